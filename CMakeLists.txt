@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.22)
+project(riposte VERSION 0.1.0 DESCRIPTION "A turn-based battle resolver" LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(RIPOSTE_SERVICE "Build the riposte binary" ${PROJECT_IS_TOP_LEVEL})
+option(RIPOSTE_TESTS "Build the tests and benchmarks" OFF)
+option(RIPOSTE_WERROR "Treat compiler warnings in the source as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+# Designated initialisers leave members at their defaults on purpose, and g++ 12 warns falsely of `"a" + string`.
+set(RIPOSTE_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${RIPOSTE_WERROR}>:-Werror>)
+
+add_subdirectory(resolver)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "resolver/core/json_writer.hpp"
+#include "resolver/log/result.hpp"
+
+namespace riposte {
+
+/// Writes `outcome`, `reason`, `rounds`, `units` and `digest` as members of the open object.
+void write_summary(JsonWriter& out, const Result& result);
+
+/// Writes the log as an array.
+void write_events(JsonWriter& out, const Log& log);
+
+/// Writes one event as an object.
+void write_event(JsonWriter& out, const Log& log, Seq seq);
+
+}  // namespace riposte

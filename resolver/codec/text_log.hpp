@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "resolver/log/log.hpp"
+
+namespace riposte {
+
+/// One event as a sentence for people, on one line.
+std::string event_text(const Log& log, Seq seq);
+
+/// The whole log for people, with reactions indented under their causes.
+std::string log_text(const Log& log);
+
+}  // namespace riposte

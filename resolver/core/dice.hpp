@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "resolver/core/fixed.hpp"
+
+namespace riposte {
+
+/// SplitMix64 (Steele, Lea and Flood): advances `state` and returns the next word.
+constexpr std::uint64_t split_mix(std::uint64_t& state) {
+  std::uint64_t z = state += 0x9e3779b97f4a7c15U;
+  z = (z ^ (z >> 30U)) * 0xbf58476d1ce4e5b9U;
+  z = (z ^ (z >> 27U)) * 0x94d049bb133111ebU;
+  return z ^ (z >> 31U);
+}
+
+/// Stands in for the generator, so that a test can supply the dice.
+class DiceSource {
+ public:
+  virtual ~DiceSource() = default;
+  virtual std::uint64_t next() = 0;
+};
+
+/// xoshiro256** 1.0 (Blackman and Vigna), seeded by SplitMix64. The generator and both mappings are frozen.
+class Dice {
+ public:
+  using State = std::array<std::uint64_t, 4>;
+
+  constexpr explicit Dice(std::uint64_t seed = 0) {
+    for (std::uint64_t& word : state_) word = split_mix(seed);
+  }
+  constexpr explicit Dice(const State& state) : state_(state) {}
+  constexpr explicit Dice(DiceSource& source) : source_(&source) {}
+
+  std::uint64_t next() {
+    if (source_ != nullptr) [[unlikely]] {
+      return source_->next();
+    }
+    auto& [a, b, c, d] = state_;
+    const std::uint64_t result = std::rotl(b * 5, 7) * 9;
+    const std::uint64_t shifted = b << 17U;
+    c ^= a;
+    d ^= b;
+    b ^= c;
+    a ^= d;
+    c ^= shifted;
+    d = std::rotl(d, 45);
+    return result;
+  }
+
+  /// From 0 to `count` - 1. Draws one word, or none when there is no choice.
+  std::int64_t below(std::int64_t count) {
+    return count <= 1 ? 0 : static_cast<std::int64_t>((Int128{next()} * count) >> 64U);
+  }
+
+  bool chance(Fixed probability) {
+    if (probability <= kZero || probability >= kOne) return probability >= kOne;
+    return below(Fixed::kScale) < probability.micros;
+  }
+
+ private:
+  State state_{};
+  DiceSource* source_ = nullptr;
+};
+
+}  // namespace riposte

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <algorithm>
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace riposte {
+
+__extension__ using Int128 = __int128;
+
+/// A decimal number with six places. Its operators stick at the range's limit, silently.
+struct Fixed {
+  static constexpr std::int64_t kScale = 1'000'000;
+  static constexpr std::int64_t kMaxWhole = 9'000'000'000'000;
+  static constexpr std::int64_t kMaxMicros = kMaxWhole * kScale;
+
+  std::int64_t micros = 0;
+
+  static constexpr Fixed from_whole(std::int64_t whole) { return {whole * kScale}; }
+  static constexpr Fixed from_bool(bool holds) { return {holds ? kScale : 0}; }
+  static constexpr Fixed max() { return {kMaxMicros}; }
+
+  /// Reads a decimal such as `-12.5` or `1e3`, times ten to the `shift`, rounded to the nearest sixth place.
+  /// Empty when it is out of range.
+  static std::optional<Fixed> parse(std::string_view decimal, int shift = 0);
+
+  /// Cut toward zero.
+  constexpr std::int64_t whole() const { return micros / kScale; }
+  constexpr bool is_whole() const { return micros % kScale == 0; }
+  constexpr explicit operator bool() const { return micros != 0; }
+  constexpr auto operator<=>(const Fixed&) const = default;
+
+  static constexpr std::size_t kMaxChars = 24;
+  /// Writes the shortest exact decimal into `kMaxChars` bytes, and returns its end.
+  char* write(char* out) const;
+  std::string text() const;
+};
+
+inline constexpr Fixed kZero{};
+inline constexpr Fixed kOne = Fixed::from_whole(1);
+
+/// Arithmetic that remembers what went wrong, so that a formula can warn of it.
+class Arithmetic {
+ public:
+  enum Trouble : std::uint8_t { kOverflow = 1, kDivisionByZero = 2, kNegativeRoot = 4, kBadExponent = 8 };
+
+  constexpr unsigned troubles() const { return troubles_; }
+
+  constexpr Fixed add(Fixed a, Fixed b) {
+    std::int64_t sum = 0;
+    if (__builtin_add_overflow(a.micros, b.micros, &sum)) [[unlikely]] {
+      return stick(Int128{a.micros} + b.micros);
+    }
+    return stick(sum);
+  }
+  constexpr Fixed subtract(Fixed a, Fixed b) { return add(a, {-b.micros}); }
+
+  constexpr Fixed multiply(Fixed a, Fixed b) {
+    std::int64_t product = 0;
+    if (__builtin_mul_overflow(a.micros, b.micros, &product)) [[unlikely]] {
+      return stick(Int128{a.micros} * b.micros / Fixed::kScale);
+    }
+    return {product / Fixed::kScale};
+  }
+
+  constexpr Fixed divide(Fixed a, Fixed b) {
+    if (!b) [[unlikely]] {
+      return fail(kDivisionByZero);
+    }
+    std::int64_t scaled = 0;
+    if (__builtin_mul_overflow(a.micros, Fixed::kScale, &scaled)) [[unlikely]] {
+      return stick(Int128{a.micros} * Fixed::kScale / b.micros);
+    }
+    return stick(scaled / b.micros);
+  }
+
+  Fixed modulo(Fixed a, Fixed b);
+  Fixed power(Fixed base, Fixed exponent);
+  Fixed square_root(Fixed a);
+
+ private:
+  template <class Integer>
+  constexpr Fixed stick(Integer micros) {
+    if (micros > Fixed::kMaxMicros || micros < -Fixed::kMaxMicros) [[unlikely]] {
+      troubles_ |= kOverflow;
+      return {micros > 0 ? Fixed::kMaxMicros : -Fixed::kMaxMicros};
+    }
+    return {static_cast<std::int64_t>(micros)};
+  }
+  constexpr Fixed fail(Trouble trouble) {
+    troubles_ |= trouble;
+    return kZero;
+  }
+
+  unsigned troubles_ = 0;
+};
+
+constexpr Fixed operator-(Fixed a) { return {-a.micros}; }
+constexpr Fixed operator+(Fixed a, Fixed b) { return Arithmetic{}.add(a, b); }
+constexpr Fixed operator-(Fixed a, Fixed b) { return Arithmetic{}.subtract(a, b); }
+constexpr Fixed operator*(Fixed a, Fixed b) { return Arithmetic{}.multiply(a, b); }
+constexpr Fixed operator/(Fixed a, Fixed b) { return Arithmetic{}.divide(a, b); }
+constexpr Fixed& operator+=(Fixed& a, Fixed b) { return a = a + b; }
+constexpr Fixed& operator-=(Fixed& a, Fixed b) { return a = a - b; }
+
+constexpr Fixed floor(Fixed a) {
+  const std::int64_t fraction = a.micros % Fixed::kScale;
+  return {a.micros - fraction - (fraction < 0 ? Fixed::kScale : 0)};
+}
+constexpr Fixed ceil(Fixed a) { return -floor(-a); }
+constexpr Fixed abs(Fixed a) { return a < kZero ? -a : a; }
+
+/// To the nearest whole number, halves away from zero.
+constexpr Fixed round(Fixed a) {
+  constexpr std::int64_t kHalf = Fixed::kScale / 2;
+  return Fixed::from_whole((a.micros + (a.micros < 0 ? -kHalf : kHalf)) / Fixed::kScale);
+}
+
+/// `low` wins when the bounds cross.
+constexpr Fixed clamp(Fixed a, Fixed low, Fixed high) { return std::max(low, std::min(a, high)); }
+
+/// One spelling for each value: no exponent (unless it is huge), no needless zeros.
+std::string plain_decimal(std::string_view decimal, int shift = 0);
+
+}  // namespace riposte

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <vector>
+
+namespace riposte {
+
+enum class UnitId : std::uint16_t { kNone = 0xFFFF };
+enum class AttributeId : std::uint16_t { kMaxHp, kSpeed };
+enum class ResourceId : std::uint16_t {};
+/// One application of a buff. Never reused within a battle, so a waiting reaction can't meet a stranger.
+enum class InstanceId : std::uint32_t { kNone = 0 };
+/// Interned text. Equal text gives equal symbols, whatever it names.
+enum class Symbol : std::uint32_t { kNone = 0 };
+
+enum class Side : std::uint8_t { kParty, kEnemy };
+constexpr Side opposite(Side side) { return side == Side::kParty ? Side::kEnemy : Side::kParty; }
+
+template <class Id>
+  requires std::is_enum_v<Id>
+constexpr std::size_t index_of(Id id) {
+  return static_cast<std::size_t>(id);
+}
+
+/// A vector that only its own kind of id can index.
+template <class Id, class Item>
+class IdVector : public std::vector<Item> {
+ public:
+  using std::vector<Item>::vector;
+  Item& operator[](Id id) { return std::vector<Item>::operator[](index_of(id)); }
+  const Item& operator[](Id id) const { return std::vector<Item>::operator[](index_of(id)); }
+  Id next_id() const { return static_cast<Id>(this->size()); }
+};
+
+/// A run of items in a vector that may grow.
+struct Slice {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+
+  constexpr std::uint32_t size() const { return end - begin; }
+  constexpr bool empty() const { return begin == end; }
+};
+
+}  // namespace riposte

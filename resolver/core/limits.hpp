@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// Every bound on input and on a battle. docs/rules.md lists them for users.
+namespace riposte::limits {
+
+inline constexpr int kJsonDepth = 200;
+inline constexpr std::size_t kListedFaults = 1'000;
+inline constexpr std::size_t kIdLength = 128;
+inline constexpr std::int64_t kSafeInteger = (std::int64_t{1} << 53) - 1;
+
+inline constexpr std::size_t kUnitsPerSide = 256;
+inline constexpr int kRounds = 10'000;
+inline constexpr int kChain = 100'000;
+inline constexpr std::size_t kFormulaLength = 4'000;
+inline constexpr int kFormulaDepth = 64;
+inline constexpr int kActionDepth = 32;
+inline constexpr std::size_t kAttributes = 1'000;
+inline constexpr std::size_t kRequestTags = 64;
+inline constexpr std::size_t kRequestTagLength = 1'024;
+inline constexpr int kCount = 1'000'000;
+
+inline constexpr int kHits = 1'000;
+inline constexpr int kStacks = 10'000;
+inline constexpr int kMultiplyStacks = 64;
+inline constexpr std::size_t kBuffsPerUnit = 256;
+inline constexpr std::int64_t kWork = 10'000'000;
+inline constexpr std::size_t kEvents = 200'000;
+
+}  // namespace riposte::limits

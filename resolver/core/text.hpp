@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace riposte {
+
+/// The number of code points in UTF-8 text.
+std::size_t character_count(std::string_view text);
+
+/// User's text as it appears in a message: in single quotes, shortened, with control characters escaped.
+std::string quote(std::string_view text);
+
+/// Whether a formula can read this name: ASCII letters, digits and `_`, with no digit first.
+bool is_identifier(std::string_view name);
+
+/// The known name that `name` is most likely a misspelling of.
+std::optional<std::string_view> likely_name(std::string_view name, std::span<const std::string_view> known);
+
+/// "unknown KIND 'name'", followed by the likely name or, when there are few, the known ones.
+std::string unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> known);
+
+}  // namespace riposte

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "resolver/log/event.hpp"
+
+namespace riposte {
+
+struct NamedAmount {
+  Symbol name = Symbol::kNone;
+  Fixed amount;
+};
+
+struct ResourceView {
+  Symbol name = Symbol::kNone;
+  Fixed value;
+  Fixed max;
+};
+
+struct BuffView {
+  Symbol buff = Symbol::kNone;
+  InstanceId instance = InstanceId::kNone;
+  std::int32_t stacks = 1;
+  bool passive = false;
+  /// What is left of each; 0 where the buff has none.
+  std::int32_t turns = 0;
+  std::int32_t rounds = 0;
+  std::int32_t uses = 0;
+  Fixed shield;
+};
+
+/// A unit at one moment, as a client draws it.
+struct UnitView {
+  UnitId unit = UnitId::kNone;
+  Side side = Side::kParty;
+  Symbol template_id = Symbol::kNone;
+  std::int32_t level = 1;
+  Fixed hp;
+  Fixed max_hp;
+  std::vector<NamedAmount> attributes;
+  std::vector<ResourceView> resources;
+  std::vector<BuffView> buffs;
+  std::vector<Symbol> skills;
+};
+
+/// Text by symbol. A fresh log shares its ruleset's table, which may be large, and adds only its own few names.
+class Names {
+ public:
+  using Table = std::vector<std::string>;
+
+  Names() = default;
+  Names(std::shared_ptr<const Table> shared, Table own) : shared_(std::move(shared)), own_(std::move(own)) {}
+
+  std::size_t size() const { return shared_size() + own_.size(); }
+  const std::string& operator[](Symbol symbol) const {
+    const std::size_t index = index_of(symbol);
+    return index < shared_size() ? (*shared_)[index] : own_[index - shared_size()];
+  }
+
+ private:
+  std::size_t shared_size() const { return shared_ ? shared_->size() : 0; }
+
+  std::shared_ptr<const Table> shared_;
+  Table own_;
+};
+
+/// A battle's events and all that they refer to. It can be read without the ruleset or the engine.
+struct Log {
+  std::vector<Event> events;
+  std::vector<Detail> details;
+  /// For an event that shows whole units, `Event::details` is a slice of these instead.
+  std::vector<UnitView> views;
+  Names names;
+  IdVector<UnitId, std::string> unit_ids;
+
+  std::span<const Detail> details_of(const Event& event) const {
+    return std::span{details}.subspan(event.details.begin, event.details.size());
+  }
+  std::span<const UnitView> views_of(const Event& event) const {
+    return std::span{views}.subspan(event.details.begin, event.details.size());
+  }
+};
+
+}  // namespace riposte

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "resolver/core/revision.hpp"
+#include "resolver/log/log.hpp"
+
+namespace riposte {
+
+/// What a unit did in a battle. Damage counts HP really lost, and healing HP really gained.
+struct Tally {
+  Fixed damage_dealt;
+  Fixed damage_taken;
+  Fixed healing_done;
+  std::int32_t kills = 0;
+};
+
+struct UnitResult {
+  UnitView state;
+  Tally tally;
+};
+
+/// A battle as it ended. Symbols and unit ids in it are spelt out by `log.names` and `log.unit_ids`.
+struct Result {
+  int engine = kEngineRevision;
+  /// `party`, `enemy` or `draw`.
+  std::string outcome;
+  std::string reason;
+  int rounds = 0;
+  std::vector<UnitResult> units;
+  std::string digest;
+  Log log;
+};
+
+}  // namespace riposte
