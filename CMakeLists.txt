@@ -19,3 +19,8 @@ set(RIPOSTE_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${RIPOSTE_WERROR}>:-Werror>)
 
 add_subdirectory(resolver)
+
+if(RIPOSTE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

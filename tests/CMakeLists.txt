@@ -1,0 +1,64 @@
+# Files are found by name, so a new test or benchmark needs no line here. CTest names a test FOLDER/FILE.
+find_package(Catch2 REQUIRED)
+find_package(fmt REQUIRED)
+
+# Tests spend their time in the library, and optimising Catch2's macros triples the time to compile them.
+add_library(riposte_test_settings INTERFACE)
+target_compile_options(riposte_test_settings INTERFACE -O0)
+target_link_libraries(riposte_test_settings INTERFACE riposte::resolver Catch2::Catch2 fmt::fmt)
+
+# Catch2's header is compiled once, for every test program.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(riposte_test_pch OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+target_link_libraries(riposte_test_pch PRIVATE riposte_test_settings)
+if(Catch2_VERSION VERSION_LESS 3)
+  target_precompile_headers(riposte_test_pch PRIVATE <catch2/catch.hpp>)
+else()
+  target_precompile_headers(riposte_test_pch PRIVATE <catch2/catch_all.hpp>)
+endif()
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  # clang's precompiled header holds absolute paths, so one cached by another checkout would not load.
+  set_target_properties(riposte_test_pch PROPERTIES CXX_COMPILER_LAUNCHER "")
+endif()
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(riposte_test_support STATIC ${support_sources})
+target_link_libraries(riposte_test_support PUBLIC riposte_test_settings)
+# Only one file knows the checkout's path, so ccache can share the others between checkouts.
+set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS RIPOSTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# One program, FOLDER_tests, from the folder's sources; each file of test cases is one CTest test.
+# Further arguments are libraries to link.
+function(add_catch_folder folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE riposte_test_support Catch2::Catch2WithMain ${ARGN})
+  target_precompile_headers(${folder}_tests REUSE_FROM riposte_test_pch)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} cases REGEX "TEST_CASE" LIMIT_COUNT 1)
+    if(cases)
+      cmake_path(GET source STEM stem)
+      string(REGEX REPLACE "_test$" "" name ${stem})
+      add_test(NAME ${folder}/${name} COMMAND ${folder}_tests --filenames-as-tags "[#${stem}]")
+      set_tests_properties(${folder}/${name} PROPERTIES FAIL_REGULAR_EXPRESSION "No tests ran")
+    endif()
+  endforeach()
+endfunction()
+
+add_catch_folder(unit)
+add_catch_folder(rules)
+
+if(TARGET riposte_service)
+  add_catch_folder(store riposte_service)
+
+  find_program(NODE node REQUIRED)
+  file(GLOB_RECURSE node_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.test.mjs)
+  foreach(file IN LISTS node_tests)
+    string(REPLACE ".test.mjs" "" name ${file})
+    add_test(NAME ${name} COMMAND ${NODE} --test tests/${file} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT RIPOSTE_BIN=$<TARGET_FILE:riposte>)
+  endforeach()
+endif()

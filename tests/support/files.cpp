@@ -1,0 +1,17 @@
+#include "tests/support/files.hpp"
+
+#include <fstream>
+#include <sstream>
+#include <stdexcept>
+
+namespace riposte::test {
+
+std::string project_file(const std::string& path) {
+  const std::ifstream file{RIPOSTE_SOURCE_DIR "/" + path, std::ios::binary};
+  if (!file) throw std::runtime_error("cannot read " + path);
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return bytes.str();
+}
+
+}  // namespace riposte::test

@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# Installing and configuring, shared by ./dev and the linter. Source it from the project's root.
+
+# Relative paths in ccache's keys let a clone at another path reuse this one's objects.
+export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
+export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+
+say() { printf 'dev: %s\n' "$*" >&2; }
+
+fail() {
+  say "$@"
+  exit 2
+}
+
+apt_install() {
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || fail "run this as root first: apt-get install $*"
+    apt=(sudo "${apt[@]}")
+  fi
+  say "installing $*"
+  "${apt[@]}" update
+  "${apt[@]}" install -y --no-install-recommends "$@"
+}
+
+# Installs what is missing from the named lists in tools/packages.
+need_packages() {
+  local list package missing=()
+  if ! command -v dpkg-query >/dev/null; then
+    say "this is not Debian, so nothing is installed for you; tools/packages lists what is needed"
+    return
+  fi
+  for list; do
+    while read -r package; do
+      [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done <"tools/packages/$list.txt"
+  done
+  ((${#missing[@]} == 0)) || apt_install "${missing[@]}"
+}
+
+need_node_modules() {
+  # Debian's npm conflicts with a Node from anywhere else, so look for the command and not the package.
+  command -v npm >/dev/null || apt_install nodejs npm ca-certificates
+  cmp -s package-lock.json node_modules/.installed-lock && return
+  say "installing the npm packages that tests and linters use"
+  npm ci --ignore-scripts --no-audit --no-fund
+  cp package-lock.json node_modules/.installed-lock
+}
+
+# configure DIRECTORY [CMAKE_FLAG...]
+configure() {
+  cmake -S . -B "$1" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${@:2}"
+}
+
+# configure_resolver DIRECTORY COMPILER FLAGS: the library and its tests, with exactly these flags.
+configure_resolver() {
+  say "$2 $3"
+  CXX=$2 configure "$1" -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$3" \
+    -DRIPOSTE_SERVICE=OFF -DRIPOSTE_TESTS=ON -DRIPOSTE_WERROR=ON
+}
+
+# run_tests DIRECTORY [CTEST_FLAG...]
+run_tests() {
+  ctest --test-dir "$1" --parallel "$CMAKE_BUILD_PARALLEL_LEVEL" --timeout 600 --output-on-failure --no-tests=error \
+    "${@:2}"
+}
