@@ -14,4 +14,7 @@ void write_events(JsonWriter& out, const Log& log);
 /// Writes one event as an object.
 void write_event(JsonWriter& out, const Log& log, Seq seq);
 
+/// Writes a unit as an object, as `battle_start` shows it.
+void write_unit(JsonWriter& out, const Log& log, const UnitView& view);
+
 }  // namespace riposte

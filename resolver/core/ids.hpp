@@ -2,14 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
 namespace riposte {
 
 enum class UnitId : std::uint16_t { kNone = 0xFFFF };
-enum class AttributeId : std::uint16_t { kMaxHp, kSpeed };
-enum class ResourceId : std::uint16_t {};
+enum class AttributeId : std::uint16_t { kMaxHp, kSpeed, kNone = 0xFFFF };
+enum class ResourceId : std::uint16_t { kNone = 0xFFFF };
 /// One application of a buff. Never reused within a battle, so a waiting reaction can't meet a stranger.
 enum class InstanceId : std::uint32_t { kNone = 0 };
 /// Interned text. Equal text gives equal symbols, whatever it names.
@@ -17,6 +18,7 @@ enum class Symbol : std::uint32_t { kNone = 0 };
 
 enum class Side : std::uint8_t { kParty, kEnemy };
 constexpr Side opposite(Side side) { return side == Side::kParty ? Side::kEnemy : Side::kParty; }
+constexpr std::string_view name_of(Side side) { return side == Side::kParty ? "party" : "enemy"; }
 
 template <class Id>
   requires std::is_enum_v<Id>

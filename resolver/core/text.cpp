@@ -37,19 +37,27 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::size_t character_count(std::string_view text) { return std::ranges::count_if(text, starts_character); }
 
-std::string quote(std::string_view text) {
-  constexpr std::size_t kShown = 140;
-  std::string out = "'";
-  std::size_t characters = 0;
-  for (const char c : text) {
-    if (starts_character(c) && ++characters > kShown) return out + "...'";
-    if (static_cast<unsigned char>(c) < 0x20 || c == 0x7F) {
-      out += fmt::format("\\u{:04x}", static_cast<int>(c));
+std::string printable(std::string_view text) {
+  std::string out;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    // U+0080 to U+009F are controls too.
+    const bool wide_control =
+        text[i] == '\xC2' && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xA0;
+    const auto byte = static_cast<unsigned char>(text[wide_control ? ++i : i]);
+    if (wide_control || byte < 0x20 || byte == 0x7F) {
+      out += fmt::format("\\u{:04x}", byte);
     } else {
-      out += c;
+      out += text[i];
     }
   }
-  return out + "'";
+  return out;
+}
+
+std::string quote(std::string_view text) {
+  constexpr std::size_t kShown = 140;
+  std::size_t characters = 0;
+  const auto* end = std::ranges::find_if(text, [&](char c) { return starts_character(c) && ++characters > kShown; });
+  return "'" + printable({text.begin(), end}) + (end == text.end() ? "'" : "...'");
 }
 
 bool is_identifier(std::string_view name) {

@@ -11,7 +11,10 @@ namespace riposte {
 /// The number of code points in UTF-8 text.
 std::size_t character_count(std::string_view text);
 
-/// User's text as it appears in a message: in single quotes, shortened, with control characters escaped.
+/// A user's text with its control characters escaped, so that it can't break a line or drive a terminal.
+std::string printable(std::string_view text);
+
+/// The same in single quotes and shortened, for a message.
 std::string quote(std::string_view text);
 
 /// Whether a formula can read this name: ASCII letters, digits and `_`, with no digit first.

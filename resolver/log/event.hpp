@@ -54,6 +54,7 @@ struct Event {
     kValue = 1,  // the HP, resource or variable that is left
     kAbsorbed = 2,
     kOverkill = 3,
+    kPrevented = 3,  // only before the event lands
     kMax = 2,
     kStacks = 0,
     kInstance = 1,

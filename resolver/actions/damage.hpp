@@ -1,0 +1,42 @@
+#pragma once
+
+#include "resolver/battle/evaluate.hpp"
+#include "resolver/battle/health.hpp"
+
+namespace riposte::actions {
+
+struct Damage final : Action {
+  static constexpr std::string_view kName = "damage";
+  static constexpr std::string_view kDoc = "Takes HP, through the stages of its type, `before` triggers and shields.";
+
+  Formula amount;
+  const DamageType* type = nullptr;
+  ActionList then;
+
+  void describe(auto& field) {
+    field.required("amount", amount, "The amount before any stage.", field.scope().with_target());
+    field.optional("type", type, "The damage type whose stages it passes through.");
+    field.optional("hits", hits, "How many times, with `to` resolved anew for each. Default: 1.");
+    field.optional("then", then, "Runs after each hit that is logged, with that hit as `event`.",
+                   field.scope().hearing(&spec_of(EventType::kDamage)));
+    describe_each(field);
+    field.check(!field.scope().damage_needs_to || field.has("to"), "",
+                "say whom this damage hurts with 'to', such as 'event.source' or 'self'");
+  }
+
+  void apply(Battle& battle, const Context& context) const override {
+    const std::optional<Seq> hit = deal_damage(battle, context, evaluate(battle, amount, context), type);
+    if (!hit || then.empty()) return;
+    Context after = context;
+    after.event = {.index = *hit};
+    after[Who::kEventSource] = context.source;
+    after[Who::kEventTarget] = battle.events[*hit].target;
+    battle.stack.push(after, then, battle.stack.pick(after[Who::kEventTarget]));
+  }
+
+  Effects effects() const override {
+    return {.events = mask_of(EventType::kDamage, EventType::kDeath, EventType::kBuffRemoved), .nested = {&then}};
+  }
+};
+
+}  // namespace riposte::actions

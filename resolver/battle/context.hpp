@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+
+#include "resolver/log/event.hpp"
+#include "resolver/rules/skill.hpp"
+
+namespace riposte {
+
+/// An event in the log, or one that has not landed.
+struct EventRef {
+  std::uint32_t index = 0;
+  bool is_draft = false;
+};
+
+/// Who is acting and why: what formulas read, and what the events that follow are stamped with.
+struct Context {
+  std::array<UnitId, index_of(Who::kCount)> units{};
+  /// Who is logged as the source.
+  UnitId source = UnitId::kNone;
+  bool while_dying = false;
+  /// The skill under way, or else the acting buff.
+  const Skill* skill = nullptr;
+  InstanceId instance = InstanceId::kNone;
+  Symbol buff = Symbol::kNone;
+  EventRef event;
+  Seq cause = 0;
+  std::uint32_t depth = 0;
+  /// The last of a chain in `Battle::tag_links`; 0 for none.
+  std::uint32_t tags = 0;
+
+  UnitId& operator[](Who who) { return units[index_of(who)]; }
+  UnitId operator[](Who who) const { return units[index_of(who)]; }
+  UnitId self() const { return (*this)[Who::kSelf]; }
+  UnitId target() const { return (*this)[Who::kTarget]; }
+
+  static Context of(UnitId unit, Seq cause = 0) {
+    Context context{.source = unit, .cause = cause};
+    context[Who::kSelf] = unit;
+    return context;
+  }
+};
+
+}  // namespace riposte

@@ -1,0 +1,145 @@
+#include "resolver/battle/evaluate.hpp"
+
+#include "resolver/battle/attributes.hpp"
+#include "resolver/battle/buffs.hpp"
+#include "resolver/battle/events.hpp"
+
+namespace riposte {
+namespace {
+
+Fixed roll_between(Dice& dice, Fixed low, Fixed high) {
+  const std::int64_t least = ceil(low).whole();
+  return low > high ? low : Fixed::from_whole(least + dice.below(floor(high).whole() - least + 1));
+}
+
+Fixed detail_named(const Battle& battle, const Event& event, Symbol name) {
+  for (const Detail& detail : battle.details_of(event)) {
+    if (detail.name == name) return detail.amount;
+  }
+  return kZero;
+}
+
+bool passed_stage(const Battle& battle, const Event& event, Symbol name) {
+  return std::ranges::any_of(battle.details_of(event),
+                             [&](const Detail& step) { return step.is_stage && step.name == name; });
+}
+
+[[gnu::cold]] void warn_of(Battle& battle, unsigned troubles, Symbol pointer) {
+  constexpr std::array kReasons{std::pair{Arithmetic::kOverflow, word("overflow")},
+                                std::pair{Arithmetic::kDivisionByZero, word("division_by_zero")},
+                                std::pair{Arithmetic::kNegativeRoot, word("negative_root")},
+                                std::pair{Arithmetic::kBadExponent, word("bad_exponent")}};
+  for (const auto& [trouble, reason] : kReasons) {
+    if ((troubles & trouble) != 0) warn(battle, reason, pointer);
+  }
+}
+
+}  // namespace
+
+Fixed run_formula(Battle& battle, const Formula& formula, const Context& context) {
+  std::array<std::int64_t, kFormulaStack> below;  // Left unset: clearing it would cost more than most formulas.
+  std::int64_t* free = below.data();
+  Fixed top;
+  Arithmetic math;
+
+  const auto push = [&](Fixed value) {
+    *free++ = top.micros;
+    top = value;
+  };
+  const auto pop = [&] { return Fixed{*--free}; };
+  const auto event = [&]() -> const Event& { return battle.event(context.event); };
+
+  for (const Instruction* next = formula.code.data();;) {
+    const Instruction& now = *next++;
+    const auto unit = [&]() -> Unit& { return battle.units[context[now.who]]; };
+    const auto symbol = [&] { return static_cast<Symbol>(now.index); };
+
+#define RIPOSTE_BINARY(op)                                          \
+  case Op::op: top = apply_binary(Op::op, pop(), top, math); break; \
+  case Op::op##WithConstant: top = apply_binary(Op::op, top, now.constant, math); break
+#define RIPOSTE_UNARY(op) \
+  case Op::op: top = apply_unary(Op::op, top, math); break
+
+    switch (now.op) {
+      case Op::kReturn:
+        if (math.troubles() != 0 && !formula.quiet) warn_of(battle, math.troubles(), formula.pointer);
+        return top;
+
+        RIPOSTE_BINARY(kAdd);
+        RIPOSTE_BINARY(kSubtract);
+        RIPOSTE_BINARY(kMultiply);
+        RIPOSTE_BINARY(kDivide);
+        RIPOSTE_BINARY(kEqual);
+        RIPOSTE_BINARY(kNotEqual);
+        RIPOSTE_BINARY(kLess);
+        RIPOSTE_BINARY(kLessOrEqual);
+        RIPOSTE_BINARY(kGreater);
+        RIPOSTE_BINARY(kGreaterOrEqual);
+        RIPOSTE_BINARY(kMin);
+        RIPOSTE_BINARY(kMax);
+        RIPOSTE_BINARY(kPower);
+        RIPOSTE_BINARY(kModulo);
+        RIPOSTE_UNARY(kNegate);
+        RIPOSTE_UNARY(kNot);
+        RIPOSTE_UNARY(kTruth);
+        RIPOSTE_UNARY(kAbs);
+        RIPOSTE_UNARY(kFloor);
+        RIPOSTE_UNARY(kCeil);
+        RIPOSTE_UNARY(kRound);
+        RIPOSTE_UNARY(kSquareRoot);
+
+      case Op::kClamp: {
+        const Fixed low = pop();
+        top = clamp(pop(), low, top);
+        break;
+      }
+      case Op::kRandom: top = roll_between(battle.dice, pop(), top); break;
+      case Op::kRandomWithConstant: top = roll_between(battle.dice, top, now.constant); break;
+      case Op::kChance: top = Fixed::from_bool(battle.dice.chance(top)); break;
+
+      case Op::kJump: next += now.index; break;
+      case Op::kJumpUnless:
+        if (!top) next += now.index;
+        top = pop();
+        break;
+      case Op::kAnd:
+      case Op::kOr:
+        if ((top != kZero) == (now.op == Op::kOr)) {
+          top = Fixed::from_bool(now.op == Op::kOr);
+          next += now.index;
+        } else {
+          top = pop();
+        }
+        break;
+
+      case Op::kConstant: push(now.constant); break;
+      case Op::kRoundNumber: push(Fixed::from_whole(battle.round)); break;
+      case Op::kUnit: push(as_operand(context[now.who])); break;
+      case Op::kQuantity: push(quantity(battle, context[now.who], static_cast<Quantity>(now.index))); break;
+      case Op::kHp: push(unit().hp.value); break;
+      case Op::kShield: push(total_shield(battle, unit())); break;
+      case Op::kLevel: push(Fixed::from_whole(unit().spec->level)); break;
+      case Op::kResource: push(battle.resource(context[now.who], static_cast<ResourceId>(now.index)).value); break;
+      case Op::kHasBuff: push(Fixed::from_bool(find_instance(unit(), symbol()) != InstanceId::kNone)); break;
+      case Op::kStacks: push(total_stacks(battle, unit(), symbol())); break;
+      case Op::kUnitHasTag: push(Fixed::from_bool(contains(unit().spec->tags, symbol()))); break;
+      case Op::kBuffStacks: push(Fixed::from_whole(battle.instances[context.instance].stacks)); break;
+      case Op::kBuffValue: push(battle.cells[battle.instances[context.instance].cells + now.index]); break;
+
+      case Op::kEventNumber: push(event().numbers[now.index]); break;
+      case Op::kEventName: push(as_operand(event().names[now.index])); break;
+      case Op::kEventDetail: push(detail_named(battle, event(), symbol())); break;
+      case Op::kEventStage: push(Fixed::from_bool(passed_stage(battle, event(), symbol()))); break;
+      case Op::kEventHasTag: push(Fixed::from_bool(has_tag(battle, event(), symbol()))); break;
+      case Op::kEventDepth: push(Fixed::from_whole(event().depth)); break;
+      case Op::kEventFromSkill: push(Fixed::from_bool(event().from_skill)); break;
+      case Op::kEventSeq: push(Fixed::from_whole(context.event.index)); break;
+      case Op::kEventCause: push(Fixed::from_whole(event().cause)); break;
+      default: __builtin_unreachable();
+    }
+#undef RIPOSTE_BINARY
+#undef RIPOSTE_UNARY
+  }
+}
+
+}  // namespace riposte

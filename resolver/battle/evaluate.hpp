@@ -1,0 +1,23 @@
+#pragma once
+
+#include "resolver/battle/battle.hpp"
+
+namespace riposte {
+
+Fixed run_formula(Battle& battle, const Formula& formula, const Context& context);
+
+/// May roll dice and log warnings, so hold no reference into the log across it.
+inline Fixed evaluate(Battle& battle, const Formula& formula, const Context& context) {
+  return formula.is_constant() ? formula.constant : run_formula(battle, formula, context);
+}
+
+inline bool holds(Battle& battle, const Formula& formula, const Context& context) {
+  return evaluate(battle, formula, context) != kZero;
+}
+
+/// Rounded, and no less than 0.
+inline Fixed evaluate_amount(Battle& battle, const Formula& formula, const Context& context) {
+  return std::max(round(evaluate(battle, formula, context)), kZero);
+}
+
+}  // namespace riposte

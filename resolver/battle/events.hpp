@@ -1,0 +1,76 @@
+#pragma once
+
+#include "resolver/battle/battle.hpp"
+
+namespace riposte {
+
+/// Raises a reaction for each trigger that hears an event.
+void raise_reactions(Battle& battle, Seq seq);
+
+inline void stamp(const Battle& battle, Event& event, EventType type, const Context& context) {
+  event.type = type;
+  event.round = static_cast<std::uint16_t>(battle.round);
+  event.source = context.source;
+  event.cause = context.cause;
+  event.depth = context.depth;
+  event.tags = context.tags;
+  event.from_skill = context.skill != nullptr;
+  event.names[Event::kSkill] = context.skill != nullptr ? context.skill->id : Symbol::kNone;
+  event.names[Event::kBuff] = context.buff;
+}
+
+/// Appends an event, for the caller to fill in and then `publish`. Change the state first: publishing may end the
+/// battle.
+inline Event& begin_event(Battle& battle, EventType type, const Context& context) {
+  Event& event = battle.events.emplace_back();
+  stamp(battle, event, type, context);
+  return event;
+}
+
+/// The same for an event that no skill or buff made.
+inline Event& begin_event(Battle& battle, EventType type, Seq cause, UnitId source = UnitId::kNone) {
+  Event& event = battle.events.emplace_back();
+  event.type = type;
+  event.round = static_cast<std::uint16_t>(battle.round);
+  event.source = source;
+  event.cause = cause;
+  return event;
+}
+
+inline Seq publish(Battle& battle) {
+  const auto seq = static_cast<Seq>(battle.events.size() - 1);
+  ++battle.epoch;
+  // One place is kept for `battle_end`.
+  if (seq + 2 >= limits::kEvents) [[unlikely]] {
+    throw WorkLimitReached{};
+  }
+  if (battle.ears.hear(Phase::kOn, battle.events.back().type)) raise_reactions(battle, seq);
+  return seq;
+}
+
+/// Adds to an event's details, which are first moved to the end if others have followed them.
+inline void add_detail(Battle& battle, Event& event, const Detail& detail) {
+  if (event.details.end != battle.details.size()) {
+    const Slice old = event.details;
+    event.details.begin = battle.details.size();
+    for (std::uint32_t i = old.begin; i < old.end; ++i) battle.details.push_back(Detail{battle.details[i]});
+  }
+  battle.details.push_back(detail);
+  event.details.end = battle.details.size();
+}
+
+/// Starts the event that `before` triggers may change. There is one at a time.
+inline Event& begin_draft(Battle& battle, EventType type, const Context& context) {
+  Event& draft = battle.drafts.front() = {};
+  stamp(battle, draft, type, context);
+  draft.target = context.target();
+  return draft;
+}
+inline Event& draft_of(Battle& battle) { return battle.drafts.front(); }
+inline constexpr EventRef kDraft{.index = 0, .is_draft = true};
+
+void warn(Battle& battle, Symbol reason, Symbol pointer);
+
+bool has_tag(const Battle& battle, const Event& event, Symbol tag);
+
+}  // namespace riposte

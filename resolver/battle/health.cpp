@@ -1,0 +1,137 @@
+#include "resolver/battle/health.hpp"
+
+#include "resolver/battle/buffs.hpp"
+#include "resolver/battle/caps.hpp"
+#include "resolver/battle/evaluate.hpp"
+#include "resolver/battle/events.hpp"
+#include "resolver/battle/hearing.hpp"
+
+namespace riposte {
+namespace {
+
+void pass_stages(Battle& battle, const Context& context, const DamageType& type) {
+  Context staging = context;
+  staging[Who::kSelf] = context.source;
+  staging.event = kDraft;
+  Event& draft = draft_of(battle);
+  for (const Stage& stage : type.stages) {
+    if (!holds(battle, stage.condition, staging)) continue;
+    draft.numbers[Event::kAmount] = evaluate(battle, stage.amount, staging);
+    add_detail(battle, draft, {.name = stage.name.symbol, .is_stage = true, .amount = draft.amount()});
+  }
+}
+
+struct Absorption {
+  Fixed amount;
+  bool spent_a_shield = false;
+};
+
+Absorption absorb(Battle& battle, const Unit& victim, Fixed damage) {
+  Absorption absorption;
+  for (const auto& [buff, instance] : victim.buffs) {
+    if (!buff->shield) continue;
+    Fixed& shield = battle.instances[instance].shield;
+    const Fixed taken = std::min(shield, damage - absorption.amount);
+    shield -= taken;
+    absorption.amount += taken;
+    absorption.spent_a_shield |= !shield;
+  }
+  return absorption;
+}
+
+void die(Battle& battle, const Context& context) {
+  Unit& unit = battle.units[context.target()];
+  unit.life = Life::kDying;
+  unit.death = battle.events.size();
+  --battle.living[index_of(unit.side)];
+  battle.someone_dying = true;
+  begin_event(battle, EventType::kDeath, context).target = context.target();
+  publish(battle);
+}
+
+/// The unit must be past dying, so that its `removed` triggers do not run.
+void lose_buffs_to_death(Battle& battle, UnitId unit, Context context) {
+  context.cause = battle.units[unit].death;
+  remove_buffs(battle, context, unit, word("death"), [](const Instance& instance) { return !instance.passive; });
+}
+
+/// Moves a gauge by `amount`, within its bounds, and publishes the last event with the real change.
+void move_gauge(Battle& battle, Gauge& gauge, Fixed amount) {
+  const Fixed value = clamp(gauge.value + amount, kZero, gauge.max);
+  Event& event = battle.events.back();
+  event.numbers[Event::kAmount] = value - gauge.value;
+  event.numbers[Event::kValue] = gauge.value = value;
+  settle_caps(battle, publish(battle));
+}
+
+}  // namespace
+
+std::optional<Seq> deal_damage(Battle& battle, const Context& context, Fixed amount, const DamageType* type) {
+  Event& draft = begin_draft(battle, EventType::kDamage, context);
+  draft.numbers[Event::kAmount] = amount;
+  add_detail(battle, draft, {.name = word("base"), .amount = amount});
+  if (type != nullptr) {
+    draft.names[Event::kWord] = type->id;
+    pass_stages(battle, context, *type);
+  }
+  if (battle.ears.hear(Phase::kBefore, EventType::kDamage) && !intercept(battle)) return std::nullopt;
+
+  Event& event = battle.events.emplace_back(draft_of(battle));
+  Unit& victim = battle.units[context.target()];
+  const Fixed total = std::max(round(event.amount()), kZero);
+  const Absorption absorbed = absorb(battle, victim, total);
+  const Fixed lost = std::min(total - absorbed.amount, victim.hp.value);
+  victim.hp.value -= lost;
+  event.numbers = {lost, victim.hp.value, absorbed.amount, total - absorbed.amount - lost};
+  const Seq seq = publish(battle);
+
+  if (!victim.hp.value || absorbed.spent_a_shield) {
+    Context after = context;
+    after.cause = seq;
+    if (!victim.hp.value) die(battle, after);
+    remove_buffs(battle, after, context.target(), word("used_up"),
+                 [](const Instance& instance) { return instance.buff->shield && !instance.shield; });
+  }
+  settle_caps(battle, seq);
+  return seq;
+}
+
+void heal(Battle& battle, const Context& context, Fixed amount) {
+  begin_draft(battle, EventType::kHeal, context).numbers[Event::kAmount] = amount;
+  if (battle.ears.hear(Phase::kBefore, EventType::kHeal) && !intercept(battle)) return;
+  const Event& event = battle.events.emplace_back(draft_of(battle));
+  move_gauge(battle, battle.units[context.target()].hp, std::max(round(event.amount()), kZero));
+}
+
+void revive(Battle& battle, const Context& context, Fixed amount) {
+  Unit& unit = battle.units[context.target()];
+  unit.life = Life::kDead;
+  lose_buffs_to_death(battle, context.target(), context);
+  unit.life = Life::kAlive;
+  ++battle.living[index_of(unit.side)];
+  begin_event(battle, EventType::kRevive, context).target = context.target();
+  move_gauge(battle, unit.hp, std::max(round(amount), kOne));
+}
+
+void change_resource(Battle& battle, const Context& context, ResourceId resource, Fixed amount) {
+  Event& event = begin_event(battle, EventType::kResource, context);
+  event.target = context.target();
+  event.names[Event::kWord] = battle.rules->resources[resource].id;
+  move_gauge(battle, battle.resource(context.target(), resource), round(amount));
+}
+
+void bury_the_dying(Battle& battle) {
+  battle.someone_dying = false;
+  const std::size_t first = battle.stack.picks.size();
+  for (const std::vector<UnitId>& side : battle.members) {
+    for (const UnitId id : side) {
+      if (battle.units[id].life != Life::kDying) continue;
+      battle.units[id].life = Life::kDead;
+      battle.stack.picks.push_back(id);
+    }
+  }
+  for (const UnitId id : std::span{battle.stack.picks}.subspan(first)) lose_buffs_to_death(battle, id, {});
+  battle.stack.picks.resize(first);
+}
+
+}  // namespace riposte

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "resolver/battle/battle.hpp"
+
+// Each of these acts on the context's target, in the name of its source.
+namespace riposte {
+
+/// Takes an amount through its stages, `before` triggers, shields and HP. Gives the event, unless it was cancelled.
+std::optional<Seq> deal_damage(Battle& battle, const Context& context, Fixed amount, const DamageType* type);
+
+void heal(Battle& battle, const Context& context, Fixed amount);
+void revive(Battle& battle, const Context& context, Fixed amount);
+void change_resource(Battle& battle, const Context& context, ResourceId resource, Fixed amount);
+
+/// Ends all dying, and takes the dead's buffs.
+void bury_the_dying(Battle& battle);
+
+}  // namespace riposte

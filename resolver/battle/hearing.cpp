@@ -1,0 +1,200 @@
+#include "resolver/battle/hearing.hpp"
+
+#include <tuple>
+
+#include "resolver/battle/attributes.hpp"
+#include "resolver/battle/buffs.hpp"
+#include "resolver/battle/evaluate.hpp"
+#include "resolver/battle/events.hpp"
+#include "resolver/battle/targeting.hpp"
+
+namespace riposte {
+namespace {
+
+enum Counter : std::uint8_t { kFiredInBattle, kFiredInRound, kCountedRound };
+
+/// Fills in the reaction's `event_target`, and says whether the event is whose the trigger asks for.
+bool matches(const Battle& battle, const Event& event, Reaction& reaction) {
+  const Trigger& trigger = *reaction.trigger;
+  if (!is_in_pool(battle, reaction.bearer, trigger.source, event.source)) return false;
+  reaction.event_target = event.target;
+  if (event.type != EventType::kCast) return is_in_pool(battle, reaction.bearer, trigger.target, event.target);
+  for (const Detail& target : battle.details_of(event)) {
+    reaction.event_target = target.unit;
+    if (is_in_pool(battle, reaction.bearer, trigger.target, target.unit)) return true;
+  }
+  return false;
+}
+
+void match_triggers(Battle& battle, Phase phase, EventRef ref, UnitId bearer, const BorneBuff& borne,
+                    const auto& found) {
+  const Event& event = battle.event(ref);
+  for (const Trigger& trigger : borne.buff->triggers) {
+    if (!trigger.hears(phase, event.type)) continue;
+    Reaction reaction{.trigger = &trigger,
+                      .instance = borne.instance,
+                      .bearer = bearer,
+                      .event = ref,
+                      .cause = ref.is_draft ? event.cause : ref.index};
+    if (!matches(battle, event, reaction)) continue;
+    battle.spend_work();
+    found(reaction);
+  }
+}
+
+/// Most triggers listen only to their own bearer, so most events need no look at anyone else.
+void find_listeners(Battle& battle, Phase phase, EventRef ref, const auto& found) {
+  const Event& event = battle.event(ref);
+  const auto ask = [&](UnitId id) {
+    const Unit& unit = battle.units[id];
+    if (!unit.ears.hear(phase, event.type) || unit.life == Life::kDead) return;
+    for (const BorneBuff& borne : unit.buffs) {
+      if (borne.buff->ears.hear(phase, event.type)) match_triggers(battle, phase, ref, id, borne, found);
+    }
+  };
+  if (battle.far_ears.hear(phase, event.type)) {
+    for (std::size_t i = 0; i < battle.units.size(); ++i) ask(static_cast<UnitId>(i));
+    return;
+  }
+  if (event.source != UnitId::kNone) ask(event.source);
+  if (event.target != UnitId::kNone && event.target != event.source) ask(event.target);
+  if (event.type != EventType::kCast) return;
+  for (const Detail& target : battle.details_of(event)) {
+    if (target.unit != event.source) ask(target.unit);
+  }
+}
+
+void raise(Battle& battle, const Reaction& reaction) {
+  (reaction.trigger->immediate ? battle.stack.immediate : battle.stack.deferred).push_back(reaction);
+}
+
+/// Into running order. `turn` ranks reactions of equal priority.
+void sort_reactions(Battle& battle, std::span<Reaction> batch, const auto& turn) {
+  if (batch.size() < 2) return;
+  for (Reaction& reaction : batch) reaction.speed = attribute(battle, reaction.bearer, AttributeId::kSpeed);
+  const auto key = [&](const Reaction& r) {
+    return std::tuple{-r.trigger->priority, turn(r),  -r.speed, battle.units[r.bearer].side, r.bearer,
+                      r.instance,           r.trigger};
+  };
+  std::ranges::sort(batch, {}, key);
+}
+
+/// The source's triggers, then the bystanders', and last the target's. One who is both is what its trigger listens as.
+int role_in(const Event& event, const Reaction& reaction) {
+  const bool as_source = reaction.trigger->source == Pool::kSelf && reaction.trigger->target != Pool::kSelf;
+  if (reaction.bearer == event.target && !as_source) return 2;
+  return reaction.bearer == event.source ? 0 : 1;
+}
+
+Fixed* counters_of(Battle& battle, const Reaction& reaction) {
+  Fixed* const counters = &battle.cells[battle.instances[reaction.instance].cells + reaction.trigger->counters];
+  if (const Fixed round = Fixed::from_whole(battle.round); counters[kCountedRound] != round) {
+    counters[kCountedRound] = round;
+    counters[kFiredInRound] = kZero;
+  }
+  return counters;
+}
+
+bool is_spent(Battle& battle, const Reaction& reaction) {
+  const TriggerLimit& limit = reaction.trigger->limit;
+  if (!limit.any()) return false;
+  const Fixed* const counters = counters_of(battle, reaction);
+  return (limit.battle != 0 && counters[kFiredInBattle].whole() >= limit.battle) ||
+         (limit.round != 0 && counters[kFiredInRound].whole() >= limit.round);
+}
+
+/// Applies one `before` trigger that has fired, and raises its actions.
+void change_draft(Battle& battle, Reaction reaction, const Context& context) {
+  const Trigger& trigger = *reaction.trigger;
+  const Fixed before = std::max(draft_of(battle).amount(), kZero);
+  if (trigger.amount) {
+    const Fixed amount = evaluate(battle, *trigger.amount, context);
+    Event& draft = draft_of(battle);
+    draft.numbers[Event::kAmount] = amount;
+    if (draft.type == EventType::kDamage) add_detail(battle, draft, {.name = context.buff, .amount = amount});
+  }
+  if (trigger.actions.empty() || battle.stack.cut) return;
+  Event seen = draft_of(battle);
+  seen.numbers[Event::kPrevented] = trigger.cancel ? before : before - std::max(seen.amount(), kZero);
+  reaction.event = {.index = static_cast<std::uint32_t>(battle.drafts.size()), .is_draft = true};
+  reaction.cause = context.cause;
+  battle.drafts.push_back(seen);
+  raise(battle, reaction);
+}
+
+}  // namespace
+
+void raise_reactions(Battle& battle, Seq seq) {
+  if (battle.stack.cut) return;
+  find_listeners(battle, Phase::kOn, {.index = seq}, [&](const Reaction& reaction) { raise(battle, reaction); });
+}
+
+void raise_own_reactions(Battle& battle, InstanceId id) {
+  const Instance& instance = battle.instances[id];
+  if (battle.stack.cut || battle.units[instance.bearer].life == Life::kDead) return;
+  const EventRef last{.index = static_cast<Seq>(battle.events.size() - 1)};
+  match_triggers(battle, Phase::kOwnBuff, last, instance.bearer, {instance.buff, id},
+                 [&](const Reaction& reaction) { raise(battle, reaction); });
+}
+
+void release(Battle& battle, std::vector<Reaction>& raised, std::size_t floor) {
+  if (raised.size() == floor) return;
+  const std::span batch = std::span{raised}.subspan(floor);
+  sort_reactions(battle, batch, [](const Reaction& reaction) { return reaction.cause; });
+  for (std::size_t i = batch.size(); i-- > 0;) battle.stack.waiting.push_back(batch[i]);
+  raised.resize(floor);
+}
+
+Context reaction_context(const Battle& battle, const Reaction& reaction) {
+  const Event& event = battle.event(reaction.event);
+  Context context = buff_context(battle, reaction.instance);
+  context[Who::kEventSource] = event.source;
+  context[Who::kEventTarget] = reaction.event_target;
+  context.while_dying = reaction.trigger->while_dying;
+  context.event = reaction.event;
+  context.cause = reaction.cause;
+  context.depth = event.depth + 1;
+  return context;
+}
+
+bool may_fire(Battle& battle, const Reaction& reaction, const Context& context) {
+  const Trigger& trigger = *reaction.trigger;
+  const Life life = battle.units[reaction.bearer].life;
+  if (battle.instances[reaction.instance].gone && !trigger.hears(Phase::kOwnBuff, EventType::kBuffRemoved))
+    return false;
+  if (life != Life::kAlive && !(life == Life::kDying && trigger.while_dying)) return false;
+  return !is_spent(battle, reaction) && holds(battle, trigger.condition, context);
+}
+
+void fire(Battle& battle, const Reaction& reaction, Context& context) {
+  if (reaction.trigger->limit.any()) {
+    Fixed* const counters = counters_of(battle, reaction);
+    counters[kFiredInBattle] += kOne;
+    counters[kFiredInRound] += kOne;
+  }
+  Instance& instance = battle.instances[reaction.instance];
+  const bool used_up = !instance.gone && instance.left.uses > 0 && --instance.left.uses == 0;
+  Event& event = begin_event(battle, EventType::kTrigger, context);
+  event.numbers[Event::kInstance] = Fixed::from_whole(static_cast<std::int64_t>(reaction.instance));
+  context.cause = publish(battle);
+  if (used_up) remove_buff(battle, context, reaction.instance, word("used_up"));
+}
+
+bool intercept(Battle& battle) {
+  std::vector<Reaction>& interceptors = battle.stack.interceptors;
+  interceptors.clear();
+  find_listeners(battle, Phase::kBefore, kDraft, [&](const Reaction& reaction) { interceptors.push_back(reaction); });
+  sort_reactions(battle, interceptors, [&](const Reaction& reaction) { return role_in(draft_of(battle), reaction); });
+  for (const Reaction& reaction : interceptors) {
+    Context context = reaction_context(battle, reaction);
+    // It runs within the step of the event that it changes; only its actions are a reaction.
+    --context.depth;
+    if (!may_fire(battle, reaction, context)) continue;
+    fire(battle, reaction, context);
+    change_draft(battle, reaction, context);
+    if (reaction.trigger->cancel) return false;
+  }
+  return true;
+}
+
+}  // namespace riposte

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <vector>
+
+#include "resolver/battle/context.hpp"
+#include "resolver/rules/trigger.hpp"
+
+namespace riposte {
+
+/// A trigger that has heard an event and waits for its time.
+struct Reaction {
+  const Trigger* trigger = nullptr;
+  InstanceId instance = InstanceId::kNone;
+  UnitId bearer = UnitId::kNone;
+  /// Of a cast's targets, the first that matched.
+  UnitId event_target = UnitId::kNone;
+  EventRef event;
+  /// The event heard; for the actions of a `before` trigger, its `trigger` event.
+  Seq cause = 0;
+  /// The bearer's, when its batch was sorted.
+  Fixed speed;
+};
+
+/// A list of actions under way.
+struct Frame {
+  Context context;
+  const ActionList* actions = nullptr;
+  std::uint32_t next_action = 0;
+  std::int32_t hits_left = 0;
+  /// Slices of `Stack::picks`: the default `to` (`self` if empty), and the units that the current action has yet to
+  /// reach.
+  Slice defaults;
+  Slice remaining;
+  /// The context's tags before any action added its own.
+  std::uint32_t tags = 0;
+
+  /// What lies below these heights belongs to the frames beneath.
+  std::uint32_t picks_floor = 0;
+  std::uint32_t waiting_floor = 0;
+  std::uint32_t immediate_floor = 0;
+  std::uint32_t deferred_floor = 0;
+
+  /// A reaction is a step: what it has raised is released when it ends.
+  bool is_step = false;
+  /// Immediate reactions are running, and this is how the caster was before them.
+  bool interrupted = false;
+  bool was_alive = false;
+  bool was_stunned = false;
+};
+
+/// The tags of one action, and the link for the actions that led to it.
+struct TagLink {
+  const Tags* tags = nullptr;
+  std::uint32_t previous = 0;
+};
+
+/// All that is under way beneath one queued step. It is empty between steps.
+struct Stack {
+  std::vector<Frame> frames;
+  /// Raised, and not yet released.
+  std::vector<Reaction> immediate;
+  std::vector<Reaction> deferred;
+  /// Released and sorted. The last runs next.
+  std::vector<Reaction> waiting;
+  /// Scratch space for the `before` triggers of one event.
+  std::vector<Reaction> interceptors;
+  std::vector<UnitId> picks;
+  std::int32_t reactions_run = 0;
+  bool cut = false;
+
+  bool idle() const { return frames.empty() && immediate.empty() && deferred.empty(); }
+
+  /// Starts a list of actions. `context` may be part of a frame, so it is taken by value.
+  Frame& push(Context context, const ActionList& actions, Slice defaults) {
+    return frames.emplace_back(Frame{.context = context,
+                                     .actions = &actions,
+                                     .defaults = defaults,
+                                     .tags = context.tags,
+                                     .picks_floor = static_cast<std::uint32_t>(picks.size()),
+                                     .waiting_floor = static_cast<std::uint32_t>(waiting.size()),
+                                     .immediate_floor = static_cast<std::uint32_t>(immediate.size()),
+                                     .deferred_floor = static_cast<std::uint32_t>(deferred.size())});
+  }
+
+  Slice picks_from(std::size_t begin) const {
+    return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(picks.size())};
+  }
+  Slice pick(UnitId unit) {
+    picks.push_back(unit);
+    return picks_from(picks.size() - 1);
+  }
+};
+
+}  // namespace riposte

@@ -1,0 +1,43 @@
+#include "resolver/codec/battle_result.hpp"
+
+#include "resolver/battle/roster.hpp"
+#include "resolver/codec/digest.hpp"
+
+namespace riposte {
+namespace {
+
+void tally(const std::vector<Event>& events, std::vector<UnitResult>& units) {
+  const auto of = [&](UnitId unit) -> Tally& { return units[index_of(unit)].tally; };
+  for (const Event& event : events) {
+    if (event.type == EventType::kDamage) {
+      of(event.source).damage_dealt += event.amount();
+      of(event.target).damage_taken += event.amount();
+    } else if (event.type == EventType::kHeal) {
+      of(event.source).healing_done += event.amount();
+    } else if (event.type == EventType::kDeath) {
+      ++of(event.source).kills;
+    }
+  }
+}
+
+}  // namespace
+
+Result take_result(Battle&& battle) {
+  const Setup& setup = *battle.setup;
+  Result result{.outcome = setup.symbols.text(battle.outcome),
+                .reason = setup.symbols.text(battle.reason),
+                .rounds = battle.round};
+  for (std::size_t i = 0; i < battle.units.size(); ++i) {
+    result.units.push_back({.state = condition_of(battle, static_cast<UnitId>(i))});
+    result.log.unit_ids.push_back(setup.entrants[i].id);
+  }
+  tally(battle.events, result.units);
+  result.log.events = std::move(battle.events);
+  result.log.details = std::move(battle.details);
+  result.log.views = std::move(battle.views);
+  result.log.names = {setup.rules->symbols.own_table(), *setup.symbols.own_table()};
+  result.digest = digest_of(result.log);
+  return result;
+}
+
+}  // namespace riposte

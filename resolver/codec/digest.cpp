@@ -1,0 +1,73 @@
+#include "resolver/codec/digest.hpp"
+
+#include "resolver/codec/text_buffer.hpp"
+#include "resolver/core/sha256.hpp"
+#include "resolver/log/event_types.hpp"
+
+namespace riposte {
+namespace {
+
+using Kind = EventField::Kind;
+
+class DigestLines {
+ public:
+  DigestLines(const Log& log, std::string& text, std::size_t count) : log_(log), out_(text, count * 64) {}
+
+  void add(const Event& event) {
+    const EventSpec& spec = spec_of(event.type);
+    out_ << std::uint32_t{event.round} << ' ' << event.cause << ' ' << spec.name;
+    for (const EventField& field : spec.fields) {
+      if (!field.digested) continue;
+      out_ << ' ';
+      if (is_shown(field, event)) add(event, field);
+    }
+    out_ << '\n';
+  }
+
+ private:
+  void add(const Event& event, const EventField& field) {
+    switch (field.kind) {
+      case Kind::kSource: return add(log_.unit_ids[event.source]);
+      case Kind::kTarget: return add(log_.unit_ids[event.target]);
+      case Kind::kName: return add(log_.names[event.names[field.slot]]);
+      case Kind::kNumber: out_ << event.numbers[field.slot]; return;
+      case Kind::kUnits:
+        for (const Detail& detail : log_.details_of(event)) {
+          add(log_.unit_ids[detail.unit]);
+          out_ << ';';
+        }
+        return;
+      case Kind::kBreakdown:
+      case Kind::kAmounts:
+        for (const Detail& detail : log_.details_of(event)) {
+          add(log_.names[detail.name]);
+          out_ << ',' << detail.amount << ';';
+        }
+        return;
+      case Kind::kViews:
+        for (const UnitView& view : log_.views_of(event)) {
+          add(log_.unit_ids[view.unit]);
+          out_ << ',' << name_of(view.side) << ',' << view.hp << ',' << view.max_hp << ';';
+        }
+        return;
+    }
+  }
+
+  void add(const std::string& text) { out_ << static_cast<std::uint32_t>(text.size()) << ':' << text; }
+
+  const Log& log_;
+  codec::TextBuffer out_;
+};
+
+}  // namespace
+
+std::string digest_of(const Log& log, std::size_t count) {
+  std::string text;
+  {
+    DigestLines lines{log, text, count};
+    for (const Event& event : std::span{log.events}.first(count)) lines.add(event);
+  }
+  return sha256_hex(text);
+}
+
+}  // namespace riposte

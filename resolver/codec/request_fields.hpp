@@ -1,0 +1,88 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "resolver/battle/setup.hpp"
+
+// A request's keys, described as those of a ruleset are.
+namespace riposte::codec {
+
+/// Text of 1 to 128 characters that the engine never sees.
+struct GameId {
+  std::string text;
+};
+
+/// The same, but an arena's `attacker.` or `defender.` in front does not count toward its length.
+struct UnitName {
+  std::string text;
+};
+
+struct UnitFields {
+  static constexpr std::string_view kName = "unit";
+  static constexpr std::string_view kDoc = "A unit in a request.";
+
+  UnitName id;
+  UnitSpec spec;
+
+  void describe(auto& field) {
+    const UnitSpec* base = nullptr;
+    field.required("id", id, "Unique across both sides.");
+    field.optional("template", base, "The template whose keys lie beneath its own.");
+    if (base != nullptr) spec = *base;
+    spec.describe(field);
+  }
+};
+
+struct Roster : std::vector<UnitFields> {};
+
+struct SideFields {
+  static constexpr std::string_view kName = "side";
+  static constexpr std::string_view kDoc = "The party or the enemy.";
+
+  GameId id;
+  Roster units;
+
+  void describe(auto& field) {
+    Tags unread;
+    field.optional("id", id, "The game's own id of that player or stage. It is in neither events nor digest.");
+    field.required("units", units, "In the order that breaks ties.");
+    field.labels(unread);
+  }
+};
+
+/// It is read before the rest, which depends on it.
+struct RulesetField {};
+
+struct Seed {
+  std::optional<std::uint64_t> value;
+};
+
+struct SearchTags {
+  std::vector<std::pair<std::string, std::string>> pairs;
+};
+
+struct RequestFields {
+  static constexpr std::string_view kName = "request";
+  static constexpr std::string_view kDoc = "A battle to resolve.";
+
+  std::array<SideFields, 2> sides;
+  Seed seed;
+  SearchTags tags;
+
+  void describe(auto& field) {
+    RulesetField ruleset;
+    std::string_view schema;
+    field.optional("$schema", schema, "For editors. It is not read.");
+    field.optional(
+        "ruleset", ruleset,
+        "A stored ruleset as `name` or `name@3`, or a whole one. Required, unless a command gives `--ruleset`.");
+    field.required("party", sides[0], "The side that wins ties.");
+    field.required("enemy", sides[1], "The other side.");
+    field.optional("seed", seed, "The same seed gives the same battle. Default: one from the system's entropy.");
+    field.optional("tags", tags, "Text to search by. It is in neither events nor digest.");
+  }
+};
+
+}  // namespace riposte::codec

@@ -1,0 +1,154 @@
+#include "resolver/codec/result_writer.hpp"
+
+#include "resolver/codec/text_buffer.hpp"
+#include "resolver/log/event_types.hpp"
+
+namespace riposte {
+namespace {
+
+using Kind = EventField::Kind;
+
+void write_buff(JsonWriter& out, const Log& log, const BuffView& buff) {
+  out.begin_object()
+      .member("buff", log.names[buff.buff])
+      .member("instance", index_of(buff.instance))
+      .member("stacks", buff.stacks);
+  if (buff.passive) out.member("passive", true);
+  if (buff.turns > 0 || buff.rounds > 0 || buff.uses > 0) {
+    out.key("duration").begin_object();
+    if (buff.turns > 0) out.member("turns", buff.turns);
+    if (buff.rounds > 0) out.member("rounds", buff.rounds);
+    if (buff.uses > 0) out.member("uses", buff.uses);
+    out.end_object();
+  }
+  if (buff.shield) out.member("shield", buff.shield);
+  out.end_object();
+}
+
+/// The members that a unit has both in a result and in an event.
+void write_condition(JsonWriter& out, const Log& log, const UnitView& view) {
+  out.member("id", log.unit_ids[view.unit]).member("side", name_of(view.side));
+  if (view.template_id != Symbol::kNone) out.member("template", log.names[view.template_id]);
+  out.member("hp", view.hp).member("max_hp", view.max_hp).key("resources").begin_object();
+  for (const ResourceView& resource : view.resources) out.member(log.names[resource.name], resource.value);
+  out.end_object().key("buffs").begin_array();
+  for (const BuffView& buff : view.buffs) write_buff(out, log, buff);
+  out.end_array();
+}
+
+std::string views_json(const Log& log, std::span<const UnitView> views) {
+  JsonWriter out;
+  out.begin_array();
+  for (const UnitView& view : views) write_unit(out, log, view);
+  return out.end_array().take();
+}
+
+/// Events are most of an answer, so this skips JsonWriter and escapes each name only once.
+class EventWriter {
+ public:
+  EventWriter(const Log& log, std::string& text, std::size_t count)
+      : log_(log), out_(text, count * 160), units_(log.unit_ids.size()) {}
+
+  void write(Seq seq) {
+    const Event& event = log_.events[seq];
+    const EventSpec& spec = spec_of(event.type);
+    out_ << R"({"seq":)" << seq << R"(,"round":)" << std::uint32_t{event.round} << R"(,"type":")" << spec.name << '"';
+    if (seq > 0) out_ << R"(,"cause":)" << event.cause;
+    if (event.depth > 0) out_ << R"(,"depth":)" << event.depth;
+    for (const EventField& field : spec.fields) {
+      if (!is_shown(field, event)) continue;
+      out_ << ",\"" << field.name << "\":";
+      write(event, field);
+    }
+    out_ << '}';
+  }
+
+  void write_all() {
+    out_ << '[';
+    for (Seq seq = 0; seq < log_.events.size(); ++seq) {
+      if (seq > 0) out_ << ',';
+      write(seq);
+    }
+    out_ << ']';
+  }
+
+ private:
+  void write(const Event& event, const EventField& field) {
+    switch (field.kind) {
+      case Kind::kSource: out_ << quoted(event.source); return;
+      case Kind::kTarget: out_ << quoted(event.target); return;
+      case Kind::kName: out_ << quoted(event.names[field.slot]); return;
+      case Kind::kNumber: out_ << event.numbers[field.slot]; return;
+      case Kind::kViews: out_ << views_json(log_, log_.views_of(event)); return;
+      case Kind::kUnits: return write_details(event, "[]", [&](const Detail& detail) { out_ << quoted(detail.unit); });
+      case Kind::kAmounts:
+        return write_details(event, "{}",
+                             [&](const Detail& detail) { out_ << quoted(detail.name) << ':' << detail.amount; });
+      case Kind::kBreakdown:
+        return write_details(event, "[]", [&](const Detail& detail) {
+          out_ << R"({"name":)" << quoted(detail.name) << R"(,"amount":)" << detail.amount << '}';
+        });
+    }
+  }
+
+  void write_details(const Event& event, std::string_view brackets, const auto& write_one) {
+    out_ << brackets[0];
+    const std::span<const Detail> details = log_.details_of(event);
+    for (const Detail& detail : details) {
+      if (&detail != details.data()) out_ << ',';
+      write_one(detail);
+    }
+    out_ << brackets[1];
+  }
+
+  std::string_view quoted(UnitId unit) {
+    if (units_[unit].empty()) append_json_string(units_[unit], log_.unit_ids[unit]);
+    return units_[unit];
+  }
+
+  std::string_view quoted(Symbol symbol) {
+    auto& [held, json] = names_[index_of(symbol) % names_.size()];
+    if (held != symbol || json.empty()) {
+      held = symbol;
+      json.clear();
+      append_json_string(json, log_.names[symbol]);
+    }
+    return json;
+  }
+
+  const Log& log_;
+  codec::TextBuffer out_;
+  IdVector<UnitId, std::string> units_;
+  /// A small cache, since a ruleset may have far more names than a battle uses.
+  std::array<std::pair<Symbol, std::string>, 128> names_{};
+};
+
+}  // namespace
+
+void write_unit(JsonWriter& out, const Log& log, const UnitView& view) {
+  write_condition(out.begin_object(), log, view);
+  out.member("level", view.level).key("attributes").begin_object();
+  for (const NamedAmount& attribute : view.attributes) out.member(log.names[attribute.name], attribute.amount);
+  out.end_object().key("resource_max").begin_object();
+  for (const ResourceView& resource : view.resources) out.member(log.names[resource.name], resource.max);
+  out.end_object().key("skills").begin_array();
+  for (const Symbol skill : view.skills) out.value(log.names[skill]);
+  out.end_array().end_object();
+}
+
+void write_summary(JsonWriter& out, const Result& result) {
+  out.member("outcome", result.outcome).member("reason", result.reason).member("rounds", result.rounds);
+  out.key("units").begin_array();
+  for (const auto& [state, tally] : result.units) {
+    write_condition(out.begin_object(), result.log, state);
+    out.member("damage_dealt", tally.damage_dealt).member("damage_taken", tally.damage_taken);
+    out.member("healing_done", tally.healing_done).member("kills", tally.kills).end_object();
+  }
+  out.end_array().member("digest", result.digest);
+}
+
+void write_events(JsonWriter& out, const Log& log) { EventWriter{log, out.begin_raw(), log.events.size()}.write_all(); }
+
+void write_event(JsonWriter& out, const Log& log, Seq seq) { EventWriter{log, out.begin_raw(), 1}.write(seq); }
+
+}  // namespace riposte

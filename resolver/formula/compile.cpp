@@ -1,0 +1,54 @@
+#include "resolver/formula/compile.hpp"
+
+#include <fmt/core.h>
+
+#include "resolver/core/limits.hpp"
+#include "resolver/core/text.hpp"
+#include "resolver/formula/compiler.hpp"
+
+namespace riposte {
+namespace {
+
+void note_reads(Formula& formula) {
+  for (const Instruction& instruction : formula.code) {
+    const Op op = instruction.op;
+    const bool of_self = instruction.who == Who::kSelf;
+    if (op == Op::kQuantity && of_self) {
+      formula.quantities.push_back(static_cast<Quantity>(instruction.index));
+    } else if (op > Op::kConstant && op != Op::kBuffStacks && op != Op::kBuffValue) {
+      formula.live |= !of_self || (op != Op::kLevel && op != Op::kUnitHasTag);
+    }
+  }
+}
+
+}  // namespace
+
+Formula compile_formula(const Input& input, const Scope& scope, const Vocabulary& vocabulary, Symbols& symbols) {
+  const Json& json = input.json();
+  if (json.is_boolean()) return Formula{Fixed::from_bool(*input.boolean())};
+  if (json.is_number()) return Formula{input.number().value_or(kZero)};
+  if (!json.is_string()) {
+    input.fail_type("a number, a boolean or a formula in quotes");
+    return {};
+  }
+  if (const std::size_t length = character_count(json.text()); length > limits::kFormulaLength) {
+    input.fail(fmt::format("too long: the limit is {} characters in a formula, and this one has {}",
+                           limits::kFormulaLength, length));
+    return {};
+  }
+  try {
+    formula::Expression expression = formula::Compiler{input, scope, vocabulary, symbols}.whole_formula();
+    if (expression.is_constant()) return Formula{expression.constant()};
+    Formula formula;
+    formula.code = std::move(expression.code);
+    formula.code.push_back({.op = Op::kReturn});
+    formula.quiet = scope.quiet;
+    note_reads(formula);
+    return formula;
+  } catch (const formula::SyntaxError& error) {
+    input.fail(error.what());
+    return {};
+  }
+}
+
+}  // namespace riposte

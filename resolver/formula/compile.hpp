@@ -1,0 +1,11 @@
+#pragma once
+
+#include "resolver/core/input.hpp"
+#include "resolver/formula/scope.hpp"
+
+namespace riposte {
+
+/// Compiles a JSON number, boolean or text. Faults go to the input. The caller sets the formula's `pointer`.
+Formula compile_formula(const Input& input, const Scope& scope, const Vocabulary& vocabulary, Symbols& symbols);
+
+}  // namespace riposte

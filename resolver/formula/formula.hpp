@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "resolver/core/fixed.hpp"
+#include "resolver/core/ids.hpp"
+
+namespace riposte {
+
+/// The units that a formula or an action can name.
+enum class Who : std::uint8_t { kSelf, kTarget, kCaster, kEventSource, kEventTarget, kCount };
+
+/// A cached number of a unit: an attribute, an attribute's base, or a resource's maximum.
+enum class Quantity : std::uint16_t {};
+
+/// Code for a stack machine that keeps its top in a register.
+// clang-format off
+enum class Op : std::uint8_t {
+  kReturn,
+  // Pop the right operand, or with `WithConstant` take it from the instruction, and replace the left one.
+  kAdd, kAddWithConstant,
+  kSubtract, kSubtractWithConstant,
+  kMultiply, kMultiplyWithConstant,
+  kDivide, kDivideWithConstant,
+  kEqual, kEqualWithConstant,
+  kNotEqual, kNotEqualWithConstant,
+  kLess, kLessWithConstant,
+  kLessOrEqual, kLessOrEqualWithConstant,
+  kGreater, kGreaterWithConstant,
+  kGreaterOrEqual, kGreaterOrEqualWithConstant,
+  kMin, kMinWithConstant,
+  kMax, kMaxWithConstant,
+  kPower, kPowerWithConstant,
+  kModulo, kModuloWithConstant,
+  kRandom, kRandomWithConstant,
+  // Pop two, and replace the third.
+  kClamp,
+  // Replace the top.
+  kNegate, kNot, kTruth, kAbs, kFloor, kCeil, kRound, kSquareRoot, kChance,
+  // Skip `index` instructions.
+  kJump, kJumpUnless, kAnd, kOr,
+  // Push.
+  kConstant, kRoundNumber, kUnit, kQuantity, kHp, kShield, kLevel, kResource, kHasBuff, kStacks, kUnitHasTag,
+  kBuffStacks, kBuffValue,
+  kEventNumber, kEventName, kEventDetail, kEventStage, kEventHasTag, kEventDepth, kEventFromSkill, kEventSeq,
+  kEventCause,
+};
+// clang-format on
+
+constexpr Op with_constant(Op binary) { return static_cast<Op>(index_of(binary) + 1); }
+
+struct Instruction {
+  Op op = Op::kReturn;
+  Who who = Who::kSelf;
+  std::uint32_t index = 0;
+  /// Text and units are held as their ids.
+  Fixed constant;
+};
+
+/// The most values that a formula may hold at once.
+inline constexpr int kFormulaStack = 384;
+
+struct Formula {
+  Formula() = default;
+  explicit Formula(Fixed value) : constant(value) {}
+
+  /// Empty for a constant.
+  std::vector<Instruction> code;
+  Fixed constant;
+  /// Where it stands in the ruleset.
+  Symbol pointer = Symbol::kNone;
+  /// It logs no warnings and counts no work, so that caching it can't change a battle.
+  bool quiet = false;
+  /// It reads something besides its own unit's quantities and its own buff.
+  bool live = false;
+  /// Those of `self` that it reads.
+  std::vector<Quantity> quantities;
+
+  bool is_constant() const { return code.empty(); }
+};
+
+/// The operators that need no battle. Constant folding and the evaluator share them.
+[[gnu::always_inline]] inline Fixed apply_binary(Op op, Fixed a, Fixed b, Arithmetic& math) {
+  switch (op) {
+    case Op::kAdd: return math.add(a, b);
+    case Op::kSubtract: return math.subtract(a, b);
+    case Op::kMultiply: return math.multiply(a, b);
+    case Op::kDivide: return math.divide(a, b);
+    case Op::kEqual: return Fixed::from_bool(a == b);
+    case Op::kNotEqual: return Fixed::from_bool(a != b);
+    case Op::kLess: return Fixed::from_bool(a < b);
+    case Op::kLessOrEqual: return Fixed::from_bool(a <= b);
+    case Op::kGreater: return Fixed::from_bool(a > b);
+    case Op::kGreaterOrEqual: return Fixed::from_bool(a >= b);
+    case Op::kMin: return std::min(a, b);
+    case Op::kMax: return std::max(a, b);
+    case Op::kPower: return math.power(a, b);
+    default: return math.modulo(a, b);
+  }
+}
+
+[[gnu::always_inline]] inline Fixed apply_unary(Op op, Fixed a, Arithmetic& math) {
+  switch (op) {
+    case Op::kNegate: return -a;
+    case Op::kNot: return Fixed::from_bool(!a);
+    case Op::kTruth: return Fixed::from_bool(a != kZero);
+    case Op::kAbs: return abs(a);
+    case Op::kFloor: return floor(a);
+    case Op::kCeil: return ceil(a);
+    case Op::kRound: return round(a);
+    default: return math.square_root(a);
+  }
+}
+
+/// An id as the machine holds it.
+constexpr Fixed as_operand(auto id) { return {static_cast<std::int64_t>(index_of(id))}; }
+
+}  // namespace riposte

@@ -1,0 +1,102 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "resolver/formula/compiler.hpp"
+
+namespace riposte::formula {
+namespace {
+
+struct Function {
+  enum class Shape : std::uint8_t { kUnary, kBinary, kTwoOrMore, kClamp, kQuery };
+
+  std::string_view name;
+  Shape shape;
+  Op op;
+  std::string_view usage;
+
+  bool takes(std::size_t count) const {
+    switch (shape) {
+      case Shape::kUnary: return count == 1;
+      case Shape::kTwoOrMore: return count >= 2;
+      case Shape::kClamp: return count == 3;
+      default: return count == 2;
+    }
+  }
+};
+
+using enum Function::Shape;
+
+constexpr auto kFunctions = std::to_array<Function>({
+    {"min", kTwoOrMore, Op::kMin, "min(a, b, ...)"},
+    {"max", kTwoOrMore, Op::kMax, "max(a, b, ...)"},
+    {"abs", kUnary, Op::kAbs, "abs(x)"},
+    {"floor", kUnary, Op::kFloor, "floor(x)"},
+    {"ceil", kUnary, Op::kCeil, "ceil(x)"},
+    {"round", kUnary, Op::kRound, "round(x)"},
+    {"clamp", kClamp, Op::kMin, "clamp(x, low, high)"},
+    {"sqrt", kUnary, Op::kSquareRoot, "sqrt(x)"},
+    {"mod", kBinary, Op::kModulo, "mod(x, divisor)"},
+    {"chance", kUnary, Op::kChance, "chance(probability)"},
+    {"random", kBinary, Op::kRandom, "random(low, high)"},
+    {"has_buff", kQuery, Op::kHasBuff, "has_buff(unit, 'id')"},
+    {"stacks", kQuery, Op::kStacks, "stacks(unit, 'id')"},
+    {"has_tag", kQuery, Op::kUnitHasTag, "has_tag(unit or event, 'tag')"},
+});
+
+/// max(low, min(x, high)), with the three still evaluated from left to right.
+Expression clamped(Expression x, const Expression& low, const Expression& high) {
+  if (low.is_constant()) return binary(Op::kMax, binary(Op::kMin, std::move(x), high), low);
+  for (const Expression* bound : {&low, &high}) x.code.insert(x.code.end(), bound->code.begin(), bound->code.end());
+  x.code.push_back({.op = Op::kClamp});
+  return {.code = std::move(x.code), .stack = std::max({x.stack, low.stack + 1, high.stack + 2})};
+}
+
+}  // namespace
+
+Expression Compiler::call(std::string_view function) {
+  std::vector<Expression> arguments;
+  if (!lexer_.accept(")")) {
+    do {
+      arguments.push_back(nested(&Compiler::ternary));
+    } while (lexer_.accept(","));
+    lexer_.expect(")");
+  }
+
+  const auto* found = std::ranges::find(kFunctions, function, &Function::name);
+  if (found == kFunctions.end()) {
+    std::vector<std::string_view> known;
+    known.reserve(kFunctions.size());
+    for (const Function& each : kFunctions) known.push_back(each.name);
+    return unknown("function", function, known);
+  }
+  if (!found->takes(arguments.size())) return fault(fmt::format("wrong number of arguments: write {}", found->usage));
+  if (found->shape == kQuery) return query(found->op, found->usage, arguments);
+  if ((found->op == Op::kChance || found->op == Op::kRandom) && !scope_.dice) {
+    return fault(
+        fmt::format("'{}' rolls dice, which is not allowed here: looking at a battle must not change it", function));
+  }
+
+  for (Expression& argument : arguments) argument = number(std::move(argument));
+  Expression result = std::move(arguments.front());
+  if (found->shape == kUnary) return unary(found->op, std::move(result));
+  if (found->shape == kClamp) return clamped(std::move(result), arguments[1], arguments[2]);
+  for (std::size_t i = 1; i < arguments.size(); ++i) result = binary(found->op, std::move(result), arguments[i]);
+  return result;
+}
+
+Expression Compiler::query(Op op, std::string_view function, std::vector<Expression>& arguments) {
+  const Expression& subject = arguments[0];
+  const Expression& id = arguments[1];
+  if (subject.type == Type::kFaulty || id.type == Type::kFaulty) return constant(kZero, Type::kFaulty);
+  if (op == Op::kUnitHasTag && subject.type == Type::kEvent) op = Op::kEventHasTag;
+  if ((subject.type != Type::kUnit && op != Op::kEventHasTag) || !id.literal) {
+    return fault(fmt::format("wrong arguments: write {}", function));
+  }
+  if (op == Op::kHasBuff || op == Op::kStacks) check_literal(id, Domain::kBuff);
+  Expression result = load({.op = op, .who = subject.code.front().who, .index = intern(*id.literal)});
+  result.boolean = op != Op::kStacks;
+  return result;
+}
+
+}  // namespace riposte::formula

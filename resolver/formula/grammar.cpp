@@ -1,0 +1,150 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "resolver/core/limits.hpp"
+#include "resolver/core/text.hpp"
+#include "resolver/formula/compiler.hpp"
+
+namespace riposte::formula {
+namespace {
+
+struct Operator {
+  std::string_view spelling;
+  int tightness;
+  Op op;
+};
+
+constexpr auto kOperators = std::to_array<Operator>({
+    {"||", 0, Op::kOr},
+    {"&&", 1, Op::kAnd},
+    {"==", 2, Op::kEqual},
+    {"!=", 2, Op::kNotEqual},
+    {"<", 3, Op::kLess},
+    {"<=", 3, Op::kLessOrEqual},
+    {">", 3, Op::kGreater},
+    {">=", 3, Op::kGreaterOrEqual},
+    {"+", 4, Op::kAdd},
+    {"-", 4, Op::kSubtract},
+    {"*", 5, Op::kMultiply},
+    {"/", 5, Op::kDivide},
+});
+
+std::string_view describe(Expression::Type type) {
+  constexpr auto kNames = std::to_array<std::string_view>({"a number", "an id in quotes", "a unit", "an event", ""});
+  return kNames.at(index_of(type));
+}
+
+[[noreturn]] void fail_too_deep() {
+  throw SyntaxError(fmt::format("nested too deep: the limit is {} levels in a formula", limits::kFormulaDepth));
+}
+
+}  // namespace
+
+Expression Compiler::whole_formula() {
+  Expression expression = number(ternary());
+  if (lexer_.peek().kind != Token::Kind::kEnd)
+    lexer_.fail_expecting(lexer_.sees(",") ? "'.' for a decimal point" : "an operator");
+  if (expression.stack >= kFormulaStack) fail_too_deep();
+  return expression;
+}
+
+Expression Compiler::nested(Expression (Compiler::*rule)()) {
+  if (++depth_ > limits::kFormulaDepth) fail_too_deep();
+  Expression expression = (this->*rule)();
+  --depth_;
+  return expression;
+}
+
+Expression Compiler::ternary() {
+  Expression condition = operators(0);
+  if (!lexer_.accept("?")) return condition;
+  condition = number(std::move(condition));
+  Expression when_true = nested(&Compiler::ternary);
+  if (when_true.type == Type::kUnit || when_true.type == Type::kEvent) when_true = number(std::move(when_true));
+  lexer_.expect(":");
+  Expression when_false = typed(nested(&Compiler::ternary), when_true.type);
+  return conditional(std::move(condition), std::move(when_true), std::move(when_false));
+}
+
+Expression Compiler::operators(int loosest) {
+  Expression left = prefixed();
+  for (;;) {
+    const auto* next = std::ranges::find_if(kOperators, [&](const Operator& o) { return lexer_.sees(o.spelling); });
+    if (next == kOperators.end() || next->tightness < loosest) return left;
+    lexer_.take();
+    if (next->op == Op::kEqual || next->op == Op::kNotEqual) {
+      const Expression right = operators(next->tightness + 1);
+      left = equality(next->op, std::move(left), right);
+      continue;
+    }
+    left = number(std::move(left));
+    Expression right = number(operators(next->tightness + 1));
+    const bool lazy = next->op == Op::kAnd || next->op == Op::kOr;
+    left = lazy ? logical(next->op, std::move(left), std::move(right)) : binary(next->op, std::move(left), right);
+  }
+}
+
+Expression Compiler::equality(Op op, Expression left, const Expression& right) {
+  if (left.type == Type::kFaulty || right.type == Type::kFaulty) return constant(kZero, Type::kFaulty);
+  if (left.type != right.type || left.type == Type::kEvent) {
+    return fault(fmt::format("can't compare {} with {}", describe(left.type), describe(right.type)));
+  }
+  if (left.field != nullptr) check_literal(right, left.field->domain, left.field->words);
+  if (right.field != nullptr) check_literal(left, right.field->domain, right.field->words);
+  return binary(op, std::move(left), right);
+}
+
+Expression Compiler::prefixed() {
+  if (lexer_.accept("-")) return unary(Op::kNegate, number(nested(&Compiler::prefixed)));
+  if (lexer_.accept("!")) return unary(Op::kNot, number(nested(&Compiler::prefixed)));
+  Expression base = primary();
+  if (!lexer_.accept("**")) return base;
+  base = number(std::move(base));
+  return binary(Op::kPower, std::move(base), number(nested(&Compiler::prefixed)));
+}
+
+Expression Compiler::primary() {
+  switch (lexer_.peek().kind) {
+    case Token::Kind::kNumber: return constant(lexer_.take().number);
+    case Token::Kind::kText: {
+      Token token = lexer_.take();
+      Expression text = constant(as_operand(symbols_.intern(token.text)), Type::kText);
+      text.literal = std::move(token.text);
+      return text;
+    }
+    case Token::Kind::kName: {
+      std::vector<std::string_view> path{lexer_.take().spelling};
+      if (lexer_.accept("(")) return call(path.front());
+      while (lexer_.accept(".")) {
+        if (lexer_.peek().kind != Token::Kind::kName) lexer_.fail_expecting("a name after '.'");
+        path.push_back(lexer_.take().spelling);
+      }
+      return name(path);
+    }
+    default: {
+      if (!lexer_.accept("(")) lexer_.fail_expecting("a number, a name or '('");
+      Expression inner = nested(&Compiler::ternary);
+      lexer_.expect(")");
+      return inner;
+    }
+  }
+}
+
+Expression Compiler::fault(std::string detail) {
+  input_.fail(std::move(detail));
+  return constant(kZero, Type::kFaulty);
+}
+
+Expression Compiler::unknown(std::string_view kind, std::string_view name, std::span<const std::string_view> known) {
+  input_.faults().add_unknown(input_.pointer(), kind, name, known);
+  return constant(kZero, Type::kFaulty);
+}
+
+Expression Compiler::typed(Expression expression, Type type) {
+  if (expression.type == type || expression.type == Type::kFaulty || type == Type::kFaulty) return expression;
+  return fault(fmt::format("expected {}, not {}{}", describe(type), describe(expression.type),
+                           expression.type == Type::kUnit ? "; read one of its numbers, as in 'self.hp'" : ""));
+}
+
+}  // namespace riposte::formula

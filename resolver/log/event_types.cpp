@@ -1,0 +1,182 @@
+#include "resolver/log/event_types.hpp"
+
+#include <algorithm>
+
+namespace riposte {
+namespace {
+
+using Kind = EventField::Kind;
+using enum EventType;
+
+EventField number(std::string_view name, Event::NumberSlot slot) { return {name, Kind::kNumber, slot}; }
+EventField named(std::string_view name, Event::NameSlot slot, Domain domain) {
+  return {name, Kind::kName, slot, domain};
+}
+
+EventField one_of(std::string_view name, std::vector<std::string_view> words, Event::NameSlot slot = Event::kWord) {
+  return {name, Kind::kName, slot, Domain::kListedWords, std::move(words)};
+}
+
+EventField optional(EventField field) {
+  field.optional = true;
+  return field;
+}
+
+EventField late(EventField field) {
+  field.early = false;
+  return field;
+}
+
+EventField undigested(EventField field) {
+  field.digested = false;
+  return field;
+}
+
+EventSpec unheard(EventSpec spec) {
+  spec.hearable = false;
+  return spec;
+}
+
+std::vector<EventSpec> make_specs() {
+  const EventField source{"source", Kind::kSource};
+  const EventField target{"target", Kind::kTarget};
+  const EventField skill = named("skill", Event::kSkill, Domain::kSkill);
+  const EventField buff = named("buff", Event::kBuff, Domain::kBuff);
+  const EventField resource = named("resource", Event::kWord, Domain::kResource);
+  const EventField amount = number("amount", Event::kAmount);
+  const EventField hp = late(number("hp", Event::kValue));
+  const EventField value = number("value", Event::kValue);
+  const EventField instance = late(number("instance", Event::kInstance));
+  // Rules can be rearranged without changing a digest.
+  const EventField pointer = undigested(named("pointer", Event::kOtherWord, Domain::kAnyText));
+
+  return {
+      {kBattleStart,
+       "battle_start",
+       "The battle begins: {units}",
+       "The battle begins. `units` shows each as it starts.",
+       {{"units", Kind::kViews}}},
+      unheard({kBattleEnd,
+               "battle_end",
+               "The battle ends. Outcome: {outcome} ({reason})",
+               "The battle is over.",
+               {one_of("outcome", {"party", "enemy", "draw"}, Event::kOtherWord),
+                one_of("reason", {"defeat", "round_limit", "work_limit"})}}),
+      {kRoundStart,
+       "round_start",
+       "Round {round}: {order}",
+       "A round begins, with the units in `order`.",
+       {{"order", Kind::kUnits}}},
+      {kRoundEnd, "round_end", "Round {round} ends", "Every unit has had its turn.", {}},
+      {kTurnStart, "turn_start", "{source}'s turn", "A unit's turn begins.", {source}},
+      {kTurnEnd, "turn_end", "{source}'s turn ends", "A unit's turn ends.", {source}},
+      {kSkip,
+       "skip",
+       "{source} skips: {reason}",
+       "A unit does not act.",
+       {source, one_of("reason", {"stunned", "no_usable_skill"})}},
+      {kCast,
+       "cast",
+       "{source} casts {skill} on {targets}",
+       "A unit casts a skill.",
+       {source, skill, {"targets", Kind::kUnits}}},
+      {kFizzle,
+       "fizzle",
+       "{source}'s {skill} fizzles: {reason}",
+       "A skill that was to be cast is not.",
+       {source, skill, one_of("reason", {"dead", "stunned", "silenced", "no_target"})}},
+      {kMiss,
+       "miss",
+       "{source}'s {skill} misses {target}",
+       "A skill misses one of its targets.",
+       {source, skill, target}},
+      {kDamage,
+       "damage",
+       "{target} loses {amount} HP to {source}['s {buff}][, {absorbed} absorbed][, {overkill} overkill]: {hp} left[ "
+       "({breakdown})]",
+       "A hit lands. `amount` is the HP really lost, `absorbed` went to shields, and `hp` is what is left. `breakdown` "
+       "gives the amount after each stage and `before` buff.",
+       {source,
+        target,
+        optional(skill),
+        optional(buff),
+        optional(named("damage_type", Event::kWord, Domain::kDamageType)),
+        amount,
+        late(number("absorbed", Event::kAbsorbed)),
+        late(number("overkill", Event::kOverkill)),
+        hp,
+        {"breakdown", Kind::kBreakdown}}},
+      {kHeal,
+       "heal",
+       "{target} gains {amount} HP from {source}['s {buff}]: now {hp}",
+       "A unit is healed. `amount` is the HP really gained.",
+       {source, target, optional(skill), optional(buff), amount, hp}},
+      {kRevive,
+       "revive",
+       "{source} revives {target} with {hp} HP",
+       "A dead unit returns.",
+       {source, target, optional(skill), optional(buff), amount, hp}},
+      {kResource,
+       "resource",
+       "{target}'s {resource} changes by {amount}: now {value}",
+       "A resource changes by `amount`, to `value`.",
+       {source, target, optional(skill), optional(buff), resource, amount, value}},
+      {kBuffAdded,
+       "buff_added",
+       "{target} gains {buff} x{stacks}[ for {duration}][, shield {shield}]",
+       "A buff arrives or is applied again. The numbers are its new totals.",
+       {source, target, buff, instance, number("stacks", Event::kStacks), late(optional({"duration", Kind::kAmounts})),
+        late(optional(number("shield", Event::kShield)))}},
+      {kBuffRemoved,
+       "buff_removed",
+       "{target} loses {buff}: {reason}",
+       "A buff leaves.",
+       {target, buff, instance, one_of("reason", {"expired", "used_up", "removed", "replaced", "death"})}},
+      unheard({kTrigger,
+               "trigger",
+               "{source}'s {buff} triggers",
+               "A buff that `source` bears reacts.",
+               {source, buff, instance}}),
+      {kDeath, "death", "{target} dies, killed by {source}", "A unit's HP reaches 0.", {source, target}},
+      unheard({kChainCut,
+               "chain_cut",
+               "The chain of reactions is cut at {source}'s {buff}",
+               "The trigger at `pointer` would have passed `max_chain`, and did not run.",
+               {source, buff, pointer}}),
+      unheard({kWarning,
+               "warning",
+               "Warning: {reason} at {pointer}",
+               "The formula or action at `pointer` went out of bounds.",
+               {one_of("reason", {"overflow", "division_by_zero", "negative_root", "bad_exponent", "hit_limit",
+                                  "stack_limit", "buff_limit"}),
+                pointer}}),
+      {kMaxHpChanged,
+       "max_hp_changed",
+       "{target}'s maximum HP is now {max_hp}, with {hp} left",
+       "A unit's `max_hp` changes, which may lower its `hp`.",
+       {target, number("max_hp", Event::kMax), hp}},
+      {kResourceMaxChanged,
+       "resource_max_changed",
+       "{target}'s maximum {resource} is now {max}, with {value} left",
+       "A resource's `max` changes, which may lower its `value`.",
+       {target, resource, number("max", Event::kMax), value}},
+  };
+}
+
+}  // namespace
+
+const EventField* EventSpec::find(std::string_view field_name) const {
+  const auto found = std::ranges::find(fields, field_name, &EventField::name);
+  return found == fields.end() ? nullptr : &*found;
+}
+
+bool EventSpec::has(EventField::Kind kind) const {
+  return std::ranges::find(fields, kind, &EventField::kind) != fields.end();
+}
+
+std::span<const EventSpec> event_specs() {
+  static const std::vector<EventSpec> specs = make_specs();
+  return specs;
+}
+
+}  // namespace riposte

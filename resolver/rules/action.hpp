@@ -1,0 +1,83 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "resolver/rules/selector.hpp"
+
+namespace riposte {
+
+struct Action;
+struct Battle;
+struct Buff;
+struct Context;
+struct Skill;
+
+using ActionList = std::vector<std::unique_ptr<const Action>>;
+
+/// What an action may lead to, for the checks that run when a ruleset is loaded.
+struct Effects {
+  EventMask events = 0;
+  const Skill* casts = nullptr;
+  const Buff* adds = nullptr;
+  /// It says how many stacks of that buff to add.
+  bool stacks = false;
+  std::vector<const ActionList*> nested;
+};
+
+/// What all actions share. The engine picks the units, checks `if`, and calls `apply` for each.
+struct Action {
+  enum class Reach : std::uint8_t { kEachLiving, kEachDead, kOnce };
+
+  Action() = default;
+  Action(const Action&) = delete;
+  Action& operator=(const Action&) = delete;
+  virtual ~Action() = default;
+
+  /// `context` may move when a frame is pushed, so that must come last.
+  virtual void apply(Battle& battle, const Context& context) const = 0;
+  virtual Effects effects() const = 0;
+
+  Reach reach = Reach::kEachLiving;
+  Who by = Who::kSelf;
+  Selector to;
+  Formula condition{kOne};
+  Formula hits{kOne};
+  Tags tags;
+  Symbol pointer = Symbol::kNone;
+
+ protected:
+  /// The keys of an action on each of some units.
+  void describe_each(auto& field) {
+    by = field.scope().buff_values != nullptr ? Who::kCaster : Who::kSelf;
+    field.optional(
+        "to", to,
+        "Whom it is applied to. Default: the skill's targets; in a trigger, `self`; in a `then`, the victim.");
+    field.optional("if", condition, "Checked for each unit.", field.scope().with_target());
+    field.optional("by", by, "Who is logged as its `source`. Default: `self`; in a trigger, `caster`.");
+    describe_tags(field);
+  }
+
+  /// The keys of an action that runs once.
+  void describe_once(auto& field) {
+    reach = Reach::kOnce;
+    field.optional("if", condition, "Checked once. It has no `target`.");
+    describe_tags(field);
+  }
+
+ private:
+  void describe_tags(auto& field) {
+    field.optional("tags", tags, "Added to the events that it leads to within this step.");
+  }
+};
+
+/// Calls `visit` for each action, nested ones too, but not for those of the skills that they cast.
+void for_each_action(const ActionList& actions, const auto& visit) {
+  for (const auto& action : actions) {
+    const Effects effects = action->effects();
+    visit(*action, effects);
+    for (const ActionList* nested : effects.nested) for_each_action(*nested, visit);
+  }
+}
+
+}  // namespace riposte

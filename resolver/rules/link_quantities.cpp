@@ -1,0 +1,158 @@
+#include <fmt/core.h>
+
+#include "resolver/rules/link.hpp"
+
+namespace riposte {
+namespace {
+
+constexpr Quantity kMaxHp = static_cast<Quantity>(AttributeId::kMaxHp);
+
+/// Which quantity reads which. Units are not told apart, since a buff's caster may be its bearer.
+class QuantityGraph {
+ public:
+  QuantityGraph(Ruleset& rules, const RulesetFaults& faults)
+      : rules_(rules), faults_(faults), nodes_(rules.vocabulary.quantity_count()) {}
+
+  void link() {
+    add_edges();
+    for (std::size_t i = 0; i < nodes_.size(); ++i) visit(static_cast<Quantity>(i));
+    for (const Quantity quantity : sorted_) {
+      if (!is_cap(quantity)) continue;
+      rules_.caps.push_back(quantity);
+      rules_.live_caps |= nodes_[quantity].live;
+    }
+    for (std::size_t i = 0; i < rules_.attributes.size(); ++i) {
+      Attribute& attribute = rules_.attributes[i];
+      attribute.dependents = readers_of(static_cast<Quantity>(i));
+      attribute.moves_caps = std::ranges::any_of(attribute.dependents, [&](Quantity q) { return is_cap(q); });
+    }
+  }
+
+ private:
+  struct Edge {
+    Quantity to;
+    /// The formula that reads it; none from an attribute to its own base.
+    Symbol pointer;
+    bool by_modifier;
+  };
+  enum class Mark : std::uint8_t { kNew, kOpen, kDone };
+  struct Node {
+    std::vector<Edge> reads;
+    std::vector<Quantity> readers;
+    bool live = false;
+    Mark mark = Mark::kNew;
+    int height = 0;
+  };
+
+  bool is_cap(Quantity quantity) const {
+    return quantity == kMaxHp || index_of(quantity) >= 2 * rules_.attributes.size();
+  }
+
+  void add_edge(Quantity from, Edge edge) {
+    if (std::ranges::count(nodes_[from].reads, edge.to, &Edge::to) > 0) return;
+    nodes_[from].reads.push_back(edge);
+    nodes_[edge.to].readers.push_back(from);
+  }
+
+  void add_formula(Quantity from, const Formula& formula, bool by_modifier = false) {
+    nodes_[from].live |= formula.live;
+    for (const Instruction& instruction : formula.code) {
+      const auto reads = [&](Quantity to) { add_edge(from, {to, formula.pointer, by_modifier}); };
+      if (instruction.op == Op::kQuantity) reads(static_cast<Quantity>(instruction.index));
+      if (instruction.op == Op::kHp) reads(kMaxHp);
+      if (instruction.op == Op::kResource) reads(rules_.vocabulary.max_of(static_cast<ResourceId>(instruction.index)));
+    }
+  }
+
+  void add_edges() {
+    for (std::size_t i = 0; i < rules_.attributes.size(); ++i) {
+      const Attribute& attribute = rules_.attributes[i];
+      const Quantity final = Vocabulary::final_of(static_cast<AttributeId>(i));
+      const Quantity base = rules_.vocabulary.base_of(static_cast<AttributeId>(i));
+      add_edge(final, {base, Symbol::kNone, false});
+      if (attribute.derived) add_formula(base, *attribute.derived);
+      if (attribute.min) add_formula(final, *attribute.min);
+      if (attribute.max) add_formula(final, *attribute.max);
+    }
+    for (std::size_t i = 0; i < rules_.resources.size(); ++i) {
+      add_formula(rules_.vocabulary.max_of(static_cast<ResourceId>(i)), rules_.resources[i].max);
+    }
+    for (const Buff& buff : rules_.buffs) {
+      for (const Modifier& modifier : buff.modifiers) {
+        if (modifier.attribute != AttributeId::kNone)
+          add_formula(Vocabulary::final_of(modifier.attribute), modifier.amount, true);
+      }
+    }
+  }
+
+  // The recursion is no deeper than the number of quantities, which is limited.
+  void visit(Quantity quantity) {
+    Node& node = nodes_[quantity];
+    if (node.mark != Mark::kNew) return;
+    node.mark = Mark::kOpen;
+    for (const Edge& edge : node.reads) {
+      path_.emplace_back(quantity, &edge);
+      if (nodes_[edge.to].mark == Mark::kOpen) report_cycle(edge.to);
+      visit(edge.to);
+      path_.pop_back();
+      const int height = nodes_[edge.to].height + (edge.pointer == Symbol::kNone ? 0 : 1);
+      if (height == limits::kFormulaDepth + 1 && edge.pointer != Symbol::kNone) {
+        faults_.add(edge.pointer,
+                    fmt::format("nested too deep: the limit is {} attributes that depend on one another in a row",
+                                limits::kFormulaDepth));
+      }
+      node.height = std::max(node.height, height);
+      node.live |= nodes_[edge.to].live;
+    }
+    node.mark = Mark::kDone;
+    sorted_.push_back(quantity);
+  }
+
+  std::string name_of(Quantity quantity) const {
+    const std::size_t count = rules_.attributes.size();
+    const std::size_t index = index_of(quantity);
+    if (index < 2 * count) return rules_.symbols.text(rules_.attributes[index % count].id);
+    return rules_.symbols.text(rules_.resources[index - 2 * count].id);
+  }
+
+  void report_cycle(Quantity start) {
+    std::string ring;
+    const Edge* blamed = nullptr;
+    for (auto step = std::ranges::find(path_, start, &Step::first); step != path_.end(); ++step) {
+      const Edge& edge = *step->second;
+      if (edge.pointer == Symbol::kNone) continue;
+      ring += name_of(step->first) + " -> ";
+      if (blamed == nullptr || edge.by_modifier) blamed = &edge;
+    }
+    faults_.add(
+        blamed->pointer,
+        fmt::format("a cycle: {}{}; an attribute can't depend on itself{}", ring, name_of(start),
+                    blamed->by_modifier ? ", so read its base, or take a snapshot in the buff's 'values'" : ""));
+  }
+
+  std::vector<Quantity> readers_of(Quantity quantity) const {
+    std::vector<Quantity> found{quantity};
+    IdVector<Quantity, std::uint8_t> seen(nodes_.size());
+    seen[quantity] = 1;
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      for (const Quantity reader : nodes_[found[i]].readers) {
+        if (std::exchange(seen[reader], 1) == 0) found.push_back(reader);
+      }
+    }
+    return found;
+  }
+
+  using Step = std::pair<Quantity, const Edge*>;
+
+  Ruleset& rules_;
+  const RulesetFaults& faults_;
+  IdVector<Quantity, Node> nodes_;
+  std::vector<Step> path_;
+  std::vector<Quantity> sorted_;
+};
+
+}  // namespace
+
+void link_quantities(Ruleset& rules, const RulesetFaults& faults) { QuantityGraph{rules, faults}.link(); }
+
+}  // namespace riposte

@@ -1,0 +1,118 @@
+#pragma once
+
+#include "resolver/rules/action.hpp"
+
+namespace riposte {
+
+/// When a trigger runs: after an event, before it, or as its own buff comes or goes.
+enum class Phase : std::uint8_t { kOn, kBefore, kOwnBuff };
+
+/// The event types that can be changed before they land.
+inline constexpr EventMask kInterceptable = mask_of(EventType::kDamage, EventType::kHeal, EventType::kBuffAdded);
+
+/// The value of `on` or `before`.
+struct Moment {
+  Phase phase = Phase::kOn;
+  const EventSpec* event = nullptr;
+};
+struct MomentField {
+  Moment& value;
+  Phase phase;
+};
+
+struct NamedMoment {
+  std::string_view name;
+  Moment moment;
+};
+/// What `on`, or `before`, may say.
+std::vector<NamedMoment> moments_of(Phase phase);
+
+struct TriggerLimit {
+  static constexpr std::string_view kName = "limit";
+  static constexpr std::string_view kDoc = "How often one instance of a buff may fire a trigger.";
+
+  std::int32_t round = 0;
+  std::int32_t battle = 0;
+
+  bool any() const { return round != 0 || battle != 0; }
+
+  void describe(auto& field) {
+    field.optional("round", whole(round, 1), "Times in a round.");
+    field.optional("battle", whole(battle, 1), "Times in the battle.");
+    field.check(field.has("round") || field.has("battle"), "", "give 'round', 'battle' or both");
+  }
+};
+
+struct Trigger {
+  static constexpr std::string_view kName = "trigger";
+  static constexpr std::string_view kDoc = "A buff's reaction to an event (`on`), or its change to one (`before`).";
+
+  Moment moment;
+  Pool source = Pool::kAnyone;
+  Pool target = Pool::kAnyone;
+  Formula condition{kOne};
+  Fixed priority;
+  bool immediate = false;
+  bool while_dying = false;
+  TriggerLimit limit;
+  std::optional<Formula> amount;
+  bool cancel = false;
+  ActionList actions;
+
+  Symbol pointer = Symbol::kNone;
+  /// Where its counters stand among an instance's cells, if it has a limit.
+  std::uint32_t counters = 0;
+
+  bool hears(Phase phase, EventType type) const { return moment.phase == phase && moment.event->type == type; }
+
+  void describe(auto& field) {
+    field.optional("on", MomentField{moment, Phase::kOn},
+                   "The type of event to react to. `applied` and `removed` hear this very buff arrive and leave.");
+    field.optional("before", MomentField{moment, Phase::kBefore}, "The type of event to change before it lands.");
+    field.optional("source", choice(source, kPoolNames), "Whose event it must be, as the bearer sees it.");
+    field.optional("target", choice(target, kPoolNames), "Whom it must happen to, as the bearer sees it.");
+    check_moment(field);
+
+    // With a faulty `on`, the rest is read as if for damage, whose fields are the likeliest.
+    const EventSpec& event = moment.event != nullptr ? *moment.event : spec_of(EventType::kDamage);
+    Scope scope = field.scope().hearing(&event);
+    scope.early = moment.phase == Phase::kBefore;
+    while_dying = event.type == EventType::kDeath && target == Pool::kSelf;
+    field.optional("if", condition, "Checked when the reaction's time comes.", scope);
+    field.optional("priority", priority, "Higher runs first. Default: 0.");
+    field.optional("immediate", immediate, "Runs after the current hit or action, not after the whole step.");
+    field.optional("while_dying", while_dying, "Still runs between the bearer's death and the stack emptying.");
+    field.optional("limit", limit, "How often it may fire.");
+    field.optional("amount", amount, "With `before`: the new amount.", scope);
+    field.optional("cancel", cancel, "With `before`: the event does not happen.");
+    check_changes(field, event);
+
+    scope.prevented = scope.early;
+    scope.damage_needs_to = moment.event != nullptr && moment.phase != Phase::kOwnBuff && event.has_target();
+    field.optional("actions", actions, "What the reaction does. With `before`, they run afterwards.", scope);
+    pointer = field.pointer();
+  }
+
+ private:
+  void check_moment(auto& field) const {
+    field.check(field.has("on") != field.has("before"), "", "a trigger needs either 'on' or 'before'");
+    if (moment.event == nullptr) return;
+    const bool has_source = moment.event->has_source();
+    const bool has_target = moment.event->has_target();
+    field.check(has_source || !field.has("source"), "source", "this type of event has no source");
+    field.check(has_target || !field.has("target"), "target", "this type of event has no target");
+    field.check(
+        moment.phase == Phase::kOwnBuff || !(has_source || has_target) || field.has("source") || field.has("target"),
+        "", "say whose event this trigger hears, with 'source', 'target' or both");
+  }
+
+  void check_changes(auto& field, const EventSpec& event) const {
+    const bool before = field.has("before");
+    field.check(before || !field.has("amount"), "amount", "'amount' needs 'before'");
+    field.check(before || !field.has("cancel"), "cancel", "'cancel' needs 'before'");
+    field.check(!before || !amount || event.find("amount") != nullptr, "amount",
+                "this type of event has no 'amount' to change");
+  }
+};
+
+}  // namespace riposte
