@@ -51,6 +51,11 @@ endfunction()
 add_catch_folder(unit)
 add_catch_folder(rules)
 
+# It needs only the library, so that checking another compiler is cheap.
+add_executable(riposte_digests archive/digests.cpp)
+target_link_libraries(riposte_digests PRIVATE riposte::resolver)
+add_test(NAME archive/digests COMMAND riposte_digests ${CMAKE_CURRENT_SOURCE_DIR}/archive)
+
 if(TARGET riposte_service)
   add_catch_folder(store riposte_service)
 
@@ -60,5 +65,15 @@ if(TARGET riposte_service)
     string(REPLACE ".test.mjs" "" name ${file})
     add_test(NAME ${name} COMMAND ${NODE} --test tests/${file} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT RIPOSTE_BIN=$<TARGET_FILE:riposte>)
+  endforeach()
+
+  find_package(benchmark REQUIRED)
+  add_custom_target(benchmarks)
+  file(GLOB benchmark_sources CONFIGURE_DEPENDS bench/*.bench.cpp)
+  foreach(source IN LISTS benchmark_sources)
+    cmake_path(GET source STEM name)
+    add_executable(bench_${name} ${source} support/files.cpp)
+    target_link_libraries(bench_${name} PRIVATE riposte::resolver benchmark::benchmark_main)
+    add_dependencies(benchmarks bench_${name})
   endforeach()
 endif()

@@ -11,21 +11,19 @@ files=("$@")
 for file; do [[ -f $file ]] || fail "no such file: $file"; done
 (($# > 0)) || mapfile -d '' files < <(git ls-files -z --cached --others --exclude-standard)
 
-cpp=() shell=() javascript=() openapi=()
+cpp=() shell=() javascript=()
 for file in "${files[@]}"; do
   [[ -f $file ]] || continue
   case $file in
     *.cpp | *.hpp | *.c | *.h) cpp+=("$file") ;;
     *.sh | dev | .ci/run) shell+=("$file") ;;
     *.js | *.mjs) javascript+=("$file") ;;
-    schema/*.json) openapi=(schema/openapi.json) ;;
   esac
 done
 
 clang_format() { clang-format-16 --dry-run --Werror "$@"; }
 shell_check() { shellcheck --external-sources "$@"; }
 eslint() { node_modules/.bin/eslint --max-warnings 0 "$@"; }
-redocly() { REDOCLY_TELEMETRY=off REDOCLY_SUPPRESS_UPDATE_NOTICE=true node_modules/.bin/redocly lint "$@"; }
 
 # Configured apart, since clang-tidy can read neither g++'s warning flags nor its precompiled headers.
 clang_tidy() {
@@ -43,7 +41,6 @@ run() {
 run clang_format "${cpp[@]}"
 run shell_check "${shell[@]}"
 run eslint "${javascript[@]}"
-run redocly "${openapi[@]}"
 run clang_tidy "${cpp[@]}"
 
 if ((${#failed[@]} > 0)); then

@@ -1,0 +1,106 @@
+#include <cstdlib>
+#include <set>
+
+#include "resolver/codec/resolve.hpp"
+#include "tests/support/log_reader.hpp"
+#include "tests/support/random_request.hpp"
+#include "tests/support/scenario.hpp"
+
+namespace riposte::test {
+namespace {
+
+int battles_to_try() {
+  const char* asked = std::getenv("RIPOSTE_RANDOM_BATTLES");  // NOLINT(concurrency-mt-unsafe): one thread
+  return asked == nullptr ? 200 : std::stoi(asked);
+}
+
+/// A cast by the dead is allowed only in a reaction, before the stack has emptied and the next queued step begun.
+void check_the_dead_do_not_act(std::span<const Json> events) {
+  std::set<std::string> dying;
+  std::set<std::string> dead;
+  for (const Json& event : events) {
+    const std::string& type = event.at("type").text();
+    if (type == "death") dying.insert(event.at("target").text());
+    if (type == "revive") {
+      dying.erase(event.at("target").text());
+      dead.erase(event.at("target").text());
+    }
+    const bool is_act = type == "cast" && events[whole_at(event, "cause")].at("type").text() == "turn_start";
+    if (is_act || type == "turn_start" || type == "turn_end" || type == "round_start" || type == "round_end") {
+      dead.insert(dying.begin(), dying.end());
+    }
+    if ((type == "cast" || type == "trigger") && dead.contains(event.at("source").text())) FAIL(event.dump());
+  }
+}
+
+void check_causes_point_backwards(std::span<const Json> events) {
+  REQUIRE(events.front().find("cause") == nullptr);
+  for (std::int64_t seq = 1; seq < std::ssize(events); ++seq) {
+    const Json& event = events[seq];
+    const std::int64_t cause = whole_at(event, "cause");
+    const bool in_order = whole_at(event, "seq") == seq && cause >= 0 && cause < seq &&
+                          whole_at(event, "round") >= whole_at(events[seq - 1], "round");
+    if (!in_order) FAIL(event.dump());
+  }
+}
+
+void check_the_ending(const Json& battle) {
+  std::set<std::string> standing;
+  for (const Json& unit : battle.at("units").children()) {
+    if (whole_at(unit, "hp") > 0) standing.insert(unit.at("side").text());
+  }
+  const Json& last = battle.at("events").children().back();
+  REQUIRE(last.at("type").text() == "battle_end");
+  REQUIRE(text_at(last, "outcome") == text_at(battle, "outcome"));
+  REQUIRE(text_at(battle, "outcome") == (standing.size() == 1 ? *standing.begin() : "draw"));
+  REQUIRE(text_at(battle, "reason") == (standing.size() == 2 ? "round_limit" : "defeat"));
+}
+
+void check_the_log_tells_all(const Json& battle) {
+  LogReader reader;
+  for (const Json& event : battle.at("events").children()) reader.read(event);
+  REQUIRE(reader.units().size() == battle.at("units").children().size());
+  for (const Json& unit : battle.at("units").children()) {
+    REQUIRE(LogReader::describe(reader.units().at(unit.at("id").text())) ==
+            LogReader::describe(LogReader::unit_from(unit)));
+  }
+}
+
+TEST_CASE("battles under random rules end, keep their invariants, and are told in full by their logs") {
+  std::set<std::string> types;
+  for (int seed = 0; seed < battles_to_try(); ++seed) {
+    Json request = random_request(seed);
+    request.set("seed", Json::number(seed));
+    INFO("for riposte resolve: " << request.dump());
+    const Json battle = play(request, seed);
+    const auto events = battle.at("events").children();
+
+    check_causes_point_backwards(events);
+    check_the_dead_do_not_act(events);
+    check_the_ending(battle);
+    check_the_log_tells_all(battle);
+    for (const Json& event : events) types.insert(event.at("type").text());
+  }
+  // Otherwise the generator has fallen behind the engine.
+  CHECK(types.size() == static_cast<std::size_t>(EventType::kCount));
+}
+
+TEST_CASE("a battle leaves nothing behind in the request that it came from") {
+  for (int seed = 0; seed < 20; ++seed) {
+    const Request used = read_request(random_request(seed));
+    resolve(used, 1);
+    REQUIRE(battle_text(resolve(used, 2)) == battle_text(resolve(read_request(random_request(seed)), 2)));
+  }
+}
+
+TEST_CASE("the log reader notices a log that lies") {
+  Scenario fight;
+  Json battle = fight.party("a", {.skills = {"hit"}}).enemy("b").result();
+  REQUIRE(text_at(battle, "events/4/type") == "damage");
+  battle.find_pointer("/events/4/amount")->assign(Json::number(9));
+
+  CHECK_THROWS_AS(check_the_log_tells_all(battle), std::runtime_error);
+}
+
+}  // namespace
+}  // namespace riposte::test

@@ -1,0 +1,189 @@
+#include "tests/support/log_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace riposte::test {
+namespace {
+
+void expect(bool holds, std::string_view rule, const Json& event) {
+  if (!holds) throw std::runtime_error(fmt::format("broken: {}, at {}", rule, event.dump()));
+}
+
+std::int64_t whole_or_zero(const Json& json, std::string_view key) {
+  return json.find(key) == nullptr ? 0 : whole_at(json, key);
+}
+
+std::map<std::string, std::int64_t> numbers_in(const Json* object) {
+  std::map<std::string, std::int64_t> numbers;
+  if (object == nullptr) return numbers;
+  for (const Json& member : object->children()) numbers[member.key()] = whole_at(*object, member.key());
+  return numbers;
+}
+
+LogReader::Buff buff_from(const Json& shown) {
+  return {.id = shown.at("buff").text(),
+          .stacks = whole_at(shown, "stacks"),
+          .shield = whole_or_zero(shown, "shield"),
+          .passive = text_at(shown, "passive") == "true"};
+}
+
+}  // namespace
+
+LogReader::Unit LogReader::unit_from(const Json& shown) {
+  Unit unit{.side = shown.at("side").text(),
+            .hp = whole_at(shown, "hp"),
+            .max_hp = whole_at(shown, "max_hp"),
+            .resources = numbers_in(shown.find("resources")),
+            .resource_max = numbers_in(shown.find("resource_max")),
+            .damage_dealt = whole_or_zero(shown, "damage_dealt"),
+            .damage_taken = whole_or_zero(shown, "damage_taken"),
+            .healing_done = whole_or_zero(shown, "healing_done"),
+            .kills = whole_or_zero(shown, "kills")};
+  for (const Json& buff : shown.at("buffs").children()) unit.buffs[whole_at(buff, "instance")] = buff_from(buff);
+  return unit;
+}
+
+std::string LogReader::describe(const Unit& unit) {
+  std::string text = fmt::format("{}, {}/{} HP, dealt {}, took {}, healed {}, killed {}", unit.side, unit.hp,
+                                 unit.max_hp, unit.damage_dealt, unit.damage_taken, unit.healing_done, unit.kills);
+  for (const auto& [name, value] : unit.resources) text += fmt::format(", {} {}", name, value);
+  for (const auto& [instance, buff] : unit.buffs) {
+    text += fmt::format(", {} #{} x{} shield {}{}", buff.id, instance, buff.stacks, buff.shield,
+                        buff.passive ? " passive" : "");
+  }
+  return text;
+}
+
+void LogReader::read(const Json& event) {
+  // A null handler is for a type that changes nothing that a client draws.
+  static const std::map<std::string_view, void (LogReader::*)(const Json&)> kHandlers{
+      {"battle_start", &LogReader::start},
+      {"battle_end", nullptr},
+      {"round_start", nullptr},
+      {"round_end", nullptr},
+      {"turn_start", &LogReader::act},
+      {"turn_end", &LogReader::act},
+      {"skip", &LogReader::act},
+      {"cast", nullptr},
+      {"fizzle", nullptr},
+      {"miss", nullptr},
+      {"damage", &LogReader::damage},
+      {"death", &LogReader::death},
+      {"heal", &LogReader::heal},
+      {"revive", &LogReader::revive},
+      {"resource", &LogReader::resource},
+      {"max_hp_changed", &LogReader::max_hp_changed},
+      {"resource_max_changed", &LogReader::resource_max_changed},
+      {"buff_added", &LogReader::buff_added},
+      {"buff_removed", &LogReader::buff_removed},
+      {"trigger", nullptr},
+      {"chain_cut", nullptr},
+      {"warning", nullptr},
+  };
+  const auto handler = kHandlers.find(event.at("type").text());
+  expect(handler != kHandlers.end(), "the reader knows every type", event);
+  expect(fallen_.empty() || handler->first == "death", "a death follows at once", event);
+  if (handler->second != nullptr) (this->*handler->second)(event);
+
+  for (const auto& [id, unit] : units_) {
+    expect(unit.hp >= 0 && unit.hp <= unit.max_hp && unit.max_hp >= 1, "HP stays in range", event);
+    for (const auto& [name, value] : unit.resources) {
+      expect(value >= 0 && value <= unit.resource_max.at(name), "a resource stays in range", event);
+    }
+  }
+}
+
+LogReader::Unit& LogReader::living(const Json& event, std::string_view role) {
+  expect(unit(event, role).hp > 0, "the dead neither act nor are touched", event);
+  return unit(event, role);
+}
+
+void LogReader::start(const Json& event) {
+  for (const Json& shown : event.at("units").children()) units_[shown.at("id").text()] = unit_from(shown);
+}
+
+void LogReader::act(const Json& event) { living(event, "source"); }
+
+void LogReader::damage(const Json& event) {
+  Unit& target = living(event, "target");
+  const std::int64_t amount = whole_at(event, "amount");
+  std::int64_t absorbed = whole_at(event, "absorbed");
+  std::int64_t shield_left = 0;
+  for (auto& [instance, buff] : target.buffs) {
+    const std::int64_t taken = std::min(absorbed, buff.shield);
+    absorbed -= taken;
+    shield_left += buff.shield -= taken;
+  }
+  expect(absorbed == 0 && (amount == 0 || shield_left == 0), "shields absorb all that they can", event);
+
+  target.hp -= amount;
+  target.damage_taken += amount;
+  unit(event, "source").damage_dealt += amount;
+  expect(amount >= 0 && target.hp == whole_at(event, "hp"), "damage is the HP really lost", event);
+  expect(target.hp == 0 || whole_at(event, "overkill") == 0, "only a killing blow has overkill", event);
+  if (target.hp == 0) fallen_ = event.at("target").text();
+}
+
+void LogReader::death(const Json& event) {
+  expect(event.at("target").text() == fallen_, "only a unit at 0 HP dies", event);
+  fallen_.clear();
+  ++unit(event, "source").kills;
+}
+
+void LogReader::heal(const Json& event) {
+  Unit& target = living(event, "target");
+  const std::int64_t amount = whole_at(event, "amount");
+  target.hp += amount;
+  unit(event, "source").healing_done += amount;
+  expect(amount >= 0 && target.hp == whole_at(event, "hp"), "a heal is the HP really gained", event);
+}
+
+void LogReader::revive(const Json& event) {
+  Unit& target = unit(event, "target");
+  expect(target.hp == 0, "only the dead are revived", event);
+  for (const auto& [instance, buff] : target.buffs) expect(buff.passive, "the revived keep only passives", event);
+  target.hp = whole_at(event, "amount");
+  expect(target.hp >= 1 && target.hp == whole_at(event, "hp"), "the revived have the HP that they gained", event);
+}
+
+void LogReader::resource(const Json& event) {
+  std::int64_t& value = living(event, "target").resources.at(event.at("resource").text());
+  value += whole_at(event, "amount");
+  expect(value == whole_at(event, "value"), "a resource's amount is the real change", event);
+}
+
+void LogReader::max_hp_changed(const Json& event) {
+  Unit& target = unit(event, "target");
+  target.max_hp = whole_at(event, "max_hp");
+  target.hp = std::min(target.hp, target.max_hp);
+  expect(target.hp == whole_at(event, "hp"), "a new maximum only clamps", event);
+}
+
+void LogReader::resource_max_changed(const Json& event) {
+  Unit& target = unit(event, "target");
+  const std::string& name = event.at("resource").text();
+  target.resource_max.at(name) = whole_at(event, "max");
+  target.resources.at(name) = std::min(target.resources.at(name), whole_at(event, "max"));
+  expect(target.resources.at(name) == whole_at(event, "value"), "a new maximum only clamps", event);
+}
+
+void LogReader::buff_added(const Json& event) {
+  Buff& held = living(event, "target").buffs[whole_at(event, "instance")];
+  const bool passive = held.passive;
+  held = buff_from(event);
+  held.passive = passive;
+}
+
+void LogReader::buff_removed(const Json& event) {
+  auto& buffs = unit(event, "target").buffs;
+  const auto held = buffs.find(whole_at(event, "instance"));
+  expect(held != buffs.end() && held->second.id == event.at("buff").text(), "only a buff that is there leaves", event);
+  const std::string& reason = event.at("reason").text();
+  expect(!held->second.passive || (reason != "death" && reason != "removed"), "a passive is left alone", event);
+  buffs.erase(held);
+}
+
+}  // namespace riposte::test

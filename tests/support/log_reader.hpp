@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "tests/support/battle_json.hpp"
+
+namespace riposte::test {
+
+/// Follows a battle as a client would, from its events alone, with no ruleset and no engine.
+/// It throws std::runtime_error at an event that contradicts what came before, or whose type it does not know.
+class LogReader {
+ public:
+  struct Buff {
+    std::string id;
+    std::int64_t stacks = 1;
+    std::int64_t shield = 0;
+    bool passive = false;
+  };
+
+  struct Unit {
+    std::string side;
+    std::int64_t hp = 0;
+    std::int64_t max_hp = 0;
+    std::map<std::string, std::int64_t> resources;
+    std::map<std::string, std::int64_t> resource_max;
+    /// By instance, which is oldest first.
+    std::map<std::int64_t, Buff> buffs;
+    std::int64_t damage_dealt = 0;
+    std::int64_t damage_taken = 0;
+    std::int64_t healing_done = 0;
+    std::int64_t kills = 0;
+  };
+
+  void read(const Json& event);
+  const std::map<std::string, Unit>& units() const { return units_; }
+
+  /// A unit as `battle_start` or a result shows it.
+  static Unit unit_from(const Json& shown);
+  /// All that the log tells of a unit, for comparing.
+  static std::string describe(const Unit& unit);
+
+ private:
+  Unit& unit(const Json& event, std::string_view role) { return units_.at(event.at(role).text()); }
+  Unit& living(const Json& event, std::string_view role);
+
+  void start(const Json& event);
+  void act(const Json& event);
+  void damage(const Json& event);
+  void death(const Json& event);
+  void heal(const Json& event);
+  void revive(const Json& event);
+  void resource(const Json& event);
+  void max_hp_changed(const Json& event);
+  void resource_max_changed(const Json& event);
+  void buff_added(const Json& event);
+  void buff_removed(const Json& event);
+
+  std::map<std::string, Unit> units_;
+  /// The unit whose `death` must be the next event.
+  std::string fallen_;
+};
+
+}  // namespace riposte::test

@@ -1,0 +1,88 @@
+#include "resolver/codec/resolve.hpp"
+#include "resolver/codec/result_blob.hpp"
+#include "resolver/codec/text_log.hpp"
+#include "tests/support/random_request.hpp"
+#include "tests/support/scenario.hpp"
+
+namespace riposte::test {
+namespace {
+
+Result random_result(std::uint64_t seed) { return resolve(read_request(random_request(seed)), seed); }
+
+/// A short battle with most kinds of record in it, so that every byte can be tried.
+std::string small_blob() {
+  Scenario fight{R"({
+    "resources": {"mp": {"max": 9}},
+    "damage_types": {"odd": [{"name": "third", "amount": "amount / 3 + 1 / 0"}]},
+    "buffs": {"ward": {"shield": 3, "duration": {"turns": 2}}},
+    "skills": {"zap": {"cost": {"mp": 1}, "actions": [
+      {"action": "add_buff", "buff": "ward"}, {"action": "damage", "type": "odd", "amount": 50}]}}})"};
+  fight.party("a", {.hp = 10, .skills = {"zap"}}).enemy("b", {.passives = {"counter"}});
+  return encode_result(resolve(read_request(fight.request()), 1));
+}
+
+/// Damage may go unnoticed, but then the result must be safe to show. Any other exception fails the test.
+bool is_refused(std::string_view bytes) {
+  try {
+    decode_summary(bytes);
+    const Result result = decode_result(bytes);
+    battle_text(result);
+    log_text(result.log);
+    return false;
+  } catch (const DamagedBlob&) {
+    return true;
+  }
+}
+
+TEST_CASE("a result reads back from its blob with no ruleset") {
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    CAPTURE(seed);
+    const Result result = random_result(seed);
+    const Result decoded = decode_result(encode_result(result));
+    REQUIRE(battle_text(decoded) == battle_text(result));
+    REQUIRE(log_text(decoded.log) == log_text(result.log));
+    REQUIRE(decoded.engine == result.engine);
+  }
+}
+
+TEST_CASE("a summary is the result without its events") {
+  const Result result = random_result(1);
+  Json expected = battle_json(result);
+  expected.set("events", Json::array());
+  CHECK(battle_json(decode_summary(encode_result(result))).dump() == expected.dump());
+}
+
+TEST_CASE("a blob that is cut short or runs on is refused") {
+  const std::string blob = small_blob();
+  for (std::size_t size = 0; size < blob.size(); ++size) {
+    CAPTURE(size);
+    REQUIRE(is_refused(blob.substr(0, size)));
+  }
+  CHECK(is_refused(blob + '\0'));
+  CHECK_FALSE(is_refused(blob));
+}
+
+TEST_CASE("a blob with any byte changed is refused or safe to show") {
+  const std::string blob = small_blob();
+  for (std::size_t at = 0; at < blob.size(); ++at) {
+    for (const int value : {0x00, 0x7F, 0xFF, blob[at] + 1, blob[at] - 1}) {
+      std::string damaged = blob;
+      damaged[at] = static_cast<char>(value);
+      CAPTURE(at, value);
+      REQUIRE_NOTHROW(is_refused(damaged));
+    }
+  }
+}
+
+TEST_CASE("a blob with a huge number spliced in is refused or safe to show") {
+  const std::string blob = small_blob();
+  for (std::size_t at = 0; at < blob.size(); ++at) {
+    for (const int length : {4, 8, 9, 12}) {
+      CAPTURE(at, length);
+      REQUIRE_NOTHROW(is_refused(std::string(blob).replace(at, 1, repeated("\xFF", length) + '\x01')));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace riposte::test
