@@ -20,6 +20,10 @@ set(RIPOSTE_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers
 
 add_subdirectory(resolver)
 
+if(RIPOSTE_SERVICE)
+  add_subdirectory(service)
+endif()
+
 if(RIPOSTE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,36 @@
+find_package(Threads REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(SQLiteCpp REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+# Its -D flags change struct layouts, so they must come along.
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+
+# Files built into the binary. See base/embedded.hpp.
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS
+     ${PROJECT_SOURCE_DIR}/migrations/*.sql
+     ${PROJECT_SOURCE_DIR}/schema/*.json)
+add_custom_command(
+  OUTPUT embedded_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=embedded_files.cpp
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+  DEPENDS ${embedded} embed.cmake
+  VERBATIM)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
+add_library(riposte_service STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
+target_compile_options(riposte_service PRIVATE ${RIPOSTE_WARNINGS})
+set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS RIPOSTE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(riposte_service
+  PUBLIC riposte_resolver Threads::Threads
+  PRIVATE SQLiteCpp SQLite::SQLite3 fmt::fmt spdlog::spdlog OpenSSL::Crypto PkgConfig::zstd PkgConfig::httplib)
+
+add_executable(riposte cli/main.cpp)
+target_compile_options(riposte PRIVATE ${RIPOSTE_WARNINGS})
+target_link_libraries(riposte PRIVATE riposte_service CLI11::CLI11)
+set_target_properties(riposte PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "service/app/ruleset_cache.hpp"
+#include "service/app/workers.hpp"
+#include "service/base/clock.hpp"
+#include "service/store/database.hpp"
+
+namespace riposte {
+
+/// What every use case works with. The use cases are this folder's functions that take it.
+struct App {
+  Database& db;
+  Clock now = system_time;
+  RulesetCache rulesets;
+  /// Last, so that they stop before anything that they use goes.
+  Workers workers;
+};
+
+/// Starts the background work of `riposte serve`.
+void start_workers(App& app);
+
+}  // namespace riposte

@@ -1,0 +1,60 @@
+#include "service/app/battle_document.hpp"
+
+#include "resolver/codec/resolve.hpp"
+#include "resolver/codec/result_writer.hpp"
+#include "service/base/entropy.hpp"
+
+namespace riposte {
+namespace {
+
+std::string tags_object(const Request& request) {
+  JsonWriter out;
+  out.begin_object();
+  for (const auto& [key, value] : request.tags) out.member(key, value);
+  return out.end_object().take();
+}
+
+}  // namespace
+
+Battle fight(const Request& request) {
+  const std::uint64_t seed = request.seed ? *request.seed : random_seed();
+  Battle battle{.row = {.ruleset_name = request.ruleset.name,
+                        .ruleset_version = request.ruleset.version,
+                        .ruleset_hash = request.ruleset.compiled->hash,
+                        .seed = seed,
+                        .side_ids = request.side_ids,
+                        .tags = tags_object(request)},
+                .result = resolve(request, seed)};
+  battle.row.outcome = battle.result.outcome;
+  battle.row.rounds = battle.result.rounds;
+  return battle;
+}
+
+void write_battle_head(JsonWriter& out, const BattleRow& row) {
+  if (row.id.empty()) {
+    out.key("id").null().key("created_at").null();
+  } else {
+    out.member("id", row.id).member("created_at", time_text(row.created_at));
+  }
+  out.member("status", row.status).key("ruleset").begin_object();
+  if (row.ruleset_name.empty()) {
+    out.key("name").null().key("version").null();
+  } else {
+    out.member("name", row.ruleset_name).member("version", row.ruleset_version);
+  }
+  out.member("hash", row.ruleset_hash).end_object();
+  out.member("seed", row.seed).key("tags").raw(row.tags);
+}
+
+std::string battle_document(const Battle& battle, bool with_events) {
+  const Result& result = battle.result;
+  JsonWriter out;
+  out.begin_object();
+  write_battle_head(out, battle.row);
+  out.member("engine", result.engine);
+  write_summary(out, result);
+  if (with_events) write_events(out.key("events"), result.log);
+  return out.end_object().take();
+}
+
+}  // namespace riposte

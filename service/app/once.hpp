@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "service/app/app.hpp"
+
+namespace riposte {
+
+/// Makes a write happen once for an idempotency key. The default has no key, and always writes.
+class Once {
+ public:
+  /// Thrown when the key has been spent on the same body.
+  struct AlreadyDone : std::exception {
+    explicit AlreadyDone(std::string first_receipt) : receipt(std::move(first_receipt)) {}
+    std::string receipt;
+  };
+
+  Once() = default;
+  /// The key means something only within `scope`: its route and its caller.
+  Once(std::string_view scope, std::string_view key, std::string_view body);
+
+  /// Throws AlreadyDone, or InvalidInput if the key was spent on another body.
+  void check(App& app) const;
+
+  /// Checks again, runs `work` and spends the key, all in one write. `work` returns its receipt: the least text from
+  /// which the same answer can be given again, such as an id.
+  void write(App& app, const std::function<std::string(Connection&)>& work) const;
+
+ private:
+  void check(Connection& db, Time now) const;
+
+  std::string key_hash_;
+  std::string body_hash_;
+};
+
+/// Deletes a batch of expired keys. Tells whether there were any.
+bool forget_expired_keys(App& app);
+
+}  // namespace riposte

@@ -1,0 +1,41 @@
+#include "service/app/workers.hpp"
+
+#include <utility>
+
+#include "service/base/logging.hpp"
+
+namespace riposte {
+
+Workers::~Workers() {
+  // All are joined before any is destroyed, since one may be waking another.
+  for (Worker& worker : workers_) worker.thread.request_stop();
+  for (Worker& worker : workers_) worker.thread.join();
+}
+
+void Workers::start(std::string name, std::chrono::milliseconds pause, Step step) {
+  const std::lock_guard adding{mutex_};
+  Worker& worker = workers_.emplace_back();
+  worker.name = std::move(name);
+  worker.thread = std::jthread{[this, &worker, pause, step = std::move(step)](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      try {
+        if (step()) continue;
+      } catch (const std::exception& error) {
+        log_error(worker.name + " failed: " + error.what());
+      }
+      std::unique_lock lock{mutex_};
+      worker.alarm.wait_for(lock, stop, pause, [&] { return std::exchange(worker.woken, false); });
+    }
+  }};
+}
+
+void Workers::wake(std::string_view name) {
+  const std::lock_guard lock{mutex_};
+  for (Worker& worker : workers_) {
+    if (worker.name != name) continue;
+    worker.woken = true;
+    worker.alarm.notify_one();
+  }
+}
+
+}  // namespace riposte

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "service/base/clock.hpp"
+
+namespace riposte {
+
+/// A battle's seed, 0 to 2^53 - 1, that nobody can predict.
+std::uint64_t random_seed();
+
+/// A ULID: 26 characters that sort by time, so that an index on them grows at its end.
+std::string new_id(Time now);
+
+}  // namespace riposte

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "resolver/codec/request_reader.hpp"
+
+namespace riposte {
+
+/// The user's input is wrong. The message is whole lines, printed as they are.
+class BadInput : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
+/// A file's bytes; `-` is standard input. Throws BadInput.
+std::string read_file(const std::string& path);
+
+/// Writes to standard output, and throws if that fails.
+void print(std::string_view text);
+
+/// A user's JSON file, which can tell where in it a fault lies.
+class JsonFile {
+ public:
+  /// Throws BadInput.
+  explicit JsonFile(const std::string& path);
+
+  const std::string& name() const { return name_; }
+  const Json& json() const { return json_; }
+
+  /// A line for each, in the order of the file: `FILE:LINE:COLUMN: SEVERITY: POINTER: DETAIL`.
+  std::string describe(std::vector<Fault> faults, std::string_view severity) const;
+
+  /// Gives `reader(input)`, or throws BadInput with the faults that it reported.
+  auto read(const auto& reader) const {
+    Faults faults;
+    auto result = reader(Input{json_, faults});
+    if (faults.count() > 0) throw BadInput(describe(faults.list(), "error"));
+    return result;
+  }
+
+ private:
+  std::string line_for(std::size_t offset, std::string_view severity, const Fault& fault) const;
+
+  std::string name_;
+  std::string text_;
+  Json json_;
+};
+
+/// Throws BadInput.
+std::shared_ptr<const CompiledRuleset> read_ruleset_file(const JsonFile& file);
+
+/// Prints a ruleset's warnings on standard error, and gives their number.
+std::size_t report_warnings(const JsonFile& file, const CompiledRuleset& ruleset);
+
+/// Reads a battle request under the rules at `ruleset_path` or, when that is empty, its own inline ones.
+Request read_request_file(const std::string& path, const std::string& ruleset_path);
+
+}  // namespace riposte

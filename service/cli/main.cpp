@@ -1,0 +1,99 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "resolver/core/text.hpp"
+#include "service/base/encoding.hpp"
+#include "service/base/version.hpp"
+#include "service/cli/commands.hpp"
+#include "service/cli/files.hpp"
+
+namespace riposte {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kBadInput = 2;
+
+struct OptionAdder {
+  CLI::App& parser;
+  const Option& option;
+
+  CLI::Option* operator()(bool* flag) const { return parser.add_flag(option.name, *flag, option.help); }
+  CLI::Option* operator()(std::string* text) const {
+    return parser.add_option(option.name, *text, option.help)->capture_default_str();
+  }
+  CLI::Option* operator()(std::vector<std::string>* texts) const {
+    return parser.add_option(option.name, *texts, option.help)->allow_extra_args(!option.name.starts_with('-'));
+  }
+  CLI::Option* operator()(std::int64_t* number) const {
+    // CLI11's own conversion reads 010 as octal.
+    const auto read = [number, wanted = option](const std::string& text) {
+      const auto value = parse_integer(text);
+      if (!value || *value < wanted.least || *value > wanted.most) {
+        throw CLI::ValidationError(wanted.name, "must be a whole number from " + std::to_string(wanted.least) + " to " +
+                                                    std::to_string(wanted.most) + ", not " + quote(text));
+      }
+      *number = *value;
+    };
+    return parser.add_option_function<std::string>(option.name, read, option.help)
+        ->default_str(std::to_string(*number));
+  }
+};
+
+CLI::App& add_command(CLI::App& root, const Command& command) {
+  const std::vector<std::string_view> words = split(command.name, ' ');
+  CLI::App* parent = &root;
+  if (words.size() > 1) {
+    const std::string group{words.front()};
+    const auto known = root.get_subcommands([&](const CLI::App* other) { return other->get_name() == group; });
+    parent = known.empty() ? root.add_subcommand(group, "Manage " + group)->require_subcommand(1) : known.front();
+  }
+  CLI::App& parser = *parent->add_subcommand(std::string(words.back()), command.summary);
+  for (const Option& option : command.options) {
+    CLI::Option* added = std::visit(OptionAdder{parser, option}, option.target);
+    added->type_name(option.value_name)->envname(option.variable)->required(!option.name.starts_with('-'));
+  }
+  return parser;
+}
+
+int run(int argc, char** argv) {
+  CLI::App root{"Riposte resolves turn-based battles from rules given as data, and stores their logs.", "riposte"};
+  root.set_version_flag("--version", std::string("riposte ").append(version()));
+  root.require_subcommand(0, 1);
+  std::vector<std::pair<CLI::App*, Command>> commands;
+  for (const auto make : kCommands) {
+    Command command = make();
+    CLI::App* parser = &add_command(root, command);
+    commands.emplace_back(parser, std::move(command));
+  }
+
+  try {
+    root.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return root.exit(error) == 0 ? 0 : kBadInput;
+  }
+  for (const auto& [parser, command] : commands) {
+    if (!parser->parsed()) continue;
+    command.run();
+    return 0;
+  }
+  std::cerr << root.help();
+  return kBadInput;
+}
+
+}  // namespace
+}  // namespace riposte
+
+int main(int argc, char** argv) {
+  try {
+    return riposte::run(argc, argv);
+  } catch (const riposte::BadInput& error) {
+    std::cerr << error.what() << '\n';
+    return riposte::kBadInput;
+  } catch (const riposte::InvalidInput& error) {
+    std::cerr << "riposte: " << error.what() << '\n';
+    return riposte::kBadInput;
+  } catch (const std::exception& error) {
+    std::cerr << "riposte: " << error.what() << '\n';
+    return riposte::kFailed;
+  }
+}

@@ -1,0 +1,12 @@
+#include "service/cli/commands.hpp"
+#include "service/cli/files.hpp"
+#include "service/http/openapi.hpp"
+
+namespace riposte {
+
+Command openapi_command() {
+  const auto run = [] { print(openapi_document().dump() + '\n'); };
+  return {.name = "openapi", .summary = "Print the service's OpenAPI document", .run = run};
+}
+
+}  // namespace riposte

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace riposte {
+
+/// A request as it was sent. Nothing in it is decoded, or known to be UTF-8.
+struct HttpRequest {
+  std::string method;
+  /// The path and the query.
+  std::string target;
+  std::string version;
+  std::vector<std::pair<std::string_view, std::string_view>> headers;
+  std::string body;
+
+  /// A header that was sent several times has its values joined by commas.
+  std::optional<std::string> header(std::string_view name) const;
+};
+
+struct Reply {
+  std::string body;
+  int status = 200;
+  std::vector<std::pair<std::string, std::string>> headers;
+  std::string_view content_type = "application/json";
+};
+
+using Responder = std::function<Reply(const HttpRequest&)>;
+
+}  // namespace riposte

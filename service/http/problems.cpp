@@ -1,0 +1,84 @@
+#include "service/http/problems.hpp"
+
+#include <fmt/core.h>
+
+#include "resolver/codec/result_blob.hpp"
+#include "resolver/core/json.hpp"
+#include "service/app/problem.hpp"
+#include "service/base/logging.hpp"
+#include "service/store/sql.hpp"
+
+namespace riposte {
+namespace {
+
+std::string_view title_of(int status) {
+  switch (status) {
+    case 400: return "Bad Request";
+    case 401: return "Unauthorized";
+    case 403: return "Forbidden";
+    case 404: return "Not Found";
+    case 405: return "Method Not Allowed";
+    case 409: return "Conflict";
+    case 412: return "Precondition Failed";
+    case 413: return "Content Too Large";
+    case 414: return "URI Too Long";
+    case 415: return "Unsupported Media Type";
+    case 422: return "Unprocessable Content";
+    case 429: return "Too Many Requests";
+    case 431: return "Request Header Fields Too Large";
+    case 503: return "Service Unavailable";
+    default: return "Internal Server Error";
+  }
+}
+
+std::string summary_of(const std::vector<Fault>& faults) {
+  const Fault& first = faults.front();
+  return fmt::format("{}{}{}{}", first.pointer, first.pointer.empty() ? "" : ": ", first.detail,
+                     faults.size() > 1 ? " (and more, in errors)" : "");
+}
+
+Reply logged_reply(int status, const std::string& detail) {
+  log_error(detail);
+  return problem_reply(status, detail);
+}
+
+}  // namespace
+
+void write_faults(JsonWriter& out, std::span<const Fault> faults) {
+  out.begin_array();
+  for (const Fault& fault : faults) {
+    out.begin_object().member("pointer", fault.pointer).member("detail", fault.detail).end_object();
+  }
+  out.end_array();
+}
+
+Reply problem_reply(int status, std::string_view detail, std::span<const Fault> faults) {
+  JsonWriter out;
+  out.begin_object().member("type", "about:blank").member("title", title_of(status));
+  out.member("status", status).member("detail", detail);
+  if (!faults.empty()) write_faults(out.key("errors"), faults);
+  Reply reply{.body = out.end_object().take(), .status = status, .content_type = "application/problem+json"};
+  if (status == 429 || status == 503) reply.headers.emplace_back("Retry-After", "1");
+  return reply;
+}
+
+Reply problem_reply(const std::exception_ptr& thrown) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Problem& problem) {
+    return problem_reply(problem.status(), problem.what());
+  } catch (const MalformedJson& error) {
+    return problem_reply(400, error.what(), std::vector<Fault>{{error.pointer(), error.what()}});
+  } catch (const InvalidInput& error) {
+    return problem_reply(422, summary_of(error.faults()), error.faults());
+  } catch (const StoreUnavailable& error) {
+    return logged_reply(503, fmt::format("the database is unavailable: {}", error.what()));
+  } catch (const DamagedBlob& error) {
+    return logged_reply(500, fmt::format("the stored battle is damaged: {}", error.what()));
+  } catch (const std::exception& error) {
+    log_error(fmt::format("a request failed: {}", error.what()));
+    return problem_reply(500, "the service failed; its log has the cause");
+  }
+}
+
+}  // namespace riposte

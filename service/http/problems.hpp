@@ -1,0 +1,21 @@
+#pragma once
+
+#include <exception>
+#include <span>
+
+#include "resolver/core/faults.hpp"
+#include "resolver/core/json_writer.hpp"
+#include "service/http/message.hpp"
+
+namespace riposte {
+
+/// Writes `[{"pointer", "detail"}]`.
+void write_faults(JsonWriter& out, std::span<const Fault> faults);
+
+/// An RFC 9457 answer.
+Reply problem_reply(int status, std::string_view detail, std::span<const Fault> faults = {});
+
+/// The answer to whatever a route threw. What is not the caller's fault is logged.
+Reply problem_reply(const std::exception_ptr& thrown);
+
+}  // namespace riposte

@@ -1,0 +1,130 @@
+#include "service/http/router.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "resolver/core/text.hpp"
+#include "service/app/problem.hpp"
+#include "service/base/encoding.hpp"
+#include "service/http/openapi.hpp"
+#include "service/http/problems.hpp"
+
+namespace riposte {
+namespace {
+
+constexpr std::array<std::string_view, 5> kMethods{"GET", "PUT", "POST", "PATCH", "DELETE"};
+
+void add_query_parameters(std::vector<QueryParameter>& parameters, const Json& owner) {
+  const Json* listed = owner.find("parameters");
+  if (listed == nullptr) return;
+  for (const Json& entry : listed->children()) {
+    const Json& parameter = dereferenced(entry);
+    if (parameter.at("in").text() != "query") continue;
+    parameters.push_back({.name = parameter.at("name").text(), .schema = &dereferenced(parameter.at("schema"))});
+  }
+}
+
+/// The number of characters outside a path's `{variables}`.
+std::size_t fixed_length(std::string_view path) {
+  std::size_t length = 0;
+  for (const std::string_view part : split(path, '{')) length += part.substr(part.find('}') + 1).size();
+  return length;
+}
+
+/// A variable takes at least a character, and runs up to the pattern's next one.
+bool match_segment(std::string_view pattern, std::string_view text, PathValues& values) {
+  while (!pattern.empty() && !text.empty()) {
+    std::size_t taken = 1;
+    if (pattern.front() == '{') {
+      const std::string_view name = pattern.substr(1, pattern.find('}') - 1);
+      pattern.remove_prefix(name.size() + 2);
+      taken = pattern.empty() ? text.size() : std::min(text.find(pattern.front(), 1), text.size());
+      values.emplace(name, text.substr(0, taken));
+    } else if (pattern.front() == text.front()) {
+      pattern.remove_prefix(1);
+    } else {
+      return false;
+    }
+    text.remove_prefix(taken);
+  }
+  return pattern.empty() && text.empty();
+}
+
+/// Split first, so that an id may hold a `/` as `%2F`.
+std::vector<std::string> decoded_segments(std::string_view path) {
+  std::vector<std::string> segments;
+  for (const std::string_view encoded : split(path, '/')) {
+    auto segment = url_text(encoded);
+    if (!segment) throw Problem(Problem::kBadRequest, "the path is not percent-encoded UTF-8");
+    segments.push_back(std::move(*segment));
+  }
+  return segments;
+}
+
+std::string canonical_path(const std::vector<std::string>& segments) {
+  std::string path;
+  for (const std::string& segment : segments) path += percent_encode(segment) + '/';
+  path.pop_back();
+  return path;
+}
+
+}  // namespace
+
+Router::Router(App& app) : app_(app) {
+  for (const Json& path : openapi_document().at("paths").children()) {
+    for (const Json& operation : path.children()) {
+      const auto* method =
+          std::ranges::find_if(kMethods, [&](auto name) { return equal_ignoring_case(name, operation.key()); });
+      if (method == kMethods.end()) continue;
+      Route route{.method = std::string(*method), .path = path.key(), .segments = split(path.key(), '/')};
+      add_query_parameters(route.parameters, operation);
+      add_query_parameters(route.parameters, path);
+      routes_.push_back(std::move(route));
+    }
+  }
+  std::ranges::stable_sort(routes_, std::greater{}, [](const Route& route) { return fixed_length(route.path); });
+}
+
+void Router::add(std::string_view operation, Handler handler) {
+  const auto route = std::ranges::find(routes_, operation, &Route::name);
+  if (route == routes_.end()) throw std::logic_error("schema/openapi/ does not describe " + quote(operation));
+  if (route->handler != nullptr) throw std::logic_error(quote(operation) + " has two handlers");
+  route->handler = handler;
+}
+
+void Router::check_complete() const {
+  for (const Route& route : routes_) {
+    if (route.handler == nullptr) throw std::logic_error(quote(route.name()) + " has no handler");
+  }
+}
+
+Reply Router::respond(const HttpRequest& request) const {
+  const std::string_view target = request.target;
+  const std::string_view path = target.substr(0, target.find('?'));
+  const std::vector<std::string> segments = decoded_segments(path);
+  const std::string_view method = request.method == "HEAD" ? "GET" : std::string_view{request.method};
+
+  std::string allowed;
+  for (const Route& route : routes_) {
+    PathValues values;
+    const auto matches = [&](auto pattern, const auto& text) { return match_segment(pattern, text, values); };
+    if (!std::ranges::equal(route.segments, segments, matches)) continue;
+    if (route.method == method) {
+      return route.handler({.app = app_,
+                            .request = request,
+                            .identity = route.method + " " + canonical_path(segments),
+                            .path = std::move(values),
+                            .query = {target.substr(std::min(path.size() + 1, target.size())), route.parameters}});
+    }
+    if (allowed.find(route.method) == std::string::npos) allowed += (allowed.empty() ? "" : ", ") + route.method;
+  }
+
+  if (allowed.empty()) {
+    throw Problem(Problem::kNotFound, "no route has the path " + quote(path) + "; /openapi.json lists them all");
+  }
+  Reply refusal = problem_reply(405, "this path takes only " + allowed);
+  refusal.headers.emplace_back("Allow", allowed);
+  return refusal;
+}
+
+}  // namespace riposte

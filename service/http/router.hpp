@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "service/http/call.hpp"
+
+namespace riposte {
+
+/// Gives each request to the handler of its operation in the OpenAPI document.
+class Router {
+ public:
+  /// It refuses by throwing: Problem, InvalidInput or MalformedJson.
+  using Handler = Reply (*)(const Call&);
+
+  /// Takes the operations from the document. Each then needs its handler.
+  explicit Router(App& app);
+
+  /// `operation` is a method and a path as the document spells it: "GET /v1/battles/{id}". Throws if it is not there.
+  void add(std::string_view operation, Handler handler);
+  /// Throws if an operation has no handler.
+  void check_complete() const;
+
+  /// Throws what the handler throws.
+  Reply respond(const HttpRequest& request) const;
+
+ private:
+  struct Route {
+    std::string method;
+    std::string_view path;
+    std::vector<std::string_view> segments;
+    std::vector<QueryParameter> parameters;
+    Handler handler = nullptr;
+
+    std::string name() const { return (method + " ").append(path); }
+  };
+
+  App& app_;
+  /// The more specific first.
+  std::vector<Route> routes_;
+};
+
+}  // namespace riposte

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <array>
+
+#include "service/http/router.hpp"
+
+// Each area has a file AREA_routes.cpp here, and its part of the OpenAPI document in schema/openapi/.
+namespace riposte {
+
+void add_battle_routes(Router& router);
+void add_ruleset_routes(Router& router);
+void add_service_routes(Router& router);
+
+inline constexpr std::array kRouteAreas{
+    add_battle_routes,
+    add_ruleset_routes,
+    add_service_routes,
+};
+
+}  // namespace riposte

@@ -1,0 +1,53 @@
+#include "service/store/battles.hpp"
+
+#include "service/store/rulesets.hpp"
+
+namespace riposte::store {
+
+std::int64_t insert_battle(Connection& db, const BattleRow& battle, std::string_view ruleset_text,
+                           std::string_view blob) {
+  const std::int64_t seq = *db.integer(
+      "INSERT INTO battles (id, created_at, status, ruleset_text_id, ruleset_name, ruleset_version, seed, party_id, "
+      "enemy_id, tags, outcome, rounds) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING seq",
+      {battle.id, battle.created_at, battle.status, put_ruleset_text(db, battle.ruleset_hash, ruleset_text),
+       null_if_empty(battle.ruleset_name), battle.ruleset_name.empty() ? nullptr : SqlValue{battle.ruleset_version},
+       battle.seed, null_if_empty(battle.side_ids[0]), null_if_empty(battle.side_ids[1]), battle.tags,
+       null_if_empty(battle.outcome), battle.rounds});
+  db.execute("INSERT INTO battle_blobs (battle_seq, data) VALUES ($1, $2)", {seq, Blob{blob}});
+  return seq;
+}
+
+std::vector<BattleRow> select_battles(Connection& db, std::string_view rest, const SqlValues& values) {
+  std::string sql =
+      "SELECT b.seq, b.id, b.created_at, b.status, b.ruleset_name, b.ruleset_version, "
+      "(SELECT hash FROM ruleset_texts WHERE id = b.ruleset_text_id), b.seed, b.party_id, b.enemy_id, b.tags, "
+      "b.outcome, b.rounds FROM battles b ";
+  return db.all(sql.append(rest), values, [](const Row& row) {
+    return BattleRow{.seq = row.integer(0),
+                     .id = row.text(1),
+                     .created_at = row.time(2),
+                     .status = row.text(3),
+                     .ruleset_name = row.text(4),
+                     .ruleset_version = row.integer(5),
+                     .ruleset_hash = row.text(6),
+                     .seed = static_cast<std::uint64_t>(row.integer(7)),
+                     .side_ids = {row.text(8), row.text(9)},
+                     .tags = row.text(10),
+                     .outcome = row.text(11),
+                     .rounds = static_cast<int>(row.integer(12))};
+  });
+}
+
+std::optional<BattleRow> find_battle(Connection& db, std::string_view id) {
+  std::vector<BattleRow> found = select_battles(db, "WHERE b.id = $1", {id});
+  if (found.empty()) return std::nullopt;
+  return std::move(found.front());
+}
+
+std::string battle_blob(Connection& db, std::int64_t seq) {
+  return db
+      .one("SELECT data FROM battle_blobs WHERE battle_seq = $1", {seq}, [](const Row& row) { return row.blob(0); })
+      .value_or("");
+}
+
+}  // namespace riposte::store

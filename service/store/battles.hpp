@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+
+#include "service/store/sql.hpp"
+
+namespace riposte {
+
+/// What is known of a battle without opening its blob.
+struct BattleRow {
+  /// Its place in the order of commits, and the key by which other tables refer to it. 0 until it is stored.
+  std::int64_t seq = 0;
+  /// Empty for a battle that is not for storing.
+  std::string id;
+  Time created_at;
+  std::string status = "finished";
+  /// Empty, with version 0, when the ruleset came inline.
+  std::string ruleset_name;
+  std::int64_t ruleset_version = 0;
+  std::string ruleset_hash;
+  std::uint64_t seed = 0;
+  /// The game's own ids of the party and the enemy; empty when not given.
+  std::array<std::string, 2> side_ids;
+  /// A JSON object.
+  std::string tags = "{}";
+  std::string outcome;
+  int rounds = 0;
+};
+
+namespace store {
+
+/// Stores a battle, and its ruleset's text if that is new. `blob` comes from `pack_battle`. Gives its `seq`.
+std::int64_t insert_battle(Connection& db, const BattleRow& battle, std::string_view ruleset_text,
+                           std::string_view blob);
+
+std::optional<BattleRow> find_battle(Connection& db, std::string_view id);
+std::string battle_blob(Connection& db, std::int64_t seq);
+
+/// For this folder's queries: the rows of `battles b` that the SQL in `rest` (joins, WHERE, ORDER BY) chooses.
+std::vector<BattleRow> select_battles(Connection& db, std::string_view rest, const SqlValues& values);
+
+}  // namespace store
+}  // namespace riposte

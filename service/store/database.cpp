@@ -1,0 +1,15 @@
+#include "service/store/database.hpp"
+
+#include "service/store/sqlite/database.hpp"
+
+namespace riposte {
+
+std::unique_ptr<Database> open_database(const std::string& location) {
+  // A URL may hold a password, so the message leaves it out.
+  if (location.find("://") != std::string::npos) {
+    throw std::runtime_error("the database must be the path of a SQLite file, not a URL");
+  }
+  return open_sqlite(location);
+}
+
+}  // namespace riposte

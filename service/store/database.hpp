@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "service/store/sql.hpp"
+
+namespace riposte {
+
+/// The store, safe to use from any thread. Its queries are the functions of this folder that take a Connection.
+class Database {
+ public:
+  using Work = std::function<void(Connection&)>;
+
+  virtual ~Database() = default;
+
+  /// Calls `work(connection)` on one snapshot, which holds every write that has returned, and gives its result.
+  auto read(auto&& work) { return run(&Database::run_read, work); }
+
+  /// Calls `work(connection)` in the next group commit, and gives its result once that is on disk. If `work` throws,
+  /// its writes alone are undone and the exception comes out here. It runs on another thread while other writes wait,
+  /// so it should do little but SQL, and must not call `write`.
+  auto write(auto&& work) { return run(&Database::run_write, work); }
+
+ protected:
+  virtual void run_read(const Work& work) = 0;
+  virtual void run_write(const Work& work) = 0;
+
+ private:
+  template <typename Function, typename T = std::invoke_result_t<Function, Connection&>>
+  T run(void (Database::*runner)(const Work&), Function& work) {
+    if constexpr (std::is_void_v<T>) {
+      (this->*runner)(std::ref(work));
+    } else {
+      std::optional<T> result;
+      (this->*runner)([&](Connection& connection) { result.emplace(work(connection)); });
+      return std::move(*result);
+    }
+  }
+};
+
+/// Opens or creates the database at `location`, and brings its tables up to date.
+std::unique_ptr<Database> open_database(const std::string& location);
+
+}  // namespace riposte

@@ -1,0 +1,78 @@
+#include "service/store/sqlite/database.hpp"
+
+#include <sqlite3.h>
+
+#include "resolver/core/text.hpp"
+#include "service/store/group_commit.hpp"
+#include "service/store/sqlite/connection.hpp"
+#include "service/store/sqlite/migrate.hpp"
+
+namespace riposte {
+namespace {
+
+/// Each holds a page cache, so those that a burst of reads opened are not all kept.
+constexpr std::size_t kMostIdleReaders = 16;
+
+class SqliteDatabase final : public Database {
+ public:
+  explicit SqliteDatabase(const std::string& path)
+      : path_(path),
+        writer_(path, SqliteConnection::Access::kWrite),
+        commits_([this](const Work& work) { writer_.transact(work); }) {
+    // Closing would otherwise fold a refused database's WAL into it.
+    sqlite3_db_config(writer_.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+    check_format(writer_);
+    sqlite3_db_config(writer_.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
+
+    // A battle is a few KB, and would leave much of each 4 KB page empty.
+    writer_.script("PRAGMA page_size = 16384");
+    if (writer_.text("PRAGMA journal_mode = WAL") != "wal") {
+      throw std::runtime_error("it must be a file on a local disk");
+    }
+    writer_.script(
+        "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;"
+        "PRAGMA cache_size = -8192; PRAGMA journal_size_limit = 33554432");
+    migrate(writer_);
+  }
+
+ private:
+  void run_write(const Work& work) override { commits_.write(work); }
+
+  void run_read(const Work& work) override {
+    const auto give_back = [this](SqliteConnection* used) {
+      std::unique_ptr<SqliteConnection> reader{used};
+      const std::lock_guard lock{mutex_};
+      if (idle_readers_.size() < kMostIdleReaders) idle_readers_.push_back(std::move(reader));
+    };
+    const std::unique_ptr<SqliteConnection, decltype(give_back)> reader{take_reader().release(), give_back};
+    reader->transact(work);
+  }
+
+  std::unique_ptr<SqliteConnection> take_reader() {
+    if (const std::lock_guard lock{mutex_}; !idle_readers_.empty()) {
+      auto reader = std::move(idle_readers_.back());
+      idle_readers_.pop_back();
+      return reader;
+    }
+    return std::make_unique<SqliteConnection>(path_, SqliteConnection::Access::kRead);
+  }
+
+  std::string path_;
+  // Declared before the readers so that it closes last: only it can fold the WAL into the file.
+  SqliteConnection writer_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<SqliteConnection>> idle_readers_;
+  GroupCommit commits_;
+};
+
+}  // namespace
+
+std::unique_ptr<Database> open_sqlite(const std::string& path) {
+  try {
+    return std::make_unique<SqliteDatabase>(path);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error("cannot use the database " + quote(path) + ": " + error.what());
+  }
+}
+
+}  // namespace riposte

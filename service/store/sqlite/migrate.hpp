@@ -1,0 +1,13 @@
+#pragma once
+
+#include "service/store/sqlite/connection.hpp"
+
+namespace riposte {
+
+/// Throws, having written nothing, if the file is another program's or a newer release's.
+void check_format(Connection& connection);
+
+/// Applies, in one transaction, the files in `migrations/` whose number is past the database's.
+void migrate(SqliteConnection& connection);
+
+}  // namespace riposte
