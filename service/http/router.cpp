@@ -120,7 +120,8 @@ Reply Router::respond(const HttpRequest& request) const {
   }
 
   if (allowed.empty()) {
-    throw Problem(Problem::kNotFound, "no route has the path " + quote(path) + "; /openapi.json lists them all");
+    throw Problem(Problem::kNotFound,
+                  "no route has the path " + quote(canonical_path(segments)) + "; /openapi.json lists them all");
   }
   Reply refusal = problem_reply(405, "this path takes only " + allowed);
   refusal.headers.emplace_back("Allow", allowed);
