@@ -1,0 +1,209 @@
+#include "tools/generate/model.hpp"
+
+#include <fmt/format.h>
+
+#include "resolver/actions/all.hpp"
+#include "resolver/codec/request_fields.hpp"
+
+namespace riposte::generate {
+namespace {
+
+template <class Value>
+using Of = std::type_identity<Value>;
+
+Shape link_to(std::string_view name, std::string_view anchor) {
+  return {fmt::format(R"({{"$ref":"#/$defs/{}"}})", name), fmt::format("[{}](#{})", name, anchor)};
+}
+
+Shape id_of(std::string_view kind) { return {R"({"$ref":"#/$defs/id"})", fmt::format("{} id", kind)}; }
+
+Shape one_word_of(const std::vector<std::string_view>& names) {
+  return {fmt::format(R"({{"enum":{}}})", json_list(names)), fmt::format("`{}`", fmt::join(names, "`, `"))};
+}
+
+Shape whole_from(std::int64_t least, std::int64_t most) {
+  return {fmt::format(R"({{"type":"integer","minimum":{},"maximum":{}}})", least, most),
+          least == most ? std::to_string(least) : fmt::format("whole, {} to {}", least, most)};
+}
+
+Shape list_of(const Shape& item, std::string_view bounds = "") {
+  return {fmt::format(R"({{"type":"array","items":{}{}}})", item.schema, bounds), "list of " + item.words};
+}
+
+Shape map_of(const Shape& key, const Shape& value) {
+  return {fmt::format(R"({{"type":"object","propertyNames":{},"additionalProperties":{}}})", key.schema, value.schema),
+          fmt::format("{}: {}", key.words, value.words)};
+}
+
+Shape either(const Shape& one, const Shape& other) {
+  return {fmt::format(R"({{"anyOf":[{},{}]}})", one.schema, other.schema), one.words + " or " + other.words};
+}
+
+std::vector<std::string_view> unit_names() {
+  std::vector<std::string_view> names;
+  names.reserve(kNamedUnits.size());
+  for (const NamedUnit& named : kNamedUnits) names.push_back(named.name);
+  return names;
+}
+
+/// Walks the descriptions. There is one `shape` for each type of field, as the reader has one `read`.
+class Describer {
+ public:
+  template <class Root>
+  static Model model_of() {
+    Describer describer;
+    describer.shape(Of<Root>{});
+    describer.alias("id", R"({"type":"string","minLength":1,"maxLength":128})");
+    describer.alias("identifier", R"({"type":"string","pattern":"^[A-Za-z_][A-Za-z0-9_]*$","maxLength":128})");
+    describer.alias("formula",
+                    R"({"anyOf":[{"type":"number"},{"type":"boolean"},{"type":"string","maxLength":4000}]})");
+    return std::move(describer.model_);
+  }
+
+ private:
+  /// The `field` that a description is walked through.
+  struct Fields {
+    Describer& describer;
+    Definition& definition;
+
+    void required(std::string_view key, auto&& value, std::string_view doc, const Scope& = {}) {
+      definition.properties.push_back({std::string(key), describer.shape_of(value), std::string(doc), true});
+    }
+    void optional(std::string_view key, auto&& value, std::string_view doc, const Scope& = {}) {
+      definition.properties.push_back({std::string(key), describer.shape_of(value), std::string(doc), false});
+    }
+    void labels(Tags& /*tags*/) { definition.labelled = true; }
+    static Scope scope() { return {}; }
+    static Symbol pointer() { return Symbol::kNone; }
+    static bool has(std::string_view /*key*/) { return false; }
+    static void check(bool /*holds*/, std::string_view /*key*/, std::string_view /*message*/) {}
+  };
+
+  bool knows(std::string_view name) const { return std::ranges::count(model_, name, &Definition::name) > 0; }
+  void alias(std::string name, std::string schema) {
+    model_.push_back({.name = std::move(name), .alias = std::move(schema)});
+  }
+
+  template <class Described>
+  Definition& define(std::string name) {
+    Fields fields{*this, model_.emplace_back(Definition{std::move(name), std::string(Described::kDoc)})};
+    Described{}.describe(fields);
+    return fields.definition;
+  }
+
+  template <class Described>
+  Shape object() {
+    if (!knows(Described::kName)) define<Described>(std::string(Described::kName));
+    return link_to(Described::kName, Described::kName);
+  }
+
+  // Wrappers carry their own bounds and names; all else is known by its type.
+  static Shape shape_of(const WholeField& field) { return whole_from(field.least, field.most); }
+  template <class Enum>
+  static Shape shape_of(const ChoiceField<Enum>& field) {
+    return one_word_of({field.names.begin(), field.names.end()});
+  }
+  static Shape shape_of(const MomentField& field) {
+    std::vector<std::string_view> names;
+    for (const NamedMoment& moment : moments_of(field.phase)) names.push_back(moment.name);
+    Shape words = one_word_of(names);
+    if (field.phase == Phase::kOn) words.words = "[event type](#events)";
+    return words;
+  }
+  template <class Value>
+  Shape shape_of(const Value& /*value*/) {
+    return shape(Of<Value>{});
+  }
+
+  static Shape shape(Of<bool>) { return {R"({"type":"boolean"})", "boolean"}; }
+  static Shape shape(Of<Fixed>) { return {R"({"type":"number"})", "number"}; }
+  static Shape shape(Of<std::string_view>) { return {R"({"type":"string"})", "text"}; }
+  static Shape shape(Of<Symbol>) { return {id_of("").schema, "text"}; }
+  static Shape shape(Of<Identifier>) { return {R"({"$ref":"#/$defs/identifier"})", "name"}; }
+  static Shape shape(Of<BuffValue>) { return shape(Of<Identifier>{}); }
+  static Shape shape(Of<Amount>) { return {whole_from(0, Fixed::kMaxWhole).schema, "whole"}; }
+  static Shape shape(Of<Count>) {
+    return either({whole_from(1, limits::kCount).schema, "whole"}, one_word_of({"all"}));
+  }
+  static Shape shape(Of<Formula>) { return {R"({"$ref":"#/$defs/formula"})", "formula"}; }
+  static Shape shape(Of<Values>) { return map_of(shape(Of<Identifier>{}), shape(Of<Formula>{})); }
+  static Shape shape(Of<States>) { return list_of(one_word_of({kStateNames.begin(), kStateNames.end()})); }
+  static Shape shape(Of<Who>) { return one_word_of(unit_names()); }
+  static Shape shape(Of<AttributeId>) { return {shape(Of<Identifier>{}).schema, "attribute"}; }
+  static Shape shape(Of<ResourceId>) { return {shape(Of<Identifier>{}).schema, "resource"}; }
+  static Shape shape(Of<const DamageType*>) { return id_of("damage type"); }
+  template <class Item>
+  static Shape shape(Of<const Item*>) {
+    return id_of(Item::kName);
+  }
+
+  static Shape shape(Of<codec::GameId>) { return shape(Of<Symbol>{}); }
+  static Shape shape(Of<codec::UnitName>) { return {R"({"type":"string","minLength":1,"maxLength":137})", "text"}; }
+  static Shape shape(Of<codec::Seed>) { return whole_from(0, limits::kSafeInteger); }
+  static Shape shape(Of<codec::SearchTags>) { return map_of(shape(Of<Symbol>{}), shape(Of<std::string_view>{})); }
+  Shape shape(Of<codec::RulesetField>) { return either(shape(Of<std::string_view>{}), object<Ruleset>()); }
+  Shape shape(Of<codec::Roster>) {
+    return list_of(object<codec::UnitFields>(), fmt::format(R"(,"minItems":1,"maxItems":{})", limits::kUnitsPerSide));
+  }
+
+  Shape shape(Of<DamageType>) { return list_of(object<Stage>()); }
+
+  Shape shape(Of<Selector>) {
+    std::vector<std::string_view> names = unit_names();
+    names.insert(names.end(), kPoolNames.begin() + 1, kPoolNames.end());
+    return {either(one_word_of(names), object<Selector>()).schema, "[selector](rules.md#selectors)"};
+  }
+
+  Shape shape(Of<ActionList>) {
+    if (!knows("action")) define_actions();
+    return list_of(link_to("action", "actions"));
+  }
+
+  /// `if` and `then` make an editor complete, and complain of, only the kind that was named.
+  void define_actions() {
+    Definition& action = model_.emplace_back(Definition{.name = "action"});
+    std::vector<std::string> cases;
+    actions::All::for_each([&]<class Kind>(Of<Kind>) {
+      const std::string name = fmt::format("action_{}", Kind::kName);
+      std::vector<Property>& properties = define<Kind>(name).properties;
+      properties.insert(properties.begin(), {"action", one_word_of({Kind::kName}), "", true});
+      cases.push_back(fmt::format(R"({{"if":{{"properties":{{"action":{{"const":"{}"}}}}}},"then":{}}})", Kind::kName,
+                                  link_to(name, "").schema));
+    });
+    const Shape kinds = one_word_of({actions::All::kNames.begin(), actions::All::kNames.end()});
+    action.alias = fmt::format(R"({{"type":"object","required":["action"],"properties":{{"action":{}}},"allOf":[{}]}})",
+                               kinds.schema, fmt::join(cases, ","));
+  }
+
+  template <class Value>
+  Shape shape(Of<std::optional<Value>>) {
+    return shape(Of<Value>{});
+  }
+  template <class Item>
+  Shape shape(Of<std::vector<Item>>) {
+    return list_of(shape(Of<Item>{}));
+  }
+  template <class Key, class Value>
+  Shape shape(Of<Entries<Key, Value>>) {
+    return map_of(shape(Of<Key>{}), shape(Of<Value>{}));
+  }
+  template <class Item>
+  Shape shape(Of<Section<Item>>) {
+    const bool read_by_formulas = std::is_same_v<Item, Attribute> || std::is_same_v<Item, Resource>;
+    return map_of(read_by_formulas ? shape(Of<Identifier>{}) : Shape{id_of("").schema, "id"}, shape(Of<Item>{}));
+  }
+  template <class Described>
+    requires requires { Described::kDoc; }
+  Shape shape(Of<Described>) {
+    return object<Described>();
+  }
+
+  Model model_;
+};
+
+}  // namespace
+
+Model ruleset_model() { return Describer::model_of<Ruleset>(); }
+Model request_model() { return Describer::model_of<codec::RequestFields>(); }
+
+}  // namespace riposte::generate

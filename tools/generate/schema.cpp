@@ -1,0 +1,68 @@
+#include <fmt/format.h>
+
+#include "resolver/core/json.hpp"
+#include "resolver/core/json_writer.hpp"
+#include "tools/generate/model.hpp"
+
+namespace riposte::generate {
+namespace {
+
+Json schema_of(const Definition& definition) {
+  if (!definition.alias.empty()) return Json::parse(definition.alias);
+  Json properties = Json::parse(!definition.labelled ? "{}" : R"({
+    "name": {"type": "string", "description": "For people. It is not read."},
+    "description": {"type": "string", "description": "For people. It is not read."},
+    "tags": {"type": "array", "items": {"$ref": "#/$defs/id"}, "description": "For `has_tag` and `remove_buff`."},
+    "meta": {"description": "Any JSON, for the client. It is kept and never read."}})");
+  Json required = Json::array();
+  for (const Property& property : definition.properties) {
+    Json& schema = properties.set(property.key, Json::parse(property.shape.schema));
+    if (!property.doc.empty()) schema.set("description", Json::string(property.doc));
+    if (property.required) required.push_back(Json::string(property.key));
+  }
+  Json schema = Json::parse(R"({"type": "object", "additionalProperties": false})");
+  schema.set("description", Json::string(definition.doc));
+  schema.set("properties", std::move(properties));
+  if (!required.children().empty()) schema.set("required", std::move(required));
+  return schema;
+}
+
+void indent(const Json& json, std::size_t depth, std::string& out) {
+  constexpr std::size_t kLongestLine = 100;
+  if (const std::string line = json.dump(); json.children().empty() || line.size() <= kLongestLine) {
+    out += line;
+    return;
+  }
+  out += json.is_object() ? '{' : '[';
+  for (const Json& child : json.children()) {
+    out.append(&child == json.children().data() ? "\n" : ",\n").append(2 * (depth + 1), ' ');
+    if (json.is_object()) out += Json::string(child.key()).dump() + ": ";
+    indent(child, depth + 1, out);
+  }
+  out.append("\n").append(2 * depth, ' ') += json.is_object() ? '}' : ']';
+}
+
+}  // namespace
+
+std::string indented(std::string_view json) {
+  std::string out;
+  indent(Json::parse(json), 0, out);
+  return out + '\n';
+}
+
+std::string json_list(const std::vector<std::string_view>& names) {
+  return fmt::format(R"(["{}"])", fmt::join(names, R"(",")"));
+}
+
+std::string schema_text(const Model& model) {
+  Json root = schema_of(model.front());
+  root.set("$schema", Json::string("https://json-schema.org/draft/2020-12/schema"));
+  root.set("title", Json::string("Riposte " + model.front().name));
+  Json& definitions = root.set("$defs", Json::object());
+  for (const Definition& definition : model) {
+    if (&definition != &model.front()) definitions.set(definition.name, schema_of(definition));
+  }
+  return indented(root.dump());
+}
+
+}  // namespace riposte::generate
