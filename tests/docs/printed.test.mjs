@@ -1,0 +1,49 @@
+// Runs the commands in the README and the tutorial as they are printed.
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import test from "node:test";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { binary, environment, scratch } from "../service/support/command.mjs";
+import { startService } from "../service/support/service.mjs";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const read = (page) => readFileSync(join(root, page), "utf8");
+const blocks = (page, kind) => [...read(page).matchAll(new RegExp(`^\`\`\`${kind}\n(.*?)^\`\`\``, "gms"))].map((m) => m[1]);
+
+async function shell(script, cwd) {
+  const env = environment({ PATH: `${dirname(binary)}:${process.env.PATH}`, no_proxy: "*" });
+  return (await promisify(execFile)("bash", ["-euo", "pipefail", "-c", script], { cwd, env })).stdout;
+}
+
+test("each step of the tutorial prints what the page shows", async () => {
+  const steps = blocks("docs/tutorial.md", "sh");
+  const printed = await shell(`exec 2>&1\n${steps.join("printf '\\0'\n")}`, scratch());
+  assert.deepEqual(printed.split("\0"), blocks("docs/tutorial.md", "text"));
+});
+
+test("the README's curl resolves a battle that outlives a crash, and its text log is of the same battle", async (t) => {
+  const [, curl, resolve] = blocks("README.md", "sh");
+  const service = await startService(t, { args: ["--load", `starter=${join(root, "examples/starter/rules.json")}`] });
+  assert.match(curl, /http:\/\/127\.0\.0\.1:8080\//);
+  const battle = JSON.parse(await shell(curl.replace("http://127.0.0.1:8080", service.url), root));
+  assert.equal(battle.outcome, "party");
+
+  await service.restart("SIGKILL");
+  const { body } = await service.get(`/v1/battles/${battle.id}`, { expect: 200 });
+  assert.equal(body.digest, battle.digest);
+
+  const text = await shell(resolve.replace("build/riposte", "riposte"), root);
+  assert.equal(parseInt(text.trimEnd().split("\n").at(-1)), body.events.at(-1).seq);
+});
+
+test("every link between the pages leads to a file", () => {
+  const docs = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
+  for (const page of ["README.md", ...docs.map((name) => `docs/${name}`)]) {
+    for (const [, target] of read(page).matchAll(/\]\(([\w./-]+)(?:#[\w-]+)?\)/g)) {
+      assert.ok(existsSync(join(root, dirname(page), target)), `${page} links to ${target}`);
+    }
+  }
+});
