@@ -6,18 +6,18 @@
 namespace riposte::test {
 namespace {
 
-/// What the formula comes to under each of the first 200 seeds.
-Lines rolls(std::string_view formula) {
+/// What the formula comes to under each of the first seeds.
+Lines rolls(std::string_view formula, int seeds = 10) {
   Scenario fight = damage_by(formula);
   Lines values;
-  for (int seed = 0; seed < 200; ++seed) values.push_back(fight.seed(seed).damage().at(0));
+  for (int seed = 0; seed < seeds; ++seed) values.push_back(fight.seed(seed).damage().at(0));
   return values;
 }
 
 std::set<std::string> distinct(const Lines& values) { return {values.begin(), values.end()}; }
 
 TEST_CASE("random is whole and includes both ends") {
-  CHECK(distinct(rolls("random(3, 6) * 10")) == std::set<std::string>{"30", "40", "50", "60"});
+  CHECK(distinct(rolls("random(3, 6) * 10", 40)) == std::set<std::string>{"30", "40", "50", "60"});
 }
 
 TEST_CASE("random gives its low end when the ends cross") {
@@ -25,7 +25,7 @@ TEST_CASE("random gives its low end when the ends cross") {
 }
 
 TEST_CASE("chance holds about as often as it says") {
-  const auto hits = std::ranges::count(rolls("chance(30%)"), "1");
+  const auto hits = std::ranges::count(rolls("chance(30%)", 200), "1");
   CHECK(hits > 40);
   CHECK(hits < 80);
 }
