@@ -5,6 +5,7 @@
 #include "service/app/problem.hpp"
 #include "service/app/rulesets.hpp"
 #include "service/base/entropy.hpp"
+#include "service/store/battle_tallies.hpp"
 
 namespace riposte {
 namespace {
@@ -30,16 +31,18 @@ std::optional<Request> read_battle_request(App& app, const Input& input) {
   return choice.compiled ? read_request(input, choice) : read_request(input);
 }
 
-NewBattle prepare_battle(App& app, const Request& request, Json document) {
+NewBattle prepare_battle(App& app, const Request& request, Json document, const BattleOrigin& origin) {
   NewBattle battle{fight(request), request.ruleset.compiled};
   battle.row.created_at = app.now();
   battle.row.id = new_id(battle.row.created_at);
+  battle.row.arena = origin.arena;
+  battle.row.tallies = pack_tallies(battle.result);
   battle.blob = pack_battle({.input = stored_input(std::move(document)), .result = encode_result(battle.result)});
   return battle;
 }
 
 void save_battle(Connection& db, NewBattle& battle) {
-  battle.row.seq = store::insert_battle(db, battle.row, battle.ruleset->text, battle.blob);
+  store::insert_battle(db, battle.row, battle.ruleset->text, battle.blob);
 }
 
 NewBattle create_battle(App& app, Json document, const Once& once) {

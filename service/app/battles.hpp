@@ -16,8 +16,13 @@ struct NewBattle : Battle {
   std::string blob;
 };
 
+/// Where a battle comes from, beyond what its request says.
+struct BattleOrigin {
+  std::string arena;
+};
+
 /// Resolves `request`, which was read from `document`, and gives the battle an id. Call it outside any write.
-NewBattle prepare_battle(App& app, const Request& request, Json document);
+NewBattle prepare_battle(App& app, const Request& request, Json document, const BattleOrigin& origin = {});
 
 /// Stores it and sets `row.seq`, inside a write that may hold more.
 void save_battle(Connection& db, NewBattle& battle);

@@ -1,27 +1,43 @@
 #include "service/store/battles.hpp"
 
+#include "service/store/battle_index.hpp"
 #include "service/store/rulesets.hpp"
 
 namespace riposte::store {
 
-std::int64_t insert_battle(Connection& db, const BattleRow& battle, std::string_view ruleset_text,
-                           std::string_view blob) {
-  const std::int64_t seq = *db.integer(
+void insert_battle(Connection& db, BattleRow& battle, std::string_view ruleset_text, std::string_view blob) {
+  battle.seq = *db.integer(
       "INSERT INTO battles (id, created_at, status, ruleset_text_id, ruleset_name, ruleset_version, seed, party_id, "
-      "enemy_id, tags, outcome, rounds) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING seq",
+      "enemy_id, arena, tags, outcome, rounds, tallies) "
+      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) RETURNING seq",
       {battle.id, battle.created_at, battle.status, put_ruleset_text(db, battle.ruleset_hash, ruleset_text),
        null_if_empty(battle.ruleset_name), battle.ruleset_name.empty() ? nullptr : SqlValue{battle.ruleset_version},
-       battle.seed, null_if_empty(battle.side_ids[0]), null_if_empty(battle.side_ids[1]), battle.tags,
-       null_if_empty(battle.outcome), battle.rounds});
-  db.execute("INSERT INTO battle_blobs (battle_seq, data) VALUES ($1, $2)", {seq, Blob{blob}});
-  return seq;
+       battle.seed, null_if_empty(battle.side_ids[0]), null_if_empty(battle.side_ids[1]), null_if_empty(battle.arena),
+       battle.tags, null_if_empty(battle.outcome), battle.rounds, Blob{battle.tallies}});
+  db.execute("INSERT INTO battle_blobs (battle_seq, data) VALUES ($1, $2)", {battle.seq, Blob{blob}});
+  index_new_battle(db, battle);
+}
+
+void update_battle(Connection& db, const BattleRow& battle, std::optional<std::string_view> blob) {
+  reindex_battle(db, select_battles(db, "WHERE b.seq = $1", {battle.seq}).at(0), &battle);
+  db.execute(
+      "UPDATE battles SET status = $2, party_id = $3, enemy_id = $4, tags = $5, outcome = $6, rounds = $7, "
+      "tallies = $8 WHERE seq = $1",
+      {battle.seq, battle.status, null_if_empty(battle.side_ids[0]), null_if_empty(battle.side_ids[1]), battle.tags,
+       null_if_empty(battle.outcome), battle.rounds, Blob{battle.tallies}});
+  if (blob) db.execute("UPDATE battle_blobs SET data = $2 WHERE battle_seq = $1", {battle.seq, Blob{*blob}});
+}
+
+void delete_battle(Connection& db, std::int64_t seq) {
+  for (const BattleRow& battle : select_battles(db, "WHERE b.seq = $1", {seq})) reindex_battle(db, battle, nullptr);
+  db.execute("DELETE FROM battles WHERE seq = $1", {seq});
 }
 
 std::vector<BattleRow> select_battles(Connection& db, std::string_view rest, const SqlValues& values) {
   std::string sql =
       "SELECT b.seq, b.id, b.created_at, b.status, b.ruleset_name, b.ruleset_version, "
       "(SELECT hash FROM ruleset_texts WHERE id = b.ruleset_text_id), b.seed, b.party_id, b.enemy_id, b.tags, "
-      "b.outcome, b.rounds FROM battles b ";
+      "b.outcome, b.rounds, b.arena, b.tallies FROM battles b ";
   return db.all(sql.append(rest), values, [](const Row& row) {
     return BattleRow{.seq = row.integer(0),
                      .id = row.text(1),
@@ -32,9 +48,11 @@ std::vector<BattleRow> select_battles(Connection& db, std::string_view rest, con
                      .ruleset_hash = row.text(6),
                      .seed = static_cast<std::uint64_t>(row.integer(7)),
                      .side_ids = {row.text(8), row.text(9)},
+                     .arena = row.text(13),
                      .tags = row.text(10),
                      .outcome = row.text(11),
-                     .rounds = static_cast<int>(row.integer(12))};
+                     .rounds = static_cast<int>(row.integer(12)),
+                     .tallies = row.blob(14)};
   });
 }
 

@@ -13,6 +13,7 @@ struct BattleRow {
   /// Empty for a battle that is not for storing.
   std::string id;
   Time created_at;
+  /// `finished`, or `waiting` or `issued`, which have no outcome yet.
   std::string status = "finished";
   /// Empty, with version 0, when the ruleset came inline.
   std::string ruleset_name;
@@ -21,17 +22,27 @@ struct BattleRow {
   std::uint64_t seed = 0;
   /// The game's own ids of the party and the enemy; empty when not given.
   std::array<std::string, 2> side_ids;
+  /// Empty unless it was an attack in an arena.
+  std::string arena;
   /// A JSON object.
   std::string tags = "{}";
   std::string outcome;
   int rounds = 0;
+  /// From `pack_tallies`.
+  std::string tallies;
 };
 
 namespace store {
 
-/// Stores a battle, and its ruleset's text if that is new. `blob` comes from `pack_battle`. Gives its `seq`.
-std::int64_t insert_battle(Connection& db, const BattleRow& battle, std::string_view ruleset_text,
-                           std::string_view blob);
+/// Stores a battle, and its ruleset's text if that is new. `blob` comes from `pack_battle`. Sets its `seq`.
+void insert_battle(Connection& db, BattleRow& battle, std::string_view ruleset_text, std::string_view blob);
+
+/// Rewrites what can change of the stored battle `battle.seq`: its status, the sides' ids, tags, outcome, rounds and
+/// tallies, and its blob if one is given. Search follows.
+void update_battle(Connection& db, const BattleRow& battle, std::optional<std::string_view> blob = std::nullopt);
+
+/// Removes a battle, its blob and its place in the search index.
+void delete_battle(Connection& db, std::int64_t seq);
 
 std::optional<BattleRow> find_battle(Connection& db, std::string_view id);
 std::string battle_blob(Connection& db, std::int64_t seq);
