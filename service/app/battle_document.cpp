@@ -16,15 +16,15 @@ std::string tags_object(const Request& request) {
 
 }  // namespace
 
-Battle fight(const Request& request) {
+BattleRecord fight(const Request& request) {
   const std::uint64_t seed = request.seed ? *request.seed : random_seed();
-  Battle battle{.row = {.ruleset_name = request.ruleset.name,
-                        .ruleset_version = request.ruleset.version,
-                        .ruleset_hash = request.ruleset.compiled->hash,
-                        .seed = seed,
-                        .side_ids = request.side_ids,
-                        .tags = tags_object(request)},
-                .result = resolve(request, seed)};
+  BattleRecord battle{.row = {.ruleset_name = request.ruleset.name,
+                              .ruleset_version = request.ruleset.version,
+                              .ruleset_hash = request.ruleset.compiled->hash,
+                              .seed = seed,
+                              .side_ids = request.side_ids,
+                              .tags = tags_object(request)},
+                      .result = resolve(request, seed)};
   battle.row.outcome = battle.result.outcome;
   battle.row.rounds = battle.result.rounds;
   return battle;
@@ -46,7 +46,7 @@ void write_battle_head(JsonWriter& out, const BattleRow& row) {
   out.member("seed", row.seed).key("tags").raw(row.tags);
 }
 
-std::string battle_document(const Battle& battle, bool with_events) {
+std::string battle_document(const BattleRecord& battle, bool with_events) {
   const Result& result = battle.result;
   JsonWriter out;
   out.begin_object();

@@ -7,18 +7,18 @@
 
 namespace riposte {
 
-struct Battle {
+struct BattleRecord {
   BattleRow row;
   Result result;
 };
 
 /// Resolves a request, with its own seed or else a random one. The battle has no id and no time yet.
-Battle fight(const Request& request);
+BattleRecord fight(const Request& request);
 
 /// Writes the members that come from the row, `id` to `tags`, into the open object.
 void write_battle_head(JsonWriter& out, const BattleRow& row);
 
 /// The document that schema/battle.schema.json describes.
-std::string battle_document(const Battle& battle, bool with_events);
+std::string battle_document(const BattleRecord& battle, bool with_events);
 
 }  // namespace riposte

@@ -65,7 +65,7 @@ StoredBattle require_battle(App& app, std::string_view id) {
   });
 }
 
-Battle load_battle(App& app, std::string_view id, bool with_events) {
+BattleRecord load_battle(App& app, std::string_view id, bool with_events) {
   auto [row, content] = require_battle(app, id);
   return {.row = std::move(row),
           .result = with_events ? decode_result(content.result) : decode_summary(content.result)};

@@ -11,7 +11,7 @@ namespace riposte {
 std::optional<Request> read_battle_request(App& app, const Input& input);
 
 /// A battle that is resolved and compressed, so that storing it takes only SQL.
-struct NewBattle : Battle {
+struct NewBattle : BattleRecord {
   std::shared_ptr<const CompiledRuleset> ruleset;
   std::string blob;
 };
@@ -39,7 +39,7 @@ struct StoredBattle {
 StoredBattle require_battle(App& app, std::string_view id);
 
 /// The same, with its result decoded.
-Battle load_battle(App& app, std::string_view id, bool with_events);
+BattleRecord load_battle(App& app, std::string_view id, bool with_events);
 
 /// The request that was posted, with its seed and without its ruleset.
 Json battle_request(const StoredBattle& battle);

@@ -16,7 +16,7 @@ struct Arguments {
 
 void resolve_file(const Arguments& arguments) {
   const Request request = read_request_file(arguments.path, arguments.ruleset_path);
-  const Battle battle = fight(request);
+  const BattleRecord battle = fight(request);
   print(arguments.as_text ? log_text(battle.result.log) : battle_document(battle, true) + '\n');
   // The text has no seed, and without it the battle could not be seen again.
   if (arguments.as_text && !request.seed) fmt::print(stderr, "riposte: the seed was {}\n", battle.row.seed);

@@ -7,7 +7,7 @@ namespace {
 
 Reply post_battle(const Call& call) {
   const bool with_events = call.query.flag("events");
-  const auto created = [&](const Battle& battle) -> Reply {
+  const auto created = [&](const BattleRecord& battle) -> Reply {
     return {battle_document(battle, with_events), 201, {{"Location", "/v1/battles/" + battle.row.id}}};
   };
   Json body = call.json();
