@@ -1,6 +1,7 @@
 #pragma once
 
 #include "service/app/ruleset_cache.hpp"
+#include "service/app/simulation_limits.hpp"
 #include "service/app/workers.hpp"
 #include "service/base/clock.hpp"
 #include "service/store/database.hpp"
@@ -12,6 +13,7 @@ struct App {
   Database& db;
   Clock now = system_time;
   RulesetCache rulesets;
+  SimulationLimits simulations;
   /// Last, so that they stop before anything that they use goes.
   Workers workers;
 };

@@ -1,25 +1,3 @@
 #pragma once
 
-#include <cstdint>
-
-#include "resolver/core/json_writer.hpp"
-
-namespace riposte {
-
-/// The normal quantile of a two-sided 95% interval.
-inline constexpr double kZ95 = 1.959963984540054;
-
-/// A measured value and its 95% interval.
-struct Estimate {
-  double value = 0;
-  double low = 0;
-  double high = 0;
-};
-
-/// The share of successes, with Wilson's score interval. With no trials it is NaN, between 0 and 1.
-Estimate wilson(std::int64_t successes, std::int64_t trials);
-
-/// Writes `{"value", "low", "high"}`. NaN is written as null.
-void write_estimate(JsonWriter& out, const Estimate& estimate);
-
-}  // namespace riposte
+#include "resolver/simulation/estimate.hpp"

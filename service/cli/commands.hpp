@@ -11,13 +11,11 @@ Command check_command();
 Command openapi_command();
 Command resolve_command();
 Command serve_command();
+Command simulate_command();
 
 /// In the order of the help.
 inline constexpr std::array kCommands{
-    serve_command,
-    resolve_command,
-    check_command,
-    openapi_command,
+    serve_command, resolve_command, simulate_command, check_command, openapi_command,
 };
 
 }  // namespace riposte

@@ -23,6 +23,8 @@ struct Arguments {
   std::int64_t threads = 64;
   std::int64_t max_body = 8 << 20;
   std::string clock_path;
+  std::int64_t simulations = SimulationLimits{}.most_at_once;
+  std::int64_t simulation_seconds = SimulationLimits{}.time_limit.count();
 };
 
 /// `load` is NAME=FILE.
@@ -75,6 +77,9 @@ void serve(const Arguments& arguments) {
   const sigset_t stop_signals = block_stop_signals();
   const auto database = open_database(arguments.database);
   App app{.db = *database, .now = clock};
+  // Half of the threads are always left for everything else.
+  app.simulations.most_at_once = std::min(arguments.simulations, std::max<std::int64_t>(arguments.threads / 2, 1));
+  app.simulations.time_limit = std::chrono::seconds{arguments.simulation_seconds};
   for (const RulesetChoice& load : loads) {
     const auto [stored, is_new] = put_ruleset(app, load.name, load.compiled);
     log_info(fmt::format("ruleset {} is {} version {}", quote(stored.name), is_new ? "now" : "still", stored.version));
@@ -112,6 +117,10 @@ Command serve_command() {
                "RIPOSTE_LOAD"},
               {"--threads", &given->threads, "The most requests under way at once", "N", "RIPOSTE_THREADS", 1, 1024},
               {"--max-body", &given->max_body, "The largest request body", "BYTES", "RIPOSTE_MAX_BODY", 1, 1 << 28},
+              {"--max-simulations", &given->simulations, "The most simulations at once", "N", "RIPOSTE_MAX_SIMULATIONS",
+               1, 512},
+              {"--simulation-seconds", &given->simulation_seconds, "The longest that one may run", "N",
+               "RIPOSTE_SIMULATION_SECONDS", 1, 3'600},
               {"--clock-file", &given->clock_path, "For tests: read the time from this file whenever it is needed",
                "FILE", "RIPOSTE_CLOCK_FILE"},
           },

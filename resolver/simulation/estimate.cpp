@@ -1,5 +1,6 @@
-#include "service/base/wilson.hpp"
+#include "resolver/simulation/estimate.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -14,6 +15,16 @@ Estimate wilson(std::int64_t successes, std::int64_t trials) {
   const double reach = kZ95 * std::sqrt((share * (1 - share) + pull / 4) / n) / (1 + pull);
   // Rounding would otherwise leave the ends a hair from 0 and 1.
   return {.value = share, .low = successes == 0 ? 0 : centre - reach, .high = successes == trials ? 1 : centre + reach};
+}
+
+Estimate paired_difference(std::int64_t gained, std::int64_t lost, std::int64_t trials) {
+  if (trials == 0) return {.value = std::numeric_limits<double>::quiet_NaN(), .low = -1, .high = 1};
+  // Half a trial is added to each of the four kinds of pair.
+  const auto n = static_cast<double>(trials + 2);
+  const auto net = static_cast<double>(gained - lost);
+  const double reach = kZ95 * std::sqrt(static_cast<double>(gained + lost + 1) - net * net / n) / n;
+  const double value = net / static_cast<double>(trials);
+  return {value, std::clamp(net / n - reach, -1.0, value), std::clamp(net / n + reach, value, 1.0)};
 }
 
 void write_estimate(JsonWriter& out, const Estimate& estimate) {

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "resolver/simulation/plan.hpp"
+
+namespace riposte {
+
+struct SimulationOptions {
+  /// The calling thread is one of them.
+  std::size_t threads = 1;
+  /// Shared among the trials. One that runs out ends early, with the runs that it has.
+  std::optional<std::chrono::milliseconds> time_limit;
+  /// Told the share done, from 0 to 1, now and then, on the calling thread.
+  std::function<void(double)> progress;
+};
+
+/// Plays a plan and gives its report. Short of a time limit, the bytes are the same on any number of threads.
+std::string run_simulation(const simulation::Plan& plan, const SimulationOptions& options);
+
+/// The cores that this process may use.
+std::size_t core_count();
+
+}  // namespace riposte
