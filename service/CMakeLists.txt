@@ -5,6 +5,7 @@ find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(CURL REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 # Its -D flags change struct layouts, so they must come along.
@@ -28,7 +29,8 @@ target_compile_options(riposte_service PRIVATE ${RIPOSTE_WARNINGS})
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS RIPOSTE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(riposte_service
   PUBLIC riposte_resolver Threads::Threads
-  PRIVATE SQLiteCpp SQLite::SQLite3 fmt::fmt spdlog::spdlog OpenSSL::Crypto PkgConfig::zstd PkgConfig::httplib)
+  PRIVATE SQLiteCpp SQLite::SQLite3 fmt::fmt spdlog::spdlog OpenSSL::Crypto CURL::libcurl
+          PkgConfig::zstd PkgConfig::httplib)
 
 add_executable(riposte cli/main.cpp)
 target_compile_options(riposte PRIVATE ${RIPOSTE_WARNINGS})

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "service/app/ruleset_cache.hpp"
+#include "service/app/settings.hpp"
 #include "service/app/simulation_limits.hpp"
+#include "service/app/topics.hpp"
 #include "service/app/workers.hpp"
 #include "service/base/clock.hpp"
 #include "service/store/database.hpp"
@@ -12,8 +14,10 @@ namespace riposte {
 struct App {
   Database& db;
   Clock now = system_time;
+  Settings settings;
   RulesetCache rulesets;
   SimulationLimits simulations;
+  Topics topics;
   /// Last, so that they stop before anything that they use goes.
   Workers workers;
 };

@@ -5,6 +5,7 @@
 
 #include "resolver/core/text.hpp"
 #include "service/app/rulesets.hpp"
+#include "service/app/webhooks.hpp"
 #include "service/base/encoding.hpp"
 #include "service/base/logging.hpp"
 #include "service/cli/commands.hpp"
@@ -25,6 +26,7 @@ struct Arguments {
   std::string clock_path;
   std::int64_t simulations = SimulationLimits{}.most_at_once;
   std::int64_t simulation_seconds = SimulationLimits{}.time_limit.count();
+  Settings settings;
 };
 
 /// `load` is NAME=FILE.
@@ -72,11 +74,12 @@ void serve(const Arguments& arguments) {
   loads.reserve(arguments.loads.size());
   for (const std::string& load : arguments.loads) loads.push_back(read_load(load));
   const Clock clock = clock_from(arguments.clock_path);
+  for (const std::string& host : arguments.settings.webhook_hosts) check_webhook_host(host);
 
   allow_many_connections();
   const sigset_t stop_signals = block_stop_signals();
   const auto database = open_database(arguments.database);
-  App app{.db = *database, .now = clock};
+  App app{.db = *database, .now = clock, .settings = arguments.settings};
   // Half of the threads are always left for everything else.
   app.simulations.most_at_once = std::min(arguments.simulations, std::max<std::int64_t>(arguments.threads / 2, 1));
   app.simulations.time_limit = std::chrono::seconds{arguments.simulation_seconds};
@@ -121,6 +124,14 @@ Command serve_command() {
                1, 512},
               {"--simulation-seconds", &given->simulation_seconds, "The longest that one may run", "N",
                "RIPOSTE_SIMULATION_SECONDS", 1, 3'600},
+              {"--job-threads", &given->settings.job_threads, "Threads that work the queue; 0 only fills it", "N",
+               "RIPOSTE_JOB_THREADS", 0, 1024},
+              {"--max-queued", &given->settings.max_queued_attacks, "The most attacks in the queue", "N",
+               "RIPOSTE_MAX_QUEUED", 1},
+              {"--webhook-host", &given->settings.webhook_hosts, "Allow webhooks to this host", "HOST[:PORT]",
+               "RIPOSTE_WEBHOOK_HOST"},
+              {"--webhook-timeout", &given->settings.webhook_timeout_seconds,
+               "How long a webhook's receiver has to answer", "SECONDS", "RIPOSTE_WEBHOOK_TIMEOUT", 1, 300},
               {"--clock-file", &given->clock_path, "For tests: read the time from this file whenever it is needed",
                "FILE", "RIPOSTE_CLOCK_FILE"},
           },

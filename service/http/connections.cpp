@@ -8,6 +8,7 @@
 #include <sys/timerfd.h>
 
 #include "service/base/logging.hpp"
+#include "service/http/waiting.hpp"
 
 namespace riposte {
 namespace {
@@ -25,9 +26,21 @@ struct Connections::Client {
   ClientSocket socket;
   std::atomic<Steady::time_point> deadline = Steady::now() + kIdleTime;
   bool closing = false;
+  Served last;
+
+  Waiting* waiting() const { return last.pending.waiting.get(); }
+
+  void finish(Served served) {
+    last = std::move(served);
+    if (waiting() != nullptr) return;
+    closing = !last.keep_alive;
+    deadline = Steady::now() + (closing ? kLingerTime : kIdleTime);
+    if (closing) shutdown(socket.descriptor(), SHUT_WR);
+  }
 };
 
-Connections::Connections(int listener, std::size_t threads, const std::function<Serve()>& make_serve)
+Connections::Connections(int listener, std::size_t threads,
+                         const std::function<std::unique_ptr<Protocol>()>& make_protocol)
     : listener_(listener),
       epoll_(epoll_create1(EPOLL_CLOEXEC)),
       tick_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)),
@@ -44,25 +57,35 @@ Connections::Connections(int listener, std::size_t threads, const std::function<
   epoll_event for_every_thread{.events = EPOLLIN, .data = {.ptr = &stop_}};
   epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, stop_.get(), &for_every_thread);
 
-  while (threads_.size() < threads) threads_.emplace_back([this, serve = make_serve()] { work(serve); });
+  while (threads_.size() < threads) {
+    threads_.emplace_back([this, protocol = protocols_.emplace_back(make_protocol()).get()] { work(*protocol); });
+  }
 }
 
-Connections::~Connections() { eventfd_write(stop_.get(), 1); }
+Connections::~Connections() {
+  eventfd_write(stop_.get(), 1);
+  threads_.clear();
+  for (const auto& [key, client] : clients_) {
+    if (client->waiting() == nullptr) continue;
+    client->waiting()->cut_short();
+    protocols_.front()->resume(client->socket, std::move(client->last));
+  }
+}
 
 void Connections::watch(int descriptor, void* source, int operation) {
   epoll_event event{.events = EPOLLIN | EPOLLONESHOT, .data = {.ptr = source}};
   epoll_ctl(epoll_.get(), operation, descriptor, &event);
 }
 
-void Connections::work(const Serve& serve) {
+void Connections::work(Protocol& protocol) {
   for (epoll_event event{}; event.data.ptr != &stop_;) {
     if (epoll_wait(epoll_.get(), &event, 1, -1) != 1 || event.data.ptr == &stop_) continue;
     if (event.data.ptr == &listener_) {
       accept_clients();
     } else if (event.data.ptr == &tick_) {
       close_overdue();
-    } else if (auto* client = static_cast<Client*>(event.data.ptr); attend(*client, serve)) {
-      watch(client->socket.descriptor(), client);
+    } else if (auto* client = static_cast<Client*>(event.data.ptr); attend(*client, protocol)) {
+      park(*client);
     } else {
       const std::lock_guard lock{mutex_};
       clients_.erase(client);
@@ -101,18 +124,30 @@ void Connections::close_overdue() {
   watch(tick_.get(), &tick_);
 }
 
-bool Connections::attend(Client& client, const Serve& serve) {
-  if (!client.socket.receive()) return false;
-  while (!client.closing) {
+bool Connections::attend(Client& client, Protocol& protocol) {
+  if (const Waiting* waiting = client.waiting()) {
+    epoll_ctl(epoll_.get(), EPOLL_CTL_DEL, waiting->descriptor(), nullptr);
+    client.finish(protocol.resume(client.socket, std::move(client.last)));
+  } else if (!client.socket.receive()) {
+    return false;
+  }
+  while (!client.closing && client.waiting() == nullptr) {
     const auto head = client.socket.take_head();
     if (!head) return true;
     client.deadline = Steady::time_point::max();
-    client.closing = !serve(client.socket, *head);
-    client.deadline = Steady::now() + (client.closing ? kLingerTime : kIdleTime);
-    if (client.closing) shutdown(client.socket.descriptor(), SHUT_WR);
+    client.finish(protocol.serve(client.socket, *head));
   }
-  client.socket.discard_input();
+  if (client.closing) client.socket.discard_input();
   return true;
+}
+
+void Connections::park(Client& client) {
+  // Only one of its two descriptors is watched at a time, so only one thread can have the client.
+  if (const Waiting* waiting = client.waiting()) {
+    watch(waiting->descriptor(), &client, EPOLL_CTL_ADD);
+  } else {
+    watch(client.socket.descriptor(), &client);
+  }
 }
 
 }  // namespace riposte

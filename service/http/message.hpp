@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,11 +23,15 @@ struct HttpRequest {
   std::optional<std::string> header(std::string_view name) const;
 };
 
+class Waiting;
+
 struct Reply {
   std::string body;
   int status = 200;
   std::vector<std::pair<std::string, std::string>> headers;
   std::string_view content_type = "application/json";
+  /// When set, the answer comes from it later, and gains these headers. See waiting.hpp.
+  std::shared_ptr<Waiting> waiting;
 };
 
 using Responder = std::function<Reply(const HttpRequest&)>;

@@ -8,12 +8,14 @@
 #include "service/http/connections.hpp"
 #include "service/http/problems.hpp"
 #include "service/http/request_head.hpp"
+#include "service/http/waiting.hpp"
 
 namespace riposte {
 namespace {
 
 /// For a body to arrive, and again for an answer to leave.
 constexpr std::chrono::seconds kTransferTime{30};
+constexpr std::string_view kBodilessHead = "POST / HTTP/1.1\r\nContent-Length: 0\r\n\r\n";
 
 ClientSocket::Deadline transfer_deadline() { return std::chrono::steady_clock::now() + kTransferTime; }
 
@@ -65,11 +67,15 @@ class RequestStream final : public httplib::Stream {
 
 /// One thread's use of httplib, to read bodies and write answers. Its own accept loop gives each connection a thread
 /// for life, so Connections stands in for that.
-class Exchange final : private httplib::Server {
+class Exchange final : public Protocol, private httplib::Server {
  public:
   Exchange(Responder respond, std::size_t body_limit) : respond_(std::move(respond)), body_limit_(body_limit) {
     Post("/", [this](const httplib::Request&, httplib::Response& response, const httplib::ContentReader& reader) {
-      Reply reply = answer(reader);
+      Reply reply = decided_ ? *std::exchange(decided_, std::nullopt) : answer(reader);
+      if (reply.waiting) {
+        served_.pending = std::move(reply);
+        return;
+      }
       response.status = reply.status;
       response.body = std::move(reply.body);
       if (!response.body.empty()) response.set_header("Content-Type", std::string(reply.content_type));
@@ -78,36 +84,54 @@ class Exchange final : private httplib::Server {
     });
     set_post_routing_handler([this](const httplib::Request&, httplib::Response& response) {
       response.headers.erase("Keep-Alive");
-      if (!keep_alive_) response.set_header("Connection", "close");
+      if (!served_.keep_alive) response.set_header("Connection", "close");
       // Content-Length is set by now.
-      if (request_.method == "HEAD") response.body.clear();
+      if (served_.head_only) response.body.clear();
     });
   }
 
-  bool serve(ClientSocket& socket, const std::string& head) {
-    std::string framing = "POST / HTTP/1.1\r\nContent-Length: 0\r\n\r\n";
-    keep_alive_ = false;
+  Served serve(ClientSocket& socket, const std::string& head) override {
+    std::string framing{kBodilessHead};
     try {
       request_ = parse_head(head);
+      served_.head_only = request_.method == "HEAD";
       framing = framing_head(request_, body_limit_);
     } catch (const Problem&) {
-      refusal_ = std::current_exception();
+      decided_ = problem_reply(std::current_exception());
     }
-    // The budget leaves room for the framing of a chunked body.
-    RequestStream stream{socket, framing, 2 * body_limit_ + ClientSocket::kHeadLimit};
-    bool closed = false;
-    const bool answered = process_request(stream, false, closed, {}) && stream.flush();
-    request_ = {};
-    return answered && keep_alive_;
+    return exchange(socket, framing);
+  }
+
+  Served resume(ClientSocket& socket, Served request) override {
+    try {
+      decided_ = request.pending.waiting->poll();
+      if (!decided_) return request;
+      for (auto& header : request.pending.headers) decided_->headers.push_back(std::move(header));
+    } catch (const std::exception&) {
+      decided_ = problem_reply(std::current_exception());
+    }
+    served_ = {.keep_alive = request.keep_alive, .head_only = request.head_only};
+    return exchange(socket, kBodilessHead);
   }
 
  private:
+  Served exchange(ClientSocket& socket, std::string_view framing) {
+    // The budget leaves room for the framing of a chunked body.
+    RequestStream stream{socket, framing, 2 * body_limit_ + ClientSocket::kHeadLimit};
+    bool closed = false;
+    const bool processed = process_request(stream, false, closed, {});
+    // For a request that waits, httplib has written an empty answer, which the stream still holds and now drops.
+    if (!served_.pending.waiting && !(processed && stream.flush())) served_.keep_alive = false;
+    request_ = {};
+    decided_.reset();
+    return std::exchange(served_, {});
+  }
+
   Reply answer(const httplib::ContentReader& reader) {
     try {
-      if (refusal_) std::rethrow_exception(std::exchange(refusal_, nullptr));
       read_body(reader);
       // Only once the whole body is read is the next byte known to start a request.
-      keep_alive_ = wants_keep_alive(request_);
+      served_.keep_alive = wants_keep_alive(request_);
       return respond_(request_);
     } catch (const std::exception&) {
       return problem_reply(std::current_exception());
@@ -125,8 +149,9 @@ class Exchange final : private httplib::Server {
   Responder respond_;
   std::size_t body_limit_;
   HttpRequest request_;
-  std::exception_ptr refusal_;
-  bool keep_alive_ = false;
+  /// An answer that needs no body read: a refusal, or the end of a wait.
+  std::optional<Reply> decided_;
+  Served served_;
 };
 
 /// httplib, to find the address and bind it.
@@ -159,10 +184,8 @@ HttpServer::HttpServer(const ServerOptions& options, const Responder& respond) {
   Listener listener{options.host, options.port};
   const bool is_ipv6 = options.host.find(':') != std::string::npos;
   url_ = fmt::format("http://{}:{}", is_ipv6 ? "[" + options.host + "]" : options.host, listener.port());
-  connections_ = std::make_unique<Connections>(listener.release(), options.threads, [&]() -> Connections::Serve {
-    return [exchange = std::make_shared<Exchange>(respond, options.body_limit)](
-               ClientSocket& socket, const std::string& head) { return exchange->serve(socket, head); };
-  });
+  connections_ = std::make_unique<Connections>(listener.release(), options.threads,
+                                               [&] { return std::make_unique<Exchange>(respond, options.body_limit); });
 }
 
 HttpServer::~HttpServer() = default;

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <chrono>
+
+#include "service/app/topics.hpp"
+#include "service/http/call.hpp"
+#include "service/http/descriptor.hpp"
+
+namespace riposte {
+
+/// The answer as things stand, and whether it is the one that the caller waits for.
+struct Sighting {
+  Reply reply;
+  bool ready = false;
+};
+
+/// It runs after its handler has returned, on any thread, so it captures by value everything but the App.
+using Look = std::function<Sighting()>;
+
+/// Answers with `look` as soon as that is ready, or when the call's `?wait=` seconds have passed. It looks again
+/// whenever `topic` is published, and holds no thread in between.
+Reply answer_when_ready(const Call& call, std::string topic, Look look);
+
+/// A request that is put aside.
+class Waiting {
+ public:
+  Waiting(Topics& topics, std::string topic, std::chrono::seconds patience, Look look);
+
+  /// It becomes readable when it is time to `poll`.
+  int descriptor() const { return timer_.get(); }
+  /// Gives the answer, unless there is more waiting to do. Throws what `look` throws.
+  std::optional<Reply> poll();
+  /// Makes the next `poll` answer.
+  void cut_short() { deadline_ = {}; }
+
+ private:
+  void ring_in(std::chrono::nanoseconds delay) const;
+
+  Look look_;
+  std::chrono::steady_clock::time_point deadline_;
+  Descriptor timer_;
+  Topics::Subscription subscription_;
+};
+
+}  // namespace riposte
