@@ -11,22 +11,28 @@ struct AddBuff final : Action {
 
   const Buff* buff = nullptr;
   std::optional<Formula> stacks;
+  std::vector<std::pair<std::uint32_t, Formula>> values;
 
   void describe(auto& field) {
+    const Scope scope = field.scope().with_target();
     field.required("buff", buff, "Which.");
-    field.optional("stacks", stacks, "With `reapply: stack`: how many to add. Default: 1.",
-                   field.scope().with_target());
+    field.optional("stacks", stacks, "With `reapply: stack`: how many to add. Default: 1.", scope);
+    field.optional("values", GivenValues<Formula>{buff != nullptr ? &buff->values.names : nullptr, values},
+                   "Parameters: they replace those of the buff's own `values`.", scope);
     describe_each(field);
   }
 
   void apply(Battle& battle, const Context& context) const override {
     const std::int64_t count = stacks ? evaluate_amount(battle, *stacks, context).whole() : 1;
-    if (count > 0) add_buff(battle, context, *buff, count, pointer);
+    if (count == 0) return;
+    battle.given_values.clear();
+    for (const auto& [place, formula] : values)
+      battle.given_values.emplace_back(place, evaluate(battle, formula, context));
+    add_buff(battle, context, *buff, {.stacks = count, .values = battle.given_values, .pointer = pointer});
   }
 
   Effects effects() const override {
-    return {
-        .events = mask_of(EventType::kBuffAdded, EventType::kBuffRemoved), .adds = buff, .stacks = stacks.has_value()};
+    return {.events = mask_of(EventType::kBuffAdded), .adds = buff, .stacks = stacks.has_value()};
   }
 };
 

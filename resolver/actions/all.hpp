@@ -4,13 +4,28 @@
 
 #include "resolver/actions/add_buff.hpp"
 #include "resolver/actions/cast.hpp"
+#include "resolver/actions/change_buff.hpp"
+#include "resolver/actions/change_skill.hpp"
+#include "resolver/actions/copy_buff.hpp"
 #include "resolver/actions/damage.hpp"
+#include "resolver/actions/extra_turn.hpp"
+#include "resolver/actions/flee.hpp"
+#include "resolver/actions/grant_skill.hpp"
 #include "resolver/actions/heal.hpp"
 #include "resolver/actions/if.hpp"
+#include "resolver/actions/let.hpp"
+#include "resolver/actions/pick.hpp"
 #include "resolver/actions/remove_buff.hpp"
+#include "resolver/actions/reposition.hpp"
 #include "resolver/actions/resource.hpp"
 #include "resolver/actions/revive.hpp"
+#include "resolver/actions/revoke_skill.hpp"
 #include "resolver/actions/set.hpp"
+#include "resolver/actions/set_variable.hpp"
+#include "resolver/actions/shift_turn.hpp"
+#include "resolver/actions/summon.hpp"
+#include "resolver/actions/switch.hpp"
+#include "resolver/actions/transform.hpp"
 
 namespace riposte::actions {
 
@@ -22,6 +37,8 @@ struct List {
   static void for_each(const auto& visit) { (visit(std::type_identity<Kinds>{}), ...); }
 };
 
-using All = List<Damage, Heal, ChangeResource, AddBuff, RemoveBuff, Cast, Revive, Set, If>;
+using All = List<Damage, Heal, ChangeResource, AddBuff, RemoveBuff, Cast, Revive, Set, If, Let, Pick, SetVariable,
+                 ChangeBuff, CopyBuff, GrantSkill, RevokeSkill, ChangeSkill, ExtraTurn, ShiftTurn, Switch, Reposition,
+                 Flee, Summon, Transform>;
 
 }  // namespace riposte::actions

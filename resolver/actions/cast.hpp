@@ -1,6 +1,8 @@
 #pragma once
 
 #include "resolver/battle/casting.hpp"
+#include "resolver/battle/evaluate.hpp"
+#include "resolver/battle/skills.hpp"
 #include "resolver/battle/targeting.hpp"
 
 namespace riposte::actions {
@@ -11,21 +13,26 @@ struct Cast final : Action {
       "Has `self` cast a skill, within this step: free, and whatever its cooldown and its `if` say.";
 
   const Skill* skill = nullptr;
+  std::optional<Formula> rank;
 
   void describe(auto& field) {
     field.required("skill", skill, "Which.");
     field.optional("to", to, "Its targets. Default: the skill's own `target`.");
+    field.optional("rank", rank, "Default: the rank that `self` knows it at, or 1.");
     field.optional("by", by, "Always `self`.");
     field.check(by == Who::kSelf, "by", "a skill is always cast by 'self'");
     describe_once(field);
   }
 
   void apply(Battle& battle, const Context& context) const override {
-    const Unit& caster = battle.units[context.self()];
+    Unit& caster = battle.units[context.self()];
     if (!caster.alive() && !context.while_dying) return fizzle(battle, context, *skill, word("dead"));
-    if (caster.stunned()) return fizzle(battle, context, *skill, word("stunned"));
-    if (caster.silenced_for(*skill)) return fizzle(battle, context, *skill, word("silenced"));
-    const Context casting = skill_context(context, *skill);
+    if (caster.place != Place::kField) return fizzle(battle, context, *skill, word("absent"));
+    if (battle.stunned(caster)) return fizzle(battle, context, *skill, word("stunned"));
+    if (const Symbol ban = ban_on(caster, *skill); ban != Symbol::kNone) return fizzle(battle, context, *skill, ban);
+    const KnownSkill* known = find_skill(caster, skill->id);
+    const Context casting = skill_context(
+        context, *skill, rank ? evaluate_count(battle, *rank, context) : (known != nullptr ? known->rank : 1));
     const Slice targets =
         to.kind == Selector::Kind::kDefault ? select(battle, skill->target, casting) : named_targets(battle, context);
     if (targets.empty()) return fizzle(battle, context, *skill, word("no_target"));
@@ -38,8 +45,10 @@ struct Cast final : Action {
 
  private:
   Slice named_targets(Battle& battle, const Context& context) const {
-    const bool corpse = to.kind == Selector::Kind::kUnit && !battle.units[context[to.who]].alive();
-    return corpse && !skill->reaches_dead ? Slice{} : select(battle, to, context);
+    const Slice targets = select(battle, to, context);
+    if (to.kind == Selector::Kind::kPool) return targets;
+    const Unit& named = battle.units[battle.stack.picks[targets.begin]];
+    return named.active() || (named.is(Among::kDead) && skill->reaches_dead) ? targets : Slice{};
   }
 };
 

@@ -35,7 +35,9 @@ struct Damage final : Action {
   }
 
   Effects effects() const override {
-    return {.events = mask_of(EventType::kDamage, EventType::kDeath, EventType::kBuffRemoved), .nested = {&then}};
+    return {.events = mask_of(EventType::kDamage, EventType::kDeath, EventType::kBuffRemoved),
+            .damage_type = type != nullptr ? type->id : Symbol::kNone,
+            .nested = {&then}};
   }
 };
 

@@ -23,7 +23,7 @@ struct Set final : Action {
   void apply(Battle& battle, const Context& context) const override {
     const Instance& instance = battle.instances[context.instance];
     battle.cells[instance.cells + value.index] = evaluate(battle, amount, context);
-    invalidate_modified(battle, instance);
+    invalidate_modified(battle, context.instance);
     settle_caps(battle, context.cause);
   }
 

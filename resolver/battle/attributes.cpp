@@ -32,6 +32,20 @@ class Computation {
     return value;
   }
 
+  /// Appends them to the battle's scratch space.
+  std::span<const Applied> gather_modifiers(AttributeId id) {
+    std::vector<Applied>& scratch = battle_.applied_modifiers;
+    const std::size_t first = scratch.size();
+    for (const auto& [buff, instance] : battle_.units[unit_].buffs) {
+      for (const Modifier& modifier : buff->modifiers) {
+        if (modifier.attribute != id || battle_.instances[instance].muted) continue;
+        const Applied applied{modifier.kind, modifier.group, stacked_amount(modifier, instance), instance};
+        scratch.push_back(applied);
+      }
+    }
+    return std::span{scratch}.subspan(first);
+  }
+
  private:
   CachedQuantity& cached(Quantity which) {
     return battle_.quantities[battle_.units[unit_].quantities + index_of(which)];
@@ -61,16 +75,7 @@ class Computation {
   }
 
   Fixed modified(AttributeId id, Fixed base) {
-    std::vector<Applied>& scratch = battle_.applied_modifiers;
-    const std::size_t first = scratch.size();
-    for (const auto& [buff, instance] : battle_.units[unit_].buffs) {
-      for (const Modifier& modifier : buff->modifiers) {
-        if (modifier.attribute != id || battle_.instances[instance].muted) continue;
-        const Applied applied{modifier.kind, modifier.group, stacked_amount(modifier, instance)};
-        scratch.push_back(applied);
-      }
-    }
-    const std::span<const Applied> all = std::span{scratch}.subspan(first);
+    const std::span<const Applied> all = gather_modifiers(id);
     Fixed added;
     Fixed increase;
     for (const Applied& one : all) {
@@ -81,12 +86,12 @@ class Computation {
     for (const Applied& one : all) {
       if (one.kind == Modifier::Kind::kMultiply && !is_outdone(all, one)) value = value * one.amount;
     }
-    scratch.resize(first);
+    battle_.applied_modifiers.resize(battle_.applied_modifiers.size() - all.size());
     return value;
   }
 
   Fixed stacked_amount(const Modifier& modifier, InstanceId instance) {
-    const Fixed each = read(modifier.amount, buff_context(battle_, instance));
+    const Fixed each = read(modifier.amount, buff_context(battle_, instance, unit_));
     const Fixed stacks = Fixed::from_whole(battle_.instances[instance].stacks);
     if (stacks == kOne) return each;
     return modifier.kind == Modifier::Kind::kMultiply ? Arithmetic{}.power(each, stacks) : each * stacks;
@@ -104,7 +109,7 @@ Fixed compute_quantity(Battle& battle, UnitId unit, Quantity which) { return Com
 
 void set_base_attributes(Battle& battle, UnitId unit) {
   const Ruleset& rules = *battle.rules;
-  const UnitSpec& spec = *battle.units[unit].spec;
+  const UnitSpec& spec = *battle.units[unit].form;
   const std::span cached =
       std::span{battle.quantities}.subspan(battle.units[unit].quantities, rules.vocabulary.quantity_count());
   const auto given = [&](AttributeId id) -> Fixed& { return cached[index_of(rules.vocabulary.base_of(id))].given; };
@@ -113,21 +118,46 @@ void set_base_attributes(Battle& battle, UnitId unit) {
   for (std::size_t i = 0; i < rules.attributes.size(); ++i)
     given(static_cast<AttributeId>(i)) = rules.attributes[i].fallback;
   for (const auto& [id, value] : spec.attributes) given(id) = value;
-  for (const auto& [id, growth] : spec.growth) given(id) += growth * Fixed::from_whole(spec.level - 1);
-  for (const Item* item : spec.equipment) {
-    for (const auto& [id, bonus] : item->attributes) given(id) += bonus;
+  for (const auto& [id, growth] : spec.growth) given(id) += growth * Fixed::from_whole(battle.units[unit].level - 1);
+  for (const Equipped& worn : battle.units[unit].spec->equipment) {
+    for (const auto& [id, bonus] : worn.item->attributes) given(id) += bonus;
   }
   ++battle.epoch;
 }
 
-void invalidate_modified(Battle& battle, const Instance& instance) {
+void add_to_base(Battle& battle, UnitId unit, AttributeId id, Fixed bonus) {
+  battle.quantities[battle.units[unit].quantities + index_of(battle.rules->vocabulary.base_of(id))].given += bonus;
+}
+
+void invalidate_modified(Battle& battle, InstanceId id) {
   ++battle.epoch;
-  CachedQuantity* const cached = &battle.quantities[battle.units[instance.bearer].quantities];
-  for (const Modifier& modifier : instance.buff->modifiers) {
+  for (const Modifier& modifier : battle.instances[id].buff->modifiers) {
     const Attribute& rule = battle.rules->attributes[modifier.attribute];
-    for (const Quantity dependent : rule.dependents) cached[index_of(dependent)].good_until = 0;
     battle.caps_may_have_moved |= rule.moves_caps;
+    for_each_bearer(battle, id, [&](UnitId unit) {
+      CachedQuantity* const cached = &battle.quantities[battle.units[unit].quantities];
+      for (const Quantity dependent : rule.dependents) cached[index_of(dependent)].good_until = 0;
+    });
   }
+}
+
+Layers layers_of(Battle& battle, UnitId unit, AttributeId id) {
+  const Unit& holder = battle.units[unit];
+  const auto entry = [&](const Entries<AttributeId, Fixed>& entries, Fixed otherwise = kZero) {
+    const auto found = std::ranges::find(entries, id, &std::pair<AttributeId, Fixed>::first);
+    return found != entries.end() ? found->second : otherwise;
+  };
+  const Quantity base = battle.rules->vocabulary.base_of(id);
+  const Fixed given = battle.quantities[holder.quantities + index_of(base)].given;
+  Layers layers{.growth = entry(holder.form->growth) * Fixed::from_whole(holder.level - 1),
+                .derived = quantity(battle, unit, base) - given,
+                .final = attribute(battle, unit, id)};
+  for (const Equipped& worn : holder.spec->equipment) layers.equipment += entry(worn.item->attributes);
+  layers.own = given - layers.growth - layers.equipment;
+  const std::span<const Applied> all = Computation{battle, unit}.gather_modifiers(id);
+  for (const Applied& one : all) layers.modifiers.push_back({one, !is_outdone(all, one)});
+  battle.applied_modifiers.clear();
+  return layers;
 }
 
 }  // namespace riposte

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "resolver/battle/queue.hpp"
 #include "resolver/battle/setup.hpp"
 #include "resolver/battle/stack.hpp"
 #include "resolver/battle/unit.hpp"
@@ -28,30 +29,32 @@ struct AppliedModifier {
   Modifier::Kind kind = Modifier::Kind::kAdd;
   Symbol group = Symbol::kNone;
   Fixed amount;
+  InstanceId instance = InstanceId::kNone;
 
   Fixed neutral() const { return kind == Modifier::Kind::kMultiply ? kOne : kZero; }
   bool rises() const { return amount > neutral(); }
 };
 
-/// Where the battle stands among its queued steps.
-struct Queue {
-  enum class Step : std::uint8_t {
-    kBattleStart,
-    kRoundStart,
-    kTurnStart,
-    kAct,
-    kTurnEnd,
-    kTurnCountdown,
-    kRoundEnd,
-    kRoundCountdown,
-    kRoundLimit
+struct SideState {
+  /// In the order listed, then summons.
+  std::vector<UnitId> members;
+  /// How many keep it in the battle.
+  std::int32_t fighters = 0;
+  Holdings holdings;
+};
+
+/// The ids of all units that there are now, for a loop.
+struct UnitIds {
+  struct Iterator {
+    std::size_t index;
+    UnitId operator*() const { return static_cast<UnitId>(index); }
+    void operator++() { ++index; }
+    bool operator==(const Iterator&) const = default;
   };
 
-  Step next = Step::kBattleStart;
-  std::vector<UnitId> order;
-  std::uint32_t turn = 0;
-  Seq round_start = 0;
-  Seq turn_start = 0;
+  std::size_t count;
+  static Iterator begin() { return {0}; }
+  Iterator end() const { return {count}; }
 };
 
 /// Thrown through the engine when a battle has used up its work or its events. The queue catches it.
@@ -68,14 +71,22 @@ struct Battle {
   Symbol outcome = Symbol::kNone;
   Symbol reason = Symbol::kNone;
   std::int64_t work = 0;
+  /// It stops once this event is logged. One place is kept for `battle_end`.
+  Seq last_seq = limits::kEvents - 2;
 
   IdVector<UnitId, Unit> units;
-  /// By side, in the order listed.
-  std::array<std::vector<UnitId>, 2> members;
-  std::array<std::int32_t, 2> living{};
-  bool someone_dying = false;
+  std::array<SideState, 2> sides;
+  /// Someone has died, returned, come or gone since the stack was last empty.
+  bool roster_changed = false;
+  bool has_bench = false;
+  std::size_t summons = 0;
+  /// Some position may be waiting for the bench.
+  bool may_have_gaps = false;
 
+  /// Those of the battle itself.
+  Holdings holdings;
   std::vector<Gauge> resources;
+  std::vector<Fixed> variables;
   std::vector<CachedQuantity> quantities;
   /// Rises with every change that a formula could see.
   std::uint64_t epoch = 1;
@@ -84,6 +95,9 @@ struct Battle {
   /// The first is a placeholder for `InstanceId::kNone`.
   IdVector<InstanceId, Instance> instances{1};
   std::vector<Fixed> cells;
+  /// The instances that cover many, oldest first.
+  std::vector<BorneBuff> wide_buffs;
+  std::vector<Aura> auras;
   /// The unions over all buffs that there have been.
   Ears ears;
   Ears far_ears;
@@ -93,7 +107,10 @@ struct Battle {
   /// The first of each is a placeholder: for no tags, and for the event that is about to land.
   std::vector<TagLink> tag_links{1};
   std::vector<Event> drafts{1};
-  /// Scratch space, for ranking units and for folding modifiers.
+  /// Scratch space.
+  IdVector<UnitId, Pace> forecast;
+  std::vector<std::pair<std::uint32_t, Fixed>> given_values;
+  std::vector<Fixed> amounts;
   std::vector<AppliedModifier> applied_modifiers;
   std::vector<std::pair<Fixed, UnitId>> ranked;
 
@@ -106,7 +123,24 @@ struct Battle {
   std::span<const Detail> details_of(const Event& of) const {
     return {details.data() + of.details.begin, of.details.size()};
   }
-  Gauge& resource(UnitId unit, ResourceId id) { return resources[units[unit].resources + index_of(id)]; }
+  SideState& side(Side which) { return sides[index_of(which)]; }
+  const SideState& side(Side which) const { return sides[index_of(which)]; }
+  UnitIds unit_ids() const { return {units.size()}; }
+  bool stunned(const Unit& unit) const { return overlap(unit.states, rules->stunning); }
+  /// A unit that was not summoned is its own.
+  UnitId owner_of(UnitId unit) const { return units[unit].summoned() ? units[unit].summoning.owner : unit; }
+
+  Gauge& resource(UnitId unit, ResourceId id) {
+    const Holdings& held = rules->resources[id].shared ? side(units[unit].side).holdings : units[unit].holdings;
+    return resources[held.resources + index_of(id)];
+  }
+  Fixed& variable(UnitId unit, VariableId id) {
+    const Variable::Holder holder = rules->variables[id].holder;
+    const Holdings& held = holder == Variable::Holder::kUnit
+                               ? units[unit].holdings
+                               : (holder == Variable::Holder::kSide ? side(units[unit].side).holdings : holdings);
+    return variables[held.variables + index_of(id)];
+  }
 
   void spend_work(std::int64_t amount = 1) {
     work += amount;

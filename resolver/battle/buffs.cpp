@@ -5,6 +5,7 @@
 #include "resolver/battle/evaluate.hpp"
 #include "resolver/battle/events.hpp"
 #include "resolver/battle/hearing.hpp"
+#include "resolver/battle/skills.hpp"
 
 namespace riposte {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 void name_buff(Event& event, const Buff& buff) {
   event.names[Event::kSkill] = Symbol::kNone;
   event.names[Event::kBuff] = buff.id;
+  event.names[Event::kOtherWord] = covers_word(buff);
   event.tags = 0;
 }
 
@@ -30,59 +32,146 @@ void publish_buff_event(Battle& battle, InstanceId id) {
   settle_caps(battle, seq);
 }
 
-void log_added(Battle& battle, const Context& context, InstanceId id) {
+void log_totals(Battle& battle, EventType type, const Context& context, InstanceId id) {
+  constexpr std::array kPartNames{word("turns"), word("rounds"), word("uses")};
   const Instance& instance = battle.instances[id];
-  Event& event = begin_buff_event(battle, EventType::kBuffAdded, context, id);
+  Event& event = begin_buff_event(battle, type, context, id);
   event.numbers[Event::kStacks] = Fixed::from_whole(instance.stacks);
   event.numbers[Event::kShield] = instance.shield;
-  for (const auto& [name, left] :
-       {std::pair{word("turns"), instance.left.turns}, std::pair{word("rounds"), instance.left.rounds},
-        std::pair{word("uses"), instance.left.uses}}) {
-    if (left > 0) add_detail(battle, event, {.name = name, .amount = Fixed::from_whole(left)});
+  event.numbers[Event::kPassive] = Fixed::from_bool(instance.passive);
+  for (std::size_t i = 0; i < kPartNames.size(); ++i) {
+    const std::int32_t left = instance.left.*kDurationParts[i];
+    if (left > 0) add_detail(battle, event, {.name = kPartNames[i], .amount = Fixed::from_whole(left)});
   }
   publish_buff_event(battle, id);
+}
+
+void bear(Unit& unit, const BorneBuff& borne) {
+  unit.buffs.push_back(borne);
+  unit.states = unit.states | borne.buff->states;
+  unit.ears.add(borne.buff->ears);
+}
+
+void shed(Unit& unit, InstanceId id) {
+  std::erase_if(unit.buffs, [&](const BorneBuff& borne) { return borne.instance == id; });
+  unit.states = States::kNone;
+  unit.ears = {};
+  for (const BorneBuff& borne : unit.buffs) {
+    unit.states = unit.states | borne.buff->states;
+    unit.ears.add(borne.buff->ears);
+  }
+}
+
+InstanceId attach(Battle& battle, const Buff& buff, UnitId bearer) {
+  battle.spend_work(buff.cell_count);
+  const InstanceId id = battle.instances.next_id();
+  battle.instances.push_back({.buff = &buff,
+                              .bearer = bearer,
+                              .set_in_act = battle.units[bearer].acts,
+                              .cells = static_cast<std::uint32_t>(battle.cells.size())});
+  battle.cells.resize(battle.cells.size() + buff.cell_count);
+  for_each_bearer(battle, id, [&](UnitId unit) { bear(battle.units[unit], {&buff, id}); });
+  if (buff.is_wide()) battle.wide_buffs.push_back({&buff, id});
+  battle.ears.add(buff.ears);
+  battle.far_ears.add(buff.far_ears);
+  return id;
+}
+
+void set_duration(Battle& battle, Instance& instance, const Context& context, const Duration& given) {
+  const DurationRule& rule = instance.buff->duration;
+  const bool extends = instance.buff->reapply == Reapply::kExtend;
+  const std::array formulas{&rule.turns.formula, &rule.rounds.formula, &rule.uses.formula};
+  for (std::size_t i = 0; i < formulas.size(); ++i) {
+    std::int64_t length = given.*kDurationParts[i];
+    if (length == 0 && *formulas[i]) length = std::max(evaluate_amount(battle, **formulas[i], context), kOne).whole();
+    std::int32_t& left = instance.left.*kDurationParts[i];
+    left = static_cast<std::int32_t>(std::min<std::int64_t>(length + (extends ? left : 0), limits::kLongestDuration));
+  }
+  if (!extends) instance.set_in_act = battle.units[instance.bearer].acts;
+}
+
+/// Works out an instance's values, then its shield and duration, with its own modifiers off.
+void take_snapshot(Battle& battle, InstanceId id, const Application& application) {
+  Instance& instance = battle.instances[id];
+  const Buff& buff = *instance.buff;
+  const Context context = buff_context(battle, id, instance.bearer);
+  instance.muted = true;
+  invalidate_modified(battle, id);
+  for (std::uint32_t i = 0; i < buff.values.formulas.size(); ++i) {
+    const auto given = std::ranges::find(application.values, i, &std::pair<std::uint32_t, Fixed>::first);
+    battle.cells[instance.cells + i] =
+        given != application.values.end() ? given->second : evaluate(battle, buff.values.formulas[i], context);
+  }
+  if (buff.shield) {
+    const Fixed shield = application.shield ? *application.shield : evaluate_amount(battle, *buff.shield, context);
+    instance.shield = buff.reapply == Reapply::kStack ? instance.shield + shield : std::max(instance.shield, shield);
+  }
+  set_duration(battle, instance, context, application.duration);
+  instance.muted = false;
+  invalidate_modified(battle, id);
+}
+
+/// Sets up a new or reapplied instance. With a context it is logged.
+void apply(Battle& battle, const Context* context, InstanceId id, UnitId bearer, const Application& application) {
+  Instance& instance = battle.instances[id];
+  const Buff& buff = *instance.buff;
+  instance.bearer = bearer;
+  instance.caster = context != nullptr ? context->source : bearer;
+  instance.stacks = static_cast<std::int32_t>(application.stacks);
+  take_snapshot(battle, id, application);
+  if (context != nullptr) log_totals(battle, EventType::kBuffAdded, *context, id);
+  for (const SkillEntry& entry : buff.skills) learn(battle, context, bearer, entry, KnownSkill::Origin::kBuff);
+}
+
+/// Visits the instances that a buff added to `target` has to reckon with: the unit's own, or those in the same place.
+void for_each_neighbour(Battle& battle, UnitId target, const Buff& buff, const auto& visit) {
+  if (!buff.is_wide()) {
+    return for_each_buff(battle, target, [&](InstanceId id) {
+      if (!battle.instances[id].buff->is_wide()) visit(id);
+    });
+  }
+  const Side from = battle.units[target].side;
+  const Side on = buff.covers == Covers::kEnemies ? opposite(from) : from;
+  for_each_buff(battle, battle.side(on).members.front(), [&](InstanceId id) {
+    const Instance& held = battle.instances[id];
+    if (held.buff->is_wide() && !held.passive && (held.buff->covers == Covers::kAll) == (buff.covers == Covers::kAll))
+      visit(id);
+  });
 }
 
 bool is_rival(const Buff& holder, const Buff& buff) {
   return buff.exclusive != Symbol::kNone && holder.exclusive == buff.exclusive && &holder != &buff;
 }
 
-bool is_turned_away(const Unit& unit, const Buff& buff) {
-  return std::ranges::any_of(unit.buffs, [&](const BorneBuff& borne) {
-    return borne.buff == &buff ? buff.reapply == Reapply::kIgnore
-                               : is_rival(*borne.buff, buff) && borne.buff->rank > buff.rank;
+/// What adding a buff to a unit would come to.
+struct Prospect {
+  /// The oldest instance that is there already.
+  InstanceId held = InstanceId::kNone;
+  bool turned_away = false;
+  std::int64_t stacks = 0;
+};
+
+Prospect prospect_of(Battle& battle, UnitId target, const Buff& buff, std::int64_t stacks) {
+  Prospect prospect;
+  for_each_neighbour(battle, target, buff, [&](InstanceId id) {
+    const Buff& holder = *battle.instances[id].buff;
+    if (&holder == &buff && prospect.held == InstanceId::kNone && buff.reapply != Reapply::kSeparate)
+      prospect.held = id;
+    prospect.turned_away |=
+        &holder == &buff ? buff.reapply == Reapply::kIgnore : is_rival(holder, buff) && holder.rank > buff.rank;
   });
-}
-
-bool passes_interceptors(Battle& battle, const Context& context, const Buff& buff, std::int64_t stacks) {
-  if (!battle.ears.hear(Phase::kBefore, EventType::kBuffAdded)) return true;
-  Event& draft = begin_draft(battle, EventType::kBuffAdded, context);
-  name_buff(draft, buff);
-  draft.numbers[Event::kStacks] = Fixed::from_whole(stacks);
-  return intercept(battle);
-}
-
-std::int64_t stacks_after(const Battle& battle, UnitId unit, const Buff& buff, std::int64_t added) {
-  const InstanceId held =
-      buff.reapply == Reapply::kStack ? find_instance(battle.units[unit], buff.id) : InstanceId::kNone;
-  return std::min<std::int64_t>(added + (held == InstanceId::kNone ? 0 : battle.instances[held].stacks),
-                                buff.max_stacks);
-}
-
-void renew(Instance& instance, const Unit& bearer) {
-  const Duration& full = instance.buff->duration;
-  if (instance.buff->reapply != Reapply::kExtend) {
-    instance.left = full;
-    instance.set_in_act = bearer.acts;
-    return;
-  }
-  constexpr std::int32_t kLongest = 1'000'000'000;
-  for (const auto part : {&Duration::turns, &Duration::rounds, &Duration::uses}) {
-    instance.left.*part = std::min(instance.left.*part + full.*part, kLongest);
-  }
+  if (buff.reapply == Reapply::kStack && prospect.held != InstanceId::kNone)
+    stacks += battle.instances[prospect.held].stacks;
+  prospect.stacks = std::min<std::int64_t>(stacks, buff.max_stacks);
+  return prospect;
 }
 
 }  // namespace
+
+Symbol covers_word(const Buff& buff) {
+  constexpr std::array kCoversWords{Symbol::kNone, word("team"), word("enemies"), word("all")};
+  return kCoversWords[index_of(buff.covers)];
+}
 
 Fixed total_shield(const Battle& battle, const Unit& unit) {
   Fixed total;
@@ -98,93 +187,73 @@ Fixed total_stacks(const Battle& battle, const Unit& unit, Symbol buff) {
   return Fixed::from_whole(total);
 }
 
-InstanceId attach(Battle& battle, const Buff& buff, UnitId bearer, UnitId caster) {
-  battle.spend_work(buff.cell_count);
-  Unit& unit = battle.units[bearer];
-  const InstanceId id = battle.instances.next_id();
-  battle.instances.push_back({.buff = &buff,
-                              .bearer = bearer,
-                              .caster = caster,
-                              .left = buff.duration,
-                              .set_in_act = unit.acts,
-                              .cells = static_cast<std::uint32_t>(battle.cells.size())});
-  battle.cells.resize(battle.cells.size() + buff.cell_count);
-  unit.buffs.push_back({&buff, id});
-  unit.states = unit.states | buff.states;
-  unit.ears.add(buff.ears);
-  battle.ears.add(buff.ears);
-  battle.far_ears.add(buff.far_ears);
+InstanceId place_buff(Battle& battle, const Context* context, const Buff& buff, UnitId bearer,
+                      const Application& application) {
+  if ((buff.is_wide() ? battle.wide_buffs : battle.units[bearer].buffs).size() >= limits::kBuffsPerUnit) {
+    warn(battle, word("buff_limit"), application.pointer != Symbol::kNone ? application.pointer : buff.pointer);
+    return InstanceId::kNone;
+  }
+  const InstanceId id = attach(battle, buff, bearer);
+  battle.instances[id].passive = application.passive;
+  battle.instances[id].grantor = application.grantor;
+  apply(battle, context, id, bearer, application);
   return id;
 }
 
-void take_snapshot(Battle& battle, InstanceId id) {
-  Instance& instance = battle.instances[id];
-  const Buff& buff = *instance.buff;
-  if (buff.shield || !buff.values.formulas.empty()) {
-    instance.muted = true;
-    invalidate_modified(battle, instance);
-    const Context context = buff_context(battle, id);
-    for (std::size_t i = 0; i < buff.values.formulas.size(); ++i) {
-      battle.cells[instance.cells + i] = evaluate(battle, buff.values.formulas[i], context);
-    }
-    if (buff.shield) {
-      const Fixed shield = evaluate_amount(battle, *buff.shield, context);
-      instance.shield = buff.reapply == Reapply::kStack ? instance.shield + shield : std::max(instance.shield, shield);
-    }
-    instance.muted = false;
+void add_buff(Battle& battle, const Context& context, const Buff& buff, const Application& application) {
+  UnitId target = context.target();
+  Prospect prospect = prospect_of(battle, target, buff, application.stacks);
+  if (!prospect.turned_away && battle.ears.hear(Phase::kBefore, EventType::kBuffAdded)) {
+    Event& draft = begin_draft(battle, EventType::kBuffAdded, context);
+    name_buff(draft, buff);
+    draft.numbers[Event::kStacks] = Fixed::from_whole(std::min<std::int64_t>(prospect.stacks, buff.stack_limit()));
+    if (!intercept(battle)) return;
+    target = draft_of(battle).target;
+    prospect = prospect_of(battle, target, buff, application.stacks);
   }
-  invalidate_modified(battle, instance);
-}
-
-void add_buff(Battle& battle, const Context& context, const Buff& buff, std::int64_t stacks, Symbol pointer) {
-  const UnitId target = context.target();
-  const Unit& unit = battle.units[target];
-  if (is_turned_away(unit, buff)) return;
-  if (!passes_interceptors(battle, context, buff,
-                           std::min<std::int64_t>(stacks_after(battle, target, buff, stacks), buff.stack_limit)))
-    return;
+  if (prospect.turned_away) return;
 
   if (buff.exclusive != Symbol::kNone) {
-    remove_buffs(battle, context, target, word("replaced"),
-                 [&](const Instance& held) { return is_rival(*held.buff, buff); });
+    for_each_neighbour(battle, target, buff, [&](InstanceId id) {
+      if (is_rival(*battle.instances[id].buff, buff)) remove_buff(battle, context, id, word("replaced"));
+    });
   }
-  InstanceId id = buff.reapply == Reapply::kSeparate ? InstanceId::kNone : find_instance(unit, buff.id);
-  if (id != InstanceId::kNone && buff.reapply == Reapply::kReplace) {
-    remove_buff(battle, context, std::exchange(id, InstanceId::kNone), word("replaced"));
-  }
-  if (id == InstanceId::kNone && unit.buffs.size() >= limits::kBuffsPerUnit)
-    return warn(battle, word("buff_limit"), pointer);
-  stacks = stacks_after(battle, target, buff, stacks);
-  if (stacks > buff.stack_limit) warn(battle, word("stack_limit"), pointer);
-
-  if (id == InstanceId::kNone) {
-    id = attach(battle, buff, target, context.source);
+  if (prospect.held != InstanceId::kNone && buff.reapply == Reapply::kReplace)
+    remove_buff(battle, context, prospect.held, word("replaced"));
+  Application applied = application;
+  applied.stacks = std::min<std::int64_t>(prospect.stacks, buff.stack_limit());
+  if (applied.stacks < prospect.stacks) warn(battle, word("stack_limit"), application.pointer);
+  if (prospect.held == InstanceId::kNone || battle.instances[prospect.held].gone) {
+    place_buff(battle, &context, buff, target, applied);
   } else {
-    renew(battle.instances[id], unit);
+    apply(battle, &context, prospect.held, target, applied);
   }
-  battle.instances[id].caster = context.source;
-  battle.instances[id].stacks = static_cast<std::int32_t>(std::min<std::int64_t>(stacks, buff.stack_limit));
-  take_snapshot(battle, id);
-  log_added(battle, context, id);
+}
+
+void join_wide_buffs(Battle& battle, UnitId unit) {
+  for (const BorneBuff& wide : battle.wide_buffs) {
+    const Side from = battle.units[battle.instances[wide.instance].bearer].side;
+    if (reaches(*wide.buff, from, battle.units[unit].side)) bear(battle.units[unit], wide);
+  }
+}
+
+void log_buff_changed(Battle& battle, const Context& context, InstanceId id) {
+  invalidate_modified(battle, id);
+  log_totals(battle, EventType::kBuffChanged, context, id);
 }
 
 void remove_buff(Battle& battle, const Context& context, InstanceId id, Symbol reason) {
-  Instance& instance = battle.instances[id];
-  Unit& unit = battle.units[instance.bearer];
-  instance.gone = true;
-  std::erase_if(unit.buffs, [&](const BorneBuff& borne) { return borne.instance == id; });
-  unit.states = States::kNone;
-  unit.ears = {};
-  for (const BorneBuff& borne : unit.buffs) {
-    unit.states = unit.states | borne.buff->states;
-    unit.ears.add(borne.buff->ears);
-  }
-  invalidate_modified(battle, instance);
+  if (std::exchange(battle.instances[id].gone, true)) return;
+  const Buff& buff = *battle.instances[id].buff;
+  for_each_bearer(battle, id, [&](UnitId unit) { shed(battle.units[unit], id); });
+  if (buff.is_wide()) std::erase_if(battle.wide_buffs, [&](const BorneBuff& wide) { return wide.instance == id; });
+  invalidate_modified(battle, id);
 
   Event& event = begin_buff_event(battle, EventType::kBuffRemoved, context, id);
   event.source = UnitId::kNone;
   event.names[Event::kWord] = reason;
   publish_buff_event(battle, id);
+  if (!buff.skills.empty()) return_lent_skills(battle, context, battle.instances[id].bearer, buff);
 }
 
 }  // namespace riposte

@@ -33,8 +33,7 @@ void log_moved_caps(Battle& battle, Seq cause) {
   battle.caps_may_have_moved = false;
   for (const Quantity cap : battle.rules->caps) {
     const ResourceId resource = resource_of(battle, cap);
-    for (std::size_t i = 0; i < battle.units.size(); ++i) {
-      const auto unit = static_cast<UnitId>(i);
+    for (const UnitId unit : battle.unit_ids()) {
       if (!follow_cap(battle, unit, cap)) continue;
       const bool of_hp = resource == ResourceId::kNone;
       Event& event = begin_event(battle, of_hp ? EventType::kMaxHpChanged : EventType::kResourceMaxChanged, cause);

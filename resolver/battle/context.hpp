@@ -21,6 +21,9 @@ struct Context {
   bool while_dying = false;
   /// The skill under way, or else the acting buff.
   const Skill* skill = nullptr;
+  std::int32_t rank = 0;
+  /// Where the values of its `let`s start in `Stack::lets`.
+  std::uint32_t lets = 0;
   InstanceId instance = InstanceId::kNone;
   Symbol buff = Symbol::kNone;
   EventRef event;

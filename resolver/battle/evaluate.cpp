@@ -3,6 +3,9 @@
 #include "resolver/battle/attributes.hpp"
 #include "resolver/battle/buffs.hpp"
 #include "resolver/battle/events.hpp"
+#include "resolver/battle/skills.hpp"
+#include "resolver/battle/targeting.hpp"
+#include "resolver/battle/turns.hpp"
 
 namespace riposte {
 namespace {
@@ -24,6 +27,36 @@ bool passed_stage(const Battle& battle, const Event& event, Symbol name) {
                              [&](const Detail& step) { return step.is_stage && step.name == name; });
 }
 
+Fixed known_number(Unit& unit, Symbol skill, std::int32_t KnownSkill::*number) {
+  const KnownSkill* known = find_skill(unit, skill);
+  return Fixed::from_whole(known != nullptr ? std::max(known->*number, 0) : 0);
+}
+
+Fixed field_of(const Skill* skill, std::size_t place) { return skill != nullptr ? skill->fields[place] : kZero; }
+
+/// The instruction's constant has a bit for each key that is a unit.
+Fixed look_up(const Battle& battle, const Instruction& lookup, std::span<TableKey> keys) {
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if ((lookup.constant.micros >> i & 1) != 0)
+      keys[i].tags = &battle.units[static_cast<UnitId>(keys[i].value.micros)].form->tags;
+  }
+  return battle.rules->tables[lookup.index].look_up(keys);
+}
+
+/// Walks a pool for `count`, `sum`, `highest` and `lowest`, which do not nest.
+struct Loop {
+  std::size_t next = 0;
+  bool found_any = false;
+
+  bool advance(Battle& battle, const Instruction& step, UnitId viewer, UnitId& each) {
+    while (next < battle.units.size()) {
+      each = static_cast<UnitId>(next++);
+      if (battle.units[each].is(step.among) && is_in_pool(battle, viewer, step.pool, each)) return found_any = true;
+    }
+    return false;
+  }
+};
+
 [[gnu::cold]] void warn_of(Battle& battle, unsigned troubles, Symbol pointer) {
   constexpr std::array kReasons{std::pair{Arithmetic::kOverflow, word("overflow")},
                                 std::pair{Arithmetic::kDivisionByZero, word("division_by_zero")},
@@ -39,6 +72,9 @@ bool passed_stage(const Battle& battle, const Event& event, Symbol name) {
 Fixed run_formula(Battle& battle, const Formula& formula, const Context& context) {
   std::array<std::int64_t, kFormulaStack> below;  // Left unset: clearing it would cost more than most formulas.
   std::int64_t* free = below.data();
+  std::array<std::int64_t, kFormulaArguments> arguments;
+  auto units = context.units;
+  Loop loop;
   Fixed top;
   Arithmetic math;
 
@@ -51,7 +87,9 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
 
   for (const Instruction* next = formula.code.data();;) {
     const Instruction& now = *next++;
-    const auto unit = [&]() -> Unit& { return battle.units[context[now.who]]; };
+    const auto id = [&] { return units[index_of(now.who)]; };
+    const auto unit = [&]() -> Unit& { return battle.units[id()]; };
+    const auto instance = [&]() -> const Instance& { return battle.instances[context.instance]; };
     const auto symbol = [&] { return static_cast<Symbol>(now.index); };
 
 #define RIPOSTE_BINARY(op)                                          \
@@ -98,6 +136,7 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
       case Op::kChance: top = Fixed::from_bool(battle.dice.chance(top)); break;
 
       case Op::kJump: next += now.index; break;
+      case Op::kJumpBack: next -= now.index; break;
       case Op::kJumpUnless:
         if (!top) next += now.index;
         top = pop();
@@ -112,19 +151,69 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
         }
         break;
 
+      case Op::kStoreArgument: arguments[now.index] = std::exchange(top, pop()).micros; break;
+      case Op::kArgument: push({arguments[now.index]}); break;
+      case Op::kLet: push(battle.stack.lets[context.lets + now.index]); break;
+      case Op::kBindOwner: units[index_of(Who::kOwner)] = battle.owner_of(id()); break;
+      case Op::kEachStart:
+        if (!formula.quiet) battle.spend_work(static_cast<std::int64_t>(battle.units.size()));
+        loop = {};
+        push(now.constant);
+        break;
+      case Op::kEachNext:
+        if (loop.advance(battle, now, context.self(), units[index_of(Who::kEach)])) break;
+        if (!loop.found_any) top = kZero;
+        next += now.index;
+        break;
+      case Op::kTableOfOne: {
+        std::array keys{TableKey{top}};
+        top = look_up(battle, now, keys);
+        break;
+      }
+      case Op::kTableOfTwo: {
+        std::array keys{TableKey{pop()}, TableKey{top}};
+        top = look_up(battle, now, keys);
+        break;
+      }
+
       case Op::kConstant: push(now.constant); break;
       case Op::kRoundNumber: push(Fixed::from_whole(battle.round)); break;
-      case Op::kUnit: push(as_operand(context[now.who])); break;
-      case Op::kQuantity: push(quantity(battle, context[now.who], static_cast<Quantity>(now.index))); break;
+      case Op::kUnit: push(as_operand(id())); break;
+      case Op::kQuantity: push(quantity(battle, id(), static_cast<Quantity>(now.index))); break;
       case Op::kHp: push(unit().hp.value); break;
       case Op::kShield: push(total_shield(battle, unit())); break;
-      case Op::kLevel: push(Fixed::from_whole(unit().spec->level)); break;
-      case Op::kResource: push(battle.resource(context[now.who], static_cast<ResourceId>(now.index)).value); break;
-      case Op::kHasBuff: push(Fixed::from_bool(find_instance(unit(), symbol()) != InstanceId::kNone)); break;
+      case Op::kLevel: push(Fixed::from_whole(unit().level)); break;
+      case Op::kResource: push(battle.resource(id(), static_cast<ResourceId>(now.index)).value); break;
+      case Op::kHasBuff: push(Fixed::from_bool(find_instance(unit().buffs, symbol()) != InstanceId::kNone)); break;
       case Op::kStacks: push(total_stacks(battle, unit(), symbol())); break;
-      case Op::kUnitHasTag: push(Fixed::from_bool(contains(unit().spec->tags, symbol()))); break;
-      case Op::kBuffStacks: push(Fixed::from_whole(battle.instances[context.instance].stacks)); break;
-      case Op::kBuffValue: push(battle.cells[battle.instances[context.instance].cells + now.index]); break;
+      case Op::kUnitHasTag: push(Fixed::from_bool(contains(unit().form->tags, symbol()))); break;
+      case Op::kUnitHasTagOnTop:
+        top = Fixed::from_bool(contains(unit().form->tags, static_cast<Symbol>(top.micros)));
+        break;
+      case Op::kVariable: push(battle.variable(id(), static_cast<VariableId>(now.index))); break;
+      case Op::kRow: push(Fixed::from_whole(unit().row)); break;
+      case Op::kSlot: push(Fixed::from_whole(unit().slot)); break;
+      case Op::kOnField: push(Fixed::from_bool(unit().active())); break;
+      case Op::kSummoned: push(Fixed::from_bool(unit().summoned())); break;
+      case Op::kDiedAt: push(Fixed::from_whole(unit().alive() ? 0 : unit().death)); break;
+      case Op::kGauge: push(gauge_share(battle, id())); break;
+      case Op::kHasState: push(Fixed::from_bool(overlap(unit().states, state_at(now.index)))); break;
+      case Op::kHasSkill: push(Fixed::from_bool(find_skill(unit(), symbol()) != nullptr)); break;
+      case Op::kCooldown: push(known_number(unit(), symbol(), &KnownSkill::cooldown)); break;
+      case Op::kCharges: push(known_number(unit(), symbol(), &KnownSkill::charges)); break;
+
+      case Op::kSkillField: push(field_of(context.skill, now.index)); break;
+      case Op::kSkillRank: push(Fixed::from_whole(context.rank)); break;
+      case Op::kSkillHasTag:
+        push(Fixed::from_bool(context.skill != nullptr && contains(context.skill->tags, symbol())));
+        break;
+      case Op::kEventSkillField: push(field_of(battle.rules->skill_named[event().skill()], now.index)); break;
+
+      case Op::kBuffStacks: push(Fixed::from_whole(instance().stacks)); break;
+      case Op::kBuffTurns: push(Fixed::from_whole(instance().left.turns)); break;
+      case Op::kBuffRounds: push(Fixed::from_whole(instance().left.rounds)); break;
+      case Op::kBuffUses: push(Fixed::from_whole(instance().left.uses)); break;
+      case Op::kBuffValue: push(battle.cells[instance().cells + now.index]); break;
 
       case Op::kEventNumber: push(event().numbers[now.index]); break;
       case Op::kEventName: push(as_operand(event().names[now.index])); break;

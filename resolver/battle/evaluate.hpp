@@ -20,4 +20,10 @@ inline Fixed evaluate_amount(Battle& battle, const Formula& formula, const Conte
   return std::max(round(evaluate(battle, formula, context)), kZero);
 }
 
+/// Rounded, from 1 to the limit on counts.
+inline std::int32_t evaluate_count(Battle& battle, const Formula& formula, const Context& context) {
+  return static_cast<std::int32_t>(
+      std::clamp<std::int64_t>(round(evaluate(battle, formula, context)).whole(), 1, limits::kCount));
+}
+
 }  // namespace riposte

@@ -40,8 +40,7 @@ inline Event& begin_event(Battle& battle, EventType type, Seq cause, UnitId sour
 inline Seq publish(Battle& battle) {
   const auto seq = static_cast<Seq>(battle.events.size() - 1);
   ++battle.epoch;
-  // One place is kept for `battle_end`.
-  if (seq + 2 >= limits::kEvents) [[unlikely]] {
+  if (seq >= battle.last_seq) [[unlikely]] {
     throw WorkLimitReached{};
   }
   if (battle.ears.hear(Phase::kOn, battle.events.back().type)) raise_reactions(battle, seq);

@@ -5,6 +5,8 @@
 #include "resolver/battle/evaluate.hpp"
 #include "resolver/battle/events.hpp"
 #include "resolver/battle/hearing.hpp"
+#include "resolver/battle/passives.hpp"
+#include "resolver/battle/roster.hpp"
 
 namespace riposte {
 namespace {
@@ -41,18 +43,11 @@ Absorption absorb(Battle& battle, const Unit& victim, Fixed damage) {
 
 void die(Battle& battle, const Context& context) {
   Unit& unit = battle.units[context.target()];
-  unit.life = Life::kDying;
-  unit.death = battle.events.size();
-  --battle.living[index_of(unit.side)];
-  battle.someone_dying = true;
+  set_standing(battle, unit, Life::kDying, unit.place);
+  unit.death = unit.departure = battle.events.size();
+  battle.queue.paces[context.target()].gauge = 0;
   begin_event(battle, EventType::kDeath, context).target = context.target();
   publish(battle);
-}
-
-/// The unit must be past dying, so that its `removed` triggers do not run.
-void lose_buffs_to_death(Battle& battle, UnitId unit, Context context) {
-  context.cause = battle.units[unit].death;
-  remove_buffs(battle, context, unit, word("death"), [](const Instance& instance) { return !instance.passive; });
 }
 
 /// Moves a gauge by `amount`, within its bounds, and publishes the last event with the real change.
@@ -77,7 +72,8 @@ std::optional<Seq> deal_damage(Battle& battle, const Context& context, Fixed amo
   if (battle.ears.hear(Phase::kBefore, EventType::kDamage) && !intercept(battle)) return std::nullopt;
 
   Event& event = battle.events.emplace_back(draft_of(battle));
-  Unit& victim = battle.units[context.target()];
+  const UnitId target = event.target;
+  Unit& victim = battle.units[target];
   const Fixed total = std::max(round(event.amount()), kZero);
   const Absorption absorbed = absorb(battle, victim, total);
   const Fixed lost = std::min(total - absorbed.amount, victim.hp.value);
@@ -88,8 +84,9 @@ std::optional<Seq> deal_damage(Battle& battle, const Context& context, Fixed amo
   if (!victim.hp.value || absorbed.spent_a_shield) {
     Context after = context;
     after.cause = seq;
+    after[Who::kTarget] = target;
     if (!victim.hp.value) die(battle, after);
-    remove_buffs(battle, after, context.target(), word("used_up"),
+    remove_buffs(battle, after, target, word("used_up"),
                  [](const Instance& instance) { return instance.buff->shield && !instance.shield; });
   }
   settle_caps(battle, seq);
@@ -100,38 +97,48 @@ void heal(Battle& battle, const Context& context, Fixed amount) {
   begin_draft(battle, EventType::kHeal, context).numbers[Event::kAmount] = amount;
   if (battle.ears.hear(Phase::kBefore, EventType::kHeal) && !intercept(battle)) return;
   const Event& event = battle.events.emplace_back(draft_of(battle));
-  move_gauge(battle, battle.units[context.target()].hp, std::max(round(event.amount()), kZero));
+  move_gauge(battle, battle.units[event.target].hp, std::max(round(event.amount()), kZero));
 }
 
 void revive(Battle& battle, const Context& context, Fixed amount) {
   Unit& unit = battle.units[context.target()];
   unit.life = Life::kDead;
-  lose_buffs_to_death(battle, context.target(), context);
-  unit.life = Life::kAlive;
-  ++battle.living[index_of(unit.side)];
+  lose_to_death(battle, context.target(), context);
+  set_standing(battle, unit, Life::kAlive, unit.place);
   begin_event(battle, EventType::kRevive, context).target = context.target();
   move_gauge(battle, unit.hp, std::max(round(amount), kOne));
+  raise_auras(battle, &context, context.target());
 }
 
 void change_resource(Battle& battle, const Context& context, ResourceId resource, Fixed amount) {
   Event& event = begin_event(battle, EventType::kResource, context);
   event.target = context.target();
   event.names[Event::kWord] = battle.rules->resources[resource].id;
+  if (battle.rules->resources[resource].shared) event.names[Event::kOtherWord] = word("team");
   move_gauge(battle, battle.resource(context.target(), resource), round(amount));
 }
 
-void bury_the_dying(Battle& battle) {
-  battle.someone_dying = false;
-  const std::size_t first = battle.stack.picks.size();
-  for (const std::vector<UnitId>& side : battle.members) {
-    for (const UnitId id : side) {
-      if (battle.units[id].life != Life::kDying) continue;
-      battle.units[id].life = Life::kDead;
-      battle.stack.picks.push_back(id);
-    }
-  }
-  for (const UnitId id : std::span{battle.stack.picks}.subspan(first)) lose_buffs_to_death(battle, id, {});
-  battle.stack.picks.resize(first);
+void pay_hp(Battle& battle, const Context& context, Fixed amount) {
+  Gauge& hp = battle.units[context.target()].hp;
+  const Fixed paid = clamp(amount, kZero, hp.value - kOne);
+  hp.value -= paid;
+  Event& event = begin_event(battle, EventType::kHpPaid, context);
+  event.target = context.target();
+  event.numbers = {paid, hp.value};
+  settle_caps(battle, publish(battle));
+}
+
+void set_variable(Battle& battle, const Context& context, VariableId id, Fixed value) {
+  constexpr std::array kCovers{Symbol::kNone, word("team"), word("all")};
+  const Variable& rule = battle.rules->variables[id];
+  Fixed& held = battle.variable(context.target(), id);
+  const Fixed before = std::exchange(held, clamp(value, rule.min, rule.max));
+  Event& event = begin_event(battle, EventType::kVariable, context);
+  event.target = context.target();
+  event.names[Event::kWord] = rule.id;
+  event.names[Event::kOtherWord] = kCovers[index_of(rule.holder)];
+  event.numbers = {held - before, held};
+  settle_caps(battle, publish(battle));
 }
 
 }  // namespace riposte

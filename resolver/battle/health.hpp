@@ -13,8 +13,8 @@ std::optional<Seq> deal_damage(Battle& battle, const Context& context, Fixed amo
 void heal(Battle& battle, const Context& context, Fixed amount);
 void revive(Battle& battle, const Context& context, Fixed amount);
 void change_resource(Battle& battle, const Context& context, ResourceId resource, Fixed amount);
-
-/// Ends all dying, and takes the dead's buffs.
-void bury_the_dying(Battle& battle);
+/// Leaves at least 1.
+void pay_hp(Battle& battle, const Context& context, Fixed amount);
+void set_variable(Battle& battle, const Context& context, VariableId id, Fixed value);
 
 }  // namespace riposte

@@ -11,7 +11,13 @@
 namespace riposte {
 namespace {
 
-enum Counter : std::uint8_t { kFiredInBattle, kFiredInRound, kCountedRound };
+enum Counter : std::uint8_t { kFiredInBattle, kFiredInRound, kCountedRound, kHeard };
+
+/// Off the field a unit hears nothing but its own leaving.
+bool is_present(const Unit& unit, UnitId id, const Event& event) {
+  return unit.life != Life::kDead &&
+         (unit.place == Place::kField || (event.type == EventType::kLeave && event.source == id));
+}
 
 /// Fills in the reaction's `event_target`, and says whether the event is whose the trigger asks for.
 bool matches(const Battle& battle, const Event& event, Reaction& reaction) {
@@ -47,13 +53,13 @@ void find_listeners(Battle& battle, Phase phase, EventRef ref, const auto& found
   const Event& event = battle.event(ref);
   const auto ask = [&](UnitId id) {
     const Unit& unit = battle.units[id];
-    if (!unit.ears.hear(phase, event.type) || unit.life == Life::kDead) return;
+    if (!unit.ears.hear(phase, event.type) || !is_present(unit, id, event)) return;
     for (const BorneBuff& borne : unit.buffs) {
       if (borne.buff->ears.hear(phase, event.type)) match_triggers(battle, phase, ref, id, borne, found);
     }
   };
   if (battle.far_ears.hear(phase, event.type)) {
-    for (std::size_t i = 0; i < battle.units.size(); ++i) ask(static_cast<UnitId>(i));
+    for (const UnitId id : battle.unit_ids()) ask(id);
     return;
   }
   if (event.source != UnitId::kNone) ask(event.source);
@@ -122,6 +128,39 @@ void change_draft(Battle& battle, Reaction reaction, const Context& context) {
   raise(battle, reaction);
 }
 
+/// The first of a redirect's units that is on the field and is not the target already.
+UnitId new_target(Battle& battle, const Selector& redirect, const Context& context) {
+  const Slice found = select(battle, redirect, context);
+  const std::span units = std::span{battle.stack.picks}.subspan(found.begin);
+  const auto next = std::ranges::find_if(
+      units, [&](UnitId id) { return battle.units[id].active() && id != draft_of(battle).target; });
+  const UnitId target = next == units.end() ? UnitId::kNone : *next;
+  battle.stack.picks.resize(found.begin);
+  return target;
+}
+
+void log_redirect(Battle& battle, const Context& context, UnitId target) {
+  Event& event = begin_event(battle, EventType::kRedirect, context);
+  event.source = std::exchange(draft_of(battle).target, target);
+  event.target = target;
+  publish(battle);
+}
+
+/// Lines up the triggers that match the draft as it is now, after the first `done`, which do not run again.
+void line_up_interceptors(Battle& battle, std::size_t done) {
+  std::vector<Reaction>& interceptors = battle.stack.interceptors;
+  interceptors.resize(done);
+  find_listeners(battle, Phase::kBefore, kDraft, [&](const Reaction& found) {
+    battle.spend_work(static_cast<std::int64_t>(done));
+    const bool has_run = std::ranges::any_of(std::span{interceptors}.first(done), [&](const Reaction& old) {
+      return old.trigger == found.trigger && old.instance == found.instance && old.bearer == found.bearer;
+    });
+    if (!has_run) interceptors.push_back(found);
+  });
+  sort_reactions(battle, std::span{interceptors}.subspan(done),
+                 [&](const Reaction& reaction) { return role_in(draft_of(battle), reaction); });
+}
+
 }  // namespace
 
 void raise_reactions(Battle& battle, Seq seq) {
@@ -130,11 +169,13 @@ void raise_reactions(Battle& battle, Seq seq) {
 }
 
 void raise_own_reactions(Battle& battle, InstanceId id) {
-  const Instance& instance = battle.instances[id];
-  if (battle.stack.cut || battle.units[instance.bearer].life == Life::kDead) return;
+  if (battle.stack.cut) return;
   const EventRef last{.index = static_cast<Seq>(battle.events.size() - 1)};
-  match_triggers(battle, Phase::kOwnBuff, last, instance.bearer, {instance.buff, id},
-                 [&](const Reaction& reaction) { raise(battle, reaction); });
+  for_each_bearer(battle, id, [&](UnitId bearer) {
+    if (!is_present(battle.units[bearer], bearer, battle.events.back())) return;
+    match_triggers(battle, Phase::kOwnBuff, last, bearer, {battle.instances[id].buff, id},
+                   [&](const Reaction& reaction) { raise(battle, reaction); });
+  });
 }
 
 void release(Battle& battle, std::vector<Reaction>& raised, std::size_t floor) {
@@ -147,7 +188,7 @@ void release(Battle& battle, std::vector<Reaction>& raised, std::size_t floor) {
 
 Context reaction_context(const Battle& battle, const Reaction& reaction) {
   const Event& event = battle.event(reaction.event);
-  Context context = buff_context(battle, reaction.instance);
+  Context context = buff_context(battle, reaction.instance, reaction.bearer);
   context[Who::kEventSource] = event.source;
   context[Who::kEventTarget] = reaction.event_target;
   context.while_dying = reaction.trigger->while_dying;
@@ -159,11 +200,13 @@ Context reaction_context(const Battle& battle, const Reaction& reaction) {
 
 bool may_fire(Battle& battle, const Reaction& reaction, const Context& context) {
   const Trigger& trigger = *reaction.trigger;
-  const Life life = battle.units[reaction.bearer].life;
+  const Unit& bearer = battle.units[reaction.bearer];
   if (battle.instances[reaction.instance].gone && !trigger.hears(Phase::kOwnBuff, EventType::kBuffRemoved))
     return false;
-  if (life != Life::kAlive && !(life == Life::kDying && trigger.while_dying)) return false;
-  return !is_spent(battle, reaction) && holds(battle, trigger.condition, context);
+  if (!is_present(bearer, reaction.bearer, battle.event(reaction.event)) || (!bearer.alive() && !trigger.while_dying))
+    return false;
+  if (is_spent(battle, reaction) || !holds(battle, trigger.condition, context)) return false;
+  return trigger.every == 1 || (counters_of(battle, reaction)[kHeard] += kOne).whole() % trigger.every == 0;
 }
 
 void fire(Battle& battle, const Reaction& reaction, Context& context) {
@@ -181,18 +224,22 @@ void fire(Battle& battle, const Reaction& reaction, Context& context) {
 }
 
 bool intercept(Battle& battle) {
-  std::vector<Reaction>& interceptors = battle.stack.interceptors;
-  interceptors.clear();
-  find_listeners(battle, Phase::kBefore, kDraft, [&](const Reaction& reaction) { interceptors.push_back(reaction); });
-  sort_reactions(battle, interceptors, [&](const Reaction& reaction) { return role_in(draft_of(battle), reaction); });
-  for (const Reaction& reaction : interceptors) {
+  line_up_interceptors(battle, 0);
+  for (std::size_t i = 0; i < battle.stack.interceptors.size(); ++i) {
+    const Reaction reaction = battle.stack.interceptors[i];
+    const Trigger& trigger = *reaction.trigger;
     Context context = reaction_context(battle, reaction);
     // It runs within the step of the event that it changes; only its actions are a reaction.
     --context.depth;
     if (!may_fire(battle, reaction, context)) continue;
+    const UnitId target = trigger.redirect ? new_target(battle, *trigger.redirect, context) : UnitId::kNone;
+    if (trigger.redirect && target == UnitId::kNone) continue;
     fire(battle, reaction, context);
     change_draft(battle, reaction, context);
-    if (reaction.trigger->cancel) return false;
+    if (trigger.cancel) return false;
+    if (!trigger.redirect) continue;
+    log_redirect(battle, context, target);
+    line_up_interceptors(battle, i + 1);
   }
   return true;
 }

@@ -1,113 +1,153 @@
 #include "resolver/battle/roster.hpp"
 
-#include "resolver/battle/attributes.hpp"
 #include "resolver/battle/buffs.hpp"
 #include "resolver/battle/caps.hpp"
-#include "resolver/battle/evaluate.hpp"
+#include "resolver/battle/events.hpp"
+#include "resolver/battle/forms.hpp"
+#include "resolver/battle/passives.hpp"
 
 namespace riposte {
 namespace {
 
-void learn(Unit& unit, const std::vector<const Skill*>& skills) {
-  for (const Skill* skill : skills) {
-    if (std::ranges::count(unit.skills, skill, &KnownSkill::skill) == 0) unit.skills.push_back({.skill = skill});
-  }
+bool keeps_side_alive(const BattleRules& rules, const Unit& unit) {
+  const bool can_enter = unit.place == Place::kBench && rules.replace != BattleRules::Replace::kNever;
+  return unit.alive() && (unit.place == Place::kField || can_enter) &&
+         (!unit.summoned() || rules.summons_keep_side_alive);
 }
 
-void start_with(Battle& battle, UnitId id, const std::vector<const Buff*>& buffs, bool passive) {
-  for (const Buff* buff : buffs) {
-    const InstanceId instance = attach(battle, *buff, id, id);
-    battle.instances[instance].passive = passive;
-    take_snapshot(battle, instance);
-    fill_gauges(battle, id);
-  }
+void log_position(Battle& battle, EventType type, const Context& context, UnitId id) {
+  Event& event = begin_event(battle, type, context);
+  (type == EventType::kEnter ? event.source : event.target) = id;
+  event.numbers[Event::kRow] = Fixed::from_whole(battle.units[id].row);
+  event.numbers[Event::kSlot] = Fixed::from_whole(battle.units[id].slot);
+  settle_caps(battle, publish(battle));
 }
 
-void set_starting_gauges(Battle& battle, UnitId id) {
-  const Section<Resource>& resources = battle.rules->resources;
-  Unit& unit = battle.units[id];
-  // All are worked out before any is set, so that each sees full HP and resources.
-  std::vector<Fixed> starts;
-  starts.reserve(resources.size());
-  for (const Resource& resource : resources) {
-    starts.push_back(resource.start ? evaluate_amount(battle, *resource.start, Context::of(id)) : Fixed::max());
+/// All stop dying before any loses a buff, so that none of them hears of it.
+void bury_the_dying(Battle& battle) {
+  std::vector<UnitId>& buried = battle.stack.picks;
+  for (const SideState& side : battle.sides) {
+    for (const UnitId id : side.members) {
+      if (battle.units[id].life != Life::kDying) continue;
+      battle.units[id].life = Life::kDead;
+      buried.push_back(id);
+    }
   }
-  for (const auto& [resource, amount] : unit.spec->resources) starts[index_of(resource)] = amount.value;
-  for (std::size_t i = 0; i < starts.size(); ++i) {
-    Gauge& gauge = battle.resource(id, static_cast<ResourceId>(i));
-    gauge.value = std::min(starts[i], gauge.max);
-  }
-  if (unit.spec->hp) unit.hp.value = std::min(unit.spec->hp->value, unit.hp.max);
-  ++battle.epoch;
-  clamp_gauges(battle, id);
+  for (const UnitId id : buried) lose_to_death(battle, id, {});
+  buried.clear();
 }
 
-BuffView view_of(const Instance& instance, InstanceId id) {
-  return {.buff = instance.buff->id,
-          .instance = id,
-          .stacks = instance.stacks,
-          .passive = instance.passive,
-          .turns = instance.left.turns,
-          .rounds = instance.left.rounds,
-          .uses = instance.left.uses,
-          .shield = instance.shield};
+/// An owner is older than its summons, so one pass reaches the summons of summons too.
+void dismiss_summons(Battle& battle) {
+  for (std::size_t i = battle.setup->entrants.size(); i < battle.units.size(); ++i) {
+    const auto id = static_cast<UnitId>(i);
+    const Unit& unit = battle.units[id];
+    if (unit.place == Place::kGone || !unit.summoned()) continue;
+    const Unit& owner = battle.units[unit.summoning.owner];
+    if (!unit.alive()) {
+      leave(battle, {.cause = unit.death}, id, Place::kGone, word("death"));
+    } else if (unit.summoning.bound && !owner.active()) {
+      leave(battle, {.cause = owner.departure}, id, Place::kGone, word("dismissed"));
+    }
+  }
 }
 
 }  // namespace
 
-UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side) {
-  const UnitId id = battle.units.next_id();
-  Unit& unit = battle.units.emplace_back(Unit{.spec = &spec,
-                                              .side = side,
-                                              .quantities = static_cast<std::uint32_t>(battle.quantities.size()),
-                                              .resources = static_cast<std::uint32_t>(battle.resources.size())});
-  battle.quantities.resize(battle.quantities.size() + battle.rules->vocabulary.quantity_count());
-  battle.resources.resize(battle.resources.size() + battle.rules->resources.size());
-  battle.members[index_of(side)].push_back(id);
-  ++battle.living[index_of(side)];
-  learn(unit, spec.skills);
-  for (const Item* item : spec.equipment) learn(unit, item->skills);
-  set_base_attributes(battle, id);
-  fill_gauges(battle, id);
-  return id;
+void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
+  std::int32_t& fighters = battle.side(unit.side).fighters;
+  fighters -= int{keeps_side_alive(battle.rules->battle, unit)};
+  unit.life = life;
+  unit.place = place;
+  fighters += int{keeps_side_alive(battle.rules->battle, unit)};
+  battle.roster_changed = true;
+  battle.has_bench |= place == Place::kBench;
+  ++battle.epoch;
 }
 
-void outfit_unit(Battle& battle, UnitId id) {
+void enter(Battle& battle, const Context& context, UnitId id, std::int32_t row, std::int32_t slot) {
   Unit& unit = battle.units[id];
-  start_with(battle, id, unit.spec->passives, true);
-  for (const Item* item : unit.spec->equipment) start_with(battle, id, item->passives, true);
-  if (!unit.spec->hp || unit.spec->hp->value) start_with(battle, id, unit.spec->buffs, false);
-  set_starting_gauges(battle, id);
-  if (unit.hp.value) return;
-  unit.life = Life::kDead;
-  --battle.living[index_of(unit.side)];
+  set_standing(battle, unit, unit.life, Place::kField);
+  unit.row = row;
+  unit.slot = slot;
+  log_position(battle, EventType::kEnter, context, id);
+  raise_auras(battle, &context, id);
 }
 
-UnitView condition_of(Battle& battle, UnitId id) {
-  const Section<Resource>& resources = battle.rules->resources;
-  const Unit& unit = battle.units[id];
-  UnitView view{
-      .unit = id, .side = unit.side, .template_id = unit.spec->id, .hp = unit.hp.value, .max_hp = unit.hp.max};
-  for (std::size_t i = 0; i < resources.size(); ++i) {
-    const Gauge& gauge = battle.resource(id, static_cast<ResourceId>(i));
-    view.resources.push_back({resources[i].id, gauge.value, gauge.max});
-  }
-  for (const BorneBuff& borne : unit.buffs)
-    view.buffs.push_back(view_of(battle.instances[borne.instance], borne.instance));
-  return view;
+void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbol reason) {
+  Unit& unit = battle.units[id];
+  unit.left_a_gap = unit.place == Place::kField && reason == word("fled") && !unit.summoned();
+  set_standing(battle, unit, unit.life, place);
+  battle.queue.paces[id].gauge = 0;
+  battle.queue.paces[id].declared = nullptr;
+  Event& event = begin_event(battle, EventType::kLeave, context);
+  event.source = id;
+  event.names[Event::kWord] = reason;
+  unit.departure = battle.events.size() - 1;
+  Context after = context;
+  after.cause = publish(battle);
+  settle_caps(battle, after.cause);
+  remove_buffs(battle, after, id, word("left_field"),
+               [](const Instance& held) { return held.buff->ends_on_leave && !held.passive && !held.buff->is_wide(); });
 }
 
-UnitView view_of(Battle& battle, UnitId id) {
-  const Section<Attribute>& attributes = battle.rules->attributes;
-  const Unit& unit = battle.units[id];
-  UnitView view = condition_of(battle, id);
-  view.level = unit.spec->level;
-  view.attributes.reserve(attributes.size());
-  for (std::size_t i = 0; i < attributes.size(); ++i) {
-    view.attributes.push_back({attributes[i].id, attribute(battle, id, static_cast<AttributeId>(i))});
+void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId incoming, Symbol reason) {
+  Unit& old = battle.units[outgoing];
+  if (old.place == Place::kField) leave(battle, context, outgoing, Place::kBench, reason);
+  old.left_a_gap = false;
+  enter(battle, context, incoming, old.row, old.slot);
+}
+
+UnitId first_on_bench(const Battle& battle, Side side) {
+  for (const UnitId id : battle.side(side).members) {
+    if (battle.units[id].is(Among::kBench)) return id;
   }
-  for (const KnownSkill& known : unit.skills) view.skills.push_back(known.skill->id);
-  return view;
+  return UnitId::kNone;
+}
+
+UnitId first_gap(const Battle& battle, Side side) {
+  for (const UnitId id : battle.side(side).members) {
+    const Unit& unit = battle.units[id];
+    if (unit.left_a_gap || (unit.place == Place::kField && !unit.alive()))
+      return first_on_bench(battle, side) == UnitId::kNone ? UnitId::kNone : id;
+  }
+  return UnitId::kNone;
+}
+
+void reposition(Battle& battle, const Context& context, std::int32_t row, std::int32_t slot) {
+  Unit& unit = battle.units[context.target()];
+  if (unit.place != Place::kField || (unit.row == row && unit.slot == slot)) return;
+  const auto& members = battle.side(unit.side).members;
+  const auto displaced = std::ranges::find_if(members, [&](UnitId id) {
+    const Unit& other = battle.units[id];
+    return (other.place == Place::kField || other.left_a_gap) && other.row == row && other.slot == slot;
+  });
+  if (displaced != members.end()) {
+    battle.units[*displaced].row = unit.row;
+    battle.units[*displaced].slot = unit.slot;
+  }
+  unit.row = row;
+  unit.slot = slot;
+  log_position(battle, EventType::kReposition, context, context.target());
+  if (displaced != members.end()) log_position(battle, EventType::kReposition, context, *displaced);
+}
+
+void lose_to_death(Battle& battle, UnitId id, Context context) {
+  const Unit& unit = battle.units[id];
+  context.cause = unit.death;
+  remove_buffs(battle, context, id, word("death"), [](const Instance& held) {
+    return !held.passive && !held.buff->survives_death && !held.buff->is_wide();
+  });
+  if (unit.form == unit.spec || unit.form_survives_death) return;
+  context.source = context[Who::kTarget] = id;
+  transform(battle, context, nullptr);
+}
+
+void settle_roster(Battle& battle) {
+  battle.roster_changed = false;
+  bury_the_dying(battle);
+  dismiss_summons(battle);
+  end_sourceless_buffs(battle);
 }
 
 }  // namespace riposte

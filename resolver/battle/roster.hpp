@@ -2,17 +2,31 @@
 
 #include "resolver/battle/battle.hpp"
 
+// Who is on the field: entering, leaving, and what follows from a death or a departure.
 namespace riposte {
 
-/// Adds a unit with its attributes and skills, and no event.
-UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side);
+/// Every change of life or place goes through here, so that each side's count of fighters stays true.
+void set_standing(Battle& battle, Unit& unit, Life life, Place place);
 
-/// Gives a new unit its passives and starting buffs, then its HP and resources, with no event.
-void outfit_unit(Battle& battle, UnitId id);
+void enter(Battle& battle, const Context& context, UnitId id, std::int32_t row, std::int32_t slot);
+void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbol reason);
 
-/// A unit as it stands, without its level, attributes and skills.
-UnitView condition_of(Battle& battle, UnitId id);
+/// `incoming`, from the bench, takes the position of `outgoing`, who may have died or fled.
+void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId incoming, Symbol reason);
 
-UnitView view_of(Battle& battle, UnitId id);
+/// The first living unit on a side's bench, or none.
+UnitId first_on_bench(const Battle& battle, Side side);
+
+/// The first of a side whose position the bench could fill, or none.
+UnitId first_gap(const Battle& battle, Side side);
+
+/// Moves a unit on the field. Whoever stood there takes its old position.
+void reposition(Battle& battle, const Context& context, std::int32_t row, std::int32_t slot);
+
+/// The unit must be past dying, so that its `removed` triggers do not run.
+void lose_to_death(Battle& battle, UnitId id, Context context);
+
+/// For when the stack is empty: ends all dying, and takes away what depended on those who have died or left.
+void settle_roster(Battle& battle);
 
 }  // namespace riposte

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "resolver/log/log.hpp"
 #include "resolver/rules/ruleset.hpp"
 
 namespace riposte {
@@ -12,6 +13,13 @@ struct Entrant {
   std::string id;
   Side side = Side::kParty;
   UnitSpec spec;
+};
+
+/// What a side starts with, beside its units.
+struct SideSpec {
+  Entries<ResourceId, Amount> resources;
+  Entries<VariableId, Fixed> variables;
+  WideBuffs buffs;
 };
 
 /// Both sides of a battle, bound to their rules. Immutable, so any number of battles can share it.
@@ -23,6 +31,9 @@ struct Setup {
   Symbols symbols;
   /// In the order listed, party first.
   std::vector<Entrant> entrants;
+  std::array<SideSpec, 2> sides;
 };
+
+inline Names names_of(const Setup& setup) { return {setup.rules->symbols.own_table(), *setup.symbols.own_table()}; }
 
 }  // namespace riposte

@@ -44,7 +44,7 @@ struct Frame {
   bool is_step = false;
   /// Immediate reactions are running, and this is how the caster was before them.
   bool interrupted = false;
-  bool was_alive = false;
+  bool was_active = false;
   bool was_stunned = false;
 };
 
@@ -65,6 +65,7 @@ struct Stack {
   /// Scratch space for the `before` triggers of one event.
   std::vector<Reaction> interceptors;
   std::vector<UnitId> picks;
+  std::vector<Fixed> lets;
   std::int32_t reactions_run = 0;
   bool cut = false;
 

@@ -1,5 +1,6 @@
 #include "resolver/battle/targeting.hpp"
 
+#include <functional>
 #include <tuple>
 
 #include "resolver/battle/evaluate.hpp"
@@ -7,36 +8,23 @@
 namespace riposte {
 namespace {
 
-void draw_lots(Dice& dice, std::span<UnitId> units, std::size_t count) {
-  for (std::size_t i = 0; i < count; ++i) {
-    std::swap(units[i], units[i + dice.below(static_cast<std::int64_t>(units.size() - i))]);
-  }
+Pool pool_for(const Battle& battle, const Context& context, Pool pool) {
+  if (context.skill == nullptr || !overlap(battle.units[context.self()].states, battle.rules->steering.swapping))
+    return pool;
+  if (pool == Pool::kEnemies) return Pool::kAllies;
+  return pool == Pool::kAllies || pool == Pool::kTeam ? Pool::kEnemies : pool;
 }
-
-void rank(Battle& battle, const Selector& selector, Context context, std::span<UnitId> units) {
-  battle.ranked.clear();
-  for (const UnitId unit : units) {
-    context[Who::kTarget] = unit;
-    const Fixed key =
-        selector.lowest ? evaluate(battle, *selector.lowest, context) : -evaluate(battle, *selector.highest, context);
-    battle.ranked.emplace_back(key, unit);
-  }
-  sort_ranked(battle);
-  for (std::size_t i = 0; i < units.size(); ++i) units[i] = battle.ranked[i].second;
-}
-
-}  // namespace
 
 Slice gather(Battle& battle, const Selector& selector, const Context& context, std::int32_t most) {
-  if (selector.kind == Selector::Kind::kUnit) return battle.stack.pick(context[selector.who]);
   std::vector<UnitId>& picks = battle.stack.picks;
   const std::size_t begin = picks.size();
   const UnitId self = context.self();
+  const Pool pool = pool_for(battle, context, selector.pool);
   Context candidate = context;
   for (const Side side : {Side::kParty, Side::kEnemy}) {
-    if (selector.pool != Pool::kAll && (side == battle.units[self].side) == (selector.pool == Pool::kEnemies)) continue;
-    for (const UnitId unit : battle.members[index_of(side)]) {
-      if (battle.units[unit].alive() == selector.dead || !is_in_pool(battle, self, selector.pool, unit)) continue;
+    if (pool != Pool::kAll && (side == battle.units[self].side) == (pool == Pool::kEnemies)) continue;
+    for (const UnitId unit : battle.side(side).members) {
+      if (!battle.units[unit].is(selector.among) || !is_in_pool(battle, self, pool, unit)) continue;
       battle.spend_work();
       candidate[Who::kTarget] = unit;
       if (selector.where && !holds(battle, *selector.where, candidate)) continue;
@@ -47,16 +35,94 @@ Slice gather(Battle& battle, const Selector& selector, const Context& context, s
   return battle.stack.picks_from(begin);
 }
 
-Slice narrow(Battle& battle, const Selector& selector, const Context& context, Slice candidates) {
-  const std::span units = std::span{battle.stack.picks}.subspan(candidates.begin);
+/// Keeps the last picks that are `preferred`, if any is. Says whether any was.
+bool prefer(Battle& battle, std::size_t begin, const auto& preferred) {
+  std::vector<UnitId>& picks = battle.stack.picks;
+  const auto first = picks.begin() + static_cast<std::ptrdiff_t>(begin);
+  if (std::none_of(first, picks.end(), preferred)) return false;
+  picks.erase(std::remove_if(first, picks.end(), std::not_fn(preferred)), picks.end());
+  return true;
+}
+
+/// A taunt on the picker comes first, newest first; then those who draw fire; then those who are not hidden.
+void steer(Battle& battle, const Context& context, std::size_t begin) {
+  const Steering& steering = battle.rules->steering;
+  const Unit& picker = battle.units[context.self()];
+  if (overlap(picker.states, steering.fixating)) {
+    for (std::size_t i = picker.buffs.size(); i-- > 0;) {
+      const Instance& held = battle.instances[picker.buffs[i].instance];
+      if (overlap(held.buff->states, steering.fixating) &&
+          prefer(battle, begin, [&](UnitId id) { return id == held.caster; }))
+        return;
+    }
+  }
+  const auto is_foe_in = [&](UnitId id, States states) {
+    return battle.units[id].side != picker.side && overlap(battle.units[id].states, states);
+  };
+  if (prefer(battle, begin, [&](UnitId id) { return is_foe_in(id, steering.drawing); })) return;
+  prefer(battle, begin, [&](UnitId id) { return !is_foe_in(id, steering.hiding); });
+}
+
+void draw_lots(Dice& dice, std::span<UnitId> units, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i)
+    std::swap(units[i], units[i + dice.below(static_cast<std::int64_t>(units.size() - i))]);
+}
+
+void evaluate_for_each(Battle& battle, const Formula& formula, Context context, std::span<const UnitId> units) {
+  battle.ranked.clear();
+  for (const UnitId unit : units) {
+    context[Who::kTarget] = unit;
+    const Fixed value = evaluate(battle, formula, context);
+    battle.ranked.emplace_back(value, unit);
+  }
+}
+
+/// When only weightless ones are left, each is as likely as the others.
+void draw_weighted(Battle& battle, std::span<UnitId> units, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) {
+    battle.spend_work(static_cast<std::int64_t>(units.size()));
+    const std::span left = std::span{battle.ranked}.subspan(i);
+    const auto drawn = draw_by_weight(battle.dice, left.size(), [&](std::size_t place) { return left[place].first; });
+    std::swap(left.front(), left[drawn ? *drawn : battle.dice.below(static_cast<std::int64_t>(left.size()))]);
+    units[i] = left.front().second;
+  }
+}
+
+void rank(Battle& battle, const Selector& selector, const Context& context, std::span<UnitId> units) {
+  evaluate_for_each(battle, selector.lowest ? *selector.lowest : *selector.highest, context, units);
+  for (auto& [key, unit] : battle.ranked) key = selector.lowest ? key : -key;
+  sort_ranked(battle);
+  for (std::size_t i = 0; i < units.size(); ++i) units[i] = battle.ranked[i].second;
+}
+
+}  // namespace
+
+Candidates find_candidates(Battle& battle, const Selector& first, const Context& context, Breadth breadth) {
+  for (const Selector* selector = &first;; selector = &selector->otherwise.front()) {
+    if (selector->kind == Selector::Kind::kUnit) return {selector, battle.stack.pick(context[selector->who])};
+    if (selector->kind == Selector::Kind::kOwner) return {selector, battle.stack.pick(battle.owner_of(context.self()))};
+    const bool steered = battle.rules->steering.any != States::kNone && selector->count.value != Count::kAll;
+    const bool needs_all = breadth == Breadth::kEvery || steered || selector->ranks();
+    const Slice found = gather(battle, *selector, context, needs_all ? Count::kAll : selector->count.value);
+    if (steered) steer(battle, context, found.begin);
+    if (!found.empty() || selector->otherwise.empty()) return {selector, battle.stack.picks_from(found.begin)};
+  }
+}
+
+Slice narrow(Battle& battle, const Candidates& candidates, const Context& context) {
+  const Selector& selector = *candidates.selector;
+  const std::span units = std::span{battle.stack.picks}.subspan(candidates.units.begin);
   const std::size_t count = std::min<std::size_t>(selector.count.value, units.size());
-  if (selector.random) {
+  if (selector.weight) {
+    evaluate_for_each(battle, *selector.weight, context, units);
+    draw_weighted(battle, units, count);
+  } else if (selector.random) {
     draw_lots(battle.dice, units, count);
   } else if (selector.ranks()) {
     rank(battle, selector, context, units);
   }
-  battle.stack.picks.resize(candidates.begin + count);
-  return battle.stack.picks_from(candidates.begin);
+  battle.stack.picks.resize(candidates.units.begin + count);
+  return battle.stack.picks_from(candidates.units.begin);
 }
 
 void sort_ranked(Battle& battle) {

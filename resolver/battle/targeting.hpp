@@ -13,17 +13,26 @@ inline bool is_in_pool(const Battle& battle, UnitId viewer, Pool pool, UnitId ot
          (pool == Pool::kEnemies ? !same_side : same_side && (pool == Pool::kTeam || other != viewer));
 }
 
-/// Appends to the stack's picks the units that a selector may choose among, up to `most`. It rolls no dice of its own.
-Slice gather(Battle& battle, const Selector& selector, const Context& context, std::int32_t most = Count::kAll);
+/// The units that a selector, or the `else` that it fell back on, may choose among.
+struct Candidates {
+  const Selector* selector;
+  Slice units;
+};
 
-/// Keeps those of the gathered candidates, which are the last picks, that the selector chooses.
-Slice narrow(Battle& battle, const Selector& selector, const Context& context, Slice candidates);
+/// Whether to go on past the candidates that the selector would choose.
+enum class Breadth : std::uint8_t { kEnough, kEvery };
+
+/// Appends the candidates to the stack's picks. It rolls no dice of its own.
+Candidates find_candidates(Battle& battle, const Selector& first, const Context& context,
+                           Breadth breadth = Breadth::kEnough);
+
+/// Keeps those of the candidates, which are the last picks, that their selector chooses.
+Slice narrow(Battle& battle, const Candidates& candidates, const Context& context);
 
 /// Appends the selector's units to the stack's picks.
 inline Slice select(Battle& battle, const Selector& selector, const Context& context) {
   if (selector.kind == Selector::Kind::kUnit) return battle.stack.pick(context[selector.who]);
-  if (!selector.ranks()) return gather(battle, selector, context, selector.count.value);
-  return narrow(battle, selector, context, gather(battle, selector, context));
+  return narrow(battle, find_candidates(battle, selector, context), context);
 }
 
 /// Sorts `battle.ranked` from the lowest key up; ties go to the party, then to the order listed.

@@ -7,9 +7,18 @@
 
 namespace riposte {
 
+/// What a passive came with, so that it can go with it.
+struct Grantor {
+  const Skill* skill = nullptr;
+  bool form = false;
+
+  bool operator==(const Grantor&) const = default;
+};
+
 /// A buff on a unit. It stays readable after it has left, for the reactions that are still to run.
 struct Instance {
   const Buff* buff = nullptr;
+  /// For a buff that covers many, the unit that it was last added to.
   UnitId bearer = UnitId::kNone;
   UnitId caster = UnitId::kNone;
   bool passive = false;
@@ -23,6 +32,7 @@ struct Instance {
   /// Where its values and counters start in `Battle::cells`.
   std::uint32_t cells = 0;
   Fixed shield;
+  Grantor grantor;
 };
 
 struct BorneBuff {
@@ -30,12 +40,27 @@ struct BorneBuff {
   InstanceId instance;
 };
 
+/// A passive that covers many. It is raised while its unit is alive on the field.
+struct Aura {
+  UnitId unit = UnitId::kNone;
+  const Buff* buff = nullptr;
+  Grantor grantor;
+  InstanceId raised = InstanceId::kNone;
+};
+
 struct KnownSkill {
+  static constexpr std::int32_t kUnlimited = -1;
+
   const Skill* skill = nullptr;
+  std::int32_t rank = 1;
   /// Turns for which it is still blocked.
   std::int32_t cooldown = 0;
   /// The unit's `acts` when the cooldown was set: that act does not count it down.
   std::uint32_t set_in_act = 0;
+  std::int32_t charges = kUnlimited;
+  /// Turns counted toward the next charge.
+  std::int32_t recharged = 0;
+  enum class Origin : std::uint8_t { kOwn, kForm, kBuff } origin = Origin::kOwn;
 };
 
 /// A value between 0 and a maximum. `max` is as the log last showed it.
@@ -47,27 +72,57 @@ struct Gauge {
 /// A unit is dying from its death until the stack empties.
 enum class Life : std::uint8_t { kAlive, kDying, kDead };
 
+/// Where runs start in `Battle::resources` and `Battle::variables`, for a unit or a side.
+struct Holdings {
+  std::uint32_t resources = 0;
+  std::uint32_t variables = 0;
+};
+
+/// What only a summoned unit has.
+struct Summoning {
+  UnitId owner = UnitId::kNone;
+  /// It goes when its owner dies or leaves the field.
+  bool bound = false;
+  Duration left;
+};
+
 struct Unit {
+  /// As it joined, and as it is now. They differ while it is transformed.
   const UnitSpec* spec = nullptr;
+  const UnitSpec* form = nullptr;
   Side side = Side::kParty;
   Life life = Life::kAlive;
+  Place place = Place::kField;
+  /// It has fled, and nobody has taken its position.
+  bool left_a_gap = false;
+  bool form_survives_death = false;
+  std::int32_t level = 1;
+  std::int32_t row = 1;
+  std::int32_t slot = 0;
   Gauge hp;
-  /// Where its runs start in `Battle::quantities` and `Battle::resources`.
+  /// Where its run starts in `Battle::quantities`.
   std::uint32_t quantities = 0;
-  std::uint32_t resources = 0;
+  Holdings holdings;
   /// How many of its acts have begun.
   std::uint32_t acts = 0;
   Seq death = 0;
+  /// Its last `death` or `leave`.
+  Seq departure = 0;
+  Summoning summoning;
   /// The union over its buffs.
   States states = States::kNone;
   Ears ears;
-  /// Oldest first.
+  /// Oldest first, those that cover its side among them.
   std::vector<BorneBuff> buffs;
   std::vector<KnownSkill> skills;
 
   bool alive() const { return life == Life::kAlive; }
-  bool stunned() const { return overlap(states, States::kStun); }
-  bool silenced_for(const Skill& skill) const { return !skill.basic && overlap(states, States::kSilence); }
+  bool active() const { return alive() && place == Place::kField; }
+  bool summoned() const { return summoning.owner != UnitId::kNone; }
+  bool is(Among among) const {
+    if (among == Among::kDead) return !alive() && place != Place::kGone;
+    return alive() && place == (among == Among::kField ? Place::kField : Place::kBench);
+  }
 };
 
 }  // namespace riposte

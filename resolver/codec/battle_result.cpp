@@ -1,6 +1,6 @@
 #include "resolver/codec/battle_result.hpp"
 
-#include "resolver/battle/roster.hpp"
+#include "resolver/battle/views.hpp"
 #include "resolver/codec/digest.hpp"
 
 namespace riposte {
@@ -27,15 +27,13 @@ Result take_result(Battle&& battle) {
   Result result{.outcome = setup.symbols.text(battle.outcome),
                 .reason = setup.symbols.text(battle.reason),
                 .rounds = battle.round};
-  for (std::size_t i = 0; i < battle.units.size(); ++i) {
-    result.units.push_back({.state = condition_of(battle, static_cast<UnitId>(i))});
-    result.log.unit_ids.push_back(setup.entrants[i].id);
-  }
+  for (const UnitId id : battle.unit_ids()) result.units.push_back({.state = condition_of(battle, id)});
+  result.log.unit_ids = unit_names(battle);
   tally(battle.events, result.units);
   result.log.events = std::move(battle.events);
   result.log.details = std::move(battle.details);
   result.log.views = std::move(battle.views);
-  result.log.names = {setup.rules->symbols.own_table(), *setup.symbols.own_table()};
+  result.log.names = names_of(setup);
   result.digest = digest_of(result.log);
   return result;
 }

@@ -47,6 +47,7 @@ class BlobWriter {
     for (; rest >= 0x80; rest >>= 7U) out_ << static_cast<char>(rest | 0x80U);
     out_ << static_cast<char>(rest);
   }
+  void put(Place place) { put(index_of(place)); }
   void put(Side side) { put(index_of(side)); }
   void put(InstanceId instance) { put(index_of(instance)); }
   void put(UnitId unit) { put(unit == UnitId::kNone ? 0 : index_of(unit) + 1); }
@@ -145,6 +146,7 @@ class BlobReader {
   void get(Integer& number) {
     number = static_cast<Integer>(varint(std::numeric_limits<Integer>::max()));
   }
+  void get(Place& place) { place = static_cast<Place>(varint(index_of(Place::kGone))); }
   void get(Side& side) { side = static_cast<Side>(varint(1)); }
   void get(InstanceId& instance) {
     instance = static_cast<InstanceId>(varint(std::numeric_limits<std::uint32_t>::max()));

@@ -30,6 +30,7 @@ class DigestLines {
       case Kind::kSource: return add(log_.unit_ids[event.source]);
       case Kind::kTarget: return add(log_.unit_ids[event.target]);
       case Kind::kName: return add(log_.names[event.names[field.slot]]);
+      case Kind::kFlag:
       case Kind::kNumber: out_ << event.numbers[field.slot]; return;
       case Kind::kUnits:
         for (const Detail& detail : log_.details_of(event)) {

@@ -71,23 +71,32 @@ void read(const Reading& reading, const Input& input, Formula& value) {
 void read(const Reading& reading, const Input& input, Values& value) {
   const std::vector<Input> entries = input.entries();
   for (const Input& entry : entries) {
-    if (entry.key() == "stacks") entry.fail("'stacks' is built in; choose another name");
+    if (entry.key() == "stacks" && &value.names == reading.scope.buff_values)
+      entry.fail("'stacks' is built in; choose another name");
+    if (&value.names != reading.scope.buff_values) check_own_word(entry, entry.key());
     check_identifier(entry, entry.key());
     value.names.add(entry.key());
   }
   for (const Input& entry : entries) read(reading, entry, value.formulas.emplace_back());
 }
 
+void read(const Reading& reading, const Input& input, CountFormula& value) {
+  if (input.json().is_number()) input.whole(1, limits::kLongestDuration);
+  read(reading, input, value.formula);
+}
+
 void read(const Reading& reading, const Input& input, BuffValue& value) {
   if (reading.scope.buff_values == nullptr) return input.fail("only a buff's own triggers can set its values");
   if (const auto name = input.text())
-    value.index = look_up(input, *name, "buff value", *reading.scope.buff_values).value_or(0);
+    value.index = look_up(reading, input, *name, "buff value", *reading.scope.buff_values).value_or(0);
 }
 
-void read(const Reading& /*reading*/, const Input& input, States& value) {
+void read(const Reading& reading, const Input& input, States& value) {
   for (const Input& item : input.items()) {
-    if (const auto state = item.choice("state", kStateNames))
-      value = value | static_cast<States>(std::uint64_t{1} << *state);
+    const auto name = item.text();
+    if (const auto place =
+            name ? look_up(reading, item, *name, "state", reading.rules.vocabulary.states) : std::nullopt)
+      value = value | state_at(*place);
   }
 }
 
@@ -121,11 +130,14 @@ void read(const Reading& reading, const Input& input, Selector& value) {
   value = {.kind = Selector::Kind::kUnit};
   if (read_named_unit(reading, input, value.who)) return;
   const std::string& name = input.json().text();
+  value.kind = Selector::Kind::kOwner;
+  if (name == "owner") return;
   if (const auto* pool = std::ranges::find(kPoolNames, name); pool != kPoolNames.end()) {
     value = {.kind = Selector::Kind::kPool, .pool = static_cast<Pool>(pool - kPoolNames.begin())};
     return;
   }
   std::vector<std::string_view> known = unit_names();
+  known.emplace_back("owner");
   known.insert(known.end(), kPoolNames.begin() + 1, kPoolNames.end());
   input.faults().add_unknown(input.pointer(), "selector", name, known);
 }
@@ -134,6 +146,7 @@ void read(const Reading& reading, const Input& input, DamageType& value) {
   NameTable earlier;
   Scope scope = reading.scope.with_target();
   scope.earlier_stages = &earlier;
+  scope.skill = true;
   for (const Input& item : input.items()) {
     Stage& stage = value.stages.emplace_back();
     read(reading.in(scope), item, stage);
@@ -151,36 +164,48 @@ bool check_identifier(const Input& input, std::string_view name) {
   return false;
 }
 
-std::optional<std::size_t> look_up(const Input& input, std::string_view name, std::string_view kind,
-                                   const NameTable& table) {
+void check_own_word(const Input& input, std::string_view name) {
+  constexpr auto kTaken = std::to_array<std::string_view>(
+      {"self", "target", "caster", "event", "buff", "round", "amount", "stage", "true", "false"});
+  if (std::ranges::count(kTaken, name) > 0) input.fail(fmt::format("{} is built in; choose another name", quote(name)));
+}
+
+std::optional<std::size_t> look_up(const Reading& reading, const Input& input, std::string_view name,
+                                   std::string_view kind, const NameTable& table) {
   const auto place = table.find(name);
+  if (place) reading.scope.note_use(table, *place);
   if (!place) input.faults().add_unknown(input.pointer(), kind, name, table.names());
   return place;
 }
 
 void refer(const Reading& reading, const Input& input, std::string_view name, AttributeId& value) {
-  if (const auto place = look_up(input, name, "attribute", reading.rules.vocabulary.attributes))
+  if (const auto place = look_up(reading, input, name, "attribute", reading.rules.vocabulary.attributes))
     value = static_cast<AttributeId>(*place);
 }
 void refer(const Reading& reading, const Input& input, std::string_view name, ResourceId& value) {
-  if (const auto place = look_up(input, name, "resource", reading.rules.vocabulary.resources))
+  if (const auto place = look_up(reading, input, name, "resource", reading.rules.vocabulary.resources))
     value = static_cast<ResourceId>(*place);
 }
+void refer(const Reading& reading, const Input& input, std::string_view name, VariableId& value) {
+  if (const auto place = look_up(reading, input, name, "variable", reading.rules.vocabulary.variables))
+    value = static_cast<VariableId>(*place);
+}
 void refer(const Reading& reading, const Input& input, std::string_view name, const DamageType*& value) {
-  point_at(reading.rules.damage_types, look_up(input, name, "damage type", reading.rules.vocabulary.damage_types),
-           value);
+  point_at(reading.rules.damage_types,
+           look_up(reading, input, name, "damage type", reading.rules.vocabulary.damage_types), value);
 }
 void refer(const Reading& reading, const Input& input, std::string_view name, const Skill*& value) {
-  point_at(reading.rules.skills, look_up(input, name, "skill", reading.rules.vocabulary.skills), value);
+  point_at(reading.rules.skills, look_up(reading, input, name, "skill", reading.rules.vocabulary.skills), value);
 }
 void refer(const Reading& reading, const Input& input, std::string_view name, const Buff*& value) {
-  point_at(reading.rules.buffs, look_up(input, name, "buff", reading.rules.vocabulary.buffs), value);
+  point_at(reading.rules.buffs, look_up(reading, input, name, "buff", reading.rules.vocabulary.buffs), value);
 }
 void refer(const Reading& reading, const Input& input, std::string_view name, const Item*& value) {
-  point_at(reading.rules.items, look_up(input, name, "item", reading.rules.vocabulary.items), value);
+  point_at(reading.rules.items, look_up(reading, input, name, "item", reading.rules.vocabulary.items), value);
 }
 void refer(const Reading& reading, const Input& input, std::string_view name, const UnitSpec*& value) {
-  point_at(reading.rules.templates, look_up(input, name, "template", reading.rules.vocabulary.templates), value);
+  point_at(reading.rules.templates, look_up(reading, input, name, "template", reading.rules.vocabulary.templates),
+           value);
 }
 
 void FieldReader::labels(Tags& tags) {

@@ -39,16 +39,43 @@ void read(const Reading& reading, const Input& input, MomentField field);
 void read(const Reading& reading, const Input& input, Selector& value);
 void read(const Reading& reading, const Input& input, DamageType& value);
 void read(const Reading& reading, const Input& input, ActionList& value);
+void read(const Reading& reading, const Input& input, CountFormula& value);
+
+// entry_reader.cpp
+void read(const Reading& reading, const Input& input, Cost& value);
+void read(const Reading& reading, const Input& input, SkillFields& value);
+void read(const Reading& reading, const Input& input, SkillEntry& value);
+void read(const Reading& reading, const Input& input, BuffEntry& value);
+void read(const Reading& reading, const Input& input, WideBuffs& value);
+void read(const Reading& reading, const Input& input, Equipped& value);
+void read(const Reading& reading, const Input& input, TurnOrder& value);
+void read(const Reading& reading, const Input& input, Verdict& value);
+
+void read(const Reading& reading, const Input& input, UnitSpec& value);
+
+/// Reports the `resources` and `variables` of a unit or a side that are not such a holder's own.
+void check_holdings(const Input& input, const Ruleset& rules, Variable::Holder holder);
+void check_unit(const Input& input, const Ruleset& rules, const UnitSpec& spec);
+
+// shorthand_reader.cpp
+void read(const Reading& reading, const Input& input, Constant& value);
+void read(const Reading& reading, const Input& input, FormulaRule& value);
+void read(const Reading& reading, const Input& input, FormulaText field);
+void read(const Reading& reading, const Input& input, TableRows& value);
 
 /// Whether a formula can read this name, which is the input's value or key. Reports it if not.
 bool check_identifier(const Input& input, std::string_view name);
 
+/// Reports a name of the designer's own that would hide `self`, `target` or the like.
+void check_own_word(const Input& input, std::string_view name);
+
 /// The place of a declared name, which is the input's value or key. Reports it if there is none.
-std::optional<std::size_t> look_up(const Input& input, std::string_view name, std::string_view kind,
-                                   const NameTable& table);
+std::optional<std::size_t> look_up(const Reading& reading, const Input& input, std::string_view name,
+                                   std::string_view kind, const NameTable& table);
 
 void refer(const Reading& reading, const Input& input, std::string_view name, AttributeId& value);
 void refer(const Reading& reading, const Input& input, std::string_view name, ResourceId& value);
+void refer(const Reading& reading, const Input& input, std::string_view name, VariableId& value);
 void refer(const Reading& reading, const Input& input, std::string_view name, const DamageType*& value);
 void refer(const Reading& reading, const Input& input, std::string_view name, const Skill*& value);
 void refer(const Reading& reading, const Input& input, std::string_view name, const Buff*& value);
@@ -84,6 +111,20 @@ void read(const Reading& reading, const Input& input, Entries<Key, Value>& entri
     refer(reading, entry, entry.key(), key);
     const auto old = std::ranges::find(entries, key, &std::pair<Key, Value>::first);
     read(reading, entry, old != entries.end() ? old->second : entries.emplace_back(key, Value{}).second);
+  }
+}
+
+template <class Item>
+void read(const Reading& reading, const Input& input, AtMostOne<Item> field) {
+  read(reading, input, field.items.emplace_back());
+}
+
+template <class Value>
+void read(const Reading& reading, const Input& input, GivenValues<Value> field) {
+  for (const Input& entry : input.entries()) {
+    const auto place =
+        field.names != nullptr ? look_up(reading, entry, entry.key(), "buff value", *field.names) : std::nullopt;
+    read(reading, entry, field.values.emplace_back(place.value_or(0), Value{}).second);
   }
 }
 
@@ -127,6 +168,9 @@ template <class Described>
 void read(const Reading& reading, const Input& input, Described& value) {
   read_object(reading, input, value);
 }
+
+/// Puts every definition in place, by its key, so that any can refer to any.
+void declare_all(const Input& input, Ruleset& rules);
 
 /// With faults the rules can't be played, but a request's units can still be checked against their names.
 std::shared_ptr<const Ruleset> read_rules_despite_faults(const Input& input);

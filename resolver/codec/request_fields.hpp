@@ -43,11 +43,15 @@ struct SideFields {
 
   GameId id;
   Roster units;
+  SideSpec spec;
 
   void describe(auto& field) {
     Tags unread;
     field.optional("id", id, "The game's own id of that player or stage. It is in neither events nor digest.");
     field.required("units", units, "In the order that breaks ties.");
+    field.optional("resources", spec.resources, "Its `shared` resources at the start, if not their `start`.");
+    field.optional("variables", spec.variables, "Its variables at the start, if not their `start`.");
+    field.optional("buffs", spec.buffs, "Buffs with `covers` that it starts with, as if added to its first unit.");
     field.labels(unread);
   }
 };

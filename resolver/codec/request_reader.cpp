@@ -51,9 +51,7 @@ void read(const Reading& reading, const Input& input, Roster& value) {
   value.reserve(count);
   for (const Input& item : input.items()) {
     read(reading, item, value.emplace_back());
-    if (value.back().spec.starting_buff_count() > limits::kBuffsPerUnit) {
-      item.fail(fmt::format("too many passives and buffs: the limit is {} buffs on a unit", limits::kBuffsPerUnit));
-    }
+    check_unit(item, reading.rules, value.back().spec);
   }
 }
 
@@ -72,6 +70,26 @@ void check_unique_ids(const Input& side, const codec::Roster& units, std::set<st
   }
 }
 
+void check_positions(const Input& side, const codec::Roster& units) {
+  std::set<std::pair<std::int32_t, std::int32_t>> taken;
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    const UnitSpec& spec = units[i].spec;
+    if (spec.bench || spec.slot == 0 || taken.emplace(spec.row, spec.slot).second) continue;
+    side.faults().add(fmt::format("{}/units/{}/slot", side.pointer(), i),
+                      fmt::format("another unit stands in row {}, slot {}", spec.row, spec.slot));
+  }
+  if (!units.empty() && std::ranges::all_of(units, [](const codec::UnitFields& unit) { return unit.spec.bench; })) {
+    side.faults().add(side.pointer() + "/units", "a side needs at least one unit that is not on the bench");
+  }
+}
+
+void check_side_fields(const Input& side, const Ruleset& rules, const codec::SideFields& fields,
+                       std::set<std::string_view>& taken) {
+  check_unique_ids(side, fields.units, taken);
+  check_positions(side, fields.units);
+  codec::check_holdings(side, rules, Variable::Holder::kSide);
+}
+
 Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
   auto setup = std::make_shared<Setup>(std::move(rules));
   codec::RequestFields fields;
@@ -79,11 +97,12 @@ Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
 
   std::set<std::string_view> taken;
   for (std::size_t i = 0; i < kSideKeys.size(); ++i) {
-    if (const auto side = input.find(kSideKeys[i])) check_unique_ids(*side, fields.sides[i].units, taken);
+    if (const auto side = input.find(kSideKeys[i])) check_side_fields(*side, *setup->rules, fields.sides[i], taken);
   }
   Request request{.seed = fields.seed.value, .tags = std::move(fields.tags.pairs)};
   for (const Side side : {Side::kParty, Side::kEnemy}) {
     codec::SideFields& given = fields.sides[index_of(side)];
+    setup->sides[index_of(side)] = std::move(given.spec);
     request.side_ids[index_of(side)] = std::move(given.id.text);
     for (codec::UnitFields& unit : given.units)
       setup->entrants.push_back({std::move(unit.id.text), side, std::move(unit.spec)});
@@ -154,7 +173,7 @@ void check_side(const Input& input, const CompiledRuleset& ruleset) {
   codec::SideFields side;
   read(codec::Reading{.rules = *setup.rules, .symbols = setup.symbols}, input, side);
   std::set<std::string_view> taken;
-  check_unique_ids(input, side.units, taken);
+  check_side_fields(input, *setup.rules, side, taken);
 }
 
 }  // namespace riposte

@@ -17,18 +17,22 @@ constexpr std::uint32_t kVersion = 1;
 constexpr std::uint32_t kMoved = 0x40;
 
 void transfer_condition(auto& io, auto& view) {
-  io(view.unit, view.side, view.template_id, view.hp, view.max_hp);
+  io(view.unit, view.side, view.template_id, view.hp, view.max_hp, view.place);
+  io.unit(view.owner, true);
+  io.list(view.variables, [&](auto& variable) { io(variable.name, variable.amount); });
   io.list(view.resources, [&](auto& resource) { io(resource.name, resource.value, resource.max); });
   io.list(view.buffs, [&](auto& buff) {
-    io(buff.buff, buff.instance, buff.stacks, buff.passive, buff.turns, buff.rounds, buff.uses, buff.shield);
+    io(buff.buff, buff.instance, buff.stacks, buff.passive, buff.turns, buff.rounds, buff.uses, buff.shield,
+       buff.covers);
   });
 }
 
 void transfer_view(auto& io, auto& view) {
   transfer_condition(io, view);
-  io(view.level);
+  io(view.level, view.row, view.slot);
   io.list(view.attributes, [&](auto& attribute) { io(attribute.name, attribute.amount); });
-  io.list(view.skills, [&](auto& skill) { io(skill); });
+  io.list(view.skills,
+          [&](auto& skill) { io(skill.skill, skill.rank, skill.cooldown, skill.has_charges, skill.charges); });
 }
 
 void transfer_summary(auto& io, auto& result) {
@@ -48,6 +52,7 @@ void transfer_fields(auto& io, auto& log, auto& event) {
       case Kind::kSource: io.unit(event.source, field.optional); break;
       case Kind::kTarget: io.unit(event.target, field.optional); break;
       case Kind::kName: io(event.names[field.slot]); break;
+      case Kind::kFlag:
       case Kind::kNumber: io(event.numbers[field.slot]); break;
       case Kind::kUnits: io.slice(event.details, log.details, [&](auto& detail) { io(detail.unit); }); break;
       case Kind::kBreakdown:

@@ -22,6 +22,29 @@ void write_buff(JsonWriter& out, const Log& log, const BuffView& buff) {
     out.end_object();
   }
   if (buff.shield) out.member("shield", buff.shield);
+  if (buff.covers != Symbol::kNone) out.member("covers", log.names[buff.covers]);
+  out.end_object();
+}
+
+void write_amounts(JsonWriter& out, const Log& log, std::span<const NamedAmount> amounts) {
+  out.begin_object();
+  for (const NamedAmount& entry : amounts) out.member(log.names[entry.name], entry.amount);
+  out.end_object();
+}
+
+/// Only for the skills that are not at rank 1, ready and unlimited.
+void write_skill_states(JsonWriter& out, const Log& log, std::span<const SkillView> skills) {
+  const auto has_state = [](const SkillView& skill) {
+    return skill.rank != 1 || skill.cooldown != 0 || skill.has_charges;
+  };
+  if (std::ranges::none_of(skills, has_state)) return;
+  out.key("skill_states").begin_object();
+  for (const SkillView& skill : skills) {
+    if (!has_state(skill)) continue;
+    out.key(log.names[skill.skill]).begin_object().member("rank", skill.rank).member("cooldown", skill.cooldown);
+    if (skill.has_charges) out.member("charges", skill.charges);
+    out.end_object();
+  }
   out.end_object();
 }
 
@@ -29,6 +52,9 @@ void write_buff(JsonWriter& out, const Log& log, const BuffView& buff) {
 void write_condition(JsonWriter& out, const Log& log, const UnitView& view) {
   out.member("id", log.unit_ids[view.unit]).member("side", name_of(view.side));
   if (view.template_id != Symbol::kNone) out.member("template", log.names[view.template_id]);
+  if (view.place != Place::kField) out.member("place", view.place == Place::kBench ? "bench" : "gone");
+  if (view.owner != UnitId::kNone) out.member("owner", log.unit_ids[view.owner]);
+  if (!view.variables.empty()) write_amounts(out.key("variables"), log, view.variables);
   out.member("hp", view.hp).member("max_hp", view.max_hp).key("resources").begin_object();
   for (const ResourceView& resource : view.resources) out.member(log.names[resource.name], resource.value);
   out.end_object().key("buffs").begin_array();
@@ -78,6 +104,7 @@ class EventWriter {
       case Kind::kSource: out_ << quoted(event.source); return;
       case Kind::kTarget: out_ << quoted(event.target); return;
       case Kind::kName: out_ << quoted(event.names[field.slot]); return;
+      case Kind::kFlag: out_ << "true"; return;
       case Kind::kNumber: out_ << event.numbers[field.slot]; return;
       case Kind::kViews: out_ << views_json(log_, log_.views_of(event)); return;
       case Kind::kUnits: return write_details(event, "[]", [&](const Detail& detail) { out_ << quoted(detail.unit); });
@@ -125,15 +152,22 @@ class EventWriter {
 
 }  // namespace
 
-void write_unit(JsonWriter& out, const Log& log, const UnitView& view) {
-  write_condition(out.begin_object(), log, view);
-  out.member("level", view.level).key("attributes").begin_object();
-  for (const NamedAmount& attribute : view.attributes) out.member(log.names[attribute.name], attribute.amount);
-  out.end_object().key("resource_max").begin_object();
+void write_unit_members(JsonWriter& out, const Log& log, const UnitView& view) {
+  write_condition(out, log, view);
+  out.member("level", view.level);
+  if (view.place == Place::kField) out.member("row", view.row).member("slot", view.slot);
+  write_amounts(out.key("attributes"), log, view.attributes);
+  out.key("resource_max").begin_object();
   for (const ResourceView& resource : view.resources) out.member(log.names[resource.name], resource.max);
   out.end_object().key("skills").begin_array();
-  for (const Symbol skill : view.skills) out.value(log.names[skill]);
-  out.end_array().end_object();
+  for (const SkillView& skill : view.skills) out.value(log.names[skill.skill]);
+  out.end_array();
+  write_skill_states(out, log, view.skills);
+}
+
+void write_unit(JsonWriter& out, const Log& log, const UnitView& view) {
+  write_unit_members(out.begin_object(), log, view);
+  out.end_object();
 }
 
 void write_summary(JsonWriter& out, const Result& result) {

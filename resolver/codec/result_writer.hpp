@@ -17,4 +17,7 @@ void write_event(JsonWriter& out, const Log& log, Seq seq);
 /// Writes a unit as an object, as `battle_start` shows it.
 void write_unit(JsonWriter& out, const Log& log, const UnitView& view);
 
+/// The same as members of the open object.
+void write_unit_members(JsonWriter& out, const Log& log, const UnitView& view);
+
 }  // namespace riposte

@@ -47,6 +47,7 @@ class Sentence {
     switch (field.kind) {
       case Kind::kSource: return text(event_.source);
       case Kind::kTarget: return text(event_.target);
+      case Kind::kFlag: return std::string(event_.numbers[field.slot] ? field.name : "");
       case Kind::kNumber: return event_.numbers[field.slot].text();
       case Kind::kName: {
         std::string name = text(event_.names[field.slot]);
@@ -97,6 +98,8 @@ std::size_t indent_of(const Event& event) {
     case EventType::kBattleEnd:
     case EventType::kRoundStart: return 0;
     case EventType::kTurnStart:
+    case EventType::kDeclare:
+    case EventType::kCutIn:
     case EventType::kRoundEnd: return 1;
     default: return 2 + std::min<std::size_t>(event.depth, kDeepest);
   }

@@ -65,4 +65,20 @@ class Dice {
   DiceSource* source_ = nullptr;
 };
 
+/// One of `count` places, each with a chance in proportion to its weight. Nothing when no weight is above 0.
+std::optional<std::size_t> draw_by_weight(Dice& dice, std::size_t count, const auto& weight_at) {
+  Fixed total;
+  std::size_t weighty = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (weight_at(i) <= kZero) continue;
+    total += weight_at(i);
+    ++weighty;
+  }
+  std::int64_t roll = weighty > 1 ? dice.below(total.micros) : 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (weight_at(i) > kZero && (roll -= weight_at(i).micros) < 0) return i;
+  }
+  return std::nullopt;
+}
+
 }  // namespace riposte

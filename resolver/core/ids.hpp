@@ -10,11 +10,16 @@ namespace riposte {
 
 enum class UnitId : std::uint16_t { kNone = 0xFFFF };
 enum class AttributeId : std::uint16_t { kMaxHp, kSpeed, kNone = 0xFFFF };
-enum class ResourceId : std::uint16_t { kNone = 0xFFFF };
+/// `kHp` is only for a skill's cost.
+enum class ResourceId : std::uint16_t { kHp = 0xFFFE, kNone = 0xFFFF };
+enum class VariableId : std::uint16_t { kNone = 0xFFFF };
 /// One application of a buff. Never reused within a battle, so a waiting reaction can't meet a stranger.
 enum class InstanceId : std::uint32_t { kNone = 0 };
 /// Interned text. Equal text gives equal symbols, whatever it names.
 enum class Symbol : std::uint32_t { kNone = 0 };
+
+/// Where a unit is, alive or not.
+enum class Place : std::uint8_t { kField, kBench, kGone };
 
 enum class Side : std::uint8_t { kParty, kEnemy };
 constexpr Side opposite(Side side) { return side == Side::kParty ? Side::kEnemy : Side::kParty; }

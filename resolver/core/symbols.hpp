@@ -20,7 +20,9 @@ inline constexpr auto kWords = std::to_array<std::string_view>({
     "", "party", "enemy", "draw", "defeat", "round_limit", "work_limit", "stunned", "silenced", "no_usable_skill", "dead",
     "no_target", "cooldown", "cost", "condition", "expired", "used_up", "removed", "replaced", "death", "base", "turns",
     "rounds", "uses", "overflow", "division_by_zero", "negative_root", "bad_exponent", "hit_limit", "stack_limit",
-    "buff_limit",
+    "buff_limit", "summon_limit", "extra_turn_limit", "forbidden", "charges", "forgotten", "absent", "cancelled",
+    "switched", "fled", "dismissed", "source_lost", "left_field", "stolen", "skill_lost", "transformed", "team",
+    "enemies", "all",
 });
 // clang-format on
 

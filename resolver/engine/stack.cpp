@@ -46,14 +46,14 @@ void start_reaction(Battle& battle) {
 void interrupt(Battle& battle, Frame& frame) {
   const Unit& caster = battle.units[frame.context.self()];
   frame.interrupted = frame.context.skill != nullptr;
-  frame.was_alive = caster.alive();
-  frame.was_stunned = caster.stunned();
+  frame.was_active = caster.active();
+  frame.was_stunned = battle.stunned(caster);
   release(battle, battle.stack.immediate, frame.immediate_floor);
 }
 
 bool has_lost_caster(const Battle& battle, const Frame& frame) {
   const Unit& caster = battle.units[frame.context.self()];
-  return (frame.was_alive && !caster.alive()) || (!frame.was_stunned && caster.stunned());
+  return (frame.was_active && !caster.active()) || (!frame.was_stunned && battle.stunned(caster));
 }
 
 /// Ends the skill, and the skills that cast it. A trigger's own actions go on.
@@ -91,12 +91,21 @@ void begin_hit(Battle& battle, Frame& frame, const Action& action) {
   if (frame.remaining.empty()) battle.spend_work();
 }
 
+/// Its own side's bench is within an action's reach, and the other's only when a selector asks for it.
+bool is_within_reach(const Battle& battle, const Context& context, const Action& action, const Unit& target) {
+  if (action.reach == Action::Reach::kOnce) return true;
+  const bool as_dying = action.reach == Action::Reach::kEachLivingOrDying && target.life == Life::kDying;
+  if (!as_dying && target.alive() == (action.reach == Action::Reach::kEachDead)) return false;
+  if (target.place != Place::kBench) return target.place == Place::kField;
+  const bool by_skill = action.to.kind == Selector::Kind::kDefault && context.skill != nullptr;
+  return target.side == battle.units[context.self()].side || !target.alive() ||
+         (by_skill ? context.skill->target : action.to).looks(Among::kBench);
+}
+
 void apply_to_next(Battle& battle, Frame& frame, const Action& action) {
   battle.spend_work();
   const UnitId target = battle.stack.picks[frame.remaining.begin++];
-  if (action.reach != Action::Reach::kOnce &&
-      battle.units[target].alive() != (action.reach == Action::Reach::kEachLiving))
-    return;
+  if (!is_within_reach(battle, frame.context, action, battle.units[target])) return;
   frame.context[Who::kTarget] = target;
   if (holds(battle, action.condition, frame.context)) action.apply(battle, frame.context);
 }
@@ -138,6 +147,7 @@ void run_stack(Battle& battle) {
     }
   }
   stack.picks.clear();
+  stack.lets.clear();
 }
 
 }  // namespace riposte

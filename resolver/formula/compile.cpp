@@ -16,9 +16,18 @@ void note_reads(Formula& formula) {
     if (op == Op::kQuantity && of_self) {
       formula.quantities.push_back(static_cast<Quantity>(instruction.index));
     } else if (op > Op::kConstant && op != Op::kBuffStacks && op != Op::kBuffValue) {
-      formula.live |= !of_self || (op != Op::kLevel && op != Op::kUnitHasTag);
+      formula.live |=
+          !of_self || (op != Op::kLevel && op != Op::kUnitHasTag && op != Op::kTableOfOne && op != Op::kTableOfTwo);
     }
   }
+}
+
+bool check_length(const Input& input) {
+  const std::size_t length = character_count(input.json().text());
+  if (length <= limits::kFormulaLength) return true;
+  input.fail(fmt::format("too long: the limit is {} characters in a formula, and this one has {}",
+                         limits::kFormulaLength, length));
+  return false;
 }
 
 }  // namespace
@@ -31,13 +40,9 @@ Formula compile_formula(const Input& input, const Scope& scope, const Vocabulary
     input.fail_type("a number, a boolean or a formula in quotes");
     return {};
   }
-  if (const std::size_t length = character_count(json.text()); length > limits::kFormulaLength) {
-    input.fail(fmt::format("too long: the limit is {} characters in a formula, and this one has {}",
-                           limits::kFormulaLength, length));
-    return {};
-  }
+  if (!check_length(input)) return {};
   try {
-    formula::Expression expression = formula::Compiler{input, scope, vocabulary, symbols}.whole_formula();
+    formula::Expression expression = formula::Compiler{input, json.text(), scope, vocabulary, symbols}.whole_formula();
     if (expression.is_constant()) return Formula{expression.constant()};
     Formula formula;
     formula.code = std::move(expression.code);
@@ -48,6 +53,21 @@ Formula compile_formula(const Input& input, const Scope& scope, const Vocabulary
   } catch (const formula::SyntaxError& error) {
     input.fail(error.what());
     return {};
+  }
+}
+
+bool check_definition(const Input& input, std::string_view name, const NamedFormula& named, const Scope& scope,
+                      const Vocabulary& vocabulary, Symbols& symbols) {
+  if (!check_length(input)) return false;
+  Scope anywhere = scope;
+  anywhere.anywhere = true;
+  try {
+    const formula::Expression expression =
+        formula::Compiler{input, named.text, anywhere, vocabulary, symbols}.definition(name, named.parameters);
+    return expression.is_constant() && expression.type != formula::Expression::Type::kFaulty;
+  } catch (const formula::SyntaxError& error) {
+    input.fail(error.what());
+    return false;
   }
 }
 

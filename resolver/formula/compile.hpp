@@ -8,4 +8,8 @@ namespace riposte {
 /// Compiles a JSON number, boolean or text. Faults go to the input. The caller sets the formula's `pointer`.
 Formula compile_formula(const Input& input, const Scope& scope, const Vocabulary& vocabulary, Symbols& symbols);
 
+/// Checks a named formula or a constant on its own, and says whether it is constant.
+bool check_definition(const Input& input, std::string_view name, const NamedFormula& named, const Scope& scope,
+                      const Vocabulary& vocabulary, Symbols& symbols);
+
 }  // namespace riposte

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -10,45 +11,72 @@
 
 namespace riposte::formula {
 
-/// Turns one formula's text into code, in one pass. Its grammar, names and functions have a file each.
+/// Turns one formula's text into code, in one pass. Each group of methods has a file of its own.
 class Compiler {
  public:
-  Compiler(const Input& input, const Scope& scope, const Vocabulary& vocabulary, Symbols& symbols)
-      : input_(input), scope_(scope), vocabulary_(vocabulary), symbols_(symbols), lexer_(input.json().text()) {}
+  Compiler(const Input& input, std::string_view text, const Scope& scope, const Vocabulary& vocabulary,
+           Symbols& symbols)
+      : input_(input), scope_(scope), vocabulary_(vocabulary), symbols_(symbols), lexer_(text) {}
 
-  /// Throws SyntaxError. Other faults go to the input.
+  /// These two throw SyntaxError. Other faults go to the input.
   Expression whole_formula();
+  /// A named formula on its own, where its parameters may be anything.
+  Expression definition(std::string_view name, std::span<const std::string> parameters);
 
  private:
   using Type = Expression::Type;
   using Path = std::span<const std::string_view>;
 
+  struct Binding {
+    std::string_view name;
+    Expression value;
+  };
+
   // grammar.cpp
+  Expression to_the_end();
   Expression nested(Expression (Compiler::*rule)());
   Expression ternary();
   Expression operators(int loosest);
   Expression equality(Op op, Expression left, const Expression& right);
   Expression prefixed();
   Expression primary();
-  Expression fault(std::string detail);
+  Expression fault(const std::string& detail);
   Expression unknown(std::string_view kind, std::string_view name, std::span<const std::string_view> known);
   Expression typed(Expression expression, Type type);
   Expression number(Expression expression) { return typed(std::move(expression), Type::kNumber); }
 
   // names.cpp
   Expression name(Path path);
+  Expression builtin_name(std::string_view root, Path rest);
+  Expression unknown_root(std::string_view root, Path rest);
   Expression unit_member(Who who, Path path);
-  Expression event_member(Path path);
-  Expression event_field(const EventField& field, Path rest);
+  Expression member_of(Expression unit, Path path);
   Expression buff_member(Path path);
-  Expression stage_flag(const NameTable& stages, Path path);
+  Expression skill_member(Path path, bool of_event);
+  Expression battle_member(Path path);
   Expression ending(Expression expression, Path rest);
   void check_literal(const Expression& text, Domain domain, std::span<const std::string_view> words = {});
 
+  // event_names.cpp
+  Expression event_member(Path path);
+  Expression event_field(const EventField& field, Path rest);
+  Expression stage_flag(const NameTable& stages, Path path);
+
   // functions.cpp
   Expression call(std::string_view function);
-  Expression query(Op op, std::string_view function, std::vector<Expression>& arguments);
+  Expression query(Op op, std::string_view usage, std::vector<Expression>& arguments);
   std::uint32_t intern(std::string_view text) { return static_cast<std::uint32_t>(symbols_.intern(text)); }
+
+  // aggregates.cpp
+  std::optional<Expression> aggregate(std::string_view function);
+  Instruction pool_to_loop_over();
+
+  // shorthand.cpp
+  std::optional<Expression> shorthand(std::string_view name, std::vector<Expression>& arguments);
+  std::optional<std::size_t> use(const NameTable& table, std::string_view name) const;
+  void charge_expansion(std::size_t characters);
+  Expression expand(std::string_view name, const NamedFormula& named, std::vector<Expression>& arguments);
+  Expression table_lookup(std::string_view name, std::size_t place, std::vector<Expression>& arguments);
 
   const Input& input_;
   Scope scope_;
@@ -56,6 +84,13 @@ class Compiler {
   Symbols& symbols_;
   Lexer lexer_;
   int depth_ = 0;
+  bool in_loop_ = false;
+
+  /// The named formulas being written out, the parameters of the innermost, and the argument slots in use.
+  std::vector<std::string_view> expanding_;
+  std::vector<Binding> bindings_;
+  std::uint32_t slots_ = 0;
+  std::size_t expanded_ = 0;
 };
 
 }  // namespace riposte::formula

@@ -18,6 +18,25 @@ Expression number_from(Expression&& parts, bool boolean) {
 
 Expression load(Instruction instruction, Expression::Type type) { return {.type = type, .code = {instruction}}; }
 
+const NamedOp* find_op(std::span<const NamedOp> ops, std::string_view name) {
+  const auto found = std::ranges::find(ops, name, &NamedOp::name);
+  return found == ops.end() ? nullptr : &*found;
+}
+
+Expression load_at(Op op, std::size_t index) { return load({.op = op, .index = static_cast<std::uint32_t>(index)}); }
+
+Expression read_of(Expression unit, Op op, std::size_t index) {
+  unit.code.back().op = op;
+  unit.code.back().index = index;
+  return number_from(std::move(unit), false);
+}
+
+Expression owner_of(Expression unit) {
+  unit.code.back().op = Op::kBindOwner;
+  unit.code.push_back({.op = Op::kUnit, .who = Who::kOwner});
+  return unit;
+}
+
 Expression constant(Fixed value, Expression::Type type) { return load({.op = Op::kConstant, .constant = value}, type); }
 
 // What would warn is never folded, so that it warns when it runs.

@@ -12,7 +12,7 @@ namespace riposte::formula {
 /// Part of a formula, compiled. The functions below combine parts and fold constants.
 struct Expression {
   /// `kFaulty` has been reported, and fits anywhere so that one mistake makes one fault.
-  enum class Type : std::uint8_t { kNumber, kText, kUnit, kEvent, kFaulty };
+  enum class Type : std::uint8_t { kNumber, kText, kUnit, kEvent, kSkill, kFaulty };
 
   Type type = Type::kNumber;
   std::vector<Instruction> code;
@@ -29,6 +29,16 @@ struct Expression {
   Fixed constant() const { return code.front().constant; }
 };
 
+struct NamedOp {
+  std::string_view name;
+  Op op;
+};
+const NamedOp* find_op(std::span<const NamedOp> ops, std::string_view name);
+
+Expression load_at(Op op, std::size_t index);
+/// One of a unit's numbers.
+Expression read_of(Expression unit, Op op, std::size_t index = 0);
+Expression owner_of(Expression unit);
 Expression load(Instruction instruction, Expression::Type type = Expression::Type::kNumber);
 Expression constant(Fixed value, Expression::Type type = Expression::Type::kNumber);
 Expression unary(Op op, Expression operand);

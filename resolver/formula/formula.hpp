@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "resolver/core/fixed.hpp"
@@ -9,7 +11,14 @@
 namespace riposte {
 
 /// The units that a formula or an action can name.
-enum class Who : std::uint8_t { kSelf, kTarget, kCaster, kEventSource, kEventTarget, kCount };
+enum class Who : std::uint8_t { kSelf, kTarget, kCaster, kEventSource, kEventTarget, kEach, kOwner, kCount };
+
+/// Units as one unit sees them. A trigger that leaves out `source` or `target` has `kAnyone`.
+enum class Pool : std::uint8_t { kSelf, kAllies, kTeam, kEnemies, kAll, kAnyone };
+inline constexpr auto kPoolNames = std::to_array<std::string_view>({"self", "allies", "team", "enemies", "all"});
+
+/// Which of a pool's units: the living on the field, the dead, or the living on the bench.
+enum class Among : std::uint8_t { kField, kDead, kBench };
 
 /// A cached number of a unit: an attribute, an attribute's base, or a resource's maximum.
 enum class Quantity : std::uint16_t {};
@@ -39,10 +48,20 @@ enum class Op : std::uint8_t {
   // Replace the top.
   kNegate, kNot, kTruth, kAbs, kFloor, kCeil, kRound, kSquareRoot, kChance,
   // Skip `index` instructions.
-  kJump, kJumpUnless, kAnd, kOr,
-  // Push.
+  kJump, kJumpBack, kJumpUnless, kAnd, kOr,
+  // The arguments of named formulas.
+  kStoreArgument, kArgument,
+  // All that follow read the battle, but for the constant.
   kConstant, kRoundNumber, kUnit, kQuantity, kHp, kShield, kLevel, kResource, kHasBuff, kStacks, kUnitHasTag,
-  kBuffStacks, kBuffValue,
+  kVariable, kRow, kSlot, kOnField, kSummoned, kDiedAt, kGauge, kHasState, kHasSkill, kCooldown, kCharges,
+  kBuffStacks, kBuffValue, kBuffTurns, kBuffRounds, kBuffUses, kLet,
+  kSkillField, kSkillRank, kSkillHasTag, kEventSkillField,
+  // Replace their keys, or a tag that is known only now.
+  kTableOfOne, kTableOfTwo, kUnitHasTagOnTop,
+  // Make `Who::kOwner` the owner of `who`.
+  kBindOwner,
+  // Push a total; then make `Who::kEach` the next of a pool, or skip `index` instructions.
+  kEachStart, kEachNext,
   kEventNumber, kEventName, kEventDetail, kEventStage, kEventHasTag, kEventDepth, kEventFromSkill, kEventSeq,
   kEventCause,
 };
@@ -53,6 +72,8 @@ constexpr Op with_constant(Op binary) { return static_cast<Op>(index_of(binary) 
 struct Instruction {
   Op op = Op::kReturn;
   Who who = Who::kSelf;
+  Pool pool = Pool::kSelf;
+  Among among = Among::kField;
   std::uint32_t index = 0;
   /// Text and units are held as their ids.
   Fixed constant;
@@ -60,6 +81,7 @@ struct Instruction {
 
 /// The most values that a formula may hold at once.
 inline constexpr int kFormulaStack = 384;
+inline constexpr std::uint32_t kFormulaArguments = 64;
 
 struct Formula {
   Formula() = default;

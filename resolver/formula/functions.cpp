@@ -41,7 +41,11 @@ constexpr auto kFunctions = std::to_array<Function>({
     {"random", kBinary, Op::kRandom, "random(low, high)"},
     {"has_buff", kQuery, Op::kHasBuff, "has_buff(unit, 'id')"},
     {"stacks", kQuery, Op::kStacks, "stacks(unit, 'id')"},
-    {"has_tag", kQuery, Op::kUnitHasTag, "has_tag(unit or event, 'tag')"},
+    {"has_tag", kQuery, Op::kUnitHasTag, "has_tag(unit, skill or event, 'tag')"},
+    {"has_state", kQuery, Op::kHasState, "has_state(unit, 'id')"},
+    {"has_skill", kQuery, Op::kHasSkill, "has_skill(unit, 'id')"},
+    {"cooldown", kQuery, Op::kCooldown, "cooldown(unit, 'skill')"},
+    {"charges", kQuery, Op::kCharges, "charges(unit, 'skill')"},
 });
 
 /// max(low, min(x, high)), with the three still evaluated from left to right.
@@ -55,6 +59,9 @@ Expression clamped(Expression x, const Expression& low, const Expression& high) 
 }  // namespace
 
 Expression Compiler::call(std::string_view function) {
+  if (!vocabulary_.formulas.find(function) && !vocabulary_.tables.find(function)) {
+    if (auto loop = aggregate(function)) return std::move(*loop);
+  }
   std::vector<Expression> arguments;
   if (!lexer_.accept(")")) {
     do {
@@ -63,10 +70,12 @@ Expression Compiler::call(std::string_view function) {
     lexer_.expect(")");
   }
 
+  if (auto expression = shorthand(function, arguments)) return std::move(*expression);
   const auto* found = std::ranges::find(kFunctions, function, &Function::name);
   if (found == kFunctions.end()) {
-    std::vector<std::string_view> known;
-    known.reserve(kFunctions.size());
+    std::vector<std::string_view> known{"count", "sum", "highest", "lowest"};
+    for (const NameTable* own : {&vocabulary_.formulas, &vocabulary_.tables})
+      known.insert(known.end(), own->names().begin(), own->names().end());
     for (const Function& each : kFunctions) known.push_back(each.name);
     return unknown("function", function, known);
   }
@@ -85,18 +94,28 @@ Expression Compiler::call(std::string_view function) {
   return result;
 }
 
-Expression Compiler::query(Op op, std::string_view function, std::vector<Expression>& arguments) {
-  const Expression& subject = arguments[0];
-  const Expression& id = arguments[1];
+Expression Compiler::query(Op op, std::string_view usage, std::vector<Expression>& arguments) {
+  Expression& subject = arguments[0];
+  Expression& id = arguments[1];
   if (subject.type == Type::kFaulty || id.type == Type::kFaulty) return constant(kZero, Type::kFaulty);
-  if (op == Op::kUnitHasTag && subject.type == Type::kEvent) op = Op::kEventHasTag;
-  if ((subject.type != Type::kUnit && op != Op::kEventHasTag) || !id.literal) {
-    return fault(fmt::format("wrong arguments: write {}", function));
+  if (op == Op::kUnitHasTag && subject.type == Type::kUnit && id.type == Type::kText && !id.literal) {
+    const Expression test = read_of(std::move(subject), Op::kUnitHasTagOnTop);
+    id.code.insert(id.code.end(), test.code.begin(), test.code.end());
+    return {.code = std::move(id.code), .stack = id.stack, .boolean = true};
   }
-  if (op == Op::kHasBuff || op == Op::kStacks) check_literal(id, Domain::kBuff);
-  Expression result = load({.op = op, .who = subject.code.front().who, .index = intern(*id.literal)});
-  result.boolean = op != Op::kStacks;
-  return result;
+  if (op == Op::kUnitHasTag && id.literal && (subject.type == Type::kEvent || subject.type == Type::kSkill)) {
+    return load_at(subject.type == Type::kEvent ? Op::kEventHasTag : Op::kSkillHasTag, intern(*id.literal));
+  }
+  if (subject.type != Type::kUnit || !id.literal) return fault(fmt::format("wrong arguments: write {}", usage));
+  if (op == Op::kCooldown && scope_.quiet) return fault("attributes, modifiers and resources can't read a cooldown");
+
+  if (op == Op::kHasState) {
+    check_literal(id, Domain::kState);
+    return read_of(std::move(subject), op, vocabulary_.states.find(*id.literal).value_or(0));
+  }
+  if (op != Op::kUnitHasTag)
+    check_literal(id, op == Op::kHasBuff || op == Op::kStacks ? Domain::kBuff : Domain::kSkill);
+  return read_of(std::move(subject), op, intern(*id.literal));
 }
 
 }  // namespace riposte::formula

@@ -31,7 +31,8 @@ constexpr auto kOperators = std::to_array<Operator>({
 });
 
 std::string_view describe(Expression::Type type) {
-  constexpr auto kNames = std::to_array<std::string_view>({"a number", "an id in quotes", "a unit", "an event", ""});
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"a number", "an id in quotes", "a unit", "an event", "a skill", ""});
   return kNames.at(index_of(type));
 }
 
@@ -42,10 +43,21 @@ std::string_view describe(Expression::Type type) {
 }  // namespace
 
 Expression Compiler::whole_formula() {
-  Expression expression = number(ternary());
+  Expression expression = number(to_the_end());
+  if (expression.stack >= kFormulaStack) fail_too_deep();
+  return expression;
+}
+
+Expression Compiler::definition(std::string_view name, std::span<const std::string> parameters) {
+  for (const std::string& parameter : parameters) bindings_.push_back({parameter, constant(kZero, Type::kFaulty)});
+  expanding_.push_back(name);
+  return to_the_end();
+}
+
+Expression Compiler::to_the_end() {
+  Expression expression = ternary();
   if (lexer_.peek().kind != Token::Kind::kEnd)
     lexer_.fail_expecting(lexer_.sees(",") ? "'.' for a decimal point" : "an operator");
-  if (expression.stack >= kFormulaStack) fail_too_deep();
   return expression;
 }
 
@@ -61,10 +73,12 @@ Expression Compiler::ternary() {
   if (!lexer_.accept("?")) return condition;
   condition = number(std::move(condition));
   Expression when_true = nested(&Compiler::ternary);
-  if (when_true.type == Type::kUnit || when_true.type == Type::kEvent) when_true = number(std::move(when_true));
+  if (when_true.type != Type::kText) when_true = number(std::move(when_true));
   lexer_.expect(":");
   Expression when_false = typed(nested(&Compiler::ternary), when_true.type);
-  return conditional(std::move(condition), std::move(when_true), std::move(when_false));
+  const bool faulty = when_true.type == Type::kFaulty || when_false.type == Type::kFaulty;
+  return faulty ? constant(kZero, Type::kFaulty)
+                : conditional(std::move(condition), std::move(when_true), std::move(when_false));
 }
 
 Expression Compiler::operators(int loosest) {
@@ -87,7 +101,7 @@ Expression Compiler::operators(int loosest) {
 
 Expression Compiler::equality(Op op, Expression left, const Expression& right) {
   if (left.type == Type::kFaulty || right.type == Type::kFaulty) return constant(kZero, Type::kFaulty);
-  if (left.type != right.type || left.type == Type::kEvent) {
+  if (left.type != right.type || left.type == Type::kEvent || left.type == Type::kSkill) {
     return fault(fmt::format("can't compare {} with {}", describe(left.type), describe(right.type)));
   }
   if (left.field != nullptr) check_literal(right, left.field->domain, left.field->words);
@@ -131,8 +145,9 @@ Expression Compiler::primary() {
   }
 }
 
-Expression Compiler::fault(std::string detail) {
-  input_.fail(std::move(detail));
+Expression Compiler::fault(const std::string& detail) {
+  input_.fail(expanding_.empty() || scope_.anywhere ? detail
+                                                    : fmt::format("in {}: {}", quote(expanding_.back()), detail));
   return constant(kZero, Type::kFaulty);
 }
 

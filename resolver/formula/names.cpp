@@ -8,160 +8,177 @@
 namespace riposte::formula {
 namespace {
 
-struct Builtin {
-  std::string_view name;
-  Op op;
-};
+constexpr auto kUnitBuiltins = std::to_array<NamedOp>({{"hp", Op::kHp},
+                                                       {"shield", Op::kShield},
+                                                       {"level", Op::kLevel},
+                                                       {"row", Op::kRow},
+                                                       {"slot", Op::kSlot},
+                                                       {"on_field", Op::kOnField},
+                                                       {"summoned", Op::kSummoned},
+                                                       {"died_at", Op::kDiedAt},
+                                                       {"gauge", Op::kGauge}});
 
-constexpr auto kUnitBuiltins =
-    std::to_array<Builtin>({{"hp", Op::kHp}, {"shield", Op::kShield}, {"level", Op::kLevel}});
+constexpr auto kBuffBuiltins = std::to_array<NamedOp>(
+    {{"stacks", Op::kBuffStacks}, {"turns", Op::kBuffTurns}, {"rounds", Op::kBuffRounds}, {"uses", Op::kBuffUses}});
 
-// An event's reactions all run in its own round.
-constexpr auto kEventBuiltins = std::to_array<Builtin>({{"depth", Op::kEventDepth},
-                                                        {"from_skill", Op::kEventFromSkill},
-                                                        {"round", Op::kRoundNumber},
-                                                        {"seq", Op::kEventSeq},
-                                                        {"cause", Op::kEventCause}});
-
-constexpr auto kRoots = std::to_array<std::string_view>({"self", "target", "caster", "event", "buff", "round"});
-constexpr auto kDurationParts = std::to_array<std::string_view>({"turns", "rounds", "uses"});
-
-const Builtin* find(std::span<const Builtin> builtins, std::string_view name) {
-  const auto found = std::ranges::find(builtins, name, &Builtin::name);
-  return found == builtins.end() ? nullptr : &*found;
-}
-
-Expression load_at(Op op, auto index, Who who = Who::kSelf) {
-  return load({.op = op, .who = who, .index = static_cast<std::uint32_t>(index)});
-}
+constexpr auto kRoots =
+    std::to_array<std::string_view>({"self", "target", "caster", "owner", "event", "buff", "skill", "battle", "round"});
 
 void extend(std::vector<std::string_view>& names, std::span<const std::string_view> more) {
   names.insert(names.end(), more.begin(), more.end());
 }
 
+void extend(std::vector<std::string_view>& names, std::span<const NamedOp> more) {
+  for (const NamedOp& builtin : more) names.push_back(builtin.name);
+}
+
 }  // namespace
 
+// The designer's own names come first, so that a built-in name added later changes no ruleset.
 Expression Compiler::name(Path path) {
   const std::string_view root = path.front();
   const Path rest = path.subspan(1);
+  if (const auto bound = std::ranges::find(bindings_, root, &Binding::name); bound != bindings_.end()) {
+    if (bound->value.type == Type::kFaulty) return bound->value;
+    if (bound->value.type == Type::kUnit) return member_of(bound->value, rest);
+    return bound->value.type == Type::kEvent ? event_member(rest) : ending(bound->value, rest);
+  }
+  if (scope_.lets != nullptr && expanding_.empty()) {
+    const auto let = std::find(scope_.lets->rbegin(), scope_.lets->rend(), root);
+    if (let != scope_.lets->rend()) return ending(load_at(Op::kLet, scope_.lets->rend() - let - 1), rest);
+  }
+  std::vector<Expression> no_arguments;
+  if (auto expression = shorthand(root, no_arguments)) return ending(std::move(*expression), rest);
+  return builtin_name(root, rest);
+}
+
+Expression Compiler::builtin_name(std::string_view root, Path rest) {
   if (root == "self" || root == "a") return unit_member(Who::kSelf, rest);
   if (root == "target" || root == "b") return unit_member(Who::kTarget, rest);
   if (root == "caster") return unit_member(Who::kCaster, rest);
+  if (root == "owner") return member_of(owner_of(unit_member(Who::kSelf, {})), rest);
+  if (root == "each") {
+    if (!in_loop_ && !scope_.anywhere) return fault("'each' has a meaning only inside count, sum, highest or lowest");
+    return unit_member(Who::kEach, rest);
+  }
   if (root == "event") return event_member(rest);
   if (root == "buff") return buff_member(rest);
+  if (root == "skill") return skill_member(rest, false);
+  if (root == "battle") return battle_member(rest);
   if (root == "round") return ending(load({.op = Op::kRoundNumber}), rest);
   if (root == "true" || root == "false") return ending(constant(Fixed::from_bool(root == "true")), rest);
-  if (root == "amount" || root == "stage") {
-    if (scope_.earlier_stages == nullptr) {
-      return fault(fmt::format("'{}' has no meaning outside a damage stage{}", root,
-                               scope_.event != nullptr ? fmt::format("; did you mean 'event.{}'?", root) : ""));
-    }
-    if (root == "stage") return stage_flag(*scope_.earlier_stages, rest);
-    return ending(load_at(Op::kEventNumber, Event::kAmount), rest);
+  if (root != "amount" && root != "stage") return unknown_root(root, rest);
+  const NameTable* stages = scope_.anywhere ? &vocabulary_.stages : scope_.earlier_stages;
+  if (stages == nullptr) {
+    return fault(fmt::format("'{}' has no meaning outside a damage stage{}", root,
+                             scope_.event != nullptr ? fmt::format("; did you mean 'event.{}'?", root) : ""));
   }
-  if (vocabulary_.attributes.find(root) || vocabulary_.resources.find(root) || find(kUnitBuiltins, root) != nullptr) {
+  return root == "stage" ? stage_flag(*stages, rest) : ending(load_at(Op::kEventNumber, Event::kAmount), rest);
+}
+
+Expression Compiler::unknown_root(std::string_view root, Path rest) {
+  if (vocabulary_.attributes.find(root) || vocabulary_.resources.find(root) || vocabulary_.variables.find(root) ||
+      find_op(kUnitBuiltins, root) != nullptr) {
     return fault(fmt::format("whose '{0}'? Write 'self.{0}' or 'target.{0}'", root));
   }
   if (rest.empty() && (vocabulary_.buffs.find(root) || vocabulary_.skills.find(root))) {
     return fault(fmt::format("an id needs quotes: '{}'", root));
   }
-  return unknown("name", root, kRoots);
+  std::vector<std::string_view> known{kRoots.begin(), kRoots.end()};
+  extend(known, vocabulary_.constants.names());
+  extend(known, vocabulary_.formulas.names());
+  if (scope_.lets != nullptr) extend(known, *scope_.lets);
+  for (const Binding& binding : bindings_) known.push_back(binding.name);
+  return unknown("name", root, known);
 }
 
 Expression Compiler::unit_member(Who who, Path path) {
-  if (auto reason = scope_.lacks(who)) return fault(std::move(*reason));
-  if (path.empty()) return load({.op = Op::kUnit, .who = who}, Type::kUnit);
+  if (const auto reason = scope_.lacks(who)) return fault(*reason);
+  return member_of(load({.op = Op::kUnit, .who = who}, Type::kUnit), path);
+}
+
+Expression Compiler::member_of(Expression unit, Path path) {
+  if (path.empty()) return unit;
   const std::string_view member = path.front();
   const Path rest = path.subspan(1);
-  if (const auto attribute = vocabulary_.attributes.find(member)) {
-    return ending(load_at(Op::kQuantity, Vocabulary::final_of(static_cast<AttributeId>(*attribute)), who), rest);
+  if (const auto attribute = vocabulary_.attributes.find(member))
+    return ending(read_of(std::move(unit), Op::kQuantity, *attribute), rest);
+  if (const auto resource = use(vocabulary_.resources, member))
+    return ending(read_of(std::move(unit), Op::kResource, *resource), rest);
+  if (const auto variable = use(vocabulary_.variables, member))
+    return ending(read_of(std::move(unit), Op::kVariable, *variable), rest);
+  if (const NamedOp* builtin = find_op(kUnitBuiltins, member)) {
+    if (scope_.quiet && builtin->op == Op::kGauge)
+      return fault("attributes, modifiers and resources can't read a gauge");
+    return ending(read_of(std::move(unit), builtin->op), rest);
   }
-  if (const auto resource = vocabulary_.resources.find(member))
-    return ending(load_at(Op::kResource, *resource, who), rest);
-  if (const Builtin* builtin = find(kUnitBuiltins, member)) return ending(load({.op = builtin->op, .who = who}), rest);
+  if (member == "owner") return member_of(owner_of(std::move(unit)), rest);
   if (member == "base") {
     if (rest.empty()) return fault("'base' needs an attribute, as in 'self.base.speed'");
     const auto attribute = vocabulary_.attributes.find(rest.front());
     if (!attribute) return unknown("attribute", rest.front(), vocabulary_.attributes.names());
-    return ending(load_at(Op::kQuantity, vocabulary_.base_of(static_cast<AttributeId>(*attribute)), who),
-                  rest.subspan(1));
+    const Quantity base = vocabulary_.base_of(static_cast<AttributeId>(*attribute));
+    return ending(read_of(std::move(unit), Op::kQuantity, index_of(base)), rest.subspan(1));
   }
-  std::vector<std::string_view> known;
+  std::vector<std::string_view> known{"base", "owner"};
   extend(known, vocabulary_.attributes.names());
   extend(known, vocabulary_.resources.names());
-  for (const Builtin& builtin : kUnitBuiltins) known.push_back(builtin.name);
-  known.emplace_back("base");
+  extend(known, vocabulary_.variables.names());
+  extend(known, kUnitBuiltins);
   return unknown("attribute", member, known);
 }
 
-Expression Compiler::event_member(Path path) {
-  if (scope_.event == nullptr) return fault(std::string(kNoEventHere));
-  if (path.empty()) return constant(kZero, Type::kEvent);
-  const EventSpec& spec = *scope_.event;
-  const std::string_view member = path.front();
-  const Path rest = path.subspan(1);
-  if (member == "source") return unit_member(Who::kEventSource, rest);
-  if (member == "target") return unit_member(Who::kEventTarget, rest);
-  if (member == "type") return ending(constant(as_operand(symbols_.intern(spec.name)), Type::kText), rest);
-  if (member == "stage" && spec.type == EventType::kDamage) return stage_flag(vocabulary_.stages, rest);
-  if (member == "prevented") {
-    if (!scope_.prevented) return fault("'event.prevented' has a meaning only in the actions of a 'before' trigger");
-    return ending(load_at(Op::kEventNumber, Event::kPrevented), rest);
-  }
-  const Builtin* builtin = find(kEventBuiltins, member);
-  const EventField* field = spec.find(member);
-  if (scope_.early && (member == "seq" || (field != nullptr && !field->early))) {
-    return fault(fmt::format("'event.{}' is not known before the event lands", member));
-  }
-  if (field != nullptr) return event_field(*field, rest);
-  if (builtin != nullptr) return ending(load({.op = builtin->op}), rest);
-  std::vector<std::string_view> known;
-  known.reserve(spec.fields.size() + kEventBuiltins.size());
-  for (const EventField& each : spec.fields) known.push_back(each.name);
-  for (const Builtin& each : kEventBuiltins) known.push_back(each.name);
-  return unknown(fmt::format("'{}' event field", spec.name), member, known);
-}
-
-Expression Compiler::event_field(const EventField& field, Path rest) {
-  switch (field.kind) {
-    case EventField::Kind::kNumber: return ending(load_at(Op::kEventNumber, field.slot), rest);
-    case EventField::Kind::kName: {
-      Expression text = load({.op = Op::kEventName, .index = field.slot}, Type::kText);
-      text.field = &field;
-      return ending(std::move(text), rest);
-    }
-    case EventField::Kind::kAmounts:
-      if (rest.empty() || std::ranges::count(kDurationParts, rest.front()) == 0) {
-        return unknown("part of a duration", rest.empty() ? "" : rest.front(), kDurationParts);
-      }
-      return ending(load_at(Op::kEventDetail, intern(rest.front())), rest.subspan(1));
-    default: return fault(fmt::format("'event.{}' is a list, which a formula can't read", field.name));
-  }
-}
-
 Expression Compiler::buff_member(Path path) {
+  if (scope_.anywhere) return constant(kZero, Type::kFaulty);
   if (scope_.buff_values == nullptr) return fault("'buff' has no meaning outside a buff");
   if (path.empty()) return fault("'buff' needs a name after it, as in 'buff.stacks'");
   if (const auto value = scope_.buff_values->find(path.front())) {
     if (scope_.values_hidden) return fault(fmt::format("values can't read each other: 'buff.{}'", path.front()));
     return ending(load_at(Op::kBuffValue, *value), path.subspan(1));
   }
-  if (path.front() == "stacks") return ending(load({.op = Op::kBuffStacks}), path.subspan(1));
-  std::vector<std::string_view> known{"stacks"};
+  if (const NamedOp* builtin = find_op(kBuffBuiltins, path.front())) {
+    // A countdown logs nothing, so a cache would not hear of it.
+    if (scope_.quiet && builtin->op != Op::kBuffStacks)
+      return fault("a modifier can't read what is left of a duration");
+    return ending(load({.op = builtin->op}), path.subspan(1));
+  }
+  std::vector<std::string_view> known;
+  extend(known, kBuffBuiltins);
   extend(known, scope_.buff_values->names());
   return unknown("buff value", path.front(), known);
 }
 
-Expression Compiler::stage_flag(const NameTable& stages, Path path) {
-  if (path.empty()) return fault("'stage' needs a stage's name after it");
-  if (!stages.find(path.front())) {
-    return unknown(&stages == &vocabulary_.stages ? "stage" : "earlier stage", path.front(), stages.names());
+Expression Compiler::skill_member(Path path, bool of_event) {
+  if (!of_event && !scope_.skill && !scope_.anywhere) {
+    return fault(fmt::format("'skill' has a meaning only in a skill or a damage stage{}",
+                             scope_.event != nullptr ? "; did you mean 'event.skill'?" : ""));
   }
-  return ending(load_at(Op::kEventStage, intern(path.front())), path.subspan(1));
+  if (path.empty()) return constant(kZero, Type::kSkill);
+  if (const auto field = vocabulary_.skill_fields.find(path.front())) {
+    Expression value = load_at(of_event ? Op::kEventSkillField : Op::kSkillField, *field);
+    if (vocabulary_.skill_field_is_text[*field]) value.type = Type::kText;
+    return ending(std::move(value), path.subspan(1));
+  }
+  if (path.front() == "rank" && !of_event) return ending(load({.op = Op::kSkillRank}), path.subspan(1));
+  std::vector<std::string_view> known;
+  if (!of_event) known.emplace_back("rank");
+  extend(known, vocabulary_.skill_fields.names());
+  return unknown("skill field", path.front(), known);
+}
+
+Expression Compiler::battle_member(Path path) {
+  if (path.empty()) return fault("'battle' needs a variable's name after it");
+  const auto variable = use(vocabulary_.variables, path.front());
+  if (!variable) return unknown("variable", path.front(), vocabulary_.variables.names());
+  if (!vocabulary_.variable_is_battles[*variable]) {
+    return fault(fmt::format("'{0}' is not the battle's; write 'self.{0}' or 'target.{0}'", path.front()));
+  }
+  return ending(load_at(Op::kVariable, *variable), path.subspan(1));
 }
 
 Expression Compiler::ending(Expression expression, Path rest) {
-  if (rest.empty()) return expression;
+  if (rest.empty() || expression.type == Type::kFaulty) return expression;
+  if (expression.type == Type::kUnit) return member_of(std::move(expression), rest);
   return fault(fmt::format("'.{}' follows something that has no parts", rest.front()));
 }
 
@@ -174,6 +191,9 @@ void Compiler::check_literal(const Expression& text, Domain domain, std::span<co
     case Domain::kSkill: return check("skill", vocabulary_.skills);
     case Domain::kBuff: return check("buff", vocabulary_.buffs);
     case Domain::kResource: return check("resource", vocabulary_.resources);
+    case Domain::kVariable: return check("variable", vocabulary_.variables);
+    case Domain::kState: return check("state", vocabulary_.states);
+    case Domain::kTemplate: return check("template", vocabulary_.templates);
     case Domain::kDamageType: return check("damage type", vocabulary_.damage_types);
     case Domain::kListedWords:
       if (std::ranges::count(words, *text.literal) == 0) unknown("word", *text.literal, words);

@@ -5,6 +5,7 @@
 namespace riposte {
 
 std::optional<std::string> Scope::lacks(Who who) const {
+  if (anywhere) return std::nullopt;
   if (who == Who::kTarget && !target) {
     return fmt::format("'target' has no meaning here: nothing is being applied to a unit{}",
                        event != nullptr && event->has_target() ? "; did you mean 'event.target'?" : "");

@@ -3,39 +3,22 @@
 #include <optional>
 #include <string>
 
-#include "resolver/core/symbols.hpp"
-#include "resolver/formula/formula.hpp"
+#include "resolver/formula/vocabulary.hpp"
 #include "resolver/log/event_types.hpp"
 
 namespace riposte {
-
-/// Every name that a ruleset declares.
-struct Vocabulary {
-  NameTable attributes;
-  NameTable resources;
-  NameTable damage_types;
-  /// Those of all damage types.
-  NameTable stages;
-  NameTable skills;
-  NameTable buffs;
-  NameTable items;
-  NameTable templates;
-
-  static Quantity final_of(AttributeId attribute) { return static_cast<Quantity>(attribute); }
-  Quantity base_of(AttributeId attribute) const {
-    return static_cast<Quantity>(attributes.size() + index_of(attribute));
-  }
-  Quantity max_of(ResourceId resource) const {
-    return static_cast<Quantity>(2 * attributes.size() + index_of(resource));
-  }
-  std::size_t quantity_count() const { return 2 * attributes.size() + resources.size(); }
-};
 
 /// Which names have a meaning where a formula, selector or action stands.
 struct Scope {
   bool target = false;
   bool dice = true;
   bool quiet = false;
+  /// In a skill or a damage stage.
+  bool skill = false;
+  /// A named formula is checked on its own, where any name may turn out to have a meaning.
+  bool anywhere = false;
+  /// The values of the `let` actions around this, outermost first.
+  const std::vector<std::string_view>* lets = nullptr;
 
   /// Inside a buff: its values. `caster` and `buff` need it.
   const NameTable* buff_values = nullptr;
@@ -54,6 +37,13 @@ struct Scope {
 
   /// How deep in nested actions this is.
   int depth = 0;
+
+  /// Null for a request.
+  Ledger* ledger = nullptr;
+
+  void note_use(const NameTable& table, std::size_t place) const {
+    if (ledger != nullptr) ledger->references.emplace_back(ledger->reader, Declared{&table, place});
+  }
 
   Scope with_target(bool has_target = true) const {
     Scope scope = *this;

@@ -32,6 +32,23 @@ enum class EventType : std::uint8_t {
   kWarning,
   kMaxHpChanged,
   kResourceMaxChanged,
+  kDeclare,
+  kCutIn,
+  kExtraTurn,
+  kTurnShifted,
+  kEnter,
+  kLeave,
+  kReposition,
+  kSummon,
+  kTransform,
+  kHit,
+  kRedirect,
+  kBuffChanged,
+  kSkillGained,
+  kSkillLost,
+  kSkillChanged,
+  kHpPaid,
+  kVariable,
   kCount,
 };
 
@@ -59,6 +76,13 @@ struct Event {
     kStacks = 0,
     kInstance = 1,
     kShield = 2,
+    kPassive = 3,
+    kExtra = 0,
+    kRow = 0,
+    kSlot = 1,
+    kRank = 0,
+    kCooldown = 1,
+    kCharges = 2,
   };
 
   EventType type = EventType::kBattleStart;

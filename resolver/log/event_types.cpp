@@ -32,6 +32,14 @@ EventField undigested(EventField field) {
   return field;
 }
 
+/// For what only some rulesets add to an event that all have.
+EventField addition(EventField field) { return undigested(optional(std::move(field))); }
+
+EventSpec unlogged(EventSpec spec) {
+  spec.hearable = spec.logged = false;
+  return spec;
+}
+
 EventSpec unheard(EventSpec spec) {
   spec.hearable = false;
   return spec;
@@ -47,6 +55,20 @@ std::vector<EventSpec> make_specs() {
   const EventField hp = late(number("hp", Event::kValue));
   const EventField value = number("value", Event::kValue);
   const EventField instance = late(number("instance", Event::kInstance));
+  const EventField stacks = number("stacks", Event::kStacks);
+  const EventField duration = late(optional({"duration", Kind::kAmounts}));
+  const EventField shield = late(optional(number("shield", Event::kShield)));
+  const EventField covers = addition(one_of("covers", {"team", "enemies", "all"}, Event::kOtherWord));
+  const EventField form = named("template", Event::kWord, Domain::kTemplate);
+  const EventField row = number("row", Event::kRow);
+  const EventField slot = number("slot", Event::kSlot);
+  const EventField units{"units", Kind::kViews};
+  const std::vector<EventField> skill_state{source,
+                                            target,
+                                            skill,
+                                            number("rank", Event::kRank),
+                                            number("cooldown", Event::kCooldown),
+                                            optional(number("charges", Event::kCharges))};
   // Rules can be rearranged without changing a digest.
   const EventField pointer = undigested(named("pointer", Event::kOtherWord, Domain::kAnyText));
 
@@ -55,20 +77,24 @@ std::vector<EventSpec> make_specs() {
        "battle_start",
        "The battle begins: {units}",
        "The battle begins. `units` shows each as it starts.",
-       {{"units", Kind::kViews}}},
+       {units}},
       unheard({kBattleEnd,
                "battle_end",
                "The battle ends. Outcome: {outcome} ({reason})",
                "The battle is over.",
                {one_of("outcome", {"party", "enemy", "draw"}, Event::kOtherWord),
-                one_of("reason", {"defeat", "round_limit", "work_limit"})}}),
+                one_of("reason", {"defeat", "fled", "round_limit", "work_limit"})}}),
       {kRoundStart,
        "round_start",
        "Round {round}: {order}",
        "A round begins, with the units in `order`.",
        {{"order", Kind::kUnits}}},
       {kRoundEnd, "round_end", "Round {round} ends", "Every unit has had its turn.", {}},
-      {kTurnStart, "turn_start", "{source}'s turn", "A unit's turn begins.", {source}},
+      {kTurnStart,
+       "turn_start",
+       "{source}'s [{extra} ]turn",
+       "A unit's turn begins.",
+       {source, addition({"extra", Kind::kFlag, Event::kExtra})}},
       {kTurnEnd, "turn_end", "{source}'s turn ends", "A unit's turn ends.", {source}},
       {kSkip,
        "skip",
@@ -84,7 +110,9 @@ std::vector<EventSpec> make_specs() {
        "fizzle",
        "{source}'s {skill} fizzles: {reason}",
        "A skill that was to be cast is not.",
-       {source, skill, one_of("reason", {"dead", "stunned", "silenced", "no_target"})}},
+       {source, skill,
+        one_of("reason", {"dead", "absent", "stunned", "silenced", "forbidden", "no_target", "cancelled", "cooldown",
+                          "charges", "cost", "condition", "forgotten"})}},
       {kMiss,
        "miss",
        "{source}'s {skill} misses {target}",
@@ -119,19 +147,22 @@ std::vector<EventSpec> make_specs() {
       {kResource,
        "resource",
        "{target}'s {resource} changes by {amount}: now {value}",
-       "A resource changes by `amount`, to `value`.",
-       {source, target, optional(skill), optional(buff), resource, amount, value}},
+       "A resource changes by `amount`, to `value`. A shared one has `covers`.",
+       {source, target, optional(skill), optional(buff), resource, amount, value, covers}},
       {kBuffAdded,
        "buff_added",
-       "{target} gains {buff} x{stacks}[ for {duration}][, shield {shield}]",
+       "{target} gains {buff} x{stacks}[, covering {covers},][ for {duration}][, shield {shield}]",
        "A buff arrives or is applied again. The numbers are its new totals.",
-       {source, target, buff, instance, number("stacks", Event::kStacks), late(optional({"duration", Kind::kAmounts})),
-        late(optional(number("shield", Event::kShield)))}},
+       {source, target, buff, instance, stacks, duration, shield, covers,
+        late(addition({"passive", Kind::kFlag, Event::kPassive}))}},
       {kBuffRemoved,
        "buff_removed",
        "{target} loses {buff}: {reason}",
        "A buff leaves.",
-       {target, buff, instance, one_of("reason", {"expired", "used_up", "removed", "replaced", "death"})}},
+       {target, buff, instance,
+        one_of("reason", {"expired", "used_up", "removed", "replaced", "death", "stolen", "source_lost", "left_field",
+                          "skill_lost", "transformed"}),
+        covers}},
       unheard({kTrigger,
                "trigger",
                "{source}'s {buff} triggers",
@@ -148,7 +179,7 @@ std::vector<EventSpec> make_specs() {
                "Warning: {reason} at {pointer}",
                "The formula or action at `pointer` went out of bounds.",
                {one_of("reason", {"overflow", "division_by_zero", "negative_root", "bad_exponent", "hit_limit",
-                                  "stack_limit", "buff_limit"}),
+                                  "stack_limit", "buff_limit", "summon_limit", "extra_turn_limit"}),
                 pointer}}),
       {kMaxHpChanged,
        "max_hp_changed",
@@ -160,6 +191,79 @@ std::vector<EventSpec> make_specs() {
        "{target}'s maximum {resource} is now {max}, with {value} left",
        "A resource's `max` changes, which may lower its `value`.",
        {target, resource, number("max", Event::kMax), value}},
+      {kDeclare,
+       "declare",
+       "{source} declares {skill}",
+       "A unit chooses its skill at the start of the round.",
+       {source, skill}},
+      {kCutIn, "cut_in", "{source} cuts in", "A unit is about to cast a skill between turns.", {source, skill}},
+      {kExtraTurn,
+       "extra_turn",
+       "{target} is given an extra turn",
+       "A unit will take an extra turn.",
+       {source, target}},
+      {kTurnShifted,
+       "turn_shifted",
+       "{target}'s turn shifts by {amount}[: next are {order}]",
+       "A unit's turn moves later, or with a negative `amount` sooner. `order` is the rest of the round.",
+       {source, target, amount, {"order", Kind::kUnits}}},
+      {kEnter,
+       "enter",
+       "{source} enters",
+       "A unit takes the field, from the bench or as a summon.",
+       {source, row, slot}},
+      {kLeave,
+       "leave",
+       "{source} leaves: {reason}",
+       "A unit leaves the field: for the bench if `switched` or `replaced`, or else for good.",
+       {source, one_of("reason", {"switched", "replaced", "fled", "expired", "dismissed", "death"})}},
+      {kReposition,
+       "reposition",
+       "{target} moves to row {row}, slot {slot}",
+       "A unit takes another position.",
+       {source, target, row, slot}},
+      {kSummon,
+       "summon",
+       "{source} summons {target}",
+       "A new unit joins. `units` shows it.",
+       {source, target, form, units}},
+      {kTransform,
+       "transform",
+       "{target} changes form[ to {template}]",
+       "A unit takes a template's form, or with no `template` its own again. `units` shows it.",
+       {source, target, optional(form), units}},
+      unlogged(
+          {kHit,
+           "hit",
+           "",
+           "A skill is about to reach one target, past its `accuracy`. It is only for `before`, and is not logged.",
+           {source, skill, target}}),
+      {kRedirect,
+       "redirect",
+       "{buff} turns it from {source} to {target}",
+       "What was meant for `source` goes to `target`.",
+       {source, target, buff}},
+      {kBuffChanged,
+       "buff_changed",
+       "{target}'s {buff} is now x{stacks}[ for {duration}]",
+       "A buff's stacks or duration change. The numbers are its new totals.",
+       {source, target, buff, instance, stacks, duration, shield, covers}},
+      {kSkillGained, "skill_gained", "{target} gains the skill {skill}",
+       "A unit gains a skill, at the front of its list.", skill_state},
+      {kSkillLost, "skill_lost", "{target} loses the skill {skill}", "A unit loses a skill.", {source, target, skill}},
+      {kSkillChanged, "skill_changed", "{target}'s {skill}: rank {rank}, cooldown {cooldown}[, charges {charges}]",
+       "A skill's rank or charges change, or an action changes its cooldown. The numbers are its new totals.",
+       skill_state},
+      {kHpPaid,
+       "hp_paid",
+       "{target} pays {amount} HP: {hp} left",
+       "A unit pays HP for a skill.",
+       {source, target, skill, amount, hp}},
+      {kVariable,
+       "variable",
+       "{target}'s {variable} is now {value}",
+       "A variable changes by `amount`, to `value`. A side's or the battle's has `covers`.",
+       {source, target, named("variable", Event::kWord, Domain::kVariable), amount, value, covers}},
   };
 }
 

@@ -9,11 +9,21 @@
 namespace riposte {
 
 /// What a name in an event is the name of, so that a formula that misspells one is refused.
-enum class Domain : std::uint8_t { kAnyText, kSkill, kBuff, kResource, kDamageType, kListedWords };
+enum class Domain : std::uint8_t {
+  kAnyText,
+  kSkill,
+  kBuff,
+  kResource,
+  kVariable,
+  kState,
+  kTemplate,
+  kDamageType,
+  kListedWords
+};
 
 /// One field of an event type. The JSON, the digest, the stored form, formulas and the schema all follow from it.
 struct EventField {
-  enum class Kind : std::uint8_t { kSource, kTarget, kName, kNumber, kUnits, kBreakdown, kAmounts, kViews };
+  enum class Kind : std::uint8_t { kSource, kTarget, kName, kNumber, kFlag, kUnits, kBreakdown, kAmounts, kViews };
 
   std::string_view name;
   Kind kind;
@@ -36,6 +46,8 @@ struct EventSpec {
   std::string_view doc;
   std::vector<EventField> fields;
   bool hearable = true;
+  /// False for a moment that only `before` triggers see.
+  bool logged = true;
 
   const EventField* find(std::string_view field_name) const;
   bool has(EventField::Kind kind) const;
@@ -60,6 +72,7 @@ inline bool is_shown(const EventField& field, const Event& event) {
     case EventField::Kind::kSource: return event.source != UnitId::kNone;
     case EventField::Kind::kTarget: return event.target != UnitId::kNone;
     case EventField::Kind::kName: return event.names[field.slot] != Symbol::kNone;
+    case EventField::Kind::kFlag:
     case EventField::Kind::kNumber: return event.numbers[field.slot] != kZero;
     default: return !event.details.empty();
   }

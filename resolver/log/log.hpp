@@ -31,6 +31,16 @@ struct BuffView {
   std::int32_t rounds = 0;
   std::int32_t uses = 0;
   Fixed shield;
+  /// For a buff on a side or the field: `team`, `enemies` or `all`, as its `buff_added` said.
+  Symbol covers = Symbol::kNone;
+};
+
+struct SkillView {
+  Symbol skill = Symbol::kNone;
+  std::int32_t rank = 1;
+  std::int32_t cooldown = 0;
+  bool has_charges = false;
+  std::int32_t charges = 0;
 };
 
 /// A unit at one moment, as a client draws it.
@@ -38,13 +48,18 @@ struct UnitView {
   UnitId unit = UnitId::kNone;
   Side side = Side::kParty;
   Symbol template_id = Symbol::kNone;
+  Place place = Place::kField;
+  UnitId owner = UnitId::kNone;
+  std::int32_t row = 1;
+  std::int32_t slot = 0;
   std::int32_t level = 1;
   Fixed hp;
   Fixed max_hp;
   std::vector<NamedAmount> attributes;
   std::vector<ResourceView> resources;
   std::vector<BuffView> buffs;
-  std::vector<Symbol> skills;
+  std::vector<NamedAmount> variables;
+  std::vector<SkillView> skills;
 };
 
 /// Text by symbol. A fresh log shares its ruleset's table, which may be large, and adds only its own few names.

@@ -22,12 +22,18 @@ struct Effects {
   const Buff* adds = nullptr;
   /// It says how many stacks of that buff to add.
   bool stacks = false;
+  const Buff* removes = nullptr;
+  /// It works on the buffs with this tag.
+  Symbol buff_tag = Symbol::kNone;
+  Symbol damage_type = Symbol::kNone;
+  /// Its events have the units in `to` as their targets.
+  bool lands_on_to = true;
   std::vector<const ActionList*> nested;
 };
 
 /// What all actions share. The engine picks the units, checks `if`, and calls `apply` for each.
 struct Action {
-  enum class Reach : std::uint8_t { kEachLiving, kEachDead, kOnce };
+  enum class Reach : std::uint8_t { kEachLiving, kEachDead, kEachLivingOrDying, kOnce };
 
   Action() = default;
   Action(const Action&) = delete;

@@ -38,10 +38,37 @@ struct Resource : Definition {
 
   Formula max;
   std::optional<Formula> start;
+  bool shared = false;
 
   void describe(auto& field) {
     field.required("max", max, "The most that a unit can hold.", field.scope().cached());
     field.optional("start", start, "What a unit starts with. Default: its `max`.", field.scope().cached());
+    field.optional("shared", shared, "Each side has one, which all its units read and spend.");
+    field.check(!shared || (max.is_constant() && (!start || start->is_constant())), "shared",
+                "a shared resource's 'max' and 'start' must be constant");
+    field.labels(tags);
+  }
+};
+
+struct Variable : Definition {
+  static constexpr std::string_view kName = "variable";
+  static constexpr std::string_view kDoc =
+      "A number that `set_variable` changes, read as `unit.NAME` or `battle.NAME`.";
+
+  enum class Holder : std::uint8_t { kUnit, kSide, kBattle };
+  static constexpr auto kHolderNames = std::to_array<std::string_view>({"unit", "side", "battle"});
+
+  Holder holder = Holder::kUnit;
+  Fixed start;
+  Fixed min = -Fixed::max();
+  Fixed max = Fixed::max();
+
+  void describe(auto& field) {
+    field.optional("on", choice(holder, kHolderNames), "Who has one. Default: `unit`.");
+    field.optional("start", start, "Default: 0.");
+    field.optional("min", min, "It sticks here.");
+    field.optional("max", max, "It sticks here.");
+    field.check(min <= max, "min", "'min' is above 'max'");
     field.labels(tags);
   }
 };

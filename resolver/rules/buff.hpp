@@ -1,26 +1,12 @@
 #pragma once
 
 #include "resolver/rules/definition.hpp"
+#include "resolver/rules/duration.hpp"
+#include "resolver/rules/skill.hpp"
+#include "resolver/rules/state.hpp"
 #include "resolver/rules/trigger.hpp"
 
 namespace riposte {
-
-struct Duration {
-  static constexpr std::string_view kName = "duration";
-  static constexpr std::string_view kDoc = "How long a buff lasts. The first part to run out ends it.";
-
-  /// 0 where there is none.
-  std::int32_t turns = 0;
-  std::int32_t rounds = 0;
-  std::int32_t uses = 0;
-
-  void describe(auto& field) {
-    field.optional("turns", whole(turns, 1),
-                   "Turns of the bearer. One counts if the buff was there when the act began.");
-    field.optional("rounds", whole(rounds, 1), "It ends after this many `round_end`s.");
-    field.optional("uses", whole(uses, 1), "It ends when its triggers have fired this many times.");
-  }
-};
 
 struct Modifier {
   static constexpr std::string_view kName = "modifier";
@@ -52,38 +38,18 @@ enum class Reapply : std::uint8_t { kRefresh, kStack, kExtend, kReplace, kIgnore
 inline constexpr auto kReapplyNames =
     std::to_array<std::string_view>({"refresh", "stack", "extend", "replace", "ignore", "separate"});
 
-/// A set of states, as bits.
-enum class States : std::uint64_t { kNone = 0, kStun = 1, kSilence = 2 };
-inline constexpr auto kStateNames = std::to_array<std::string_view>({"stun", "silence"});
-constexpr States operator|(States a, States b) { return static_cast<States>(index_of(a) | index_of(b)); }
-constexpr bool overlap(States a, States b) { return (index_of(a) & index_of(b)) != 0; }
-
-/// Formulas under names of the designer's own.
-struct Values {
-  NameTable names;
-  std::vector<Formula> formulas;
-};
-
-/// Which event types are listened for, by phase.
-struct Ears {
-  std::array<EventMask, 2> types{};
-
-  bool hear(Phase phase, EventType type) const { return (types[index_of(phase)] & mask_of(type)) != 0; }
-  void add(Phase phase, EventType type) { types[index_of(phase)] |= mask_of(type); }
-  void add(const Ears& other) {
-    types[0] |= other.types[0];
-    types[1] |= other.types[1];
-  }
-};
+/// Whom one instance reaches, as the unit that it is added to sees them.
+enum class Covers : std::uint8_t { kBearer, kTeam, kEnemies, kAll };
+inline constexpr auto kCoversNames = std::to_array<std::string_view>({"self", "team", "enemies", "all"});
 
 struct Buff : Definition {
   static constexpr std::string_view kName = "buff";
   static constexpr std::string_view kDoc = "Something that a unit bears: it modifies, shields, restricts and reacts.";
 
-  /// Its limit's counters: fired in the battle, fired in the round, and which round that was.
-  static constexpr std::uint32_t kCountersPerTrigger = 3;
+  /// Fired in the battle, fired in the round, which round that was, and heard toward `every`.
+  static constexpr std::uint32_t kCountersPerTrigger = 4;
 
-  Duration duration;
+  DurationRule duration;
   Reapply reapply = Reapply::kRefresh;
   std::int32_t max_stacks = Count::kAll;
   Symbol exclusive = Symbol::kNone;
@@ -93,20 +59,31 @@ struct Buff : Definition {
   std::optional<Formula> shield;
   States states = States::kNone;
   std::vector<Trigger> triggers;
+  std::vector<SkillEntry> skills;
+  Covers covers = Covers::kBearer;
+  bool bound = false;
+  bool dispellable = true;
+  bool survives_death = false;
+  bool ends_on_leave = false;
 
+  Symbol pointer = Symbol::kNone;
   Ears ears;
   /// For events that the bearer may have no part in.
   Ears far_ears;
   bool hears_itself = false;
-  std::int32_t stack_limit = limits::kStacks;
   /// An instance's values, then its triggers' counters.
   std::uint32_t cell_count = 0;
+
+  std::int32_t stack_limit() const {
+    const bool multiplies = std::ranges::count(modifiers, Modifier::Kind::kMultiply, &Modifier::kind) > 0;
+    return multiplies ? limits::kMultiplyStacks : limits::kStacks;
+  }
+  bool is_wide() const { return covers != Covers::kBearer; }
 
   void describe(auto& field) {
     Scope scope = field.scope();
     scope.buff_values = &values.names;
     scope.values_hidden = true;
-    field.optional("duration", duration, "How long it lasts. Default: for ever.");
     field.optional("reapply", choice(reapply, kReapplyNames), "What adding it again does. Default: `refresh`.");
     field.optional("max_stacks", whole(max_stacks, 1), "With `reapply: stack`: the most stacks.");
     field.check(reapply == Reapply::kStack || !field.has("max_stacks"), "max_stacks",
@@ -116,11 +93,31 @@ struct Buff : Definition {
     field.optional("values", values, "Formulas that are worked out at each application, and read as `buff.NAME`.",
                    scope);
     scope.values_hidden = false;
+    field.optional("duration", duration, "How long it lasts, worked out at each application. Default: for ever.",
+                   scope);
     field.optional("modifiers", modifiers, "Changes to the bearer's attributes.", scope);
     field.optional("shield", shield, "Damage to absorb, worked out at each application.", scope);
     field.optional("states", states, "States that hold while the buff is there.");
     field.optional("triggers", triggers, "What it reacts to.", scope);
+    field.optional("skills", skills, "Skills that the bearer knows while the buff is there.");
+    describe_reach(field);
+    pointer = field.pointer();
     field.labels(tags);
+  }
+
+ private:
+  void describe_reach(auto& field) {
+    field.optional("covers", choice(covers, kCoversNames),
+                   "One instance lies on a whole side or the field, and works as if each unit there bore it. As a "
+                   "passive it is an aura. Default: `self`.");
+    field.check(!is_wide() || !duration.turns.formula, "duration",
+                "a buff that covers many units counts 'rounds', not 'turns'");
+    field.check(!is_wide() || skills.empty(), "skills", "a buff that covers many units can't give skills");
+    field.optional("bound", bound, "It ends when its caster dies or leaves the field.");
+    field.optional("dispellable", dispellable,
+                   "With `false`, only an action that names it can remove, change or copy it.");
+    field.optional("survives_death", survives_death, "Death does not take it.");
+    field.optional("ends_on_leave", ends_on_leave, "It ends when its bearer leaves the field.");
   }
 };
 

@@ -59,4 +59,34 @@ struct BuffValue {
   std::uint32_t index = 0;
 };
 
+/// One value, held in a list because its type holds itself.
+template <class Item>
+struct AtMostOne {
+  std::vector<Item>& items;
+};
+
+/// A formula that, when it is a plain number, must be a whole one from 1.
+struct CountFormula {
+  std::optional<Formula> formula;
+};
+
+/// Formulas under names of the designer's own.
+struct Values {
+  NameTable names;
+  std::vector<Formula> formulas;
+};
+
+/// Replacements for some of a buff's values, by their places.
+template <class Value>
+struct GivenValues {
+  /// Null when the buff is not known.
+  const NameTable* names;
+  std::vector<std::pair<std::uint32_t, Value>>& values;
+};
+
+/// A whole number that is not negative.
+struct Amount {
+  Fixed value;
+};
+
 }  // namespace riposte

@@ -8,7 +8,7 @@ namespace {
 void index_buff(Buff& buff) {
   buff.cell_count = buff.values.formulas.size();
   for (Trigger& trigger : buff.triggers) {
-    if (trigger.limit.any()) {
+    if (trigger.counts()) {
       trigger.counters = buff.cell_count;
       buff.cell_count += Buff::kCountersPerTrigger;
     }
@@ -17,9 +17,6 @@ void index_buff(Buff& buff) {
     if (event == nullptr || phase == Phase::kOwnBuff) continue;
     buff.ears.add(phase, event->type);
     if (trigger.source != Pool::kSelf && trigger.target != Pool::kSelf) buff.far_ears.add(phase, event->type);
-  }
-  for (const Modifier& modifier : buff.modifiers) {
-    if (modifier.kind == Modifier::Kind::kMultiply) buff.stack_limit = limits::kMultiplyStacks;
   }
 }
 
@@ -32,6 +29,24 @@ void check_stacks(const ActionList& actions, const RulesetFaults& faults) {
   });
 }
 
+void index_states(Ruleset& rules) {
+  for (std::size_t i = 0; i < rules.states.size(); ++i) {
+    const State& state = rules.states[i];
+    const States bit = state_at(i);
+    const auto add_if = [&](bool holds, States& states) { states = holds ? states | bit : states; };
+    add_if(state.stuns, rules.stunning);
+    add_if(state.hides, rules.steering.hiding);
+    add_if(state.draws, rules.steering.drawing);
+    add_if(state.fixates, rules.steering.fixating);
+    add_if(state.swaps_sides, rules.steering.swapping);
+    add_if(state.hides || state.draws || state.fixates || state.swaps_sides, rules.steering.any);
+    for (Skill& skill : rules.skills) {
+      const bool forbidden = std::ranges::any_of(state.forbids, [&](Symbol tag) { return contains(skill.tags, tag); });
+      add_if(forbidden || (bit == States::kSilence && !skill.basic), skill.forbidden_by);
+    }
+  }
+}
+
 }  // namespace
 
 void link(Ruleset& rules, const RulesetFaults& faults) {
@@ -39,13 +54,16 @@ void link(Ruleset& rules, const RulesetFaults& faults) {
   rules.buff_named.resize(rules.symbols.size());
   for (const Skill& skill : rules.skills) {
     rules.skill_named[skill.id] = &skill;
+    rules.has_cut_ins |= skill.cut_in;
     check_stacks(skill.actions, faults);
   }
   for (Buff& buff : rules.buffs) {
     rules.buff_named[buff.id] = &buff;
+    rules.has_bound_buffs |= buff.bound;
     index_buff(buff);
     for (const Trigger& trigger : buff.triggers) check_stacks(trigger.actions, faults);
   }
+  index_states(rules);
   link_quantities(rules, faults);
   link_casts(rules, faults);
 }

@@ -32,7 +32,7 @@ class CastGraph {
     casting_.pop_back();
 
     bool& reaches_dead = rules_.skills[place_of(skill)].reaches_dead;
-    reaches_dead = skill.target.dead;
+    reaches_dead = skill.target.looks(Among::kDead);
     for_each_action(skill.actions, [&](const Action& action, const Effects& /*effects*/) {
       reaches_dead |= action.reach == Action::Reach::kEachDead && action.to.kind == Selector::Kind::kDefault;
     });

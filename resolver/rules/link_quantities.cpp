@@ -45,7 +45,8 @@ class QuantityGraph {
   };
 
   bool is_cap(Quantity quantity) const {
-    return quantity == kMaxHp || index_of(quantity) >= 2 * rules_.attributes.size();
+    const std::size_t first = 2 * rules_.attributes.size();
+    return quantity == kMaxHp || (index_of(quantity) >= first && !rules_.resources[index_of(quantity) - first].shared);
   }
 
   void add_edge(Quantity from, Edge edge) {

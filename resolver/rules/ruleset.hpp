@@ -2,33 +2,18 @@
 
 #include "resolver/core/revision.hpp"
 #include "resolver/rules/attribute.hpp"
+#include "resolver/rules/battle_rules.hpp"
 #include "resolver/rules/damage_type.hpp"
+#include "resolver/rules/shorthand.hpp"
 #include "resolver/rules/unit.hpp"
 
 namespace riposte {
-
-struct BattleRules {
-  static constexpr std::string_view kName = "battle";
-  static constexpr std::string_view kDoc = "How rounds run and how the battle ends.";
-
-  std::optional<Formula> order;
-  std::int32_t max_rounds = 100;
-  std::int32_t max_chain = 1'000;
-
-  void describe(auto& field) {
-    field.optional("order", order, "Units act from the highest down. Default: `self.speed`.",
-                   field.scope().without_dice());
-    field.optional("max_rounds", whole(max_rounds, 1, limits::kRounds),
-                   "After this many rounds it is a draw. Default: 100.");
-    field.optional("max_chain", whole(max_chain, 0, limits::kChain),
-                   "The most reactions under one queued step. Default: 1,000.");
-  }
-};
 
 /// The definitions under one key of a ruleset, in the order of `names`. All are in place before
 /// any is read, so they can point to each other.
 template <class Item>
 struct Section : std::vector<Item> {
+  std::string_view key;
   const NameTable* names = nullptr;
 
   using std::vector<Item>::operator[];
@@ -52,6 +37,13 @@ struct Ruleset {
   Symbols symbols;
   Vocabulary vocabulary;
 
+  Ledger ledger;
+
+  Section<Constant> constants;
+  Section<TableRule> tables;
+  Section<FormulaRule> formulas;
+  Section<Variable> variables;
+  Section<State> states;
   Section<Attribute> attributes;
   Section<Resource> resources;
   Section<DamageType> damage_types;
@@ -68,6 +60,10 @@ struct Ruleset {
   std::vector<Quantity> caps;
   /// Some cap can change without a change to a modifier.
   bool live_caps = false;
+  States stunning = States::kStun;
+  Steering steering;
+  bool has_cut_ins = false;
+  bool has_bound_buffs = false;
 
   void describe(auto& field) {
     std::int32_t format = 0;
@@ -75,6 +71,11 @@ struct Ruleset {
     Tags unread;
     field.required("format", whole(format, kRulesFormat, kRulesFormat), "The version of this format.");
     field.optional("$schema", schema, "For editors. It is not read.");
+    field.optional("tables", tables, "By name. A formula looks one up as `NAME(key)` or `NAME(row, column)`.");
+    field.optional("constants", constants, "By name: numbers, or text in single quotes, that formulas read as `NAME`.");
+    field.optional("formulas", formulas, "By name. A formula uses one as `NAME` or `NAME(arguments)`.");
+    field.optional("variables", variables, "By name.");
+    field.optional("states", states, "By id: states of your own, beside `stun` and `silence`.");
     field.optional("attributes", attributes, "By name.");
     field.optional("resources", resources, "By name.");
     field.optional("damage_types", damage_types, "By id: the stages that such damage passes through, in order.");

@@ -7,10 +7,6 @@
 
 namespace riposte {
 
-/// Units as one unit sees them. A trigger that leaves out `source` or `target` has `kAnyone`.
-enum class Pool : std::uint8_t { kSelf, kAllies, kTeam, kEnemies, kAll, kAnyone };
-inline constexpr auto kPoolNames = std::to_array<std::string_view>({"self", "allies", "team", "enemies", "all"});
-
 struct NamedUnit {
   std::string_view name;
   Who who;
@@ -25,7 +21,7 @@ struct Selector {
   static constexpr std::string_view kDoc =
       "Picks units from a pool, which holds them in the order listed, party first.";
 
-  enum class Kind : std::uint8_t { kDefault, kUnit, kPool };
+  enum class Kind : std::uint8_t { kDefault, kUnit, kOwner, kPool };
 
   Kind kind = Kind::kDefault;
   Who who = Who::kSelf;
@@ -34,9 +30,16 @@ struct Selector {
   std::optional<Formula> lowest;
   std::optional<Formula> highest;
   bool random = false;
-  bool dead = false;
+  std::optional<Formula> weight;
+  Among among = Among::kField;
   Count count;
+  /// None, or the selector to use when this one finds nobody.
+  std::vector<Selector> otherwise;
 
+  /// This or an `else` holds such units.
+  bool looks(Among where_to) const {
+    return (kind == Kind::kPool && among == where_to) || (!otherwise.empty() && otherwise.front().looks(where_to));
+  }
   bool ranks() const { return lowest || highest || random; }
 
   void describe(auto& field) {
@@ -49,7 +52,15 @@ struct Selector {
     field.optional("highest", highest, "Picks those for which this is highest.", candidate);
     field.optional("random", random, "Picks at random, each unit at most once.");
     field.optional("count", count, "How many. It is 1 with `lowest`, `highest` or `random`, and required without.");
+    field.optional("weight", weight, "With `random`: each candidate's share of the chance. Default: 1.", candidate);
+    bool dead = false;
+    bool bench = false;
     field.optional("dead", dead, "The pool holds the dead in place of the living.");
+    field.optional("bench", bench, "The pool holds the living on the bench in place of those on the field.");
+    among = dead ? Among::kDead : (bench ? Among::kBench : Among::kField);
+    field.optional("else", AtMostOne<Selector>{otherwise}, "The selector to use when this one finds nobody.");
+    field.check(!(dead && bench), "bench", "'dead' holds those on the bench too; give only one");
+    field.check(random || !weight, "weight", "'weight' needs 'random'");
     field.check(int{field.has("lowest")} + int{field.has("highest")} + int{random} <= 1, "",
                 "give only one of 'lowest', 'highest' and 'random'");
     field.check(ranks() || field.has("count"), "count", "'count' is required without 'lowest', 'highest' or 'random'");

@@ -2,35 +2,92 @@
 
 #include "resolver/rules/action.hpp"
 #include "resolver/rules/definition.hpp"
+#include "resolver/rules/state.hpp"
 
 namespace riposte {
+
+/// By the places of `Vocabulary::skill_fields`: a number, or a symbol. Those that a skill lacks are 0.
+struct SkillFields {
+  std::vector<Fixed> values;
+
+  Fixed operator[](std::size_t place) const { return place < values.size() ? values[place] : kZero; }
+};
+
+/// What a skill costs, by resource or `hp`, in order of name.
+struct Cost : std::vector<std::pair<ResourceId, Formula>> {};
 
 struct Skill : Definition {
   static constexpr std::string_view kName = "skill";
   static constexpr std::string_view kDoc = "What a unit does with its turn, or a `cast` action casts.";
 
   Selector target{.kind = Selector::Kind::kPool, .count = {1}};
-  Entries<ResourceId, Formula> cost;
+  Cost cost;
   std::int32_t cooldown = 0;
   Formula condition{kOne};
   Formula accuracy{kOne};
   bool basic = false;
   ActionList actions;
+  SkillFields fields;
+  Formula priority;
+  Formula weight{kOne};
+  bool cut_in = false;
+  std::int32_t start_cooldown = 0;
+  /// 0 for no limit.
+  std::int32_t charges = 0;
+  std::int32_t recharge = 0;
+  std::vector<const Buff*> passives;
 
+  /// The states under which it can't be cast.
+  States forbidden_by = States::kNone;
   /// It can do something for a dead target, so a `cast` action does not pass over one.
   bool reaches_dead = false;
 
   void describe(auto& field) {
-    const Scope looking = field.scope().without_dice();
+    Scope scope = field.scope();
+    scope.skill = true;
+    const Scope looking = scope.without_dice();
+    field.optional(
+        "fields", fields,
+        "Numbers and text of your own, read as `skill.NAME` here and in damage stages, and as `event.skill.NAME`.");
     field.optional("target", target, "Whom it is cast on. Default: the first living enemy.", looking);
-    field.optional("cost", cost, "Resources to pay, by name.", looking);
+    field.optional("cost", cost, "Resources to pay, by name, or `hp`, of which at least 1 must be left.", looking);
     field.optional("cooldown", whole(cooldown, 0), "It can't be chosen in the unit's next so many turns.");
     field.optional("if", condition, "It can be chosen only while this holds.", looking);
-    field.optional("accuracy", accuracy, "The chance to hit, rolled once for each target.",
-                   field.scope().with_target());
+    field.optional("accuracy", accuracy, "The chance to hit, rolled once for each target.", scope.with_target());
     field.optional("basic", basic, "Silence does not forbid it.");
-    field.optional("actions", actions, "Each runs on each target in turn.");
+    field.optional("actions", actions, "Each runs on each target in turn.", scope);
+    field.optional("priority", priority,
+                   "When choices are declared at the start of the round, higher acts first. Default: 0.", looking);
+    field.optional("weight", weight, "Its share of the chance, for a unit that chooses by weight. Default: 1.",
+                   looking);
+    field.optional("cut_in", cut_in, "It is cast between turns, as soon as it is usable, and never as an act.");
+    field.optional("start_cooldown", whole(start_cooldown, 0), "Its cooldown when a unit starts with it or gains it.");
+    field.optional("charges", whole(charges, 1), "How many times it can be chosen. Default: no limit.");
+    field.optional("recharge", whole(recharge, 1), "A spent charge comes back after this many of the unit's turns.");
+    field.check(recharge == 0 || charges > 0, "recharge", "'recharge' needs 'charges'");
+    field.optional("passives", passives,
+                   "Buffs that a unit bears while it knows the skill. Their `applied` and `removed` triggers run as it "
+                   "is gained and lost.");
     field.labels(tags);
+  }
+};
+
+/// A skill as a unit knows it. Its id alone will do.
+struct SkillEntry {
+  static constexpr std::string_view kName = "known_skill";
+  static constexpr std::string_view kDoc = "A skill with the state that a unit knows it in.";
+
+  const Skill* skill = nullptr;
+  std::int32_t rank = 1;
+  /// Negative for the skill's own.
+  std::int32_t cooldown = -1;
+  std::int32_t charges = -1;
+
+  void describe(auto& field) {
+    field.required("skill", skill, "Which.");
+    field.optional("rank", whole(rank, 1), "Read as `skill.rank`. Default: 1.");
+    field.optional("cooldown", whole(cooldown, 0), "Default: the skill's `start_cooldown`.");
+    field.optional("charges", whole(charges, 0), "Default: the skill's `charges`. Those of several entries add up.");
   }
 };
 

@@ -8,7 +8,20 @@ namespace riposte {
 enum class Phase : std::uint8_t { kOn, kBefore, kOwnBuff };
 
 /// The event types that can be changed before they land.
-inline constexpr EventMask kInterceptable = mask_of(EventType::kDamage, EventType::kHeal, EventType::kBuffAdded);
+inline constexpr EventMask kInterceptable =
+    mask_of(EventType::kDamage, EventType::kHeal, EventType::kBuffAdded, EventType::kCast, EventType::kHit);
+
+/// Which event types are listened for, by phase.
+struct Ears {
+  std::array<EventMask, 2> types{};
+
+  bool hear(Phase phase, EventType type) const { return (types[index_of(phase)] & mask_of(type)) != 0; }
+  void add(Phase phase, EventType type) { types[index_of(phase)] |= mask_of(type); }
+  void add(const Ears& other) {
+    types[0] |= other.types[0];
+    types[1] |= other.types[1];
+  }
+};
 
 /// The value of `on` or `before`.
 struct Moment {
@@ -57,12 +70,15 @@ struct Trigger {
   TriggerLimit limit;
   std::optional<Formula> amount;
   bool cancel = false;
+  std::optional<Selector> redirect;
+  std::int32_t every = 1;
   ActionList actions;
 
   Symbol pointer = Symbol::kNone;
-  /// Where its counters stand among an instance's cells, if it has a limit.
+  /// Where its counters stand among an instance's cells, if it counts.
   std::uint32_t counters = 0;
 
+  bool counts() const { return limit.any() || every > 1; }
   bool hears(Phase phase, EventType type) const { return moment.phase == phase && moment.event->type == type; }
 
   void describe(auto& field) {
@@ -83,8 +99,15 @@ struct Trigger {
     field.optional("immediate", immediate, "Runs after the current hit or action, not after the whole step.");
     field.optional("while_dying", while_dying, "Still runs between the bearer's death and the stack emptying.");
     field.optional("limit", limit, "How often it may fire.");
+    field.optional("every", whole(every, 1), "It fires only on every Nth event that passes its checks. Default: 1.");
     field.optional("amount", amount, "With `before`: the new amount.", scope);
-    field.optional("cancel", cancel, "With `before`: the event does not happen.");
+    field.optional(
+        "cancel", cancel,
+        "With `before`: the event does not happen. A cancelled `hit` is a `miss`, and a cancelled `cast` a `fizzle`.");
+    field.optional(
+        "redirect", redirect,
+        "With `before`: the event goes to this unit instead. With nobody else to go to, the trigger does not fire.",
+        scope);
     check_changes(field, event);
 
     scope.prevented = scope.early;
@@ -110,6 +133,10 @@ struct Trigger {
     const bool before = field.has("before");
     field.check(before || !field.has("amount"), "amount", "'amount' needs 'before'");
     field.check(before || !field.has("cancel"), "cancel", "'cancel' needs 'before'");
+    field.check(before || !redirect, "redirect", "'redirect' needs 'before'");
+    field.check(!redirect || !cancel, "redirect", "give either 'redirect' or 'cancel'");
+    field.check(!redirect || event.type != EventType::kCast, "redirect",
+                "redirect a skill before its 'hit', not before its 'cast'");
     field.check(!before || !amount || event.find("amount") != nullptr, "amount",
                 "this type of event has no 'amount' to change");
   }

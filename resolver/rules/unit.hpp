@@ -5,12 +5,46 @@
 
 namespace riposte {
 
+/// A buff as a unit starts with it. Its id alone will do.
+struct BuffEntry {
+  static constexpr std::string_view kName = "starting_buff";
+  static constexpr std::string_view kDoc = "A buff with the state that a unit starts with it in.";
+
+  const Buff* buff = nullptr;
+  std::int32_t stacks = 1;
+  std::optional<Duration> duration;
+  std::vector<std::pair<std::uint32_t, Fixed>> values;
+  std::optional<Amount> shield;
+
+  void describe(auto& field) {
+    field.required("buff", buff, "Which.");
+    field.optional("stacks", whole(stacks, 1), "With `reapply: stack`. Default: 1.");
+    field.optional("duration", duration, "What is left, of the parts that it gives. Default: all of it.");
+    field.optional("values", GivenValues<Fixed>{buff != nullptr ? &buff->values.names : nullptr, values},
+                   "Replace those of the buff's own.");
+    field.optional("shield", shield, "What is left of its shield.");
+    if (buff == nullptr) return;
+    field.check(stacks == 1 || buff->reapply == Reapply::kStack, "stacks",
+                R"('stacks' needs a buff with "reapply": "stack")");
+    field.check(stacks <= std::min(buff->max_stacks, buff->stack_limit()), "stacks",
+                "more stacks than this buff can have");
+    field.check(!shield || buff->shield, "shield", "this buff has no shield");
+    field.check(!duration || duration->turns == 0 || !buff->is_wide(), "duration",
+                "a buff that covers many units counts 'rounds', not 'turns'");
+  }
+};
+
+/// Buffs for a whole side or the field to start with.
+struct WideBuffs {
+  std::vector<BuffEntry> entries;
+};
+
 struct Item : Definition {
   static constexpr std::string_view kName = "item";
   static constexpr std::string_view kDoc = "Equipment.";
 
   Entries<AttributeId, Fixed> attributes;
-  std::vector<const Skill*> skills;
+  std::vector<SkillEntry> skills;
   std::vector<const Buff*> passives;
 
   void describe(auto& field) {
@@ -21,10 +55,26 @@ struct Item : Definition {
   }
 };
 
-/// A whole number that is not negative.
-struct Amount {
-  Fixed value;
+struct InlineItem : Item {
+  static constexpr std::string_view kName = "inline_item";
+  static constexpr std::string_view kDoc =
+      "Equipment that is written out in place, such as a player's own rolled sword.";
+
+  void describe(auto& field) {
+    std::string_view own_id;
+    field.optional("id", own_id, "The game's own id of it. It is not read.");
+    Item::describe(field);
+  }
 };
+
+/// An item of the ruleset's, or one that is written out in place.
+struct Equipped {
+  const Item* item = nullptr;
+  std::shared_ptr<const Item> own;
+};
+
+enum class Choose : std::uint8_t { kFirst, kWeighted };
+inline constexpr auto kChooseNames = std::to_array<std::string_view>({"first", "weighted"});
 
 /// A template, or a unit of a request with its template's keys beneath its own. `id` is the template's.
 struct UnitSpec : Definition {
@@ -35,29 +85,42 @@ struct UnitSpec : Definition {
   std::int32_t level = 1;
   Entries<AttributeId, Fixed> attributes;
   Entries<AttributeId, Fixed> growth;
-  std::vector<const Item*> equipment;
-  std::vector<const Skill*> skills;
+  std::vector<Equipped> equipment;
+  std::vector<SkillEntry> skills;
   std::vector<const Buff*> passives;
-  std::vector<const Buff*> buffs;
+  std::vector<BuffEntry> buffs;
   std::optional<Amount> hp;
   Entries<ResourceId, Amount> resources;
+  Entries<VariableId, Fixed> variables;
+  Choose choose = Choose::kFirst;
+  bool bench = false;
+  std::int32_t row = 1;
+  /// 0 for the first that is free.
+  std::int32_t slot = 0;
 
   void describe(auto& field) {
     field.optional("level", whole(level, 1), "Default: 1.");
     field.optional("attributes", attributes, "Values at level 1.");
     field.optional("growth", growth, "What each level after the first adds.");
-    field.optional("equipment", equipment, "Items that it wears.");
-    field.optional("skills", skills, "On its turn it casts the first that is usable.");
+    field.optional("equipment", equipment, "Items that it wears: ids, or items written out in place.");
+    field.optional("skills", skills, "What it chooses among on its turn.");
     field.optional("passives", passives, "Buffs that `remove_buff` and death leave alone.");
     field.optional("buffs", buffs, "Buffs that it starts with.");
     field.optional("hp", hp, "Its HP at the start, if not full. With 0 it starts dead.");
     field.optional("resources", resources, "Its resources at the start, if not their `start`.");
+    field.optional("variables", variables, "Its variables at the start, if not their `start`.");
+    field.optional("choose", choice(choose, kChooseNames),
+                   "The `first` usable skill in its list, which is the default, or one at random by `weight`.");
+    field.optional("bench", bench, "It starts on the bench.");
+    field.optional("row", whole(row, 1), "Read as `unit.row`. Default: 1.");
+    field.optional("slot", whole(slot, 1),
+                   "Its place in its row, read as `unit.slot`. Default: the first that is free.");
     field.labels(tags);
   }
 
   std::size_t starting_buff_count() const {
     std::size_t count = passives.size() + buffs.size();
-    for (const Item* item : equipment) count += item != nullptr ? item->passives.size() : 0;
+    for (const Equipped& worn : equipment) count += worn.item != nullptr ? worn.item->passives.size() : 0;
     return count;
   }
 };

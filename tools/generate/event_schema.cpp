@@ -15,13 +15,19 @@ constexpr std::string_view kShared = R"({
     "required": ["name", "amount"], "properties": {"name": {"type": "string"}, "amount": {"type": "number"}}}},
   "buff_state": {"type": "object", "additionalProperties": false, "required": ["buff", "instance", "stacks"],
     "properties": {"buff": {"type": "string"}, "instance": {"type": "integer"}, "stacks": {"type": "integer"},
-      "passive": {"const": true}, "duration": {"$ref": "#/$defs/amounts"}, "shield": {"type": "integer"}}}})";
+      "passive": {"const": true}, "duration": {"$ref": "#/$defs/amounts"}, "shield": {"type": "integer"},
+      "covers": {"enum": ["team", "enemies", "all"]}}}})";
 
 constexpr std::string_view kCondition = R"({
   "id": {"type": "string"}, "side": {"enum": ["party", "enemy"]}, "hp": {"type": "integer"},
   "max_hp": {"type": "integer"}, "resources": {"$ref": "#/$defs/amounts"},
   "buffs": {"type": "array", "items": {"$ref": "#/$defs/buff_state"}}})";
-constexpr std::string_view kOptionalCondition = R"({"template": {"type": "string"}})";
+constexpr std::string_view kOptionalCondition = R"({
+  "template": {"type": "string"}, "place": {"enum": ["bench", "gone"]}, "owner": {"type": "string"},
+  "variables": {"$ref": "#/$defs/amounts"}})";
+constexpr std::string_view kOptionalView = R"({
+  "row": {"type": "integer"}, "slot": {"type": "integer"},
+  "skill_states": {"type": "object", "additionalProperties": {"$ref": "#/$defs/amounts"}}})";
 
 constexpr std::string_view kView = R"({
   "level": {"type": "integer"}, "attributes": {"$ref": "#/$defs/amounts"}, "resource_max": {"$ref": "#/$defs/amounts"},
@@ -55,16 +61,18 @@ class ObjectSchema {
   Json required_ = Json::array();
 };
 
-Json unit_schema(std::string_view more, std::string_view doc) {
+Json unit_schema(std::string_view more, std::string_view optional, std::string_view doc) {
   ObjectSchema unit;
   unit.add_all(kCondition, true);
   unit.add_all(kOptionalCondition, false);
   unit.add_all(more, true);
+  unit.add_all(optional, false);
   return unit.finish(doc);
 }
 
 std::string schema_of(const EventField& field) {
   switch (field.kind) {
+    case Kind::kFlag: return R"({"const": true})";
     case Kind::kNumber: return R"({"type": "number"})";
     case Kind::kUnits: return R"({"type": "array", "items": {"type": "string"}})";
     case Kind::kBreakdown: return R"({"$ref": "#/$defs/breakdown"})";
@@ -89,10 +97,11 @@ Json schema_of(const EventSpec& spec) {
 
 std::string event_schema_text() {
   Json definitions = Json::parse(kShared);
-  definitions.set("unit_state", unit_schema(kView, "A unit as it joins the battle."));
-  definitions.set("unit_result", unit_schema(kTally, "A unit as the battle ends."));
+  definitions.set("unit_state", unit_schema(kView, kOptionalView, "A unit as it joins the battle."));
+  definitions.set("unit_result", unit_schema(kTally, "{}", "A unit as the battle ends."));
   Json cases = Json::array();
   for (const EventSpec& spec : event_specs()) {
+    if (!spec.logged) continue;
     definitions.set(fmt::format("{}_event", spec.name), schema_of(spec));
     cases.push_back(Json::parse(fmt::format(R"({{"$ref": "#/$defs/{}_event"}})", spec.name)));
   }

@@ -127,7 +127,22 @@ class Describer {
   }
   static Shape shape(Of<Formula>) { return {R"({"$ref":"#/$defs/formula"})", "formula"}; }
   static Shape shape(Of<Values>) { return map_of(shape(Of<Identifier>{}), shape(Of<Formula>{})); }
-  static Shape shape(Of<States>) { return list_of(one_word_of({kStateNames.begin(), kStateNames.end()})); }
+  static Shape shape(Of<States>) { return list_of({id_of("").schema, "`stun`, `silence` or a state of your own"}); }
+  static Shape shape(Of<CountFormula>) { return shape(Of<Formula>{}); }
+  static Shape shape(Of<FormulaText>) { return shape(Of<Formula>{}); }
+  static Shape shape(Of<Constant>) { return shape(Of<Formula>{}); }
+  static Shape shape(Of<Cost>) { return map_of(shape(Of<ResourceId>{}), shape(Of<Formula>{})); }
+  static Shape shape(Of<VariableId>) { return {shape(Of<Identifier>{}).schema, "variable"}; }
+  static Shape shape(Of<SkillFields>) {
+    return map_of(shape(Of<Identifier>{}),
+                  either(either(shape(Of<Fixed>{}), shape(Of<bool>{})), shape(Of<std::string_view>{})));
+  }
+  static Shape shape(Of<TableRows>) {
+    const auto level_of = [](const Shape& entry) {
+      return either(map_of(shape(Of<std::string_view>{}), entry), list_of(entry));
+    };
+    return {level_of(either(shape(Of<Fixed>{}), level_of(shape(Of<Fixed>{})))).schema, "object or list"};
+  }
   static Shape shape(Of<Who>) { return one_word_of(unit_names()); }
   static Shape shape(Of<AttributeId>) { return {shape(Of<Identifier>{}).schema, "attribute"}; }
   static Shape shape(Of<ResourceId>) { return {shape(Of<Identifier>{}).schema, "resource"}; }
@@ -146,10 +161,30 @@ class Describer {
     return list_of(object<codec::UnitFields>(), fmt::format(R"(,"minItems":1,"maxItems":{})", limits::kUnitsPerSide));
   }
 
+  // These have a short form.
+  Shape shape(Of<SkillEntry>) { return either(id_of("skill"), object<SkillEntry>()); }
+  Shape shape(Of<BuffEntry>) { return either(id_of("buff"), object<BuffEntry>()); }
+  Shape shape(Of<Equipped>) { return either(id_of("item"), object<InlineItem>()); }
+  Shape shape(Of<FormulaRule>) { return either(shape(Of<Formula>{}), object<FormulaRule>()); }
+  Shape shape(Of<TurnOrder>) { return either(shape(Of<Formula>{}), object<TurnOrder>()); }
+  Shape shape(Of<Verdict>) {
+    return either(one_word_of({Verdict::kOutcomes.begin(), Verdict::kOutcomes.end()}), object<Verdict>());
+  }
+
+  Shape shape(Of<WideBuffs>) { return list_of(shape(Of<BuffEntry>{})); }
+  template <class Item>
+  Shape shape(Of<AtMostOne<Item>>) {
+    return shape(Of<Item>{});
+  }
+  template <class Value>
+  Shape shape(Of<GivenValues<Value>>) {
+    return map_of(shape(Of<Identifier>{}), shape(Of<Value>{}));
+  }
   Shape shape(Of<DamageType>) { return list_of(object<Stage>()); }
 
   Shape shape(Of<Selector>) {
     std::vector<std::string_view> names = unit_names();
+    names.emplace_back("owner");
     names.insert(names.end(), kPoolNames.begin() + 1, kPoolNames.end());
     return {either(one_word_of(names), object<Selector>()).schema, "[selector](rules.md#selectors)"};
   }
@@ -189,7 +224,9 @@ class Describer {
   }
   template <class Item>
   Shape shape(Of<Section<Item>>) {
-    const bool read_by_formulas = std::is_same_v<Item, Attribute> || std::is_same_v<Item, Resource>;
+    const bool read_by_formulas = std::is_same_v<Item, Attribute> || std::is_same_v<Item, Resource> ||
+                                  std::is_same_v<Item, Variable> || std::is_base_of_v<NamedFormula, Item> ||
+                                  std::is_same_v<Item, TableRule>;
     return map_of(read_by_formulas ? shape(Of<Identifier>{}) : Shape{id_of("").schema, "id"}, shape(Of<Item>{}));
   }
   template <class Described>

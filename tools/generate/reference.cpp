@@ -47,7 +47,7 @@ std::string event_row(const EventSpec& spec) {
     if (!field.words.empty()) fields.back() += fmt::format(" ({})", fmt::join(field.words, ", "));
   }
   return fmt::format("| `{}` | {} | {}{} |\n", spec.name, fmt::join(fields, ", "), spec.doc,
-                     spec.hearable ? "" : " It can't be heard.");
+                     spec.hearable || !spec.logged ? "" : " It can't be heard.");
 }
 
 }  // namespace

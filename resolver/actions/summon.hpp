@@ -1,0 +1,117 @@
+#pragma once
+
+#include "resolver/battle/attributes.hpp"
+#include "resolver/battle/caps.hpp"
+#include "resolver/battle/evaluate.hpp"
+#include "resolver/battle/events.hpp"
+#include "resolver/battle/joining.hpp"
+#include "resolver/battle/roster.hpp"
+#include "resolver/battle/views.hpp"
+
+namespace riposte::actions {
+
+struct Lifetime {
+  static constexpr std::string_view kName = "lifetime";
+  static constexpr std::string_view kDoc = "How long a summon stays.";
+
+  CountFormula turns;
+  CountFormula rounds;
+
+  void describe(auto& field) {
+    field.optional("turns", turns, "Its own turns.");
+    field.optional("rounds", rounds, "It leaves after this many `round_end`s.");
+  }
+};
+
+struct Summon final : Action {
+  static constexpr std::string_view kName = "summon";
+  static constexpr std::string_view kDoc = "Adds a unit to the side of `self`, who owns it. Its id is `TEMPLATE#N`.";
+
+  const UnitSpec* spec = nullptr;
+  std::int32_t cap = limits::kUnitsPerSide;
+  bool replace_oldest = false;
+  bool bound = true;
+  Lifetime lifetime;
+  std::optional<Formula> level;
+  Entries<AttributeId, Formula> attributes;
+
+  void describe(auto& field) {
+    field.required("template", spec, "What it is.");
+    field.optional("count", hits, "How many. Default: 1.");
+    field.optional("cap", whole(cap, 1),
+                   "The most of this template that the owner has at once. Past it, nothing happens.");
+    field.optional("replace_oldest", replace_oldest, "At the cap, the oldest is dismissed to make room.");
+    field.optional("lifetime", lifetime, "Default: for ever.");
+    field.optional("bound", bound, "It is dismissed when its owner dies or leaves the field. Default: `true`.");
+    field.optional("level", level, "Default: the template's.");
+    field.optional("attributes", attributes, "Added to its base, so that it can scale with its owner.");
+    describe_once(field);
+  }
+
+  void apply(Battle& battle, const Context& context) const override {
+    const Unit& owner = battle.units[context.self()];
+    if (owner.place != Place::kField || (!owner.alive() && !context.while_dying) || !make_room(battle, context)) return;
+    const UnitId id = create(battle, context);
+    Event& event = begin_event(battle, EventType::kSummon, context);
+    event.target = id;
+    event.names[Event::kWord] = spec->id;
+    show_unit(battle, id);
+    Context after = context;
+    after.cause = publish(battle);
+    const Unit& unit = battle.units[id];
+    enter(battle, after, id, unit.row, unit.slot);
+    after.source = id;
+    place_wide_buffs(battle, &after, id, spec->buffs);
+  }
+
+  Effects effects() const override {
+    return {.events = mask_of(EventType::kSummon, EventType::kEnter, EventType::kLeave), .lands_on_to = false};
+  }
+
+ private:
+  bool make_room(Battle& battle, const Context& context) const {
+    const std::vector<UnitId>& members = battle.side(battle.units[context.self()].side).members;
+    battle.spend_work(static_cast<std::int64_t>(members.size()));
+    const auto is_sibling = [&](UnitId id) {
+      const Unit& unit = battle.units[id];
+      return unit.active() && unit.summoning.owner == context.self() && unit.spec == spec;
+    };
+    const bool at_cap = std::ranges::count_if(members, is_sibling) >= cap;
+    if (at_cap && !replace_oldest) return false;
+    const std::size_t present =
+        std::ranges::count_if(members, [&](UnitId id) { return battle.units[id].place != Place::kGone; });
+    if (battle.summons >= limits::kSummons || (!at_cap && present >= limits::kUnitsPerSide)) {
+      warn(battle, word("summon_limit"), pointer);
+      return false;
+    }
+    if (at_cap) leave(battle, context, *std::ranges::find_if(members, is_sibling), Place::kGone, word("dismissed"));
+    return true;
+  }
+
+  UnitId create(Battle& battle, const Context& context) const {
+    const auto length = [&](const CountFormula& part) {
+      return part.formula ? evaluate_count(battle, *part.formula, context) : 0;
+    };
+    Summoning summoning{.owner = context.self(), .bound = bound};
+    summoning.left.turns = length(lifetime.turns);
+    summoning.left.rounds = length(lifetime.rounds);
+    const std::int32_t its_level = level ? evaluate_count(battle, *level, context) : spec->level;
+    std::vector<std::pair<AttributeId, Fixed>> bonuses;
+    bonuses.reserve(attributes.size());
+    for (const auto& [attribute, formula] : attributes)
+      bonuses.emplace_back(attribute, evaluate(battle, formula, context));
+
+    ++battle.summons;
+    const Side side = battle.units[context.self()].side;
+    const std::int32_t slot = free_slot(battle, side, spec->row);
+    const UnitId id = add_unit(battle, *spec, side, its_level, summoning);
+    battle.units[id].slot = slot;
+    for (const auto& [attribute, bonus] : bonuses) add_to_base(battle, id, attribute, bonus);
+    fill_gauges(battle, id);
+    outfit_unit(battle, id);
+    set_starting_gauges(battle, id);
+    return id;
+  }
+};
+
+}  // namespace riposte::actions

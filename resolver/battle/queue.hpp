@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "resolver/log/event.hpp"
+#include "resolver/rules/skill.hpp"
+
+namespace riposte {
+
+/// One unit's standing in the current round.
+struct Pace {
+  /// Speed times time, both in millionths, so that nothing is lost to rounding.
+  Int128 gauge = 0;
+  const Skill* declared = nullptr;
+  std::int32_t turns = 0;
+  std::int32_t extra_turns = 0;
+  bool has_cut_in = false;
+};
+
+/// Where the battle stands among its queued steps.
+struct Queue {
+  enum class Step : std::uint8_t {
+    kBattleStart,
+    kRoundStart,
+    kNextTurn,
+    kAct,
+    kTurnEnd,
+    kTurnCountdown,
+    kRoundCountdown,
+    kRoundLimit
+  };
+
+  Step next = Step::kBattleStart;
+  /// Without a gauge: the round's order, and how many of it have been reached.
+  std::vector<UnitId> order;
+  std::uint32_t reached = 0;
+  /// With a gauge: how much of the round has passed, from 0 to 1.
+  Fixed time;
+  /// Those who are owed an extra turn, first come first.
+  std::vector<UnitId> extra;
+  IdVector<UnitId, Pace> paces;
+
+  UnitId actor = UnitId::kNone;
+  bool is_extra_turn = false;
+  Seq round_start = 0;
+  Seq turn_start = 0;
+};
+
+}  // namespace riposte

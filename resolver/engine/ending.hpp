@@ -1,0 +1,14 @@
+#pragma once
+
+#include "resolver/battle/battle.hpp"
+
+namespace riposte {
+
+void end_battle(Battle& battle, Symbol outcome, Symbol reason);
+
+/// Ends the battle if a side has nobody left.
+void check_for_defeat(Battle& battle);
+
+void end_at_round_limit(Battle& battle);
+
+}  // namespace riposte

@@ -1,0 +1,113 @@
+#include "resolver/engine/rounds.hpp"
+
+#include "resolver/battle/caps.hpp"
+#include "resolver/battle/events.hpp"
+#include "resolver/battle/roster.hpp"
+#include "resolver/battle/targeting.hpp"
+#include "resolver/battle/turns.hpp"
+#include "resolver/engine/choice.hpp"
+
+namespace riposte {
+namespace {
+
+void sort_order(Battle& battle) {
+  battle.ranked.clear();
+  for (const UnitId id : battle.unit_ids()) {
+    if (battle.units[id].active()) battle.ranked.emplace_back(-order_key(battle, id), id);
+  }
+  sort_ranked(battle);
+  battle.queue.order.clear();
+  for (const auto& [key, id] : battle.ranked) battle.queue.order.push_back(id);
+}
+
+/// A stable insertion sort, which needs no memory and is quick on an order that mostly stays.
+void put_priorities_first(Battle& battle) {
+  std::vector<UnitId>& order = battle.queue.order;
+  std::vector<Fixed>& priorities = battle.amounts;
+  priorities.clear();
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    priorities.push_back(declared_priority(battle, order[i]));
+    for (std::size_t j = i; j > 0 && priorities[j] > priorities[j - 1]; --j) {
+      std::swap(priorities[j], priorities[j - 1]);
+      std::swap(order[j], order[j - 1]);
+    }
+  }
+}
+
+void log_declarations(Battle& battle) {
+  for (const UnitId id : battle.queue.order) {
+    const Skill* skill = battle.queue.paces[id].declared;
+    if (skill == nullptr) continue;
+    begin_event(battle, EventType::kDeclare, battle.queue.round_start, id).names[Event::kSkill] = skill->id;
+    publish(battle);
+  }
+}
+
+UnitId next_actor(Battle& battle) {
+  Queue& queue = battle.queue;
+  while (!queue.extra.empty()) {
+    const UnitId id = queue.extra.front();
+    queue.extra.erase(queue.extra.begin());
+    queue.is_extra_turn = true;
+    if (battle.units[id].active()) return id;
+  }
+  queue.is_extra_turn = false;
+  if (battle.rules->battle.uses_gauge()) return run_gauge(battle);
+  while (queue.reached < queue.order.size()) {
+    const UnitId id = queue.order[queue.reached++];
+    if (battle.units[id].active()) return id;
+  }
+  return UnitId::kNone;
+}
+
+}  // namespace
+
+void start_round(Battle& battle) {
+  const BattleRules& rules = battle.rules->battle;
+  const bool declares = rules.choices == BattleRules::Choices::kRoundStart;
+  Queue& queue = battle.queue;
+  ++battle.round;
+  ++battle.epoch;
+  queue.reached = 0;
+  queue.time = kZero;
+  for (Pace& pace : queue.paces) pace = {.gauge = pace.gauge, .has_cut_in = pace.has_cut_in};
+
+  if (declares) declare_choices(battle);
+  if (rules.uses_gauge()) {
+    forecast_gauge(battle);
+  } else {
+    sort_order(battle);
+  }
+  if (declares) put_priorities_first(battle);
+  begin_event(battle, EventType::kRoundStart, 0);
+  show_order(battle);
+  queue.round_start = publish(battle);
+  settle_caps(battle, queue.round_start);
+  if (declares) log_declarations(battle);
+}
+
+bool start_turn(Battle& battle) {
+  Queue& queue = battle.queue;
+  queue.actor = next_actor(battle);
+  if (battle.rules->has_cut_ins) {
+    for (Pace& pace : queue.paces) pace.has_cut_in = false;
+  }
+  if (queue.actor == UnitId::kNone) return false;
+  begin_event(battle, EventType::kTurnStart, queue.round_start, queue.actor).numbers[Event::kExtra] =
+      Fixed::from_bool(queue.is_extra_turn);
+  queue.turn_start = publish(battle);
+  return true;
+}
+
+bool replace_the_fallen(Battle& battle) {
+  battle.may_have_gaps = false;
+  bool replaced = false;
+  for (const Side side : {Side::kParty, Side::kEnemy}) {
+    for (UnitId gap{}; (gap = first_gap(battle, side)) != UnitId::kNone; replaced = true) {
+      swap_in(battle, {.cause = battle.units[gap].departure}, gap, first_on_bench(battle, side), word("replaced"));
+    }
+  }
+  return replaced;
+}
+
+}  // namespace riposte

@@ -1,0 +1,33 @@
+#include "resolver/engine/usability.hpp"
+
+#include "resolver/battle/evaluate.hpp"
+
+namespace riposte {
+namespace {
+
+Symbol hindrance_of(Battle& battle, const KnownSkill& known, const Context& context) {
+  const Skill& skill = *known.skill;
+  const Unit& unit = battle.units[context.self()];
+  if (const Symbol ban = ban_on(unit, skill); ban != Symbol::kNone) return ban;
+  if (known.cooldown > 0) return word("cooldown");
+  if (known.charges == 0) return word("charges");
+  for (const auto& [resource, cost] : skill.cost) {
+    const Fixed held =
+        resource == ResourceId::kHp ? unit.hp.value - kOne : battle.resource(context.self(), resource).value;
+    if (held < evaluate_amount(battle, cost, context)) return word("cost");
+  }
+  return holds(battle, skill.condition, context) ? Symbol::kNone : word("condition");
+}
+
+}  // namespace
+
+Usability examine(Battle& battle, UnitId id, const KnownSkill& known, Seq cause, Breadth breadth) {
+  Usability usability{.context = skill_context(Context::of(id, cause), *known.skill, known.rank)};
+  usability.hindrance = hindrance_of(battle, known, usability.context);
+  if (!usability) return usability;
+  usability.candidates = find_candidates(battle, known.skill->target, usability.context, breadth);
+  if (usability.candidates.units.empty()) usability.hindrance = word("no_target");
+  return usability;
+}
+
+}  // namespace riposte

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "resolver/core/symbols.hpp"
+#include "resolver/formula/formula.hpp"
+#include "resolver/formula/table.hpp"
+
+namespace riposte {
+
+/// Text that is compiled anew wherever it is used, so that it reads the names of that place.
+struct NamedFormula {
+  std::vector<std::string> parameters;
+  std::string text;
+  /// It has been reported, so its uses need not be.
+  bool faulty = false;
+};
+
+/// Every name that a ruleset declares.
+struct Vocabulary {
+  NameTable attributes;
+  NameTable resources;
+  NameTable variables;
+  NameTable states;
+  NameTable damage_types;
+  /// Those of all damage types.
+  NameTable stages;
+  NameTable skills;
+  /// Those of all skills.
+  NameTable skill_fields;
+  NameTable buffs;
+  NameTable items;
+  NameTable templates;
+  NameTable constants;
+  NameTable formulas;
+  NameTable tables;
+
+  /// Each in the order of its names above.
+  std::vector<bool> variable_is_battles;
+  std::vector<bool> skill_field_is_text;
+  std::vector<const NamedFormula*> constant_texts;
+  std::vector<const NamedFormula*> formula_texts;
+  std::vector<const Table*> table_contents;
+
+  static Quantity final_of(AttributeId attribute) { return static_cast<Quantity>(attribute); }
+  Quantity base_of(AttributeId attribute) const {
+    return static_cast<Quantity>(attributes.size() + index_of(attribute));
+  }
+  Quantity max_of(ResourceId resource) const {
+    return static_cast<Quantity>(2 * attributes.size() + index_of(resource));
+  }
+  std::size_t quantity_count() const { return 2 * attributes.size() + resources.size(); }
+};
+
+/// A declared name: its table, and its place there. With no table, the ruleset itself.
+using Declared = std::pair<const NameTable*, std::size_t>;
+
+/// What reading a ruleset keeps count of.
+struct Ledger {
+  /// The definition being read.
+  Declared reader{};
+  /// Who refers to what, for finding definitions that nothing reaches.
+  std::vector<std::pair<Declared, Declared>> references;
+  /// Characters of named formulas that have been compiled in place.
+  std::size_t expanded = 0;
+};
+
+}  // namespace riposte

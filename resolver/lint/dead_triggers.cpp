@@ -1,0 +1,88 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "resolver/core/text.hpp"
+#include "resolver/lint/emission.hpp"
+#include "resolver/lint/warnings.hpp"
+
+namespace riposte::lint {
+namespace {
+
+using enum EventType;
+
+/// The types of event that only skills and triggers bring about, and all in ways that `emissions_of` follows.
+EventMask fully_known(const Ruleset& rules) {
+  EventMask known = mask_of(kDamage, kHeal, kRevive, kDeath, kCast, kHit, kVariable, kBuffChanged, kExtraTurn,
+                            kTurnShifted, kSummon, kReposition);
+  const bool costs = std::ranges::any_of(rules.skills, [](const Skill& skill) { return !skill.cost.empty(); });
+  if (!costs) known |= mask_of(kResource, kHpPaid);
+  if (rules.battle.choices == BattleRules::Choices::kTurn) known |= mask_of(kDeclare);
+  if (!rules.has_cut_ins) known |= mask_of(kCutIn);
+  // Passives arrive with an event when they come with a skill, a form or a unit that enters.
+  bool gains_passives = std::ranges::any_of(rules.skills, [](const Skill& skill) { return !skill.passives.empty(); });
+  for (const Buff& buff : rules.buffs) gains_passives |= buff.is_wide();
+  return gains_passives ? known : known | mask_of(kBuffAdded);
+}
+
+/// Whether a skill may end up on units that its selectors do not name.
+bool has_stray_targets(const Ruleset& rules) {
+  return rules.steering.swapping != States::kNone || std::ranges::any_of(rules.buffs, [](const Buff& buff) {
+           return std::ranges::any_of(buff.triggers,
+                                      [](const Trigger& trigger) { return trigger.redirect.has_value(); });
+         });
+}
+
+std::map<EventType, std::vector<Emission>> all_emissions(const Ruleset& rules, Budget& budget) {
+  std::map<EventType, std::vector<Emission>> by_type;
+  const bool stray = has_stray_targets(rules);
+  const auto add = [&](std::vector<Emission> emissions) {
+    for (Emission& emission : emissions) {
+      if (stray) emission.relations = kAnyRelation;
+      by_type[emission.type].push_back(std::move(emission));
+    }
+  };
+  for (const Skill& skill : rules.skills) add(emissions_of(skill, budget));
+  for (const Buff& buff : rules.buffs) {
+    for (const Trigger& trigger : buff.triggers) add(emissions_of(buff, trigger, budget));
+  }
+  return by_type;
+}
+
+}  // namespace
+
+void warn_of_dead_triggers(const Ruleset& rules, Faults& warnings) {
+  Budget budget;
+  auto emissions = all_emissions(rules, budget);
+  const EventMask known = fully_known(rules) & ~(emissions.contains(kTransform) ? mask_of(kBuffAdded) : 0);
+  for (const Buff& buff : rules.buffs) {
+    for (const Trigger& trigger : buff.triggers) {
+      const auto warn = [&](const std::string& why) {
+        warnings.add(rules.symbols.text(trigger.pointer), "this trigger can never fire: " + why);
+      };
+      const EventSpec& event = *trigger.moment.event;
+      if (trigger.condition.is_constant() && !trigger.condition.constant) {
+        warn("its 'if' is always false");
+        continue;
+      }
+      if ((known & mask_of(event.type)) == 0 || budget.left < 0) continue;
+      const std::vector<Emission>& candidates = emissions[event.type];
+      const bool heard = std::ranges::any_of(candidates, [&](const Emission& emission) {
+        return !budget.spend() || may_hear(buff, trigger, emission, Depth::kAny);
+      });
+      if (heard) continue;
+      if (trigger.moment.phase == Phase::kOwnBuff) {
+        warn(
+            "no action applies this buff in a way that it accepts, and a passive or a starting buff arrives with no "
+            "event");
+      } else if (candidates.empty()) {
+        warn(fmt::format("nothing in the ruleset leads to a {} event", quote(event.name)));
+      } else {
+        warn(fmt::format("no {} event that the ruleset can lead to fits its 'source', 'target' and 'if'",
+                         quote(event.name)));
+      }
+    }
+  }
+}
+
+}  // namespace riposte::lint

@@ -1,0 +1,50 @@
+#include "resolver/lint/warnings.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "resolver/core/text.hpp"
+
+namespace riposte::lint {
+namespace {
+
+void warn_of_idle_keys(const Ruleset& rules, Faults& warnings) {
+  std::set<Symbol> buff_tags;
+  for (const Buff& buff : rules.buffs) buff_tags.insert(buff.tags.begin(), buff.tags.end());
+  const auto check_tags = [&](const ActionList& actions) {
+    for_each_action(actions, [&](const Action& action, const Effects& effects) {
+      if (effects.buff_tag == Symbol::kNone || buff_tags.contains(effects.buff_tag)) return;
+      warnings.add(rules.symbols.text(action.pointer) + "/tag",
+                   fmt::format("no buff has the tag {}", quote(rules.symbols.text(effects.buff_tag))));
+    });
+  };
+  for (const Skill& skill : rules.skills) {
+    check_tags(skill.actions);
+    if (rules.battle.choices == BattleRules::Choices::kTurn &&
+        (!skill.priority.is_constant() || skill.priority.constant)) {
+      warnings.add(pointer_to("/skills", rules.symbols.text(skill.id)) + "/priority",
+                   R"('priority' does nothing unless 'battle' has "choices": "round_start")");
+    }
+  }
+  for (const Buff& buff : rules.buffs) {
+    for (const Trigger& trigger : buff.triggers) check_tags(trigger.actions);
+    if (buff.duration.uses.formula && buff.triggers.empty()) {
+      warnings.add(rules.symbols.text(buff.pointer) + "/duration/uses",
+                   "'uses' never runs out, since the buff has no triggers");
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Fault> find_warnings(const Ruleset& rules) {
+  Faults warnings;
+  warn_of_rings(rules, warnings);
+  warn_of_dead_triggers(rules, warnings);
+  warn_of_unreachable(rules, warnings);
+  warn_of_idle_keys(rules, warnings);
+  return warnings.list();
+}
+
+}  // namespace riposte::lint

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "resolver/rules/unit.hpp"
+
+namespace riposte {
+
+/// A formula alone will do, for the `sorted` mode.
+struct TurnOrder {
+  static constexpr std::string_view kName = "order";
+  static constexpr std::string_view kDoc = "Who acts when.";
+
+  enum class Mode : std::uint8_t { kSorted, kGauge };
+  static constexpr auto kModeNames = std::to_array<std::string_view>({"sorted", "gauge"});
+
+  Mode mode = Mode::kSorted;
+  std::optional<Formula> by;
+  Fixed turn_cost = Fixed::from_whole(100);
+
+  void describe(auto& field) {
+    field.required("mode", choice(mode, kModeNames),
+                   "`sorted`: one turn each, from the highest down. `gauge`: over a round each unit's gauge gains its "
+                   "`by`, and it acts whenever that reaches `turn_cost`.");
+    field.optional("by", by, "Default: `self.speed`.");
+    field.optional("turn_cost", turn_cost, "With `gauge`. Default: 100.");
+    field.check(turn_cost > kZero, "turn_cost", "must be above 0");
+    field.check(mode == Mode::kGauge || !field.has("turn_cost"), "turn_cost", R"('turn_cost' needs "mode": "gauge")");
+  }
+};
+
+/// Who wins a battle that neither side has won. `draw`, `party` or `enemy` alone will do.
+struct Verdict {
+  static constexpr std::string_view kName = "verdict";
+  static constexpr std::string_view kDoc = "Who wins a battle that neither side has won outright.";
+  static constexpr auto kOutcomes = std::to_array<std::string_view>({"draw", "party", "enemy"});
+
+  Symbol outcome = word("draw");
+  std::optional<Formula> highest;
+
+  void describe(auto& field) {
+    field.required("highest", highest,
+                   "Worked out for each side, with its first unit as `self`. The higher wins; a tie is a draw.");
+  }
+};
+
+struct BattleRules {
+  static constexpr std::string_view kName = "battle";
+  static constexpr std::string_view kDoc = "How rounds run and how the battle ends.";
+
+  enum class Choices : std::uint8_t { kTurn, kRoundStart };
+  static constexpr auto kChoicesNames = std::to_array<std::string_view>({"turn", "round_start"});
+  enum class Replace : std::uint8_t { kAtOnce, kRoundEnd, kNever };
+  static constexpr auto kReplaceNames = std::to_array<std::string_view>({"at_once", "round_end", "never"});
+
+  TurnOrder order;
+  std::int32_t max_rounds = 100;
+  std::int32_t max_chain = 1'000;
+  Choices choices = Choices::kTurn;
+  std::int32_t max_extra_turns = 3;
+  bool extra_turns_count_down = false;
+  std::int32_t field_size = limits::kUnitsPerSide;
+  Replace replace = Replace::kAtOnce;
+  bool summons_keep_side_alive = false;
+  Verdict at_round_limit;
+  Verdict when_both_fall;
+  std::vector<const Buff*> passives;
+  WideBuffs buffs;
+
+  bool uses_gauge() const { return order.mode == TurnOrder::Mode::kGauge; }
+
+  void describe(auto& field) {
+    field.optional("order", order, "Units act from the highest down. Default: `self.speed`.",
+                   field.scope().without_dice());
+    field.optional("max_rounds", whole(max_rounds, 1, limits::kRounds),
+                   "The battle ends after this many rounds. Default: 100.");
+    field.optional("max_chain", whole(max_chain, 0, limits::kChain),
+                   "The most reactions under one queued step. Default: 1,000.");
+    field.optional("choices", choice(choices, kChoicesNames),
+                   "When units choose their skills. Default: each on its `turn`.");
+    field.check(choices == Choices::kTurn || !uses_gauge(), "choices", "with a gauge, units choose on their turns");
+    field.optional("max_extra_turns", whole(max_extra_turns, 0, limits::kTurnsPerRound),
+                   "The most that one unit is given in a round. Default: 3.");
+    field.optional("extra_turns_count_down", extra_turns_count_down,
+                   "An extra turn counts durations and cooldowns down. Default: `false`.");
+    field.optional("field_size", whole(field_size, 1, limits::kUnitsPerSide),
+                   "How many of a side start on the field; the rest start on the bench. Default: all.");
+    field.optional("replace", choice(replace, kReplaceNames),
+                   "When the bench replaces a unit that has died or fled. Default: `at_once`.");
+    field.optional("summons_keep_side_alive", summons_keep_side_alive,
+                   "A side with only summons left fights on. Default: `false`.");
+    field.optional("at_round_limit", at_round_limit, "Who wins after `max_rounds`. Default: `draw`.");
+    field.optional("when_both_fall", when_both_fall, "Who wins when both sides fall in one step. Default: `draw`.");
+    field.optional("passives", passives, "Passives that every unit has, after its own.");
+    field.optional("buffs", buffs,
+                   "Buffs with `covers` that the battle starts with, as if added to the party's first unit.");
+  }
+};
+
+}  // namespace riposte
