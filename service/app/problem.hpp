@@ -15,6 +15,7 @@ class Problem : public std::runtime_error {
     kPreconditionFailed = 412,
     kTooLarge = 413,
     kUnsupportedEncoding = 415,
+    kTooManyRequests = 429,
     kHeadersTooLarge = 431,
     kUnavailable = 503,
   };

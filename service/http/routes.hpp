@@ -8,6 +8,7 @@
 namespace riposte {
 
 void add_battle_routes(Router& router);
+void add_impact_routes(Router& router);
 void add_log_routes(Router& router);
 void add_ruleset_routes(Router& router);
 void add_service_routes(Router& router);
@@ -15,7 +16,7 @@ void add_simulation_routes(Router& router);
 void add_webhook_routes(Router& router);
 
 inline constexpr std::array kRouteAreas{
-    add_battle_routes,  add_log_routes,        add_ruleset_routes,
+    add_battle_routes,  add_impact_routes,     add_log_routes,     add_ruleset_routes,
     add_service_routes, add_simulation_routes, add_webhook_routes,
 };
 
