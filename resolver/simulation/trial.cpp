@@ -1,6 +1,6 @@
 #include "resolver/simulation/trial.hpp"
 
-#include "resolver/engine/queue.hpp"
+#include "resolver/engine/rerun.hpp"
 #include "resolver/simulation/accumulator.hpp"
 
 namespace riposte::simulation {
@@ -23,15 +23,11 @@ Estimate TrialResult::estimate() const {
 }
 
 struct TrialPlayer::Lane {
-  explicit Lane(const Setup& given) : setup(given), accumulator(given) {}
+  explicit Lane(const Setup& setup) : rerunner(setup), accumulator(setup) {}
 
-  bool wins(std::uint64_t seed, std::int64_t run) {
-    Battle battle = new_battle(setup, Dice{seed});
-    riposte::run(battle);
-    return accumulator.add(battle, run) == kParty;
-  }
+  bool wins(std::uint64_t seed, std::int64_t run) { return accumulator.add(rerunner.run(seed), run) == kParty; }
 
-  const Setup& setup;
+  Rerunner rerunner;
   Accumulator accumulator;
 };
 

@@ -39,6 +39,7 @@ struct Life {
   Fixed starting_hp;
   Fixed max_hp;
   Fixed healing;
+  Fixed paid;
   std::map<std::tuple<UnitId, Symbol, Symbol>, Harm> harms;
   /// The events that give its HP.
   std::vector<Seq> changes;
@@ -68,6 +69,7 @@ void undergo(Life& life, Seq seq, const Event& event) {
   switch (event.type) {
     case EventType::kDamage: take_hit(life, event); break;
     case EventType::kHeal: life.healing += event.amount(); break;
+    case EventType::kHpPaid: life.paid += event.amount(); break;
     case EventType::kRevive: begin_life(life, seq, event.numbers[Event::kValue]); break;
     case EventType::kMaxHpChanged: life.max_hp = event.numbers[Event::kMax]; break;
     case EventType::kBuffRemoved: life.buffs.erase(instance); break;
@@ -138,7 +140,7 @@ std::string death_recap(const Log& log, UnitId unit, std::optional<std::int64_t>
   for (const Seq each : deaths) out.value(each);
   write_event(out.end_array().key("killing_blow"), log, event.cause);
   out.member("since", life.since).member("starting_hp", life.starting_hp).member("max_hp", life.max_hp);
-  write_harms(out.member("healing_received", life.healing), log, life);
+  write_harms(out.member("healing_received", life.healing).member("hp_paid", life.paid), log, life);
   out.key("buffs").begin_array();
   for (const auto& [instance, borne] : life.buffs) {
     out.begin_object().member("buff", log.names[borne.buff]).member("instance", instance);

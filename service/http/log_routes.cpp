@@ -1,5 +1,6 @@
 #include "resolver/codec/result_writer.hpp"
 #include "resolver/codec/text_log.hpp"
+#include "service/app/battle_state.hpp"
 #include "service/app/battles.hpp"
 #include "service/app/death_recap.hpp"
 #include "service/app/log_queries.hpp"
@@ -39,6 +40,8 @@ Reply get_text(const Call& call) {
           .content_type = "text/plain; charset=utf-8"};
 }
 
+Reply get_state(const Call& call) { return {battle_state(call.app, call.path.at("id"), call.query.text("seq"))}; }
+
 Reply get_recap(const Call& call) {
   const Log log = log_of(call);
   return {death_recap(log, require_unit(log, call.path.at("unit")), call.query.integer("seq"))};
@@ -50,6 +53,7 @@ void add_log_routes(Router& router) {
   router.add("GET /v1/battles/{id}/events", get_events);
   router.add("GET /v1/battles/{id}/events/{seq}/why", get_why);
   router.add("GET /v1/battles/{id}/text", get_text);
+  router.add("GET /v1/battles/{id}/state", get_state);
   router.add("GET /v1/battles/{id}/units/{unit}/recap", get_recap);
 }
 

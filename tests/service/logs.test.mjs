@@ -59,6 +59,34 @@ test("the text is what resolve --text prints", async (t) => {
   assert.equal(await get("/text"), riposte(["resolve", "-", "--text"], { input: JSON.stringify(starterBattle()) }).stdout);
 });
 
+test("the state at an event agrees with the log", async (t) => {
+  const { battle, events, get } = await storedBattle(t);
+  const pick = (units, keys) => units.map((unit) => keys.map((key) => unit[key]));
+  const keys = ["id", "hp", "max_hp", "resources", "buffs"];
+  assert.deepEqual(pick((await get("/state?seq=0")).units, keys), pick(events[0].units, keys));
+  assert.deepEqual(pick((await get("/state")).units, keys), pick(battle.units, keys));
+
+  const hp = Object.fromEntries(pick(events[0].units, ["id", "hp"]));
+  for (const event of events) {
+    if ("hp" in event) hp[event.target] = event.hp;
+    if (event.seq % 7 > 0 && event.type !== "death") continue;
+    const { seq, round, units } = await get(`/state?seq=${event.seq}`);
+    assert.deepEqual([seq, round, Object.fromEntries(pick(units, ["id", "hp"]))], [event.seq, event.round, hp]);
+  }
+  assert.match((await get(`/state?seq=${events.length}`, 404)).detail, /from 0 to/);
+});
+
+test("an attribute's layers show a buff from the event that adds it", async (t) => {
+  const { events, get } = await storedBattle(t);
+  const { seq, instance } = events.find((e) => e.type === "buff_added" && e.buff === "soaked" && e.target === "warden");
+  const speed = async (at) => (await get(`/state?seq=${at}`)).units.find(({ id }) => id === "warden").layers.speed;
+  // Twice its grace of 6, less 4 for its hull plate.
+  const dry = { base: 0, growth: 0, equipment: -4, derived: 12, modifiers: [], final: 8 };
+  assert.deepEqual(await speed(seq - 1), dry);
+  const modifiers = [{ buff: "soaked", instance, kind: "increase", amount: -0.1, counts: true }];
+  assert.deepEqual(await speed(seq), { ...dry, modifiers, final: 7.2 });
+});
+
 test("a recap accounts for every HP of the life that ended", async (t) => {
   const { battle, events, get } = await storedBattle(t);
   const deaths = events.filter(({ type }) => type === "death");

@@ -98,9 +98,44 @@ test("every figure equals a plain count over the same battles, resolved one by o
   assert.ok(casts > 0 && Math.abs(casts - count({ type: "cast", skill: "riposte" })) < 1e-5);
 });
 
+/** Each turn the witch calls up a bat, an imp both or neither. */
+function witchBattle() {
+  const call = (template, odds) => ({ action: "summon", template, if: `chance(${odds})` });
+  const minion = { attributes: { max_hp: 1, speed: 1 }, skills: ["nip"], passives: ["small"] };
+  const ruleset = {
+    format: 1,
+    battle: { max_rounds: 4 },
+    skills: {
+      call: { target: "self", actions: [call("bat", 0.2), call("imp", 0.2), { action: "add_buff", buff: "fog" }] },
+      nip: { actions: [{ action: "damage", amount: 1 }] },
+    },
+    buffs: { small: {}, fog: { covers: "team" } },
+    templates: { bat: minion, imp: minion },
+  };
+  const side = (id, more) => ({ units: [{ id, attributes: { max_hp: 1000, speed: 5 }, ...more }] });
+  return { ruleset, seed: 3, party: side("witch", { skills: ["call"] }), enemy: side("wall") };
+}
+
+test("summons are grouped by template", () => {
+  const runs = 8;
+  const report = simulate(witchBattle(), ["--runs", runs]);
+  assertSchema("Simulation", report);
+  const battles = Array.from({ length: runs }, (_, run) => resolve(witchBattle(), runSeed(3, run)));
+  assert.deepEqual(report.units.map(({ id, template }) => id ?? template), ["witch", "wall", "bat", "imp"]);
+  for (const group of report.units.slice(2)) {
+    const members = battles.flatMap(({ units }) => units).filter(({ template }) => template === group.template);
+    near(group.summoned, members.length / runs, group.template);
+    near(group.damage_dealt, sum(members, (unit) => unit.damage_dealt) / runs, group.template);
+    assert.ok(group.damage_dealt > 0 && group.buffs[0].uptime > 0 && group.buffs[0].uptime < 1);
+  }
+  const turns = battles.flatMap(({ events }) => events).filter(({ type }) => type === "turn_start").length;
+  near(report.units[0].buffs[0].uptime, (turns - runs) / turns, "fog, from the second turn on");
+});
+
 test("any number of threads prints the same bytes", () => {
   for (const [battle, args] of [
     [starterBattle(), ["--runs", 40]],
+    [witchBattle(), ["--runs", 300]],
     [coinBattle(), ["--precision", 0.02]],
     [coinBattle(), ["--precision", 0.03, "--compare", "other.json"]],
   ]) {
