@@ -43,7 +43,8 @@ void write_battle_head(JsonWriter& out, const BattleRow& row) {
     out.member("name", row.ruleset_name).member("version", row.ruleset_version);
   }
   out.member("hash", row.ruleset_hash).end_object();
-  out.member("seed", row.seed).key("tags").raw(row.tags);
+  row.shows_seed() ? out.member("seed", row.seed) : out.key("seed").null();
+  out.key("tags").raw(row.tags);
 }
 
 std::string battle_document(const BattleRecord& battle, bool with_events) {

@@ -11,13 +11,14 @@ void add_battle_routes(Router& router);
 void add_impact_routes(Router& router);
 void add_log_routes(Router& router);
 void add_ruleset_routes(Router& router);
+void add_search_routes(Router& router);
 void add_service_routes(Router& router);
 void add_simulation_routes(Router& router);
 void add_webhook_routes(Router& router);
 
 inline constexpr std::array kRouteAreas{
-    add_battle_routes,  add_impact_routes,     add_log_routes,     add_ruleset_routes,
-    add_service_routes, add_simulation_routes, add_webhook_routes,
+    add_battle_routes, add_impact_routes,  add_log_routes,        add_ruleset_routes,
+    add_search_routes, add_service_routes, add_simulation_routes, add_webhook_routes,
 };
 
 }  // namespace riposte

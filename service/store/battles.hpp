@@ -30,6 +30,9 @@ struct BattleRow {
   int rounds = 0;
   /// From `pack_tallies`.
   std::string tallies;
+
+  /// The seed of a waiting battle would give away its next rolls.
+  bool shows_seed() const { return status != "waiting"; }
 };
 
 namespace store {

@@ -1,6 +1,7 @@
 #include "service/store/database.hpp"
 
 #include "service/store/sqlite/database.hpp"
+#include "service/store/sqlite/read_only.hpp"
 
 namespace riposte {
 
@@ -11,5 +12,7 @@ std::unique_ptr<Database> open_database(const std::string& location) {
   }
   return open_sqlite(location);
 }
+
+std::unique_ptr<Database> open_database_to_read(const std::string& location) { return open_sqlite_read_only(location); }
 
 }  // namespace riposte

@@ -42,4 +42,7 @@ class Database {
 /// Opens or creates the database at `location`, and brings its tables up to date.
 std::unique_ptr<Database> open_database(const std::string& location);
 
+/// Opens one that exists, for a command that only reads, on one thread. A service may be running on it.
+std::unique_ptr<Database> open_database_to_read(const std::string& location);
+
 }  // namespace riposte

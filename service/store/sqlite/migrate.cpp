@@ -37,6 +37,13 @@ void check_format(Connection& connection) {
   }
 }
 
+void check_migrated(Connection& connection) {
+  check_format(connection);
+  if (format_of(connection) < migrations().rbegin()->first) {
+    throw std::runtime_error("it is empty or from an older release; `riposte serve` brings it up to date");
+  }
+}
+
 void migrate(SqliteConnection& connection) {
   connection.transact([&](Connection& /*same*/) {
     for (const auto& [number, sql] : migrations()) {
