@@ -18,10 +18,10 @@ constexpr int kCommit = 50'000;
 constexpr std::chrono::seconds kBetweenBattles{5};
 
 /// `hero-0` and `hero-1` never meet, so that two common filters have nothing in common.
-std::string team_text(Dice& dice, std::string_view side, std::uint64_t banned) {
+std::string team_text(Dice& dice, std::string_view side, std::int64_t banned) {
   std::string units;
   for (int i = 0; i < 3; ++i) {
-    std::uint64_t hero = banned;
+    std::int64_t hero = banned;
     while (hero == banned) hero = dice.below(kTemplates);
     units += fmt::format(R"({}{{"id": "{}{}", "template": "hero-{}"}})", i == 0 ? "" : ",", side, i, hero);
   }
@@ -33,9 +33,10 @@ std::string rules_text() {
   std::string templates;
   for (int i = 0; i < kTemplates; ++i) {
     const char* comma = i == 0 ? "" : ",";
-    skills += fmt::format(R"~({}"skill-{}": {{"actions": [{{"action": "damage", "amount": "random(5, 20)"}}]}})~", comma, i);
-    templates += fmt::format(R"({0}"hero-{1}": {{"attributes": {{"max_hp": 12, "speed": {1}}}, "skills": ["skill-{1}"]}})",
-                             comma, i);
+    skills +=
+        fmt::format(R"~({}"skill-{}": {{"actions": [{{"action": "damage", "amount": "random(5, 20)"}}]}})~", comma, i);
+    templates += fmt::format(
+        R"({0}"hero-{1}": {{"attributes": {{"max_hp": 12, "speed": {1}}}, "skills": ["skill-{1}"]}})", comma, i);
   }
   return fmt::format(R"({{"format": 1, "skills": {{{}}}, "templates": {{{}}}}})", skills, templates);
 }

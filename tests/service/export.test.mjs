@@ -1,0 +1,188 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import { riposte, scratch } from "./support/command.mjs";
+import { duel } from "./support/game.mjs";
+import { matching, startWithHistory } from "./support/history.mjs";
+import { startService } from "./support/service.mjs";
+
+function run(service, ...args) {
+  const { status, stdout, stderr } = riposte([...args, "--db", service.database]);
+  assert.equal(status, 0, stderr);
+  return stdout;
+}
+
+const lines = (text) => text.split("\n").filter(Boolean).map(JSON.parse);
+
+/** RFC 4180, as objects by the header. */
+function csv(text) {
+  const rows = [[]];
+  for (const [, quoted, plain, end] of text.matchAll(/(?:"((?:[^"]|"")*)"|([^",\r\n]*))(,|\r\n)/gy)) {
+    rows.at(-1).push(quoted?.replaceAll('""', '"') ?? plain);
+    if (end !== ",") rows.push([]);
+  }
+  assert.deepEqual(rows.pop(), []);
+  const header = rows.shift();
+  return rows.map((row) => Object.fromEntries(header.map((name, i) => [name, row[i]])));
+}
+
+/** An event from a row of cells, which have JSON as text and may have numbers as text. */
+function asEvent(row, model) {
+  const filled = Object.entries(row).filter(([name, cell]) => cell !== null && cell !== "" && !(name === "depth" && !+cell));
+  const typed = (cell, like) => (typeof like === "boolean" ? +cell === 1 : typeof like === "string" ? cell : JSON.parse(cell));
+  return Object.fromEntries(filled.map(([name, cell]) => [name, typed(cell, model[name])]));
+}
+
+const eventsOf = (battles) => battles.flatMap((battle) => battle.events.map((event) => ({ battle_id: battle.id, ...event })));
+
+test("while the service runs", async (t) => {
+  const { service, battles } = await startWithHistory(t, 300);
+  const flags = ["--participant", "ann", "--template", "bat", "--template", "knight"];
+  const some = matching(battles, [
+    ["participant", "ann"],
+    ["template", "bat"],
+    ["template", "knight"],
+  ]);
+  assert.ok(some.length > 10);
+  const assertEvents = (rows, expected) =>
+    assert.deepEqual(
+      rows.map((row, i) => asEvent(row, expected[i])),
+      expected,
+    );
+
+  await t.test("export gives every battle, oldest first, as listed and with its units", async () => {
+    const listed = (await service.items("/v1/battles?limit=500")).reverse();
+    const expected = battles.map(({ engine, reason, units, digest }, i) => ({ ...listed[i], engine, reason, units, digest }));
+    assert.deepEqual(lines(run(service, "export")), expected);
+  });
+
+  await t.test("export takes the filters, for battles and for events, in both formats", () => {
+    const shown = ({ id, seed, outcome, digest }) => [id, `${seed}`, outcome, digest];
+    assert.deepEqual(csv(run(service, "export", "--format", "csv", ...flags)).map(shown), some.map(shown));
+    assert.deepEqual(lines(run(service, "export", "--events", ...flags)), eventsOf(some));
+    assertEvents(csv(run(service, "export", "--events", "--format", "csv", ...flags)), eventsOf(some));
+    assert.match(run(service, "export", "--format", "excel", "--arena", "none"), /^\uFEFF"id",.*"tags"\r\n$/);
+  });
+
+  await t.test("the table of events holds every stored event, however it is reached", () => {
+    assertEvents(lines(run(service, "sql", "SELECT * FROM events")), eventsOf(battles));
+    const joined = "SELECT e.* FROM battles b JOIN events e ON e.battle_id = b.id WHERE b.outcome = 'draw' ORDER BY b.seq, e.seq";
+    assertEvents(lines(run(service, "sql", joined)), eventsOf(matching(battles, [["outcome", "draw"]])));
+    assert.equal(run(service, "sql", "SELECT * FROM events WHERE battle_id IN ('none', NULL, 5)"), "");
+  });
+
+  await t.test("the tables of battles and units agree with the documents", () => {
+    const rows = (query) => lines(run(service, "sql", query)).map(Object.values);
+    assert.deepEqual(
+      rows("SELECT id, created_at, ruleset_hash, seed, party_id FROM battles ORDER BY seq"),
+      battles.map((b) => [b.id, b.created_at, b.ruleset.hash, b.seed, b.party.id ?? null]),
+    );
+    assert.deepEqual(
+      rows("SELECT battle_id, id, side, template, hp, damage_dealt, kills FROM units"),
+      battles.flatMap((b) => b.units.map((u) => [b.id, u.id, u.side, u.template ?? null, u.hp, u.damage_dealt, u.kills])),
+    );
+  });
+});
+
+test("each query in docs/sql.md gives rows on the example game", async (t) => {
+  const example = (name) => readFileSync(new URL(`../../examples/starter/${name}.json`, import.meta.url), "utf8");
+  const service = await startService(t);
+  await service.put("/v1/rulesets/starter", example("rules"), { expect: 201 });
+  const battle = JSON.parse(example("battle"));
+  for (let seed = 0; seed < 12; seed++) {
+    const party = { ...battle.party, id: "player-17" };
+    await service.post("/v1/battles", { ...battle, party, seed, tags: { mode: "story" } }, { expect: 201 });
+  }
+  const queries = [...readFileSync(new URL("../../docs/sql.md", import.meta.url), "utf8").matchAll(/^```sql\n(.*?)^```/gms)];
+  assert.equal(queries.length, 10);
+  for (const [, input] of queries) {
+    const { stdout, stderr } = riposte(["sql", "-", "--db", service.database], { input });
+    assert.ok(lines(stdout).length > 0, input + stderr);
+  }
+});
+
+test("a player's text never becomes a formula or drives a terminal, and numbers stay numbers", async (t) => {
+  const service = await startService(t);
+  const names = {
+    "=1+1": "'=1+1",
+    "+1": "'+1",
+    "-1": "'-1",
+    "@SUM(A1)": "'@SUM(A1)",
+    "\t=1": "\t'=1",
+    "  =1": "  '=1",
+    "＝1": "'＝1",
+    'a;"=1': `a;"'=1`,
+    "a\r\n=1": "a\r\n'=1",
+    'a-b, "c"=d': 'a-b, "c"=d',
+  };
+  for (const id of Object.keys(names)) {
+    await service.post("/v1/battles", duel({ party: { id, units: [{ id, template: "fighter" }] } }), { expect: 201 });
+  }
+  const column = (name, ...args) => csv(run(service, ...args, "--format", "csv")).map((row) => row[name]);
+  assert.deepEqual(column("party_id", "export"), Object.values(names));
+  assert.deepEqual(column("id", "sql", "SELECT id FROM units WHERE side = 'party'"), Object.values(names));
+  assert.deepEqual([...new Set(column("source", "export", "--events"))].sort(), ["", "wolf", ...Object.values(names)].sort());
+  assert.deepEqual(column("'=n", "sql", `SELECT -1.5 AS "=n"`), ["-1.5"]);
+
+  const query = "SELECT 'é' || char(27) AS a, NULL AS a, x'ff' AS b, 2.5 AS c";
+  assert.equal(run(service, "sql", query), '{"a":"é\\u001b","a_2":null,"b":"ff","c":2.5}\n');
+  assert.match(run(service, "sql", query, "--format", "table"), /^a +a_2 {2}b {3}c\né\\\w+ +ff {2}2\.5\n$/);
+});
+
+test("a waiting battle is listed and exported without its seed or its events, and is not in statistics", async (t) => {
+  const service = await startService(t);
+  await service.post("/v1/battles", duel({ seed: 987654321 }), { expect: 201 });
+  await service.stop();
+  execFileSync("sqlite3", [service.database, "UPDATE battles SET status = 'waiting', outcome = NULL"]);
+  await service.start();
+
+  const [item] = await service.items("/v1/battles?status=waiting");
+  assert.deepEqual([item.seed, item.outcome], [null, null]);
+  assert.deepEqual(lines(run(service, "export")), [item]);
+  assert.equal(csv(run(service, "export", "--format", "csv"))[0].seed, "");
+  assert.equal(run(service, "sql", "SELECT seed FROM battles"), '{"seed":null}\n');
+  assert.equal(run(service, "export", "--events") + run(service, "sql", "SELECT * FROM events"), "");
+  assert.equal((await service.get("/v1/stats")).body.battles, 0);
+});
+
+test("a damaged battle is named, and the others are exported", async (t) => {
+  const service = await startService(t);
+  const [damaged, whole] = [await service.post("/v1/battles", duel()), await service.post("/v1/battles", duel())];
+  await service.stop();
+  execFileSync("sqlite3", [service.database, "UPDATE battle_blobs SET data = x'00' WHERE battle_seq = 1"]);
+
+  const [exported, queried] = [["export"], ["sql", "SELECT * FROM units"]].map((args) =>
+    riposte([...args, "--db", service.database]),
+  );
+  assert.deepEqual([exported.status, queried.status], [1, 1]);
+  assert.equal(JSON.parse(exported.stdout).id, whole.body.id);
+  for (const { stderr } of [exported, queried]) assert.match(stderr, new RegExp(`battle ${damaged.body.id} is damaged`));
+});
+
+test("wrong input is refused with its cause, and nothing is written", async (t) => {
+  const service = await startService(t);
+  await service.post("/v1/battles", duel(), { expect: 201 });
+  const copy = join(scratch(), "copy.db");
+  for (const [args, message] of [
+    [["sql", "DELETE FROM main.battles RETURNING id"], /only a query that reads/],
+    [["sql", `VACUUM INTO '${copy}'`], /only a query that reads/],
+    [["sql", `ATTACH '${copy}' AS other`], /only a query that reads/],
+    [["sql", "SELECT 1; DROP TABLE battle_blobs"], /more than one statement/],
+    [["sql", " ; /* nothing */"], /no statement/],
+    [["sql", 'SELECT "amuont" FROM events'], /no such column: amuont/],
+    [["sql", "SELECT 1", "--format", "cvs"], /unknown format 'cvs'/],
+    [["export", "--format", "table"], /unknown format 'table'/],
+    [["export", "--outcome", "win", "--tag", "x"], /--outcome must be 'party'.*\n.*--tag must be KEY:VALUE/],
+    [["export", "--participant", ""], /--participant must not be empty/],
+    [["export", "--particpant", "ann"], /--particpant/],
+  ]) {
+    const { status, stdout, stderr } = riposte([...args, "--db", service.database]);
+    assert.deepEqual([status, stdout], [2, ""], `${args}`);
+    assert.match(stderr, message);
+  }
+  assert.match(riposte(["export", "--db", copy]).stderr, /cannot read the database/);
+  assert.ok(!existsSync(copy));
+  assert.equal(run(service, "sql", "SELECT count(*) AS n FROM units; -- both"), '{"n":2}\n');
+});
