@@ -30,7 +30,7 @@ class Accumulator {
 
   void read(const Battle& battle, const Event& event);
   void meet(const UnitView& view);
-  void hold(UnitId bearer, Symbol buff, std::size_t instance);
+  void hold(UnitId bearer, Symbol name, std::size_t instance);
   void release(Held& held);
   /// Applies `change` to the source's effects, and to those of the skill or buff that `event` names.
   void credit(const Event& event, const auto& change);

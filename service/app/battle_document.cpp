@@ -2,6 +2,7 @@
 
 #include "resolver/codec/resolve.hpp"
 #include "resolver/codec/result_writer.hpp"
+#include "resolver/simulation/report.hpp"
 #include "service/base/entropy.hpp"
 
 namespace riposte {
@@ -36,13 +37,8 @@ void write_battle_head(JsonWriter& out, const BattleRow& row) {
   } else {
     out.member("id", row.id).member("created_at", time_text(row.created_at));
   }
-  out.member("status", row.status).key("ruleset").begin_object();
-  if (row.ruleset_name.empty()) {
-    out.key("name").null().key("version").null();
-  } else {
-    out.member("name", row.ruleset_name).member("version", row.ruleset_version);
-  }
-  out.member("hash", row.ruleset_hash).end_object();
+  out.member("status", row.status).key("ruleset");
+  simulation::write_ruleset_reference(out, row.ruleset_name, row.ruleset_version, row.ruleset_hash);
   row.shows_seed() ? out.member("seed", row.seed) : out.key("seed").null();
   out.key("tags").raw(row.tags);
 }

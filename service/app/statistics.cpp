@@ -8,8 +8,8 @@
 
 #include "resolver/core/faults.hpp"
 #include "resolver/core/json.hpp"
+#include "resolver/simulation/estimate.hpp"
 #include "service/app/search.hpp"
-#include "service/base/wilson.hpp"
 
 namespace riposte {
 namespace {

@@ -1,4 +1,4 @@
-// Runs the commands in the README and the tutorial as they are printed.
+// Runs the commands in the README, the tutorial and the walk-throughs as they are printed.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
@@ -12,6 +12,7 @@ import { startService } from "../service/support/service.mjs";
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const read = (page) => readFileSync(join(root, page), "utf8");
 const blocks = (page, kind) => [...read(page).matchAll(new RegExp(`^\`\`\`${kind}\n(.*?)^\`\`\``, "gms"))].map((m) => m[1]);
+const starterFile = (name) => [name, read(`examples/starter/${name}`)];
 
 async function shell(script, cwd) {
   const env = environment({ PATH: `${dirname(binary)}:${process.env.PATH}`, no_proxy: "*" });
@@ -37,6 +38,21 @@ test("the README's curl resolves a battle that outlives a crash, and its text lo
 
   const text = await shell(resolve.replace("build/riposte", "riposte"), root);
   assert.equal(parseInt(text.trimEnd().split("\n").at(-1)), body.events.at(-1).seq);
+});
+
+for (const [page, folder] of [
+  ["docs/support-ticket.md", () => root],
+  ["docs/balance-patch.md", () => scratch(Object.fromEntries(["rules.json", "battle.json"].map(starterFile)))],
+]) {
+  test(`each step of ${page} prints what the page shows`, async (t) => {
+    const service = await startService(t, { args: ["--load", `starter=${join(root, "examples/starter/rules.json")}`] });
+    const steps = blocks(page, "sh").join("printf '\\0'\n").replace("http://127.0.0.1:8080", service.url);
+    assert.deepEqual((await shell(`exec 2>&1\n${steps}`, folder())).split("\0"), blocks(page, "text"));
+  });
+}
+
+test("the commands on the simulation page run", async () => {
+  for (const command of blocks("docs/simulation.md", "sh")) assert.match(await shell(command, root), /win.rate/i);
 });
 
 test("every link between the pages leads to a file", () => {

@@ -14,6 +14,7 @@ test("the service gives the bytes that the command prints, and stores nothing", 
   const service = await startService(t);
   const { bytes } = await service.post("/v1/simulations", { battle: coinBattle(), runs: 300 }, { expect: 200 });
   assert.equal(`${bytes}\n`, riposte(["simulate", "-", "--runs", "300"], { input: JSON.stringify(coinBattle()) }).stdout);
+  assert.deepEqual(await service.items("/v1/battles"), []);
 });
 
 test("stored rulesets can be compared, swept and played in a round robin", async (t) => {

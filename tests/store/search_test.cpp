@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "resolver/core/dice.hpp"
+#include "resolver/simulation/estimate.hpp"
 #include "service/app/filters.hpp"
 #include "service/app/search.hpp"
-#include "service/base/wilson.hpp"
 #include "tests/store/scratch_database.hpp"
 #include "tests/support/catch.hpp"
 

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "resolver/simulation/estimate.hpp"
