@@ -1,5 +1,9 @@
 #include "service/app/app.hpp"
 
+#include "service/app/arena/defenses.hpp"
+#include "service/app/arena/events.hpp"
+#include "service/app/arena/seasons.hpp"
+#include "service/app/arena/settling.hpp"
 #include "service/app/impact_job.hpp"
 #include "service/app/jobs.hpp"
 #include "service/app/once.hpp"
@@ -8,12 +12,18 @@
 namespace riposte {
 
 std::span<const EventKind* const> event_kinds() {
-  static const std::vector<const EventKind*> kinds{};
+  static const std::vector<const EventKind*> kinds{
+      &kAttackFailed,
+      &kAttackSettled,
+      &kSeasonEnded,
+  };
   return kinds;
 }
 
 void start_workers(App& app) {
-  const std::vector<const JobKind*> job_kinds{&kImpactJob};
+  const std::vector<const JobKind*> job_kinds{
+      &kAttackJob, &kImpactJob, &kRecheckJob, &kSeasonCarryJob, &kSeasonDateJob,
+  };
   start_jobs(app, job_kinds);
   start_webhook_sender(app);
   app.workers.start("key expiry", std::chrono::minutes{1}, [&app] { return forget_expired_keys(app); });

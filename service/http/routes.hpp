@@ -7,9 +7,12 @@
 // Each area has a file AREA_routes.cpp here, and its part of the OpenAPI document in schema/openapi/.
 namespace riposte {
 
+void add_arena_routes(Router& router);
+void add_attack_routes(Router& router);
 void add_battle_routes(Router& router);
 void add_impact_routes(Router& router);
 void add_log_routes(Router& router);
+void add_player_routes(Router& router);
 void add_ruleset_routes(Router& router);
 void add_search_routes(Router& router);
 void add_service_routes(Router& router);
@@ -17,8 +20,9 @@ void add_simulation_routes(Router& router);
 void add_webhook_routes(Router& router);
 
 inline constexpr std::array kRouteAreas{
-    add_battle_routes, add_impact_routes,  add_log_routes,        add_ruleset_routes,
-    add_search_routes, add_service_routes, add_simulation_routes, add_webhook_routes,
+    add_arena_routes,   add_attack_routes,     add_battle_routes,  add_impact_routes,
+    add_log_routes,     add_player_routes,     add_ruleset_routes, add_search_routes,
+    add_service_routes, add_simulation_routes, add_webhook_routes,
 };
 
 }  // namespace riposte

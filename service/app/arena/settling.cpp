@@ -1,0 +1,144 @@
+#include "service/app/arena/settling.hpp"
+
+#include "service/app/arena/events.hpp"
+#include "service/app/arena/players.hpp"
+#include "service/app/arena/seasons.hpp"
+#include "service/app/arena/tickets.hpp"
+#include "service/app/battles.hpp"
+#include "service/app/rulesets.hpp"
+
+namespace riposte {
+namespace {
+
+/// A side of the battle's request. The prefix lets both players own a unit of the same id.
+Json side_document(std::string_view player, std::string_view units, const std::string& prefix) {
+  Json side = Json::object();
+  side.set("id", Json::string(player));
+  Json& listed = side.set("units", Json::parse(units));
+  for (std::size_t i = 0; i < listed.children().size(); ++i) {
+    Json& unit = *listed.find_pointer("/" + std::to_string(i));
+    unit.set("id", Json::string(prefix + unit.at("id").text()));
+  }
+  return side;
+}
+
+struct Fought {
+  Attack attack;
+  NewBattle battle;
+};
+
+Fought fight_attack(App& app, std::int64_t seq) {
+  Attack attack;
+  std::string party;
+  std::string defense;
+  const RulesetVersion ruleset = app.db.read([&](Connection& db) {
+    attack = store::attack_by_seq(db, seq);
+    const auto units = [&](const Attack::Side& side) {
+      return store::defense_units(db, side.player_id, side.defense_version);
+    };
+    party = attack.party.empty() ? units(attack.attacker) : std::move(attack.party);
+    defense = units(attack.defender);
+    return store::find_ruleset(db, attack.ruleset_name, attack.ruleset_version).value();
+  });
+  Json document = Json::object();
+  document.set("party", side_document(attack.attacker.name, party, "attacker."));
+  document.set("enemy", side_document(attack.defender.name, defense, "defender."));
+
+  Faults faults;
+  auto request = read_request(Input{document, faults},
+                              RulesetChoice{compiled_ruleset(app, ruleset.hash), ruleset.name, ruleset.version});
+  faults.throw_if_any();
+  request.value().seed = attack.seed;
+  NewBattle battle = prepare_battle(app, *request, std::move(document), {.arena = attack.arena});
+  return {std::move(attack), std::move(battle)};
+}
+
+void finish(Connection& db, const Arena& arena, Attack& attack, const EventKind& event, Time now) {
+  attack.finished_at = now;
+  store::finish_attack(db, attack);
+  store::queue_event(db, event.type, std::to_string(attack.seq), now);
+  close_season_if_drained(db, arena, now);
+}
+
+/// Gives back all that the attack used up.
+void fail(Connection& db, const Arena& arena, Attack attack, std::string cause, Time now) {
+  Player attacker = store::player_by_id(db, attack.attacker.player_id);
+  TicketDay{arena.rules.tickets.value_or(ArenaSettings::Tickets{}), now}.give_back(attacker, attack);
+  store::save_player(db, attacker);
+  store::forget_meeting(db, attack);
+  if (!attack.revenge_of.empty()) store::set_avenged(db, attack.revenge_of, false);
+  attack.status = "failed";
+  attack.cause = std::move(cause);
+  finish(db, arena, attack, kAttackFailed, now);
+}
+
+/// The ratings are read here, in the write, so that attacks on one defender lose no update.
+void rate(Connection& db, const Arena& arena, Attack& attack, Time now) {
+  const Standing attacker = standing_of(db, arena, attack.attacker.player_id);
+  const Standing defender = standing_of(db, arena, attack.defender.player_id);
+  const double score = attack.outcome == "party" ? 1 : (attack.outcome == "enemy" ? 0 : 0.5);
+  const RatingPair rated = rate_attack(arena.rules.rating, {attacker.rating, defender.rating}, score);
+
+  const auto record = [&](Attack::Side& side, const char* kind, const Standing& before, const Rating& rating,
+                          double own) {
+    Standing after = before;
+    ++(own == 1 ? after.wins : (own == 0 ? after.losses : after.draws));
+    change_rating(db, arena, after, rating,
+                  {.kind = kind, .season = attack.season, .attack_seq = attack.seq, .created_at = now});
+    store::update_standing(db, before, after);
+    side.before = before.rating.value;
+    side.after = rating.value;
+  };
+  record(attack.attacker, "attack", attacker, rated.attacker, score);
+  record(attack.defender, "defense", defender, rated.defender, 1 - score);
+}
+
+void settle(Connection& db, Attack attack, NewBattle& battle, Time now) {
+  const Arena arena{store::arena_by_id(db, attack.arena_id)};
+  for (const auto& [role, side] :
+       {std::pair{"the attacker", &attack.attacker}, std::pair{"the defender", &attack.defender}}) {
+    const Player player = store::player_by_id(db, side->player_id);
+    if (player.active()) continue;
+    return fail(db, arena, attack, std::string{role} + (player.removed ? " was removed" : " was banned"), now);
+  }
+  save_battle(db, battle);
+  attack.status = "settled";
+  attack.battle = battle.row.id;
+  attack.outcome = battle.row.outcome;
+  attack.settlement = store::next_settlement(db, arena.id);
+  rate(db, arena, attack, now);
+  finish(db, arena, attack, kAttackSettled, now);
+}
+
+JobResult work_attack(App& app, const Job& job) {
+  const auto fought = std::make_shared<Fought>(fight_attack(app, std::stoll(job.subject)));
+  return {.commit =
+              [&app, fought](Connection& db) {
+                settle(db, fought->attack, fought->battle, app.now());
+                return std::nullopt;
+              },
+          .topics = {attack_topic(fought->attack.id), settlements_topic(fought->attack.arena)}};
+}
+
+JobResult give_up_attack(App& app, const Job& job, const std::string& cause) {
+  const Attack attack = app.db.read([&](Connection& db) { return store::attack_by_seq(db, std::stoll(job.subject)); });
+  return {.commit =
+              [attack, cause, now = app.now()](Connection& db) {
+                fail(db, Arena{store::arena_by_id(db, attack.arena_id)}, attack, cause, now);
+                return std::nullopt;
+              },
+          .topics = {attack_topic(attack.id)}};
+}
+
+}  // namespace
+
+constinit const JobKind kAttackJob{.name = "attack", .batch = 64, .work = work_attack, .give_up = give_up_attack};
+
+void queue_settling(Connection& db, std::int64_t attack_seq, Time now) {
+  store::enqueue_job(db, kAttackJob.name, std::to_string(attack_seq), now);
+}
+
+std::string attack_topic(std::string_view id) { return std::string{"attack "}.append(id); }
+std::string settlements_topic(std::string_view arena) { return std::string{"settlements "}.append(arena); }
+
+}  // namespace riposte

@@ -1,0 +1,64 @@
+#include "service/app/jobs.hpp"
+
+#include <array>
+#include <future>
+
+#include "tests/store/scratch_database.hpp"
+#include "tests/support/catch.hpp"
+
+namespace riposte::test {
+namespace {
+
+/// Only commits write to it, and they run one at a time.
+std::vector<std::string> committed;
+
+/// The subject `slices` runs three times, and `faulty` cannot commit.
+JobResult note(App& /*app*/, const Job& job) {
+  return {.commit = [job](Connection& db) -> std::optional<Time> {
+            if (job.subject == "faulty") {
+              store::enqueue_job(db, "urgent", "undone", {});
+              throw std::runtime_error("no good");
+            }
+            committed.push_back(job.subject);
+            return job.subject == "slices" && job.turn < 2 ? std::optional{Time{}} : std::nullopt;
+          },
+          .topics = {job.subject}};
+}
+
+JobResult note_failure(App& app, const Job& /*job*/, const std::string& cause) { return note(app, {.subject = cause}); }
+
+constexpr JobKind kSlow{.name = "slow", .priority = JobKind::Priority::kBackground, .work = note};
+constexpr JobKind kUrgent{.name = "urgent", .batch = 8, .attempts = 1, .work = note, .give_up = note_failure};
+
+TEST_CASE("jobs run by priority and in slices, and one that fails is undone alone") {
+  const ScratchDatabase database;
+  std::promise<void> done;
+  App app{.db = *database, .now = [] { return Time{std::chrono::seconds{1}}; }, .settings = {.job_threads = 1}};
+  app.db.write([](Connection& db) {
+    store::enqueue_job(db, "slow", "slices", {});
+    store::enqueue_job(db, "slow", "last", Time{std::chrono::seconds{1}});
+    store::enqueue_job(db, "urgent", "not due", Time{std::chrono::seconds{2}});
+    for (const char* subject : {"first", "faulty", "second"}) store::enqueue_job(db, "urgent", subject, {});
+  });
+  const Topics::Subscription end{app.topics, "last", [&] { done.set_value(); }};
+  start_jobs(app, std::array{&kSlow, &kUrgent});
+  done.get_future().wait();
+
+  CHECK(committed == std::vector<std::string>{"first", "second", "no good", "slices", "slices", "slices", "last"});
+  CHECK(app.db.read([](Connection& db) { return store::count_jobs(db, "urgent") + store::count_jobs(db, "slow"); }) ==
+        1);
+}
+
+TEST_CASE("a claim is out of date once its job has been put back") {
+  const ScratchDatabase database;
+  (*database).write([](Connection& db) {
+    store::enqueue_job(db, "slow", "subject", {});
+    const Job claimed = store::due_jobs(db, "slow", {}, 1).at(0);
+    CHECK(store::holds_job(db, claimed));
+    store::requeue_job(db, claimed, {}, 0);
+    CHECK_FALSE(store::holds_job(db, claimed));
+  });
+}
+
+}  // namespace
+}  // namespace riposte::test
