@@ -104,7 +104,7 @@ void print_events_csv(RowPrinter& csv, const BattleRow& row, const Result& resul
   }
 }
 
-void print_battle_json(const BattleRow& row, const Result* result) {
+std::string battle_line(const BattleRow& row, const Result* result) {
   JsonWriter out;
   if (result == nullptr) {
     write_listed_battle(out, row);
@@ -113,25 +113,25 @@ void print_battle_json(const BattleRow& row, const Result* result) {
     write_summary(out.member("engine", result->engine), *result);
     out.end_object();
   }
-  print(out.take() + '\n');
+  return out.take() + '\n';
 }
 
-void print_events_json(const BattleRow& row, const Result& result) {
+std::string event_lines(const BattleRow& row, const Result& result) {
   std::string lines;
   for (Seq seq = 0; seq < result.log.events.size(); ++seq) {
     JsonWriter event;
     write_event(event, result.log, seq);
     lines.append(R"({"battle_id":")").append(row.id).append("\",").append(event.take(), 1) += '\n';
   }
-  print(lines);
+  return lines;
 }
 
 void export_battles(const Arguments& arguments) {
   const Format format = RowPrinter::format_named(arguments.format, Format::kExcel);
   const BattleFilter filter = filter_of(arguments);
   const auto database = open_database_to_read(arguments.database);
-  std::optional<RowPrinter> csv;
-  if (format != Format::kNdjson) csv.emplace(format, csv_columns(arguments.events));
+  RowPrinter printer{format, csv_columns(arguments.events)};
+  const bool csv = format != Format::kNdjson;
 
   const auto print_battle = [&](const BattleRow& row) {
     std::optional<Result> result;
@@ -141,8 +141,9 @@ void export_battles(const Arguments& arguments) {
       result = (arguments.events ? decode_result : decode_summary)(unpack_battle(blob).result);
     }
     const Result* known = result ? &*result : nullptr;
-    if (!arguments.events) return csv ? print_battle_csv(*csv, row, known) : print_battle_json(row, known);
-    if (result) csv ? print_events_csv(*csv, row, *result) : print_events_json(row, *result);
+    if (!arguments.events)
+      return csv ? print_battle_csv(printer, row, known) : printer.add_text(battle_line(row, known));
+    if (result) csv ? print_events_csv(printer, row, *result) : printer.add_text(event_lines(row, *result));
   };
   std::int64_t damaged = 0;
   visit_battles(*database, filter, {.oldest_first = true}, [&](const BattleRow& row) {
@@ -153,7 +154,7 @@ void export_battles(const Arguments& arguments) {
       ++damaged;
     }
   });
-  if (csv) csv->finish();
+  printer.finish();
   if (damaged > 0) throw std::runtime_error(fmt::format("damaged battles left out: {}", damaged));
 }
 

@@ -71,6 +71,11 @@ void RowPrinter::add(const std::vector<Cell>& row) {
   if (text_.size() >= kBufferBytes || held_.size() >= kHeldRows) finish();
 }
 
+void RowPrinter::add_text(std::string_view lines) {
+  text_ += lines;
+  if (text_.size() >= kBufferBytes) finish();
+}
+
 void RowPrinter::finish() {
   lay_out_table();
   print(text_);

@@ -19,6 +19,8 @@ class RowPrinter {
   RowPrinter(Format format, const std::vector<std::string>& columns);
 
   void add(const std::vector<Cell>& row);
+  /// Adds whole lines that are in the format already.
+  void add_text(std::string_view lines);
   /// Prints what is still held.
   void finish();
 

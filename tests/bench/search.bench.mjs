@@ -62,12 +62,19 @@ async function measureSearch(service) {
   return table;
 }
 
+/** The user and system time of all its threads, which Linux gives in hundredths of a second. */
+function cpuMilliseconds(service) {
+  const fields = readFileSync(`/proc/${service.process.pid}/stat`, "utf8").split(" ");
+  return (Number(fields[13]) + Number(fields[14])) * 10;
+}
+
 async function measureStatistics(service, size) {
   const table = {};
   for (const grouping of ["template", "skill", "team", "matchup", "ruleset", "day", "tag"]) {
+    const start = cpuMilliseconds(service);
     const { ms, body } = await timed(service, `/v1/stats?group_by=${grouping}&max_battles=100000`, 1);
     assert.equal(body.battles, Math.min(size, 100_000));
-    table[grouping] = { battles: body.battles, groups: body.groups, ms };
+    table[grouping] = { battles: body.battles, groups: body.groups, ms, "CPU ms": cpuMilliseconds(service) - start };
   }
   return table;
 }

@@ -7,6 +7,7 @@
 #include "service/app/battles.hpp"
 #include "service/base/entropy.hpp"
 #include "service/store/battle_search.hpp"
+#include "service/store/sqlite/connection.hpp"
 
 namespace riposte {
 namespace {
@@ -73,9 +74,11 @@ void seed(const std::string& path, std::int64_t count) {
   std::int64_t stored = database->read(store::last_battle_seq);
   Dice dice{static_cast<std::uint64_t>(stored)};
   std::vector<NewBattle> pool = make_pool(app, dice);
+  // Not `database->write`, whose savepoint makes each statement of a very large write slower than the last.
+  SqliteConnection connection{path, SqliteConnection::Access::kWrite};
+  connection.script("PRAGMA cache_size = -262144; PRAGMA temp_store = MEMORY; PRAGMA synchronous = OFF");
   while (stored < count) {
-    database->write([&](Connection& db) {
-      db.execute("PRAGMA cache_size = -262144");
+    connection.transact([&](Connection& db) {
       for (const std::int64_t end = std::min(count, stored + kCommit); stored < end; ++stored) {
         NewBattle& battle = pool[dice.below(kPool)];
         dress(battle.row, dice, stored);
