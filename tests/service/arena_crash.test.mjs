@@ -51,7 +51,11 @@ test("attacks sent twice, across kills, are each settled and read from the feed 
     cursor = body.resume;
     return feed.length >= ATTACKS;
   };
-  await Promise.all([eventually(reader), ...Array.from({ length: 32 }, sender)]);
+  const follower = async () => {
+    while (sent < 2 * ATTACKS) await reader();
+    await eventually(reader);
+  };
+  await Promise.all([follower(), ...Array.from({ length: 32 }, sender)]);
   await reader();
 
   assert.equal(kills, KILLS);
