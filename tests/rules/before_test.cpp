@@ -126,9 +126,9 @@ TEST_CASE("an ignored or outranked buff never reaches a before trigger") {
   CHECK(fight.log() == Lines{"a casts hex"});
 }
 
-TEST_CASE("only damage, heal and buff_added have a before, and the last has no amount") {
+TEST_CASE("only some events have a before, and buff_added has no amount") {
   Scenario fight{R"({"buffs": {"x": {"triggers": [
-    {"before": "cast", "target": "self", "cancel": true},
+    {"before": "death", "target": "self", "cancel": true},
     {"before": "buff_added", "target": "self", "amount": 1},
     {"on": "damage", "target": "self", "cancel": true}]}}})"};
   fight.party("a").enemy("b");

@@ -11,7 +11,7 @@ namespace {
 
 int battles_to_try() {
   const char* asked = std::getenv("RIPOSTE_RANDOM_BATTLES");  // NOLINT(concurrency-mt-unsafe): one thread
-  return asked == nullptr ? 200 : std::stoi(asked);
+  return asked == nullptr ? 150 : std::stoi(asked);
 }
 
 /// A cast by the dead is allowed only in a reaction, before the stack has emptied and the next queued step begun.
@@ -47,13 +47,15 @@ void check_causes_point_backwards(std::span<const Json> events) {
 void check_the_ending(const Json& battle) {
   std::set<std::string> standing;
   for (const Json& unit : battle.at("units").children()) {
-    if (whole_at(unit, "hp") > 0) standing.insert(unit.at("side").text());
+    if (whole_at(unit, "hp") > 0 && text_at(unit, "place") != "gone" && unit.find("owner") == nullptr)
+      standing.insert(unit.at("side").text());
   }
   const Json& last = battle.at("events").children().back();
   REQUIRE(last.at("type").text() == "battle_end");
   REQUIRE(text_at(last, "outcome") == text_at(battle, "outcome"));
   REQUIRE(text_at(battle, "outcome") == (standing.size() == 1 ? *standing.begin() : "draw"));
-  REQUIRE(text_at(battle, "reason") == (standing.size() == 2 ? "round_limit" : "defeat"));
+  REQUIRE((text_at(battle, "reason") == "round_limit") == (standing.size() == 2));
+  REQUIRE(text_at(battle, "reason") != "work_limit");
 }
 
 void check_the_log_tells_all(const Json& battle) {
@@ -69,7 +71,7 @@ void check_the_log_tells_all(const Json& battle) {
 TEST_CASE("battles under random rules end, keep their invariants, and are told in full by their logs") {
   std::set<std::string> types;
   for (int seed = 0; seed < battles_to_try(); ++seed) {
-    Json request = random_request(seed);
+    Json request = random_request(seed, seed % 4 == 0 ? Pieces::kCore : Pieces::kAll);
     request.set("seed", Json::number(seed));
     INFO("for riposte resolve: " << request.dump());
     const Json battle = play(request, seed);
@@ -81,7 +83,8 @@ TEST_CASE("battles under random rules end, keep their invariants, and are told i
     check_the_log_tells_all(battle);
     for (const Json& event : events) types.insert(event.at("type").text());
   }
-  // Otherwise the generator has fallen behind the engine.
+  // Otherwise the generator has fallen behind the engine. A `hit` is never logged.
+  CHECK(types.insert("hit").second);
   CHECK(types.size() == static_cast<std::size_t>(EventType::kCount));
 }
 

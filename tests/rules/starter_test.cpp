@@ -1,33 +1,12 @@
-#include <algorithm>
 #include <set>
 
-#include "resolver/codec/ruleset_reader.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/examples.hpp"
 #include "tests/support/scenario.hpp"
 
 namespace riposte::test {
 namespace {
 
-Json starter_battle() {
-  Json request = Json::parse(project_file("examples/starter/battle.json"));
-  request.set("ruleset", Json::parse(project_file("examples/starter/rules.json")));
-  return request;
-}
-
-/// Whether any event has all of these "PATH=VALUE". A path may lead through causes: cause/cause/buff.
-bool shows(const Json& battle, Words facts) {
-  const auto events = battle.at("events").children();
-  return std::ranges::any_of(events.subspan(1), [&](const Json& event) {
-    return std::ranges::all_of(facts, [&](std::string_view fact) {
-      const Json* subject = &event;
-      for (; fact.starts_with("cause/") && subject->find("cause") != nullptr; fact.remove_prefix(6)) {
-        subject = &events[whole_at(*subject, "cause")];
-      }
-      const auto equals = fact.find('=');
-      return text_at(*subject, fact.substr(0, equals)) == fact.substr(equals + 1);
-    });
-  });
-}
+Json starter_battle() { return example_battle("starter"); }
 
 TEST_CASE("the example battle shows each mechanic that the README names") {
   const Json request = starter_battle();
@@ -45,8 +24,8 @@ TEST_CASE("the example battle shows each mechanic that the README names") {
   CHECK(text_at(battle, "outcome") == "party");
 }
 
-TEST_CASE("the example ruleset has no warnings") {
-  CHECK(ruleset_warnings(*read_ruleset(starter_battle().at("ruleset"))).empty());
+TEST_CASE("the example ruleset is warned only of the duel that it means to have") {
+  CHECK(warned_at(starter_battle().at("ruleset")) == Lines{"/buffs/en_garde/triggers/0"});
 }
 
 TEST_CASE("every skill and buff of the example game comes into play, with no warning or cut chain") {

@@ -34,21 +34,28 @@ LogReader::Buff buff_from(const Json& shown) {
 
 LogReader::Unit LogReader::unit_from(const Json& shown) {
   Unit unit{.side = shown.at("side").text(),
+            .place = text_at(shown, "place"),
             .hp = whole_at(shown, "hp"),
             .max_hp = whole_at(shown, "max_hp"),
             .resources = numbers_in(shown.find("resources")),
             .resource_max = numbers_in(shown.find("resource_max")),
+            .variables = numbers_in(shown.find("variables")),
             .damage_dealt = whole_or_zero(shown, "damage_dealt"),
             .damage_taken = whole_or_zero(shown, "damage_taken"),
             .healing_done = whole_or_zero(shown, "healing_done"),
             .kills = whole_or_zero(shown, "kills")};
   for (const Json& buff : shown.at("buffs").children()) unit.buffs[whole_at(buff, "instance")] = buff_from(buff);
+  if (const Json* skills = shown.find("skills")) {
+    for (const Json& skill : skills->children()) unit.skills.insert(skill.text());
+  }
   return unit;
 }
 
 std::string LogReader::describe(const Unit& unit) {
   std::string text = fmt::format("{}, {}/{} HP, dealt {}, took {}, healed {}, killed {}", unit.side, unit.hp,
                                  unit.max_hp, unit.damage_dealt, unit.damage_taken, unit.healing_done, unit.kills);
+  text += ", place " + unit.place;
+  for (const auto& [name, value] : unit.variables) text += fmt::format(", {} {}", name, value);
   for (const auto& [name, value] : unit.resources) text += fmt::format(", {} {}", name, value);
   for (const auto& [instance, buff] : unit.buffs) {
     text += fmt::format(", {} #{} x{} shield {}{}", buff.id, instance, buff.stacks, buff.shield,
@@ -67,7 +74,7 @@ void LogReader::read(const Json& event) {
       {"turn_start", &LogReader::act},
       {"turn_end", &LogReader::act},
       {"skip", &LogReader::act},
-      {"cast", nullptr},
+      {"cast", &LogReader::cast},
       {"fizzle", nullptr},
       {"miss", nullptr},
       {"damage", &LogReader::damage},
@@ -82,6 +89,22 @@ void LogReader::read(const Json& event) {
       {"trigger", nullptr},
       {"chain_cut", nullptr},
       {"warning", nullptr},
+      {"extra_turn", nullptr},
+      {"turn_shifted", nullptr},
+      {"reposition", nullptr},
+      {"redirect", nullptr},
+      {"declare", &LogReader::act},
+      {"cut_in", &LogReader::act},
+      {"buff_changed", &LogReader::buff_changed},
+      {"hp_paid", &LogReader::hp_paid},
+      {"variable", &LogReader::variable},
+      {"enter", &LogReader::enter},
+      {"leave", &LogReader::leave},
+      {"summon", &LogReader::summon},
+      {"transform", &LogReader::transform},
+      {"skill_gained", &LogReader::skill_gained},
+      {"skill_lost", &LogReader::skill_lost},
+      {"skill_changed", &LogReader::skill_changed},
   };
   const auto handler = kHandlers.find(event.at("type").text());
   expect(handler != kHandlers.end(), "the reader knows every type", event);
@@ -101,11 +124,31 @@ LogReader::Unit& LogReader::living(const Json& event, std::string_view role) {
   return unit(event, role);
 }
 
+std::vector<LogReader::Unit*> LogReader::covered(const Json& event) {
+  const std::string covers = text_at(event, "covers");
+  Unit& target = unit(event, "target");
+  if (covers == "-") return {&target};
+  std::vector<Unit*> found;
+  for (auto& [id, other] : units_) {
+    if (covers == "all" || (other.side == target.side) == (covers == "team")) found.push_back(&other);
+  }
+  return found;
+}
+
 void LogReader::start(const Json& event) {
   for (const Json& shown : event.at("units").children()) units_[shown.at("id").text()] = unit_from(shown);
 }
 
-void LogReader::act(const Json& event) { living(event, "source"); }
+void LogReader::act(const Json& event) {
+  expect(living(event, "source").place == "-", "only units on the field act", event);
+  chances_to_act_.insert(whole_at(event, "seq"));
+}
+
+void LogReader::cast(const Json& event) {
+  if (!chances_to_act_.contains(whole_at(event, "cause"))) return;
+  expect(living(event, "source").skills.contains(event.at("skill").text()), "a unit chooses a skill that it knows",
+         event);
+}
 
 void LogReader::damage(const Json& event) {
   Unit& target = living(event, "target");
@@ -116,6 +159,9 @@ void LogReader::damage(const Json& event) {
     const std::int64_t taken = std::min(absorbed, buff.shield);
     absorbed -= taken;
     shield_left += buff.shield -= taken;
+    for (auto& [id, other] : units_) {
+      if (other.buffs.contains(instance)) other.buffs.at(instance).shield = buff.shield;
+    }
   }
   expect(absorbed == 0 && (amount == 0 || shield_left == 0), "shields absorb all that they can", event);
 
@@ -144,7 +190,7 @@ void LogReader::heal(const Json& event) {
 void LogReader::revive(const Json& event) {
   Unit& target = unit(event, "target");
   expect(target.hp == 0, "only the dead are revived", event);
-  for (const auto& [instance, buff] : target.buffs) expect(buff.passive, "the revived keep only passives", event);
+  expect(target.place != "gone", "nothing reaches a unit that is gone", event);
   target.hp = whole_at(event, "amount");
   expect(target.hp >= 1 && target.hp == whole_at(event, "hp"), "the revived have the HP that they gained", event);
 }
@@ -153,6 +199,7 @@ void LogReader::resource(const Json& event) {
   std::int64_t& value = living(event, "target").resources.at(event.at("resource").text());
   value += whole_at(event, "amount");
   expect(value == whole_at(event, "value"), "a resource's amount is the real change", event);
+  for (Unit* sharer : covered(event)) sharer->resources.at(event.at("resource").text()) = value;
 }
 
 void LogReader::max_hp_changed(const Json& event) {
@@ -171,19 +218,75 @@ void LogReader::resource_max_changed(const Json& event) {
 }
 
 void LogReader::buff_added(const Json& event) {
-  Buff& held = living(event, "target").buffs[whole_at(event, "instance")];
-  const bool passive = held.passive;
-  held = buff_from(event);
-  held.passive = passive;
+  // A dead unit that loses a form gets its own passives back.
+  if (text_at(event, "passive") != "true") living(event, "target");
+  for (Unit* bearer : covered(event)) bearer->buffs[whole_at(event, "instance")] = buff_from(event);
+}
+
+void LogReader::buff_changed(const Json& event) {
+  for (Unit* bearer : covered(event)) {
+    Buff& held = bearer->buffs.at(whole_at(event, "instance"));
+    held.stacks = whole_at(event, "stacks");
+    held.shield = whole_or_zero(event, "shield");
+  }
 }
 
 void LogReader::buff_removed(const Json& event) {
-  auto& buffs = unit(event, "target").buffs;
+  const auto& buffs = covered(event).front()->buffs;
   const auto held = buffs.find(whole_at(event, "instance"));
   expect(held != buffs.end() && held->second.id == event.at("buff").text(), "only a buff that is there leaves", event);
   const std::string& reason = event.at("reason").text();
   expect(!held->second.passive || (reason != "death" && reason != "removed"), "a passive is left alone", event);
-  buffs.erase(held);
+  for (Unit* bearer : covered(event)) bearer->buffs.erase(whole_at(event, "instance"));
+}
+
+void LogReader::hp_paid(const Json& event) {
+  Unit& payer = unit(event, "target");
+  payer.hp -= whole_at(event, "amount");
+  expect(payer.hp >= 1 && payer.hp == whole_at(event, "hp"), "a cost leaves at least 1 HP", event);
+}
+
+void LogReader::variable(const Json& event) {
+  for (Unit* sharer : covered(event)) {
+    std::int64_t& value = sharer->variables.at(event.at("variable").text());
+    value += whole_at(event, "amount");
+    expect(value == whole_at(event, "value"), "a variable's amount is the real change", event);
+  }
+}
+
+void LogReader::enter(const Json& event) { living(event, "source").place = "-"; }
+
+void LogReader::leave(const Json& event) {
+  Unit& leaver = unit(event, "source");
+  expect(leaver.place != "gone", "a unit is gone only once", event);
+  const std::string& reason = event.at("reason").text();
+  leaver.place = reason == "switched" || reason == "replaced" ? "bench" : "gone";
+}
+
+void LogReader::summon(const Json& event) {
+  expect(!units_.contains(event.at("target").text()), "a summon's id is new", event);
+  start(event);
+}
+
+void LogReader::transform(const Json& event) {
+  Unit& changed = unit(event, "target");
+  const Unit shown = unit_from(event.at("units").children().front());
+  expect(shown.skills == changed.skills, "every change of skills is logged", event);
+  expect((shown.hp > 0) == (changed.hp > 0), "a new form neither kills nor revives", event);
+  changed.hp = shown.hp;
+  changed.max_hp = shown.max_hp;
+}
+
+void LogReader::skill_gained(const Json& event) {
+  expect(unit(event, "target").skills.insert(event.at("skill").text()).second, "only a new skill is gained", event);
+}
+
+void LogReader::skill_lost(const Json& event) {
+  expect(unit(event, "target").skills.erase(event.at("skill").text()) == 1, "only a known skill is lost", event);
+}
+
+void LogReader::skill_changed(const Json& event) {
+  expect(unit(event, "target").skills.contains(event.at("skill").text()), "only a known skill changes", event);
 }
 
 }  // namespace riposte::test

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 
 #include "tests/support/battle_json.hpp"
@@ -21,10 +22,14 @@ class LogReader {
 
   struct Unit {
     std::string side;
+    /// `bench`, `gone`, or `-` on the field.
+    std::string place;
     std::int64_t hp = 0;
     std::int64_t max_hp = 0;
     std::map<std::string, std::int64_t> resources;
     std::map<std::string, std::int64_t> resource_max;
+    std::map<std::string, std::int64_t> variables;
+    std::set<std::string> skills;
     /// By instance, which is oldest first.
     std::map<std::int64_t, Buff> buffs;
     std::int64_t damage_dealt = 0;
@@ -44,6 +49,8 @@ class LogReader {
  private:
   Unit& unit(const Json& event, std::string_view role) { return units_.at(event.at(role).text()); }
   Unit& living(const Json& event, std::string_view role);
+  /// The units that share what the event changes: its target, or those that it `covers`.
+  std::vector<Unit*> covered(const Json& event);
 
   void start(const Json& event);
   void act(const Json& event);
@@ -56,10 +63,23 @@ class LogReader {
   void resource_max_changed(const Json& event);
   void buff_added(const Json& event);
   void buff_removed(const Json& event);
+  void buff_changed(const Json& event);
+  void cast(const Json& event);
+  void hp_paid(const Json& event);
+  void variable(const Json& event);
+  void enter(const Json& event);
+  void leave(const Json& event);
+  void summon(const Json& event);
+  void transform(const Json& event);
+  void skill_gained(const Json& event);
+  void skill_lost(const Json& event);
+  void skill_changed(const Json& event);
 
   std::map<std::string, Unit> units_;
   /// The unit whose `death` must be the next event.
   std::string fallen_;
+  /// The `seq` of each event that lets a unit choose a skill.
+  std::set<std::int64_t> chances_to_act_;
 };
 
 }  // namespace riposte::test

@@ -1,6 +1,7 @@
 #include "tests/support/random_request.hpp"
 
 #include "tests/support/grammar.hpp"
+#include "tests/support/random_mechanics.hpp"
 
 namespace riposte::test {
 namespace {
@@ -160,11 +161,15 @@ constexpr std::string_view kRequest = R"j({
 
 }  // namespace
 
-Json random_request(std::uint64_t seed) {
+Json random_request(std::uint64_t seed, Pieces pieces) {
   Grammar grammar;
   for (const auto part : {formulas, actions, skills, triggers, buffs, units}) grammar.merge(part());
   Dice dice{seed};
-  return Json::parse(expand(grammar, kRequest, dice));
+  if (pieces == Pieces::kCore) return Json::parse(expand(grammar, kRequest, dice));
+  add_mechanics(grammar);
+  Json request = Json::parse(expand(grammar, kRequest, dice));
+  declare_mechanics(*request.find_pointer("/ruleset"), grammar, dice);
+  return request;
 }
 
 }  // namespace riposte::test

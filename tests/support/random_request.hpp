@@ -6,7 +6,9 @@
 
 namespace riposte::test {
 
+enum class Pieces : std::uint8_t { kCore, kAll };
+
 /// A legal request with a random ruleset inline, and random sides. The same seed gives the same request.
-Json random_request(std::uint64_t seed);
+Json random_request(std::uint64_t seed, Pieces pieces = Pieces::kAll);
 
 }  // namespace riposte::test

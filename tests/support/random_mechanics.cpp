@@ -1,0 +1,117 @@
+#include "tests/support/random_mechanics.hpp"
+
+namespace riposte::test {
+namespace {
+
+Grammar formulas_and_actions() {
+  return {
+      {"amount",
+       {R"j("curve(self.level) * base_power")j", R"j("sum(team, each.str) + self.marks + battle.tide")j",
+        R"j("halved(target.hp)")j"}},
+      {"condition", {R"j("count(enemies, each.row == 1) > 1")j", R"j("!has_state(self, 'stun')")j"}},
+      {"selector",
+       {R"({"from": "<pool>", "bench": true, "count": 1, "else": "self"})",
+        R"({"from": "<pool>", "random": true, "weight": <measure>})"}},
+      {"variable", {"marks", "morale", "tide"}},
+      {"template", {"imp", "ogre"}},
+      {"shift", {"-1", "1", "2"}},
+      {"summon_keys",
+       {"", R"(, "lifetime": {"turns": <small>})", R"(, "lifetime": {"rounds": <small>}, "bound": false)",
+        R"(, "replace_oldest": true)"}},
+      {"move", {R"(, "move": true)"}},
+      {"action",
+       {R"({"action": "let", "values": {"roll": "1 + round"}, "then": [{"action": "heal", "to": <selector>, "amount": "roll"}]})",
+        R"({"action": "pick", "options": [{"weight": 2, "actions": [<action>]}, {"actions": [<action>]}]})",
+        R"({"action": "set_variable", "to": <selector>, "variable": "<variable>", "add": <shift>})",
+        R"({"action": "resource", "to": <selector>, "resource": "points", "amount": <shift>})",
+        R"({"action": "add_buff", "to": <selector>, "buff": "<wide_buff>"})",
+        R"({"action": "add_buff", "to": <selector>, "buff": "<buff>", "values": {"v": <small>}})",
+        R"({"action": "change_buff", "to": <selector>, "buff": "b0", "stacks": <shift>})",
+        R"({"action": "change_buff", "to": <selector>, "tag": "hot", "turns": <shift>, "rounds": <shift>})",
+        R"({"action": "copy_buff", "to": <selector>, "buff": "<buff>", "onto": <selector><move?>})",
+        R"({"action": "grant_skill", "to": <selector>, "skill": <skill>})",
+        R"({"action": "revoke_skill", "to": <selector>, "skill": <skill>})",
+        R"({"action": "change_skill", "to": <selector>, "cooldown": <shift>, "rank": 1})",
+        R"({"action": "extra_turn", "to": <selector>})",
+        R"({"action": "shift_turn", "to": <selector>, "amount": <shift>})",
+        R"({"action": "switch", "to": <selector>})",
+        R"({"action": "reposition", "to": <selector>, "row": <small>, "slot": <small>})",
+        R"j({"action": "flee", "to": <selector>, "if": "chance(30%)"})j",
+        R"({"action": "summon", "template": "<template>", "cap": 1<summon_keys>})",
+        R"({"action": "transform", "to": <selector>, "template": "<template>"})",
+        R"({"action": "transform", "to": <selector>})"}},
+  };
+}
+
+Grammar skills_buffs_and_units() {
+  return {
+      {"wide_buff", {"banner", "weather"}},
+      {"cost", {R"(, "cost": {"hp": 8})", R"(, "cost": {"points": 1})"}},
+      {"cooldown",
+       {R"(, "charges": <small>, "recharge": <small>)", R"(, "start_cooldown": 1)",
+        R"(, "cut_in": true, "charges": 2)"}},
+      {"basic",
+       {R"(, "priority": <shift>, "weight": <small>)", R"(, "passives": ["<buff>"])",
+        R"(, "passives": ["<wide_buff>"])", R"(, "tags": ["spell"])"}},
+      {"event_with_source",
+       {R"("on": "enter", "source": "<whose>")", R"("on": "leave", "source": "<whose>")",
+        R"("on": "variable", "target": "<whose>")", R"("on": "transform", "target": "<whose>")"}},
+      {"interception",
+       {R"("before": "hit", "target": "<whose>", "redirect": "self")",
+        R"("before": "hit", "target": "self", "cancel": true)",
+        R"("before": "damage", "target": "self", "redirect": "event.source")",
+        R"("before": "buff_added", "target": "self", "redirect": "event.source")",
+        R"("before": "cast", "source": "<whose>", "cancel": true)"}},
+      {"limit", {R"(, "every": 2)"}},
+      {"states",
+       {R"(, "states": ["taunting"])", R"(, "states": ["hidden", "sealed"])", R"(, "states": ["charmed"])",
+        R"(, "states": ["provoked"])"}},
+      {"exclusive",
+       {R"(, "bound": true)", R"(, "survives_death": true)", R"(, "ends_on_leave": true)", R"(, "skills": [<skill>])",
+        R"(, "dispellable": false)"}},
+      {"passives", {R"(, "passives": ["<wide_buff>"])"}},
+      {"starting_buffs", {R"(, "buffs": [{"buff": "b0", "stacks": <small>}])"}},
+      {"equipment", {R"(, "equipment": [{"attributes": {"str": <small>}, "skills": [<skill>]}])"}},
+      {"wound", {R"(, "choose": "weighted")", R"(, "row": 2)"}},
+      {"covers", {"team", "enemies", "all"}},
+      {"wide",
+       {R"({"covers": "<covers>", "values": {"v": 4}<modifiers?><shield?>, "triggers": [<trigger>]})",
+        R"({"covers": "<covers>", "values": {"v": 4}, "duration": {"rounds": <small>}<modifiers?><shield?>})"}},
+      {"flow",
+       {R"("choices": "turn")", R"("choices": "round_start")", R"("order": {"mode": "gauge", "turn_cost": 3})"}},
+      {"bench", {"", R"(, "field_size": 1)", R"(, "field_size": 2, "replace": "round_end")"}},
+      {"counting", {R"(, "extra_turns_count_down": true)"}},
+  };
+}
+
+constexpr std::string_view kDefinitions = R"j({
+  "battle": {<flow><bench><counting?>},
+  "constants": {"base_power": 4},
+  "formulas": {"halved": {"parameters": ["n"], "formula": "n / 2"}},
+  "tables": {"curve": {"rows": [1, 3, 6]}},
+  "variables": {"marks": {"min": 0}, "morale": {"on": "side", "max": 3}, "tide": {"on": "battle"}},
+  "resources": {"points": {"max": 5, "start": 3, "shared": true}},
+  "states": {"taunting": {"draws": true}, "hidden": {"hides": true}, "sealed": {"forbids": ["spell"]},
+             "charmed": {"swaps_sides": true}, "provoked": {"fixates": true}},
+  "buffs": {"banner": <wide>, "weather": <wide>},
+  "templates": {"imp": {"attributes": {"max_hp": 9, "speed": 2, "str": 1}, "skills": ["hit"]<passives?>},
+                "ogre": {"attributes": {"max_hp": 40, "speed": 1, "str": 3}, "skills": [<skill>, "hit"]<passives?>}}})j";
+
+}  // namespace
+
+void add_mechanics(Grammar& grammar) {
+  for (const auto part : {formulas_and_actions, skills_buffs_and_units}) {
+    for (const auto& [rule, alternatives] : part())
+      grammar[rule].insert(grammar[rule].end(), alternatives.begin(), alternatives.end());
+  }
+}
+
+void declare_mechanics(Json& ruleset, const Grammar& grammar, Dice& dice) {
+  const Json definitions = Json::parse(expand(grammar, kDefinitions, dice));
+  for (const Json& section : definitions.children()) {
+    if (ruleset.find(section.key()) == nullptr) ruleset.set(section.key(), Json::object());
+    for (const Json& entry : section.children()) ruleset.find_pointer("/" + section.key())->set(entry.key(), entry);
+  }
+}
+
+}  // namespace riposte::test
