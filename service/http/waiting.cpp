@@ -8,7 +8,7 @@ using std::chrono::nanoseconds;
 using std::chrono::seconds;
 using std::chrono::steady_clock;
 
-Reply answer_when_ready(const Call& call, std::string topic, Look look) {
+Reply answer_when_ready(const Call& call, std::string topic, const Look& look) {
   const seconds patience{call.query.integer("wait").value_or(0)};
   if (patience == seconds{0}) return look().reply;
   std::shared_ptr<Waiting> waiting;

@@ -19,7 +19,7 @@ using Look = std::function<Sighting()>;
 
 /// Answers with `look` as soon as that is ready, or when the call's `?wait=` seconds have passed. It looks again
 /// whenever `topic` is published, and holds no thread in between.
-Reply answer_when_ready(const Call& call, std::string topic, Look look);
+Reply answer_when_ready(const Call& call, std::string topic, const Look& look);
 
 /// A request that is put aside.
 class Waiting {

@@ -95,14 +95,16 @@ double read_real(InputObject& object, std::string_view key, double least, double
 ArenaSettings read_arena_settings(InputObject& object) {
   ArenaSettings settings;
   read_section(object, "rating", [&](InputObject& section) { read_rating(section, settings.rating); });
-  read_section(object, "tickets", [&](InputObject& section) { read_tickets(section, settings.tickets.emplace()); });
+  read_section(object, "tickets", [&](InputObject& section) {
+    read_tickets(section, settings.tickets.emplace(ArenaSettings::Tickets{}));
+  });
   read_section(object, "rematch", [&](InputObject& section) {
-    ArenaSettings::Rematch& rematch = settings.rematch.emplace();
+    ArenaSettings::Rematch& rematch = settings.rematch.emplace(ArenaSettings::Rematch{});
     rematch.limit = whole(section.required("limit"), 1, kMostCount);
     rematch.window = chrono::hours{whole(section.optional("hours"), 1, kMostHours, rematch.window.count())};
   });
   read_section(object, "revenge", [&](InputObject& section) {
-    ArenaSettings::Revenge& revenge = settings.revenge.emplace();
+    ArenaSettings::Revenge& revenge = settings.revenge.emplace(ArenaSettings::Revenge{});
     revenge.window = chrono::hours{whole(section.optional("hours"), 1, kMostHours, revenge.window.count())};
     if (const auto free = section.optional("free")) revenge.free = free->boolean().value_or(true);
   });
