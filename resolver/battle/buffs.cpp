@@ -118,6 +118,8 @@ void apply(Battle& battle, const Context* context, InstanceId id, UnitId bearer,
   instance.bearer = bearer;
   instance.caster = context != nullptr ? context->source : bearer;
   instance.stacks = static_cast<std::int32_t>(application.stacks);
+  // Its caster may have gone long ago, and sources are looked at only when the roster changes.
+  if (buff.bound && !battle.units[instance.caster].active()) battle.roster_changed = true;
   take_snapshot(battle, id, application);
   if (context != nullptr) log_totals(battle, EventType::kBuffAdded, *context, id);
   for (const SkillEntry& entry : buff.skills) learn(battle, context, bearer, entry, KnownSkill::Origin::kBuff);
