@@ -1,7 +1,10 @@
 #include <cstdlib>
+#include <map>
 #include <set>
 
 #include "resolver/codec/resolve.hpp"
+#include "resolver/codec/ruleset_reader.hpp"
+#include "tests/support/examples.hpp"
 #include "tests/support/log_reader.hpp"
 #include "tests/support/random_request.hpp"
 #include "tests/support/scenario.hpp"
@@ -103,6 +106,26 @@ TEST_CASE("the log reader notices a log that lies") {
   battle.find_pointer("/events/4/amount")->assign(Json::number(9));
 
   CHECK_THROWS_AS(check_the_log_tells_all(battle), std::runtime_error);
+}
+
+TEST_CASE("a buff whose triggers are all said never to fire is silent in battle") {
+  int silent_buffs = 0;
+  for (int seed = 0; seed < battles_to_try() / 2; ++seed) {
+    const Json request = random_request(seed);
+    std::map<std::string, std::size_t> dead;
+    for (const Fault& warning : ruleset_warnings(*read_ruleset(request.at("ruleset")))) {
+      if (warning.detail.starts_with("this trigger can never fire"))
+        ++dead[warning.pointer.substr(0, warning.pointer.rfind('/'))];
+    }
+    for (const auto& [triggers, count] : dead) {
+      if (count < request.at("ruleset").find_pointer(triggers)->children().size()) continue;
+      ++silent_buffs;
+      const std::string buff = request.at("ruleset").find_pointer(triggers.substr(0, triggers.rfind('/')))->key();
+      INFO(buff << " with seed " << seed << " of " << request.dump());
+      REQUIRE_FALSE(shows(play(request, seed), {"type=trigger", "buff=" + buff}));
+    }
+  }
+  CHECK(silent_buffs > 0);
 }
 
 }  // namespace

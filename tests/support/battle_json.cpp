@@ -30,6 +30,14 @@ const std::map<std::string_view, std::string_view> kWordings{
     {"death", "{target} dies"},
     {"chain_cut", "chain cut"},
     {"warning", "warning"},
+    {"extra_turn", "{target} earns a turn"},
+    {"enter", "{source} enters"},
+    {"leave", "{source} leaves: {reason}"},
+    {"summon", "{source} summons {target}"},
+    {"transform", "{target} becomes {template}"},
+    {"redirect", "{source} passes it to {target}"},
+    {"skill_gained", "{target} learns {skill}"},
+    {"skill_lost", "{target} forgets {skill}"},
 };
 
 std::string fill_in(std::string_view wording, const Json& event) {

@@ -1,0 +1,74 @@
+#include "tests/support/scenario.hpp"
+
+namespace riposte::test {
+namespace {
+
+constexpr std::string_view kRules = R"({
+  "templates": {"imp": {"attributes": {"max_hp": 5, "speed": 1}},
+                "slime": {"attributes": {"max_hp": 5, "speed": 1}, "passives": ["split"]}},
+  "skills": {
+    "call": {"target": "self", "actions": [{"action": "summon", "template": "imp"}]},
+    "snipe": {"target": {"from": "enemies", "lowest": "target.hp"}, "actions": [{"action": "damage", "amount": 10}]},
+    "raise": {"target": {"from": "allies", "dead": true, "count": 1}, "actions": [{"action": "revive", "amount": 50}]}},
+  "buffs": {"split": {"triggers": [{"on": "enter", "source": "self", "actions": [{"action": "summon", "template": "slime"}]}]}}})";
+
+Scenario summoning(std::string_view key, std::string_view json) {
+  return Scenario{kRules}.set("/ruleset/skills/call/actions/0/" + std::string(key), json);
+}
+
+TEST_CASE("a summon's id counts up, past the ids that the request uses") {
+  Scenario fight = summoning("count", "2").party("a", {.skills = {"call"}}).enemy("imp#1");
+  CHECK(fight.log({"summon"}) == Lines{"a summons imp#2", "a summons imp#3"});
+  CHECK(fight.at_end("imp#3", "owner") == "a");
+}
+
+TEST_CASE("at the cap nothing happens, or the oldest makes room") {
+  Scenario fight = summoning("cap", "1").rounds(2).party("a", {.skills = {"call"}}).enemy("x");
+  CHECK(fight.log({"summon", "leave"}) == Lines{"a summons imp#1"});
+  fight.set("/ruleset/skills/call/actions/0/replace_oldest", "true");
+  CHECK(fight.log({"summon", "leave"}) == Lines{"a summons imp#1", "imp#1 leaves: dismissed", "a summons imp#2"});
+}
+
+TEST_CASE("a bound summon goes with its owner, and does not return with it") {
+  Scenario fight{kRules};
+  fight.party("a", {.hp = 5, .skills = {"call"}})
+      .party("b", {.speed = 2, .skills = {"raise"}})
+      .enemy("x", {.skills = {"hit"}});
+  CHECK(fight.causes({"leave"}) == Lines{"imp#1 leaves: dismissed <- a dies"});
+  CHECK(fight.at_end("a", "hp") == "50");
+  CHECK(fight.at_end("imp#1", "place") == "gone");
+}
+
+TEST_CASE("a dead summon is gone, and can't be revived") {
+  Scenario fight{kRules};
+  fight.party("a", {.skills = {"call"}})
+      .party("b", {.speed = 2, .skills = {"raise"}})
+      .enemy("x", {.skills = {"snipe"}});
+  CHECK(fight.log({"leave", "revive"}) == Lines{"imp#1 leaves: death"});
+}
+
+TEST_CASE("the ruleset says whether summons alone keep a side alive") {
+  Scenario fight =
+      summoning("bound", "false").party("a", {.hp = 5, .skills = {"call"}}).enemy("x", {.skills = {"hit"}});
+  CHECK(fight.ending() == "enemy by defeat in round 1");
+  fight.set("/ruleset/battle/summons_keep_side_alive", "true");
+  CHECK(fight.ending() == "draw by round_limit in round 1");
+}
+
+TEST_CASE("a stunned summon's turns count toward its lifetime") {
+  Scenario fight = summoning("lifetime", R"({"turns": 1})")
+                       .set("/ruleset/templates/imp/buffs", R"(["stun"])")
+                       .set("/ruleset/skills/call/cooldown", "9");
+  fight.rounds(2).party("a", {.skills = {"call"}}).enemy("x");
+  CHECK(fight.log() ==
+        Lines{"a casts call", "a summons imp#1", "imp#1 enters", "imp#1 skips: stunned", "imp#1 leaves: expired"});
+}
+
+TEST_CASE("summons that summon stop when the side is full") {
+  Scenario fight = summoning("template", R"("slime")").party("a", {.skills = {"call"}}).enemy("x");
+  CHECK(fight.log({"summon"}).size() == 255);
+  CHECK(fight.fields("warning", {"reason"}) == Lines{"summon_limit"});
+}
+
+}  // namespace
+}  // namespace riposte::test
