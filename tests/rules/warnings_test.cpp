@@ -1,0 +1,73 @@
+#include "resolver/codec/ruleset_reader.hpp"
+#include "tests/support/examples.hpp"
+#include "tests/support/files.hpp"
+
+namespace riposte::test {
+namespace {
+
+/// "POINTER: DETAIL" a line. Nothing is added to the ruleset but its format.
+std::string warnings_of(const std::string& members) {
+  std::string text;
+  for (const Fault& warning : ruleset_warnings(*read_ruleset(Json::parse(R"({"format": 1, )" + members + "}"))))
+    text += warning.pointer + ": " + warning.detail + "\n";
+  return text;
+}
+
+std::string thorns_with(const std::string& trigger_keys, const std::string& buff_keys = "") {
+  return warnings_of(R"("skills": {"hit": {"actions": [{"action": "damage", "amount": 1}]}}, "buffs": {"thorns": {)" +
+                     buff_keys + R"("triggers": [{"on": "damage", "target": "self", )" + trigger_keys +
+                     R"("actions": [{"action": "damage", "to": "event.source", "amount": 1, "tags": ["thorn"]}]}]}})");
+}
+
+TEST_CASE("thorns against thorns is a ring, which chance does not break") {
+  const Mentions ring{"/buffs/thorns/triggers/0: a ring", "'thorns' -> damage -> 'thorns'"};
+  CHECK(thorns_with("") == ring);
+  CHECK(thorns_with(R"j("if": "chance(10%)", )j") == ring);
+  CHECK(thorns_with(R"j("if": "!has_tag(event, 'thorn') || round > 1", )j") == ring);
+  CHECK(thorns_with(R"("if": "event.depth >= 0", )") == ring);
+}
+
+TEST_CASE("a limit, uses, a tag, from_skill or a depth breaks a ring") {
+  CHECK(thorns_with(R"("limit": {"round": 2}, )").empty());
+  CHECK(thorns_with("", R"("duration": {"uses": 2}, )").empty());
+  CHECK(thorns_with(R"j("if": "!has_tag(event, 'thorn')", )j").empty());
+  CHECK(thorns_with(R"("if": "event.from_skill", )").empty());
+  CHECK(thorns_with(R"("if": "event.depth < 3", )").empty());
+}
+
+TEST_CASE("a skill that adds a buff that casts the skill is a ring, with its path") {
+  CHECK(warnings_of(R"("skills": {"echo": {"actions": [{"action": "add_buff", "buff": "ringing"}]}},
+    "buffs": {"ringing": {"triggers": [{"on": "applied", "actions": [{"action": "cast", "skill": "echo"}]}]}})") ==
+        Mentions{"'ringing' -> casts 'echo' -> buff_added -> 'ringing'"});
+}
+
+TEST_CASE("a trigger that can never fire is named, with the reason") {
+  CHECK(thorns_with(R"("if": false, )") == Mentions{"/buffs/thorns/triggers/0", "always false"});
+  CHECK(thorns_with(R"j("if": "has_tag(event, 'fire')", )j") == Mentions{"/buffs/thorns/triggers/0", "never fire"});
+  CHECK(warnings_of(R"("buffs": {"x": {"triggers": [{"on": "heal", "target": "self", "actions": []}]}})") ==
+        Mentions{"nothing in the ruleset leads to a 'heal'"});
+}
+
+TEST_CASE("definitions that nothing reaches are named, even when they reach each other") {
+  const Json rules = Json::parse(R"({"format": 1, "templates": {"t": {"skills": ["used"]}}, "constants": {"spare": 1},
+    "skills": {"used": {"actions": [{"action": "add_buff", "buff": "reached"}]}, "lost": {"actions": [{"action": "add_buff", "buff": "island"}]}},
+    "buffs": {"reached": {}, "island": {"skills": ["lost"]}}})");
+  CHECK(warned_at(rules) == Lines{"/skills/lost", "/buffs/island", "/constants/spare"});
+}
+
+TEST_CASE("keys that do nothing are named") {
+  CHECK(
+      warnings_of(
+          R"("skills": {"s": {"priority": 1, "actions": [{"action": "remove_buff", "tag": "bane"}, {"action": "add_buff", "buff": "x"}]}},
+    "buffs": {"x": {"duration": {"uses": 1}}})") ==
+      Mentions{"/skills/s/priority", "/skills/s/actions/0/tag", "/buffs/x/duration/uses"});
+}
+
+TEST_CASE("the skirmish is warned only of its counter duel, and the other examples of nothing") {
+  CHECK(warned_at(Json::parse(project_file("tests/bench/skirmish-rules.json"))) == Lines{"/buffs/counter/triggers/0"});
+  CHECK(warned_at(example_battle("gacha").at("ruleset")).empty());
+  CHECK(warned_at(example_battle("party-rpg").at("ruleset")).empty());
+}
+
+}  // namespace
+}  // namespace riposte::test
