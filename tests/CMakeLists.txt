@@ -59,6 +59,9 @@ add_test(NAME archive/digests COMMAND riposte_digests ${CMAKE_CURRENT_SOURCE_DIR
 if(TARGET riposte_service)
   add_catch_folder(store riposte_service)
 
+  add_executable(riposte_checksum reference/checksum.cpp)
+  target_link_libraries(riposte_checksum PRIVATE riposte::resolver)
+
   find_program(NODE node REQUIRED)
   file(GLOB_RECURSE node_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.test.mjs)
   foreach(file IN LISTS node_tests)

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "resolver/battle/questions.hpp"
 #include "resolver/battle/queue.hpp"
 #include "resolver/battle/setup.hpp"
 #include "resolver/battle/stack.hpp"
@@ -103,6 +104,9 @@ struct Battle {
   Ears far_ears;
 
   Queue queue;
+  Questions questions;
+  /// Options are being listed, which must leave no trace.
+  bool looking = false;
   Stack stack;
   /// The first of each is a placeholder: for no tags, and for the event that is about to land.
   std::vector<TagLink> tag_links{1};

@@ -3,6 +3,7 @@
 namespace riposte {
 
 void warn(Battle& battle, Symbol reason, Symbol pointer) {
+  if (battle.looking) return;
   Event& event = begin_event(battle, EventType::kWarning, 0);
   event.names[Event::kWord] = reason;
   event.names[Event::kOtherWord] = pointer;

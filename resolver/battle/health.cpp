@@ -41,15 +41,6 @@ Absorption absorb(Battle& battle, const Unit& victim, Fixed damage) {
   return absorption;
 }
 
-void die(Battle& battle, const Context& context) {
-  Unit& unit = battle.units[context.target()];
-  set_standing(battle, unit, Life::kDying, unit.place);
-  unit.death = unit.departure = battle.events.size();
-  battle.queue.paces[context.target()].gauge = 0;
-  begin_event(battle, EventType::kDeath, context).target = context.target();
-  publish(battle);
-}
-
 /// Moves a gauge by `amount`, within its bounds, and publishes the last event with the real change.
 void move_gauge(Battle& battle, Gauge& gauge, Fixed amount) {
   const Fixed value = clamp(gauge.value + amount, kZero, gauge.max);
@@ -91,6 +82,15 @@ std::optional<Seq> deal_damage(Battle& battle, const Context& context, Fixed amo
   }
   settle_caps(battle, seq);
   return seq;
+}
+
+void die(Battle& battle, const Context& context) {
+  Unit& unit = battle.units[context.target()];
+  set_standing(battle, unit, Life::kDying, unit.place);
+  unit.death = unit.departure = battle.events.size();
+  battle.queue.paces[context.target()].gauge = 0;
+  begin_event(battle, EventType::kDeath, context).target = context.target();
+  publish(battle);
 }
 
 void heal(Battle& battle, const Context& context, Fixed amount) {

@@ -10,6 +10,8 @@ namespace riposte {
 /// Takes an amount through its stages, `before` triggers, shields and HP. Gives the event, unless it was cancelled.
 std::optional<Seq> deal_damage(Battle& battle, const Context& context, Fixed amount, const DamageType* type);
 
+/// Its HP must be 0.
+void die(Battle& battle, const Context& context);
 void heal(Battle& battle, const Context& context, Fixed amount);
 void revive(Battle& battle, const Context& context, Fixed amount);
 void change_resource(Battle& battle, const Context& context, ResourceId resource, Fixed amount);

@@ -21,6 +21,7 @@ struct Pace {
 struct Queue {
   enum class Step : std::uint8_t {
     kBattleStart,
+    kNewRound,
     kRoundStart,
     kNextTurn,
     kAct,

@@ -98,18 +98,16 @@ void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId inc
   enter(battle, context, incoming, old.row, old.slot);
 }
 
-UnitId first_on_bench(const Battle& battle, Side side) {
-  for (const UnitId id : battle.side(side).members) {
-    if (battle.units[id].is(Among::kBench)) return id;
-  }
-  return UnitId::kNone;
+bool is_free_reserve(const Battle& battle, UnitId id) {
+  return battle.units[id].is(Among::kBench) &&
+         std::ranges::none_of(battle.questions.open, [&](const Question& question) {
+           return question.kind == Question::Kind::kReplace && std::ranges::count(question.answer.targets, id) > 0;
+         });
 }
 
-UnitId first_gap(const Battle& battle, Side side) {
+UnitId first_on_bench(const Battle& battle, Side side) {
   for (const UnitId id : battle.side(side).members) {
-    const Unit& unit = battle.units[id];
-    if (unit.left_a_gap || (unit.place == Place::kField && !unit.alive()))
-      return first_on_bench(battle, side) == UnitId::kNone ? UnitId::kNone : id;
+    if (is_free_reserve(battle, id)) return id;
   }
   return UnitId::kNone;
 }

@@ -14,11 +14,13 @@ void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbo
 /// `incoming`, from the bench, takes the position of `outgoing`, who may have died or fled.
 void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId incoming, Symbol reason);
 
-/// The first living unit on a side's bench, or none.
-UnitId first_on_bench(const Battle& battle, Side side);
+/// It lives on the bench, and no command has promised it to a position.
+bool is_free_reserve(const Battle& battle, UnitId id);
 
-/// The first of a side whose position the bench could fill, or none.
-UnitId first_gap(const Battle& battle, Side side);
+inline bool leaves_a_gap(const Unit& unit) { return unit.left_a_gap || (unit.place == Place::kField && !unit.alive()); }
+
+/// The first free reserve of a side, or none.
+UnitId first_on_bench(const Battle& battle, Side side);
 
 /// Moves a unit on the field. Whoever stood there takes its old position.
 void reposition(Battle& battle, const Context& context, std::int32_t row, std::int32_t slot);

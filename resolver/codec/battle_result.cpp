@@ -6,7 +6,7 @@
 namespace riposte {
 namespace {
 
-void tally(const std::vector<Event>& events, std::vector<UnitResult>& units) {
+void tally(std::span<const Event> events, std::vector<UnitResult>& units) {
   const auto of = [&](UnitId unit) -> Tally& { return units[index_of(unit)].tally; };
   for (const Event& event : events) {
     if (event.type == EventType::kDamage) {
@@ -22,14 +22,20 @@ void tally(const std::vector<Event>& events, std::vector<UnitResult>& units) {
 
 }  // namespace
 
+void update_result(Battle& battle, Result& result, std::size_t first_new) {
+  result.outcome = battle.setup->symbols.text(battle.outcome);
+  result.reason = battle.setup->symbols.text(battle.reason);
+  result.rounds = battle.round;
+  result.units.resize(battle.units.size());
+  for (const UnitId id : battle.unit_ids()) result.units[index_of(id)].state = condition_of(battle, id);
+  tally(std::span{battle.events}.subspan(first_new), result.units);
+}
+
 Result take_result(Battle&& battle) {
   const Setup& setup = *battle.setup;
-  Result result{.outcome = setup.symbols.text(battle.outcome),
-                .reason = setup.symbols.text(battle.reason),
-                .rounds = battle.round};
-  for (const UnitId id : battle.unit_ids()) result.units.push_back({.state = condition_of(battle, id)});
+  Result result;
+  update_result(battle, result, 0);
   result.log.unit_ids = unit_names(battle);
-  tally(battle.events, result.units);
   result.log.events = std::move(battle.events);
   result.log.details = std::move(battle.details);
   result.log.views = std::move(battle.views);

@@ -60,15 +60,29 @@ class DigestLines {
   codec::TextBuffer out_;
 };
 
-}  // namespace
-
-std::string digest_of(const Log& log, std::size_t count) {
+std::string lines_of(const Log& log, std::span<const Event> events) {
   std::string text;
   {
-    DigestLines lines{log, text, count};
-    for (const Event& event : std::span{log.events}.first(count)) lines.add(event);
+    DigestLines lines{log, text, events.size()};
+    for (const Event& event : events) lines.add(event);
   }
-  return sha256_hex(text);
+  return text;
+}
+
+}  // namespace
+
+std::string digest_of(const Log& log) { return sha256_hex(lines_of(log, log.events)); }
+
+std::vector<std::string> round_digests_of(const Log& log) {
+  std::vector<std::string> digests;
+  Sha256 hash;
+  for (auto first = log.events.begin(); first != log.events.end();) {
+    const auto end =
+        std::find_if(first, log.events.end(), [&](const Event& event) { return event.round > digests.size() + 1; });
+    digests.push_back(hash.add(lines_of(log, {first, end})).hex());
+    first = end;
+  }
+  return digests;
 }
 
 }  // namespace riposte

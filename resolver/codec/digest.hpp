@@ -6,10 +6,10 @@
 
 namespace riposte {
 
-/// SHA-256, in hex, of a line for each of the first `count` events. docs/determinism.md specifies the lines, which are
-/// frozen.
-std::string digest_of(const Log& log, std::size_t count);
+/// SHA-256, in hex, of a line for each event. docs/determinism.md specifies the lines, which are frozen.
+std::string digest_of(const Log& log);
 
-inline std::string digest_of(const Log& log) { return digest_of(log, log.events.size()); }
+/// From round 1: the digest of the log up to the last event of that round.
+std::vector<std::string> round_digests_of(const Log& log);
 
 }  // namespace riposte

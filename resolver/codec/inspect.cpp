@@ -2,8 +2,9 @@
 
 #include "resolver/battle/attributes.hpp"
 #include "resolver/battle/views.hpp"
+#include "resolver/codec/game.hpp"
 #include "resolver/codec/result_writer.hpp"
-#include "resolver/engine/queue.hpp"
+#include "resolver/engine/ending.hpp"
 
 namespace riposte {
 namespace {
@@ -27,9 +28,13 @@ void write_layers(JsonWriter& out, const Battle& battle, const Names& names, con
 }  // namespace
 
 void write_units_at(JsonWriter& out, const Request& request, std::uint64_t seed, Seq seq) {
-  Battle battle = new_battle(*request.setup, Dice{seed});
-  battle.last_seq = std::min(battle.last_seq, seq);
-  if (seq >= battle.events.size()) run(battle);
+  const auto stop_early = [&](Battle& battle) {
+    battle.last_seq = std::min(battle.last_seq, seq);
+    if (!request.commands) battle.questions.commanded = {};
+    if (seq < battle.events.size() && !battle.over()) end_battle(battle, word("draw"), word("work_limit"));
+  };
+  Game game = play_commands(request, seed, request.commands.value_or(std::vector<Command>{}), stop_early);
+  Battle& battle = game.battle();
   const Log log{.names = names_of(*battle.setup), .unit_ids = unit_names(battle)};
   out.begin_array();
   for (const UnitId id : battle.unit_ids()) {

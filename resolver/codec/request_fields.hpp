@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "resolver/battle/setup.hpp"
+#include "resolver/codec/command.hpp"
 
 // A request's keys, described as those of a ruleset are.
 namespace riposte::codec {
@@ -41,14 +42,19 @@ struct SideFields {
   static constexpr std::string_view kName = "side";
   static constexpr std::string_view kDoc = "The party or the enemy.";
 
+  static constexpr auto kControlNames = std::to_array<std::string_view>({"auto", "commands", "client"});
+
   GameId id;
   Roster units;
   SideSpec spec;
+  Control control = Control::kAuto;
 
   void describe(auto& field) {
     Tags unread;
     field.optional("id", id, "The game's own id of that player or stage. It is in neither events nor digest.");
     field.required("units", units, "In the order that breaks ties.");
+    field.optional("control", choice(control, kControlNames),
+                   "Who chooses: the engine (`auto`, the default), `commands` to the service, or the game's `client`.");
     field.optional("resources", spec.resources, "Its `shared` resources at the start, if not their `start`.");
     field.optional("variables", spec.variables, "Its variables at the start, if not their `start`.");
     field.optional("buffs", spec.buffs, "Buffs with `covers` that it starts with, as if added to its first unit.");
@@ -67,13 +73,21 @@ struct SearchTags {
   std::vector<std::pair<std::string, std::string>> pairs;
 };
 
+struct CommandList {
+  std::optional<std::vector<Command>> commands;
+};
+
 struct RequestFields {
   static constexpr std::string_view kName = "request";
   static constexpr std::string_view kDoc = "A battle to resolve.";
 
+  static constexpr std::int32_t kLongestTimeout = 30 * 24 * 60 * 60;
+
   std::array<SideFields, 2> sides;
   Seed seed;
   SearchTags tags;
+  CommandList commands;
+  std::int32_t timeout_seconds = 0;
 
   void describe(auto& field) {
     RulesetField ruleset;
@@ -86,6 +100,9 @@ struct RequestFields {
     field.required("enemy", sides[1], "The other side.");
     field.optional("seed", seed, "The same seed gives the same battle. Default: one from the system's entropy.");
     field.optional("tags", tags, "Text to search by. It is in neither events nor digest.");
+    field.optional("commands", commands, "The commands of a battle that has been played, to play it again.");
+    field.optional("timeout_seconds", whole(timeout_seconds, 1, kLongestTimeout),
+                   "How long the service waits for a command or a client's result.");
   }
 };
 

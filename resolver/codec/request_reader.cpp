@@ -17,6 +17,8 @@ void read(const Reading& /*reading*/, const Input& input, Seed& value) {
   value.value = input.whole(0, limits::kSafeInteger);
 }
 
+void read(const Reading& /*reading*/, const Input& input, CommandList& value) { value.commands = read_commands(input); }
+
 void read(const Reading& /*reading*/, const Input& input, UnitName& value) {
   const auto text = input.text();
   if (!text) return;
@@ -99,7 +101,11 @@ Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
   for (std::size_t i = 0; i < kSideKeys.size(); ++i) {
     if (const auto side = input.find(kSideKeys[i])) check_side_fields(*side, *setup->rules, fields.sides[i], taken);
   }
-  Request request{.seed = fields.seed.value, .tags = std::move(fields.tags.pairs)};
+  Request request{.seed = fields.seed.value,
+                  .tags = std::move(fields.tags.pairs),
+                  .control = {fields.sides[0].control, fields.sides[1].control},
+                  .commands = std::move(fields.commands.commands),
+                  .timeout_seconds = fields.timeout_seconds};
   for (const Side side : {Side::kParty, Side::kEnemy}) {
     codec::SideFields& given = fields.sides[index_of(side)];
     setup->sides[index_of(side)] = std::move(given.spec);

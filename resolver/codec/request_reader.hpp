@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "resolver/codec/command.hpp"
 #include "resolver/codec/ruleset_reader.hpp"
 
 namespace riposte {
@@ -35,6 +36,12 @@ struct Request {
   std::array<std::string, 2> side_ids;
   /// In order of key.
   std::vector<std::pair<std::string, std::string>> tags;
+  /// By side.
+  std::array<Control, 2> control{};
+  /// Those of a battle that has been played.
+  std::optional<std::vector<Command>> commands;
+  /// For the service: how long a side has to answer. 0 when not given.
+  std::int32_t timeout_seconds = 0;
 };
 
 /// Reads a request. Gives nothing when it has faults, which go to the input's `faults()`.

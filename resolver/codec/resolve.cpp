@@ -1,14 +1,28 @@
 #include "resolver/codec/resolve.hpp"
 
+#include <fmt/core.h>
+
 #include "resolver/codec/battle_result.hpp"
+#include "resolver/codec/game.hpp"
+#include "resolver/core/text.hpp"
 #include "resolver/engine/queue.hpp"
 
 namespace riposte {
 
 Result resolve(const Request& request, std::uint64_t seed) {
-  Battle battle = new_battle(*request.setup, Dice{seed});
-  run(battle);
-  return take_result(std::move(battle));
+  if (!request.commands) {
+    Battle battle = new_battle(*request.setup, Dice{seed});
+    run(battle);
+    return take_result(std::move(battle));
+  }
+  Game game = play_commands(request, seed, *request.commands);
+  if (game.over()) return game.result();
+  const Game::Due due = game.due().front();
+  throw InvalidInput(
+      "/commands",
+      fmt::format(
+          R"(too few: the battle waits for turn {}, of {}; end with {{"side": "{}", "auto": true}} to have it played out)",
+          due.turn, quote(due.unit), name_of(due.side)));
 }
 
 }  // namespace riposte

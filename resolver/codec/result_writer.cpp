@@ -89,10 +89,10 @@ class EventWriter {
     out_ << '}';
   }
 
-  void write_all() {
+  void write_from(Seq first) {
     out_ << '[';
-    for (Seq seq = 0; seq < log_.events.size(); ++seq) {
-      if (seq > 0) out_ << ',';
+    for (Seq seq = first; seq < log_.events.size(); ++seq) {
+      if (seq > first) out_ << ',';
       write(seq);
     }
     out_ << ']';
@@ -170,18 +170,26 @@ void write_unit(JsonWriter& out, const Log& log, const UnitView& view) {
   out.end_object();
 }
 
-void write_summary(JsonWriter& out, const Result& result) {
-  out.member("outcome", result.outcome).member("reason", result.reason).member("rounds", result.rounds);
-  out.key("units").begin_array();
+void write_unit_results(JsonWriter& out, const Result& result) {
+  out.begin_array();
   for (const auto& [state, tally] : result.units) {
     write_condition(out.begin_object(), result.log, state);
     out.member("damage_dealt", tally.damage_dealt).member("damage_taken", tally.damage_taken);
     out.member("healing_done", tally.healing_done).member("kills", tally.kills).end_object();
   }
-  out.end_array().member("digest", result.digest);
+  out.end_array();
 }
 
-void write_events(JsonWriter& out, const Log& log) { EventWriter{log, out.begin_raw(), log.events.size()}.write_all(); }
+void write_summary(JsonWriter& out, const Result& result) {
+  out.member("outcome", result.outcome).member("reason", result.reason).member("rounds", result.rounds);
+  write_unit_results(out.key("units"), result);
+  out.member("digest", result.digest);
+}
+
+void write_events(JsonWriter& out, const Log& log, std::size_t first) {
+  first = std::min(first, log.events.size());
+  EventWriter{log, out.begin_raw(), log.events.size() - first}.write_from(static_cast<Seq>(first));
+}
 
 void write_event(JsonWriter& out, const Log& log, Seq seq) { EventWriter{log, out.begin_raw(), 1}.write(seq); }
 

@@ -8,8 +8,11 @@ namespace riposte {
 /// Writes `outcome`, `reason`, `rounds`, `units` and `digest` as members of the open object.
 void write_summary(JsonWriter& out, const Result& result);
 
-/// Writes the log as an array.
-void write_events(JsonWriter& out, const Log& log);
+/// Writes the value of `units`.
+void write_unit_results(JsonWriter& out, const Result& result);
+
+/// Writes the log as an array, from the event `first`.
+void write_events(JsonWriter& out, const Log& log, std::size_t first = 0);
 
 /// Writes one event as an object.
 void write_event(JsonWriter& out, const Log& log, Seq seq);

@@ -22,7 +22,7 @@ inline constexpr auto kWords = std::to_array<std::string_view>({
     "rounds", "uses", "overflow", "division_by_zero", "negative_root", "bad_exponent", "hit_limit", "stack_limit",
     "buff_limit", "summon_limit", "extra_turn_limit", "forbidden", "charges", "forgotten", "absent", "cancelled",
     "switched", "fled", "dismissed", "source_lost", "left_field", "stolen", "skill_lost", "transformed", "team",
-    "enemies", "all",
+    "enemies", "all", "surrender", "timeout",
 });
 // clang-format on
 

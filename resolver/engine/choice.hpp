@@ -7,13 +7,19 @@ namespace riposte {
 /// A unit's act: it casts the skill that it declared or now chooses, or skips.
 void act(Battle& battle, UnitId id, Seq turn_start);
 
+/// Whether the unit whose act it is has its choice still to make.
+bool chooses_now(const Battle& battle, UnitId id);
+
 /// Has each unit on the field choose its skill for the round. Nothing is logged yet.
 void declare_choices(Battle& battle);
 
 /// The priority of what a unit has declared.
 Fixed declared_priority(Battle& battle, UnitId id);
 
-/// Starts the cut-in of the fastest unit that has one ready, and says whether there was one.
+/// The fastest unit that has a cut-in ready, or none.
+UnitId next_to_cut_in(Battle& battle);
+
+/// Starts that unit's cut-in, unless it lets it pass. False if there is no such unit.
 bool cut_in(Battle& battle);
 
 }  // namespace riposte

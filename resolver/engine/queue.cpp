@@ -4,6 +4,7 @@
 #include "resolver/battle/joining.hpp"
 #include "resolver/battle/roster.hpp"
 #include "resolver/battle/views.hpp"
+#include "resolver/engine/asking.hpp"
 #include "resolver/engine/choice.hpp"
 #include "resolver/engine/countdown.hpp"
 #include "resolver/engine/ending.hpp"
@@ -14,7 +15,6 @@ namespace riposte {
 namespace {
 
 using Step = Queue::Step;
-using Replace = BattleRules::Replace;
 
 Step go_to_next_turn(Battle& battle) {
   if (battle.rules->has_cut_ins && cut_in(battle)) return Step::kNextTurn;
@@ -42,21 +42,20 @@ Step go_on_with_turn(Battle& battle) {
   }
 }
 
-bool is_time_to_replace(const Battle& battle) {
-  const Replace replace = battle.rules->battle.replace;
-  return replace == Replace::kAtOnce || (replace == Replace::kRoundEnd && battle.queue.next == Step::kRoundStart);
-}
-
 /// Gives the step after it.
 Step take_step(Battle& battle) {
-  if (battle.may_have_gaps && is_time_to_replace(battle) && replace_the_fallen(battle)) return battle.queue.next;
+  if (battle.may_have_gaps && is_time_to_replace(battle)) {
+    replace_the_fallen(battle);
+    return battle.queue.next;
+  }
   switch (battle.queue.next) {
-    case Step::kBattleStart: raise_reactions(battle, 0); return Step::kRoundStart;
+    case Step::kBattleStart: raise_reactions(battle, 0); return Step::kNewRound;
+    case Step::kNewRound: open_round(battle); return Step::kRoundStart;
     case Step::kRoundStart: start_round(battle); return Step::kNextTurn;
     case Step::kNextTurn: return go_to_next_turn(battle);
     case Step::kRoundCountdown:
       count_down_round(battle, battle.queue.round_start);
-      return battle.round < battle.rules->battle.max_rounds ? Step::kRoundStart : Step::kRoundLimit;
+      return battle.round < battle.rules->battle.max_rounds ? Step::kNewRound : Step::kRoundLimit;
     case Step::kRoundLimit: end_at_round_limit(battle); return Step::kRoundLimit;
     default: return go_on_with_turn(battle);
   }
@@ -101,10 +100,24 @@ Battle new_battle(const Setup& setup, const Dice& dice) {
 
 void run(Battle& battle) {
   until_work_limit(battle, [&] {
+    Questions& questions = battle.questions;
     while (!battle.over()) {
+      if (questions.any_commanded()) {
+        if (questions.open.empty()) pose_questions(battle);
+        if (questions.waiting()) return;
+      }
       battle.queue.next = take_step(battle);
+      questions.open.clear();
       finish_step(battle);
     }
+  });
+}
+
+void run_aside(Battle& battle, const std::function<void()>& step) {
+  battle.questions.open.clear();
+  until_work_limit(battle, [&] {
+    step();
+    finish_step(battle);
   });
 }
 

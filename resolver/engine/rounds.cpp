@@ -62,16 +62,19 @@ UnitId next_actor(Battle& battle) {
 
 }  // namespace
 
-void start_round(Battle& battle) {
-  const BattleRules& rules = battle.rules->battle;
-  const bool declares = rules.choices == BattleRules::Choices::kRoundStart;
+void open_round(Battle& battle) {
   Queue& queue = battle.queue;
   ++battle.round;
   ++battle.epoch;
   queue.reached = 0;
   queue.time = kZero;
   for (Pace& pace : queue.paces) pace = {.gauge = pace.gauge, .has_cut_in = pace.has_cut_in};
+}
 
+void start_round(Battle& battle) {
+  const BattleRules& rules = battle.rules->battle;
+  const bool declares = rules.choices == BattleRules::Choices::kRoundStart;
+  Queue& queue = battle.queue;
   if (declares) declare_choices(battle);
   if (rules.uses_gauge()) {
     forecast_gauge(battle);
@@ -99,15 +102,24 @@ bool start_turn(Battle& battle) {
   return true;
 }
 
-bool replace_the_fallen(Battle& battle) {
+bool is_time_to_replace(const Battle& battle) {
+  using Replace = BattleRules::Replace;
+  const Replace replace = battle.rules->battle.replace;
+  return battle.may_have_gaps && (replace == Replace::kAtOnce ||
+                                  (replace == Replace::kRoundEnd && battle.queue.next == Queue::Step::kNewRound));
+}
+
+void replace_the_fallen(Battle& battle) {
   battle.may_have_gaps = false;
-  bool replaced = false;
   for (const Side side : {Side::kParty, Side::kEnemy}) {
-    for (UnitId gap{}; (gap = first_gap(battle, side)) != UnitId::kNone; replaced = true) {
-      swap_in(battle, {.cause = battle.units[gap].departure}, gap, first_on_bench(battle, side), word("replaced"));
+    for (const UnitId id : battle.side(side).members) {
+      if (!leaves_a_gap(battle.units[id])) continue;
+      const Answer* answer = answer_of(battle.questions.open, id);
+      const UnitId incoming = answer != nullptr ? answer->targets.front() : first_on_bench(battle, side);
+      if (incoming != UnitId::kNone)
+        swap_in(battle, {.cause = battle.units[id].departure}, id, incoming, word("replaced"));
     }
   }
-  return replaced;
 }
 
 }  // namespace riposte

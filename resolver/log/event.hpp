@@ -49,6 +49,7 @@ enum class EventType : std::uint8_t {
   kSkillChanged,
   kHpPaid,
   kVariable,
+  kAdjusted,
   kCount,
 };
 

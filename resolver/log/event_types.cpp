@@ -83,7 +83,7 @@ std::vector<EventSpec> make_specs() {
                "The battle ends. Outcome: {outcome} ({reason})",
                "The battle is over.",
                {one_of("outcome", {"party", "enemy", "draw"}, Event::kOtherWord),
-                one_of("reason", {"defeat", "fled", "round_limit", "work_limit"})}}),
+                one_of("reason", {"defeat", "fled", "round_limit", "work_limit", "surrender", "timeout"})}}),
       {kRoundStart,
        "round_start",
        "Round {round}: {order}",
@@ -264,6 +264,11 @@ std::vector<EventSpec> make_specs() {
        "{target}'s {variable} is now {value}",
        "A variable changes by `amount`, to `value`. A side's or the battle's has `covers`.",
        {source, target, named("variable", Event::kWord, Domain::kVariable), amount, value, covers}},
+      unheard({kAdjusted,
+               "adjusted",
+               "The game master changes {units}",
+               "In `riposte play`, a game master sets a unit's HP or level. `units` shows it.",
+               {target, units}}),
   };
 }
 

@@ -154,6 +154,7 @@ class Describer {
 
   static Shape shape(Of<codec::GameId>) { return shape(Of<Symbol>{}); }
   static Shape shape(Of<codec::UnitName>) { return {R"({"type":"string","minLength":1,"maxLength":137})", "text"}; }
+  static Shape shape(Of<codec::CommandList>) { return list_of({R"({"type":"object"})", "[command](playing.md)"}); }
   static Shape shape(Of<codec::Seed>) { return whole_from(0, limits::kSafeInteger); }
   static Shape shape(Of<codec::SearchTags>) { return map_of(shape(Of<Symbol>{}), shape(Of<std::string_view>{})); }
   Shape shape(Of<codec::RulesetField>) { return either(shape(Of<std::string_view>{}), object<Ruleset>()); }

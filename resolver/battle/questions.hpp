@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "resolver/rules/skill.hpp"
+
+namespace riposte {
+
+/// What a player has chosen.
+struct Answer {
+  /// The unit chooses as it would by itself.
+  bool automatic = true;
+  /// Null for a replacement, and to let a cut-in pass.
+  const Skill* skill = nullptr;
+  /// Empty for the skill's own choice.
+  std::vector<UnitId> targets;
+};
+
+/// A choice that is due from a side that takes commands.
+struct Question {
+  enum class Kind : std::uint8_t { kAct, kDeclare, kCutIn, kReplace };
+
+  /// Counts the battle's questions, from 1.
+  std::int64_t turn = 0;
+  UnitId unit = UnitId::kNone;
+  Kind kind = Kind::kAct;
+  bool answered = false;
+  Answer answer;
+};
+
+struct Questions {
+  /// By side.
+  std::array<bool, 2> commanded{};
+  /// Those of the next queued step, which waits until all are answered.
+  std::vector<Question> open;
+  /// This round's declarations, for their targets.
+  std::vector<Question> declared;
+  std::int64_t asked = 0;
+
+  bool any_commanded() const { return commanded[0] || commanded[1]; }
+  bool waiting() const {
+    return std::ranges::any_of(open, [](const Question& question) { return !question.answered; });
+  }
+};
+
+/// Null when the unit is to choose by itself.
+inline const Answer* answer_of(const std::vector<Question>& questions, UnitId unit) {
+  for (const Question& question : questions) {
+    if (question.unit == unit) return question.answer.automatic ? nullptr : &question.answer;
+  }
+  return nullptr;
+}
+
+}  // namespace riposte
