@@ -9,6 +9,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 option(RIPOSTE_SERVICE "Build the riposte binary" ${PROJECT_IS_TOP_LEVEL})
 option(RIPOSTE_TESTS "Build the tests and benchmarks" OFF)
 option(RIPOSTE_WERROR "Treat compiler warnings in the source as errors" OFF)
+option(RIPOSTE_UNITY "Compile each folder as one file" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -17,6 +18,18 @@ endif()
 # Designated initialisers leave members at their defaults on purpose, and g++ 12 warns falsely of `"a" + string`.
 set(RIPOSTE_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${RIPOSTE_WERROR}>:-Werror>)
+
+# A folder's files share their headers, so together they compile and lint several times faster, and inline across files.
+# The price is that their file-local names must differ.
+function(compile_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${RIPOSTE_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
 
 add_subdirectory(resolver)
 

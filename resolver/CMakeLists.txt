@@ -4,6 +4,7 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(riposte_resolver STATIC ${sources})
+compile_by_folder(riposte_resolver)
 add_library(riposte::resolver ALIAS riposte_resolver)
 target_include_directories(riposte_resolver PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(riposte_resolver PUBLIC cxx_std_20)

@@ -24,9 +24,11 @@ add_custom_command(
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
-add_library(riposte_service STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
+add_library(riposte_service STATIC ${sources})
+compile_by_folder(riposte_service)
+target_sources(riposte_service PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 target_compile_options(riposte_service PRIVATE ${RIPOSTE_WARNINGS})
-set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS RIPOSTE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(riposte_service PRIVATE RIPOSTE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(riposte_service
   PUBLIC riposte_resolver Threads::Threads
   PRIVATE SQLiteCpp SQLite::SQLite3 fmt::fmt spdlog::spdlog OpenSSL::Crypto CURL::libcurl

@@ -23,8 +23,10 @@ endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(riposte_test_support STATIC ${support_sources})
+compile_by_folder(riposte_test_support)
 target_link_libraries(riposte_test_support PUBLIC riposte_test_settings)
 # Only one file knows the checkout's path, so ccache can share the others between checkouts.
+set_property(SOURCE support/files.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS RIPOSTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # One program, FOLDER_tests, from the folder's sources; each file of test cases is one CTest test.
@@ -35,6 +37,7 @@ function(add_catch_folder folder)
     return()
   endif()
   add_executable(${folder}_tests ${sources})
+  compile_by_folder(${folder}_tests)
   target_link_libraries(${folder}_tests PRIVATE riposte_test_support Catch2::Catch2WithMain ${ARGN})
   target_precompile_headers(${folder}_tests REUSE_FROM riposte_test_pch)
   foreach(source IN LISTS sources)

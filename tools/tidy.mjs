@@ -28,7 +28,9 @@ function scanIncludes(sources) {
 
 const fileHashes = new Map();
 function hashOf(file) {
-  if (!fileHashes.has(file)) fileHashes.set(file, createHash("sha256").update(fs.readFileSync(file)).digest("hex"));
+  if (!fileHashes.has(file)) {
+    fileHashes.set(file, createHash("sha256").update(fs.readFileSync(file, "latin1").replaceAll(root, "")).digest("hex"));
+  }
   return fileHashes.get(file);
 }
 
@@ -46,19 +48,18 @@ function passFile(source, includes) {
   return path.join(cache, createHash("sha256").update(key).digest("hex"));
 }
 
-/** A header is checked through one source that includes it: one already chosen, or else its own, or else any. */
+/** A file is checked through one source that is it or includes it: one already chosen, or else its folder's, or any. */
 function chooseSources(files, includes) {
-  const chosen = new Set(files.filter((file) => !isHeader(file)));
-  for (const header of files.filter(isHeader)) {
-    const candidates = [...chosen, header.replace(/\.h(pp)?$/, ".cpp"), ...includes.keys()];
-    const source = candidates.find((candidate) => includes.get(candidate)?.includes(header));
+  const chosen = new Set();
+  const sourcesFirst = [...files].sort((one, other) => isHeader(one) - isHeader(other));
+  for (const file of sourcesFirst) {
+    const sibling = file.replace(/\.h(pp)?$/, ".cpp");
+    const reading = (wanted) => [...includes.keys()].filter((source) => includes.get(source).includes(wanted));
+    const source = [...chosen, ...reading(sibling), ...reading(file)].find((each) => includes.get(each).includes(file));
     if (source) chosen.add(source);
-    else complain(`${path.relative(root, header)}: no source includes it`);
+    else complain(`${path.relative(root, file)}: no CMake target builds it`);
   }
-  return [...chosen].filter((source) => {
-    if (!includes.has(source)) complain(`${path.relative(root, source)}: no CMake target builds it`);
-    return includes.has(source);
-  });
+  return [...chosen];
 }
 
 function isHeader(file) {
@@ -80,8 +81,7 @@ async function check({ source, pass }) {
 }
 
 const files = named.map((file) => path.resolve(file));
-const written = [...commands.keys()].filter((source) => !source.startsWith(path.resolve(buildDirectory) + path.sep));
-const includes = scanIncludes(files.some(isHeader) ? written : files.filter((file) => commands.has(file)));
+const includes = scanIncludes([...commands.keys()].filter((source) => fs.existsSync(source)));
 const jobs = chooseSources(files, includes).map((source) => ({ source, pass: passFile(source, includes.get(source)) }));
 const waiting = jobs.filter(({ pass }) => !fs.existsSync(pass));
 console.log(`clang-tidy: ${waiting.length} to check, ${jobs.length - waiting.length} passed before`);

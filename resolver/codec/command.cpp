@@ -7,8 +7,6 @@
 namespace riposte {
 namespace {
 
-using Kind = Command::Kind;
-
 bool is_set(InputObject& object, std::string_view key) {
   const auto flag = object.optional(key);
   return flag && flag->boolean().value_or(false);
@@ -22,7 +20,7 @@ std::optional<Input> given(InputObject& object, std::string_view key) {
 
 void read_choice(InputObject& object, Command& command) {
   if (const auto unit = object.required("unit")) command.unit = unit->text().value_or("");
-  if (command.kind == Kind::kAutoChoice) return;
+  if (command.kind == Command::Kind::kAutoChoice) return;
   if (const auto skill = given(object, "skill")) command.skill = skill->id().value_or("");
   if (const auto targets = given(object, "targets")) {
     for (const Input& target : targets->items()) command.targets.emplace_back(target.text().value_or(""));
@@ -41,8 +39,8 @@ Command read_command(const Input& input) {
     input.fail("give only one of 'auto', 'surrender' and 'timeout'");
 
   Command command;
-  if (automatic) command.kind = input.find("unit") ? Kind::kAutoChoice : Kind::kHandOver;
-  if (surrender || timeout) command.kind = surrender ? Kind::kSurrender : Kind::kTimeout;
+  if (automatic) command.kind = input.find("unit") ? Command::Kind::kAutoChoice : Command::Kind::kHandOver;
+  if (surrender || timeout) command.kind = surrender ? Command::Kind::kSurrender : Command::Kind::kTimeout;
   if (const auto turn = command.is_of_a_unit() ? object.required("turn") : object.optional("turn"))
     command.turn = turn->whole(0, limits::kSafeInteger);
   if (command.is_of_a_unit()) {
@@ -71,9 +69,9 @@ void write_command(JsonWriter& out, const Command& command) {
     for (const std::string& target : command.targets) out.value(target);
     out.end_array();
   }
-  if (command.kind == Kind::kAutoChoice || command.kind == Kind::kHandOver) out.member("auto", true);
-  if (command.kind == Kind::kSurrender) out.member("surrender", true);
-  if (command.kind == Kind::kTimeout) out.member("timeout", true);
+  if (command.kind == Command::Kind::kAutoChoice || command.kind == Command::Kind::kHandOver) out.member("auto", true);
+  if (command.kind == Command::Kind::kSurrender) out.member("surrender", true);
+  if (command.kind == Command::Kind::kTimeout) out.member("timeout", true);
   out.end_object();
 }
 

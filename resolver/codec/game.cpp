@@ -14,13 +14,13 @@
 namespace riposte {
 namespace {
 
-using Kind = Command::Kind;
-
 Refusal stale(std::string detail) {
   return {.stale = true, .reason = "stale_turn", .fault = {"/turn", std::move(detail)}};
 }
 
-bool comes_before_first_step(const Command& command) { return command.kind == Kind::kTimeout && command.turn == 0; }
+bool comes_before_first_step(const Command& command) {
+  return command.kind == Command::Kind::kTimeout && command.turn == 0;
+}
 
 void swap_logs(Battle& battle, Log& log) {
   battle.events.swap(log.events);
@@ -83,10 +83,10 @@ std::optional<Refusal> Game::play_for_side(const Command& command) {
     return Refusal{.reason = "not_commanded",
                    .fault = {"/side", fmt::format("the {} is on auto-play", name_of(*command.side))}};
   }
-  if (command.kind != Kind::kHandOver) {
+  if (command.kind != Command::Kind::kHandOver) {
     const Symbol winner =
         !command.side ? word("draw") : (*command.side == Side::kParty ? word("enemy") : word("party"));
-    end_battle(*battle_, winner, command.kind == Kind::kSurrender ? word("surrender") : word("timeout"));
+    end_battle(*battle_, winner, command.kind == Command::Kind::kSurrender ? word("surrender") : word("timeout"));
     return std::nullopt;
   }
   questions.commanded[index_of(*command.side)] = false;
@@ -97,7 +97,7 @@ std::optional<Refusal> Game::play_for_side(const Command& command) {
 void Game::finish() {
   run_on();
   for (const Side side : {Side::kParty, Side::kEnemy}) {
-    if (!over()) play({.kind = Kind::kHandOver, .side = side});
+    if (!over()) play({.kind = Command::Kind::kHandOver, .side = side});
   }
 }
 
@@ -115,7 +115,7 @@ Command Game::timeout() const {
   std::array<bool, 2> late{};
   for (const Due& each : open) late[index_of(each.side)] = true;
   if (open.empty()) late = battle_->questions.commanded;
-  Command command{.kind = Kind::kTimeout, .turn = open.empty() ? 0 : open.front().turn};
+  Command command{.kind = Command::Kind::kTimeout, .turn = open.empty() ? 0 : open.front().turn};
   if (late[0] != late[1]) command.side = late[0] ? Side::kParty : Side::kEnemy;
   return command;
 }

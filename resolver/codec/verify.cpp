@@ -11,8 +11,6 @@
 namespace riposte {
 namespace {
 
-using Kind = Command::Kind;
-
 JsonWriter difference(std::string_view kind, std::string_view detail) {
   JsonWriter out;
   out.begin_object().member("kind", kind).member("detail", detail);
@@ -113,8 +111,9 @@ struct Script {
   std::optional<std::size_t> take(std::span<const Command> commands, const Game::Due& due) {
     std::deque<std::size_t>& own = by_unit[due.unit];
     std::deque<std::size_t>& from = own.empty() ? of_sides : own;
-    const auto next = std::ranges::find_if(
-        from, [&](std::size_t i) { return commands[i].kind != Kind::kHandOver || commands[i].side == due.side; });
+    const auto next = std::ranges::find_if(from, [&](std::size_t i) {
+      return commands[i].kind != Command::Kind::kHandOver || commands[i].side == due.side;
+    });
     if (next == from.end()) return std::nullopt;
     const std::size_t index = *next;
     from.erase(next);
@@ -129,7 +128,7 @@ Claim read_claim(const Input& input) {
   InputObject object{input};
   if (const auto commands = object.required("commands")) claim.commands = read_commands(*commands);
   for (std::size_t i = 0; i < claim.commands.size(); ++i) {
-    if (claim.commands[i].kind == Kind::kTimeout)
+    if (claim.commands[i].kind == Command::Kind::kTimeout)
       input.faults().add(fmt::format("{}/commands/{}/timeout", input.pointer(), i),
                          "only the service times a side out");
   }
@@ -176,7 +175,7 @@ Reenactment reenact(const Request& request, std::uint64_t seed) {
       if (!refusal) continue;
       fates.push_back({*index, refusal->reason, refusal->fault.detail});
     }
-    game.play({.kind = Kind::kAutoChoice, .turn = due.turn, .unit = due.unit});
+    game.play({.kind = Command::Kind::kAutoChoice, .turn = due.turn, .unit = due.unit});
   }
   for (std::size_t i = 0; i < commands.size(); ++i) {
     if (!tried[i]) fates.push_back({i, "unused", "the battle ended before its turn came"});

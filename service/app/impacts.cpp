@@ -15,8 +15,8 @@
 namespace riposte {
 namespace {
 
-constexpr std::int64_t kMostBattles = 1'000'000;
-constexpr std::int64_t kMostUnderWay = 8;
+constexpr std::int64_t kMostImpactBattles = 1'000'000;
+constexpr std::int64_t kMostImpactsUnderWay = 8;
 
 void check_filter(const Input& input) {
   const std::string status = read_filter(input).status;
@@ -34,7 +34,7 @@ ImpactRow create_impact(App& app, const Json& document, const Once& once) {
   fields.finish();
   const RulesetChoice candidate = reference ? choose_ruleset(app, *reference) : RulesetChoice{};
   if (filter) check_filter(*filter);
-  const std::int64_t most_battles = limit ? limit->whole(1, kMostBattles).value_or(0) : kMostBattles;
+  const std::int64_t most_battles = limit ? limit->whole(1, kMostImpactBattles).value_or(0) : kMostImpactBattles;
   faults.throw_if_any();
 
   const Time now = app.now();
@@ -46,9 +46,10 @@ ImpactRow create_impact(App& app, const Json& document, const Once& once) {
                                  .filter = filter ? filter->json().dump() : "{}",
                                  .most_battles = most_battles});
   once.write(app, [&](Connection& db) {
-    if (store::count_impacts_under_way(db) >= kMostUnderWay) {
-      throw Problem(Problem::kTooManyRequests,
-                    fmt::format("the limit is {} impact jobs under way; wait for one, or cancel it", kMostUnderWay));
+    if (store::count_impacts_under_way(db) >= kMostImpactsUnderWay) {
+      throw Problem(
+          Problem::kTooManyRequests,
+          fmt::format("the limit is {} impact jobs under way; wait for one, or cancel it", kMostImpactsUnderWay));
     }
     impact.before_seq = store::last_battle_seq(db) + 1;
     store::insert_impact(db, impact, candidate.compiled->text);

@@ -17,7 +17,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::chrono::milliseconds kPollPause = 100ms;
+constexpr std::chrono::milliseconds kOutboxPollPause = 100ms;
 /// For each webhook, so that a receiver that hangs delays only its own events.
 constexpr std::int64_t kMostUnderWay = 16;
 constexpr std::array<std::chrono::seconds, 9> kPauses{5s, 5min, 30min, 2h, 5h, 10h, 14h, 20h, 24h};
@@ -47,7 +47,7 @@ class Sender {
   bool step() {
     start_due();
     if (under_way_.empty()) return false;
-    if (ended_.empty()) ended_ = courier_.collect(kPollPause);
+    if (ended_.empty()) ended_ = courier_.collect(kOutboxPollPause);
     if (ended_.empty()) return true;
     const Time now = app_.now();
     app_.db.write([&](Connection& db) {
@@ -129,7 +129,7 @@ class Sender {
 }  // namespace
 
 void start_webhook_sender(App& app) {
-  app.workers.start("webhooks", kPollPause, [sender = std::make_shared<Sender>(app)] { return sender->step(); });
+  app.workers.start("webhooks", kOutboxPollPause, [sender = std::make_shared<Sender>(app)] { return sender->step(); });
 }
 
 }  // namespace riposte

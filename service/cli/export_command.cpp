@@ -16,7 +16,7 @@ namespace {
 
 using Format = RowPrinter::Format;
 
-struct Arguments {
+struct ExportArguments {
   std::string database;
   std::string format = "ndjson";
   bool events = false;
@@ -38,7 +38,7 @@ constexpr std::array<std::array<const char*, 2>, kFilterNames.size()> kFilterHel
     {"TIME", "Created before this time"},
 }};
 
-BattleFilter filter_of(const Arguments& arguments) {
+BattleFilter filter_of(const ExportArguments& arguments) {
   BattleFilter filter;
   std::string faults;
   for (std::size_t i = 0; i < kFilterNames.size(); ++i) {
@@ -126,7 +126,7 @@ std::string event_lines(const BattleRow& row, const Result& result) {
   return lines;
 }
 
-void export_battles(const Arguments& arguments) {
+void export_battles(const ExportArguments& arguments) {
   const Format format = RowPrinter::format_named(arguments.format, Format::kExcel);
   const BattleFilter filter = filter_of(arguments);
   const auto database = open_database_to_read(arguments.database);
@@ -161,7 +161,7 @@ void export_battles(const Arguments& arguments) {
 }  // namespace
 
 Command export_command() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<ExportArguments>();
   Command command{
       .name = "export",
       .summary = "Print stored battles or their events, oldest first",

@@ -8,13 +8,13 @@
 namespace riposte {
 namespace {
 
-struct Arguments {
+struct ResolveArguments {
   std::string path;
   std::string ruleset_path;
   bool as_text = false;
 };
 
-void resolve_file(const Arguments& arguments) {
+void resolve_file(const ResolveArguments& arguments) {
   const Request request = read_request_file(arguments.path, arguments.ruleset_path);
   const BattleRecord battle = fight(request);
   print(arguments.as_text ? log_text(battle.result.log) : battle_document(battle, true) + '\n');
@@ -25,7 +25,7 @@ void resolve_file(const Arguments& arguments) {
 }  // namespace
 
 Command resolve_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ResolveArguments>();
   return {.name = "resolve",
           .summary = "Resolve one battle, with no database",
           .options = {{"FILE", &arguments->path, "The battle request, or - for standard input"},

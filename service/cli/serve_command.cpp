@@ -16,7 +16,7 @@
 namespace riposte {
 namespace {
 
-struct Arguments {
+struct ServeArguments {
   std::string host = "127.0.0.1";
   std::int64_t port = 8080;
   std::string database;
@@ -68,7 +68,7 @@ sigset_t block_stop_signals() {
   return signals;
 }
 
-void serve(const Arguments& arguments) {
+void serve(const ServeArguments& arguments) {
   // All input is read first, so that a bad file leaves the database alone.
   std::vector<RulesetChoice> loads;
   loads.reserve(arguments.loads.size());
@@ -107,7 +107,7 @@ void serve(const Arguments& arguments) {
 }  // namespace
 
 Command serve_command() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<ServeArguments>();
   return {
       .name = "serve",
       .summary = "Run the HTTP service",

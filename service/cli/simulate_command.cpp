@@ -19,7 +19,7 @@ constexpr std::int64_t kMostRuns = 1'000'000'000;
 constexpr std::int64_t kUsualRuns = 1'000;
 constexpr std::int64_t kMostThreads = 1'024;
 
-struct Arguments {
+struct SimulateArguments {
   std::string path;
   std::string ruleset_path;
   std::string candidate_path;
@@ -62,7 +62,7 @@ RulesetChoice own_rules(const Input& battle) {
   return {.compiled = given ? read_ruleset(*given) : nullptr};
 }
 
-void add_sweep(Plan& plan, const Json& battle, const Arguments& arguments) {
+void add_sweep(Plan& plan, const Json& battle, const SimulateArguments& arguments) {
   if (arguments.sweep.empty() || arguments.values.empty()) throw BadInput("riposte: --sweep and --values go together");
   if (!is_plain_text(arguments.sweep)) throw BadInput("riposte: --sweep is not UTF-8");
   const bool is_list = trimmed(arguments.values).starts_with('[');
@@ -75,7 +75,7 @@ void add_sweep(Plan& plan, const Json& battle, const Arguments& arguments) {
   faults.throw_if_any();
 }
 
-Plan read_plan(const Arguments& arguments) {
+Plan read_plan(const SimulateArguments& arguments) {
   const std::array paths{arguments.path, arguments.ruleset_path, arguments.candidate_path};
   if (std::ranges::count(paths, "-") > 1) throw BadInput("riposte: only one of the files can be standard input");
   const auto whole = [](std::int64_t least, std::int64_t most) {
@@ -103,7 +103,7 @@ void draw_progress(int percent) {
   fmt::print(stderr, "\r[{:<50}] {}%", std::string(static_cast<std::size_t>(percent / 2), '#'), percent);
 }
 
-void simulate(const Arguments& arguments) {
+void simulate(const SimulateArguments& arguments) {
   if (arguments.as_json && arguments.as_text) throw BadInput("riposte: give --json or --text, not both");
   const Plan plan = read_plan(arguments);
   const bool on_terminal = isatty(STDOUT_FILENO) == 1;
@@ -123,7 +123,7 @@ void simulate(const Arguments& arguments) {
 }  // namespace
 
 Command simulate_command() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<SimulateArguments>();
   return {
       .name = "simulate",
       .summary = "Play one battle on many seeds, with no database",

@@ -8,13 +8,13 @@
 namespace riposte {
 namespace {
 
-struct Arguments {
+struct SqlArguments {
   std::string query;
   std::string database;
   std::string format = isatty(STDOUT_FILENO) == 1 ? "table" : "ndjson";
 };
 
-void run_sql(const Arguments& arguments) {
+void run_sql(const SqlArguments& arguments) {
   const auto format = RowPrinter::format_named(arguments.format, RowPrinter::Format::kTable);
   const std::string sql = arguments.query == "-" ? read_file("-") : arguments.query;
   std::optional<RowPrinter> printer;
@@ -31,7 +31,7 @@ void run_sql(const Arguments& arguments) {
 }  // namespace
 
 Command sql_command() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<SqlArguments>();
   return {.name = "sql",
           .summary = "Query the tables battles, units and events, without writing",
           .options = {{"QUERY", &given->query, "One SQLite statement, or - for standard input"},

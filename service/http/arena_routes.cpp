@@ -32,7 +32,7 @@ void write_arena(JsonWriter& out, Connection& db, const ArenaRow& arena) {
   out.member("players", store::count_listed(db, arena.board_id)).end_object();
 }
 
-Reply put(const Call& call) {
+Reply put_arena(const Call& call) {
   const bool dry_run = call.query.flag("dry_run");
   const auto [arena, season, is_new, broken] =
       put_arena(call.app, call.path.at("arena"), call.json(), precondition_of(call), dry_run);
@@ -48,7 +48,7 @@ Reply put(const Call& call) {
   return {out.end_object().take(), is_new ? 201 : 200, {version_tag(arena.version)}};
 }
 
-Reply get(const Call& call) {
+Reply get_arena(const Call& call) {
   return call.app.db.read([&](Connection& db) -> Reply {
     const Arena arena = require_arena(db, call.path.at("arena"));
     JsonWriter out;
@@ -57,7 +57,7 @@ Reply get(const Call& call) {
   });
 }
 
-Reply list(const Call& call) {
+Reply list_arenas(const Call& call) {
   const Page page{call};
   return call.app.db.read([&](Connection& db) {
     return page.reply(
@@ -161,9 +161,9 @@ Reply end(const Call& call) {
 }  // namespace
 
 void add_arena_routes(Router& router) {
-  router.add("GET /v1/arenas", list);
-  router.add("PUT /v1/arenas/{arena}", put);
-  router.add("GET /v1/arenas/{arena}", get);
+  router.add("GET /v1/arenas", list_arenas);
+  router.add("PUT /v1/arenas/{arena}", put_arena);
+  router.add("GET /v1/arenas/{arena}", get_arena);
   router.add("GET /v1/arenas/{arena}/leaderboard", leaderboard);
   router.add("GET /v1/arenas/{arena}/seasons", list_seasons);
   router.add("GET /v1/arenas/{arena}/seasons/{season}", get_season);

@@ -60,7 +60,7 @@ Reply writing(const Call& call, const PlayerWork& work, const Once& once = {}) {
   return reply;
 }
 
-Reply put(const Call& call) {
+Reply put_player(const Call& call) {
   Reply reply;
   const bool is_new = put_player(call.app, call.path.at("arena"), call.path.at("player"), call.json(),
                                  precondition_of(call), [&](Connection& db, const Arena& arena, const Player& player) {
@@ -70,9 +70,9 @@ Reply put(const Call& call) {
   return reply;
 }
 
-Reply get(const Call& call) { return reading(call, player_reply); }
+Reply get_player(const Call& call) { return reading(call, player_reply); }
 
-Reply remove(const Call& call) {
+Reply remove_player(const Call& call) {
   return writing(call, [](Connection& db, const Arena& arena, Player& player, Time /*now*/) {
     player.removed = true;
     update_player(db, arena, player);
@@ -158,9 +158,9 @@ Reply history(const Call& call) {
 }  // namespace
 
 void add_player_routes(Router& router) {
-  router.add("PUT /v1/arenas/{arena}/players/{player}", put);
-  router.add("GET /v1/arenas/{arena}/players/{player}", get);
-  router.add("DELETE /v1/arenas/{arena}/players/{player}", remove);
+  router.add("PUT /v1/arenas/{arena}/players/{player}", put_player);
+  router.add("GET /v1/arenas/{arena}/players/{player}", get_player);
+  router.add("DELETE /v1/arenas/{arena}/players/{player}", remove_player);
   router.add("GET /v1/arenas/{arena}/players/{player}/opponents", opponents);
   router.add("GET /v1/arenas/{arena}/players/{player}/history", history);
   router.add("POST /v1/arenas/{arena}/players/{player}/rating", post_rating);

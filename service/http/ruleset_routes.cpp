@@ -19,7 +19,7 @@ void write_listed(JsonWriter& out, const RulesetVersion& ruleset) {
   begin_version(out, ruleset).member("created_at", time_text(ruleset.created_at)).end_object();
 }
 
-Reply put(const Call& call) {
+Reply put_ruleset(const Call& call) {
   const bool dry_run = call.query.flag("dry_run");
   const auto ruleset = read_ruleset(call.json());
   const std::vector<Fault> warnings = ruleset_warnings(*ruleset);
@@ -32,7 +32,7 @@ Reply put(const Call& call) {
   return {out.end_object().take(), is_new ? 201 : 200, {version_tag(stored.version), {"Location", location}}};
 }
 
-Reply get(const Call& call) {
+Reply get_ruleset(const Call& call) {
   std::string reference = call.path.at("name");
   if (call.path.contains("version")) reference += "@" + call.path.at("version");
   return call.app.db.read([&](Connection& db) -> Reply {
@@ -44,7 +44,7 @@ Reply get(const Call& call) {
   });
 }
 
-Reply list(const Call& call) {
+Reply list_rulesets(const Call& call) {
   const Page page{call};
   const auto rows = call.app.db.read(
       [&](Connection& db) { return store::list_rulesets(db, page.after().value_or(""), page.fetch()); });
@@ -63,10 +63,10 @@ Reply list_versions(const Call& call) {
 }  // namespace
 
 void add_ruleset_routes(Router& router) {
-  router.add("GET /v1/rulesets", list);
-  router.add("PUT /v1/rulesets/{name}", put);
-  router.add("GET /v1/rulesets/{name}", get);
-  router.add("GET /v1/rulesets/{name}@{version}", get);
+  router.add("GET /v1/rulesets", list_rulesets);
+  router.add("PUT /v1/rulesets/{name}", put_ruleset);
+  router.add("GET /v1/rulesets/{name}", get_ruleset);
+  router.add("GET /v1/rulesets/{name}@{version}", get_ruleset);
   router.add("GET /v1/rulesets/{name}/versions", list_versions);
 }
 

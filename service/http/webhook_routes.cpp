@@ -26,28 +26,28 @@ void write_delivery(JsonWriter& out, const Delivery& delivery) {
   out.end_object();
 }
 
-Reply put(const Call& call) {
+Reply put_webhook(const Call& call) {
   const auto [stored, is_new] = put_webhook(call.app, call.path.at("name"), call.json(), precondition_of(call));
   JsonWriter out;
   begin_webhook(out, stored).member("secret", stored.secret).end_object();
   return {out.take(), is_new ? 201 : 200, {version_tag(stored.version)}};
 }
 
-Reply get(const Call& call) {
+Reply get_webhook(const Call& call) {
   const Webhook webhook = call.app.db.read([&](Connection& db) { return require_webhook(db, call.path.at("name")); });
   JsonWriter out;
   write_webhook(out, webhook);
   return {.body = out.take(), .headers = {version_tag(webhook.version)}};
 }
 
-Reply list(const Call& call) {
+Reply list_webhooks(const Call& call) {
   const Page page{call};
   const auto rows = call.app.db.read(
       [&](Connection& db) { return store::list_webhooks(db, page.after().value_or(""), page.fetch()); });
   return page.reply(rows, write_webhook, [](const Webhook& row) { return row.name; });
 }
 
-Reply remove(const Call& call) {
+Reply remove_webhook(const Call& call) {
   call.app.db.write([&](Connection& db) { store::delete_webhook(db, require_webhook(db, call.path.at("name")).name); });
   return {.status = 204};
 }
@@ -80,10 +80,10 @@ Reply retry(const Call& call) {
 }  // namespace
 
 void add_webhook_routes(Router& router) {
-  router.add("GET /v1/webhooks", list);
-  router.add("PUT /v1/webhooks/{name}", put);
-  router.add("GET /v1/webhooks/{name}", get);
-  router.add("DELETE /v1/webhooks/{name}", remove);
+  router.add("GET /v1/webhooks", list_webhooks);
+  router.add("PUT /v1/webhooks/{name}", put_webhook);
+  router.add("GET /v1/webhooks/{name}", get_webhook);
+  router.add("DELETE /v1/webhooks/{name}", remove_webhook);
   router.add("GET /v1/webhooks/{name}/deliveries", list_deliveries);
   router.add("POST /v1/webhooks/{name}/retry", retry);
   router.add("POST /v1/webhooks/{name}/deliveries/{id}/retry", retry);

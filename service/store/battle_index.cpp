@@ -14,7 +14,7 @@ namespace riposte::store {
 namespace {
 
 /// What each kind of key or term starts with. Stored indexes hold these.
-enum Kind : char {
+enum TermKind : char {
   kParticipant = 'p',
   kTag = 'g',
   kTemplate = 't',
@@ -25,11 +25,11 @@ enum Kind : char {
   kStatus = 's',
 };
 
-void add_term(std::vector<std::string>& terms, Kind kind, std::string_view text) {
+void add_term(std::vector<std::string>& terms, TermKind kind, std::string_view text) {
   if (!text.empty()) terms.emplace_back(1, kind).append(text);
 }
 
-void add_key(std::vector<std::int64_t>& keys, Kind kind, const std::string& text) {
+void add_key(std::vector<std::int64_t>& keys, TermKind kind, const std::string& text) {
   if (text.empty()) return;
   const std::string hex = sha256_hex(static_cast<char>(kind) + text);
   std::uint64_t key = 0;

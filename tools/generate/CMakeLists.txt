@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(riposte_generate ${sources})
+compile_by_folder(riposte_generate)
 target_compile_options(riposte_generate PRIVATE -O0 ${RIPOSTE_WARNINGS})
 target_link_libraries(riposte_generate PRIVATE riposte::resolver fmt::fmt)
 
