@@ -27,7 +27,8 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
 add_library(riposte_service STATIC ${sources})
 compile_by_folder(riposte_service)
 target_sources(riposte_service PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
-target_compile_options(riposte_service PRIVATE ${RIPOSTE_WARNINGS})
+# g++ takes a file-local type in a folder's one compiled file for one in a header.
+target_compile_options(riposte_service PRIVATE ${RIPOSTE_WARNINGS} $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 target_compile_definitions(riposte_service PRIVATE RIPOSTE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(riposte_service
   PUBLIC riposte_resolver Threads::Threads

@@ -76,7 +76,8 @@ std::optional<std::size_t> draw_by_weight(Dice& dice, std::size_t count, const a
   }
   std::int64_t roll = weighty > 1 ? dice.below(total.micros) : 0;
   for (std::size_t i = 0; i < count; ++i) {
-    if (weight_at(i) > kZero && (roll -= weight_at(i).micros) < 0) return i;
+    roll -= std::max(weight_at(i), kZero).micros;
+    if (roll < 0) return i;
   }
   return std::nullopt;
 }

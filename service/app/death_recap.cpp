@@ -34,7 +34,7 @@ struct Borne {
 };
 
 /// A unit's life, from its arrival or its last revival, as the log tells it.
-struct Life {
+struct LastLife {
   Seq since = 0;
   Fixed starting_hp;
   Fixed max_hp;
@@ -47,11 +47,11 @@ struct Life {
   std::map<std::int64_t, Borne> buffs;
 };
 
-void begin_life(Life& life, Seq seq, Fixed hp) {
+void begin_life(LastLife& life, Seq seq, Fixed hp) {
   life = {.since = seq, .starting_hp = hp, .max_hp = life.max_hp, .buffs = std::move(life.buffs)};
 }
 
-void take_hit(Life& life, const Event& event) {
+void take_hit(LastLife& life, const Event& event) {
   Harm& harm = life.harms
                    .try_emplace({event.source, event.skill(), event.buff()},
                                 Harm{.source = event.source, .skill = event.skill(), .buff = event.buff()})
@@ -63,7 +63,7 @@ void take_hit(Life& life, const Event& event) {
 }
 
 /// `event` has the unit as its target.
-void undergo(Life& life, Seq seq, const Event& event) {
+void undergo(LastLife& life, Seq seq, const Event& event) {
   const EventSpec& spec = spec_of(event.type);
   const std::int64_t instance = event.numbers[Event::kInstance].whole();
   switch (event.type) {
@@ -79,8 +79,8 @@ void undergo(Life& life, Seq seq, const Event& event) {
   if (spec.find("hp") != nullptr) life.changes.push_back(seq);
 }
 
-Life life_until(const Log& log, UnitId unit, Seq death) {
-  Life life;
+LastLife life_until(const Log& log, UnitId unit, Seq death) {
+  LastLife life;
   bool has_arrived = false;
   for (Seq seq = 0; seq < death; ++seq) {
     const Event& event = log.events[seq];
@@ -96,7 +96,7 @@ Life life_until(const Log& log, UnitId unit, Seq death) {
   return life;
 }
 
-void write_harms(JsonWriter& out, const Log& log, const Life& life) {
+void write_harms(JsonWriter& out, const Log& log, const LastLife& life) {
   std::vector<Harm> harms;
   Fixed total;
   for (const auto& [key, harm] : life.harms) {
@@ -132,7 +132,7 @@ std::string death_recap(const Log& log, UnitId unit, std::optional<std::int64_t>
   }
   const Seq death = choose_death(log.unit_ids[unit], deaths, seq);
   const Event& event = log.events[death];
-  const Life life = life_until(log, unit, death);
+  const LastLife life = life_until(log, unit, death);
 
   JsonWriter out;
   out.begin_object().member("unit", log.unit_ids[unit]).member("seq", death).member("round", event.round);

@@ -15,7 +15,7 @@ void check(const std::string& path) {
 
 }  // namespace
 
-Command check_command() {
+Subcommand check_command() {
   const auto path = std::make_shared<std::string>();
   return {.name = "check",
           .summary = "List a ruleset's errors and warnings",

@@ -10,7 +10,7 @@
 namespace riposte {
 
 /// An argument or an option. Commands describe theirs this way so that only main.cpp has to compile CLI11.
-struct Option {
+struct CommandOption {
   /// `FILE` for an argument, which is required, or `--name` for an option.
   std::string name;
   /// Where its value goes. What is there at first is the default. A bool is a flag, and a vector may repeat.
@@ -24,17 +24,17 @@ struct Option {
   std::int64_t most = std::numeric_limits<std::int64_t>::max();
 };
 
-struct Command {
+struct Subcommand {
   /// Two words, such as `keys create`, put it in a group.
   std::string name;
   std::string summary;
-  std::vector<Option> options;
+  std::vector<CommandOption> options;
   /// It owns the options' targets. It fails by throwing: BadInput and InvalidInput exit with 2, all else with 1.
   std::function<void()> run;
 };
 
 /// `--db`, for every command that opens the database. Sets the default.
-inline Option database_option(std::string& location) {
+inline CommandOption database_option(std::string& location) {
   location = "riposte.db";
   return {"--db", &location, "The SQLite file", "FILE", "RIPOSTE_DB"};
 }

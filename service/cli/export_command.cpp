@@ -160,9 +160,9 @@ void export_battles(const ExportArguments& arguments) {
 
 }  // namespace
 
-Command export_command() {
+Subcommand export_command() {
   const auto given = std::make_shared<ExportArguments>();
-  Command command{
+  Subcommand command{
       .name = "export",
       .summary = "Print stored battles or their events, oldest first",
       .options = {database_option(given->database),

@@ -15,7 +15,7 @@ constexpr int kBadInput = 2;
 
 struct OptionAdder {
   CLI::App& parser;
-  const Option& option;
+  const CommandOption& option;
 
   CLI::Option* operator()(bool* flag) const { return parser.add_flag(option.name, *flag, option.help); }
   CLI::Option* operator()(std::string* text) const {
@@ -39,7 +39,7 @@ struct OptionAdder {
   }
 };
 
-CLI::App& add_command(CLI::App& root, const Command& command) {
+CLI::App& add_command(CLI::App& root, const Subcommand& command) {
   const std::vector<std::string_view> words = split(command.name, ' ');
   CLI::App* parent = &root;
   if (words.size() > 1) {
@@ -48,7 +48,7 @@ CLI::App& add_command(CLI::App& root, const Command& command) {
     parent = known.empty() ? root.add_subcommand(group, "Manage " + group)->require_subcommand(1) : known.front();
   }
   CLI::App& parser = *parent->add_subcommand(std::string(words.back()), command.summary);
-  for (const Option& option : command.options) {
+  for (const CommandOption& option : command.options) {
     CLI::Option* added = std::visit(OptionAdder{parser, option}, option.target);
     added->type_name(option.value_name)->envname(option.variable)->required(!option.name.starts_with('-'));
   }
@@ -59,9 +59,9 @@ int run(int argc, char** argv) {
   CLI::App root{"Riposte resolves turn-based battles from rules given as data, and stores their logs.", "riposte"};
   root.set_version_flag("--version", std::string("riposte ").append(version()));
   root.require_subcommand(0, 1);
-  std::vector<std::pair<CLI::App*, Command>> commands;
-  for (const auto make : kCommands) {
-    Command command = make();
+  std::vector<std::pair<CLI::App*, Subcommand>> commands;
+  for (const auto make : kSubcommands) {
+    Subcommand command = make();
     CLI::App* parser = &add_command(root, command);
     commands.emplace_back(parser, std::move(command));
   }

@@ -4,7 +4,7 @@
 
 namespace riposte {
 
-Command openapi_command() {
+Subcommand openapi_command() {
   const auto run = [] { print(openapi_document().dump() + '\n'); };
   return {.name = "openapi", .summary = "Print the service's OpenAPI document", .run = run};
 }

@@ -24,7 +24,7 @@ void resolve_file(const ResolveArguments& arguments) {
 
 }  // namespace
 
-Command resolve_command() {
+Subcommand resolve_command() {
   const auto arguments = std::make_shared<ResolveArguments>();
   return {.name = "resolve",
           .summary = "Resolve one battle, with no database",

@@ -106,7 +106,7 @@ void serve(const ServeArguments& arguments) {
 
 }  // namespace
 
-Command serve_command() {
+Subcommand serve_command() {
   const auto given = std::make_shared<ServeArguments>();
   return {
       .name = "serve",

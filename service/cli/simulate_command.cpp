@@ -122,7 +122,7 @@ void simulate(const SimulateArguments& arguments) {
 
 }  // namespace
 
-Command simulate_command() {
+Subcommand simulate_command() {
   const auto given = std::make_shared<SimulateArguments>();
   return {
       .name = "simulate",

@@ -30,7 +30,7 @@ void run_sql(const SqlArguments& arguments) {
 
 }  // namespace
 
-Command sql_command() {
+Subcommand sql_command() {
   const auto given = std::make_shared<SqlArguments>();
   return {.name = "sql",
           .summary = "Query the tables battles, units and events, without writing",

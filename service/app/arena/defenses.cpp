@@ -11,19 +11,19 @@ constexpr std::size_t kMostListed = 1'000;
 /// Time for the call that pinned the rules to do the work itself.
 constexpr std::chrono::seconds kHeadStart{30};
 
-struct Verdict {
+struct DefenseVerdict {
   Player player;
   std::vector<Fault> faults;
 };
 
-struct Slice {
-  std::vector<Verdict> verdicts;
+struct CheckedSlice {
+  std::vector<DefenseVerdict> verdicts;
   /// Where the next slice starts; nothing after the last.
   std::optional<std::int64_t> next;
 };
 
-Slice check_slice(App& app, const Arena& arena, std::int64_t after) {
-  Slice slice;
+CheckedSlice check_slice(App& app, const Arena& arena, std::int64_t after) {
+  CheckedSlice slice;
   std::vector<std::string> defenses;
   app.db.read([&](Connection& db) {
     // The board is read afresh, since a season may have ended on the way.
@@ -43,7 +43,7 @@ Slice check_slice(App& app, const Arena& arena, std::int64_t after) {
 }
 
 /// Does nothing if the arena has moved on again, since that started a check of its own.
-void mark_slice(Connection& db, const Arena& checked, std::int64_t after, const Slice& slice) {
+void mark_slice(Connection& db, const Arena& checked, std::int64_t after, const CheckedSlice& slice) {
   Arena arena{store::arena_by_id(db, checked.id)};
   if (arena.ruleset_hash != checked.ruleset_hash || arena.recheck_after != after) return;
   for (const auto& [seen, faults] : slice.verdicts) {
@@ -94,7 +94,7 @@ std::vector<Fault> defense_faults(App& app, std::string_view units, std::string_
 Breakage recheck_defenses(App& app, const Arena& arena, bool dry_run) {
   Breakage broken;
   for (std::optional<std::int64_t> after = 0; after;) {
-    Slice slice = check_slice(app, arena, *after);
+    CheckedSlice slice = check_slice(app, arena, *after);
     if (!dry_run) app.db.write([&](Connection& db) { mark_slice(db, arena, *after, slice); });
     for (auto& [player, faults] : slice.verdicts) {
       if (faults.empty()) continue;

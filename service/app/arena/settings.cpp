@@ -29,7 +29,7 @@ void read_section(InputObject& parent, std::string_view key, const std::function
   section.finish();
 }
 
-void read_rating(InputObject& object, RatingRules& rules) {
+void read_rating_system(InputObject& object, RatingRules& rules) {
   if (const auto system = object.optional("system")) {
     rules.system = static_cast<RatingRules::System>(system->choice("rating system", kSystems).value_or(0));
   }
@@ -94,7 +94,7 @@ double read_real(InputObject& object, std::string_view key, double least, double
 
 ArenaSettings read_arena_settings(InputObject& object) {
   ArenaSettings settings;
-  read_section(object, "rating", [&](InputObject& section) { read_rating(section, settings.rating); });
+  read_section(object, "rating", [&](InputObject& section) { read_rating_system(section, settings.rating); });
   read_section(object, "tickets", [&](InputObject& section) {
     read_tickets(section, settings.tickets.emplace(ArenaSettings::Tickets{}));
   });
