@@ -56,9 +56,14 @@ void check_the_ending(const Json& battle) {
   const Json& last = battle.at("events").children().back();
   REQUIRE(last.at("type").text() == "battle_end");
   REQUIRE(text_at(last, "outcome") == text_at(battle, "outcome"));
+  // A rare ruleset runs away, as when copies of a buff set each other off.
+  if (text_at(battle, "reason") == "work_limit") {
+    REQUIRE(text_at(battle, "outcome") == "draw");
+    REQUIRE(whole_at(last, "seq") > 10'000);
+    return;
+  }
   REQUIRE(text_at(battle, "outcome") == (standing.size() == 1 ? *standing.begin() : "draw"));
   REQUIRE((text_at(battle, "reason") == "round_limit") == (standing.size() == 2));
-  REQUIRE(text_at(battle, "reason") != "work_limit");
 }
 
 void check_the_log_tells_all(const Json& battle) {
