@@ -3,7 +3,7 @@
 namespace riposte::test {
 namespace {
 
-constexpr std::string_view kRules = R"({
+constexpr std::string_view kBenchRules = R"({
   "skills": {
     "swap": {"target": "self", "actions": [{"action": "switch"}]},
     "roar": {"actions": [{"action": "switch"}]},
@@ -19,7 +19,7 @@ Fighter benched(Fighter fighter = {}) {
 }
 
 TEST_CASE("the bench neither acts, hears nor is hit, and only its rounds run down") {
-  Scenario fight{kRules};
+  Scenario fight{kBenchRules};
   fight.party("a", {.skills = {"blast"}})
       .enemy("x")
       .enemy("y", benched({.skills = {"hit"}, .passives = {"watcher"}, .buffs = {"by_turns", "by_rounds"}}));
@@ -27,7 +27,7 @@ TEST_CASE("the bench neither acts, hears nor is hit, and only its rounds run dow
 }
 
 TEST_CASE("the ruleset says when the dead are replaced") {
-  Scenario fight{kRules};
+  Scenario fight{kBenchRules};
   fight.rounds(2).party("a", {.skills = {"hit"}}).enemy("x", {.hp = 5}).enemy("y", benched());
   CHECK(fight.log({"enter", "round_end"}) == Lines{"y enters", "round 1 ends", "round 2 ends"});
   CHECK(fight.causes({"enter"}) == Lines{"y enters <- x dies"});
@@ -38,7 +38,7 @@ TEST_CASE("the ruleset says when the dead are replaced") {
 }
 
 TEST_CASE("a unit that has been replaced is revived on the bench") {
-  Scenario fight{kRules};
+  Scenario fight{kBenchRules};
   fight.party("a", {.skills = {"hit"}})
       .enemy("x", {.hp = 5})
       .enemy("healer", {.skills = {"raise"}})
@@ -48,19 +48,19 @@ TEST_CASE("a unit that has been replaced is revived on the bench") {
 }
 
 TEST_CASE("a stunned unit can be forced out, and loses its turn") {
-  Scenario fight{kRules};
+  Scenario fight{kBenchRules};
   fight.party("a", {.skills = {"roar"}}).enemy("x", {.buffs = {"stun"}}).enemy("y", benched({.skills = {"hit"}}));
   CHECK(fight.log() == Lines{"a casts roar", "x leaves: switched", "y enters"});
 }
 
 TEST_CASE("nobody switches with a dead bench") {
-  Scenario fight{kRules};
+  Scenario fight{kBenchRules};
   fight.party("a", {.skills = {"swap"}}).party("b", benched({.hp = 0})).enemy("x");
   CHECK(fight.log() == Lines{"a casts swap"});
 }
 
 TEST_CASE("a unit that flees is replaced, and the side loses when its last has fled") {
-  Scenario fight{kRules};
+  Scenario fight{kBenchRules};
   fight.rounds(5).party("a", {.skills = {"run"}}).party("b", benched({.skills = {"run"}})).enemy("x");
   CHECK(fight.log({"enter", "leave"}) == Lines{"a leaves: fled", "b enters", "b leaves: fled"});
   CHECK(fight.ending() == "enemy by fled in round 2");

@@ -3,7 +3,7 @@
 namespace riposte::test {
 namespace {
 
-constexpr std::string_view kRules = R"j({
+constexpr std::string_view kBuffChangeRules = R"j({
   "skills": {
     "wane": {"actions": [{"action": "change_buff", "tag": "boon", "stacks": -2}]},
     "steal": {"actions": [{"action": "copy_buff", "tag": "boon", "onto": "self", "move": true}]},
@@ -16,7 +16,7 @@ constexpr std::string_view kRules = R"j({
     "pulse": {"triggers": [{"on": "turn_start", "source": "self", "every": 2, "actions": [{"action": "heal", "amount": 1}]}]}}})j";
 
 Scenario against_might(const Fighter& attacker) {
-  return Scenario{kRules}
+  return Scenario{kBuffChangeRules}
       .party("a", attacker)
       .enemy("x", {.more = R"({"buffs": ["oath", {"buff": "might", "stacks": 3}]})"});
 }
@@ -37,12 +37,12 @@ TEST_CASE("a stolen buff keeps its stacks, and the thief's immunity holds") {
 }
 
 TEST_CASE("a passive can't be stolen") {
-  Scenario fight{kRules};
+  Scenario fight{kBuffChangeRules};
   CHECK(fight.party("a", {.skills = {"steal"}}).enemy("x", {.passives = {"might"}}).log() == Lines{"a casts steal"});
 }
 
 TEST_CASE("a buff that survives death is there after revival") {
-  Scenario fight{kRules};
+  Scenario fight{kBuffChangeRules};
   fight.party("a", {.skills = {"hit"}})
       .enemy("x", {.hp = 5, .buffs = {"might", "oath"}})
       .enemy("y", {.skills = {"raise"}});
@@ -51,7 +51,7 @@ TEST_CASE("a buff that survives death is there after revival") {
 }
 
 TEST_CASE("stunned turns count toward an interval") {
-  Scenario fight{kRules};
+  Scenario fight{kBuffChangeRules};
   fight.rounds(5).party("a", {.buffs = {"pulse", "stun"}}).enemy("x");
   CHECK(fight.fields("heal", {"round"}) == Lines{"2", "4"});
 }

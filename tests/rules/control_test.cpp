@@ -3,7 +3,7 @@
 namespace riposte::test {
 namespace {
 
-constexpr std::string_view kRules = R"j({
+constexpr std::string_view kControlRules = R"j({
   "states": {"taunting": {"draws": true}, "hidden": {"hides": true}, "provoked": {"fixates": true},
              "disarmed": {"forbids": ["attack"]}, "charmed": {"swaps_sides": true}},
   "skills": {
@@ -18,7 +18,7 @@ constexpr std::string_view kRules = R"j({
     "mirror": {"triggers": [{"before": "damage", "target": "self", "redirect": "event.source"}]},
     "dodge": {"triggers": [{"before": "hit", "target": "self", "cancel": true}]}}})j";
 
-Scenario attacking() { return Scenario{kRules}.party("a", {.skills = {"hit"}}); }
+Scenario attacking() { return Scenario{kControlRules}.party("a", {.skills = {"hit"}}); }
 
 TEST_CASE("a taunter draws while stunned, but not once dead or from the bench") {
   CHECK(attacking().enemy("x").enemy("y", {.buffs = {"taunt", "stun"}}).damage("target") == Lines{"y"});
@@ -58,7 +58,7 @@ TEST_CASE("two guards, or two mirrors, pass a hit on once each") {
   CHECK(
       attacking().enemy("x", {.passives = {"guard"}}).enemy("y", {.passives = {"guard"}}).log({"redirect", "damage"}) ==
       Lines{"x passes it to y", "y passes it to x", "x loses 10"});
-  Scenario fight{kRules};
+  Scenario fight{kControlRules};
   fight.party("a", {.skills = {"hit"}, .passives = {"mirror"}}).enemy("x", {.passives = {"mirror"}});
   CHECK(fight.log({"redirect", "damage"}) == Lines{"x passes it to a", "a loses 10"});
 }
@@ -74,7 +74,7 @@ TEST_CASE("a forbidden counter fizzles") {
 }
 
 TEST_CASE("a bound charm ends with its caster") {
-  Scenario fight{kRules};
+  Scenario fight{kControlRules};
   fight.party("siren", {.hp = 5, .skills = {"sing"}})
       .party("b")
       .enemy("x", {.speed = 1, .skills = {"hit"}})

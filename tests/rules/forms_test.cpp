@@ -3,7 +3,7 @@
 namespace riposte::test {
 namespace {
 
-constexpr std::string_view kRules = R"({
+constexpr std::string_view kFormRules = R"({
   "templates": {"frog": {"attributes": {"max_hp": 10, "speed": 1}, "passives": ["mark"]}},
   "skills": {
     "hex": {"actions": [{"action": "transform", "template": "frog"}]},
@@ -11,7 +11,7 @@ constexpr std::string_view kRules = R"({
     "shove": {"actions": [{"action": "reposition", "row": 2, "slot": 1}]}}})";
 
 TEST_CASE("a new form keeps the share of HP and the buffs, and swaps skills and passives") {
-  Scenario fight{kRules};
+  Scenario fight{kFormRules};
   fight.party("a", {.skills = {"hex"}})
       .enemy("x", {.hp = 30, .skills = {"hit"}, .passives = {"counter"}, .buffs = {"stun"}});
   CHECK(fight.log() == Lines{"a casts hex", "x forgets hit", "x drops counter: transformed", "x becomes frog",
@@ -20,7 +20,7 @@ TEST_CASE("a new form keeps the share of HP and the buffs, and swaps skills and 
 }
 
 TEST_CASE("death ends a form, unless it survives death") {
-  Scenario fight{kRules};
+  Scenario fight{kFormRules};
   fight.party("a", {.skills = {"hex"}}).party("b", {.skills = {"hit"}}).enemy("x").enemy("y", {.skills = {"raise"}});
   CHECK(fight.log({"transform", "death", "revive"}) ==
         Lines{"x becomes frog", "x dies", "x becomes -", "x revives with 50"});
@@ -29,7 +29,7 @@ TEST_CASE("death ends a form, unless it survives death") {
 }
 
 TEST_CASE("a unit that is moved changes places with whoever stands there, even the dead") {
-  Scenario fight{kRules};
+  Scenario fight{kFormRules};
   fight.party("a", {.skills = {"shove"}}).enemy("x").enemy("y", {.hp = 0, .more = R"({"row": 2})"});
   CHECK(fight.fields("reposition", {"target", "row", "slot"}) == Lines{"x 2 1", "y 1 1"});
 }

@@ -3,13 +3,15 @@
 namespace riposte::test {
 namespace {
 
-constexpr std::string_view kRules = R"j({
+constexpr std::string_view kShorthandRules = R"j({
   "constants": {"scale": 3},
   "formulas": {"gap": {"parameters": ["n"], "formula": "n - n"}, "tripled": {"parameters": ["n"], "formula": "n * scale"}},
   "tables": {"exact": {"rows": {"10": 1, "20": 5}, "default": 7}, "steps": {"rows": {"10": 1, "20": 5}, "between": "step"},
              "line": {"rows": {"10": 1, "20": 5}, "between": "linear"}, "grid": {"rows": [[1, 2], [3, 4]]}}})j";
 
-std::string worth(std::string_view formula) { return damage_by(formula, kRules).damage("breakdown/0/amount").at(0); }
+std::string worth(std::string_view formula) {
+  return damage_by(formula, kShorthandRules).damage("breakdown/0/amount").at(0);
+}
 
 TEST_CASE("a table gives its default, a step or a point on the line") {
   CHECK(worth("exact(15)") == "7");

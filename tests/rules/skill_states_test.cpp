@@ -6,7 +6,7 @@
 namespace riposte::test {
 namespace {
 
-constexpr std::string_view kRules = R"({
+constexpr std::string_view kSkillStateRules = R"({
   "resources": {"points": {"max": 5, "shared": true}},
   "skills": {
     "dart": {"charges": 1, "actions": [{"action": "damage", "amount": 7}]},
@@ -17,7 +17,7 @@ constexpr std::string_view kRules = R"({
   "buffs": {"armed": {"skills": ["dart"]}, "ward": {"shield": 50}, "dazed": {"states": ["stun"], "duration": {"turns": 1}}}})";
 
 TEST_CASE("revival does not give back a spent charge") {
-  Scenario fight{kRules};
+  Scenario fight{kSkillStateRules};
   fight.rounds(2)
       .party("a", {.hp = 5, .skills = {"dart", "hit"}})
       .party("b", {.speed = 1, .skills = {"raise"}})
@@ -26,7 +26,7 @@ TEST_CASE("revival does not give back a spent charge") {
 }
 
 TEST_CASE("a stunned turn counts toward a recharge") {
-  Scenario fight{kRules};
+  Scenario fight{kSkillStateRules};
   fight.rounds(2)
       .set("/ruleset/skills/dart/recharge", "1")
       .party("a", {.buffs = {"dazed"}, .more = R"({"skills": [{"skill": "dart", "charges": 0}]})"})
@@ -35,14 +35,14 @@ TEST_CASE("a stunned turn counts toward a recharge") {
 }
 
 TEST_CASE("death takes a skill that a buff lent, and leaves one that was granted") {
-  Scenario fight{kRules};
+  Scenario fight{kSkillStateRules};
   fight.party("a", {.hp = 5, .buffs = {"armed"}}).party("b").enemy("x", {.skills = {"hit"}});
   CHECK(fight.log({"skill_lost"}) == Lines{"a forgets dart"});
   CHECK(fight.party("c", {.speed = 20, .skills = {"teach"}}).log({"skill_lost"}).empty());
 }
 
 TEST_CASE("an HP cost passes shields, and must leave 1 HP") {
-  Scenario fight{kRules};
+  Scenario fight{kSkillStateRules};
   fight.party("a", {.hp = 21, .skills = {"rite"}, .buffs = {"ward"}})
       .party("b", {.hp = 20, .skills = {"rite"}})
       .enemy("x");
@@ -50,7 +50,7 @@ TEST_CASE("an HP cost passes shields, and must leave 1 HP") {
 }
 
 TEST_CASE("each side has its own shared resource, which outlasts those who spend it") {
-  Scenario fight{kRules};
+  Scenario fight{kSkillStateRules};
   fight.party("a", {.hp = 1, .skills = {"rally"}})
       .party("b", {.speed = 1, .skills = {"rally"}})
       .enemy("x", {.skills = {"rally"}});
@@ -72,7 +72,7 @@ TEST_CASE("choice by weight follows the weights, among the usable") {
 
 TEST_CASE("a cooldown runs through a stun, and stands still for the dead and the benched") {
   const auto first_cast = [](const Fighter& fighter, std::string_view rescue) {
-    Scenario fight{kRules};
+    Scenario fight{kSkillStateRules};
     fight.set("/ruleset/skills/dart/start_cooldown", "2").set("/ruleset/skills/raise/if", R"("round == 2")");
     fight.set("/ruleset/skills/relieve",
               R"({"if": "round == 2", "target": "self", "actions": [{"action": "switch"}]})");

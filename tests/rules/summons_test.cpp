@@ -3,7 +3,7 @@
 namespace riposte::test {
 namespace {
 
-constexpr std::string_view kRules = R"({
+constexpr std::string_view kSummonRules = R"({
   "templates": {"imp": {"attributes": {"max_hp": 5, "speed": 1}},
                 "slime": {"attributes": {"max_hp": 5, "speed": 1}, "passives": ["split"]}},
   "skills": {
@@ -13,7 +13,7 @@ constexpr std::string_view kRules = R"({
   "buffs": {"split": {"triggers": [{"on": "enter", "source": "self", "actions": [{"action": "summon", "template": "slime"}]}]}}})";
 
 Scenario summoning(std::string_view key, std::string_view json) {
-  return Scenario{kRules}.set("/ruleset/skills/call/actions/0/" + std::string(key), json);
+  return Scenario{kSummonRules}.set("/ruleset/skills/call/actions/0/" + std::string(key), json);
 }
 
 TEST_CASE("a summon's id counts up, past the ids that the request uses") {
@@ -30,7 +30,7 @@ TEST_CASE("at the cap nothing happens, or the oldest makes room") {
 }
 
 TEST_CASE("a bound summon goes with its owner, and does not return with it") {
-  Scenario fight{kRules};
+  Scenario fight{kSummonRules};
   fight.party("a", {.hp = 5, .skills = {"call"}})
       .party("b", {.speed = 2, .skills = {"raise"}})
       .enemy("x", {.skills = {"hit"}});
@@ -40,7 +40,7 @@ TEST_CASE("a bound summon goes with its owner, and does not return with it") {
 }
 
 TEST_CASE("a dead summon is gone, and can't be revived") {
-  Scenario fight{kRules};
+  Scenario fight{kSummonRules};
   fight.party("a", {.skills = {"call"}})
       .party("b", {.speed = 2, .skills = {"raise"}})
       .enemy("x", {.skills = {"snipe"}});

@@ -3,7 +3,7 @@
 namespace riposte::test {
 namespace {
 
-constexpr std::string_view kRules = R"({
+constexpr std::string_view kTurnRules = R"({
   "resources": {"mp": {"max": 5}},
   "skills": {
     "daze": {"priority": 1, "actions": [{"action": "add_buff", "buff": "stun"}]},
@@ -17,9 +17,11 @@ constexpr std::string_view kRules = R"({
     "free_nova": {"cut_in": true, "actions": [{"action": "damage", "amount": 1}]}},
   "buffs": {"brief": {"duration": {"turns": 2}}}})";
 
-Scenario declared() { return Scenario{kRules}.set("/ruleset/battle/choices", R"("round_start")"); }
+Scenario declared() { return Scenario{kTurnRules}.set("/ruleset/battle/choices", R"("round_start")"); }
 
-Scenario on_a_gauge() { return Scenario{kRules}.set("/ruleset/battle/order", R"({"mode": "gauge", "turn_cost": 10})"); }
+Scenario on_a_gauge() {
+  return Scenario{kTurnRules}.set("/ruleset/battle/order", R"({"mode": "gauge", "turn_cost": 10})");
+}
 
 TEST_CASE("a unit that is stunned after declaring skips, and pays nothing") {
   Scenario fight = declared().party("a", {.skills = {"bolt"}}).enemy("b", {.skills = {"daze"}});
@@ -38,14 +40,14 @@ TEST_CASE("a declared skill picks its target at the act") {
 }
 
 TEST_CASE("extra turns stop at the round's limit, with a warning") {
-  Scenario fight{kRules};
+  Scenario fight{kTurnRules};
   fight.party("a", {.skills = {"again"}}).enemy("b");
   CHECK(fight.fields("turn_start", {"source", "extra"}) == Lines{"a -", "a true", "a true", "a true", "b -"});
   CHECK(fight.fields("warning", {"reason"}) == Lines{"extra_turn_limit"});
 }
 
 TEST_CASE("the ruleset says whether an extra turn counts durations down") {
-  Scenario fight{kRules};
+  Scenario fight{kTurnRules};
   fight.party("a", {.skills = {"again"}, .buffs = {"brief"}}).enemy("b");
   CHECK(fight.at_end("a", "buffs/0/duration/turns") == "1");
   fight.set("/ruleset/battle/extra_turns_count_down", "true");
@@ -53,13 +55,13 @@ TEST_CASE("the ruleset says whether an extra turn counts durations down") {
 }
 
 TEST_CASE("the dead lose an extra turn, and the stunned skip it") {
-  Scenario fight{kRules};
+  Scenario fight{kTurnRules};
   fight.party("a", {.skills = {"last_gasp"}}).party("b", {.skills = {"overreach"}}).enemy("x", {.skills = {"hit"}});
   CHECK(fight.log({"turn_start", "skip"}) == Lines{"a starts", "b starts", "b starts", "b skips: stunned", "x starts"});
 }
 
 TEST_CASE("a unit that has had its turn is not shifted") {
-  Scenario fight{kRules};
+  Scenario fight{kTurnRules};
   fight.party("a").enemy("b", {.skills = {"trip"}});
   CHECK(fight.log() == Lines{"b casts trip"});
 }
@@ -85,7 +87,7 @@ TEST_CASE("no speed buys more than 100 turns in a round") {
 }
 
 TEST_CASE("a free cut-in is cast once between two turns, and never by the stunned, the dead or the benched") {
-  Scenario fight{kRules};
+  Scenario fight{kTurnRules};
   fight.party("a", {.skills = {"free_nova"}})
       .party("dead", {.hp = 0, .skills = {"free_nova"}})
       .enemy("stunned", {.skills = {"free_nova"}, .buffs = {"stun"}})

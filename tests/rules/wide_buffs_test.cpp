@@ -3,7 +3,7 @@
 namespace riposte::test {
 namespace {
 
-constexpr std::string_view kRules = R"({
+constexpr std::string_view kWideBuffRules = R"({
   "templates": {"imp": {"attributes": {"max_hp": 5, "speed": 1}}},
   "skills": {
     "call": {"target": "self", "actions": [{"action": "summon", "template": "imp"}]},
@@ -16,14 +16,14 @@ constexpr std::string_view kRules = R"({
             "rain": {"covers": "all", "triggers": [{"on": "round_end", "actions": [{"action": "heal", "amount": 1}]}]}}})";
 
 TEST_CASE("an aura goes when its source dies, and returns when it is revived") {
-  Scenario fight{kRules};
+  Scenario fight{kWideBuffRules};
   fight.party("a", {.skills = {"hit"}}).enemy("x", {.hp = 5, .passives = {"banner"}}).enemy("y", {.skills = {"raise"}});
   CHECK(fight.causes({"buff_removed"}) == Lines{"x drops banner: source_lost <- x dies"});
   CHECK(fight.fields("max_hp_changed", {"target", "max_hp"}) == Lines{"x 100", "y 100", "x 120", "y 120"});
 }
 
 TEST_CASE("an aura follows its source on and off the field") {
-  Scenario fight{kRules};
+  Scenario fight{kWideBuffRules};
   fight.rounds(2)
       .party("a", {.skills = {"swap"}, .passives = {"banner"}})
       .party("b", {.skills = {"swap"}, .more = R"({"bench": true})"})
@@ -32,20 +32,20 @@ TEST_CASE("an aura follows its source on and off the field") {
 }
 
 TEST_CASE("the aura of a stunned unit holds, and covers a summon") {
-  Scenario fight{kRules};
+  Scenario fight{kWideBuffRules};
   fight.party("a", {.passives = {"banner"}, .buffs = {"stun"}}).party("b", {.skills = {"call"}}).enemy("x");
   CHECK(fight.at_end("imp#1", "hp") == "25");
   CHECK(fight.at_end("x", "max_hp") == "100");
 }
 
 TEST_CASE("a side has one shield between its units") {
-  Scenario fight{kRules};
+  Scenario fight{kWideBuffRules};
   fight.party("a", {.skills = {"raise_wall"}}).party("b").enemy("x", {.skills = {"blast"}});
   CHECK(fight.fields("damage", {"target", "absorbed"}) == Lines{"a 10", "b 5"});
 }
 
 TEST_CASE("weather outlasts the unit that it was added to, and passes over the dead and the bench") {
-  Scenario fight{kRules};
+  Scenario fight{kWideBuffRules};
   fight.set("/ruleset/battle/buffs", R"(["rain"])")
       .party("a", {.hp = 5})
       .party("b")
