@@ -91,8 +91,9 @@ TEST_CASE("battles under random rules end, keep their invariants, and are told i
     check_the_log_tells_all(battle);
     for (const Json& event : events) types.insert(event.at("type").text());
   }
-  // Otherwise the generator has fallen behind the engine. A `hit` is never logged.
+  // Otherwise the generator has fallen behind the engine. A `hit` is never logged, and only a game master adjusts.
   CHECK(types.insert("hit").second);
+  CHECK(types.insert("adjusted").second);
   CHECK(types.size() == static_cast<std::size_t>(EventType::kCount));
 }
 
