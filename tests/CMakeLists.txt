@@ -53,11 +53,18 @@ endfunction()
 
 add_catch_folder(unit)
 add_catch_folder(rules)
+find_package(Threads REQUIRED)
+add_catch_folder(playing Threads::Threads)
 
 # It needs only the library, so that checking another compiler is cheap.
 add_executable(riposte_digests archive/digests.cpp)
 target_link_libraries(riposte_digests PRIVATE riposte::resolver)
 add_test(NAME archive/digests COMMAND riposte_digests ${CMAKE_CURRENT_SOURCE_DIR}/archive)
+
+# For the compiler's warnings and clang-tidy. tests/embedding builds it as users do, against an installed copy.
+add_library(riposte_c_example OBJECT ${PROJECT_SOURCE_DIR}/examples/embedding/play.c)
+target_compile_options(riposte_c_example PRIVATE -std=c99 -Wpedantic -Wall -Wextra $<$<BOOL:${RIPOSTE_WERROR}>:-Werror>)
+target_link_libraries(riposte_c_example PRIVATE riposte::shared)
 
 if(TARGET riposte_service)
   add_catch_folder(store riposte_service)

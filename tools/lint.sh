@@ -11,19 +11,22 @@ files=("$@")
 for file; do [[ -f $file ]] || fail "no such file: $file"; done
 (($# > 0)) || mapfile -d '' files < <(git ls-files -z --cached --others --exclude-standard)
 
-cpp=() shell=() javascript=()
+cpp=() shell=() javascript=() python=()
 for file in "${files[@]}"; do
   [[ -f $file ]] || continue
   case $file in
     *.cpp | *.hpp | *.c | *.h) cpp+=("$file") ;;
     *.sh | dev | .ci/run) shell+=("$file") ;;
     *.js | *.mjs) javascript+=("$file") ;;
+    *.py) python+=("$file") ;;
   esac
 done
 
 clang_format() { clang-format-16 --dry-run --Werror "$@"; }
 shell_check() { shellcheck --external-sources "$@"; }
 eslint() { node_modules/.bin/eslint --max-warnings 0 "$@"; }
+mypy_strict() { mypy --strict --cache-dir build/mypy "$@"; }
+ruff_check() { need_ruff && ruff check "$@" && ruff format --diff "$@"; }
 
 # Configured apart, since clang-tidy can read neither g++'s warning flags nor its precompiled headers.
 clang_tidy() {
@@ -41,6 +44,8 @@ run() {
 run clang_format "${cpp[@]}"
 run shell_check "${shell[@]}"
 run eslint "${javascript[@]}"
+run ruff_check "${python[@]}"
+run mypy_strict "${python[@]}"
 run clang_tidy "${cpp[@]}"
 
 if ((${#failed[@]} > 0)); then

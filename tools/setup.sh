@@ -48,6 +48,16 @@ need_node_modules() {
   cp package-lock.json node_modules/.installed-lock
 }
 
+# Debian 12 has no ruff, so it comes from conda-forge, unless one is on the PATH already.
+need_ruff() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/riposte/ruff-0.16
+  PATH=$PATH:$prefix/bin
+  command -v ruff >/dev/null && return
+  command -v micromamba >/dev/null || fail "linting Python needs ruff, or micromamba to install it"
+  say "installing ruff into $prefix"
+  micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge 'ruff=0.16'
+}
+
 # configure DIRECTORY [CMAKE_FLAG...]
 configure() {
   cmake -S . -B "$1" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${@:2}"

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "resolver/capi/session.hpp"
+
+// The answers that riposte.h describes.
+namespace riposte::capi {
+
+void write_progress(JsonWriter& out, const Game& game);
+void write_standing(JsonWriter& out, Session& session);
+void write_round_digests(JsonWriter& out, Game& game);
+void write_claim(JsonWriter& out, Game& game);
+
+}  // namespace riposte::capi

@@ -1,0 +1,144 @@
+#include <cstdlib>
+#include <random>
+#include <set>
+
+#include "tests/playing/library.hpp"
+#include "tests/support/random_request.hpp"
+
+namespace riposte::test {
+namespace {
+
+/// Restoring plays the battle again, so a long one is handed over to keep the test quick.
+constexpr int kMostChoices = 25;
+
+int games_to_try() {
+  const char* asked = std::getenv("RIPOSTE_RANDOM_GAMES");  // NOLINT(concurrency-mt-unsafe): one thread
+  return asked == nullptr ? 30 : std::stoi(asked);
+}
+
+Json random_game(int number) {
+  Json request = random_request(number);
+  request.set("seed", Json::number(number));
+  if (number % 3 == 0) return commanded(request, {"party"});
+  return number % 3 == 1 ? commanded(request, {"party", "enemy"}) : commanded(request, {"enemy"});
+}
+
+Json aimed_at(Json command, std::span<const Json> targets) {
+  Json& named = command.set("targets", Json::array());
+  for (const Json& target : targets) named.push_back(target);
+  return command;
+}
+
+class RandomPlayer {
+ public:
+  explicit RandomPlayer(int seed) : dice_(seed) {}
+
+  std::size_t below(std::size_t bound) { return dice_() % bound; }
+  const Json& one_of(const Json& list) { return list.children()[below(list.children().size())]; }
+
+  Json legal_command(const Json& question, const Json& option) {
+    Json command = command_for(question, option);
+    if (option.find_pointer("/cells/0") != nullptr) {
+      command.set("cell", one_of(option.at("cells")));
+      return command;
+    }
+    std::vector<Json> targets{option.at("targets").children().begin(), option.at("targets").children().end()};
+    for (std::size_t i = targets.size(); i > 1; --i) std::swap(targets[i - 1], targets[below(i)]);
+    return aimed_at(command, std::span{targets}.first(below(whole_at(option, "count") + 1)));
+  }
+
+ private:
+  std::mt19937_64 dice_;
+};
+
+std::string everything_in(const Embedded& battle) {
+  return battle.options() + battle.result() + battle.save() + battle.events();
+}
+
+void check_refusals(const Embedded& battle, const Json& question, std::set<std::string>& seen) {
+  const Json standing = Json::parse(battle.result());
+  for (const Json& option : question.at("options").children()) {
+    const Json command = command_for(question, option);
+    if (option.at("usable").text() == "false") {
+      seen.insert(option.at("reason").text());
+      REQUIRE(battle.command(command.dump()).reason() == option.at("reason").text());
+      continue;
+    }
+    for (const Json& unit : standing.at("units").children()) {
+      if (std::ranges::count(option.at("targets").children(), unit.at("id").text(), &Json::text) == 0)
+        REQUIRE(battle.command(aimed_at(command, {&unit.at("id"), 1}).dump()).status == RIPOSTE_ILLEGAL);
+    }
+  }
+}
+
+/// Tries each usable option on the battle, which is put back from its save after each. Gives the commands.
+Lines check_usable_options(Embedded& battle, const Json& question, RandomPlayer& player) {
+  const std::string save = battle.save();
+  Lines legal;
+  for (const Json& option : question.at("options").children()) {
+    if (option.at("usable").text() == "false") continue;
+    riposte_battle* fork = nullptr;
+    call(riposte_restore, battle.rules(), save.c_str(), &fork).ok();
+    const Reply reply =
+        call(riposte_command, fork, legal.emplace_back(player.legal_command(question, option).dump()).c_str());
+    riposte_free_battle(fork);
+    INFO(legal.back() << " gave " << reply.text);
+    REQUIRE(reply.status == RIPOSTE_OK);
+  }
+  return legal;
+}
+
+TEST_CASE("a battle saved and restored at every choice equals a twin that never stops") {
+  std::set<std::string> seen;
+  for (int number = 1; number <= games_to_try(); ++number) {
+    CAPTURE(number);
+    const Json request = random_game(number);
+    const LoadedRules rules = load_rules(request.at("ruleset"));
+    Embedded stopping{rules, request};
+    // It is never saved, asked for its options or refused.
+    const Embedded twin{rules, request};
+    RandomPlayer player{number};
+
+    for (int choices = 0; stopping.waiting(); ++choices) {
+      const std::string before = everything_in(stopping);
+      stopping.reload();
+      const Json open = Json::parse(stopping.options());
+      const Json& question = player.one_of(open);
+      seen.insert(question.at("kind").text());
+      check_refusals(stopping, question, seen);
+      REQUIRE(everything_in(stopping) == before);
+
+      const Lines legal = check_usable_options(stopping, question, player);
+      REQUIRE_FALSE(legal.empty());
+      const std::string command = choices < kMostChoices
+                                      ? legal[player.below(legal.size())]
+                                      : R"({"auto": true, "side": ")" + question.at("side").text() + R"("})";
+      REQUIRE(stopping.command(command).ok() == twin.command(command).ok());
+    }
+    REQUIRE(everything_in(stopping) == everything_in(twin));
+    stopping.reload();
+    REQUIRE(everything_in(stopping) == everything_in(twin));
+  }
+  for (const char* met : {"act", "declare", "cut_in", "replace", "cooldown", "cost"}) {
+    CAPTURE(met);
+    CHECK(seen.contains(met));
+  }
+}
+
+TEST_CASE("a battle in which every unit is told to choose by itself is the battle of auto-play") {
+  for (int number = 1; number <= games_to_try(); ++number) {
+    CAPTURE(number);
+    const Json request = random_game(number);
+    const Embedded battle{request};
+    while (battle.waiting()) {
+      const Json open = Json::parse(battle.options());
+      Json command = Json::parse(R"({"auto": true})");
+      for (const char* key : {"turn", "unit"}) command.set(key, open.children().back().at(key));
+      battle.play(command.dump());
+    }
+    REQUIRE(battle.digest() == play(request, number).at("digest").text());
+  }
+}
+
+}  // namespace
+}  // namespace riposte::test
