@@ -109,10 +109,10 @@ std::size_t indent_of(const Event& event) {
 
 std::string event_text(const Log& log, Seq seq) { return Sentence{log, log.events[seq]}.text(); }
 
-std::string log_text(const Log& log) {
+std::string log_text(const Log& log, Seq first) {
   std::string out;
   const std::size_t width = std::to_string(log.events.size() - 1).size();
-  for (Seq seq = 0; seq < log.events.size(); ++seq) {
+  for (Seq seq = first; seq < log.events.size(); ++seq) {
     const Event& event = log.events[seq];
     const bool is_ending = event.type == EventType::kTurnEnd || event.type == EventType::kRoundEnd;
     // The end of a turn or round is worth a line only when something follows from it.

@@ -9,7 +9,7 @@ namespace riposte {
 /// One event as a sentence for people, on one line.
 std::string event_text(const Log& log, Seq seq);
 
-/// The whole log for people, with reactions indented under their causes.
-std::string log_text(const Log& log);
+/// The log for people from the event `first`, with reactions indented under their causes.
+std::string log_text(const Log& log, Seq first = 0);
 
 }  // namespace riposte

@@ -84,7 +84,10 @@ std::size_t report_warnings(const JsonFile& file, const CompiledRuleset& ruleset
 
 Request read_request_file(const std::string& path, const std::string& ruleset_path) {
   if (path == "-" && ruleset_path == "-") throw BadInput("riposte: only one of the two files can be standard input");
-  const JsonFile file{path};
+  return read_request_file(JsonFile{path}, ruleset_path);
+}
+
+Request read_request_file(const JsonFile& file, const std::string& ruleset_path) {
   if (!ruleset_path.empty()) {
     const RulesetChoice rules{.compiled = read_ruleset_file(JsonFile{ruleset_path})};
     return file.read([&](const Input& input) { return read_request(input, rules); }).value();

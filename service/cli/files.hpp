@@ -57,5 +57,6 @@ std::size_t report_warnings(const JsonFile& file, const CompiledRuleset& ruleset
 
 /// Reads a battle request under the rules at `ruleset_path` or, when that is empty, its own inline ones.
 Request read_request_file(const std::string& path, const std::string& ruleset_path);
+Request read_request_file(const JsonFile& file, const std::string& ruleset_path);
 
 }  // namespace riposte

@@ -1,0 +1,158 @@
+#include "service/cli/play_prompt.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <iostream>
+
+#include "resolver/core/text.hpp"
+#include "service/base/encoding.hpp"
+#include "service/cli/files.hpp"
+#include "service/cli/play_words.hpp"
+
+namespace riposte::play {
+namespace {
+
+class Prompt {
+ public:
+  Prompt(Table& table, const std::function<void()>& save) : table_(table), save_(save) {}
+
+  void run() {
+    show();
+    if (is_terminal_ && !game().over()) print("Type a choice's number or name, then any targets. /help has more.\n");
+    for (std::size_t number = 1; !game().over() && !quit_; ++number) {
+      if (is_terminal_) print("> ");
+      std::string line;
+      if (!std::getline(std::cin, line)) break;
+      if (number == 1 && line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+      try {
+        obey(std::string(trimmed(line)));
+      } catch (const InvalidInput& error) {
+        const Fault& fault = error.faults().front();
+        complain(number, fault.pointer.empty() ? fault.detail : printable(fault.pointer) + ": " + fault.detail);
+      } catch (const MalformedJson& error) {
+        complain(number, error.what());
+      }
+    }
+    if (!game().over()) print(fmt::format("\nStopped at turn {}.\n", game().due().front().turn));
+  }
+
+ private:
+  struct Order {
+    std::string_view name;
+    std::string_view arguments;
+    std::size_t least;
+    std::size_t most;
+    std::string_view help;
+    void (*carry_out)(Prompt&, Words);
+  };
+
+  static std::span<const Order> orders() {
+    using Kind = Game::Adjustment::Kind;
+    static constexpr auto kOrders = std::to_array<Order>({
+        {"/auto", "", 0, 0, "let the unit choose, this once",
+         [](Prompt& self, Words) { self.command(Command::Kind::kAutoChoice); }},
+        {"/finish", "", 0, 0, "hand the unit's side over to auto-play",
+         [](Prompt& self, Words) { self.command(Command::Kind::kHandOver); }},
+        {"/surrender", "", 0, 0, "give up, for the unit's side",
+         [](Prompt& self, Words) { self.command(Command::Kind::kSurrender); }},
+        {"/undo", "", 0, 0, "take back the last step", [](Prompt& self, Words) { self.undo(); }},
+        {"/status", "", 0, 0, "show the units and the choices again", [](Prompt& self, Words) { self.show(true); }},
+        {"/hp", "UNIT N", 2, 2, "set HP: 0 kills, and more revives",
+         [](Prompt& self, Words words) { self.adjust(Kind::kHp, words); }},
+        {"/level", "UNIT N", 2, 2, "set the level",
+         [](Prompt& self, Words words) { self.adjust(Kind::kLevel, words); }},
+        {"/buff", "UNIT BUFF [STACKS]", 2, 3, "add a buff",
+         [](Prompt& self, Words words) { self.adjust(Kind::kAddBuff, words); }},
+        {"/unbuff", "UNIT BUFF", 2, 2, "remove a buff",
+         [](Prompt& self, Words words) { self.adjust(Kind::kRemoveBuff, words); }},
+        {"/help", "", 0, 0, "show this list", [](Prompt&, Words) { help(); }},
+        {"/quit", "", 0, 0, "stop here", [](Prompt& self, Words) { self.quit_ = true; }},
+    });
+    return kOrders;
+  }
+
+  static std::string usage(const Order& order) {
+    return std::string(trimmed(fmt::format("{} {}", order.name, order.arguments)));
+  }
+
+  static void help() {
+    const auto row = [](std::string_view typed, std::string_view does) {
+      print(fmt::format("  {:26}{}\n", typed, does));
+    };
+    row("CHOICE [TARGET...]", "by number or name; with no target, the skill picks its own");
+    for (const Order& order : orders()) row(usage(order), order.help);
+  }
+
+  Game& game() { return table_.game(); }
+
+  void obey(const std::string& line) {
+    if (line.empty() || line.starts_with('#')) return;
+    if (!is_plain_text(line)) throw InvalidInput("", "the line is not UTF-8 text");
+    if (!is_terminal_) print("> " + printable(line) + "\n");
+    if (line.starts_with('{')) return take(read_json_command(Json::parse(line)));
+    const std::vector<std::string> words = words_of(line);
+    if (!line.starts_with('/')) return take(read_choice(words, table_.question()));
+
+    std::vector<std::string_view> names;
+    names.reserve(orders().size());
+    for (const Order& order : orders()) {
+      if (names.emplace_back(order.name) != words.front()) continue;
+      const Words arguments = Words{words}.subspan(1);
+      if (arguments.size() < order.least || arguments.size() > order.most)
+        throw InvalidInput("", "usage: " + usage(order));
+      return order.carry_out(*this, arguments);
+    }
+    throw InvalidInput("", unknown_name("command", words.front(), names));
+  }
+
+  void complain(std::size_t line, const std::string& detail) const {
+    if (!is_terminal_) throw BadInput(fmt::format("<stdin>:{}: error: {}", line, detail));
+    fmt::print(stderr, "{}\n", detail);
+  }
+
+  void command(Command::Kind kind) {
+    const Game::Due due = game().due().front();
+    if (kind == Command::Kind::kAutoChoice) return take(Command{.kind = kind, .turn = due.turn, .unit = due.unit});
+    take(Command{.kind = kind, .side = due.side});
+  }
+
+  void adjust(Game::Adjustment::Kind kind, Words words) {
+    if (save_) throw InvalidInput("", "a game master's change can't be saved; play without --save to make one");
+    table_.take(read_adjustment(kind, words));
+    show(true);
+  }
+
+  void take(const Command& step) {
+    table_.take(step);
+    show();
+  }
+
+  void undo() {
+    table_.undo();
+    show(true);
+  }
+
+  /// The units are shown once a round, unless asked for, so that the log does not scroll away.
+  void show(bool with_units = false) {
+    if (save_) save_();
+    print(table_.news());
+    const bool is_new_round = std::exchange(shown_round_, game().round()) != game().round();
+    if (with_units || is_new_round || game().over()) print("\n" + units_text(game()));
+    if (!game().over()) return print("\n" + question_text(table_.question()));
+    game().inspect(
+        [&](const Result& result) { print(fmt::format("\nSeed {}, digest {}\n", table_.seed(), result.digest)); });
+  }
+
+  Table& table_;
+  const std::function<void()>& save_;
+  bool is_terminal_ = isatty(STDIN_FILENO) != 0;
+  bool quit_ = false;
+  int shown_round_ = -1;
+};
+
+}  // namespace
+
+void run_prompt(Table& table, const std::function<void()>& save) { Prompt{table, save}.run(); }
+
+}  // namespace riposte::play

@@ -1,0 +1,139 @@
+#include "service/cli/play_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "resolver/codec/text_log.hpp"
+#include "resolver/core/text.hpp"
+
+namespace riposte::play {
+namespace {
+
+std::string listed(const auto& items, std::string_view separator, const auto& spell) {
+  std::string text;
+  for (const auto& item : items) text.append(text.empty() ? "" : separator).append(spell(item));
+  return text;
+}
+
+std::string padded(const std::string& text, std::size_t width) {
+  return text + std::string(width - std::min(width, character_count(text)), ' ');
+}
+
+std::string_view occasion_of(const Json& question) {
+  const std::string& kind = question.at("kind").text();
+  if (kind == "declare") return "declares";
+  if (kind == "cut_in") return "may cut in";
+  if (kind == "replace") return "must be replaced";
+  return kind == "move" ? "may move" : "acts";
+}
+
+std::string option_text(const Json& option) {
+  std::vector<std::string> parts;
+  if (option.at("usable").text() == "false") parts.push_back("can't: " + printable(option.at("reason").text()));
+  if (const Json& targets = option.at("targets"); !targets.children().empty()) {
+    const std::string& count = option.at("count").text();
+    parts.push_back((count == "1" || count == "0" ? "" : "up to " + count + " of ") +
+                    listed(targets.children(), ", ", [](const Json& target) { return printable(target.text()); }));
+  }
+  if (const Json* cells = option.find("cells"); cells != nullptr && !cells->children().empty()) {
+    parts.push_back(listed(cells->children(), " ", [](const Json& cell) {
+      return listed(cell.children(), ",", [](const Json& number) { return number.text(); });
+    }));
+  }
+  for (const std::string_view key : {"cooldown", "charges"}) {
+    if (const Json* number = option.find(key)) parts.push_back(fmt::format("({}: {})", key, number->text()));
+  }
+  return listed(parts, " ", [](const std::string& part) { return part; });
+}
+
+std::string unit_text(const Log& log, const UnitView& unit) {
+  std::string text = unit.hp ? fmt::format("{}/{} HP", unit.hp.text(), unit.max_hp.text()) : "dead";
+  for (const ResourceView& resource : unit.resources)
+    text += fmt::format(", {} {}", resource.value.text(), printable(log.names[resource.name]));
+  if (unit.place == Place::kBench) text += ", on the bench";
+  std::vector<BuffView> buffs = unit.buffs;
+  std::erase_if(buffs, [](const BuffView& buff) { return buff.passive; });
+  const std::string names = listed(buffs, ", ", [&](const BuffView& buff) {
+    return printable(log.names[buff.buff]) + (buff.stacks > 1 ? fmt::format(" x{}", buff.stacks) : "");
+  });
+  return names.empty() ? text : fmt::format("{}  [{}]", text, names);
+}
+
+}  // namespace
+
+Table::Table(Request request, std::uint64_t seed)
+    : request_(std::move(request)),
+      seed_(seed),
+      game_(play_commands(request_, seed, request_.commands.value_or(std::vector<Command>{}))),
+      steps_(game_.commands().begin(), game_.commands().end()) {}
+
+void Table::apply(const Step& step) {
+  if (const auto* adjustment = std::get_if<Game::Adjustment>(&step)) return game_.adjust(*adjustment);
+  if (const auto refusal = game_.play(std::get<Command>(step))) throw InvalidInput("", refusal->fault.detail);
+}
+
+void Table::take(const Step& step) {
+  apply(step);
+  steps_.push_back(step);
+}
+
+void Table::undo() {
+  if (steps_.empty()) throw InvalidInput("", "there is nothing to undo");
+  steps_.pop_back();
+  game_ = Game{request_, seed_};
+  for (const Step& step : steps_) apply(step);
+  told_ = game_.event_count();
+}
+
+Json Table::question() {
+  JsonWriter out;
+  game_.write_waiting(out);
+  const Json waiting = Json::parse(out.take());
+  return waiting.children().front();
+}
+
+std::string Table::news() {
+  std::string text;
+  const auto first = static_cast<Seq>(std::exchange(told_, game_.event_count()));
+  game_.inspect([&](const Result& result) { text = log_text(result.log, first); });
+  return text;
+}
+
+std::string option_label(const Json& question, const Json& option) {
+  if (!option.at("skill").is_null()) return option.at("skill").text();
+  if (question.at("kind").text() == "replace") return "replace";
+  return option.find("cells") != nullptr ? "move" : "pass";
+}
+
+std::string question_text(const Json& question) {
+  std::string text = fmt::format("Turn {}: {} {}\n", question.at("turn").text(), printable(question.at("unit").text()),
+                                 occasion_of(question));
+  const std::span<const Json> options = question.at("options").children();
+  std::size_t width = 0;
+  for (const Json& option : options) width = std::max(width, character_count(option_label(question, option)));
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    const std::string label = printable(option_label(question, options[i]));
+    const std::string more = option_text(options[i]);
+    text += fmt::format("{:>3}  {}\n", i + 1, more.empty() ? label : padded(label, width + 2) + more);
+  }
+  return text;
+}
+
+std::string units_text(Game& game) {
+  std::string text;
+  game.inspect([&](const Result& result) {
+    std::size_t width = 0;
+    for (const std::string& id : result.log.unit_ids) width = std::max(width, character_count(id));
+    for (const Side side : {Side::kParty, Side::kEnemy}) {
+      for (const UnitResult& unit : result.units) {
+        if (unit.state.side != side || unit.state.place == Place::kGone) continue;
+        const std::string id = padded(printable(result.log.unit_ids[unit.state.unit]), width);
+        text += fmt::format("{}  {}  {}\n", name_of(side), id, unit_text(result.log, unit.state));
+      }
+    }
+  });
+  return text;
+}
+
+}  // namespace riposte::play

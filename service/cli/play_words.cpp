@@ -1,0 +1,93 @@
+#include "service/cli/play_words.hpp"
+
+#include <fmt/core.h>
+
+#include <iomanip>
+#include <sstream>
+
+#include "resolver/core/text.hpp"
+#include "service/base/encoding.hpp"
+#include "service/cli/play_table.hpp"
+
+namespace riposte::play {
+namespace {
+
+const Json& find_option(const std::string& word, const Json& question) {
+  const std::span<const Json> options = question.at("options").children();
+  std::vector<std::string> labels;
+  labels.reserve(options.size());
+  for (const Json& option : options) {
+    if (labels.emplace_back(option_label(question, option)) == word) return option;
+  }
+  const auto number = parse_integer(word);
+  if (!number)
+    throw InvalidInput("", unknown_name("choice", word, std::vector<std::string_view>{labels.begin(), labels.end()}));
+  if (*number < 1 || *number > std::ssize(options))
+    throw InvalidInput("", fmt::format("the choices are numbered from 1 to {}", options.size()));
+  return options[*number - 1];
+}
+
+std::optional<Json> cell_of(const std::string& word) {
+  Json cell = Json::array();
+  for (const std::string_view part : split(word, ',')) {
+    const auto number = parse_integer(part);
+    if (!number) return std::nullopt;
+    cell.push_back(Json::number(*number));
+  }
+  return cell.children().size() == 2 ? std::optional{cell} : std::nullopt;
+}
+
+/// Targets are listed with commas, so they may be typed with them.
+std::string target_of(const std::string& word, const Json& option) {
+  const bool is_exact = std::ranges::count(option.at("targets").children(), word, &Json::text) > 0;
+  return !is_exact && word.ends_with(',') ? word.substr(0, word.size() - 1) : word;
+}
+
+std::int64_t number_of(const std::string& word) {
+  if (const auto number = parse_integer(word)) return *number;
+  throw InvalidInput("", quote(word) + " is not a whole number");
+}
+
+}  // namespace
+
+std::vector<std::string> words_of(const std::string& line) {
+  std::vector<std::string> words;
+  std::istringstream stream{line};
+  while (!(stream >> std::ws).eof()) {
+    if (!(stream >> std::quoted(words.emplace_back()))) throw InvalidInput("", "a quote is not closed");
+  }
+  return words;
+}
+
+Command read_json_command(const Json& json) {
+  Faults faults;
+  Command command = read_command(Input{json, faults});
+  faults.throw_if_any();
+  return command;
+}
+
+Command read_choice(Words words, const Json& question) {
+  const Json& option = find_option(words.front(), question);
+  Json command = Json::object();
+  command.set("turn", question.at("turn"));
+  command.set("unit", question.at("unit"));
+  command.set("skill", option.at("skill"));
+  Json targets = Json::array();
+  for (const std::string& word : words.subspan(1)) {
+    if (const auto cell = option.find("cells") != nullptr ? cell_of(word) : std::nullopt) {
+      command.set("cell", *cell);
+    } else {
+      targets.push_back(Json::string(target_of(word, option)));
+    }
+  }
+  command.set("targets", std::move(targets));
+  return read_json_command(command);
+}
+
+Game::Adjustment read_adjustment(Game::Adjustment::Kind kind, Words words) {
+  using enum Game::Adjustment::Kind;
+  if (kind == kHp || kind == kLevel) return {.kind = kind, .unit = words[0], .number = number_of(words[1])};
+  return {.kind = kind, .unit = words[0], .buff = words[1], .number = words.size() > 2 ? number_of(words[2]) : 1};
+}
+
+}  // namespace riposte::play
