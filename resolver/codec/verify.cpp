@@ -107,6 +107,12 @@ struct Script {
       (commands[i].is_of_a_unit() ? by_unit[commands[i].unit] : of_sides).push_back(i);
   }
 
+  /// Those with a command of their own answer first, or a hand-over would answer for them.
+  Game::Due next_of(const std::vector<Game::Due>& open) {
+    const auto own = std::ranges::find_if(open, [&](const Game::Due& due) { return !by_unit[due.unit].empty(); });
+    return own != open.end() ? *own : open.front();
+  }
+
   /// A side's command comes when a unit has run out of its own. Another side's hand-over is no answer for this one.
   std::optional<std::size_t> take(std::span<const Command> commands, const Game::Due& due) {
     std::deque<std::size_t>& own = by_unit[due.unit];
@@ -166,7 +172,7 @@ Reenactment reenact(const Request& request, std::uint64_t seed) {
   std::vector<CommandFate> fates;
   std::vector<bool> tried(commands.size());
   while (!game.over()) {
-    const Game::Due due = game.due().front();
+    const Game::Due due = script.next_of(game.due());
     if (const auto index = script.take(commands, due)) {
       tried[*index] = true;
       Command command = commands[*index];

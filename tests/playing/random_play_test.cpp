@@ -2,6 +2,7 @@
 #include <random>
 #include <set>
 
+#include "resolver/codec/verify.hpp"
 #include "tests/playing/library.hpp"
 #include "tests/support/random_request.hpp"
 
@@ -10,6 +11,7 @@ namespace {
 
 /// Restoring plays the battle again, so a long one is handed over to keep the test quick.
 constexpr int kMostChoices = 25;
+constexpr std::uint64_t kMostEvents = 600;
 
 int games_to_try() {
   const char* asked = std::getenv("RIPOSTE_RANDOM_GAMES");  // NOLINT(concurrency-mt-unsafe): one thread
@@ -88,6 +90,18 @@ Lines check_usable_options(Embedded& battle, const Json& question, RandomPlayer&
   return legal;
 }
 
+void check_it_verifies_and_reenacts(const Json& document, const Embedded& battle) {
+  Faults faults;
+  const Claim claim = read_claim(Input{battle.claim(), faults});
+  faults.throw_if_any();
+  Request request = read_request(document);
+  REQUIRE(verify(request, *request.seed, claim).first_difference.empty());
+  request.commands = claim.commands;
+  const Reenactment again = reenact(request, *request.seed);
+  REQUIRE(again.result.digest == battle.digest());
+  REQUIRE(again.fates.empty());
+}
+
 TEST_CASE("a battle saved and restored at every choice equals a twin that never stops") {
   std::set<std::string> seen;
   for (int number = 1; number <= games_to_try(); ++number) {
@@ -110,7 +124,7 @@ TEST_CASE("a battle saved and restored at every choice equals a twin that never 
 
       const Lines legal = check_usable_options(stopping, question, player);
       REQUIRE_FALSE(legal.empty());
-      const std::string command = choices < kMostChoices
+      const std::string command = choices < kMostChoices && riposte_event_count(twin.handle()) < kMostEvents
                                       ? legal[player.below(legal.size())]
                                       : R"({"auto": true, "side": ")" + question.at("side").text() + R"("})";
       REQUIRE(stopping.command(command).ok() == twin.command(command).ok());
@@ -118,6 +132,7 @@ TEST_CASE("a battle saved and restored at every choice equals a twin that never 
     REQUIRE(everything_in(stopping) == everything_in(twin));
     stopping.reload();
     REQUIRE(everything_in(stopping) == everything_in(twin));
+    check_it_verifies_and_reenacts(request, twin);
   }
   for (const char* met : {"act", "declare", "cut_in", "replace", "cooldown", "cost"}) {
     CAPTURE(met);
@@ -138,6 +153,39 @@ TEST_CASE("a battle in which every unit is told to choose by itself is the battl
     }
     REQUIRE(battle.digest() == play(request, number).at("digest").text());
   }
+}
+
+TEST_CASE("after any change by the game master, each question has a usable option and the battle can end") {
+  int changes = 0;
+  for (int number = 1; number <= games_to_try(); ++number) {
+    CAPTURE(number);
+    const Json request = random_game(number);
+    Game game{read_request(request), static_cast<std::uint64_t>(number)};
+    RandomPlayer player{number};
+    for (int step = 0; step < kMostChoices && !game.over(); ++step) {
+      const Result standing = game.result();
+      const UnitView& unit = standing.units[player.below(standing.units.size())].state;
+      const auto kind = static_cast<Game::Adjustment::Kind>(player.below(4));
+      if (unit.place == Place::kGone || (kind == Game::Adjustment::Kind::kAddBuff && !unit.hp)) continue;
+      game.adjust(
+          {.kind = kind,
+           .unit = standing.log.unit_ids[unit.unit],
+           .buff = player.one_of(request.at("ruleset").at("buffs")).key(),
+           .number = static_cast<std::int64_t>(kind == Game::Adjustment::Kind::kHp ? 50 * player.below(3) : 2)});
+      ++changes;
+      JsonWriter waiting;
+      game.write_waiting(waiting);
+      const Json open = Json::parse(waiting.take());
+      REQUIRE(open.children().empty() == game.over());
+      for (const Json& question : open.children()) REQUIRE(question.dump() == Mentions{R"("usable":true)"});
+      if (game.over()) break;
+      const Game::Due due = game.due().front();
+      REQUIRE_FALSE(game.play({.kind = Command::Kind::kAutoChoice, .turn = due.turn, .unit = due.unit}));
+    }
+    game.finish();
+    REQUIRE(game.over());
+  }
+  CHECK(changes > games_to_try());
 }
 
 }  // namespace

@@ -136,6 +136,13 @@ TEST_CASE("under other rules a command may be illegal or unused, and a unit goes
         Lines{"4 rounds"});
 }
 
+TEST_CASE("a declaration that came before its side's hand-over is reenacted") {
+  Scenario fight = rat_hunt().party("squire", {.skills = {"hit", "bash"}});
+  fight.set("/ruleset/battle/choices", R"("round_start")");
+  fight.set("/commands", R"([{"turn": 2, "unit": "squire", "skill": "bash"}, {"side": "party", "auto": true}])");
+  CHECK(reenacted(fight) == Lines{"1 rounds"});
+}
+
 TEST_CASE("a surrender is reenacted where it was given") {
   Scenario fight{};
   fight.rounds(3).party("a", {.skills = {"hit"}}).enemy("b", {.skills = {"hit"}});
