@@ -14,7 +14,9 @@ class RiposteError(Exception):
         self.status = status
         self.reason: str = answer["reason"]
         self.errors: list[dict[str, str]] = answer["errors"]
-        super().__init__("\n".join(f"{fault['pointer']}: {fault['detail']}" for fault in self.errors))
+        super().__init__(
+            "\n".join(f"{fault['pointer']}: {fault['detail']}".removeprefix(": ") for fault in self.errors)
+        )
 
 
 class Library:

@@ -48,7 +48,8 @@ std::string option_text(const Json& option) {
 }
 
 std::string unit_text(const Log& log, const UnitView& unit) {
-  std::string text = unit.hp ? fmt::format("{}/{} HP", unit.hp.text(), unit.max_hp.text()) : "dead";
+  if (!unit.hp) return "dead";
+  std::string text = fmt::format("{}/{} HP", unit.hp.text(), unit.max_hp.text());
   for (const ResourceView& resource : unit.resources)
     text += fmt::format(", {} {}", resource.value.text(), printable(log.names[resource.name]));
   if (unit.place == Place::kBench) text += ", on the bench";
