@@ -89,6 +89,7 @@ Plan read_plan(const Input& battle, const RulesetChoice& rules, std::optional<st
                std::uint64_t spare_seed) {
   Plan plan{.ruleset = rules};
   if (!battle.find("teams")) {
+    if (const auto commands = battle.find("commands")) commands->fail("a simulation plays on auto; leave them out");
     if (const std::optional<Request> request = read_request(battle, rules)) {
       plan.seed = seed.value_or(request->seed.value_or(spare_seed));
       plan.trials.push_back({{request->setup}, plan.seed});

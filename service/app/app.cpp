@@ -7,6 +7,8 @@
 #include "service/app/impact_job.hpp"
 #include "service/app/jobs.hpp"
 #include "service/app/once.hpp"
+#include "service/app/played/feed.hpp"
+#include "service/app/played/playing.hpp"
 #include "service/app/webhooks.hpp"
 
 namespace riposte {
@@ -15,6 +17,7 @@ std::span<const EventKind* const> event_kinds() {
   static const std::vector<const EventKind*> kinds{
       &kAttackFailed,
       &kAttackSettled,
+      &kBattleFinished,
       &kSeasonEnded,
   };
   return kinds;
@@ -26,6 +29,7 @@ void start_workers(App& app) {
   };
   start_jobs(app, job_kinds);
   start_webhook_sender(app);
+  start_deadline_keeper(app);
   app.workers.start("key expiry", std::chrono::minutes{1}, [&app] { return forget_expired_keys(app); });
 }
 

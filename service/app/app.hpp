@@ -1,5 +1,6 @@
 #pragma once
 
+#include "service/app/live_games.hpp"
 #include "service/app/ruleset_cache.hpp"
 #include "service/app/settings.hpp"
 #include "service/app/simulation_limits.hpp"
@@ -16,6 +17,7 @@ struct App {
   Clock now = system_time;
   Settings settings;
   RulesetCache rulesets;
+  LiveGames games;
   SimulationLimits simulations;
   Topics topics;
   /// Last, so that they stop before anything that they use goes.

@@ -17,18 +17,22 @@ std::string tags_object(const Request& request) {
 
 }  // namespace
 
-BattleRecord fight(const Request& request) {
-  const std::uint64_t seed = request.seed ? *request.seed : random_seed();
+BattleRecord record_of(const Request& request, std::uint64_t seed, Result result) {
   BattleRecord battle{.row = {.ruleset_name = request.ruleset.name,
                               .ruleset_version = request.ruleset.version,
                               .ruleset_hash = request.ruleset.compiled->hash,
                               .seed = seed,
                               .side_ids = request.side_ids,
                               .tags = tags_object(request)},
-                      .result = resolve(request, seed)};
+                      .result = std::move(result)};
   battle.row.outcome = battle.result.outcome;
   battle.row.rounds = battle.result.rounds;
   return battle;
+}
+
+BattleRecord fight(const Request& request) {
+  const std::uint64_t seed = request.seed ? *request.seed : random_seed();
+  return record_of(request, seed, resolve(request, seed));
 }
 
 void write_battle_head(JsonWriter& out, const BattleRow& row) {
@@ -43,14 +47,14 @@ void write_battle_head(JsonWriter& out, const BattleRow& row) {
   out.key("tags").raw(row.tags);
 }
 
-std::string battle_document(const BattleRecord& battle, bool with_events) {
+std::string battle_document(const BattleRecord& battle, bool with_events, std::size_t first_event) {
   const Result& result = battle.result;
   JsonWriter out;
   out.begin_object();
   write_battle_head(out, battle.row);
   out.member("engine", result.engine);
   write_summary(out, result);
-  if (with_events) write_events(out.key("events"), result.log);
+  if (with_events) write_events(out.key("events"), result.log, first_event);
   return out.end_object().take();
 }
 

@@ -12,13 +12,16 @@ struct BattleRecord {
   Result result;
 };
 
-/// Resolves a request, with its own seed or else a random one. The battle has no id and no time yet.
+/// The battle has no id and no time yet.
+BattleRecord record_of(const Request& request, std::uint64_t seed, Result result);
+
+/// Resolves a request, with its own seed or else a random one.
 BattleRecord fight(const Request& request);
 
 /// Writes the members that come from the row, `id` to `tags`, into the open object.
 void write_battle_head(JsonWriter& out, const BattleRow& row);
 
-/// The document that schema/battle.schema.json describes.
-std::string battle_document(const BattleRecord& battle, bool with_events);
+/// The document that schema/battle.schema.json describes, for a finished battle.
+std::string battle_document(const BattleRecord& battle, bool with_events, std::size_t first_event = 0);
 
 }  // namespace riposte

@@ -1,10 +1,10 @@
 #include "service/app/impact_job.hpp"
 
-#include "resolver/codec/resolve.hpp"
 #include "resolver/codec/result_blob.hpp"
 #include "service/app/battles.hpp"
 #include "service/app/filters.hpp"
 #include "service/app/impact_findings.hpp"
+#include "service/app/problem.hpp"
 #include "service/app/rulesets.hpp"
 #include "service/base/priority.hpp"
 #include "service/store/battle_search.hpp"
@@ -39,12 +39,18 @@ ImpactFindings::Lineups lineups_of(const Json& request) {
 void try_battle(const BattleRow& row, std::string_view blob, const RulesetChoice& candidate, ImpactFindings& findings) {
   Faults faults;
   try {
-    const Json document = battle_request({.row = row, .content = unpack_battle(blob)});
+    const StoredBattle battle{.row = row, .content = unpack_battle(blob)};
+    require_engine(battle);
+    const Json document = battle_request(battle);
     if (const std::optional<Request> request = read_request(Input{document, faults}, candidate)) {
-      return findings.add(row.id, lineups_of(document), row.outcome, resolve(*request, row.seed).outcome);
+      return findings.add(row.id, lineups_of(document), row.outcome, play_again(*request, row).result.outcome);
     }
   } catch (const DamagedBlob&) {
     faults.add("", "the stored battle is damaged");
+  } catch (const Problem& problem) {
+    faults.add("", problem.what());
+  } catch (const InvalidInput& error) {
+    return findings.add_unloadable(row.id, error.faults());
   }
   findings.add_unloadable(row.id, faults.list());
 }

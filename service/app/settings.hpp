@@ -12,6 +12,8 @@ struct Settings {
   /// One more than the cores, since each spends some of its time waiting for the disk.
   std::int64_t job_threads = std::int64_t{std::thread::hardware_concurrency()} + 1;
   std::int64_t max_queued_attacks = 10'000;
+  /// For the games of unfinished battles.
+  std::int64_t game_cache_mib = 256;
   /// `HOST` or `HOST:PORT`.
   std::vector<std::string> webhook_hosts;
   std::int64_t webhook_timeout_seconds = 15;

@@ -11,6 +11,7 @@ Subcommand check_command();
 Subcommand export_command();
 Subcommand openapi_command();
 Subcommand play_command();
+Subcommand replay_command();
 Subcommand resolve_command();
 Subcommand serve_command();
 Subcommand simulate_command();
@@ -18,8 +19,8 @@ Subcommand sql_command();
 
 /// In the order of the help.
 inline constexpr std::array kSubcommands{
-    serve_command, resolve_command, play_command, simulate_command,
-    check_command, export_command,  sql_command,  openapi_command,
+    serve_command,  resolve_command, play_command,   simulate_command, check_command,
+    export_command, sql_command,     replay_command, openapi_command,
 };
 
 }  // namespace riposte

@@ -128,6 +128,8 @@ Subcommand serve_command() {
                "RIPOSTE_JOB_THREADS", 0, 1024},
               {"--max-queued", &given->settings.max_queued_attacks, "The most attacks in the queue", "N",
                "RIPOSTE_MAX_QUEUED", 1},
+              {"--game-cache", &given->settings.game_cache_mib, "Memory for battles that wait for a command", "MIB",
+               "RIPOSTE_GAME_CACHE", 0, 1 << 20},
               {"--webhook-host", &given->settings.webhook_hosts, "Allow webhooks to this host", "HOST[:PORT]",
                "RIPOSTE_WEBHOOK_HOST"},
               {"--webhook-timeout", &given->settings.webhook_timeout_seconds,

@@ -1,16 +1,16 @@
 #include "resolver/codec/result_writer.hpp"
 #include "resolver/codec/text_log.hpp"
 #include "service/app/battle_state.hpp"
-#include "service/app/battles.hpp"
 #include "service/app/death_recap.hpp"
 #include "service/app/log_queries.hpp"
+#include "service/app/played/viewing.hpp"
 #include "service/http/paging.hpp"
 #include "service/http/routes.hpp"
 
 namespace riposte {
 namespace {
 
-Log log_of(const Call& call) { return load_battle(call.app, call.path.at("id"), true).result.log; }
+Log log_of(const Call& call) { return battle_log(call.app, call.path.at("id")); }
 
 Reply get_events(const Call& call) {
   const Page page{call};

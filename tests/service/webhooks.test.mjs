@@ -5,6 +5,7 @@ import test from "node:test";
 import { Webhook } from "standardwebhooks";
 import { eventually, startArena } from "./support/arena.mjs";
 import { riposte, scratch } from "./support/command.mjs";
+import { begin, match, send } from "./support/played.mjs";
 import { startService } from "./support/service.mjs";
 
 const players = { ann: "giant", böb: "fighter" };
@@ -142,4 +143,14 @@ test("a webhook keeps its secret until it is given another, and shows it only to
   assert.match((await put({ events: ["attack.setled"] }, 422)).detail, /'attack.settled'/);
   await service.call("DELETE", hook, { expect: 204 });
   await service.get(hook, { expect: 404 });
+});
+
+test("a played battle's end arrives as its item of the feed", async (t) => {
+  const receiver = await startReceiver(t);
+  const { service, secret } = await startWith(t, receiver);
+  await begin(service, match("auto"));
+  await send(service, await begin(service, match("commands")), { side: "party", surrender: true });
+  const { text, headers } = await eventually(() => receiver.got[0]);
+  const { type, data } = new Webhook(secret).verify(text, headers);
+  assert.deepEqual([type, data], ["battle.finished", ...(await service.items("/v1/battles/finished"))]);
 });

@@ -48,6 +48,15 @@ Cell read_cell(sqlite3_stmt* statement, int column) {
   return type == SQLITE_TEXT && is_plain_text(bytes) ? std::string(bytes) : to_hex(bytes);
 }
 
+/// Makes what would give away a waiting battle read as NULL in the stored tables, which the view does not cover.
+int withhold_secrets(void* /*data*/, int action, const char* table, const char* column, const char* database,
+                     const char* view) {
+  const auto is = [](const char* name, std::string_view wanted) { return name != nullptr && name == wanted; };
+  if (action != SQLITE_READ || !is(database, "main")) return SQLITE_OK;
+  const bool is_seed = is(table, "battles") && is(column, "seed") && !is(view, "battles");
+  return is_seed || (is(table, "battle_commands") && is(column, "command")) ? SQLITE_IGNORE : SQLITE_OK;
+}
+
 }  // namespace
 
 void run_user_query(const std::string& path, const std::string& sql, const QueryListener& listener) {
@@ -57,6 +66,7 @@ void run_user_query(const std::string& path, const std::string& sql, const Query
   connection->script(std::string(kBattlesView));
   add_virtual_table(*connection, events_table());
   add_virtual_table(*connection, units_table());
+  sqlite3_set_authorizer(handle, withhold_secrets, nullptr);
   // Otherwise a misspelt "column" is silently a string.
   sqlite3_db_config(handle, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
 

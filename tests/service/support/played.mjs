@@ -1,0 +1,59 @@
+// Small rules with choices in them, and the means to play them.
+import { execFileSync } from "node:child_process";
+
+export const playRules = (battle = {}, smash = {}) => ({
+  format: 1,
+  battle,
+  skills: {
+    slash: { actions: [{ action: "damage", amount: "10 + random(0, 9)" }] },
+    smash: { cooldown: 2, actions: [{ action: "damage", amount: "20 + random(0, 9)" }], ...smash },
+  },
+  templates: { fighter: { attributes: { max_hp: 100, speed: 10 }, skills: ["slash", "smash"] } },
+});
+
+/** A duel whose sides have these controls. */
+export const match = (party, enemy = "auto", changes = {}) => ({
+  ruleset: playRules(),
+  seed: 7_654_321_987,
+  party: { id: "ann", control: party, units: [{ id: "knight", template: "fighter" }] },
+  enemy: { id: "bob", control: enemy, units: [{ id: "wolf", template: "fighter" }] },
+  ...changes,
+});
+
+export const begin = async (service, request) => (await service.post("/v1/battles", request, { expect: 201 })).body;
+
+export const send = async (service, { id }, command, { query = "", expect = 200, headers } = {}) =>
+  (await service.post(`/v1/battles/${id}/commands${query}`, command, { expect, headers })).body;
+
+/** The last usable option of a choice, as a command. */
+export function choose({ turn, unit, options }) {
+  const { skill, targets } = options.findLast((option) => option.usable);
+  return { turn, unit, ...(skill ? { skill } : {}), ...(targets.length > 0 ? { targets: targets.slice(0, 1) } : {}) };
+}
+
+/** Plays to the end, calling `between` after each command. Gives the battle and the commands. */
+export async function playOut(service, battle, between = () => {}, query = "") {
+  const commands = [];
+  while (battle.status === "waiting") {
+    commands.push(choose(battle.waiting[0]));
+    battle = await send(service, battle, commands.at(-1), { query });
+    await between(battle, commands);
+  }
+  return { battle, commands };
+}
+
+export const sqlite = (service, sql) =>
+  execFileSync("sqlite3", ["-cmd", ".timeout 5000", service.database, sql], { encoding: "utf8" }).trim();
+
+/** Makes a stored battle look as if revision 2 of the engine had played it. */
+export function markAsRevision2(service, id) {
+  const where = `WHERE battle_seq = (SELECT seq FROM battles WHERE id = '${id}')`;
+  const input = Buffer.from(sqlite(service, `SELECT hex(data) FROM battle_blobs ${where}`), "hex");
+  const plain = execFileSync("zstd", ["-dc"], { input });
+  // After the input and its NUL: the version, the count of names, each name behind its length, then the revision.
+  let at = plain.indexOf(0) + 2;
+  for (let names = plain[at++]; names > 0; names--) at += plain[at] + 1;
+  plain[at] *= 2;
+  const blob = execFileSync("zstd", ["-c", `--stream-size=${plain.length}`], { input: plain });
+  sqlite(service, `UPDATE battle_blobs SET data = x'${blob.toString("hex")}' ${where}`);
+}
