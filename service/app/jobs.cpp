@@ -60,6 +60,32 @@ void record_failure(App& app, const JobKind& kind, const Job& job, const std::st
   for (const std::string& topic : result.topics) app.topics.publish(topic);
 }
 
+/// A savepoint copies every page that is changed under it, so jobs get one each only after their batch has failed.
+void commit_batch(App& app, std::vector<Attempt>& attempts) {
+  const auto is_ready = [](Connection& db, const Attempt& attempt) {
+    return !attempt.failure && store::holds_job(db, attempt.job);
+  };
+  try {
+    app.db.write([&](Connection& db) {
+      for (const Attempt& attempt : attempts) {
+        if (is_ready(db, attempt)) commit(db, attempt.job, attempt.result);
+      }
+    });
+  } catch (const StoreUnavailable&) {
+    throw;
+  } catch (const std::exception&) {
+    if (attempts.size() == 1) {
+      attempts.front().failure = std::current_exception();
+      return;
+    }
+    app.db.write([&](Connection& db) {
+      for (Attempt& attempt : attempts) {
+        if (is_ready(db, attempt)) attempt.failure = db.attempt([&] { commit(db, attempt.job, attempt.result); });
+      }
+    });
+  }
+}
+
 void run_batch(App& app, const JobKind& kind, const std::vector<Job>& jobs) {
   const auto stop_at = std::chrono::steady_clock::now() + kBatchTime;
   std::vector<Attempt> attempts;
@@ -76,12 +102,7 @@ void run_batch(App& app, const JobKind& kind, const std::vector<Job>& jobs) {
     if (std::chrono::steady_clock::now() > stop_at) break;
   }
 
-  app.db.write([&](Connection& db) {
-    for (Attempt& attempt : attempts) {
-      if (attempt.failure || !store::holds_job(db, attempt.job)) continue;
-      attempt.failure = db.attempt([&] { commit(db, attempt.job, attempt.result); });
-    }
-  });
+  commit_batch(app, attempts);
   for (const Attempt& attempt : attempts) {
     for (const std::string& topic : attempt.result.topics) app.topics.publish(topic);
   }

@@ -12,7 +12,7 @@ namespace riposte {
 /// What a job's work comes to.
 struct JobResult {
   /// Stores the work, in the write that takes the job off the queue, so exactly once. To have another slice run, it
-  /// gives the time for that. Without it, the job just ends.
+  /// gives the time for that. Without it, the job just ends. If another of its batch fails, it is undone and rerun.
   std::function<std::optional<Time>(Connection&)> commit;
   /// Published once that is on disk.
   std::vector<std::string> topics;

@@ -9,17 +9,11 @@
 namespace riposte::test {
 namespace {
 
-/// Only commits write to it, and they run one at a time.
-std::vector<std::string> committed;
-
-/// The subject `slices` runs three times, and `faulty` cannot commit.
+/// Leaves a row of the kind `noted`. The subject `slices` runs three times, and `faulty` cannot commit.
 JobResult note(App& /*app*/, const Job& job) {
   return {.commit = [job](Connection& db) -> std::optional<Time> {
-            if (job.subject == "faulty") {
-              store::enqueue_job(db, "urgent", "undone", {});
-              throw std::runtime_error("no good");
-            }
-            committed.push_back(job.subject);
+            store::enqueue_job(db, "noted", job.subject, {});
+            if (job.subject == "faulty") throw std::runtime_error("no good");
             return job.subject == "slices" && job.turn < 2 ? std::optional{Time{}} : std::nullopt;
           },
           .topics = {job.subject}};
@@ -44,6 +38,10 @@ TEST_CASE("jobs run by priority and in slices, and one that fails is undone alon
   start_jobs(app, std::array{&kSlow, &kUrgent});
   done.get_future().wait();
 
+  const auto committed = app.db.read([](Connection& db) {
+    return db.all("SELECT subject FROM jobs WHERE kind = 'noted' ORDER BY id", {},
+                  [](const Row& row) { return row.text(0); });
+  });
   CHECK(committed == std::vector<std::string>{"first", "second", "no good", "slices", "slices", "slices", "last"});
   CHECK(app.db.read([](Connection& db) { return store::count_jobs(db, "urgent") + store::count_jobs(db, "slow"); }) ==
         1);

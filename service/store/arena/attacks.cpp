@@ -53,14 +53,16 @@ Attack read_attack(const Row& row) {
 }  // namespace
 
 void insert_attack(Connection& db, Attack& attack) {
-  attack.seq = *db.integer(
+  db.execute(
       "INSERT INTO arena_attacks (id, arena_id, season_id, attacker_id, defender_id, party_version, defense_version, "
       "ruleset_name, ruleset_version, seed, ticket, ticket_day, revenge_of, created_at, party, status) "
-      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, 'queued') RETURNING seq",
+      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, 'queued')",
       {attack.id, attack.arena_id, attack.season_id, attack.attacker.player_id, attack.defender.player_id,
        attack.attacker.defense_version, attack.defender.defense_version, attack.ruleset_name, attack.ruleset_version,
        attack.seed, static_cast<int>(attack.ticket), attack.ticket_day, null_if_empty(attack.revenge_of),
        attack.created_at, null_if_empty(attack.party)});
+  // With RETURNING, SQLite would make a temporary table and copy each page that the statement changes.
+  attack.seq = *db.integer("SELECT last_insert_rowid()");
 }
 
 void finish_attack(Connection& db, const Attack& attack) {

@@ -68,11 +68,13 @@ std::string defense_units(Connection& db, std::int64_t player_id, std::int64_t v
 }
 
 std::int64_t insert_history(Connection& db, const HistoryEntry& entry) {
-  return *db.integer(
+  db.execute(
       "INSERT INTO arena_history (player_id, previous, kind, season, attack_seq, rating_before, rating_after, "
-      "created_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING seq",
+      "created_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
       {entry.player_id, entry.previous, entry.kind, entry.season, entry.attack_seq, entry.before, entry.after,
        entry.created_at});
+  // Much cheaper than RETURNING.
+  return *db.integer("SELECT last_insert_rowid()");
 }
 
 std::vector<HistoryEntry> history_from(Connection& db, std::int64_t player_id, std::int64_t first, std::int64_t limit) {

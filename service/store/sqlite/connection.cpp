@@ -69,6 +69,8 @@ auto translating_errors(const auto& work) {
 }  // namespace
 
 SqliteConnection::SqliteConnection(const std::string& path, Access access) : access_(access) {
+  // Counting its memory would take one lock, shared by all connections, at every allocation.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   const int mode = access == Access::kRead ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
   database_ = translating_errors(
       [&] { return std::make_unique<SQLite::Database>(path, mode | SQLITE_OPEN_NOMUTEX, kBusyMilliseconds); });

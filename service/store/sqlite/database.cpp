@@ -24,14 +24,14 @@ class SqliteDatabase final : public Database {
     check_format(writer_);
     sqlite3_db_config(writer_.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
 
-    // A battle is a few KB, and would leave much of each 4 KB page empty.
-    writer_.script("PRAGMA page_size = 16384");
+    // Settling an attack changes about ten pages at random places, and each is logged whole.
+    writer_.script("PRAGMA page_size = 4096");
     if (writer_.text("PRAGMA journal_mode = WAL") != "wal") {
       throw std::runtime_error("it must be a file on a local disk");
     }
     writer_.script(
         "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;"
-        "PRAGMA cache_size = -8192; PRAGMA journal_size_limit = 33554432");
+        "PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 33554432");
     migrate(writer_);
   }
 
