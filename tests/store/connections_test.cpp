@@ -11,6 +11,23 @@
 namespace riposte::test {
 namespace {
 
+class NoDelayProbe final : public Protocol {
+ public:
+  explicit NoDelayProbe(std::promise<int>& no_delay) : no_delay_(no_delay) {}
+
+  Served serve(ClientSocket& client, const std::string& /*head*/) override {
+    int value = 0;
+    socklen_t length = sizeof value;
+    getsockopt(client.descriptor(), IPPROTO_TCP, TCP_NODELAY, &value, &length);
+    no_delay_.set_value(value);
+    return {};
+  }
+  Served resume(ClientSocket& /*client*/, Served request) override { return request; }
+
+ private:
+  std::promise<int>& no_delay_;
+};
+
 // Only a timed test could see this from outside.
 TEST_CASE("a client's socket has Nagle's algorithm off") {
   sockaddr_in loopback{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
@@ -21,14 +38,7 @@ TEST_CASE("a client's socket has Nagle's algorithm off") {
   REQUIRE(getsockname(listener, address, &size) == 0);
 
   std::promise<int> no_delay;
-  const auto serve = [&](ClientSocket& client, const std::string& /*head*/) {
-    int value = 0;
-    socklen_t length = sizeof value;
-    getsockopt(client.descriptor(), IPPROTO_TCP, TCP_NODELAY, &value, &length);
-    no_delay.set_value(value);
-    return false;
-  };
-  const Connections connections{listener, 1, [&] { return serve; }};
+  const Connections connections{listener, 1, [&] { return std::make_unique<NoDelayProbe>(no_delay); }};
 
   const Descriptor client{socket(AF_INET, SOCK_STREAM, 0)};
   REQUIRE(connect(client.get(), address, size) == 0);
