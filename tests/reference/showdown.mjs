@@ -2,6 +2,7 @@
 import { Battle, Dex } from "@pkmn/sim";
 
 const ABILITIES = ["intimidate", "roughskin"];
+const LAST_TURN = 1000;
 const NO_ABILITY = "honeygather";
 
 function sharedDice(seed) {
@@ -76,7 +77,8 @@ function play(battle, roll) {
     battle.makeChoices(...choices);
   }
   const winner = { party: 0, enemy: 1 }[battle.winner] ?? 2;
-  return [winner, battle.turn, ...battle.sides.flatMap((side) => [side.totalFainted, side.active[0].hp])];
+  // A stalemate is a tie as the turn after the last begins.
+  return [winner, Math.min(battle.turn, LAST_TURN), ...battle.sides.flatMap((side) => [side.totalFainted, side.active[0].hp])];
 }
 
 export function showdownChecksum(request, battles) {
