@@ -63,11 +63,11 @@ configure() {
   cmake -S . -B "$1" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${@:2}"
 }
 
-# configure_resolver DIRECTORY COMPILER FLAGS: the library and its tests, with exactly these flags.
+# configure_resolver DIRECTORY COMPILER FLAGS [CMAKE_FLAG...]: the library and its tests, with exactly these flags.
 configure_resolver() {
   say "$2 $3"
   CXX=$2 configure "$1" -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$3" \
-    -DRIPOSTE_SERVICE=OFF -DRIPOSTE_TESTS=ON -DRIPOSTE_WERROR=ON
+    -DRIPOSTE_SERVICE=OFF -DRIPOSTE_TESTS=ON -DRIPOSTE_WERROR=ON "${@:4}"
 }
 
 # run_tests DIRECTORY [CTEST_FLAG...]

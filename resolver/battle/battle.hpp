@@ -74,15 +74,18 @@ struct Battle {
   std::int64_t work = 0;
   /// It stops once this event is logged. One place is kept for `battle_end`.
   Seq last_seq = limits::kEvents - 2;
-
-  IdVector<UnitId, Unit> units;
-  std::array<SideState, 2> sides;
   /// Someone has died, returned, come or gone since the stack was last empty.
   bool roster_changed = false;
   bool has_bench = false;
-  std::size_t summons = 0;
   /// Some position may be waiting for the bench.
   bool may_have_gaps = false;
+  bool caps_may_have_moved = false;
+  /// Options are being listed, which must leave no trace.
+  bool looking = false;
+
+  IdVector<UnitId, Unit> units;
+  std::array<SideState, 2> sides;
+  std::size_t summons = 0;
 
   /// Those of the battle itself.
   Holdings holdings;
@@ -91,7 +94,6 @@ struct Battle {
   std::vector<CachedQuantity> quantities;
   /// Rises with every change that a formula could see.
   std::uint64_t epoch = 1;
-  bool caps_may_have_moved = false;
 
   /// The first is a placeholder for `InstanceId::kNone`.
   IdVector<InstanceId, Instance> instances{1};
@@ -105,8 +107,6 @@ struct Battle {
 
   Queue queue;
   Questions questions;
-  /// Options are being listed, which must leave no trace.
-  bool looking = false;
   Stack stack;
   /// The first of each is a placeholder: for no tags, and for the event that is about to land.
   std::vector<TagLink> tag_links{1};

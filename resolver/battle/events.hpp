@@ -52,7 +52,8 @@ inline void add_detail(Battle& battle, Event& event, const Detail& detail) {
   if (event.details.end != battle.details.size()) {
     const Slice old = event.details;
     event.details.begin = battle.details.size();
-    for (std::uint32_t i = old.begin; i < old.end; ++i) battle.details.push_back(Detail{battle.details[i]});
+    battle.details.resize(battle.details.size() + old.size());
+    std::copy_n(battle.details.begin() + old.begin, old.size(), battle.details.begin() + event.details.begin);
   }
   battle.details.push_back(detail);
   event.details.end = battle.details.size();

@@ -12,6 +12,7 @@ namespace riposte {
 namespace {
 
 void pass_stages(Battle& battle, const Context& context, const DamageType& type) {
+  battle.spend_work(static_cast<std::int64_t>(type.stages.size()));
   Context staging = context;
   staging[Who::kSelf] = context.source;
   staging.event = kDraft;

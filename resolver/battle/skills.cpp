@@ -13,7 +13,7 @@ void log_skill(Battle& battle, EventType type, const Context& context, UnitId un
   event.names[Event::kSkill] = known.skill->id;
   event.numbers[Event::kRank] = Fixed::from_whole(known.rank);
   event.numbers[Event::kCooldown] = Fixed::from_whole(known.cooldown);
-  event.numbers[Event::kCharges] = Fixed::from_whole(std::max(known.charges, 0));
+  event.numbers[Event::kCharges] = Fixed::from_whole(known.charges);
   publish(battle);
 }
 

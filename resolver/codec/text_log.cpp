@@ -32,7 +32,8 @@ class Sentence {
         const std::string_view name = rest.substr(1, end - 1);
         const EventField* field = spec_.find(name);
         const std::string value = field == nullptr ? std::to_string(event_.round) : text(*field);
-        drop |= value.empty() || (field != nullptr && field->kind == Kind::kNumber && value == "0");
+        drop |= value.empty() ||
+                (field != nullptr && field->kind == Kind::kNumber && event_.numbers[field->slot] == field->absent);
         out += value;
         rest.remove_prefix(end);
       } else {

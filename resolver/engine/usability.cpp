@@ -22,6 +22,7 @@ Symbol hindrance_of(Battle& battle, const KnownSkill& known, const Context& cont
 }  // namespace
 
 Usability examine(Battle& battle, UnitId id, const KnownSkill& known, Seq cause, Breadth breadth) {
+  battle.spend_work();
   Usability usability{.context = skill_context(Context::of(id, cause), *known.skill, known.rank)};
   usability.hindrance = hindrance_of(battle, known, usability.context);
   if (!usability) return usability;

@@ -63,12 +63,10 @@ std::vector<EventSpec> make_specs() {
   const EventField row = number("row", Event::kRow);
   const EventField slot = number("slot", Event::kSlot);
   const EventField units{"units", Kind::kViews};
-  const std::vector<EventField> skill_state{source,
-                                            target,
-                                            skill,
-                                            number("rank", Event::kRank),
-                                            number("cooldown", Event::kCooldown),
-                                            optional(number("charges", Event::kCharges))};
+  EventField charges = optional(number("charges", Event::kCharges));
+  charges.absent = -kOne;
+  const std::vector<EventField> skill_state{
+      source, target, skill, number("rank", Event::kRank), number("cooldown", Event::kCooldown), charges};
   // Rules can be rearranged without changing a digest.
   const EventField pointer = undigested(named("pointer", Event::kOtherWord, Domain::kAnyText));
 
@@ -146,7 +144,7 @@ std::vector<EventSpec> make_specs() {
        {source, target, optional(skill), optional(buff), amount, hp}},
       {kResource,
        "resource",
-       "{target}'s {resource} changes by {amount}: now {value}",
+       "{target}'s {resource} changes by {amount}: now {value}[, shared by {covers}]",
        "A resource changes by `amount`, to `value`. A shared one has `covers`.",
        {source, target, optional(skill), optional(buff), resource, amount, value, covers}},
       {kBuffAdded,
@@ -157,7 +155,7 @@ std::vector<EventSpec> make_specs() {
         late(addition({"passive", Kind::kFlag, Event::kPassive}))}},
       {kBuffRemoved,
        "buff_removed",
-       "{target} loses {buff}: {reason}",
+       "{target} loses {buff}[, covering {covers}]: {reason}",
        "A buff leaves.",
        {target, buff, instance,
         one_of("reason", {"expired", "used_up", "removed", "replaced", "death", "stolen", "source_lost", "left_field",
@@ -261,7 +259,7 @@ std::vector<EventSpec> make_specs() {
        {source, target, skill, amount, hp}},
       {kVariable,
        "variable",
-       "{target}'s {variable} is now {value}",
+       "{target}'s {variable} is now {value}[, shared by {covers}]",
        "A variable changes by `amount`, to `value`. A side's or the battle's has `covers`.",
        {source, target, named("variable", Event::kWord, Domain::kVariable), amount, value, covers}},
       unheard({kAdjusted,

@@ -30,8 +30,9 @@ struct EventField {
   std::uint8_t slot = 0;
   Domain domain = Domain::kAnyText;
   std::vector<std::string_view> words;
-  /// Left out when it is none, zero or empty.
+  /// Left out when it is none, `absent` or empty.
   bool optional = false;
+  Fixed absent;
   /// Known before the event lands, so that a `before` trigger can read it.
   bool early = true;
   /// Frozen: a field added to a type that has been released must stay outside the digest.
@@ -73,7 +74,7 @@ inline bool is_shown(const EventField& field, const Event& event) {
     case EventField::Kind::kTarget: return event.target != UnitId::kNone;
     case EventField::Kind::kName: return event.names[field.slot] != Symbol::kNone;
     case EventField::Kind::kFlag:
-    case EventField::Kind::kNumber: return event.numbers[field.slot] != kZero;
+    case EventField::Kind::kNumber: return event.numbers[field.slot] != field.absent;
     default: return !event.details.empty();
   }
 }
