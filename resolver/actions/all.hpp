@@ -7,14 +7,18 @@
 #include "resolver/actions/change_buff.hpp"
 #include "resolver/actions/change_skill.hpp"
 #include "resolver/actions/copy_buff.hpp"
+#include "resolver/actions/cue.hpp"
 #include "resolver/actions/damage.hpp"
 #include "resolver/actions/extra_turn.hpp"
 #include "resolver/actions/flee.hpp"
 #include "resolver/actions/grant_skill.hpp"
 #include "resolver/actions/heal.hpp"
 #include "resolver/actions/if.hpp"
+#include "resolver/actions/interrupt.hpp"
 #include "resolver/actions/let.hpp"
 #include "resolver/actions/pick.hpp"
+#include "resolver/actions/projectile.hpp"
+#include "resolver/actions/push.hpp"
 #include "resolver/actions/remove_buff.hpp"
 #include "resolver/actions/reposition.hpp"
 #include "resolver/actions/resource.hpp"
@@ -25,7 +29,10 @@
 #include "resolver/actions/shift_turn.hpp"
 #include "resolver/actions/summon.hpp"
 #include "resolver/actions/switch.hpp"
+#include "resolver/actions/teleport.hpp"
+#include "resolver/actions/threat.hpp"
 #include "resolver/actions/transform.hpp"
+#include "resolver/actions/zone.hpp"
 
 namespace riposte::actions {
 
@@ -39,6 +46,6 @@ struct List {
 
 using All = List<Damage, Heal, ChangeResource, AddBuff, RemoveBuff, Cast, Revive, Set, If, Let, Pick, SetVariable,
                  ChangeBuff, CopyBuff, GrantSkill, RevokeSkill, ChangeSkill, ExtraTurn, ShiftTurn, Switch, Reposition,
-                 Flee, Summon, Transform>;
+                 Flee, Summon, Transform, Interrupt, Push, Teleport, PlaceZone, Fire, Threaten, Cue>;
 
 }  // namespace riposte::actions

@@ -33,8 +33,8 @@ struct Cast final : Action {
     const KnownSkill* known = find_skill(caster, skill->id);
     const Context casting = skill_context(
         context, *skill, rank ? evaluate_count(battle, *rank, context) : (known != nullptr ? known->rank : 1));
-    const Slice targets =
-        to.kind == Selector::Kind::kDefault ? select(battle, skill->target, casting) : named_targets(battle, context);
+    const Slice targets = to.kind == Selector::Kind::kDefault ? select(battle, skill->target, casting)
+                                                              : named_targets(battle, context, casting);
     if (targets.empty()) return fizzle(battle, context, *skill, word("no_target"));
     start_cast(battle, casting, targets, Payment::kFree);
   }
@@ -44,11 +44,17 @@ struct Cast final : Action {
   }
 
  private:
-  Slice named_targets(Battle& battle, const Context& context) const {
+  Slice named_targets(Battle& battle, const Context& context, const Context& casting) const {
     const Slice targets = select(battle, to, context);
-    if (to.kind == Selector::Kind::kPool) return targets;
-    const Unit& named = battle.units[battle.stack.picks[targets.begin]];
-    return named.active() || (named.is(Among::kDead) && skill->reaches_dead) ? targets : Slice{};
+    std::vector<UnitId>& picks = battle.stack.picks;
+    const auto is_out_of_reach = [&](UnitId id) {
+      const Unit& named = battle.units[id];
+      const bool is_there =
+          to.kind == Selector::Kind::kPool || named.active() || (named.is(Among::kDead) && skill->reaches_dead);
+      return !is_there || !is_in_range(battle, skill->target, casting, named.at);
+    };
+    picks.erase(std::remove_if(picks.begin() + targets.begin, picks.end(), is_out_of_reach), picks.end());
+    return battle.stack.picks_from(targets.begin);
   }
 };
 

@@ -22,7 +22,7 @@ struct If final : Action {
 
   void apply(Battle& battle, const Context& context) const override {
     const ActionList& branch = holds(battle, test, context) ? then : otherwise;
-    if (!branch.empty()) battle.stack.push(context, branch, battle.stack.frames.back().defaults);
+    if (!branch.empty()) battle.stack.push_branch(context, branch);
   }
 
   Effects effects() const override { return {.nested = {&then, &otherwise}}; }

@@ -45,7 +45,8 @@ struct Let final : Action {
       const Fixed value = evaluate(battle, formula, context);
       stack.lets.push_back(value);
     }
-    stack.push(inner, then, reach == Reach::kOnce ? stack.frames.back().defaults : stack.pick(context.target()));
+    if (reach == Reach::kOnce) return stack.push_branch(inner, then);
+    stack.push(inner, then, stack.pick(context.target()));
   }
 
   Effects effects() const override { return {.nested = {&then}}; }

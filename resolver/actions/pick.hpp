@@ -34,7 +34,7 @@ struct Pick final : Action {
     for (const Option& option : options) battle.amounts.push_back(evaluate(battle, option.weight, context));
     const auto drawn =
         draw_by_weight(battle.dice, options.size(), [&](std::size_t place) { return battle.amounts[place]; });
-    if (drawn) battle.stack.push(context, options[*drawn].actions, battle.stack.frames.back().defaults);
+    if (drawn) battle.stack.push_branch(context, options[*drawn].actions);
   }
 
   Effects effects() const override {

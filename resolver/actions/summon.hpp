@@ -1,12 +1,9 @@
 #pragma once
 
-#include "resolver/battle/attributes.hpp"
-#include "resolver/battle/caps.hpp"
 #include "resolver/battle/evaluate.hpp"
 #include "resolver/battle/events.hpp"
 #include "resolver/battle/joining.hpp"
 #include "resolver/battle/roster.hpp"
-#include "resolver/battle/views.hpp"
 
 namespace riposte::actions {
 
@@ -51,17 +48,8 @@ struct Summon final : Action {
   void apply(Battle& battle, const Context& context) const override {
     const Unit& owner = battle.units[context.self()];
     if (owner.place != Place::kField || (!owner.alive() && !context.while_dying) || !make_room(battle, context)) return;
-    const UnitId id = create(battle, context);
-    Event& event = begin_event(battle, EventType::kSummon, context);
-    event.target = id;
-    event.names[Event::kWord] = spec->id;
-    show_unit(battle, id);
-    Context after = context;
-    after.cause = publish(battle);
-    const Unit& unit = battle.units[id];
-    enter(battle, after, id, unit.row, unit.slot);
-    after.source = id;
-    place_wide_buffs(battle, &after, id, spec->buffs);
+    ++battle.summons;
+    bring_on(battle, context, EventType::kSummon, newcomer_for(battle, context));
   }
 
   Effects effects() const override {
@@ -84,33 +72,30 @@ struct Summon final : Action {
       warn(battle, word("summon_limit"), pointer);
       return false;
     }
+    if (!at_cap && !has_room(battle)) {
+      warn(battle, word("no_room"), pointer);
+      return false;
+    }
     if (at_cap) leave(battle, context, *std::ranges::find_if(members, is_sibling), Place::kGone, word("dismissed"));
     return true;
   }
 
-  UnitId create(Battle& battle, const Context& context) const {
+  Newcomer newcomer_for(Battle& battle, const Context& context) const {
     const auto length = [&](const CountFormula& part) {
       return part.formula ? evaluate_count(battle, *part.formula, context) : 0;
     };
-    Summoning summoning{.owner = context.self(), .bound = bound};
-    summoning.left.turns = length(lifetime.turns);
-    summoning.left.rounds = length(lifetime.rounds);
-    const std::int32_t its_level = level ? evaluate_count(battle, *level, context) : spec->level;
-    std::vector<std::pair<AttributeId, Fixed>> bonuses;
-    bonuses.reserve(attributes.size());
+    const Unit& owner = battle.units[context.self()];
+    const bool is_aimed = context.skill != nullptr && battle.aims_at_cell(*context.skill);
+    Newcomer newcomer{.spec = spec,
+                      .side = owner.side,
+                      .summoning = {.owner = context.self(), .bound = bound},
+                      .near = is_aimed ? context.aim : owner.at};
+    newcomer.summoning.left.turns = length(lifetime.turns);
+    newcomer.summoning.left.rounds = length(lifetime.rounds);
+    newcomer.level = level ? evaluate_count(battle, *level, context) : spec->level;
     for (const auto& [attribute, formula] : attributes)
-      bonuses.emplace_back(attribute, evaluate(battle, formula, context));
-
-    ++battle.summons;
-    const Side side = battle.units[context.self()].side;
-    const std::int32_t slot = free_slot(battle, side, spec->row);
-    const UnitId id = add_unit(battle, *spec, side, its_level, summoning);
-    battle.units[id].slot = slot;
-    for (const auto& [attribute, bonus] : bonuses) add_to_base(battle, id, attribute, bonus);
-    fill_gauges(battle, id);
-    outfit_unit(battle, id);
-    set_starting_gauges(battle, id);
-    return id;
+      newcomer.bonuses.emplace_back(attribute, evaluate(battle, formula, context));
+    return newcomer;
   }
 };
 

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "resolver/battle/field.hpp"
 #include "resolver/battle/questions.hpp"
 #include "resolver/battle/queue.hpp"
 #include "resolver/battle/setup.hpp"
@@ -66,6 +67,8 @@ struct Battle {
   const Setup* setup = nullptr;
   const Ruleset* rules = nullptr;
   Dice dice;
+  /// As they were before the first roll.
+  Dice first_dice;
 
   std::int32_t round = 0;
   /// None while it goes on.
@@ -107,6 +110,7 @@ struct Battle {
 
   Queue queue;
   Questions questions;
+  Field field;
   Stack stack;
   /// The first of each is a placeholder: for no tags, and for the event that is about to land.
   std::vector<TagLink> tag_links{1};
@@ -133,6 +137,17 @@ struct Battle {
   bool stunned(const Unit& unit) const { return overlap(unit.states, rules->stunning); }
   /// A unit that was not summoned is its own.
   UnitId owner_of(UnitId unit) const { return units[unit].summoned() ? units[unit].summoning.owner : unit; }
+
+  Stance& stance(UnitId unit) {
+    if (field.stances.size() < units.size()) field.stances.resize(units.size());
+    return field.stances[unit];
+  }
+  bool is_busy(UnitId unit) { return rules->has_timing && stance(unit).undertaking.stage != Undertaking::Stage::kNone; }
+  bool aims_at_cell(const Skill& skill) const { return field.grid != nullptr && skill.aim == Skill::Aim::kCell; }
+  void vacate(UnitId unit) {
+    if (units[unit].at && field.occupant(units[unit].at) == unit)
+      field.occupants[field.grid->place_of(units[unit].at)] = UnitId::kNone;
+  }
 
   Gauge& resource(UnitId unit, ResourceId id) {
     const Holdings& held = rules->resources[id].shared ? side(units[unit].side).holdings : units[unit].holdings;

@@ -5,6 +5,7 @@
 #include "resolver/battle/evaluate.hpp"
 #include "resolver/battle/events.hpp"
 #include "resolver/battle/hearing.hpp"
+#include "resolver/battle/interrupts.hpp"
 #include "resolver/battle/skills.hpp"
 
 namespace riposte {
@@ -91,10 +92,14 @@ void set_duration(Battle& battle, Instance& instance, const Context& context, co
 }
 
 /// Works out an instance's values, then its shield and duration, with its own modifiers off.
-void take_snapshot(Battle& battle, InstanceId id, const Application& application) {
+void take_snapshot(Battle& battle, const Context* outer, InstanceId id, const Application& application) {
   Instance& instance = battle.instances[id];
   const Buff& buff = *instance.buff;
-  const Context context = buff_context(battle, id, instance.bearer);
+  Context context = buff_context(battle, id, instance.bearer);
+  if (outer != nullptr) {
+    context.frozen = outer->frozen;
+    context.frozen_from = outer->frozen_from;
+  }
   instance.muted = true;
   invalidate_modified(battle, id);
   for (std::uint32_t i = 0; i < buff.values.formulas.size(); ++i) {
@@ -120,8 +125,11 @@ void apply(Battle& battle, const Context* context, InstanceId id, UnitId bearer,
   instance.stacks = static_cast<std::int32_t>(application.stacks);
   // Its caster may have gone long ago, and sources are looked at only when the roster changes.
   if (buff.bound && !battle.units[instance.caster].active()) battle.roster_changed = true;
-  take_snapshot(battle, id, application);
+  take_snapshot(battle, context, id, application);
   if (context != nullptr) log_totals(battle, EventType::kBuffAdded, *context, id);
+  if (context != nullptr && battle.rules->has_timing && buff.states != States::kNone) {
+    for_each_bearer(battle, id, [&](UnitId unit) { interrupt_by_states(battle, *context, unit, buff.states); });
+  }
   for (const SkillEntry& entry : buff.skills) learn(battle, context, bearer, entry, KnownSkill::Origin::kBuff);
 }
 

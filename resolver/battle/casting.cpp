@@ -5,6 +5,7 @@
 #include "resolver/battle/health.hpp"
 #include "resolver/battle/hearing.hpp"
 #include "resolver/battle/skills.hpp"
+#include "resolver/battle/targeting.hpp"
 
 namespace riposte {
 namespace {
@@ -72,20 +73,105 @@ Slice roll_hits(Battle& battle, Context context, Slice targets) {
   return hit;
 }
 
+/// Replaces the targets, which are the last picks, with those who stand where the skill lands.
+Slice spread_over_area(Battle& battle, const Context& context, Slice targets) {
+  const std::optional<Area>& area = context.skill->area;
+  if (area) {
+    find_area(battle, *area, context, context.aim);
+  } else {
+    battle.field.cells.assign(context.aim ? 1 : 0, context.aim);
+  }
+  const Pool affects = area ? area->affects : context.skill->target.pool;
+  battle.stack.picks.resize(targets.begin);
+  for (const GridCell cell : battle.field.cells) {
+    const UnitId id = battle.field.occupant(cell);
+    if (id != UnitId::kNone && is_in_pool(battle, context.self(), affects, id)) battle.stack.picks.push_back(id);
+  }
+  return battle.stack.picks_from(targets.begin);
+}
+
+Undertaking undertaking_of(const Battle& battle, const Context& context, Slice targets) {
+  const auto first = battle.stack.picks.begin();
+  return {.stage = Undertaking::Stage::kWindup,
+          .aim = context.aim,
+          .rank = context.rank,
+          .left = context.skill->timing.windup,
+          .skill = context.skill,
+          .targets = {first + targets.begin, first + targets.end}};
+}
+
+void begin_windup(Battle& battle, Context context, Slice targets) {
+  battle.stance(context.self()).undertaking = undertaking_of(battle, context, targets);
+  context.cause = log_undertaking(battle, context);
+  pay(battle, context);
+  battle.stance(context.self()).undertaking.paid = battle.amounts;
+  // It has pushed no frame, whose end would let go of these.
+  battle.stack.picks.resize(targets.begin);
+}
+
 }  // namespace
 
-void start_cast(Battle& battle, Context context, Slice targets, Payment payment) {
-  // Pushed first, so that the cast's immediate reactions are the frame's own and run before its first action.
-  Frame& frame = battle.stack.push(context, context.skill->actions, {});
-  if (is_cancelled(battle, context, targets)) {
-    fizzle(battle, context, *context.skill, word("cancelled"));
-  } else {
-    list_targets(battle, begin_event(battle, EventType::kCast, context), targets);
-    frame.context.cause = publish(battle);
-    if (payment == Payment::kPaid) pay(battle, frame.context);
-    frame.defaults = roll_hits(battle, frame.context, targets);
+bool start_cast(Battle& battle, Context context, Slice targets, Payment payment) {
+  const Skill& skill = *context.skill;
+  if (!context.aim && !targets.empty()) context.aim = battle.units[battle.stack.picks[targets.begin]].at;
+  std::optional<Undertaking> undertaking;
+  if (payment == Payment::kPaid && skill.timing.any()) {
+    if (skill.timing.windup > 0) {
+      begin_windup(battle, context, targets);
+      return true;
+    }
+    undertaking = undertaking_of(battle, context, targets);
   }
-  if (frame.defaults.empty()) frame.next_action = frame.actions->size();
+  const bool at_cell = battle.aims_at_cell(skill);
+  if (at_cell || (skill.area && battle.field.grid != nullptr)) targets = spread_over_area(battle, context, targets);
+
+  // Pushed first, so that the cast's immediate reactions are the frame's own and run before its first action.
+  Frame& frame = battle.stack.push(context, skill.actions, {});
+  if (is_cancelled(battle, context, targets)) {
+    fizzle(battle, context, skill, word("cancelled"));
+    frame.next_action = frame.actions->size();
+    return false;
+  }
+  Event& event = begin_event(battle, EventType::kCast, context);
+  if (at_cell) event.numbers[Event::kCell] = context.aim.packed();
+  list_targets(battle, event, targets);
+  frame.context.cause = publish(battle);
+  if (payment == Payment::kPaid) pay(battle, frame.context);
+  if (undertaking) {
+    undertaking->paid = battle.amounts;
+    go_past(*undertaking, Undertaking::Stage::kWindup);
+    battle.stance(context.self()).undertaking = std::move(*undertaking);
+  }
+  frame.defaults = roll_hits(battle, frame.context, targets);
+  if (frame.defaults.empty() && !targets.empty() && !at_cell) frame.next_action = frame.actions->size();
+  return true;
+}
+
+Seq log_undertaking(Battle& battle, const Context& context) {
+  const Undertaking& undertaking = battle.stance(context.self()).undertaking;
+  const bool winds_up = undertaking.stage == Undertaking::Stage::kWindup;
+  Event& event = begin_event(battle, winds_up ? EventType::kWindup : EventType::kChannel, context);
+  event.numbers[Event::kTurns] = Fixed::from_whole(undertaking.left);
+  if (battle.aims_at_cell(*undertaking.skill)) {
+    event.numbers[Event::kCell] = undertaking.aim.packed();
+  } else if (winds_up) {
+    for (const UnitId target : undertaking.targets) add_detail(battle, event, {.unit = target});
+  }
+  return publish(battle);
+}
+
+void go_past(Undertaking& undertaking, Undertaking::Stage finished) {
+  if (undertaking.skill == nullptr) return;
+  const Timing& timing = undertaking.skill->timing;
+  const bool channels = finished == Undertaking::Stage::kWindup && timing.channel.turns > 0;
+  undertaking.stage = channels ? Undertaking::Stage::kChannel : Undertaking::Stage::kRecovery;
+  undertaking.left = channels ? timing.channel.turns : timing.recovery;
+  if (undertaking.left == 0) undertaking = {};
+}
+
+void skip(Battle& battle, UnitId id, Seq cause, Symbol reason) {
+  begin_event(battle, EventType::kSkip, cause, id).names[Event::kWord] = reason;
+  publish(battle);
 }
 
 void fizzle(Battle& battle, const Context& context, const Skill& skill, Symbol reason) {

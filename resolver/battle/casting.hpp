@@ -12,6 +12,8 @@ inline Context skill_context(const Context& outer, const Skill& skill, std::int3
   context.while_dying = outer.while_dying;
   context.depth = outer.depth;
   context.tags = outer.tags;
+  context.frozen = outer.frozen;
+  context.frozen_from = outer.frozen_from;
   return context;
 }
 
@@ -25,7 +27,16 @@ inline Symbol ban_on(const Unit& unit, const Skill& skill) {
 enum class Payment : std::uint8_t { kFree, kPaid };
 
 /// Logs the cast of the context's skill, pays, rolls accuracy, and pushes its actions. `targets` are the last picks.
-void start_cast(Battle& battle, Context context, Slice targets, Payment payment);
+/// A paid skill with a wind-up only begins. False if it is cancelled.
+bool start_cast(Battle& battle, Context context, Slice targets, Payment payment);
+
+/// Logs `windup` or `channel` for the undertaking of the context's `self`.
+Seq log_undertaking(Battle& battle, const Context& context);
+
+/// Moves on to the next stage that the skill has, if any.
+void go_past(Undertaking& undertaking, Undertaking::Stage finished);
+
+void skip(Battle& battle, UnitId id, Seq cause, Symbol reason);
 
 void fizzle(Battle& battle, const Context& context, const Skill& skill, Symbol reason);
 

@@ -19,6 +19,11 @@ struct Context {
   /// Who is logged as the source.
   UnitId source = UnitId::kNone;
   bool while_dying = false;
+  /// The cell that the skill under way is aimed at.
+  GridCell aim;
+  /// Under a projectile: its caster, whose quantities are read from this place in `Field::frozen`.
+  UnitId frozen = UnitId::kNone;
+  std::uint32_t frozen_from = 0;
   /// The skill under way, or else the acting buff.
   const Skill* skill = nullptr;
   std::int32_t rank = 0;

@@ -3,8 +3,10 @@
 #include "resolver/battle/attributes.hpp"
 #include "resolver/battle/buffs.hpp"
 #include "resolver/battle/events.hpp"
+#include "resolver/battle/geometry.hpp"
 #include "resolver/battle/skills.hpp"
 #include "resolver/battle/targeting.hpp"
+#include "resolver/battle/threat.hpp"
 #include "resolver/battle/turns.hpp"
 
 namespace riposte {
@@ -41,6 +43,22 @@ Fixed look_up(const Battle& battle, const Instruction& lookup, std::span<TableKe
       keys[i].tags = &battle.units[static_cast<UnitId>(keys[i].value.micros)].form->tags;
   }
   return battle.rules->tables[lookup.index].look_up(keys);
+}
+
+Fixed between_units(const Battle& battle, Op op, Fixed first, Fixed second) {
+  const auto one = static_cast<UnitId>(first.micros);
+  const auto other = static_cast<UnitId>(second.micros);
+  if (op == Op::kThreat) return threat_of(battle, one, other);
+  const GridCell from = battle.units[one].at;
+  const GridCell to = battle.units[other].at;
+  if (op == Op::kDistance) return Fixed::from_whole(distance(from, to));
+  return Fixed::from_bool(battle.field.grid == nullptr || in_sight(*battle.field.grid, from, to));
+}
+
+int rounds_done(const Battle& battle) {
+  const bool between_rounds =
+      battle.queue.next <= Queue::Step::kNewRound || battle.queue.next == Queue::Step::kRoundLimit;
+  return between_rounds ? battle.round : battle.round - 1;
 }
 
 /// Walks a pool for `count`, `sum`, `highest` and `lowest`, which do not nest.
@@ -179,7 +197,10 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
       case Op::kConstant: push(now.constant); break;
       case Op::kRoundNumber: push(Fixed::from_whole(battle.round)); break;
       case Op::kUnit: push(as_operand(id())); break;
-      case Op::kQuantity: push(quantity(battle, id(), static_cast<Quantity>(now.index))); break;
+      case Op::kQuantity:
+        push(id() == context.frozen ? battle.field.frozen[context.frozen_from + now.index]
+                                    : quantity(battle, id(), static_cast<Quantity>(now.index)));
+        break;
       case Op::kHp: push(unit().hp.value); break;
       case Op::kShield: push(total_shield(battle, unit())); break;
       case Op::kLevel: push(Fixed::from_whole(unit().level)); break;
@@ -197,6 +218,15 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
       case Op::kSummoned: push(Fixed::from_bool(unit().summoned())); break;
       case Op::kDiedAt: push(Fixed::from_whole(unit().alive() ? 0 : unit().death)); break;
       case Op::kGauge: push(gauge_share(battle, id())); break;
+      case Op::kColumn: push(Fixed::from_whole(unit().at.x)); break;
+      case Op::kLine: push(Fixed::from_whole(unit().at.y)); break;
+      case Op::kFromHome: push(Fixed::from_whole(distance(unit().at, battle.stance(id()).home))); break;
+      case Op::kBusy: push(Fixed::from_bool(battle.is_busy(id()))); break;
+      case Op::kWave: push(Fixed::from_whole(battle.field.wave)); break;
+      case Op::kRoundsDone: push(Fixed::from_whole(rounds_done(battle))); break;
+      case Op::kDistance:
+      case Op::kInSight:
+      case Op::kThreat: top = between_units(battle, now.op, pop(), top); break;
       case Op::kHasState: push(Fixed::from_bool(overlap(unit().states, state_at(now.index)))); break;
       case Op::kHasSkill: push(Fixed::from_bool(find_skill(unit(), symbol()) != nullptr)); break;
       case Op::kCooldown: push(known_number(unit(), symbol(), &KnownSkill::cooldown)); break;

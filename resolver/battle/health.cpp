@@ -5,8 +5,11 @@
 #include "resolver/battle/evaluate.hpp"
 #include "resolver/battle/events.hpp"
 #include "resolver/battle/hearing.hpp"
+#include "resolver/battle/movement.hpp"
 #include "resolver/battle/passives.hpp"
 #include "resolver/battle/roster.hpp"
+#include "resolver/battle/threat.hpp"
+#include "resolver/battle/zones.hpp"
 
 namespace riposte {
 namespace {
@@ -48,6 +51,7 @@ void move_gauge(Battle& battle, Gauge& gauge, Fixed amount) {
   Event& event = battle.events.back();
   event.numbers[Event::kAmount] = value - gauge.value;
   event.numbers[Event::kValue] = gauge.value = value;
+  if (event.type == EventType::kHeal && battle.rules->battle.threat) feed_threat(battle, event);
   settle_caps(battle, publish(battle));
 }
 
@@ -71,6 +75,7 @@ std::optional<Seq> deal_damage(Battle& battle, const Context& context, Fixed amo
   const Fixed lost = std::min(total - absorbed.amount, victim.hp.value);
   victim.hp.value -= lost;
   event.numbers = {lost, victim.hp.value, absorbed.amount, total - absorbed.amount - lost};
+  if (battle.rules->battle.threat) feed_threat(battle, event);
   const Seq seq = publish(battle);
 
   if (!victim.hp.value || absorbed.spent_a_shield) {
@@ -101,14 +106,21 @@ void heal(Battle& battle, const Context& context, Fixed amount) {
   move_gauge(battle, battle.units[event.target].hp, std::max(round(event.amount()), kZero));
 }
 
-void revive(Battle& battle, const Context& context, Fixed amount) {
+void restore_hp(Battle& battle, const Context& context, Fixed amount) {
+  begin_event(battle, EventType::kHeal, context).target = context.target();
+  move_gauge(battle, battle.units[context.target()].hp, round(amount));
+}
+
+void revive(Battle& battle, const Context& context, Fixed amount, GridCell wanted) {
   Unit& unit = battle.units[context.target()];
+  if (unit.place == Place::kField && !claim_cell(battle, context, context.target(), wanted ? wanted : unit.at)) return;
   unit.life = Life::kDead;
   lose_to_death(battle, context.target(), context);
   set_standing(battle, unit, Life::kAlive, unit.place);
   begin_event(battle, EventType::kRevive, context).target = context.target();
   move_gauge(battle, unit.hp, std::max(round(amount), kOne));
   raise_auras(battle, &context, context.target());
+  cross_zones(battle, context, context.target(), {});
 }
 
 void change_resource(Battle& battle, const Context& context, ResourceId resource, Fixed amount) {

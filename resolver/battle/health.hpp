@@ -13,7 +13,10 @@ std::optional<Seq> deal_damage(Battle& battle, const Context& context, Fixed amo
 /// Its HP must be 0.
 void die(Battle& battle, const Context& context);
 void heal(Battle& battle, const Context& context, Fixed amount);
-void revive(Battle& battle, const Context& context, Fixed amount);
+/// The same past any `before` trigger.
+void restore_hp(Battle& battle, const Context& context, Fixed amount);
+/// On a grid it returns near `wanted`, or else where it fell, and only if there is room.
+void revive(Battle& battle, const Context& context, Fixed amount, GridCell wanted = {});
 void change_resource(Battle& battle, const Context& context, ResourceId resource, Fixed amount);
 /// Leaves at least 1.
 void pay_hp(Battle& battle, const Context& context, Fixed amount);

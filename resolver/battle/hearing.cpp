@@ -23,13 +23,14 @@ bool is_present(const Unit& unit, UnitId id, const Event& event) {
 bool matches(const Battle& battle, const Event& event, Reaction& reaction) {
   const Trigger& trigger = *reaction.trigger;
   if (!is_in_pool(battle, reaction.bearer, trigger.source, event.source)) return false;
-  reaction.event_target = event.target;
-  if (event.type != EventType::kCast) return is_in_pool(battle, reaction.bearer, trigger.target, event.target);
+  // What is aimed at a cell may have no target, and then its source stands in.
+  reaction.event_target = event.target != UnitId::kNone ? event.target : event.source;
+  if (!lists_targets(event.type)) return is_in_pool(battle, reaction.bearer, trigger.target, event.target);
   for (const Detail& target : battle.details_of(event)) {
     reaction.event_target = target.unit;
     if (is_in_pool(battle, reaction.bearer, trigger.target, target.unit)) return true;
   }
-  return false;
+  return trigger.target == Pool::kAnyone;
 }
 
 void match_triggers(Battle& battle, Phase phase, EventRef ref, UnitId bearer, const BorneBuff& borne,
@@ -64,7 +65,7 @@ void find_listeners(Battle& battle, Phase phase, EventRef ref, const auto& found
   }
   if (event.source != UnitId::kNone) ask(event.source);
   if (event.target != UnitId::kNone && event.target != event.source) ask(event.target);
-  if (event.type != EventType::kCast) return;
+  if (!lists_targets(event.type)) return;
   for (const Detail& target : battle.details_of(event)) {
     if (target.unit != event.source) ask(target.unit);
   }

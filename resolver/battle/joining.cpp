@@ -4,9 +4,13 @@
 #include "resolver/battle/buffs.hpp"
 #include "resolver/battle/caps.hpp"
 #include "resolver/battle/evaluate.hpp"
+#include "resolver/battle/events.hpp"
+#include "resolver/battle/movement.hpp"
 #include "resolver/battle/passives.hpp"
+#include "resolver/battle/paths.hpp"
 #include "resolver/battle/roster.hpp"
 #include "resolver/battle/skills.hpp"
+#include "resolver/battle/views.hpp"
 
 namespace riposte {
 namespace {
@@ -57,6 +61,21 @@ void take_positions(Battle& battle, Side side) {
   }
 }
 
+/// Those who name a cell get it first.
+void take_starting_cells(Battle& battle) {
+  Field& field = battle.field;
+  field.encounter = battle.setup->encounter();
+  if (field.encounter == nullptr || !field.encounter->grid) return;
+  field.grid = &*field.encounter->grid;
+  field.occupants.assign(field.grid->walls.size(), UnitId::kNone);
+  for (const bool named : {true, false}) {
+    for (const UnitId id : battle.unit_ids()) {
+      const Unit& unit = battle.units[id];
+      if (unit.place == Place::kField && static_cast<bool>(unit.spec->at) == named) take_starting_cell(battle, id);
+    }
+  }
+}
+
 void place_entry(Battle& battle, const Context* context, UnitId id, const BuffEntry& entry) {
   place_buff(battle, context, *entry.buff, id,
              {.stacks = entry.stacks,
@@ -67,40 +86,7 @@ void place_entry(Battle& battle, const Context* context, UnitId id, const BuffEn
 
 bool starts_dead(const UnitSpec& spec) { return spec.hp && !spec.hp->value; }
 
-}  // namespace
-
-void add_sides(Battle& battle) {
-  battle.holdings = add_holdings(battle, {});
-  add_side(battle, Side::kParty);
-  add_side(battle, Side::kEnemy);
-  battle.units.reserve(battle.setup->entrants.size());
-  for (const Entrant& entrant : battle.setup->entrants)
-    add_unit(battle, entrant.spec, entrant.side, entrant.spec.level);
-  take_positions(battle, Side::kParty);
-  take_positions(battle, Side::kEnemy);
-  for (Unit& unit : battle.units) {
-    if (starts_dead(*unit.spec)) set_standing(battle, unit, Life::kDead, unit.place);
-  }
-  for (const UnitId id : battle.unit_ids()) fill_gauges(battle, id);
-}
-
-void outfit_sides(Battle& battle) {
-  for (const UnitId id : battle.unit_ids()) outfit_unit(battle, id);
-  for (const UnitId id : battle.unit_ids()) {
-    raise_auras(battle, nullptr, id);
-    place_wide_buffs(battle, nullptr, id, battle.units[id].spec->buffs);
-  }
-  for (const Side side : {Side::kParty, Side::kEnemy}) {
-    place_wide_buffs(battle, nullptr, battle.side(side).members.front(),
-                     battle.setup->sides[index_of(side)].buffs.entries);
-  }
-  place_wide_buffs(battle, nullptr, UnitId{}, battle.rules->battle.buffs.entries);
-  for (const UnitId id : battle.unit_ids()) set_starting_gauges(battle, id);
-  // One unit's maximum may follow another's HP.
-  for (const UnitId id : battle.unit_ids()) clamp_gauges(battle, id);
-}
-
-UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t level, const Summoning& summoning) {
+UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t level, const Summoning& summoning = {}) {
   const UnitId id = battle.units.next_id();
   Unit& unit = battle.units.emplace_back(Unit{.spec = &spec,
                                               .form = &spec,
@@ -108,6 +94,7 @@ UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t le
                                               .place = Place::kGone,
                                               .level = level,
                                               .row = spec.row,
+                                              .respawns = summoning.owner == UnitId::kNone ? spec.respawn.times : 0,
                                               .quantities = static_cast<std::uint32_t>(battle.quantities.size()),
                                               .holdings = add_holdings(battle, spec.variables),
                                               .summoning = summoning});
@@ -120,6 +107,7 @@ UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t le
   return id;
 }
 
+/// Gives a new unit its skills, its passives and those of its starting buffs that lie on it alone.
 void outfit_unit(Battle& battle, UnitId id) {
   const UnitSpec& spec = *battle.units[id].spec;
   // HP and resources are filled after each buff, so that the formulas of the next see them full.
@@ -163,10 +151,69 @@ void set_starting_gauges(Battle& battle, UnitId id) {
   clamp_gauges(battle, id);
 }
 
+/// With a context they are logged.
 void place_wide_buffs(Battle& battle, const Context* context, UnitId id, const std::vector<BuffEntry>& entries) {
   for (const BuffEntry& entry : entries) {
     if (entry.buff->is_wide()) place_entry(battle, context, id, entry);
   }
+}
+
+}  // namespace
+
+void add_sides(Battle& battle) {
+  battle.holdings = add_holdings(battle, {});
+  add_side(battle, Side::kParty);
+  add_side(battle, Side::kEnemy);
+  battle.units.reserve(battle.setup->entrants.size());
+  for (const Entrant& entrant : battle.setup->entrants)
+    add_unit(battle, entrant.spec, entrant.side, entrant.spec.level);
+  take_positions(battle, Side::kParty);
+  take_positions(battle, Side::kEnemy);
+  take_starting_cells(battle);
+  for (Unit& unit : battle.units) {
+    if (starts_dead(*unit.spec)) set_standing(battle, unit, Life::kDead, unit.place);
+  }
+  for (const UnitId id : battle.unit_ids()) fill_gauges(battle, id);
+}
+
+void outfit_sides(Battle& battle) {
+  for (const UnitId id : battle.unit_ids()) outfit_unit(battle, id);
+  for (const UnitId id : battle.unit_ids()) {
+    raise_auras(battle, nullptr, id);
+    place_wide_buffs(battle, nullptr, id, battle.units[id].spec->buffs);
+  }
+  for (const Side side : {Side::kParty, Side::kEnemy}) {
+    place_wide_buffs(battle, nullptr, battle.side(side).members.front(),
+                     battle.setup->sides[index_of(side)].buffs.entries);
+  }
+  place_wide_buffs(battle, nullptr, UnitId{}, battle.rules->battle.buffs.entries);
+  for (const UnitId id : battle.unit_ids()) set_starting_gauges(battle, id);
+  // One unit's maximum may follow another's HP.
+  for (const UnitId id : battle.unit_ids()) clamp_gauges(battle, id);
+}
+
+bool has_room(Battle& battle) { return battle.field.grid == nullptr || nearest_free(battle, {}); }
+
+void bring_on(Battle& battle, const Context& context, EventType type, const Newcomer& newcomer) {
+  const UnitSpec& spec = *newcomer.spec;
+  const std::int32_t slot = free_slot(battle, newcomer.side, spec.row);
+  const UnitId id = add_unit(battle, spec, newcomer.side, newcomer.level, newcomer.summoning);
+  battle.units[id].slot = slot;
+  for (const auto& [attribute, bonus] : newcomer.bonuses) add_to_base(battle, id, attribute, bonus);
+  fill_gauges(battle, id);
+  take_starting_cell(battle, id, newcomer.near);
+  outfit_unit(battle, id);
+  set_starting_gauges(battle, id);
+
+  Event& event = begin_event(battle, type, context);
+  event.target = id;
+  event.names[Event::kWord] = spec.id;
+  show_unit(battle, id);
+  Context after = context;
+  after.cause = publish(battle);
+  enter(battle, after, id, spec.row, slot);
+  after.source = id;
+  place_wide_buffs(battle, &after, id, spec.buffs);
 }
 
 std::int32_t free_slot(const Battle& battle, Side side, std::int32_t row) {

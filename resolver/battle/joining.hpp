@@ -2,7 +2,7 @@
 
 #include "resolver/battle/battle.hpp"
 
-// Setting units up. None of this logs an event.
+// Setting units up, which logs no event but where it says so.
 namespace riposte {
 
 /// Adds both sides of the setup, ready for `battle_start`.
@@ -11,16 +11,23 @@ void add_sides(Battle& battle);
 /// Their passives and starting buffs, then their HP and resources.
 void outfit_sides(Battle& battle);
 
-/// Adds a unit on the field, in no slot yet, with its attributes.
-UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t level, const Summoning& summoning = {});
+/// A unit that joins in the middle of a battle.
+struct Newcomer {
+  const UnitSpec* spec = nullptr;
+  Side side = Side::kParty;
+  std::int32_t level = 1;
+  Summoning summoning;
+  /// Where it would like to stand, if its spec does not say.
+  GridCell near;
+  /// Added to its base.
+  std::vector<std::pair<AttributeId, Fixed>> bonuses;
+};
 
-/// Gives a new unit its skills, its passives and those of its starting buffs that lie on it alone.
-void outfit_unit(Battle& battle, UnitId id);
+/// Whether there is a free cell, or no grid.
+bool has_room(Battle& battle);
 
-void set_starting_gauges(Battle& battle, UnitId id);
-
-/// With a context they are logged.
-void place_wide_buffs(Battle& battle, const Context* context, UnitId id, const std::vector<BuffEntry>& entries);
+/// Adds it, and logs an event of this type that shows it, then `enter`. There must be room.
+void bring_on(Battle& battle, const Context& context, EventType type, const Newcomer& newcomer);
 
 /// The lowest slot in a row that nobody on the field holds.
 std::int32_t free_slot(const Battle& battle, Side side, std::int32_t row);

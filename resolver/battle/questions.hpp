@@ -10,10 +10,11 @@ namespace riposte {
 struct Answer {
   /// The unit chooses as it would by itself.
   bool automatic = true;
-  /// Null for a replacement, and to let a cut-in pass.
+  /// Null for a replacement, a move or a wait, and to let a cut-in pass.
   const Skill* skill = nullptr;
   /// Empty for the skill's own choice.
   std::vector<UnitId> targets;
+  GridCell cell;
 };
 
 /// A choice that is due from a side that takes commands.

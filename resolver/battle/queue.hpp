@@ -27,6 +27,7 @@ struct Queue {
     kAct,
     kTurnEnd,
     kTurnCountdown,
+    kFlight,
     kRoundCountdown,
     kRoundLimit
   };
@@ -43,6 +44,7 @@ struct Queue {
 
   UnitId actor = UnitId::kNone;
   bool is_extra_turn = false;
+  bool has_moved = false;
   Seq round_start = 0;
   Seq turn_start = 0;
 };

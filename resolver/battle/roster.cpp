@@ -4,12 +4,15 @@
 #include "resolver/battle/caps.hpp"
 #include "resolver/battle/events.hpp"
 #include "resolver/battle/forms.hpp"
+#include "resolver/battle/movement.hpp"
 #include "resolver/battle/passives.hpp"
+#include "resolver/battle/zones.hpp"
 
 namespace riposte {
 namespace {
 
 bool keeps_side_alive(const BattleRules& rules, const Unit& unit) {
+  if (unit.will_respawn()) return true;
   const bool can_enter = unit.place == Place::kBench && rules.replace != BattleRules::Replace::kNever;
   return unit.alive() && (unit.place == Place::kField || can_enter) &&
          (!unit.summoned() || rules.summons_keep_side_alive);
@@ -60,6 +63,11 @@ void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
   unit.life = life;
   unit.place = place;
   fighters += int{keeps_side_alive(battle.rules->battle, unit)};
+  if (!unit.active()) {
+    const auto id = static_cast<UnitId>(&unit - battle.units.data());
+    battle.vacate(id);
+    if (index_of(id) < battle.field.stances.size()) battle.field.stances[id].undertaking = {};
+  }
   battle.roster_changed = true;
   battle.has_bench |= place == Place::kBench;
   ++battle.epoch;
@@ -72,6 +80,7 @@ void enter(Battle& battle, const Context& context, UnitId id, std::int32_t row, 
   unit.slot = slot;
   log_position(battle, EventType::kEnter, context, id);
   raise_auras(battle, &context, id);
+  cross_zones(battle, context, id, {});
 }
 
 void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbol reason) {
@@ -87,6 +96,7 @@ void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbo
   Context after = context;
   after.cause = publish(battle);
   settle_caps(battle, after.cause);
+  cross_zones(battle, after, id, unit.at);
   remove_buffs(battle, after, id, word("left_field"),
                [](const Instance& held) { return held.buff->ends_on_leave && !held.passive && !held.buff->is_wide(); });
 }
@@ -95,7 +105,7 @@ void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId inc
   Unit& old = battle.units[outgoing];
   if (old.place == Place::kField) leave(battle, context, outgoing, Place::kBench, reason);
   old.left_a_gap = false;
-  enter(battle, context, incoming, old.row, old.slot);
+  if (claim_cell(battle, context, incoming, old.at)) enter(battle, context, incoming, old.row, old.slot);
 }
 
 bool is_free_reserve(const Battle& battle, UnitId id) {

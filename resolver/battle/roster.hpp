@@ -17,7 +17,9 @@ void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId inc
 /// It lives on the bench, and no command has promised it to a position.
 bool is_free_reserve(const Battle& battle, UnitId id);
 
-inline bool leaves_a_gap(const Unit& unit) { return unit.left_a_gap || (unit.place == Place::kField && !unit.alive()); }
+inline bool leaves_a_gap(const Unit& unit) {
+  return unit.left_a_gap || (unit.place == Place::kField && !unit.alive() && !unit.will_respawn());
+}
 
 /// The first free reserve of a side, or none.
 UnitId first_on_bench(const Battle& battle, Side side);

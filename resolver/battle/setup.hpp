@@ -13,6 +13,8 @@ struct Entrant {
   std::string id;
   Side side = Side::kParty;
   UnitSpec spec;
+  /// Its JSON, for a unit of the party when the result lists survivors.
+  std::string posted;
 };
 
 /// What a side starts with, beside its units.
@@ -32,6 +34,16 @@ struct Setup {
   /// In the order listed, party first.
   std::vector<Entrant> entrants;
   std::array<SideSpec, 2> sides;
+  EncounterChoice chosen;
+
+  /// Null for none.
+  const Encounter* encounter() const {
+    return chosen.encounter != nullptr ? chosen.encounter : rules->battle.encounter;
+  }
+  bool lists_survivors() const {
+    return rules->has_rewards || encounter() != nullptr ||
+           std::ranges::any_of(entrants, [](const Entrant& entrant) { return entrant.spec.xp_reward != nullptr; });
+  }
 };
 
 inline Names names_of(const Setup& setup) { return {setup.rules->symbols.own_table(), *setup.symbols.own_table()}; }

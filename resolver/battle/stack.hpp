@@ -27,7 +27,7 @@ struct Frame {
   const ActionList* actions = nullptr;
   std::uint32_t next_action = 0;
   std::int32_t hits_left = 0;
-  /// Slices of `Stack::picks`: the default `to` (`self` if empty), and the units that the current action has yet to
+  /// Slices of `Stack::picks`: the default `to`, and the units that the current action has yet to
   /// reach.
   Slice defaults;
   Slice remaining;
@@ -42,6 +42,8 @@ struct Frame {
 
   /// A reaction is a step: what it has raised is released when it ends.
   bool is_step = false;
+  /// The default `to` is `self`, as in a trigger.
+  bool self_by_default = false;
   /// Immediate reactions are running, and this is how the caster was before them.
   bool interrupted = false;
   bool was_active = false;
@@ -81,6 +83,12 @@ struct Stack {
                                      .waiting_floor = static_cast<std::uint32_t>(waiting.size()),
                                      .immediate_floor = static_cast<std::uint32_t>(immediate.size()),
                                      .deferred_floor = static_cast<std::uint32_t>(deferred.size())});
+  }
+
+  /// Starts a list of actions that keeps the default `to` of the one under way.
+  void push_branch(const Context& context, const ActionList& actions) {
+    const bool self_by_default = frames.back().self_by_default;
+    push(context, actions, frames.back().defaults).self_by_default = self_by_default;
   }
 
   Slice picks_from(std::size_t begin) const {

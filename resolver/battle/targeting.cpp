@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "resolver/battle/evaluate.hpp"
+#include "resolver/battle/geometry.hpp"
 
 namespace riposte {
 namespace {
@@ -15,7 +16,7 @@ Pool pool_for(const Battle& battle, const Context& context, Pool pool) {
   return pool == Pool::kAllies || pool == Pool::kTeam ? Pool::kEnemies : pool;
 }
 
-Slice gather(Battle& battle, const Selector& selector, const Context& context, std::int32_t most) {
+Slice gather(Battle& battle, const Selector& selector, const Context& context, std::int32_t most, Breadth breadth) {
   std::vector<UnitId>& picks = battle.stack.picks;
   const std::size_t begin = picks.size();
   const UnitId self = context.self();
@@ -26,6 +27,9 @@ Slice gather(Battle& battle, const Selector& selector, const Context& context, s
     for (const UnitId unit : battle.side(side).members) {
       if (!battle.units[unit].is(selector.among) || !is_in_pool(battle, self, pool, unit)) continue;
       battle.spend_work();
+      const bool is_far = selector.range && breadth != Breadth::kAnywhere && selector.among != Among::kBench &&
+                          !is_in_range(battle, selector, context, battle.units[unit].at);
+      if (is_far) continue;
       candidate[Who::kTarget] = unit;
       if (selector.where && !holds(battle, *selector.where, candidate)) continue;
       picks.push_back(unit);
@@ -102,8 +106,8 @@ Candidates find_candidates(Battle& battle, const Selector& first, const Context&
     if (selector->kind == Selector::Kind::kUnit) return {selector, battle.stack.pick(context[selector->who])};
     if (selector->kind == Selector::Kind::kOwner) return {selector, battle.stack.pick(battle.owner_of(context.self()))};
     const bool steered = battle.rules->steering.any != States::kNone && selector->count.value != Count::kAll;
-    const bool needs_all = breadth == Breadth::kEvery || steered || selector->ranks();
-    const Slice found = gather(battle, *selector, context, needs_all ? Count::kAll : selector->count.value);
+    const bool needs_all = breadth != Breadth::kEnough || steered || selector->ranks();
+    const Slice found = gather(battle, *selector, context, needs_all ? Count::kAll : selector->count.value, breadth);
     if (steered) steer(battle, context, found.begin);
     if (!found.empty() || selector->otherwise.empty()) return {selector, battle.stack.picks_from(found.begin)};
   }
@@ -123,6 +127,34 @@ Slice narrow(Battle& battle, const Candidates& candidates, const Context& contex
   }
   battle.stack.picks.resize(candidates.units.begin + count);
   return battle.stack.picks_from(candidates.units.begin);
+}
+
+Slice keep_named(Battle& battle, const Candidates& candidates, std::span<const UnitId> named) {
+  std::vector<UnitId>& picks = battle.stack.picks;
+  const auto first = picks.begin() + candidates.units.begin;
+  auto kept = first;
+  for (const UnitId id : named) {
+    const auto found = std::find(kept, picks.end(), id);
+    if (found != picks.end() && kept - first < candidates.selector->count.value) std::iter_swap(kept++, found);
+  }
+  if (kept == first) return {};
+  picks.erase(kept, picks.end());
+  return battle.stack.picks_from(candidates.units.begin);
+}
+
+bool is_in_range(Battle& battle, const Selector& selector, const Context& context, GridCell cell) {
+  if (!selector.range || battle.field.grid == nullptr) return true;
+  const GridCell here = battle.units[context.self()].at;
+  return cell && distance(here, cell) <= evaluate_cells(battle, *selector.range, context) &&
+         (!selector.sight || in_sight(*battle.field.grid, here, cell));
+}
+
+void find_area(Battle& battle, const Area& area, const Context& context, GridCell aim) {
+  const Grid& grid = *battle.field.grid;
+  const int size = evaluate_cells(battle, area.size, context);
+  battle.spend_work(std::min<std::int64_t>(std::int64_t{2 * size + 1} * (2 * size + 1), std::ssize(grid.walls)));
+  battle.field.cells.clear();
+  if (grid.holds(aim)) cover(grid, area.shape, size, battle.units[context.self()].at, aim, battle.field.cells);
 }
 
 void sort_ranked(Battle& battle) {

@@ -19,8 +19,8 @@ struct Candidates {
   Slice units;
 };
 
-/// Whether to go on past the candidates that the selector would choose.
-enum class Breadth : std::uint8_t { kEnough, kEvery };
+/// Whether to go on past the candidates that the selector would choose, and even past its `range`.
+enum class Breadth : std::uint8_t { kEnough, kEvery, kAnywhere };
 
 /// Appends the candidates to the stack's picks. It rolls no dice of its own.
 Candidates find_candidates(Battle& battle, const Selector& first, const Context& context,
@@ -28,6 +28,16 @@ Candidates find_candidates(Battle& battle, const Selector& first, const Context&
 
 /// Keeps those of the candidates, which are the last picks, that their selector chooses.
 Slice narrow(Battle& battle, const Candidates& candidates, const Context& context);
+
+/// Keeps those of the candidates, which are the last picks, that are named, in that order and up to the selector's
+/// count. If none is, it leaves them all and gives an empty slice.
+Slice keep_named(Battle& battle, const Candidates& candidates, std::span<const UnitId> named);
+
+/// Whether a cell is within a selector's `range` and `sight` of `self`. Without either a range or a grid, any is.
+bool is_in_range(Battle& battle, const Selector& selector, const Context& context, GridCell cell);
+
+/// Puts in `field.cells` the cells of an area that `self` aims.
+void find_area(Battle& battle, const Area& area, const Context& context, GridCell aim);
 
 /// Appends the selector's units to the stack's picks.
 inline Slice select(Battle& battle, const Selector& selector, const Context& context) {

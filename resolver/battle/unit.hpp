@@ -99,6 +99,9 @@ struct Unit {
   std::int32_t level = 1;
   std::int32_t row = 1;
   std::int32_t slot = 0;
+  /// Nowhere without a grid. The dead and the absent keep their last cell, but do not take it up.
+  GridCell at;
+  std::int32_t respawns = 0;
   Gauge hp;
   /// Where its run starts in `Battle::quantities`.
   std::uint32_t quantities = 0;
@@ -118,6 +121,7 @@ struct Unit {
 
   bool alive() const { return life == Life::kAlive; }
   bool active() const { return alive() && place == Place::kField; }
+  bool will_respawn() const { return !alive() && respawns > 0 && place == Place::kField; }
   bool summoned() const { return summoning.owner != UnitId::kNone; }
   bool is(Among among) const {
     if (among == Among::kDead) return !alive() && place != Place::kGone;

@@ -31,6 +31,7 @@ UnitView condition_of(Battle& battle, UnitId id) {
                 .template_id = unit.spec->id,
                 .place = unit.place,
                 .owner = unit.summoning.owner,
+                .at = unit.at,
                 .hp = unit.hp.value,
                 .max_hp = unit.hp.max};
   for (std::size_t i = 0; i < rules.resources.size(); ++i) {

@@ -2,6 +2,7 @@
 
 #include "resolver/battle/views.hpp"
 #include "resolver/codec/digest.hpp"
+#include "resolver/codec/spoils.hpp"
 
 namespace riposte {
 namespace {
@@ -28,6 +29,7 @@ void update_result(Battle& battle, Result& result, std::size_t first_new) {
   result.rounds = battle.round;
   result.units.resize(battle.units.size());
   for (const UnitId id : battle.unit_ids()) result.units[index_of(id)].state = condition_of(battle, id);
+  if (battle.over() && result.spoils.empty()) result.spoils = spoils_of(battle);
   tally(std::span{battle.events}.subspan(first_new), result.units);
 }
 

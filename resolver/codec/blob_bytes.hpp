@@ -47,6 +47,7 @@ class BlobWriter {
     for (; rest >= 0x80; rest >>= 7U) out_ << static_cast<char>(rest | 0x80U);
     out_ << static_cast<char>(rest);
   }
+  void put(GridCell cell) { put(cell.packed()); }
   void put(Place place) { put(index_of(place)); }
   void put(Side side) { put(index_of(side)); }
   void put(InstanceId instance) { put(index_of(instance)); }
@@ -145,6 +146,11 @@ class BlobReader {
   template <std::integral Integer>
   void get(Integer& number) {
     number = static_cast<Integer>(varint(std::numeric_limits<Integer>::max()));
+  }
+  void get(GridCell& cell) {
+    Fixed packed;
+    get(packed);
+    cell = GridCell::unpack(packed);
   }
   void get(Place& place) { place = static_cast<Place>(varint(index_of(Place::kGone))); }
   void get(Side& side) { side = static_cast<Side>(varint(1)); }

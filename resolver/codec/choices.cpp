@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "resolver/codec/result_writer.hpp"
 #include "resolver/core/text.hpp"
 #include "resolver/engine/asking.hpp"
 
@@ -53,6 +54,18 @@ std::optional<Refusal> name_targets(const UnitNames& names, const Option& option
   return std::nullopt;
 }
 
+std::optional<Refusal> name_cell(const Option& option, const Command& command, Answer& answer) {
+  answer.cell = command.cell;
+  if (!command.cell) {
+    if (option.skill == nullptr || !option.targets.empty()) return std::nullopt;
+    return illegal("no_target", "/cell", "nobody is in range, so name a 'cell'");
+  }
+  if (!command.targets.empty()) return illegal("illegal_cell", "/cell", "give either 'targets' or 'cell'");
+  if (std::ranges::count(option.cells, command.cell) > 0) return std::nullopt;
+  return illegal("illegal_cell", "/cell",
+                 fmt::format("[{}, {}] is not one of this option's 'cells'", command.cell.x, command.cell.y));
+}
+
 }  // namespace
 
 void write_question(JsonWriter& out, Battle& battle, const UnitNames& names, const Question& question) {
@@ -68,6 +81,11 @@ void write_question(JsonWriter& out, Battle& battle, const UnitNames& names, con
     out.key("targets").begin_array();
     for (const UnitId target : option.targets) out.value(names[target]);
     out.end_array().member("count", option.count);
+    if (!option.cells.empty()) {
+      out.key("cells").begin_array();
+      for (const GridCell cell : option.cells) write_cell(out, cell);
+      out.end_array();
+    }
     if (option.cooldown > 0) out.member("cooldown", option.cooldown);
     if (option.charges != KnownSkill::kUnlimited) out.member("charges", option.charges);
     out.end_object();
@@ -94,6 +112,7 @@ std::optional<Refusal> answer(Battle& battle, const UnitNames& names, Question& 
     }
     answer = {.automatic = question.kind == Question::Kind::kReplace && command.targets.empty(),
               .skill = option->skill};
+    if (auto refusal = name_cell(*option, command, answer)) return refusal;
     if (auto refusal = name_targets(names, *option, command, answer)) return refusal;
   }
   question.answer = std::move(answer);

@@ -2,7 +2,8 @@
 
 #include <array>
 
-#include "resolver/core/limits.hpp"
+#include "resolver/codec/reading.hpp"
+#include "resolver/codec/result_writer.hpp"
 
 namespace riposte {
 namespace {
@@ -22,6 +23,7 @@ void read_choice(InputObject& object, Command& command) {
   if (const auto unit = object.required("unit")) command.unit = unit->text().value_or("");
   if (command.kind == Command::Kind::kAutoChoice) return;
   if (const auto skill = given(object, "skill")) command.skill = skill->id().value_or("");
+  if (const auto cell = given(object, "cell")) command.cell = codec::read_cell(*cell);
   if (const auto targets = given(object, "targets")) {
     for (const Input& target : targets->items()) command.targets.emplace_back(target.text().value_or(""));
   }
@@ -64,6 +66,7 @@ void write_command(JsonWriter& out, const Command& command) {
   if (command.side) out.member("side", name_of(*command.side));
   if (command.is_of_a_unit()) out.member("unit", command.unit);
   if (!command.skill.empty()) out.member("skill", command.skill);
+  if (command.cell) write_cell(out.key("cell"), command.cell);
   if (!command.targets.empty()) {
     out.key("targets").begin_array();
     for (const std::string& target : command.targets) out.value(target);

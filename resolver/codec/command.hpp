@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "resolver/core/grid_cell.hpp"
 #include "resolver/core/ids.hpp"
 #include "resolver/core/input.hpp"
 #include "resolver/core/json_writer.hpp"
@@ -31,6 +32,8 @@ struct Command {
   /// Empty for a replacement, and to let a cut-in pass.
   std::string skill;
   std::vector<std::string> targets;
+  /// Where to aim the skill or, with none, where to walk.
+  GridCell cell;
   std::optional<Side> side;
 
   bool is_of_a_unit() const { return kind == Kind::kChoice || kind == Kind::kAutoChoice; }

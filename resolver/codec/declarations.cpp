@@ -29,6 +29,9 @@ class Declarations {
     declare("buffs", names_.buffs, rules_.buffs);
     declare("items", names_.items, rules_.items);
     declare("templates", names_.templates, rules_.templates);
+    declare("behaviours", names_.behaviours, rules_.behaviours);
+    declare("loot", names_.loot, rules_.loot);
+    declare("encounters", names_.encounters, rules_.encounters);
     take_shorthand();
     take_inner_names();
     take_skill_fields();

@@ -32,6 +32,10 @@ class DigestLines {
       case Kind::kName: return add(log_.names[event.names[field.slot]]);
       case Kind::kFlag:
       case Kind::kNumber: out_ << event.numbers[field.slot]; return;
+      case Kind::kCell: return add(GridCell::unpack(event.numbers[field.slot]));
+      case Kind::kCells:
+        for (const Detail& detail : log_.details_of(event)) add(GridCell::unpack(detail.amount));
+        return;
       case Kind::kUnits:
         for (const Detail& detail : log_.details_of(event)) {
           add(log_.unit_ids[detail.unit]);
@@ -54,6 +58,7 @@ class DigestLines {
     }
   }
 
+  void add(GridCell cell) { out_ << Fixed::from_whole(cell.x) << ',' << Fixed::from_whole(cell.y) << ';'; }
   void add(const std::string& text) { out_ << static_cast<std::uint32_t>(text.size()) << ':' << text; }
 
   const Log& log_;

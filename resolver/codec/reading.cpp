@@ -208,6 +208,18 @@ void refer(const Reading& reading, const Input& input, std::string_view name, co
            value);
 }
 
+void refer(const Reading& reading, const Input& input, std::string_view name, const Behaviour*& value) {
+  point_at(reading.rules.behaviours, look_up(reading, input, name, "behaviour", reading.rules.vocabulary.behaviours),
+           value);
+}
+void refer(const Reading& reading, const Input& input, std::string_view name, const LootTable*& value) {
+  point_at(reading.rules.loot, look_up(reading, input, name, "loot table", reading.rules.vocabulary.loot), value);
+}
+void refer(const Reading& reading, const Input& input, std::string_view name, const Encounter*& value) {
+  point_at(reading.rules.encounters, look_up(reading, input, name, "encounter", reading.rules.vocabulary.encounters),
+           value);
+}
+
 void FieldReader::labels(Tags& tags) {
   std::string_view unread;
   optional("name", unread, "");

@@ -57,6 +57,18 @@ void read(const Reading& reading, const Input& input, UnitSpec& value);
 void check_holdings(const Input& input, const Ruleset& rules, Variable::Holder holder);
 void check_unit(const Input& input, const Ruleset& rules, const UnitSpec& spec);
 
+// field_reader.cpp
+GridCell read_cell(const Input& input);
+void read(const Reading& reading, const Input& input, GridCell& value);
+void read(const Reading& reading, const Input& input, CellFormula& value);
+void read(const Reading& reading, const Input& input, Grid& value);
+void read(const Reading& reading, const Input& input, Behaviour& value);
+void read(const Reading& reading, const Input& input, Encounter& value);
+void read(const Reading& reading, const Input& input, EncounterChoice& value);
+
+/// Reports a unit's `at` and `patrol` where they are not on the grid's floor.
+void check_cells(Faults& faults, const std::string& pointer, const std::optional<Grid>& grid, const UnitSpec& spec);
+
 // shorthand_reader.cpp
 void read(const Reading& reading, const Input& input, Constant& value);
 void read(const Reading& reading, const Input& input, FormulaRule& value);
@@ -81,6 +93,9 @@ void refer(const Reading& reading, const Input& input, std::string_view name, co
 void refer(const Reading& reading, const Input& input, std::string_view name, const Buff*& value);
 void refer(const Reading& reading, const Input& input, std::string_view name, const Item*& value);
 void refer(const Reading& reading, const Input& input, std::string_view name, const UnitSpec*& value);
+void refer(const Reading& reading, const Input& input, std::string_view name, const Behaviour*& value);
+void refer(const Reading& reading, const Input& input, std::string_view name, const LootTable*& value);
+void refer(const Reading& reading, const Input& input, std::string_view name, const Encounter*& value);
 
 template <class Reference>
   requires requires(const Reading& reading, const Input& input, Reference& value) { refer(reading, input, "", value); }
@@ -96,6 +111,13 @@ void read(const Reading& /*reading*/, const Input& input, ChoiceField<Enum> fiel
 template <class Value>
 void read(const Reading& reading, const Input& input, std::optional<Value>& value) {
   read(reading, input, value.emplace());
+}
+
+template <class Value>
+void read(const Reading& reading, const Input& input, std::shared_ptr<const Value>& shared) {
+  auto value = std::make_shared<Value>();
+  read(reading, input, *value);
+  shared = std::move(value);
 }
 
 template <class Item>

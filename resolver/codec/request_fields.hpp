@@ -84,6 +84,7 @@ struct RequestFields {
   static constexpr std::int32_t kLongestTimeout = 30 * 24 * 60 * 60;
 
   std::array<SideFields, 2> sides;
+  EncounterChoice encounter;
   Seed seed;
   SearchTags tags;
   CommandList commands;
@@ -98,6 +99,8 @@ struct RequestFields {
         "A stored ruleset as `name` or `name@3`, or a whole one. Required, unless a command gives `--ruleset`.");
     field.required("party", sides[0], "The side that wins ties.");
     field.required("enemy", sides[1], "The other side.");
+    field.optional("encounter", encounter,
+                   "The grid, waves and objectives: an id, or one written out in place. Default: `battle.encounter`.");
     field.optional("seed", seed, "The same seed gives the same battle. Default: one from the system's entropy.");
     field.optional("tags", tags, "Text to search by. It is in neither events nor digest.");
     field.optional("commands", commands, "The commands of a battle that has been played, to play it again.");

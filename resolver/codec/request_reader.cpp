@@ -92,6 +92,31 @@ void check_side_fields(const Input& side, const Ruleset& rules, const codec::Sid
   codec::check_holdings(side, rules, Variable::Holder::kSide);
 }
 
+void check_starting_cells(const Input& input, const Setup& setup) {
+  if (setup.encounter() == nullptr || !setup.encounter()->grid) return;
+  const std::optional<Grid>& grid = setup.encounter()->grid;
+  std::array<std::size_t, 2> listed{};
+  std::array<std::int32_t, 2> on_field{};
+  for (const Entrant& entrant : setup.entrants) {
+    const std::size_t side = index_of(entrant.side);
+    codec::check_cells(input.faults(),
+                       fmt::format("{}/{}/units/{}", input.pointer(), kSideKeys.at(side), listed.at(side)++), grid,
+                       entrant.spec);
+    if (!entrant.spec.bench && on_field.at(side) < setup.rules->battle.field_size) ++on_field.at(side);
+  }
+  const auto floor = std::ranges::count(grid->walls, 0);
+  if (floor > 0 && floor < on_field[0] + on_field[1]) {
+    input.faults().add(input.pointer() + "/encounter",
+                       fmt::format("the grid has {} cells of floor, for {} units", floor, on_field[0] + on_field[1]));
+  }
+}
+
+void keep_posted_party(const Input& input, Setup& setup) {
+  const Json* units = input.json().find_pointer("/party/units");
+  for (std::size_t i = 0; i < setup.entrants.size() && setup.entrants[i].side == Side::kParty; ++i)
+    setup.entrants[i].posted = units->children()[i].dump();
+}
+
 Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
   auto setup = std::make_shared<Setup>(std::move(rules));
   codec::RequestFields fields;
@@ -113,6 +138,9 @@ Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
     for (codec::UnitFields& unit : given.units)
       setup->entrants.push_back({std::move(unit.id.text), side, std::move(unit.spec)});
   }
+  setup->chosen = std::move(fields.encounter);
+  check_starting_cells(input, *setup);
+  if (setup->lists_survivors()) keep_posted_party(input, *setup);
   request.setup = std::move(setup);
   return request;
 }
@@ -124,7 +152,8 @@ void check_without_rules(const Input& input) {
   Faults ignored;
   read_under(Input{input.json(), faults, input.pointer()}, codec::read_rules_despite_faults(Input{nothing, ignored}));
   for (Fault& fault : faults.list()) {
-    const bool in_unit = fault.pointer.find("/units/", input.pointer().size()) != std::string::npos;
+    const bool in_unit = fault.pointer.find("/units/", input.pointer().size()) != std::string::npos ||
+                         fault.pointer.starts_with(input.pointer() + "/encounter");
     if (!in_unit && !fault.pointer.empty()) input.faults().add(std::move(fault.pointer), std::move(fault.detail));
   }
 }

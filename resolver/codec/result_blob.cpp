@@ -17,7 +17,7 @@ constexpr std::uint32_t kVersion = 1;
 constexpr std::uint32_t kMoved = 0x40;
 
 void transfer_condition(auto& io, auto& view) {
-  io(view.unit, view.side, view.template_id, view.hp, view.max_hp, view.place);
+  io(view.unit, view.side, view.template_id, view.hp, view.max_hp, view.place, view.at);
   io.unit(view.owner, true);
   io.list(view.variables, [&](auto& variable) { io(variable.name, variable.amount); });
   io.list(view.resources, [&](auto& resource) { io(resource.name, resource.value, resource.max); });
@@ -36,7 +36,7 @@ void transfer_view(auto& io, auto& view) {
 }
 
 void transfer_summary(auto& io, auto& result) {
-  io(result.engine, result.outcome, result.reason, result.rounds);
+  io(result.engine, result.outcome, result.reason, result.rounds, result.spoils);
   io.hex(result.digest);
   io.list(result.log.unit_ids, [&](auto& id) { io(id); });
   io.limit_units(result.log.unit_ids.size());
@@ -52,9 +52,11 @@ void transfer_fields(auto& io, auto& log, auto& event) {
       case Kind::kSource: io.unit(event.source, field.optional); break;
       case Kind::kTarget: io.unit(event.target, field.optional); break;
       case Kind::kName: io(event.names[field.slot]); break;
+      case Kind::kCell:
       case Kind::kFlag:
       case Kind::kNumber: io(event.numbers[field.slot]); break;
       case Kind::kUnits: io.slice(event.details, log.details, [&](auto& detail) { io(detail.unit); }); break;
+      case Kind::kCells: io.slice(event.details, log.details, [&](auto& detail) { io(detail.amount); }); break;
       case Kind::kBreakdown:
       case Kind::kAmounts:
         io.slice(event.details, log.details, [&](auto& detail) { io(detail.name, detail.amount); });

@@ -54,6 +54,7 @@ void write_condition(JsonWriter& out, const Log& log, const UnitView& view) {
   if (view.template_id != Symbol::kNone) out.member("template", log.names[view.template_id]);
   if (view.place != Place::kField) out.member("place", view.place == Place::kBench ? "bench" : "gone");
   if (view.owner != UnitId::kNone) out.member("owner", log.unit_ids[view.owner]);
+  if (view.at) write_cell(out.key("at"), view.at);
   if (!view.variables.empty()) write_amounts(out.key("variables"), log, view.variables);
   out.member("hp", view.hp).member("max_hp", view.max_hp).key("resources").begin_object();
   for (const ResourceView& resource : view.resources) out.member(log.names[resource.name], resource.value);
@@ -106,6 +107,9 @@ class EventWriter {
       case Kind::kName: out_ << quoted(event.names[field.slot]); return;
       case Kind::kFlag: out_ << "true"; return;
       case Kind::kNumber: out_ << event.numbers[field.slot]; return;
+      case Kind::kCell: return write_packed_cell(event.numbers[field.slot]);
+      case Kind::kCells:
+        return write_details(event, "[]", [&](const Detail& detail) { write_packed_cell(detail.amount); });
       case Kind::kViews: out_ << views_json(log_, log_.views_of(event)); return;
       case Kind::kUnits: return write_details(event, "[]", [&](const Detail& detail) { out_ << quoted(detail.unit); });
       case Kind::kAmounts:
@@ -116,6 +120,11 @@ class EventWriter {
           out_ << R"({"name":)" << quoted(detail.name) << R"(,"amount":)" << detail.amount << '}';
         });
     }
+  }
+
+  void write_packed_cell(Fixed packed) {
+    const GridCell cell = GridCell::unpack(packed);
+    out_ << '[' << Fixed::from_whole(cell.x) << ',' << Fixed::from_whole(cell.y) << ']';
   }
 
   void write_details(const Event& event, std::string_view brackets, const auto& write_one) {
@@ -152,6 +161,8 @@ class EventWriter {
 
 }  // namespace
 
+void write_cell(JsonWriter& out, GridCell cell) { out.begin_array().value(cell.x).value(cell.y).end_array(); }
+
 void write_unit_members(JsonWriter& out, const Log& log, const UnitView& view) {
   write_condition(out, log, view);
   out.member("level", view.level);
@@ -183,6 +194,7 @@ void write_unit_results(JsonWriter& out, const Result& result) {
 void write_summary(JsonWriter& out, const Result& result) {
   out.member("outcome", result.outcome).member("reason", result.reason).member("rounds", result.rounds);
   write_unit_results(out.key("units"), result);
+  if (result.spoils.size() > 2) out.begin_raw().append(result.spoils, 1, result.spoils.size() - 2);
   out.member("digest", result.digest);
 }
 

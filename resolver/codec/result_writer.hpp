@@ -5,7 +5,7 @@
 
 namespace riposte {
 
-/// Writes `outcome`, `reason`, `rounds`, `units` and `digest` as members of the open object.
+/// Writes `outcome`, `reason`, `rounds`, `units`, any spoils and `digest` as members of the open object.
 void write_summary(JsonWriter& out, const Result& result);
 
 /// Writes the value of `units`.
@@ -22,5 +22,8 @@ void write_unit(JsonWriter& out, const Log& log, const UnitView& view);
 
 /// The same as members of the open object.
 void write_unit_members(JsonWriter& out, const Log& log, const UnitView& view);
+
+/// Writes `[x, y]`.
+void write_cell(JsonWriter& out, GridCell cell);
 
 }  // namespace riposte

@@ -55,6 +55,9 @@ class Sentence {
         if (field.domain == Domain::kListedWords) std::ranges::replace(name, '_', ' ');
         return name;
       }
+      case Kind::kCell: return cell_text(event_.numbers[field.slot]);
+      case Kind::kCells:
+        return joined(log_.details_of(event_), " ", [&](const Detail& d) { return cell_text(d.amount); });
       case Kind::kUnits: return joined(log_.details_of(event_), ", ", [&](const Detail& d) { return text(d.unit); });
       case Kind::kAmounts:
         return joined(log_.details_of(event_), ", ", [&](const Detail& d) { return span_of_time(d); });
@@ -73,6 +76,11 @@ class Sentence {
 
   std::string text(UnitId unit) const { return unit == UnitId::kNone ? "" : printable(log_.unit_ids[unit]); }
   std::string text(Symbol symbol) const { return printable(log_.names[symbol]); }
+
+  static std::string cell_text(Fixed packed) {
+    const GridCell cell = GridCell::unpack(packed);
+    return cell ? fmt::format("[{}, {}]", cell.x, cell.y) : "";
+  }
 
   std::string span_of_time(const Detail& part) const {
     std::string words = part.amount.text() + " " + text(part.name);
@@ -97,6 +105,7 @@ std::size_t indent_of(const Event& event) {
   switch (event.type) {
     case EventType::kBattleStart:
     case EventType::kBattleEnd:
+    case EventType::kWaveStart:
     case EventType::kRoundStart: return 0;
     case EventType::kTurnStart:
     case EventType::kDeclare:

@@ -22,7 +22,9 @@ inline constexpr auto kWords = std::to_array<std::string_view>({
     "rounds", "uses", "overflow", "division_by_zero", "negative_root", "bad_exponent", "hit_limit", "stack_limit",
     "buff_limit", "summon_limit", "extra_turn_limit", "forbidden", "charges", "forgotten", "absent", "cancelled",
     "switched", "fled", "dismissed", "source_lost", "left_field", "stolen", "skill_lost", "transformed", "team",
-    "enemies", "all", "surrender", "timeout",
+    "enemies", "all", "surrender", "timeout", "objective", "recovering", "waiting", "walk", "push", "pull", "teleport",
+    "place", "unit", "wall", "left_zone", "sprung", "wave_end", "homing", "straight", "piercing", "hit", "spent", "no_room",
+    "zone_limit", "projectile_limit",
 });
 // clang-format on
 

@@ -1,5 +1,7 @@
 #include "resolver/engine/asking.hpp"
 
+#include "resolver/battle/looking.hpp"
+#include "resolver/battle/paths.hpp"
 #include "resolver/battle/roster.hpp"
 #include "resolver/engine/choice.hpp"
 #include "resolver/engine/rounds.hpp"
@@ -10,27 +12,6 @@ namespace {
 
 using Kind = Question::Kind;
 
-/// While it lives, formulas log no warning and count no work.
-class Looking {
- public:
-  explicit Looking(Battle& battle)
-      : battle_(battle),
-        work_(std::exchange(battle.work, std::numeric_limits<std::int64_t>::min())),
-        was_looking_(std::exchange(battle.looking, true)) {}
-  Looking(const Looking&) = delete;
-  Looking& operator=(const Looking&) = delete;
-  ~Looking() {
-    battle_.work = work_;
-    battle_.looking = was_looking_;
-    battle_.stack.picks.clear();
-  }
-
- private:
-  Battle& battle_;
-  std::int64_t work_;
-  bool was_looking_;
-};
-
 Option skill_option(Battle& battle, UnitId id, const KnownSkill& known) {
   const Usability usability = examine(battle, id, known, 0, Breadth::kEvery);
   Option option{
@@ -40,6 +21,15 @@ Option skill_option(Battle& battle, UnitId id, const KnownSkill& known) {
     option.count = std::min<std::size_t>(usability.candidates.selector->count.value, option.targets.size());
   }
   battle.stack.picks.clear();
+  if (battle.aims_at_cell(*known.skill) && (usability || usability.hindrance == word("no_target"))) {
+    const Grid& grid = *battle.field.grid;
+    for (std::size_t place = 0; place < grid.walls.size(); ++place) {
+      const GridCell cell = grid.cell_at(place);
+      if (grid.is_floor(cell) && is_in_range(battle, known.skill->target, usability.context, cell))
+        option.cells.push_back(cell);
+    }
+    option.hindrance = Symbol::kNone;
+  }
   return option;
 }
 
@@ -47,7 +37,11 @@ void ask(Battle& battle, UnitId id, Kind kind) {
   Questions& questions = battle.questions;
   if (id == UnitId::kNone || !questions.commanded[index_of(battle.units[id].side)]) return;
   Question question{.turn = questions.asked + 1, .unit = id, .kind = kind};
-  if (std::ranges::count(options_of(battle, question), Symbol::kNone, &Option::hindrance) == 0) return;
+  const auto is_a_choice = [&](const Option& option) {
+    return option.hindrance == Symbol::kNone &&
+           (kind != Kind::kAct || option.skill != nullptr || !option.cells.empty());
+  };
+  if (std::ranges::none_of(options_of(battle, question), is_a_choice)) return;
   ++questions.asked;
   questions.open.push_back(std::move(question));
 }
@@ -66,11 +60,12 @@ void ask_for_replacements(Battle& battle) {
 void pose_questions(Battle& battle) {
   const Looking looking{battle};
   const Queue& queue = battle.queue;
+  if (battle.field.wave_due) return;
   if (is_time_to_replace(battle)) return ask_for_replacements(battle);
   if (queue.next == Queue::Step::kRoundStart && battle.rules->battle.choices == BattleRules::Choices::kRoundStart) {
     for (const SideState& side : battle.sides) {
       for (const UnitId id : side.members) {
-        if (battle.units[id].active()) ask(battle, id, Kind::kDeclare);
+        if (battle.units[id].active() && !battle.is_busy(id)) ask(battle, id, Kind::kDeclare);
       }
     }
   } else if (queue.next == Queue::Step::kNextTurn && battle.rules->has_cut_ins) {
@@ -97,6 +92,10 @@ std::vector<Option> options_of(Battle& battle, const Question& question) {
       options.push_back(skill_option(battle, question.unit, known));
   }
   if (question.kind == Kind::kCutIn) options.emplace_back();
+  if (question.kind == Kind::kAct && battle.field.grid != nullptr) {
+    find_reachable(battle, unit.at, battle.queue.has_moved ? 0 : stride_of(battle, question.unit));
+    options.push_back({.cells = battle.field.cells});
+  }
   return options;
 }
 

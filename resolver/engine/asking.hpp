@@ -8,11 +8,13 @@
 namespace riposte {
 
 struct Option {
-  /// Null for a replacement, and for letting a cut-in pass.
+  /// Null for a replacement, for walking or waiting, and for letting a cut-in pass.
   const Skill* skill = nullptr;
   /// None if it is usable.
   Symbol hindrance = Symbol::kNone;
   std::vector<UnitId> targets;
+  /// Where the skill can be aimed, or the unit can walk.
+  std::vector<GridCell> cells;
   /// How many of them a command may name.
   std::size_t count = 0;
   std::int32_t cooldown = 0;

@@ -2,8 +2,11 @@
 
 #include "resolver/battle/evaluate.hpp"
 #include "resolver/battle/events.hpp"
+#include "resolver/battle/movement.hpp"
+#include "resolver/battle/paths.hpp"
 #include "resolver/battle/skills.hpp"
 #include "resolver/battle/turns.hpp"
+#include "resolver/engine/undertakings.hpp"
 #include "resolver/engine/usability.hpp"
 
 namespace riposte {
@@ -49,30 +52,20 @@ const Skill* choose(Battle& battle, UnitId id) {
   return first ? first->context.skill : nullptr;
 }
 
-/// Those of the named targets that are still legal; with none, the skill's own choice.
-Slice choose_targets(Battle& battle, const Usability& usability, const Answer* answer) {
-  if (answer != nullptr) {
-    std::vector<UnitId>& picks = battle.stack.picks;
-    const auto first = picks.begin() + usability.candidates.units.begin;
-    auto kept = first;
-    for (const UnitId named : answer->targets) {
-      if (const auto found = std::find(kept, picks.end(), named); found != picks.end()) std::iter_swap(kept++, found);
-    }
-    if (kept != first) {
-      picks.erase(kept, picks.end());
-      return battle.stack.picks_from(usability.candidates.units.begin);
-    }
-  }
-  return narrow(battle, usability.candidates, usability.context);
-}
-
 void cast(Battle& battle, const Usability& usability, const Answer* answer = nullptr) {
-  start_cast(battle, usability.context, choose_targets(battle, usability, answer), Payment::kPaid);
+  Slice targets = answer != nullptr ? keep_named(battle, usability.candidates, answer->targets) : Slice{};
+  if (targets.empty()) targets = narrow(battle, usability.candidates, usability.context);
+  start_cast(battle, usability.context, targets, Payment::kPaid);
 }
 
-void skip(Battle& battle, UnitId id, Seq turn_start, Symbol reason) {
-  begin_event(battle, EventType::kSkip, turn_start, id).names[Event::kWord] = reason;
-  publish(battle);
+/// It needs no unit to aim at.
+void cast_at_cell(Battle& battle, const Usability& usability, GridCell cell) {
+  Context context = usability.context;
+  context.aim = cell;
+  battle.stack.picks.clear();
+  if (!is_in_range(battle, context.skill->target, context, cell))
+    return fizzle(battle, context, *context.skill, word("no_target"));
+  start_cast(battle, context, {}, Payment::kPaid);
 }
 
 /// Things may have changed since it was chosen.
@@ -82,37 +75,75 @@ void cast_chosen(Battle& battle, UnitId id, const Skill* skill, Seq cause, const
   if (known == nullptr) return fizzle(battle, Context::of(id, cause), *skill, word("forgotten"));
   const bool names_targets = answer != nullptr && !answer->targets.empty();
   const Usability usability = examine(battle, id, *known, cause, names_targets ? Breadth::kEvery : Breadth::kEnough);
+  if (answer != nullptr && answer->cell && (usability || usability.hindrance == word("no_target")))
+    return cast_at_cell(battle, usability, answer->cell);
   if (!usability) return fizzle(battle, Context::of(id, cause), *skill, usability.hindrance);
   cast(battle, usability, answer);
 }
 
-}  // namespace
-
-bool chooses_now(const Battle& battle, UnitId id) {
-  return !battle.stunned(battle.units[id]) &&
-         (battle.rules->battle.choices == BattleRules::Choices::kTurn || battle.queue.is_extra_turn);
+Deed obey(Battle& battle, UnitId id, const Answer& answer, Seq turn_start) {
+  if (answer.skill != nullptr) {
+    cast_chosen(battle, id, answer.skill, turn_start, &answer);
+  } else if (answer.cell) {
+    find_path(battle, battle.units[id].at, {answer.cell, 0});
+    travel(battle, Context::of(id, turn_start), id, stride_of(battle, id), word("walk"));
+    return Deed::kMoved;
+  } else if (!battle.queue.has_moved) {
+    skip(battle, id, turn_start, word("waiting"));
+  }
+  return Deed::kDone;
 }
 
-void act(Battle& battle, UnitId id, Seq turn_start) {
+Deed act_by_list(Battle& battle, UnitId id, Seq turn_start) {
+  if (battle.units[id].form->choose == Choose::kWeighted) {
+    if (const Skill* drawn = choose(battle, id)) {
+      cast_chosen(battle, id, drawn, turn_start, nullptr);
+      return Deed::kDone;
+    }
+  } else if (const std::optional<Usability> first = first_usable(battle, id, turn_start, Occasion::kAct)) {
+    cast(battle, *first);
+    return Deed::kDone;
+  }
+  if (approach(battle, id, turn_start)) return Deed::kMoved;
+  if (!battle.queue.has_moved) skip(battle, id, turn_start, word("no_usable_skill"));
+  return Deed::kDone;
+}
+
+}  // namespace
+
+bool chooses_now(Battle& battle, UnitId id) {
   const Unit& unit = battle.units[id];
-  if (battle.stunned(unit)) return skip(battle, id, turn_start, word("stunned"));
-  if (!chooses_now(battle, id))
-    return cast_chosen(battle, id, battle.queue.paces[id].declared, turn_start,
-                       answer_of(battle.questions.declared, id));
-  if (const Answer* answer = answer_of(battle.questions.open, id))
-    return cast_chosen(battle, id, answer->skill, turn_start, answer);
-  if (unit.form->choose == Choose::kWeighted) return cast_chosen(battle, id, choose(battle, id), turn_start, nullptr);
-  const std::optional<Usability> first = first_usable(battle, id, turn_start, Occasion::kAct);
-  if (!first) return skip(battle, id, turn_start, word("no_usable_skill"));
-  cast(battle, *first);
+  if (battle.stunned(unit) || battle.is_busy(id)) return false;
+  if (battle.rules->battle.choices == BattleRules::Choices::kTurn || battle.queue.is_extra_turn) return true;
+  // A unit that declared nothing may still walk, or follow its behaviour.
+  return battle.queue.paces[id].declared == nullptr &&
+         (battle.field.grid != nullptr || unit.form->behaviour != nullptr);
+}
+
+Deed act(Battle& battle, UnitId id, Seq turn_start) {
+  const Unit& unit = battle.units[id];
+  if (chooses_now(battle, id)) {
+    if (const Answer* answer = answer_of(battle.questions.open, id)) return obey(battle, id, *answer, turn_start);
+    return unit.form->behaviour != nullptr ? follow_behaviour(battle, id, *unit.form->behaviour, turn_start)
+                                           : act_by_list(battle, id, turn_start);
+  }
+  if (battle.is_busy(id)) {
+    carry_on(battle, id, turn_start);
+  } else if (battle.stunned(unit)) {
+    skip(battle, id, turn_start, word("stunned"));
+  } else {
+    cast_chosen(battle, id, battle.queue.paces[id].declared, turn_start, answer_of(battle.questions.declared, id));
+  }
+  return Deed::kDone;
 }
 
 void declare_choices(Battle& battle) {
   battle.questions.declared = battle.questions.open;
   for (const SideState& side : battle.sides) {
     for (const UnitId id : side.members) {
-      if (!battle.units[id].active()) continue;
+      if (!battle.units[id].active() || battle.is_busy(id)) continue;
       const Answer* answer = answer_of(battle.questions.declared, id);
+      if (answer == nullptr && battle.units[id].form->behaviour != nullptr) continue;
       battle.queue.paces[id].declared = answer != nullptr ? answer->skill : choose(battle, id);
     }
   }
@@ -130,7 +161,7 @@ UnitId next_to_cut_in(Battle& battle) {
   battle.ranked.clear();
   for (const UnitId id : battle.unit_ids()) {
     const Unit& unit = battle.units[id];
-    if (!unit.active() || battle.stunned(unit) || battle.queue.paces[id].has_cut_in) continue;
+    if (!unit.active() || battle.stunned(unit) || battle.queue.paces[id].has_cut_in || battle.is_busy(id)) continue;
     if (first_usable(battle, id, 0, Occasion::kCutIn)) battle.ranked.emplace_back(-order_key(battle, id), id);
     battle.stack.picks.clear();
   }

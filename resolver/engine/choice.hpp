@@ -1,14 +1,14 @@
 #pragma once
 
-#include "resolver/battle/battle.hpp"
+#include "resolver/engine/behaviour.hpp"
 
 namespace riposte {
 
-/// A unit's act: it casts the skill that it declared or now chooses, or skips.
-void act(Battle& battle, UnitId id, Seq turn_start);
+/// A unit's act: it casts the skill that it declared or now chooses, walks, or skips.
+Deed act(Battle& battle, UnitId id, Seq turn_start);
 
 /// Whether the unit whose act it is has its choice still to make.
-bool chooses_now(const Battle& battle, UnitId id);
+bool chooses_now(Battle& battle, UnitId id);
 
 /// Has each unit on the field choose its skill for the round. Nothing is logged yet.
 void declare_choices(Battle& battle);

@@ -3,6 +3,7 @@
 #include "resolver/battle/buffs.hpp"
 #include "resolver/battle/roster.hpp"
 #include "resolver/battle/skills.hpp"
+#include "resolver/battle/zones.hpp"
 
 namespace riposte {
 namespace {
@@ -45,6 +46,7 @@ void count_down_round(Battle& battle, Seq round_start) {
       if (runs_out(unit.summoning.left.rounds)) leave(battle, context, id, Place::kGone, word("expired"));
     }
   }
+  count_down_zones(battle, context);
   for (std::size_t i = 0; i < battle.wide_buffs.size();) {
     const InstanceId id = battle.wide_buffs[i].instance;
     if (runs_out(battle.instances[id].left.rounds)) {

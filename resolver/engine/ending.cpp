@@ -34,10 +34,28 @@ void end_battle(Battle& battle, Symbol outcome, Symbol reason) {
   event.names[Event::kWord] = reason;
 }
 
+void check_objectives(Battle& battle) {
+  const Encounter& encounter = *battle.field.encounter;
+  const Context context = Context::of(UnitId{});
+  ++battle.epoch;
+  if (encounter.defeat && holds(battle, *encounter.defeat, context))
+    return end_battle(battle, word("enemy"), word("objective"));
+  if (encounter.victory && holds(battle, *encounter.victory, context))
+    end_battle(battle, word("party"), word("objective"));
+}
+
 void check_for_defeat(Battle& battle) {
   const bool party_stands = battle.side(Side::kParty).fighters > 0;
   const bool enemy_stands = battle.side(Side::kEnemy).fighters > 0;
   if (party_stands && enemy_stands) return;
+  if (const Encounter* encounter = battle.field.encounter) {
+    const bool more_waves = std::cmp_less_equal(battle.field.wave, encounter->waves.size());
+    battle.field.wave_due = party_stands && more_waves;
+    if (party_stands && (more_waves || encounter->only_by_victory)) return;
+    // The enemy has not fallen while it has waves to come.
+    if (more_waves)
+      return end_battle(battle, word("enemy"), has_fled(battle, Side::kParty) ? word("fled") : word("defeat"));
+  }
   if (!party_stands && !enemy_stands)
     return end_battle(battle, outcome_by(battle, battle.rules->battle.when_both_fall), word("defeat"));
   const bool fled = has_fled(battle, party_stands ? Side::kEnemy : Side::kParty);

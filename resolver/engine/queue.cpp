@@ -2,6 +2,7 @@
 
 #include "resolver/battle/events.hpp"
 #include "resolver/battle/joining.hpp"
+#include "resolver/battle/projectiles.hpp"
 #include "resolver/battle/roster.hpp"
 #include "resolver/battle/views.hpp"
 #include "resolver/engine/asking.hpp"
@@ -10,6 +11,7 @@
 #include "resolver/engine/ending.hpp"
 #include "resolver/engine/rounds.hpp"
 #include "resolver/engine/stack.hpp"
+#include "resolver/engine/waves.hpp"
 
 namespace riposte {
 namespace {
@@ -18,7 +20,13 @@ using Step = Queue::Step;
 
 Step go_to_next_turn(Battle& battle) {
   if (battle.rules->has_cut_ins && cut_in(battle)) return Step::kNextTurn;
-  if (start_turn(battle)) return Step::kAct;
+  return start_turn(battle) ? Step::kAct : Step::kFlight;
+}
+
+Step end_round(Battle& battle) {
+  if (fly_projectiles(battle)) return Step::kFlight;
+  // What has heard them fly comes before the round's end.
+  if (!battle.stack.idle()) return Step::kFlight;
   begin_event(battle, EventType::kRoundEnd, battle.queue.round_start);
   publish(battle);
   return Step::kRoundCountdown;
@@ -31,9 +39,10 @@ Step go_on_with_turn(Battle& battle) {
   const bool counts = !queue.is_extra_turn || battle.rules->battle.extra_turns_count_down;
   switch (queue.next) {
     case Step::kAct:
-      if (counts) ++actor.acts;
-      act(battle, queue.actor, queue.turn_start);
-      return Step::kTurnEnd;
+      if (counts && !queue.has_moved) ++actor.acts;
+      if (act(battle, queue.actor, queue.turn_start) == Deed::kDone) return Step::kTurnEnd;
+      queue.has_moved = true;
+      return Step::kAct;
     case Step::kTurnEnd:
       begin_event(battle, EventType::kTurnEnd, queue.turn_start, queue.actor);
       publish(battle);
@@ -44,15 +53,23 @@ Step go_on_with_turn(Battle& battle) {
 
 /// Gives the step after it.
 Step take_step(Battle& battle) {
+  if (battle.field.wave_due) {
+    start_wave(battle);
+    return battle.queue.next;
+  }
   if (battle.may_have_gaps && is_time_to_replace(battle)) {
     replace_the_fallen(battle);
     return battle.queue.next;
   }
   switch (battle.queue.next) {
     case Step::kBattleStart: raise_reactions(battle, 0); return Step::kNewRound;
-    case Step::kNewRound: open_round(battle); return Step::kRoundStart;
+    case Step::kNewRound:
+      open_round(battle);
+      respawn_the_dead(battle);
+      return Step::kRoundStart;
     case Step::kRoundStart: start_round(battle); return Step::kNextTurn;
     case Step::kNextTurn: return go_to_next_turn(battle);
+    case Step::kFlight: return end_round(battle);
     case Step::kRoundCountdown:
       count_down_round(battle, battle.queue.round_start);
       return battle.round < battle.rules->battle.max_rounds ? Step::kNewRound : Step::kRoundLimit;
@@ -61,8 +78,9 @@ Step take_step(Battle& battle) {
   }
 }
 
-void finish_step(Battle& battle) {
-  if (battle.stack.idle() && !battle.roster_changed) return;
+/// Says whether anyone died, returned, came or went.
+bool run_reactions(Battle& battle) {
+  if (battle.stack.idle() && !battle.roster_changed) return false;
   run_stack(battle);
   const bool roster_changed = battle.roster_changed;
   while (battle.roster_changed) {
@@ -72,7 +90,13 @@ void finish_step(Battle& battle) {
   battle.stack.reactions_run = 0;
   battle.stack.cut = false;
   battle.drafts.resize(1);
-  if (!roster_changed) return;
+  return roster_changed;
+}
+
+void finish_step(Battle& battle) {
+  const bool roster_changed = run_reactions(battle);
+  if (battle.field.encounter != nullptr && !battle.over()) check_objectives(battle);
+  if (!roster_changed || battle.over()) return;
   battle.may_have_gaps = battle.has_bench;
   check_for_defeat(battle);
 }
@@ -88,7 +112,7 @@ void until_work_limit(Battle& battle, const auto& work) {
 }  // namespace
 
 Battle new_battle(const Setup& setup, const Dice& dice) {
-  Battle battle{.setup = &setup, .rules = setup.rules.get(), .dice = dice};
+  Battle battle{.setup = &setup, .rules = setup.rules.get(), .dice = dice, .first_dice = dice};
   // It comes first, though what it shows is known only after the starting buffs, which may warn.
   begin_event(battle, EventType::kBattleStart, 0);
   add_sides(battle);

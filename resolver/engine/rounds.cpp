@@ -92,6 +92,7 @@ void start_round(Battle& battle) {
 bool start_turn(Battle& battle) {
   Queue& queue = battle.queue;
   queue.actor = next_actor(battle);
+  queue.has_moved = false;
   if (battle.rules->has_cut_ins) {
     for (Pace& pace : queue.paces) pace.has_cut_in = false;
   }

@@ -39,13 +39,14 @@ void start_reaction(Battle& battle) {
   if (stack.reactions_run++ >= battle.rules->battle.max_chain) return cut_chain(battle, reaction, context);
 
   Frame& frame = stack.push(context, reaction.trigger->actions, {});
-  frame.is_step = true;
+  frame.is_step = frame.self_by_default = true;
   if (!has_fired) fire(battle, reaction, frame.context);
 }
 
 void interrupt(Battle& battle, Frame& frame) {
   const Unit& caster = battle.units[frame.context.self()];
-  frame.interrupted = frame.context.skill != nullptr;
+  // A projectile does not depend on its caster.
+  frame.interrupted = frame.context.skill != nullptr && frame.context.frozen == UnitId::kNone;
   frame.was_active = caster.active();
   frame.was_stunned = battle.stunned(caster);
   release(battle, battle.stack.immediate, frame.immediate_floor);
@@ -83,7 +84,7 @@ void begin_hit(Battle& battle, Frame& frame, const Action& action) {
   --frame.hits_left;
   battle.stack.picks.resize(frame.picks_floor);
   const bool by_default = action.to.kind == Selector::Kind::kDefault;
-  if (action.reach == Action::Reach::kOnce || (by_default && frame.defaults.empty())) {
+  if (action.reach == Action::Reach::kOnce || (by_default && frame.self_by_default)) {
     frame.remaining = battle.stack.pick(frame.context.self());
   } else {
     frame.remaining = by_default ? frame.defaults : select(battle, action.to, frame.context);

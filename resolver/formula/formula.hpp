@@ -54,10 +54,13 @@ enum class Op : std::uint8_t {
   // All that follow read the battle, but for the constant.
   kConstant, kRoundNumber, kUnit, kQuantity, kHp, kShield, kLevel, kResource, kHasBuff, kStacks, kUnitHasTag,
   kVariable, kRow, kSlot, kOnField, kSummoned, kDiedAt, kGauge, kHasState, kHasSkill, kCooldown, kCharges,
+  kColumn, kLine, kFromHome, kBusy, kWave, kRoundsDone,
   kBuffStacks, kBuffValue, kBuffTurns, kBuffRounds, kBuffUses, kLet,
   kSkillField, kSkillRank, kSkillHasTag, kEventSkillField,
   // Replace their keys, or a tag that is known only now.
   kTableOfOne, kTableOfTwo, kUnitHasTagOnTop,
+  // Pop two units.
+  kDistance, kInSight, kThreat,
   // Make `Who::kOwner` the owner of `who`.
   kBindOwner,
   // Push a total; then make `Who::kEach` the next of a pool, or skip `index` instructions.

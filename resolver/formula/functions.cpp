@@ -8,7 +8,7 @@ namespace riposte::formula {
 namespace {
 
 struct Function {
-  enum class Shape : std::uint8_t { kUnary, kBinary, kTwoOrMore, kClamp, kQuery };
+  enum class Shape : std::uint8_t { kUnary, kBinary, kTwoOrMore, kClamp, kQuery, kOfTwoUnits };
 
   std::string_view name;
   Shape shape;
@@ -46,6 +46,9 @@ constexpr auto kFunctions = std::to_array<Function>({
     {"has_skill", kQuery, Op::kHasSkill, "has_skill(unit, 'id')"},
     {"cooldown", kQuery, Op::kCooldown, "cooldown(unit, 'skill')"},
     {"charges", kQuery, Op::kCharges, "charges(unit, 'skill')"},
+    {"distance", kOfTwoUnits, Op::kDistance, "distance(unit, unit)"},
+    {"in_sight", kOfTwoUnits, Op::kInSight, "in_sight(unit, unit)"},
+    {"threat", kOfTwoUnits, Op::kThreat, "threat(holder, toward)"},
 });
 
 /// max(low, min(x, high)), with the three still evaluated from left to right.
@@ -80,6 +83,11 @@ Expression Compiler::call(std::string_view function) {
     return unknown("function", function, known);
   }
   if (!found->takes(arguments.size())) return fault(fmt::format("wrong number of arguments: write {}", found->usage));
+  if (found->shape == kOfTwoUnits) {
+    for (Expression& argument : arguments) argument = typed(std::move(argument), Type::kUnit);
+    if (arguments[0].type == Type::kFaulty || arguments[1].type == Type::kFaulty) return constant(kZero, Type::kFaulty);
+    return binary(found->op, std::move(arguments[0]), arguments[1]);
+  }
   if (found->shape == kQuery) return query(found->op, found->usage, arguments);
   if ((found->op == Op::kChance || found->op == Op::kRandom) && !scope_.dice) {
     return fault(

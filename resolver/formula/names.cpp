@@ -16,13 +16,17 @@ constexpr auto kUnitBuiltins = std::to_array<NamedOp>({{"hp", Op::kHp},
                                                        {"on_field", Op::kOnField},
                                                        {"summoned", Op::kSummoned},
                                                        {"died_at", Op::kDiedAt},
-                                                       {"gauge", Op::kGauge}});
+                                                       {"gauge", Op::kGauge},
+                                                       {"x", Op::kColumn},
+                                                       {"y", Op::kLine},
+                                                       {"from_home", Op::kFromHome},
+                                                       {"busy", Op::kBusy}});
 
 constexpr auto kBuffBuiltins = std::to_array<NamedOp>(
     {{"stacks", Op::kBuffStacks}, {"turns", Op::kBuffTurns}, {"rounds", Op::kBuffRounds}, {"uses", Op::kBuffUses}});
 
-constexpr auto kRoots =
-    std::to_array<std::string_view>({"self", "target", "caster", "owner", "event", "buff", "skill", "battle", "round"});
+constexpr auto kRoots = std::to_array<std::string_view>(
+    {"self", "target", "caster", "owner", "event", "buff", "skill", "battle", "round", "rounds_done", "wave"});
 
 void extend(std::vector<std::string_view>& names, std::span<const std::string_view> more) {
   names.insert(names.end(), more.begin(), more.end());
@@ -66,6 +70,8 @@ Expression Compiler::builtin_name(std::string_view root, Path rest) {
   if (root == "skill") return skill_member(rest, false);
   if (root == "battle") return battle_member(rest);
   if (root == "round") return ending(load({.op = Op::kRoundNumber}), rest);
+  if (root == "wave") return ending(load({.op = Op::kWave}), rest);
+  if (root == "rounds_done") return ending(load({.op = Op::kRoundsDone}), rest);
   if (root == "true" || root == "false") return ending(constant(Fixed::from_bool(root == "true")), rest);
   if (root != "amount" && root != "stage") return unknown_root(root, rest);
   const NameTable* stages = scope_.anywhere ? &vocabulary_.stages : scope_.earlier_stages;

@@ -33,6 +33,9 @@ struct Vocabulary {
   NameTable buffs;
   NameTable items;
   NameTable templates;
+  NameTable behaviours;
+  NameTable loot;
+  NameTable encounters;
   NameTable constants;
   NameTable formulas;
   NameTable tables;

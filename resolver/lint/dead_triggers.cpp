@@ -16,6 +16,10 @@ EventMask fully_known(const Ruleset& rules) {
   EventMask known = mask_of(kDamage, kHeal, kRevive, kDeath, kCast, kHit, kVariable, kBuffChanged, kExtraTurn,
                             kTurnShifted, kSummon, kReposition);
   const bool costs = std::ranges::any_of(rules.skills, [](const Skill& skill) { return !skill.cost.empty(); });
+  // An interrupt may give HP back.
+  if (costs && rules.has_timing) known &= ~mask_of(kHeal);
+  const auto respawns = [](const UnitSpec& spec) { return spec.respawn.times > 0; };
+  if (!rules.encounters.empty() || std::ranges::any_of(rules.templates, respawns)) known &= ~mask_of(kRevive);
   if (!costs) known |= mask_of(kResource, kHpPaid);
   if (rules.battle.choices == BattleRules::Choices::kTurn) known |= mask_of(kDeclare);
   if (!rules.has_cut_ins) known |= mask_of(kCutIn);

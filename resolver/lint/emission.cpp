@@ -67,6 +67,7 @@ struct Walk {
         emission.relations = relate(standing(action.by), standing(action.to));
     }
     if (action.reach != Action::Reach::kOnce) defaults = standing(action.to);
+    if (!effects.lands_on_to) defaults = kAnyRelation;
     if ((effects.events & mask_of(EventType::kDamage)) != 0)
       std::tie(event_source, event_target) = std::pair{standing(action.by), defaults};
     for (const ActionList* nested : effects.nested) follow(*nested, out, budget);
@@ -76,6 +77,7 @@ struct Walk {
     origin.skill = &skill;
     origin.acting = nullptr;
     origin.via.push_back(&skill);
+    if (skill.area || skill.aim == Skill::Aim::kCell) targets = kAnyRelation;
     defaults = targets;
     for (const EventType type : {EventType::kCast, EventType::kHit, EventType::kMiss, EventType::kFizzle}) {
       if (!budget.spend()) return;
@@ -145,7 +147,7 @@ class PartialRun {
           never ? kZero
                 : (operand && now.op != Op::kChance ? Value{apply_unary(now.op, *operand, math)} : std::nullopt));
     } else {
-      const bool pops_two = now.op == Op::kTableOfTwo;
+      const bool pops_two = now.op == Op::kTableOfTwo || (now.op >= Op::kDistance && now.op <= Op::kThreat);
       const bool pops_one = now.op == Op::kTableOfOne || now.op == Op::kUnitHasTagOnTop || now.op == Op::kStoreArgument;
       stack.resize(stack.size() - (now.op == Op::kClamp ? 3 : (pops_two ? 2 : int{pops_one})));
       if (now.op != Op::kStoreArgument && now.op != Op::kBindOwner) stack.push_back(read(now));

@@ -58,20 +58,27 @@ void warn_of_unreachable(const Ruleset& rules, Faults& warnings) {
   Reach reach{rules};
   reach.start_at_each(rules.templates, always);
   reach.start_at_each(rules.items, always);
+  reach.start_at_each(rules.encounters, always);
   reach.start_at_each(rules.attributes, always);
   // With no templates, every unit is written out in its request, which may name any skill or passive.
   if (rules.templates.empty()) {
     reach.start_at_each(rules.skills, always);
+    reach.start_at_each(rules.behaviours, always);
+    reach.start_at_each(rules.loot, always);
     reach.start_at_each(rules.buffs, does_something_as_a_passive);
   }
   constexpr std::string_view kOnlyByRequest =
       "no template, item or action leads to it, so only a request that names it can use it";
   reach.warn_of_the_rest(rules.skills, warnings, kOnlyByRequest);
   reach.warn_of_the_rest(rules.buffs, warnings, kOnlyByRequest);
+  reach.warn_of_the_rest(rules.behaviours, warnings, kOnlyByRequest);
+  reach.warn_of_the_rest(rules.loot, warnings, kOnlyByRequest);
 
-  // What those two use is not reported again.
+  // What those use is not reported again.
   reach.start_at_each(rules.skills, always);
   reach.start_at_each(rules.buffs, always);
+  reach.start_at_each(rules.behaviours, always);
+  reach.start_at_each(rules.loot, always);
   constexpr std::string_view kUnused = "nothing uses it";
   reach.warn_of_the_rest(rules.damage_types, warnings, kUnused);
   reach.warn_of_the_rest(rules.resources, warnings, kUnused);

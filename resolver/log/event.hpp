@@ -50,6 +50,22 @@ enum class EventType : std::uint8_t {
   kHpPaid,
   kVariable,
   kAdjusted,
+  kWindup,
+  kChannel,
+  kInterrupt,
+  kMove,
+  kCollide,
+  kZoneAdded,
+  kZoneRemoved,
+  kProjectile,
+  kProjectileMoved,
+  kImpact,
+  kProjectileEnded,
+  kDecision,
+  kThreat,
+  kWaveStart,
+  kSpawn,
+  kCue,
   kCount,
 };
 
@@ -84,6 +100,11 @@ struct Event {
     kRank = 0,
     kCooldown = 1,
     kCharges = 2,
+    kTurns = 0,
+    kResumes = 0,
+    kTrap = 2,
+    kForgets = 2,
+    kCell = 3,
   };
 
   EventType type = EventType::kBattleStart;

@@ -23,7 +23,19 @@ enum class Domain : std::uint8_t {
 
 /// One field of an event type. The JSON, the digest, the stored form, formulas and the schema all follow from it.
 struct EventField {
-  enum class Kind : std::uint8_t { kSource, kTarget, kName, kNumber, kFlag, kUnits, kBreakdown, kAmounts, kViews };
+  enum class Kind : std::uint8_t {
+    kSource,
+    kTarget,
+    kName,
+    kNumber,
+    kFlag,
+    kCell,
+    kCells,
+    kUnits,
+    kBreakdown,
+    kAmounts,
+    kViews
+  };
 
   std::string_view name;
   Kind kind;
@@ -39,6 +51,9 @@ struct EventField {
   bool digested = true;
 };
 
+/// Its `targets` stand for a `target`.
+constexpr bool lists_targets(EventType type) { return type == EventType::kCast || type == EventType::kWindup; }
+
 struct EventSpec {
   EventType type;
   std::string_view name;
@@ -53,8 +68,7 @@ struct EventSpec {
   const EventField* find(std::string_view field_name) const;
   bool has(EventField::Kind kind) const;
   bool has_source() const { return has(EventField::Kind::kSource); }
-  /// A cast's `targets` count.
-  bool has_target() const { return has(EventField::Kind::kTarget) || type == EventType::kCast; }
+  bool has_target() const { return has(EventField::Kind::kTarget) || lists_targets(type); }
 };
 
 /// In the order of `EventType`.
@@ -73,6 +87,7 @@ inline bool is_shown(const EventField& field, const Event& event) {
     case EventField::Kind::kSource: return event.source != UnitId::kNone;
     case EventField::Kind::kTarget: return event.target != UnitId::kNone;
     case EventField::Kind::kName: return event.names[field.slot] != Symbol::kNone;
+    case EventField::Kind::kCell:
     case EventField::Kind::kFlag:
     case EventField::Kind::kNumber: return event.numbers[field.slot] != field.absent;
     default: return !event.details.empty();

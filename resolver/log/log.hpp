@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "resolver/core/grid_cell.hpp"
 #include "resolver/log/event.hpp"
 
 namespace riposte {
@@ -50,6 +51,7 @@ struct UnitView {
   Symbol template_id = Symbol::kNone;
   Place place = Place::kField;
   UnitId owner = UnitId::kNone;
+  GridCell at;
   std::int32_t row = 1;
   std::int32_t slot = 0;
   std::int32_t level = 1;

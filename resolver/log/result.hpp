@@ -30,6 +30,8 @@ struct Result {
   int rounds = 0;
   std::vector<UnitResult> units;
   std::string digest;
+  /// A JSON object with any of `score`, `rewards` and `survivors`, or empty. It is outside the digest.
+  std::string spoils;
   Log log;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/rules/unit.hpp"
+#include "resolver/rules/encounter.hpp"
 
 namespace riposte {
 
@@ -42,6 +42,21 @@ struct Verdict {
   }
 };
 
+struct ThreatRules {
+  static constexpr std::string_view kName = "threat";
+  static constexpr std::string_view kDoc =
+      "What feeds each unit's threat table, which formulas read with `threat(holder, toward)`.";
+
+  Fixed damage = kOne;
+  Fixed healing;
+
+  void describe(auto& field) {
+    field.optional("damage", damage, "For each point that an enemy deals it, shields included. Default: 1.");
+    field.optional("healing", healing,
+                   "For each point that an enemy heals on a unit that it minds already. Default: 0.");
+  }
+};
+
 struct BattleRules {
   static constexpr std::string_view kName = "battle";
   static constexpr std::string_view kDoc = "How rounds run and how the battle ends.";
@@ -64,6 +79,12 @@ struct BattleRules {
   Verdict when_both_fall;
   std::vector<const Buff*> passives;
   WideBuffs buffs;
+  const Encounter* encounter = nullptr;
+  Formula move{kOne};
+  std::optional<ThreatRules> threat;
+  std::vector<ScoreRule> score;
+  std::optional<Formula> level_curve;
+  std::int32_t max_level = limits::kCount;
 
   bool uses_gauge() const { return order.mode == TurnOrder::Mode::kGauge; }
 
@@ -92,6 +113,16 @@ struct BattleRules {
     field.optional("passives", passives, "Passives that every unit has, after its own.");
     field.optional("buffs", buffs,
                    "Buffs with `covers` that the battle starts with, as if added to the party's first unit.");
+    field.optional("encounter", encounter, "For requests that name none, such as an arena's.");
+    field.optional("move", move, "On a grid: how many cells a unit may walk in a turn. Default: 1.",
+                   field.scope().without_dice());
+    field.optional("threat", threat, "Default: only the `threat` action feeds the tables.");
+    field.optional("score", score, "Gives the result a `score`.");
+    Scope curve = field.scope().without_dice();
+    const std::vector<std::string_view> level{"level"};
+    curve.lets = &level;
+    field.optional("level_curve", level_curve, "The experience that it takes to go from `level` to the next.", curve);
+    field.optional("max_level", whole(max_level, 1), "Rewards raise nobody past it.");
   }
 };
 

@@ -65,6 +65,7 @@ struct Buff : Definition {
   bool dispellable = true;
   bool survives_death = false;
   bool ends_on_leave = false;
+  bool carries_over = false;
 
   Symbol pointer = Symbol::kNone;
   Ears ears;
@@ -118,6 +119,8 @@ struct Buff : Definition {
                    "With `false`, only an action that names it can remove, change or copy it.");
     field.optional("survives_death", survives_death, "Death does not take it.");
     field.optional("ends_on_leave", ends_on_leave, "It ends when its bearer leaves the field.");
+    field.optional("carries_over", carries_over,
+                   "The party keeps it from one wave to the next, and in a result's `survivors`.");
   }
 };
 

@@ -35,6 +35,7 @@ void index_states(Ruleset& rules) {
     const States bit = state_at(i);
     const auto add_if = [&](bool holds, States& states) { states = holds ? states | bit : states; };
     add_if(state.stuns, rules.stunning);
+    add_if(state.roots, rules.rooting);
     add_if(state.hides, rules.steering.hiding);
     add_if(state.draws, rules.steering.drawing);
     add_if(state.fixates, rules.steering.fixating);
@@ -54,6 +55,7 @@ void link(Ruleset& rules, const RulesetFaults& faults) {
   rules.buff_named.resize(rules.symbols.size());
   for (const Skill& skill : rules.skills) {
     rules.skill_named[skill.id] = &skill;
+    rules.has_timing |= skill.timing.any();
     rules.has_cut_ins |= skill.cut_in;
     check_stacks(skill.actions, faults);
   }
@@ -63,6 +65,8 @@ void link(Ruleset& rules, const RulesetFaults& faults) {
     index_buff(buff);
     for (const Trigger& trigger : buff.triggers) check_stacks(trigger.actions, faults);
   }
+  const auto gives_xp = [](const UnitSpec& spec) { return spec.xp_reward != nullptr; };
+  rules.has_rewards = rules.battle.level_curve || !rules.loot.empty() || std::ranges::any_of(rules.templates, gives_xp);
   index_states(rules);
   link_quantities(rules, faults);
   link_casts(rules, faults);

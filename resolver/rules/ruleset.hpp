@@ -51,6 +51,9 @@ struct Ruleset {
   Section<Buff> buffs;
   Section<Item> items;
   Section<UnitSpec> templates;
+  Section<Behaviour> behaviours;
+  Section<LootTable> loot;
+  Section<Encounter> encounters;
   BattleRules battle;
 
   /// By symbol: the skill or buff of that id, or null.
@@ -62,6 +65,9 @@ struct Ruleset {
   bool live_caps = false;
   States stunning = States::kStun;
   Steering steering;
+  States rooting = States::kNone;
+  bool has_timing = false;
+  bool has_rewards = false;
   bool has_cut_ins = false;
   bool has_bound_buffs = false;
 
@@ -82,7 +88,10 @@ struct Ruleset {
     field.optional("skills", skills, "By id.");
     field.optional("buffs", buffs, "By id.");
     field.optional("items", items, "By id.");
+    field.optional("behaviours", behaviours, "By id: behaviour trees, for templates to share.");
+    field.optional("loot", loot, "By id.");
     field.optional("templates", templates, "By id.");
+    field.optional("encounters", encounters, "By id.");
     field.optional("battle", battle, "How rounds run.");
     field.labels(unread);
   }

@@ -31,6 +31,8 @@ struct Selector {
   std::optional<Formula> highest;
   bool random = false;
   std::optional<Formula> weight;
+  std::optional<Formula> range;
+  bool sight = true;
   Among among = Among::kField;
   Count count;
   /// None, or the selector to use when this one finds nobody.
@@ -53,6 +55,7 @@ struct Selector {
     field.optional("random", random, "Picks at random, each unit at most once.");
     field.optional("count", count, "How many. It is 1 with `lowest`, `highest` or `random`, and required without.");
     field.optional("weight", weight, "With `random`: each candidate's share of the chance. Default: 1.", candidate);
+    describe_range(field, field.scope().with_target(false));
     bool dead = false;
     bool bench = false;
     field.optional("dead", dead, "The pool holds the dead in place of the living.");
@@ -64,6 +67,12 @@ struct Selector {
     field.check(int{field.has("lowest")} + int{field.has("highest")} + int{random} <= 1, "",
                 "give only one of 'lowest', 'highest' and 'random'");
     field.check(ranks() || field.has("count"), "count", "'count' is required without 'lowest', 'highest' or 'random'");
+  }
+
+  void describe_range(auto& field, const Scope& scope) {
+    field.optional("range", range, "On a grid: only units within this many steps of `self`.", scope);
+    field.optional("sight", sight, "With `range`: no wall may stand between them. Default: `true`.");
+    field.check(range || !field.has("sight"), "sight", "'sight' needs 'range'");
   }
 };
 

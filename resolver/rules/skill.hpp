@@ -2,7 +2,9 @@
 
 #include "resolver/rules/action.hpp"
 #include "resolver/rules/definition.hpp"
+#include "resolver/rules/space.hpp"
 #include "resolver/rules/state.hpp"
+#include "resolver/rules/timing.hpp"
 
 namespace riposte {
 
@@ -20,6 +22,9 @@ struct Skill : Definition {
   static constexpr std::string_view kName = "skill";
   static constexpr std::string_view kDoc = "What a unit does with its turn, or a `cast` action casts.";
 
+  enum class Aim : std::uint8_t { kUnit, kCell };
+  static constexpr auto kAimNames = std::to_array<std::string_view>({"unit", "cell"});
+
   Selector target{.kind = Selector::Kind::kPool, .count = {1}};
   Cost cost;
   std::int32_t cooldown = 0;
@@ -36,6 +41,9 @@ struct Skill : Definition {
   std::int32_t charges = 0;
   std::int32_t recharge = 0;
   std::vector<const Buff*> passives;
+  Aim aim = Aim::kUnit;
+  std::optional<Area> area;
+  Timing timing;
 
   /// The states under which it can't be cast.
   States forbidden_by = States::kNone;
@@ -68,7 +76,25 @@ struct Skill : Definition {
     field.optional("passives", passives,
                    "Buffs that a unit bears while it knows the skill. Their `applied` and `removed` triggers run as it "
                    "is gained and lost.");
+    describe_battlefield(field, looking);
     field.labels(tags);
+  }
+
+ private:
+  void describe_battlefield(auto& field, const Scope& looking) {
+    target.describe_range(field, looking);
+    for (Selector* outer = &target; field.has("range") && !outer->otherwise.empty();
+         outer = &outer->otherwise.front()) {
+      outer->otherwise.front().range = target.range;
+      outer->otherwise.front().sight = target.sight;
+    }
+    field.optional(
+        "aim", choice(aim, kAimNames),
+        "A skill aimed at a `cell` lands there even if its target has left, and a command can name any cell in range.");
+    field.check(aim == Aim::kUnit || target.range, "aim", "a skill that is aimed at a cell needs 'range'");
+    field.optional("area", area, "On a grid, its targets are whoever stands in this area when it lands.", looking);
+    timing.describe(field);
+    field.check(!cut_in || !timing.any(), "cut_in", "a cut-in has no 'windup', 'channel' or 'recovery'");
   }
 };
 

@@ -24,6 +24,8 @@ struct State : Definition {
   bool draws = false;
   bool fixates = false;
   bool swaps_sides = false;
+  bool roots = false;
+  std::optional<Fixed> interrupts;
 
   void describe(auto& field) {
     field.optional("stuns", stuns, "The unit counts as stunned.");
@@ -33,6 +35,10 @@ struct State : Definition {
     field.optional("fixates", fixates, "When the unit picks among several, it must pick the buff's caster, if it can.");
     field.optional("swaps_sides", swaps_sides,
                    "The unit's skills take its allies for `enemies`, and its enemies for `allies` and `team`.");
+    field.optional("roots", roots, "The unit can't walk. It can still be pushed, and teleport.");
+    field.optional("interrupts", interrupts,
+                   "The priority with which it interrupts a wind-up or a channel. Default: 1 if it stuns or forbids "
+                   "that skill, or else 0.");
     field.labels(tags);
   }
 };

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "resolver/rules/behaviour.hpp"
 #include "resolver/rules/buff.hpp"
-#include "resolver/rules/skill.hpp"
+#include "resolver/rules/spoils.hpp"
 
 namespace riposte {
 
@@ -73,6 +74,21 @@ struct Equipped {
   std::shared_ptr<const Item> own;
 };
 
+struct Respawn {
+  static constexpr std::string_view kName = "respawn";
+  static constexpr std::string_view kDoc =
+      "A dead unit comes back, at full HP and where it started. Meanwhile it keeps its side in the battle.";
+
+  std::int32_t rounds = 0;
+  std::int32_t times = 0;
+
+  void describe(auto& field) {
+    times = limits::kCount;
+    field.required("rounds", whole(rounds, 0), "How many whole rounds it stays away.");
+    field.optional("times", whole(times, 1), "Default: always.");
+  }
+};
+
 enum class Choose : std::uint8_t { kFirst, kWeighted };
 inline constexpr auto kChooseNames = std::to_array<std::string_view>({"first", "weighted"});
 
@@ -97,6 +113,14 @@ struct UnitSpec : Definition {
   std::int32_t row = 1;
   /// 0 for the first that is free.
   std::int32_t slot = 0;
+  GridCell at;
+  std::vector<GridCell> patrol;
+  const Behaviour* behaviour = nullptr;
+  Respawn respawn;
+  Amount xp;
+  /// Shared, so that copying a template stays cheap.
+  std::shared_ptr<const Formula> xp_reward;
+  const LootTable* loot = nullptr;
 
   void describe(auto& field) {
     field.optional("level", whole(level, 1), "Default: 1.");
@@ -115,6 +139,15 @@ struct UnitSpec : Definition {
     field.optional("row", whole(row, 1), "Read as `unit.row`. Default: 1.");
     field.optional("slot", whole(slot, 1),
                    "Its place in its row, read as `unit.slot`. Default: the first that is free.");
+    field.optional(
+        "at", at,
+        "On a grid: the cell that it starts on. Default: the next `P` or `E`, or the free cell nearest the first.");
+    field.optional("patrol", patrol, "Cells that its behaviour can walk between, round and round.");
+    field.optional("behaviour", behaviour, "The tree that chooses for it, in place of `choose`.");
+    field.optional("respawn", respawn, "Default: it stays dead.");
+    field.optional("xp", xp, "The experience that it has toward its next level.");
+    field.optional("xp_reward", xp_reward, "The experience that the party shares for beating it.");
+    field.optional("loot", loot, "What the party rolls for beating it.");
     field.labels(tags);
   }
 

@@ -10,6 +10,7 @@ namespace {
 using Kind = EventField::Kind;
 
 constexpr std::string_view kShared = R"({
+  "cell": {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2},
   "amounts": {"type": "object", "additionalProperties": {"type": "number"}},
   "breakdown": {"type": "array", "items": {"type": "object", "additionalProperties": false,
     "required": ["name", "amount"], "properties": {"name": {"type": "string"}, "amount": {"type": "number"}}}},
@@ -24,7 +25,7 @@ constexpr std::string_view kCondition = R"({
   "buffs": {"type": "array", "items": {"$ref": "#/$defs/buff_state"}}})";
 constexpr std::string_view kOptionalCondition = R"({
   "template": {"type": "string"}, "place": {"enum": ["bench", "gone"]}, "owner": {"type": "string"},
-  "variables": {"$ref": "#/$defs/amounts"}})";
+  "at": {"$ref": "#/$defs/cell"}, "variables": {"$ref": "#/$defs/amounts"}})";
 constexpr std::string_view kOptionalView = R"({
   "row": {"type": "integer"}, "slot": {"type": "integer"},
   "skill_states": {"type": "object", "additionalProperties": {"$ref": "#/$defs/amounts"}}})";
@@ -72,6 +73,8 @@ Json unit_schema(std::string_view more, std::string_view optional, std::string_v
 
 std::string schema_of(const EventField& field) {
   switch (field.kind) {
+    case Kind::kCell: return R"({"$ref": "#/$defs/cell"})";
+    case Kind::kCells: return R"({"type": "array", "items": {"$ref": "#/$defs/cell"}})";
     case Kind::kFlag: return R"({"const": true})";
     case Kind::kNumber: return R"({"type": "number"})";
     case Kind::kUnits: return R"({"type": "array", "items": {"type": "string"}})";

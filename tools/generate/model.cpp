@@ -11,6 +11,8 @@ namespace {
 template <class Value>
 using Of = std::type_identity<Value>;
 
+constexpr std::string_view kPair = R"(,"minItems":2,"maxItems":2)";
+
 Shape link_to(std::string_view name, std::string_view anchor) {
   return {fmt::format(R"({{"$ref":"#/$defs/{}"}})", name), fmt::format("[{}](#{})", name, anchor)};
 }
@@ -131,6 +133,10 @@ class Describer {
   static Shape shape(Of<CountFormula>) { return shape(Of<Formula>{}); }
   static Shape shape(Of<FormulaText>) { return shape(Of<Formula>{}); }
   static Shape shape(Of<Constant>) { return shape(Of<Formula>{}); }
+  static Shape shape(Of<GridCell>) { return {list_of(whole_from(0, limits::kGridSide - 1), kPair).schema, "`[x, y]`"}; }
+  static Shape shape(Of<CellFormula>) { return {list_of(shape(Of<Formula>{}), kPair).schema, "`[formula, formula]`"}; }
+  static Shape shape(Of<Grid>) { return list_of({R"({"type":"string","pattern":"^[.#PE]+$"})", "text"}); }
+  static Shape shape(Of<std::shared_ptr<const Formula>>) { return shape(Of<Formula>{}); }
   static Shape shape(Of<Cost>) { return map_of(shape(Of<ResourceId>{}), shape(Of<Formula>{})); }
   static Shape shape(Of<VariableId>) { return {shape(Of<Identifier>{}).schema, "variable"}; }
   static Shape shape(Of<SkillFields>) {
@@ -172,6 +178,8 @@ class Describer {
     return either(one_word_of({Verdict::kOutcomes.begin(), Verdict::kOutcomes.end()}), object<Verdict>());
   }
 
+  Shape shape(Of<EncounterChoice>) { return either(id_of("encounter"), object<Encounter>()); }
+  Shape shape(Of<Behaviour>) { return object<BehaviourNode>(); }
   Shape shape(Of<WideBuffs>) { return list_of(shape(Of<BuffEntry>{})); }
   template <class Item>
   Shape shape(Of<AtMostOne<Item>>) {
