@@ -31,7 +31,7 @@ std::size_t discard(char* /*bytes*/, std::size_t /*one*/, std::size_t count, voi
 
 }  // namespace
 
-std::optional<Destination> destination_of(const std::string& url) {
+std::optional<WebAddress> destination_of(const std::string& url) {
   const Owned<CURLU, curl_url_cleanup> parsed{curl_url()};
   if (!is_plain_text(url) || curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK)
     return std::nullopt;
@@ -40,7 +40,7 @@ std::optional<Destination> destination_of(const std::string& url) {
   if (!part_of(parsed.get(), CURLUPART_USER).empty() || !part_of(parsed.get(), CURLUPART_PASSWORD).empty()) {
     return std::nullopt;
   }
-  Destination found{.host = part_of(parsed.get(), CURLUPART_HOST), .port = part_of(parsed.get(), CURLUPART_PORT)};
+  WebAddress found{.host = part_of(parsed.get(), CURLUPART_HOST), .port = part_of(parsed.get(), CURLUPART_PORT)};
   std::ranges::transform(found.host, found.host.begin(), to_lower);
   return found;
 }

@@ -9,14 +9,14 @@
 
 namespace riposte {
 
-struct Destination {
+struct WebAddress {
   /// In lower case; an IPv6 address has its brackets.
   std::string host;
   std::string port;
 };
 
 /// Where Courier would connect for this URL. Gives nothing unless it is http or https, with no user name.
-std::optional<Destination> destination_of(const std::string& url);
+std::optional<WebAddress> destination_of(const std::string& url);
 
 /// Posts many requests at once from one thread, with libcurl. It follows no redirect and uses no proxy.
 class Courier {

@@ -73,7 +73,7 @@ void play_file(const Arguments& arguments) {
   Request request = read_request_file(file, arguments.ruleset_path);
   choose_sides(arguments.side, request);
   const std::uint64_t seed = choose_seed(arguments.seed, request);
-  Table table{request, seed};
+  PlayTable table{request, seed};
   if (arguments.save_path.empty()) return run_prompt(table, {});
   Json document = standing_alone(file.json(), request, seed);
   run_prompt(table, [&] { write_save(arguments.save_path, document, table.game()); });

@@ -15,7 +15,7 @@ namespace {
 
 class Prompt {
  public:
-  Prompt(Table& table, const std::function<void()>& save) : table_(table), save_(save) {}
+  Prompt(PlayTable& table, const std::function<void()>& save) : table_(table), save_(save) {}
 
   void run() {
     show();
@@ -144,7 +144,7 @@ class Prompt {
         [&](const Result& result) { print(fmt::format("\nSeed {}, digest {}\n", table_.seed(), result.digest)); });
   }
 
-  Table& table_;
+  PlayTable& table_;
   const std::function<void()>& save_;
   bool is_terminal_ = isatty(STDIN_FILENO) != 0;
   bool quit_ = false;
@@ -153,6 +153,6 @@ class Prompt {
 
 }  // namespace
 
-void run_prompt(Table& table, const std::function<void()>& save) { Prompt{table, save}.run(); }
+void run_prompt(PlayTable& table, const std::function<void()>& save) { Prompt{table, save}.run(); }
 
 }  // namespace riposte::play

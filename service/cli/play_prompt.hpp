@@ -8,6 +8,6 @@ namespace riposte::play {
 
 /// Plays from standard input until the battle or the input ends. `save`, if set, is called at each choice and at the
 /// end. A wrong line is asked again on a terminal; in a script it throws BadInput.
-void run_prompt(Table& table, const std::function<void()>& save);
+void run_prompt(PlayTable& table, const std::function<void()>& save);
 
 }  // namespace riposte::play

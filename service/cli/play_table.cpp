@@ -63,23 +63,23 @@ std::string unit_text(const Log& log, const UnitView& unit) {
 
 }  // namespace
 
-Table::Table(Request request, std::uint64_t seed)
+PlayTable::PlayTable(Request request, std::uint64_t seed)
     : request_(std::move(request)),
       seed_(seed),
       game_(play_commands(request_, seed, request_.commands.value_or(std::vector<Command>{}))),
       steps_(game_.commands().begin(), game_.commands().end()) {}
 
-void Table::apply(const Step& step) {
+void PlayTable::apply(const Step& step) {
   if (const auto* adjustment = std::get_if<Game::Adjustment>(&step)) return game_.adjust(*adjustment);
   if (const auto refusal = game_.play(std::get<Command>(step))) throw InvalidInput("", refusal->fault.detail);
 }
 
-void Table::take(const Step& step) {
+void PlayTable::take(const Step& step) {
   apply(step);
   steps_.push_back(step);
 }
 
-void Table::undo() {
+void PlayTable::undo() {
   if (steps_.empty()) throw InvalidInput("", "there is nothing to undo");
   steps_.pop_back();
   game_ = Game{request_, seed_};
@@ -87,14 +87,14 @@ void Table::undo() {
   told_ = game_.event_count();
 }
 
-Json Table::question() {
+Json PlayTable::question() {
   JsonWriter out;
   game_.write_waiting(out);
   const Json waiting = Json::parse(out.take());
   return waiting.children().front();
 }
 
-std::string Table::news() {
+std::string PlayTable::news() {
   std::string text;
   const auto first = static_cast<Seq>(std::exchange(told_, game_.event_count()));
   game_.inspect([&](const Result& result) { text = log_text(result.log, first); });

@@ -9,12 +9,12 @@
 namespace riposte::play {
 
 /// A battle at the prompt. It remembers each step, so that one can be taken back.
-class Table {
+class PlayTable {
  public:
   using Step = std::variant<Command, Game::Adjustment>;
 
   /// Plays the request's own commands first. Throws InvalidInput.
-  Table(Request request, std::uint64_t seed);
+  PlayTable(Request request, std::uint64_t seed);
 
   /// Throws InvalidInput, and changes nothing then.
   void take(const Step& step);
