@@ -5,6 +5,7 @@
 #include "resolver/codec/resolve.hpp"
 #include "resolver/codec/ruleset_reader.hpp"
 #include "tests/support/examples.hpp"
+#include "tests/support/grid_checks.hpp"
 #include "tests/support/log_reader.hpp"
 #include "tests/support/random_request.hpp"
 #include "tests/support/scenario.hpp"
@@ -47,7 +48,29 @@ void check_causes_point_backwards(std::span<const Json> events) {
   }
 }
 
-void check_the_ending(const Json& battle) {
+/// A side with nobody standing may yet have a wave or a respawn to come.
+void check_a_dungeon_s_ending(const Json& request, const Json& battle, const std::set<std::string>& standing) {
+  const Json& encounter = request.at("encounter");
+  const std::string outcome = text_at(battle, "outcome");
+  const std::string reason = text_at(battle, "reason");
+  REQUIRE((outcome == "party" || battle.at("rewards").at("loot").children().empty()));
+  if (reason == "objective") {
+    REQUIRE(encounter.find(outcome == "party" ? "victory" : "defeat") != nullptr);
+  } else if (reason == "round_limit") {
+    REQUIRE(outcome == "draw");
+    REQUIRE(whole_at(battle, "rounds") == whole_at(request, "ruleset/battle/max_rounds"));
+  } else {
+    REQUIRE(standing.size() == standing.count(outcome));
+  }
+  if (outcome != "party" || reason == "objective") return;
+  const Json* waves = encounter.find("waves");
+  const auto is_wave = [](const Json& event) { return event.at("type").text() == "wave_start"; };
+  REQUIRE(std::ranges::count_if(battle.at("events").children(), is_wave) ==
+          (waves == nullptr ? 0 : std::ssize(waves->children())));
+  REQUIRE(encounter.find("only_by_victory") == nullptr);
+}
+
+void check_the_ending(const Json& request, const Json& battle) {
   std::set<std::string> standing;
   for (const Json& unit : battle.at("units").children()) {
     if (whole_at(unit, "hp") > 0 && text_at(unit, "place") != "gone" && unit.find("owner") == nullptr)
@@ -62,6 +85,7 @@ void check_the_ending(const Json& battle) {
     REQUIRE(whole_at(last, "seq") > 10'000);
     return;
   }
+  if (request.find("encounter") != nullptr) return check_a_dungeon_s_ending(request, battle, standing);
   REQUIRE(text_at(battle, "outcome") == (standing.size() == 1 ? *standing.begin() : "draw"));
   REQUIRE((text_at(battle, "reason") == "round_limit") == (standing.size() == 2));
 }
@@ -87,8 +111,9 @@ TEST_CASE("battles under random rules end, keep their invariants, and are told i
 
     check_causes_point_backwards(events);
     check_the_dead_do_not_act(events);
-    check_the_ending(battle);
+    check_the_ending(request, battle);
     check_the_log_tells_all(battle);
+    if (const Json* grid = request.find_pointer("/encounter/grid")) check_positions(*grid, events);
     for (const Json& event : events) types.insert(event.at("type").text());
   }
   // Otherwise the generator has fallen behind the engine. A `hit` is never logged, and only a game master adjusts.
@@ -112,6 +137,22 @@ TEST_CASE("the log reader notices a log that lies") {
   battle.find_pointer("/events/4/amount")->assign(Json::number(9));
 
   CHECK_THROWS_AS(check_the_log_tells_all(battle), std::runtime_error);
+}
+
+TEST_CASE("the checks of positions notice a wall, a shared cell and a jump") {
+  Scenario fight{R"({"battle": {"move": 2}, "skills": {"poke": {"range": 1}}})"};
+  fight.set("/encounter/grid", R"(["P...E", ".#..."])").party("a", {.skills = {"poke"}}).enemy("b");
+  REQUIRE(text_at(fight.result(), "events/3/path") == "[[1,0],[2,0]]");
+  const auto check_with = [&](std::string_view pointer, std::string_view json) {
+    Json battle = fight.result();
+    battle.find_pointer(pointer)->assign(Json::parse(json));
+    check_positions(fight.request().at("encounter").at("grid"), battle.at("events").children());
+  };
+
+  CHECK_NOTHROW(check_with("/events/3/path", "[[1, 0], [2, 0]]"));
+  CHECK_THROWS_WITH(check_with("/events/3/path", "[[1, 0], [1, 1]]"), Catch::Matchers::StartsWith("a wall"));
+  CHECK_THROWS_WITH(check_with("/events/3/path", "[[1, 0], [3, 0]]"), Catch::Matchers::StartsWith("a jump"));
+  CHECK_THROWS_WITH(check_with("/events/0/units/1/at", "[0, 0]"), Catch::Matchers::StartsWith("a shared cell"));
 }
 
 TEST_CASE("a buff whose triggers are all said never to fire is silent in battle") {

@@ -35,6 +35,7 @@ LogReader::Buff buff_from(const Json& shown) {
 LogReader::Unit LogReader::unit_from(const Json& shown) {
   Unit unit{.side = shown.at("side").text(),
             .place = text_at(shown, "place"),
+            .at = text_at(shown, "at"),
             .hp = whole_at(shown, "hp"),
             .max_hp = whole_at(shown, "max_hp"),
             .resources = numbers_in(shown.find("resources")),
@@ -54,7 +55,7 @@ LogReader::Unit LogReader::unit_from(const Json& shown) {
 std::string LogReader::describe(const Unit& unit) {
   std::string text = fmt::format("{}, {}/{} HP, dealt {}, took {}, healed {}, killed {}", unit.side, unit.hp,
                                  unit.max_hp, unit.damage_dealt, unit.damage_taken, unit.healing_done, unit.kills);
-  text += ", place " + unit.place;
+  text += ", place " + unit.place + ", at " + unit.at;
   for (const auto& [name, value] : unit.variables) text += fmt::format(", {} {}", name, value);
   for (const auto& [name, value] : unit.resources) text += fmt::format(", {} {}", name, value);
   for (const auto& [instance, buff] : unit.buffs) {
@@ -105,6 +106,22 @@ void LogReader::read(const Json& event) {
       {"skill_gained", &LogReader::skill_gained},
       {"skill_lost", &LogReader::skill_lost},
       {"skill_changed", &LogReader::skill_changed},
+      {"windup", &LogReader::undertake},
+      {"channel", &LogReader::undertake},
+      {"decision", &LogReader::act},
+      {"move", &LogReader::move},
+      {"spawn", &LogReader::summon},
+      {"interrupt", nullptr},
+      {"collide", nullptr},
+      {"zone_added", nullptr},
+      {"zone_removed", nullptr},
+      {"projectile", nullptr},
+      {"projectile_moved", nullptr},
+      {"impact", nullptr},
+      {"projectile_ended", nullptr},
+      {"threat", nullptr},
+      {"wave_start", nullptr},
+      {"cue", nullptr},
   };
   const auto handler = kHandlers.find(event.at("type").text());
   expect(handler != kHandlers.end(), "the reader knows every type", event);
@@ -146,6 +163,7 @@ void LogReader::act(const Json& event) {
 
 void LogReader::cast(const Json& event) {
   if (!chances_to_act_.contains(whole_at(event, "cause"))) return;
+  if (undertaken_[event.at("source").text()] == event.at("skill").text()) return;
   expect(living(event, "source").skills.contains(event.at("skill").text()), "a unit chooses a skill that it knows",
          event);
 }
@@ -261,6 +279,20 @@ void LogReader::leave(const Json& event) {
   expect(leaver.place != "gone", "a unit is gone only once", event);
   const std::string& reason = event.at("reason").text();
   leaver.place = reason == "switched" || reason == "replaced" ? "bench" : "gone";
+}
+
+void LogReader::undertake(const Json& event) {
+  act(event);
+  undertaken_[event.at("source").text()] = event.at("skill").text();
+}
+
+void LogReader::move(const Json& event) {
+  const bool arrives = event.at("reason").text() == "place";
+  Unit& mover = unit(event, "target");
+  expect(arrives != (mover.hp > 0 && mover.place == "-"), "units on the field move, and others are placed", event);
+  const auto path = event.at("path").children();
+  expect(!path.empty() && std::ssize(path) == whole_at(event, "amount"), "a move's amount is its length", event);
+  mover.at = path.back().dump();
 }
 
 void LogReader::summon(const Json& event) {

@@ -24,6 +24,8 @@ class LogReader {
     std::string side;
     /// `bench`, `gone`, or `-` on the field.
     std::string place;
+    /// `[x,y]`, or `-` with no cell.
+    std::string at;
     std::int64_t hp = 0;
     std::int64_t max_hp = 0;
     std::map<std::string, std::int64_t> resources;
@@ -69,6 +71,8 @@ class LogReader {
   void variable(const Json& event);
   void enter(const Json& event);
   void leave(const Json& event);
+  void undertake(const Json& event);
+  void move(const Json& event);
   void summon(const Json& event);
   void transform(const Json& event);
   void skill_gained(const Json& event);
@@ -80,6 +84,8 @@ class LogReader {
   std::string fallen_;
   /// The `seq` of each event that lets a unit choose a skill.
   std::set<std::int64_t> chances_to_act_;
+  /// By unit, the skill that it last wound up or channelled, which lands even if it is lost meanwhile.
+  std::map<std::string, std::string> undertaken_;
 };
 
 }  // namespace riposte::test

@@ -1,6 +1,7 @@
 #include "tests/support/random_request.hpp"
 
 #include "tests/support/grammar.hpp"
+#include "tests/support/random_battlefield.hpp"
 #include "tests/support/random_mechanics.hpp"
 
 namespace riposte::test {
@@ -166,9 +167,12 @@ Json random_request(std::uint64_t seed, Pieces pieces) {
   for (const auto part : {formulas, actions, skills, triggers, buffs, units}) grammar.merge(part());
   Dice dice{seed};
   if (pieces == Pieces::kCore) return Json::parse(expand(grammar, kRequest, dice));
+  const bool on_battlefield = seed % 2 == 1;
   add_mechanics(grammar);
+  if (on_battlefield) add_battlefield(grammar);
   Json request = Json::parse(expand(grammar, kRequest, dice));
   declare_mechanics(*request.find_pointer("/ruleset"), grammar, dice);
+  if (on_battlefield) declare_battlefield(request, grammar, dice);
   return request;
 }
 
