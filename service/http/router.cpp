@@ -70,6 +70,15 @@ std::string canonical_path(const std::vector<std::string>& segments) {
 
 }  // namespace
 
+KeyScope scope_of(const Json& operation, std::string_view name) {
+  const Json* security = operation.find("security");
+  if (security != nullptr && security->dump() == "[]") return KeyScope::kNone;
+  const Json* named = operation.find_pointer("/security/0/key/0");
+  if (const auto scope = named != nullptr ? scope_named(named->text()) : std::nullopt) return *scope;
+  throw std::logic_error(quote(name) + R"( names no scope: in schema/openapi/, give it "security": [{"key": ["read"]}])"
+                                       R"(, with read, play or admin, or "security": [] if it needs no key)");
+}
+
 Router::Router(App& app) : app_(app) {
   for (const Json& path : openapi_document().at("paths").children()) {
     for (const Json& operation : path.children()) {
@@ -77,6 +86,7 @@ Router::Router(App& app) : app_(app) {
           std::ranges::find_if(kMethods, [&](auto name) { return equal_ignoring_case(name, operation.key()); });
       if (method == kMethods.end()) continue;
       Route route{.method = std::string(*method), .path = path.key(), .segments = split(path.key(), '/')};
+      route.scope = scope_of(operation, route.name());
       add_query_parameters(route.parameters, operation);
       add_query_parameters(route.parameters, path);
       routes_.push_back(std::move(route));

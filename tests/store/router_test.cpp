@@ -17,6 +17,14 @@ TEST_CASE("the routes and the OpenAPI document must agree") {
   CHECK_NOTHROW(router.check_complete());
 }
 
+TEST_CASE("an operation must name its scope") {
+  CHECK(scope_of(Json::parse(R"({"security": [{"key": ["play"]}]})"), "GET /") == KeyScope::kPlay);
+  CHECK(scope_of(Json::parse(R"({"security": []})"), "GET /") == KeyScope::kNone);
+  for (const char* wrong : {"{}", R"({"security": [{}]})", R"({"security": [{"key": ["none"]}]})"}) {
+    CHECK_THROWS_AS(scope_of(Json::parse(wrong), "GET /"), std::logic_error);
+  }
+}
+
 TEST_CASE("a query is checked against its parameters' schemas") {
   const Json since = Json::parse(R"({"type": "string", "format": "date-time"})");
   const Json side = Json::parse(R"({"type": "array", "items": {"enum": ["a=b c", "d"]}})");
