@@ -78,6 +78,8 @@ class TreeRun {
   Status cast(const Node& node) {
     std::vector<UnitId>& picks = battle_.stack.picks;
     const bool names_targets = node.to.kind != Selector::Kind::kDefault;
+    // An earlier fizzle may have left its candidates here.
+    picks.clear();
     if (names_targets) select(battle_, node.to, context_);
     const std::vector<UnitId> named = picks;
     for (const KnownSkill& known : battle_.units[id_].skills) {
