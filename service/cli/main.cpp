@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <iostream>
 
 #include "resolver/core/text.hpp"
@@ -84,6 +85,8 @@ int run(int argc, char** argv) {
 }  // namespace riposte
 
 int main(int argc, char** argv) {
+  // A limit on the size of files then fails a write, as a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return riposte::run(argc, argv);
   } catch (const riposte::BadInput& error) {

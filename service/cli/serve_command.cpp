@@ -78,7 +78,7 @@ void serve(const ServeArguments& arguments) {
 
   allow_many_connections();
   const sigset_t stop_signals = block_stop_signals();
-  const auto database = open_database(arguments.database);
+  const auto database = open_database(arguments.database, DatabaseUser::kService);
   App app{.db = *database, .now = clock, .settings = arguments.settings};
   // Half of the threads are always left for everything else.
   app.simulations.most_at_once = std::min(arguments.simulations, std::max<std::int64_t>(arguments.threads / 2, 1));

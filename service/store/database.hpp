@@ -39,10 +39,21 @@ class Database {
   }
 };
 
+/// A SQLite file takes one service, and any number of commands beside it.
+enum class DatabaseUser : std::uint8_t { kService, kCommand };
+
 /// Opens or creates the database at `location`, and brings its tables up to date.
-std::unique_ptr<Database> open_database(const std::string& location);
+std::unique_ptr<Database> open_database(const std::string& location, DatabaseUser user = DatabaseUser::kCommand);
 
 /// Opens one that exists, for a command that only reads, on one thread. A service may be running on it.
 std::unique_ptr<Database> open_database_to_read(const std::string& location);
+
+/// For a command that may write, but must not make a database of a mistyped name.
+inline std::unique_ptr<Database> open_existing_database(const std::string& location, bool to_write) {
+  auto reader = open_database_to_read(location);
+  if (!to_write) return reader;
+  reader.reset();
+  return open_database(location);
+}
 
 }  // namespace riposte

@@ -1,11 +1,8 @@
 #include "service/store/sqlite/database.hpp"
 
-#include <sqlite3.h>
-
 #include "resolver/core/text.hpp"
 #include "service/store/group_commit.hpp"
-#include "service/store/sqlite/connection.hpp"
-#include "service/store/sqlite/migrate.hpp"
+#include "service/store/sqlite/writer.hpp"
 
 namespace riposte {
 namespace {
@@ -15,25 +12,8 @@ constexpr std::size_t kMostIdleReaders = 16;
 
 class SqliteDatabase final : public Database {
  public:
-  explicit SqliteDatabase(const std::string& path)
-      : path_(path),
-        writer_(path, SqliteConnection::Access::kWrite),
-        commits_([this](const Work& work) { writer_.transact(work); }) {
-    // Closing would otherwise fold a refused database's WAL into it.
-    sqlite3_db_config(writer_.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
-    check_format(writer_);
-    sqlite3_db_config(writer_.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
-
-    // Settling an attack changes about ten pages at random places, and each is logged whole.
-    writer_.script("PRAGMA page_size = 4096");
-    if (writer_.text("PRAGMA journal_mode = WAL") != "wal") {
-      throw std::runtime_error("it must be a file on a local disk");
-    }
-    writer_.script(
-        "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;"
-        "PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 33554432");
-    migrate(writer_);
-  }
+  SqliteDatabase(const std::string& path, DatabaseUser user)
+      : path_(path), writer_(path, user), commits_([this](const Work& work) { writer_.transact(work); }) {}
 
  private:
   void run_write(const Work& work) override { commits_.write(work); }
@@ -59,7 +39,7 @@ class SqliteDatabase final : public Database {
 
   std::string path_;
   // Declared before the readers so that it closes last: only it can fold the WAL into the file.
-  SqliteConnection writer_;
+  SqliteWriter writer_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<SqliteConnection>> idle_readers_;
   GroupCommit commits_;
@@ -67,9 +47,9 @@ class SqliteDatabase final : public Database {
 
 }  // namespace
 
-std::unique_ptr<Database> open_sqlite(const std::string& path) {
+std::unique_ptr<Database> open_sqlite(const std::string& path, DatabaseUser user) {
   try {
-    return std::make_unique<SqliteDatabase>(path);
+    return std::make_unique<SqliteDatabase>(path, user);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error("cannot use the database " + quote(path) + ": " + error.what());
   }
