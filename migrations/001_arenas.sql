@@ -83,7 +83,7 @@ CREATE TABLE arena_rank_buckets (
 -- `party` is a party that came with the attack, until its battle holds it; otherwise it is the attacker's defense of
 -- `party_version`. `settlement` counts an arena's settled attacks in the order of their commits.
 CREATE TABLE arena_attacks (
-  seq INTEGER PRIMARY KEY,
+  seq INTEGER PRIMARY KEY AUTOINCREMENT,
   id TEXT NOT NULL UNIQUE,
   arena_id INTEGER NOT NULL REFERENCES arenas,
   season_id INTEGER NOT NULL REFERENCES arena_seasons,
@@ -127,7 +127,7 @@ CREATE TABLE arena_meetings (
 -- Every change of a rating. A player's entries are a chain, from `arena_standings.last_entry` back through `previous`:
 -- an index by player would cost each settlement two more pages at random places.
 CREATE TABLE arena_history (
-  seq INTEGER PRIMARY KEY,
+  seq INTEGER PRIMARY KEY AUTOINCREMENT,
   player_id INTEGER NOT NULL REFERENCES arena_players,
   previous INTEGER NOT NULL,
   kind TEXT NOT NULL,

@@ -17,6 +17,9 @@ CREATE TABLE battles (
   tallies BLOB NOT NULL
 ) STRICT;
 
+-- Pruning asks whether a battle still has an inline ruleset.
+CREATE INDEX battles_by_ruleset_text ON battles (ruleset_text_id);
+
 -- The sides and the result with its events, in one zstd frame.
 CREATE TABLE battle_blobs (
   battle_seq INTEGER PRIMARY KEY REFERENCES battles ON DELETE CASCADE,

@@ -7,10 +7,13 @@
 // Each command has a file NAME_command.cpp here.
 namespace riposte {
 
+Subcommand backup_command();
 Subcommand check_command();
+Subcommand erase_command();
 Subcommand export_command();
 Subcommand openapi_command();
 Subcommand play_command();
+Subcommand prune_command();
 Subcommand replay_command();
 Subcommand resolve_command();
 Subcommand serve_command();
@@ -19,8 +22,8 @@ Subcommand sql_command();
 
 /// In the order of the help.
 inline constexpr std::array kSubcommands{
-    serve_command,  resolve_command, play_command,   simulate_command, check_command,
-    export_command, sql_command,     replay_command, openapi_command,
+    serve_command, resolve_command, play_command,   simulate_command, check_command, export_command,
+    sql_command,   replay_command,  backup_command, prune_command,    erase_command, openapi_command,
 };
 
 }  // namespace riposte

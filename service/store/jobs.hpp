@@ -25,6 +25,8 @@ std::int64_t count_jobs(Connection& db, std::string_view kind);
 /// Whether the job is still as it was claimed. Ask in the write that commits its work.
 bool holds_job(Connection& db, const Job& job);
 void delete_job(Connection& db, const Job& job);
+/// A worker that has claimed one of them will find that it no longer holds it.
+void delete_jobs_about(Connection& db, std::string_view kind, std::string_view subject);
 void requeue_job(Connection& db, const Job& job, Time run_at, std::int64_t failures);
 
 }  // namespace store

@@ -138,6 +138,12 @@ void queue_settling(Connection& db, std::int64_t attack_seq, Time now) {
   store::enqueue_job(db, kAttackJob.name, std::to_string(attack_seq), now);
 }
 
+void call_off_attack(Connection& db, std::int64_t attack_seq, const std::string& cause, Time now) {
+  const Attack attack = store::attack_by_seq(db, attack_seq);
+  store::delete_jobs_about(db, kAttackJob.name, std::to_string(attack_seq));
+  fail(db, Arena{store::arena_by_id(db, attack.arena_id)}, attack, cause, now);
+}
+
 std::string attack_topic(std::string_view id) { return std::string{"attack "}.append(id); }
 std::string settlements_topic(std::string_view arena) { return std::string{"settlements "}.append(arena); }
 

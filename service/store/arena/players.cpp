@@ -82,7 +82,8 @@ std::vector<HistoryEntry> history_from(Connection& db, std::int64_t player_id, s
   for (std::int64_t seq = first; std::ssize(entries) < limit; seq = entries.back().previous) {
     auto entry = db.one(
         "SELECT seq, player_id, previous, kind, season, attack_seq, rating_before, rating_after, created_at "
-        "FROM arena_history WHERE seq = $1 AND player_id = $2",
+        "FROM arena_history h WHERE seq = $1 AND player_id = $2 "
+        "AND (attack_seq = 0 OR EXISTS (SELECT 1 FROM arena_attacks a WHERE a.seq = h.attack_seq))",
         {seq, player_id}, read_entry);
     if (!entry) break;
     entries.push_back(std::move(*entry));

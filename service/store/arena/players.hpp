@@ -51,7 +51,7 @@ void insert_defense(Connection& db, std::int64_t player_id, std::int64_t version
 std::string defense_units(Connection& db, std::int64_t player_id, std::int64_t version);
 
 std::int64_t insert_history(Connection& db, const HistoryEntry& entry);
-/// The player's entries from `first` back, newest first.
+/// The player's entries from `first` back, newest first, as far as pruning has left them and their attacks.
 std::vector<HistoryEntry> history_from(Connection& db, std::int64_t player_id, std::int64_t first, std::int64_t limit);
 
 }  // namespace store
