@@ -1,0 +1,171 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import { eventually, startArena, team, workQueue } from "./support/arena.mjs";
+import { riposte, scratch } from "./support/command.mjs";
+import { duel } from "./support/game.mjs";
+import { begin, match, playOut, sqlite } from "./support/played.mjs";
+import { startService } from "./support/service.mjs";
+import { assertSound, beside, count, inParallel } from "./support/upkeep.mjs";
+
+// It needs escaping in JSON, in a path and in a LIKE. No escaping changes its mark.
+const MARK = "zq7xk";
+const GONE = `${MARK} "é"/%`;
+const ERASED = "[erased]";
+
+const erase = async (service, id, query = "") =>
+  (await service.call("DELETE", `/v1/players/${encodeURIComponent(id)}${query}`, { expect: 200 })).body;
+const side = (id, labels, unit) => ({ id, ...labels, units: [{ id: "knight", template: "fighter", ...unit }] });
+const read = async (service, path) => (await service.get(path, { expect: 200 })).body;
+
+/** Where the mark stands: the tables, each decompressed blob, and the bytes of a backup. */
+async function placesOfMark(service) {
+  const places = new Set();
+  for (const line of sqlite(service, ".dump").split("\n")) {
+    if (line.includes(MARK) || line.includes(Buffer.from(MARK).toString("hex"))) places.add(line.split(" ")[2]);
+  }
+  const input = Buffer.from(sqlite(service, "SELECT hex(data) FROM battle_blobs").replaceAll("\n", ""), "hex");
+  if (execFileSync("zstd", ["-dc"], { input }).includes(MARK)) places.add("blobs");
+  if ((await beside(service, "export", "--events")).includes(MARK)) places.add("events");
+  const copy = join(scratch(), "copy.db");
+  await beside(service, "backup", copy);
+  if (readFileSync(copy).includes(MARK)) places.add("backup");
+  return [...places].sort();
+}
+
+for (const [how, eraseBy] of [
+  ["the route", (service, dry) => erase(service, GONE, `?dry_run=${dry}`)],
+  ["the command", async (service, dry) => JSON.parse(await beside(service, "erase", GONE, ...(dry ? ["--dry-run"] : [])))],
+]) {
+  test(`${how} leaves the id nowhere, and opponents and digests as they were`, async (t) => {
+    const arena = await startArena(t, {
+      players: { [GONE]: "fighter", ann: "fighter", bob: "giant" },
+      settings: { tickets: { per_day: 9 }, revenge: {}, rematch: { limit: 5 } },
+      args: ["--webhook-host", "127.0.0.1"],
+      time: "2030-01-01T12:00:00Z",
+    });
+    const { service, path } = arena;
+    await service.put("/v1/webhooks/paused", { url: "http://127.0.0.1/", enabled: false }, { expect: 201 });
+    const keyed = (to, body) => service.post(to, body, { headers: { "Idempotency-Key": `key of ${MARK}` } });
+
+    // They left once, and came back.
+    await arena.fight(GONE, "bob");
+    await service.call("DELETE", arena.of(GONE), { expect: 204 });
+    await service.put(arena.of(GONE), { defense: side(undefined, {}, { meta: { owner: GONE } }) }, { expect: 201 });
+    const attack = () => keyed(`${path}/attacks?wait=60`, { attacker: "ann", defender: GONE });
+    const { body: suffered } = await attack();
+    await keyed(`${arena.of(GONE)}/rating`, { rating: 1700 });
+    await keyed(`${arena.of(GONE)}/tickets`, { count: 2 });
+    await service.post(`${path}/seasons/1/end?wait=60`, undefined, { expect: 200 });
+
+    const post = () => keyed("/v1/battles", duel({ party: side(GONE, { name: `Sir ${MARK}y` }), tags: { mode: "raid" } }));
+    const { body: posted } = await post();
+    await begin(service, duel({ tags: { helper: GONE, note: `with:${GONE}`, [GONE]: "friend" } }));
+    await playOut(service, await begin(service, match("commands", "auto", { tags: { by: GONE } })));
+    const waiting = await begin(service, match("auto", "auto", { party: side(GONE, { control: "commands" }) }));
+    const filter = { participant: GONE, tag: [`helper:${GONE}`, "mode:raid"] };
+    await workQueue(service, false);
+    const { body: impact } = await keyed("/v1/impacts", { ruleset: "game", battles: filter });
+    const queued = [await arena.send("ann", GONE), await arena.send(GONE, "bob", { party: side(undefined, {}, { name: GONE }) })];
+
+    const finished = await service.items("/v1/battles?status=finished");
+    const logs = () => Promise.all(finished.map(async ({ id }) => (await read(service, `/v1/battles/${id}`)).events));
+    const opponents = async () => {
+      const both = await Promise.all(["ann", "bob"].map(arena.player));
+      return both.map(({ rating, wins, losses, draws }) => [rating, wins, losses, draws]);
+    };
+    const before = { logs: await logs(), opponents: await opponents(), history: await arena.history("ann") };
+    const { left } = (await arena.player("ann")).tickets;
+
+    const counts = {
+      arena_players: 2,
+      battles: 6,
+      tags: { [ERASED]: 1, by: 1, helper: 1, note: 1 },
+      impacts: 1,
+      battles_with_id_in_unit_ids: 0,
+      damaged_battles: 0,
+    };
+    assert.deepEqual(await eraseBy(service, true), { dry_run: true, ...counts });
+    const kept = ["arena_attacks", "arena_defenses", "arena_players", "backup", "battles", "blobs", "impacts"];
+    assert.deepEqual(await placesOfMark(service), kept);
+    assert.deepEqual(await eraseBy(service, false), { dry_run: false, ...counts });
+    assert.deepEqual(await placesOfMark(service), []);
+    assert.equal((await eraseBy(service, false)).battles, 0);
+    assertSound(service);
+
+    assert.deepEqual(await logs(), before.logs);
+    assert.deepEqual(await opponents(), before.opponents);
+    const renamed = before.history.map((entry) => (entry.opponent ? { ...entry, opponent: ERASED } : entry));
+    assert.deepEqual(await arena.history("ann"), renamed);
+    assert.match(await beside(service, "replay"), new RegExp(`^${finished.length} the same`));
+    for (const query of [{ participant: GONE }, { tag: `helper:${GONE}` }]) {
+      assert.deepEqual(await service.items(`/v1/battles?${new URLSearchParams(query)}`), []);
+    }
+    assert.deepEqual((await service.items("/v1/battles?tag=mode:raid")).map(({ id }) => id), [posted.id]);
+    await service.get(arena.of(GONE), { expect: 404 });
+    assert.deepEqual((await arena.board()).map((row) => row.player).sort(), ["ann", "bob"]);
+    assert.equal((await arena.board("season=1"))[0].player, ERASED);
+
+    // Retries still happen once.
+    assert.deepEqual((await attack()).body, { ...suffered, defender: { ...suffered.defender, id: ERASED } });
+    assert.equal((await post()).body.digest, posted.digest);
+    const causes = await Promise.all(queued.map(async ({ id }) => (await arena.result(id, 0)).cause));
+    assert.deepEqual(causes, ["the defender was removed", "the attacker was removed"]);
+    assert.equal((await arena.player("ann")).tickets.left, left + 1);
+    const { status, battles } = await read(service, `/v1/impacts/${impact.id}`);
+    assert.deepEqual([status, battles], ["cancelled", { participant: ERASED, tag: [`helper:${ERASED}`, "mode:raid"] }]);
+
+    await workQueue(service, true);
+    await playOut(service, waiting);
+    await service.post(`${path}/seasons/2/end?wait=60`, undefined, { expect: 200 });
+    await eventually(() => count(service, "jobs") === 0);
+    assert.deepEqual(await placesOfMark(service), []);
+    assert.doesNotMatch(service.log, new RegExp(`${MARK}|failed`));
+    assert.equal((await arena.join(GONE, "fighter")).rating, 1500);
+  });
+}
+
+test("an erasure in the middle of attacks leaves none of them with the id", async (t) => {
+  const { service, path } = await startArena(t, { players: { [GONE]: "fighter", ann: "fighter" } });
+  await inParallel(200, async (n) => {
+    if (n === 120) await erase(service, GONE);
+    await service.post(`${path}/attacks`, { attacker: "ann", defender: GONE, party: team() });
+  });
+  await eventually(() => count(service, "jobs") === 0);
+  assert.equal(count(service, "arena_attacks WHERE status = 'queued'"), 0);
+  assert.deepEqual(await placesOfMark(service), []);
+});
+
+test("other ids that contain it stay, and so do the tags that are to be kept", async (t) => {
+  const service = await startService(t);
+  const tags = { stage: "17", friend: "17", guests: "4,17", other: "170", rival: "17-b" };
+  const { id } = await begin(service, duel({ party: side("117"), tags }));
+  assert.deepEqual((await erase(service, "17", "?keep_tag=stage")).tags, { friend: 1, guests: 1 });
+  const input = await read(service, `/v1/battles/${id}/input`);
+  assert.deepEqual([input.party.id, input.tags], ["117", { ...tags, friend: ERASED, guests: ERASED }]);
+});
+
+test("it tells of units' ids and damaged battles, which it cannot change", async (t) => {
+  const service = await startService(t);
+  const broken = await begin(service, duel({ party: side("ann") }));
+  sqlite(service, "UPDATE battle_blobs SET data = x'00'");
+  const { id, digest } = await begin(service, duel({ party: side("ann", {}, { id: "ann-knight" }) }));
+  const report = await erase(service, "ann");
+  assert.deepEqual([report.battles, report.battles_with_id_in_unit_ids, report.damaged_battles], [2, 1, 1]);
+  assert.equal((await read(service, `/v1/battles/${id}`)).digest, digest);
+  const found = await service.items(`/v1/battles?participant=${encodeURIComponent(ERASED)}`);
+  assert.deepEqual(found.map((battle) => battle.id), [id, broken.id]);
+});
+
+test("what cannot be a player's id, and a database that is not there, are refused", async (t) => {
+  const service = await startService(t);
+  for (const id of ["", ERASED, "x".repeat(129)]) {
+    assert.equal(riposte(["erase", id, "--db", service.database]).status, 2, id);
+  }
+  await service.call("DELETE", `/v1/players/${encodeURIComponent(ERASED)}`, { expect: 422 });
+  const missing = join(scratch(), "typo.db");
+  assert.equal(riposte(["erase", "ann", "--db", missing]).status, 1);
+  assert.ok(!existsSync(missing));
+});
