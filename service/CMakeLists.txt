@@ -8,6 +8,9 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(CURL REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(pugixml REQUIRED IMPORTED_TARGET pugixml)
+find_library(CSV_LIBRARY csv REQUIRED)
 # Its -D flags change struct layouts, so they must come along.
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 
@@ -33,7 +36,7 @@ target_compile_definitions(riposte_service PRIVATE RIPOSTE_VERSION="${PROJECT_VE
 target_link_libraries(riposte_service
   PUBLIC riposte_resolver Threads::Threads
   PRIVATE SQLiteCpp SQLite::SQLite3 fmt::fmt spdlog::spdlog OpenSSL::Crypto CURL::libcurl
-          PkgConfig::zstd PkgConfig::httplib)
+          PkgConfig::zstd PkgConfig::httplib PkgConfig::zip PkgConfig::pugixml ${CSV_LIBRARY})
 
 add_executable(riposte cli/main.cpp)
 target_compile_options(riposte PRIVATE ${RIPOSTE_WARNINGS})

@@ -6,9 +6,9 @@
 #include <openssl/rand.h>
 
 #include <array>
-#include <span>
 #include <stdexcept>
-#include <vector>
+
+#include "service/base/base64.hpp"
 
 namespace riposte {
 namespace {
@@ -18,11 +18,6 @@ constexpr std::size_t kShortestKey = 24;
 constexpr std::size_t kLongestKey = 64;
 
 const unsigned char* bytes_of(std::string_view text) { return reinterpret_cast<const unsigned char*>(text.data()); }
-
-std::string base64(std::span<const unsigned char> bytes) {
-  std::vector<unsigned char> text(bytes.size() * 2 + 5);
-  return {text.data(), text.data() + EVP_EncodeBlock(text.data(), bytes.data(), static_cast<int>(bytes.size()))};
-}
 
 }  // namespace
 
@@ -34,14 +29,9 @@ std::string new_webhook_secret() {
 
 std::optional<std::string> webhook_key(std::string_view secret) {
   if (!secret.starts_with(kSecretPrefix) || secret.size() > 2 * kLongestKey) return std::nullopt;
-  const std::string_view text = secret.substr(kSecretPrefix.size());
-  std::vector<unsigned char> key(text.size());
-  // OpenSSL counts the padding as bytes.
-  const auto padding = static_cast<int>(text.size() - (text.find_last_not_of('=') + 1));
-  const int size = EVP_DecodeBlock(key.data(), bytes_of(text), static_cast<int>(text.size())) - padding;
-  key.resize(std::max(size, 0));
-  if (key.size() < kShortestKey || key.size() > kLongestKey || base64(key) != text) return std::nullopt;
-  return std::string{key.begin(), key.end()};
+  auto key = from_base64(secret.substr(kSecretPrefix.size()));
+  if (key && (key->size() < kShortestKey || key->size() > kLongestKey)) return std::nullopt;
+  return key;
 }
 
 std::string webhook_signature(std::string_view key, std::string_view id, std::string_view timestamp,

@@ -11,6 +11,7 @@ Subcommand backup_command();
 Subcommand check_command();
 Subcommand erase_command();
 Subcommand export_command();
+Subcommand import_command();
 Subcommand openapi_command();
 Subcommand play_command();
 Subcommand prune_command();
@@ -19,11 +20,12 @@ Subcommand resolve_command();
 Subcommand serve_command();
 Subcommand simulate_command();
 Subcommand sql_command();
+Subcommand tables_command();
 
 /// In the order of the help.
 inline constexpr std::array kSubcommands{
-    serve_command, resolve_command, play_command,   simulate_command, check_command, export_command,
-    sql_command,   replay_command,  backup_command, prune_command,    erase_command, openapi_command,
+    serve_command,  resolve_command, play_command,   simulate_command, check_command, import_command, tables_command,
+    export_command, sql_command,     replay_command, backup_command,   prune_command, erase_command,  openapi_command,
 };
 
 }  // namespace riposte

@@ -135,7 +135,7 @@ std::string round_robin_tables(const Json& round_robin) {
   return table(standings, 1) + table(matches, 1);
 }
 
-std::string tables(const Json& report) {
+std::string report_tables(const Json& report) {
   if (const Json* comparison = report.find("comparison")) return comparison_tables(report, *comparison);
   if (const Json* sweep = report.find("sweep")) return sweep_table(*sweep);
   if (const Json* round_robin = report.find("round_robin")) return round_robin_tables(*round_robin);
@@ -145,6 +145,8 @@ std::string tables(const Json& report) {
 
 }  // namespace
 
-std::string simulation_table(const Json& report) { return "Seed " + text(report, "seed") + "\n" + tables(report); }
+std::string simulation_table(const Json& report) {
+  return "Seed " + text(report, "seed") + "\n" + report_tables(report);
+}
 
 }  // namespace riposte

@@ -13,6 +13,7 @@ const root = fileURLToPath(new URL("../..", import.meta.url));
 const read = (page) => readFileSync(join(root, page), "utf8");
 const blocks = (page, kind) => [...read(page).matchAll(new RegExp(`^\`\`\`${kind}\n(.*?)^\`\`\``, "gms"))].map((m) => m[1]);
 const starterFile = (name) => [name, read(`examples/starter/${name}`)];
+const sheetFile = (name) => [name, read(`examples/spreadsheets/${name}`)];
 
 async function shell(script, cwd) {
   const env = environment({ PATH: `${dirname(binary)}:${process.env.PATH}`, no_proxy: "*" });
@@ -43,6 +44,7 @@ test("the README's curl resolves a battle that outlives a crash, and its text lo
 for (const [page, folder] of [
   ["docs/support-ticket.md", () => root],
   ["docs/balance-patch.md", () => scratch(Object.fromEntries(["rules.json", "battle.json"].map(starterFile)))],
+  ["docs/spreadsheets.md", () => scratch(Object.fromEntries(["rules.json", "skills.csv", "templates.csv"].map(sheetFile)))],
 ]) {
   test(`each step of ${page} prints what the page shows`, async (t) => {
     const service = await startService(t, { args: ["--load", `starter=${join(root, "examples/starter/rules.json")}`] });

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "resolver/core/json.hpp"
+#include "resolver/core/json_indent.hpp"
 #include "resolver/log/event_types.hpp"
 #include "tools/generate/model.hpp"
 
@@ -112,7 +112,7 @@ std::string event_schema_text() {
     "description": "One event of a battle's log. Later releases may add types and fields."})");
   root.set("$defs", std::move(definitions));
   root.set("anyOf", std::move(cases));
-  return indented(root.dump());
+  return indented(root);
 }
 
 }  // namespace riposte::generate

@@ -41,8 +41,6 @@ std::string schema_text(const Model& model);
 std::string event_schema_text();
 std::string reference_text(const Model& request);
 
-/// JSON text, indented, with short values on one line.
-std::string indented(std::string_view json);
 /// A JSON array of the names.
 std::string json_list(const std::vector<std::string_view>& names);
 

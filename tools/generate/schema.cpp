@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "resolver/core/json.hpp"
+#include "resolver/core/json_indent.hpp"
 #include "resolver/core/json_writer.hpp"
 #include "tools/generate/model.hpp"
 
@@ -27,28 +27,7 @@ Json schema_of(const Definition& definition) {
   return schema;
 }
 
-void indent(const Json& json, std::size_t depth, std::string& out) {
-  constexpr std::size_t kLongestLine = 100;
-  if (const std::string line = json.dump(); json.children().empty() || line.size() <= kLongestLine) {
-    out += line;
-    return;
-  }
-  out += json.is_object() ? '{' : '[';
-  for (const Json& child : json.children()) {
-    out.append(&child == json.children().data() ? "\n" : ",\n").append(2 * (depth + 1), ' ');
-    if (json.is_object()) out += Json::string(child.key()).dump() + ": ";
-    indent(child, depth + 1, out);
-  }
-  out.append("\n").append(2 * depth, ' ') += json.is_object() ? '}' : ']';
-}
-
 }  // namespace
-
-std::string indented(std::string_view json) {
-  std::string out;
-  indent(Json::parse(json), 0, out);
-  return out + '\n';
-}
 
 std::string json_list(const std::vector<std::string_view>& names) {
   return fmt::format(R"(["{}"])", fmt::join(names, R"(",")"));
@@ -62,7 +41,7 @@ std::string schema_text(const Model& model) {
   for (const Definition& definition : model) {
     if (&definition != &model.front()) definitions.set(definition.name, schema_of(definition));
   }
-  return indented(root.dump());
+  return indented(root);
 }
 
 }  // namespace riposte::generate

@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import { riposte, scratch } from "../service/support/command.mjs";
+import { exampleRules, imported, projectFile, workbook } from "./support.mjs";
+
+/** Gives the files that `riposte tables` writes, by name. */
+function tablesOf(rules, ...args) {
+  const cwd = scratch({ "rules.json": rules });
+  const { status, stderr } = riposte(["tables", "rules.json", "out", ...args], { cwd });
+  assert.equal(status, 0, stderr);
+  return Object.fromEntries(readdirSync(join(cwd, "out")).map((name) => [name, readFileSync(join(cwd, "out", name), "utf8")]));
+}
+
+function assertComesBack(rules, ...args) {
+  const { "base.json": base, ...tables } = tablesOf(rules, ...args);
+  assert.deepEqual(imported(tables, { rules: base }), rules);
+  assert.deepEqual(imported(tables, { rules }), rules);
+}
+
+const awkward = JSON.parse(workbook("awkward.json"));
+
+test("every example and every archived ruleset comes back the same", () => {
+  for (const game of ["starter", "gacha", "party-rpg", "dungeon"]) assertComesBack(JSON.parse(projectFile(`examples/${game}/rules.json`)));
+  for (const name of readdirSync(new URL("../archive/requests", import.meta.url))) {
+    assertComesBack(JSON.parse(projectFile(`tests/archive/requests/${name}`)).ruleset);
+  }
+});
+
+test("plain values are written plainly, a column for each", () => {
+  const files = tablesOf(exampleRules(), "--section", "templates");
+  assert.deepEqual(Object.keys(files), ["base.json", "templates.csv"]);
+  assert.deepEqual(files["templates.csv"].split("\r\n"), [
+    "\uFEFFid,name,attributes.atk,attributes.crit,attributes.max_hp,skills",
+    '"""042""","Toad, giant",31,,1500,quake|jab',
+    "heron,Grey heron,14,0.125,90,jab",
+    "",
+  ]);
+});
+
+test("text that looks like a formula, a number or a date comes back, and starts no cell", () => {
+  assertComesBack(awkward);
+  // After a delimiter of any locale, with or without the quote that opens a field.
+  assert.doesNotMatch(tablesOf(awkward)["skills.csv"], /[,;\t\n]"?([=+@]|-(?!1\.125,))/);
+});
+
+test("such text also survives being opened and saved by LibreOffice", () => {
+  const rules = JSON.parse(tablesOf(awkward)["base.json"]);
+  assert.deepEqual(imported({ "awkward.xlsx": workbook("awkward.xlsx") }, { rules: { ...rules, attributes: awkward.attributes } }), awkward);
+});
+
+test("it replaces no file unless told to, and refuses what it can't write", () => {
+  const cwd = scratch({ "rules.json": exampleRules(), "bad.json": { format: 1, skills: { a: 1 } }, "skills.csv": "mine" });
+  for (const [args, message] of [
+    [["rules.json", "."], /skills.csv' exists; --force/],
+    [["rules.json", "out", "--section", "skils"], /did you mean 'skills'/],
+    [["rules.json", "out", "--section", "items"], /has no items/],
+    [["bad.json", "out"], /^bad.json:1:\d+: error: \/skills\/a/],
+  ]) {
+    const { status, stderr } = riposte(["tables", ...args], { cwd });
+    assert.equal(status, 2);
+    assert.match(stderr, message);
+  }
+  assert.deepEqual(readdirSync(cwd), ["bad.json", "rules.json", "skills.csv"]);
+  assert.equal(riposte(["tables", "rules.json", ".", "--force"], { cwd }).status, 0);
+  assert.match(readFileSync(join(cwd, "skills.csv"), "utf8"), /^quake,/m);
+});
