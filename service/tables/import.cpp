@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <deque>
 
 #include "resolver/codec/ruleset_reader.hpp"
@@ -11,6 +12,15 @@
 
 namespace riposte::tables {
 namespace {
+
+/// Any row defines something, even one that was meant for people alone. Empty if nothing suggests that.
+std::string_view why_not_a_definition(std::string_view section, std::string_view id, bool has_only_id) {
+  static constexpr auto kSummaries =
+      std::to_array<std::string_view>({"total", "totals", "subtotal", "grand_total", "sum", "average", "合计", "合計"});
+  if (std::ranges::count(kSummaries, folded(id)) > 0) return "if this row only sums up the others";
+  const bool name_will_do = section == "attributes" || section == "variables" || section == "states";
+  return has_only_id && !name_will_do ? "this row has only an id; if it is a heading or a note" : "";
+}
 
 class Merger {
  public:
@@ -80,11 +90,8 @@ class Merger {
     Json* definition = before != nullptr ? before->find_pointer(pointer_to("", *id)) : nullptr;
     if (definition == nullptr) {
       definition = &added.emplace(*id, Json::object()).first->second;
-      // In these sections a name alone is a whole definition. Elsewhere it is likely a heading or a footnote.
-      const bool name_will_do = section == "attributes" || section == "variables" || section == "states";
-      if (!name_will_do && table.has_only_id(row)) {
-        report_.warnings.add(table.sheet(), table.id_cell(row),
-                             "this row has only an id; if it is a heading or a note, start it with #", pointer);
+      if (const std::string_view doubt = why_not_a_definition(section, *id, table.has_only_id(row)); !doubt.empty()) {
+        report_.warnings.add(table.sheet(), table.id_cell(row), fmt::format("{}, start it with #", doubt), pointer);
       }
     }
     origin->second.moves = table.apply(row, pointer, *definition, values_);

@@ -53,6 +53,10 @@ test("a value outside the header is never dropped in silence", () => {
   assert.match(stderr, /^items.csv:A2: warning: this column has no name.*\nitems.csv:B4: warning: .*only an id/);
 });
 
+test("a row of totals draws a warning", () => {
+  assert.match(runImport({ "items.csv": "id,attributes.atk\naxe,1\nbow,2\nTotal,3\n" }).stderr, /^items.csv:A4: warning: .*sums up/);
+});
+
 test("the section comes from the file's name, or from --section", () => {
   const table = "id,name\naxe,Axe\n";
   for (const name of ["Items.CSV", "Loot and skills - items (2).csv", "game-items.txt", "items_v2.csv"]) {
