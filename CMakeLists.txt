@@ -37,6 +37,10 @@ if(RIPOSTE_SERVICE)
   add_subdirectory(service)
 endif()
 
+if(RIPOSTE_SERVICE AND PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(packaging)
+endif()
+
 if(RIPOSTE_TESTS)
   enable_testing()
   add_subdirectory(tests)

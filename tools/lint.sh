@@ -16,8 +16,8 @@ for file in "${files[@]}"; do
   [[ -f $file ]] || continue
   case $file in
     *.cpp | *.hpp | *.c | *.h) cpp+=("$file") ;;
-    *.sh | dev | .ci/run) shell+=("$file") ;;
-    *.js | *.mjs) javascript+=("$file") ;;
+    *.sh | dev | .ci/run | packaging/debian/p*) shell+=("$file") ;;
+    *.js | *.mjs | *.ts) javascript+=("$file") ;;
     *.py) python+=("$file") ;;
   esac
 done

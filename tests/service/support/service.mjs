@@ -11,7 +11,8 @@ import { checkAnswer } from "./contract.mjs";
 
 /**
  * Starts a service that ends with the test `t`. Options: `args` and `env` for `riposte serve`; `folder`, its working
- * directory, which holds riposte.db; `time`, to run it on a clock that only `setTime` moves.
+ * directory, which holds riposte.db; `time`, to run it on a clock that only `setTime` moves;
+ * `program`, another copy of the binary.
  */
 export async function startService(t, options = {}) {
   const service = new Service(options);
@@ -24,7 +25,8 @@ class Service {
   /** What it has written to standard error. */
   log = "";
 
-  constructor({ args = [], env, folder = scratch(), time }) {
+  constructor({ args = [], env, folder = scratch(), time, program = binary }) {
+    this.program = program;
     this.folder = folder;
     this.database = join(folder, "riposte.db");
     this.args = ["serve", "--port", "0", ...args, ...(time ? ["--clock-file", "clock"] : [])];
@@ -33,7 +35,7 @@ class Service {
   }
 
   async start() {
-    this.process = spawn(binary, this.args, { cwd: this.folder, env: this.env, stdio: ["ignore", "pipe", "pipe"] });
+    this.process = spawn(this.program, this.args, { cwd: this.folder, env: this.env, stdio: ["ignore", "pipe", "pipe"] });
     this.process.stderr.on("data", (text) => (this.log += text));
     this.ended = once(this.process, "close");
     const [line] = await Promise.race([once(createInterface(this.process.stdout), "line"), this.ended]);
