@@ -14,8 +14,11 @@ class DamagedBlob : public std::runtime_error {
   using runtime_error::runtime_error;
 };
 
-/// A result as compact, versioned bytes that need no ruleset to read. They are not compressed.
+/// A result as compact, versioned bytes that need no ruleset to read.
 std::string encode_result(const Result& result);
+
+/// How many of those bytes, from the first, are text that a compressor can shrink. The rest are already dense.
+std::size_t compressible_size(std::string_view bytes);
 
 /// Throws DamagedBlob.
 Result decode_result(std::string_view bytes);

@@ -17,15 +17,25 @@ constexpr std::size_t kLargestContent = std::size_t{1} << 30U;
 
 std::string pack_battle(const BattleContent& content) {
   thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context{ZSTD_createCCtx(), ZSTD_freeCCtx};
+  ZSTD_CCtx_reset(context.get(), ZSTD_reset_session_only);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, kLevel);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
 
   // JSON text never holds a NUL.
   const std::string plain = content.input + '\0' + content.result;
   std::string blob(ZSTD_compressBound(plain.size()), '\0');
-  const std::size_t size = ZSTD_compress2(context.get(), blob.data(), blob.size(), plain.data(), plain.size());
-  if (ZSTD_isError(size) != 0) throw std::runtime_error(ZSTD_getErrorName(size));
-  blob.resize(size);
+  ZSTD_CCtx_setPledgedSrcSize(context.get(), plain.size());
+  ZSTD_outBuffer out{blob.data(), blob.size(), 0};
+  ZSTD_inBuffer in{plain.data(), 0, 0};
+  const auto compress_until = [&](std::size_t end, ZSTD_EndDirective directive) {
+    in.size = end;
+    const std::size_t left = ZSTD_compressStream2(context.get(), &out, &in, directive);
+    if (left != 0) throw std::runtime_error(std::string("can't compress a battle: ") + ZSTD_getErrorName(left));
+  };
+  // The text gets a block of its own, since the dense bytes after it would spoil its Huffman table.
+  compress_until(content.input.size() + 1 + compressible_size(content.result), ZSTD_e_flush);
+  compress_until(plain.size(), ZSTD_e_end);
+  blob.resize(out.pos);
   return blob;
 }
 
