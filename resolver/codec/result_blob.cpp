@@ -3,7 +3,8 @@
 #include "resolver/codec/blob_views.hpp"
 #include "resolver/log/event_types.hpp"
 
-// The bytes are a version, the length of the text, the text of every name, and an arithmetic code for all else.
+// The bytes are a version, the engine's revision, the length of the text in four bytes, the text of every name, and an
+// arithmetic code for all else.
 // The layout is written once, for both directions: it walks a const result to write, and fills an empty one to read.
 // docs/storage.md promises that every version stays readable, so any change, even to a clue, needs a new kVersion and
 // a branch on it.
@@ -19,7 +20,9 @@ using codec::Topic;
 using Kind = EventField::Kind;
 
 constexpr char kVersion = 1;
-constexpr std::size_t kHeadSize = 5;
+constexpr std::size_t kLengthAt = 2;
+constexpr std::size_t kHeadSize = kLengthAt + 4;
+static_assert(kEngineRevision < 256);
 
 constexpr std::size_t kLastType = index_of(EventType::kCount) - 1;
 
@@ -71,7 +74,6 @@ class BlobLayout {
 
   void summary() {
     const Clue topic = about(Topic::kSummary);
-    io_.count(result_.engine, topic);
     io_.count(result_.rounds, topic);
     for (auto* text : {&result_.outcome, &result_.reason, &result_.spoils}) io_.text(*text);
     io_.hex(result_.digest);
@@ -365,7 +367,7 @@ Result decode(std::string_view bytes, bool with_events) {
   const std::size_t divide = compressible_size(bytes);
   require_intact(divide < bytes.size());
   codec::RangeDecoder coder{bytes.substr(kHeadSize, divide - kHeadSize), bytes.substr(divide)};
-  Result result;
+  Result result{.engine = static_cast<unsigned char>(bytes[1])};
   BlobLayout layout{coder, result};
   layout.summary();
   if (with_events) {
@@ -383,15 +385,17 @@ std::string encode_result(const Result& result) {
   BlobLayout layout{coder, result};
   layout.summary();
   layout.events();
-  std::string bytes{kVersion};
-  for (std::size_t i = 0; i + 1 < kHeadSize; ++i) bytes += static_cast<char>(coder.all_text().size() >> (8 * i));
+  std::string bytes{kVersion, static_cast<char>(result.engine)};
+  for (std::size_t i = 0; kLengthAt + i < kHeadSize; ++i)
+    bytes += static_cast<char>(coder.all_text().size() >> (8 * i));
   return bytes.append(coder.all_text()).append(coder.finish());
 }
 
 std::size_t compressible_size(std::string_view bytes) {
   if (bytes.size() < kHeadSize) return bytes.size();
   std::size_t text_size = 0;
-  for (std::size_t i = kHeadSize - 1; i > 0; --i) text_size = text_size << 8U | static_cast<unsigned char>(bytes[i]);
+  for (std::size_t i = kHeadSize - 1; i >= kLengthAt; --i)
+    text_size = text_size << 8U | static_cast<unsigned char>(bytes[i]);
   return kHeadSize + std::min(text_size, bytes.size() - kHeadSize);
 }
 

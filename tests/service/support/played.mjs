@@ -50,10 +50,8 @@ export function markAsRevision2(service, id) {
   const where = `WHERE battle_seq = (SELECT seq FROM battles WHERE id = '${id}')`;
   const input = Buffer.from(sqlite(service, `SELECT hex(data) FROM battle_blobs ${where}`), "hex");
   const plain = execFileSync("zstd", ["-dc"], { input });
-  // After the input and its NUL: the version, the count of names, each name behind its length, then the revision.
-  let at = plain.indexOf(0) + 2;
-  for (let names = plain[at++]; names > 0; names--) at += plain[at] + 1;
-  plain[at] *= 2;
+  // After the input come a NUL, the version and the revision.
+  plain[plain.indexOf(0) + 2] = 2;
   const blob = execFileSync("zstd", ["-c", `--stream-size=${plain.length}`], { input: plain });
   sqlite(service, `UPDATE battle_blobs SET data = x'${blob.toString("hex")}' ${where}`);
 }
