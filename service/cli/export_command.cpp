@@ -136,9 +136,9 @@ void export_battles(const ExportArguments& arguments) {
   const auto print_battle = [&](const BattleRow& row) {
     std::optional<Result> result;
     if (row.status == "finished") {
-      const std::string blob = database->read([&](Connection& db) { return store::battle_blob(db, row.seq); });
-      if (blob.empty()) return;  // It was deleted a moment ago.
-      result = (arguments.events ? decode_result : decode_summary)(unpack_battle(blob).result);
+      const auto blob = database->read([&](Connection& db) { return store::find_battle_blob(db, row.seq); });
+      if (!blob) return;  // It was pruned a moment ago.
+      result = (arguments.events ? decode_result : decode_summary)(unpack_battle(*blob).result);
     }
     const Result* known = result ? &*result : nullptr;
     if (!arguments.events)

@@ -24,9 +24,9 @@ class ReplayAudit {
 
   void check(const BattleRow& row) {
     try {
-      const std::string blob = app_.db.read([&](Connection& db) { return store::battle_blob(db, row.seq); });
-      if (blob.empty()) return;  // It was deleted a moment ago.
-      const auto difference = check_replay(app_, {.row = row, .content = unpack_battle(blob)});
+      const auto blob = app_.db.read([&](Connection& db) { return store::find_battle_blob(db, row.seq); });
+      if (!blob) return;  // It was pruned a moment ago.
+      const auto difference = check_replay(app_, {.row = row, .content = unpack_battle(*blob)});
       if (difference) return report(row, "differs", difference->detail, different_);
       ++same_;
     } catch (const DamagedBlob& error) {

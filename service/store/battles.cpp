@@ -62,10 +62,11 @@ std::optional<BattleRow> find_battle(Connection& db, std::string_view id) {
   return std::move(found.front());
 }
 
-std::string battle_blob(Connection& db, std::int64_t seq) {
-  return db
-      .one("SELECT data FROM battle_blobs WHERE battle_seq = $1", {seq}, [](const Row& row) { return row.blob(0); })
-      .value_or("");
+std::optional<std::string> find_battle_blob(Connection& db, std::int64_t seq) {
+  return db.one("SELECT data FROM battle_blobs WHERE battle_seq = $1", {seq},
+                [](const Row& row) { return row.blob(0); });
 }
+
+std::string battle_blob(Connection& db, std::int64_t seq) { return find_battle_blob(db, seq).value_or(""); }
 
 }  // namespace riposte::store

@@ -48,6 +48,8 @@ void update_battle(Connection& db, const BattleRow& battle, std::optional<std::s
 void delete_battle(Connection& db, std::int64_t seq);
 
 std::optional<BattleRow> find_battle(Connection& db, std::string_view id);
+/// Nothing once the battle has been deleted.
+std::optional<std::string> find_battle_blob(Connection& db, std::int64_t seq);
 std::string battle_blob(Connection& db, std::int64_t seq);
 
 /// For this folder's queries: the rows of `battles b` that the SQL in `rest` (joins, WHERE, ORDER BY) chooses.
