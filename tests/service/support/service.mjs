@@ -12,7 +12,7 @@ import { checkAnswer } from "./contract.mjs";
 /**
  * Starts a service that ends with the test `t`. Options: `args` and `env` for `riposte serve`; `folder`, its working
  * directory, which holds riposte.db; `time`, to run it on a clock that only `setTime` moves;
- * `program`, another copy of the binary.
+ * `program`, another copy of the binary; `launcher`, the words of a command that ends by becoming the service.
  */
 export async function startService(t, options = {}) {
   const service = new Service(options);
@@ -25,7 +25,8 @@ class Service {
   /** What it has written to standard error. */
   log = "";
 
-  constructor({ args = [], env, folder = scratch(), time, program = binary }) {
+  constructor({ args = [], env, folder = scratch(), time, program = binary, launcher = [] }) {
+    this.launcher = launcher;
     this.program = program;
     this.folder = folder;
     this.database = join(folder, "riposte.db");
@@ -35,7 +36,8 @@ class Service {
   }
 
   async start() {
-    this.process = spawn(this.program, this.args, { cwd: this.folder, env: this.env, stdio: ["ignore", "pipe", "pipe"] });
+    const [program, ...words] = [...this.launcher, this.program, ...this.args];
+    this.process = spawn(program, words, { cwd: this.folder, env: this.env, stdio: ["ignore", "pipe", "pipe"] });
     this.process.stderr.on("data", (text) => (this.log += text));
     this.ended = once(this.process, "close");
     const [line] = await Promise.race([once(createInterface(this.process.stdout), "line"), this.ended]);
