@@ -26,13 +26,13 @@ export async function postSkirmishes(url, connections, seconds) {
 }
 
 /** Calls `use` with a service on a new database, which has the skirmish's rules and these further `flags`. */
-export async function withSkirmishService(flags, use) {
+export async function withSkirmishService(flags, use, options = {}) {
   // Beside the binary and not in /tmp, which may be memory, where a sync costs nothing.
   const folder = mkdtempSync(join(dirname(binary), "bench-"));
   const cleanups = [];
   try {
     const args = ["--load", `skirmish=${beside("skirmish-rules.json")}`, ...flags];
-    await use(await startService({ after: (cleanup) => cleanups.push(cleanup) }, { args, folder }));
+    await use(await startService({ after: (cleanup) => cleanups.push(cleanup) }, { args, folder, ...options }));
   } finally {
     for (const cleanup of cleanups) await cleanup();
     rmSync(folder, { recursive: true });
