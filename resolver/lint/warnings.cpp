@@ -44,6 +44,7 @@ std::vector<Fault> find_warnings(const Ruleset& rules) {
   warn_of_dead_triggers(rules, warnings);
   warn_of_unreachable(rules, warnings);
   warn_of_idle_keys(rules, warnings);
+  warn_of_lookalike_groups(rules, warnings);
   return warnings.list();
 }
 

@@ -27,6 +27,22 @@ TEST_CASE("thorns against thorns is a ring, which chance does not break") {
   CHECK(thorns_with(R"("if": "event.depth >= 0", )") == ring);
 }
 
+TEST_CASE("groups that differ only in case or punctuation are pointed out") {
+  const auto beside_slow = [](const std::string& group) {
+    const auto buff = [](const std::string& name) {
+      return R"({"exclusive": ")" + name + R"(", "modifiers": [{"attribute": "speed", "add": -1, "group": ")" + name +
+             R"("}]})";
+    };
+    return warnings_of(R"("buffs": {"a": )" + buff("slow") + R"(, "b": )" + buff(group) + "}");
+  };
+  for (const std::string group : {"Slow", "slow ", "slow."}) {
+    CHECK(beside_slow(group) ==
+          Mentions{"/buffs/b/exclusive: '" + group + "' and 'slow' are two groups", "/buffs/b/modifiers/0/group"});
+  }
+  CHECK(beside_slow("slow").empty());
+  CHECK(beside_slow("slow2").empty());
+}
+
 TEST_CASE("a limit, uses, a tag, from_skill or a depth breaks a ring") {
   CHECK(thorns_with(R"("limit": {"round": 2}, )").empty());
   CHECK(thorns_with("", R"("duration": {"uses": 2}, )").empty());
