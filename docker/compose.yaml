@@ -7,8 +7,10 @@ services:
       context: ..
       dockerfile: docker/Dockerfile
     command: ["serve", "--load", "starter=/usr/share/riposte/examples/starter/rules.json"]
+    environment:
+      # Remove this, after `riposte keys create`, before you publish the port any wider.
+      RIPOSTE_INSECURE_NO_KEYS: "true"
     ports:
-      # The service checks no credentials, so only this machine may reach it.
       - "127.0.0.1:8080:8080"
     volumes:
       - data:/data

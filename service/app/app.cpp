@@ -6,6 +6,7 @@
 #include "service/app/arena/settling.hpp"
 #include "service/app/impact_job.hpp"
 #include "service/app/jobs.hpp"
+#include "service/app/monitoring/monitoring.hpp"
 #include "service/app/once.hpp"
 #include "service/app/played/feed.hpp"
 #include "service/app/played/playing.hpp"
@@ -23,11 +24,16 @@ std::span<const EventKind* const> event_kinds() {
   return kinds;
 }
 
-void start_workers(App& app) {
-  const std::vector<const JobKind*> job_kinds{
+std::span<const JobKind* const> job_kinds() {
+  static const std::vector<const JobKind*> kinds{
       &kAttackJob, &kImpactJob, &kRecheckJob, &kSeasonCarryJob, &kSeasonDateJob,
   };
-  start_jobs(app, job_kinds);
+  return kinds;
+}
+
+void start_workers(App& app) {
+  start_jobs(app, job_kinds());
+  start_write_probe(app);
   start_webhook_sender(app);
   start_deadline_keeper(app);
   app.workers.start("key expiry", std::chrono::minutes{1}, [&app] { return forget_expired_keys(app); });

@@ -5,6 +5,7 @@
 #include "resolver/codec/resolve.hpp"
 #include "resolver/codec/result_blob.hpp"
 #include "resolver/core/text.hpp"
+#include "service/app/monitoring/monitoring.hpp"
 #include "service/app/problem.hpp"
 #include "service/app/rulesets.hpp"
 #include "service/base/entropy.hpp"
@@ -50,6 +51,7 @@ NewBattle prepare_battle(App& app, const Request& request, Json document, const 
 
 NewBattle prepare_battle(App& app, const Request& request, BattleRecord record, Json document) {
   NewBattle battle{std::move(record), request.ruleset.compiled};
+  if (battle.row.status == "finished") count_battle(battle.result);
   battle.row.created_at = app.now();
   battle.row.id = new_id(battle.row.created_at);
   battle.row.tallies = pack_tallies(battle.result);

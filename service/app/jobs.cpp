@@ -7,6 +7,7 @@
 
 #include "resolver/core/text.hpp"
 #include "service/base/logging.hpp"
+#include "service/base/metrics.hpp"
 
 namespace riposte {
 namespace {
@@ -41,6 +42,7 @@ void commit(Connection& db, const Job& job, const JobResult& result) {
 
 void record_failure(App& app, const JobKind& kind, const Job& job, const std::string& cause) {
   const std::int64_t failures = job.failures + 1;
+  ++metrics().job_failures;
   log_error(fmt::format("{} job {} failed on attempt {}: {}", kind.name, quote(job.subject), failures, cause));
   const Time retry_at = app.now() + std::chrono::seconds{1 << std::min(job.failures, kMostDoublings)};
   // It is put back first, so that a hook that fails too cannot hold up the jobs behind it.

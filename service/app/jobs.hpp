@@ -36,6 +36,9 @@ struct JobKind {
   JobResult (*give_up)(App& app, const Job& job, const std::string& cause) = nullptr;
 };
 
+/// All that the service has.
+std::span<const JobKind* const> job_kinds();
+
 /// Starts `app.settings.job_threads` threads. The kinds must outlive them.
 void start_jobs(App& app, std::span<const JobKind* const> kinds);
 

@@ -9,6 +9,7 @@
 #include "service/base/courier.hpp"
 #include "service/base/entropy.hpp"
 #include "service/base/logging.hpp"
+#include "service/base/metrics.hpp"
 #include "service/base/signing.hpp"
 #include "service/base/version.hpp"
 
@@ -53,7 +54,10 @@ class Sender {
     app_.db.write([&](Connection& db) {
       for (const Courier::Outcome& outcome : ended_) record(db, outcome, now);
     });
-    for (const Courier::Outcome& outcome : ended_) under_way_.erase(outcome.ticket);
+    for (const Courier::Outcome& outcome : ended_) {
+      ++(outcome.status / 100 == 2 ? metrics().webhook_deliveries : metrics().webhook_failures);
+      under_way_.erase(outcome.ticket);
+    }
     ended_.clear();
     return true;
   }

@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "resolver/core/limits.hpp"
+#include "service/base/encoding.hpp"
 
 namespace riposte {
 namespace {
@@ -21,6 +22,11 @@ Bits random_bits() {
 }  // namespace
 
 std::uint64_t random_seed() { return random_bits<std::uint64_t>() & limits::kSafeInteger; }
+
+std::string random_secret() {
+  const auto bytes = random_bits<std::array<char, 24>>();
+  return to_hex({bytes.data(), bytes.size()});
+}
 
 std::string new_id(Time now) {
   constexpr std::string_view kDigits = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";

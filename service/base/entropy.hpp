@@ -10,6 +10,9 @@ namespace riposte {
 /// A battle's seed, 0 to 2^53 - 1, that nobody can predict.
 std::uint64_t random_seed();
 
+/// 192 bits that nobody can predict, as 48 hex digits.
+std::string random_secret();
+
 /// A ULID: 26 characters that sort by time, so that an index on them grows at its end.
 std::string new_id(Time now);
 

@@ -12,6 +12,9 @@ Subcommand check_command();
 Subcommand erase_command();
 Subcommand export_command();
 Subcommand import_command();
+Subcommand keys_create_command();
+Subcommand keys_list_command();
+Subcommand keys_revoke_command();
 Subcommand openapi_command();
 Subcommand play_command();
 Subcommand prune_command();
@@ -24,8 +27,9 @@ Subcommand tables_command();
 
 /// In the order of the help.
 inline constexpr std::array kSubcommands{
-    serve_command,  resolve_command, play_command,   simulate_command, check_command, import_command, tables_command,
-    export_command, sql_command,     replay_command, backup_command,   prune_command, erase_command,  openapi_command,
+    serve_command,       resolve_command, play_command,  simulate_command, check_command,       import_command,
+    tables_command,      export_command,  sql_command,   replay_command,   keys_create_command, keys_list_command,
+    keys_revoke_command, backup_command,  prune_command, erase_command,    openapi_command,
 };
 
 }  // namespace riposte

@@ -1,7 +1,4 @@
 #include <fmt/core.h>
-#include <sys/resource.h>
-
-#include <csignal>
 
 #include "resolver/core/text.hpp"
 #include "service/app/rulesets.hpp"
@@ -10,8 +7,10 @@
 #include "service/base/logging.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
+#include "service/cli/process.hpp"
+#include "service/http/gateway.hpp"
 #include "service/http/routes.hpp"
-#include "service/http/server.hpp"
+#include "service/http/transport/connections.hpp"
 
 namespace riposte {
 namespace {
@@ -21,8 +20,9 @@ struct ServeArguments {
   std::int64_t port = 8080;
   std::string database;
   std::vector<std::string> loads;
-  std::int64_t threads = 64;
-  std::int64_t max_body = 8 << 20;
+  AccessPolicy access;
+  HttpLimits limits;
+  std::int64_t stop_seconds = 10;
   std::string clock_path;
   std::int64_t simulations = SimulationLimits{}.most_at_once;
   std::int64_t simulation_seconds = SimulationLimits{}.time_limit.count();
@@ -50,22 +50,42 @@ Clock clock_from(const std::string& path) {
   return read_time;
 }
 
-/// Each client takes a descriptor, and the usual soft limit is 1,024.
-void allow_many_connections() {
-  rlimit files{};
-  getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = files.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &files);
+/// An environment variable can only give several values with commas between them.
+std::vector<std::string> listed(const std::vector<std::string>& values) {
+  std::vector<std::string> items;
+  for (const std::string& value : values) {
+    for (const std::string_view item : split(value, ',')) {
+      if (!trimmed(item).empty()) items.emplace_back(trimmed(item));
+    }
+  }
+  return items;
 }
 
-/// Call it before any thread starts, since they inherit the mask.
-sigset_t block_stop_signals() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  return signals;
+AccessPolicy read_access(AccessPolicy access) {
+  access.origins = listed(access.origins);
+  for (std::string& origin : access.origins) {
+    const auto normal = normal_origin(origin);
+    if (!normal) {
+      throw BadInput("riposte: --allow-origin takes one site's origin, such as https://tools.example.com:8443, not " +
+                     quote(origin));
+    }
+    origin = *normal;
+  }
+  access.hosts = listed(access.hosts);
+  for (const std::string& host : access.hosts) {
+    if (host.find_first_of(":/* ") == std::string::npos) continue;
+    throw BadInput("riposte: --allow-host takes one host's name, with no scheme and no port, not " + quote(host));
+  }
+  return access;
+}
+
+void check_exposure(const ServeArguments& arguments) {
+  if (!arguments.access.insecure_no_keys) {
+    throw BadInput("riposte: other machines can reach " + quote(arguments.host) +
+                   ", and the database has no API key. Make one with `riposte keys create NAME --scope admin`, or pass "
+                   "--insecure-no-keys to let anyone who reaches the port do anything");
+  }
+  log_error("there is no API key, so anyone who reaches the port can do anything");
 }
 
 void serve(const ServeArguments& arguments) {
@@ -75,13 +95,20 @@ void serve(const ServeArguments& arguments) {
   for (const std::string& load : arguments.loads) loads.push_back(read_load(load));
   const Clock clock = clock_from(arguments.clock_path);
   for (const std::string& host : arguments.settings.webhook_hosts) check_webhook_host(host);
+  AccessPolicy access = read_access(arguments.access);
 
-  allow_many_connections();
-  const sigset_t stop_signals = block_stop_signals();
+  HttpLimits limits = arguments.limits;
+  limits.connections = std::min(limits.connections, most_connections());
+  prepare_for_threads();
   const auto database = open_database(arguments.database, DatabaseUser::kService);
+  const Listener listener{arguments.host, static_cast<int>(arguments.port)};
+  access.exposed = !listener.is_loopback();
+  KeyRing keys{*database};
+  if (access.exposed && keys.empty()) check_exposure(arguments);
+
   App app{.db = *database, .now = clock, .settings = arguments.settings};
   // Half of the threads are always left for everything else.
-  app.simulations.most_at_once = std::min(arguments.simulations, std::max<std::int64_t>(arguments.threads / 2, 1));
+  app.simulations.most_at_once = std::min(arguments.simulations, std::max<std::int64_t>(limits.threads / 2, 1));
   app.simulations.time_limit = std::chrono::seconds{arguments.simulation_seconds};
   for (const RulesetChoice& load : loads) {
     const auto [stored, is_new] = put_ruleset(app, load.name, load.compiled);
@@ -92,16 +119,21 @@ void serve(const ServeArguments& arguments) {
   for (const auto add_routes : kRouteAreas) add_routes(router);
   router.check_complete();
   start_workers(app);
-  const HttpServer server{{.host = arguments.host,
-                           .port = static_cast<int>(arguments.port),
-                           .threads = static_cast<std::size_t>(arguments.threads),
-                           .body_limit = static_cast<std::size_t>(arguments.max_body)},
-                          [&router](const HttpRequest& request) { return router.respond(request); }};
-  print(fmt::format("Riposte is listening on {}\n", server.url()));
+  app.workers.start("reading the API keys", KeyRing::kReloadPause, [&keys] {
+    keys.reload();
+    return false;
+  });
+  const Guard guard{keys, access, clock};
+  Gateway gateway{router, guard};
+  Connections connections{listener, gateway, limits};
+  print(fmt::format("Riposte is listening on {}\n", listener.url()));
 
-  int received = 0;
-  sigwait(&stop_signals, &received);
+  wait_for_stop(std::chrono::seconds{arguments.stop_seconds});
   log_info("stopping");
+  // The last second is for the workers and the database.
+  if (const std::size_t left = connections.drain(std::chrono::seconds{arguments.stop_seconds - 1}); left > 0) {
+    log_error(fmt::format("connections not done in time: {}", left));
+  }
 }
 
 }  // namespace
@@ -118,8 +150,34 @@ Subcommand serve_command() {
               database_option(given->database),
               {"--load", &given->loads, "Store this ruleset at start, unless it equals the latest version", "NAME=FILE",
                "RIPOSTE_LOAD"},
-              {"--threads", &given->threads, "The most requests under way at once", "N", "RIPOSTE_THREADS", 1, 1024},
-              {"--max-body", &given->max_body, "The largest request body", "BYTES", "RIPOSTE_MAX_BODY", 1, 1 << 28},
+              {"--insecure-no-keys", &given->access.insecure_no_keys, "Serve beyond loopback even with no API key", "",
+               "RIPOSTE_INSECURE_NO_KEYS"},
+              {"--allow-origin", &given->access.origins, "Let this site's pages call the service", "ORIGIN",
+               "RIPOSTE_ALLOW_ORIGIN"},
+              {"--allow-host", &given->access.hosts, "With no API key, also answer under this name", "NAME",
+               "RIPOSTE_ALLOW_HOST"},
+              {"--rate", &given->access.rate, "Requests a second for each key with no rate of its own; 0 is no limit",
+               "N", "RIPOSTE_RATE", 0, 1'000'000},
+              {"--threads", &given->limits.threads, "The most requests under way at once", "N", "RIPOSTE_THREADS", 1,
+               1024},
+              {"--max-waiting", &given->limits.queue, "The most that may wait for a thread", "N", "RIPOSTE_MAX_WAITING",
+               0, 1 << 20},
+              {"--waiting-seconds", &given->limits.queue_seconds, "The longest that one may wait", "N",
+               "RIPOSTE_WAITING_SECONDS", 1, 3'600},
+              {"--max-body", &given->limits.body_bytes, "The largest request body", "BYTES", "RIPOSTE_MAX_BODY", 1,
+               1 << 28},
+              {"--max-values", &given->limits.json_values, "The most JSON values in a body", "N", "RIPOSTE_MAX_VALUES",
+               1, 1 << 28},
+              {"--max-connections", &given->limits.connections, "Past this, the oldest idle ones are closed", "N",
+               "RIPOSTE_MAX_CONNECTIONS", 1, 1 << 20},
+              {"--max-buffered", &given->limits.buffer_mib, "Memory for requests and answers on their way", "MIB",
+               "RIPOSTE_MAX_BUFFERED", 1, 1 << 20},
+              {"--transfer-seconds", &given->limits.transfer_seconds, "For a request to arrive, or an answer to leave",
+               "N", "RIPOSTE_TRANSFER_SECONDS", 1, 3'600},
+              {"--idle-seconds", &given->limits.idle_seconds, "How long an idle connection is kept", "N",
+               "RIPOSTE_IDLE_SECONDS", 1, 86'400},
+              {"--stop-seconds", &given->stop_seconds, "The longest from SIGTERM to the exit", "N",
+               "RIPOSTE_STOP_SECONDS", 2, 3'600},
               {"--max-simulations", &given->simulations, "The most simulations at once", "N", "RIPOSTE_MAX_SIMULATIONS",
                1, 512},
               {"--simulation-seconds", &given->simulation_seconds, "The longest that one may run", "N",

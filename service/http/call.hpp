@@ -17,16 +17,17 @@ using PathValues = std::map<std::string_view, std::string>;
 struct Call {
   App& app;
   const HttpRequest& request;
-  /// The method and the path, spelt the same however the caller encoded it.
-  std::string identity;
-  PathValues path;
+  const std::vector<std::string>& segments;
+  const PathValues& path;
   Query query;
 
-  /// Throws MalformedJson.
-  Json json() const {
-    if (request.body.empty()) throw MalformedJson("the request needs a JSON body, and has none", "", 0);
-    return Json::parse(request.body);
-  }
+  /// The method and the path, spelt the same however the caller encoded it.
+  std::string identity() const;
+  /// Throws MalformedJson, or a Problem if it holds too much.
+  Json json() const;
 };
+
+/// The path that has these decoded segments.
+std::string canonical_path(const std::vector<std::string>& segments);
 
 }  // namespace riposte

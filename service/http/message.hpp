@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,6 +18,10 @@ struct HttpRequest {
   std::string version;
   std::vector<std::pair<std::string_view, std::string_view>> headers;
   std::string body;
+  /// The name of its API key, once that is checked.
+  std::string caller;
+  /// The most JSON values that its body may hold: parsed, each takes far more memory than its text.
+  std::size_t value_limit = 500'000;
 
   /// A header that was sent several times has its values joined by commas.
   std::optional<std::string> header(std::string_view name) const;
@@ -32,8 +36,8 @@ struct Reply {
   std::string_view content_type = "application/json";
   /// When set, the answer comes from it later, and gains these headers. See waiting.hpp.
   std::shared_ptr<Waiting> waiting;
+  /// For the log alone: why the service failed.
+  std::string failure;
 };
-
-using Responder = std::function<Reply(const HttpRequest&)>;
 
 }  // namespace riposte

@@ -15,7 +15,7 @@ constexpr std::size_t kCheckDigits = 8;
 
 }  // namespace
 
-Page::Page(const Call& call) : list_(call.identity), limit_(call.query.integer("limit").value()) {
+Page::Page(const Call& call) : list_(call.identity()), limit_(call.query.integer("limit").value()) {
   const std::string_view cursor = call.query.text("cursor").value_or("");
   if (cursor.empty()) return;
   after_ = from_hex(cursor.substr(std::min(kCheckDigits, cursor.size())));

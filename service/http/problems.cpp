@@ -5,7 +5,6 @@
 #include "resolver/codec/result_blob.hpp"
 #include "resolver/core/json.hpp"
 #include "service/app/problem.hpp"
-#include "service/base/logging.hpp"
 #include "service/store/sql.hpp"
 
 namespace riposte {
@@ -18,6 +17,7 @@ std::string_view title_of(int status) {
     case 403: return "Forbidden";
     case 404: return "Not Found";
     case 405: return "Method Not Allowed";
+    case 408: return "Request Timeout";
     case 409: return "Conflict";
     case 412: return "Precondition Failed";
     case 413: return "Content Too Large";
@@ -37,9 +37,10 @@ std::string summary_of(const std::vector<Fault>& faults) {
                      faults.size() > 1 ? " (and more, in errors)" : "");
 }
 
-Reply logged_reply(int status, const std::string& detail) {
-  log_error(detail);
-  return problem_reply(status, detail);
+Reply failed_reply(int status, const std::string& cause, std::string_view detail = "") {
+  Reply reply = problem_reply(status, detail.empty() ? cause : detail);
+  reply.failure = cause;
+  return reply;
 }
 
 }  // namespace
@@ -57,7 +58,7 @@ Reply problem_reply(int status, std::string_view detail, std::span<const Fault> 
   out.begin_object().member("type", "about:blank").member("title", title_of(status));
   out.member("status", status).member("detail", detail);
   if (!faults.empty()) write_faults(out.key("errors"), faults);
-  Reply reply{.body = out.end_object().take(), .status = status, .content_type = "application/problem+json"};
+  Reply reply{.body = out.end_object().take(), .status = status, .content_type = kProblemType};
   if (status == 429 || status == 503) reply.headers.emplace_back("Retry-After", "1");
   return reply;
 }
@@ -72,12 +73,11 @@ Reply problem_reply(const std::exception_ptr& thrown) {
   } catch (const InvalidInput& error) {
     return problem_reply(422, summary_of(error.faults()), error.faults());
   } catch (const StoreUnavailable& error) {
-    return logged_reply(503, fmt::format("the database is unavailable: {}", error.what()));
+    return failed_reply(503, fmt::format("the database is unavailable: {}", error.what()));
   } catch (const DamagedBlob& error) {
-    return logged_reply(500, fmt::format("the stored battle is damaged: {}", error.what()));
+    return failed_reply(500, fmt::format("the stored battle is damaged: {}", error.what()));
   } catch (const std::exception& error) {
-    log_error(fmt::format("a request failed: {}", error.what()));
-    return problem_reply(500, "the service failed; its log has the cause");
+    return failed_reply(500, error.what(), "the service failed; its log has the cause, under this request_id");
   }
 }
 

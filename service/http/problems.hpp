@@ -9,13 +9,15 @@
 
 namespace riposte {
 
+inline constexpr std::string_view kProblemType = "application/problem+json";
+
 /// Writes `[{"pointer", "detail"}]`.
 void write_faults(JsonWriter& out, std::span<const Fault> faults);
 
 /// An RFC 9457 answer.
 Reply problem_reply(int status, std::string_view detail, std::span<const Fault> faults = {});
 
-/// The answer to whatever a route threw. What is not the caller's fault is logged.
+/// The answer to whatever a route threw. What is not the caller's fault is also its `failure`.
 Reply problem_reply(const std::exception_ptr& thrown);
 
 }  // namespace riposte

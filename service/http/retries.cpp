@@ -22,7 +22,7 @@ Once once_of(const Call& call, const Json& body) {
   if (key.empty() || key.size() > kLongestKey) {
     throw Problem(Problem::kBadRequest, fmt::format("Idempotency-Key must have 1 to {} bytes", kLongestKey));
   }
-  return {call.identity, key, body.dump()};
+  return {call.request.caller + " " + call.identity(), key, body.dump()};
 }
 
 }  // namespace

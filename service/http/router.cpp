@@ -61,11 +61,10 @@ std::vector<std::string> decoded_segments(std::string_view path) {
   return segments;
 }
 
-std::string canonical_path(const std::vector<std::string>& segments) {
-  std::string path;
-  for (const std::string& segment : segments) path += percent_encode(segment) + '/';
-  path.pop_back();
-  return path;
+bool has_path(const Router::Route& route, const std::vector<std::string>& segments, PathValues& values) {
+  values.clear();
+  return std::ranges::equal(route.segments, segments,
+                            [&](auto pattern, const auto& text) { return match_segment(pattern, text, values); });
 }
 
 }  // namespace
@@ -85,50 +84,61 @@ Router::Router(App& app) : app_(app) {
       const auto* method =
           std::ranges::find_if(kMethods, [&](auto name) { return equal_ignoring_case(name, operation.key()); });
       if (method == kMethods.end()) continue;
-      Route route{.method = std::string(*method), .path = path.key(), .segments = split(path.key(), '/')};
-      route.scope = scope_of(operation, route.name());
+      Route route{
+          .name = std::string(*method) + " " + path.key(), .method = *method, .segments = split(path.key(), '/')};
+      route.scope = scope_of(operation, route.name);
       add_query_parameters(route.parameters, operation);
       add_query_parameters(route.parameters, path);
       routes_.push_back(std::move(route));
     }
   }
-  std::ranges::stable_sort(routes_, std::greater{}, [](const Route& route) { return fixed_length(route.path); });
+  std::ranges::stable_sort(routes_, std::greater{},
+                           [](const Route& route) { return fixed_length(route.name) - route.method.size(); });
 }
 
-void Router::add(std::string_view operation, Handler handler) {
+void Router::add(std::string_view operation, Handler handler, Lane lane) {
   const auto route = std::ranges::find(routes_, operation, &Route::name);
   if (route == routes_.end()) throw std::logic_error("schema/openapi/ does not describe " + quote(operation));
   if (route->handler != nullptr) throw std::logic_error(quote(operation) + " has two handlers");
   route->handler = handler;
+  route->lane = lane;
 }
 
 void Router::check_complete() const {
   for (const Route& route : routes_) {
-    if (route.handler == nullptr) throw std::logic_error(quote(route.name()) + " has no handler");
+    if (route.handler == nullptr) throw std::logic_error(quote(route.name) + " has no handler");
   }
 }
 
-Reply Router::respond(const HttpRequest& request) const {
+Router::Match Router::match(const HttpRequest& request) const {
   const std::string_view target = request.target;
-  const std::string_view path = target.substr(0, target.find('?'));
-  const std::vector<std::string> segments = decoded_segments(path);
+  Match found{.segments = decoded_segments(target.substr(0, target.find('?')))};
   const std::string_view method = request.method == "HEAD" ? "GET" : std::string_view{request.method};
+  const auto route = std::ranges::find_if(routes_, [&](const Route& each) {
+    return each.method == method && has_path(each, found.segments, found.values);
+  });
+  if (route != routes_.end()) found.route = &*route;
+  return found;
+}
 
+Reply Router::respond(const HttpRequest& request, const Match& match) const {
+  if (match.route == nullptr) return refuse(match.segments);
+  const std::string_view target = request.target;
+  const std::size_t mark = target.find('?');
+  return match.route->handler(
+      {.app = app_,
+       .request = request,
+       .segments = match.segments,
+       .path = match.values,
+       .query = {mark == std::string_view::npos ? "" : target.substr(mark + 1), match.route->parameters}});
+}
+
+Reply Router::refuse(const std::vector<std::string>& segments) const {
   std::string allowed;
-  for (const Route& route : routes_) {
-    PathValues values;
-    const auto matches = [&](auto pattern, const auto& text) { return match_segment(pattern, text, values); };
-    if (!std::ranges::equal(route.segments, segments, matches)) continue;
-    if (route.method == method) {
-      return route.handler({.app = app_,
-                            .request = request,
-                            .identity = route.method + " " + canonical_path(segments),
-                            .path = std::move(values),
-                            .query = {target.substr(std::min(path.size() + 1, target.size())), route.parameters}});
-    }
-    if (allowed.find(route.method) == std::string::npos) allowed += (allowed.empty() ? "" : ", ") + route.method;
+  for (PathValues values; const Route& route : routes_) {
+    if (!has_path(route, segments, values) || allowed.find(route.method) != std::string::npos) continue;
+    allowed.append(allowed.empty() ? "" : ", ").append(route.method);
   }
-
   if (allowed.empty()) {
     throw Problem(Problem::kNotFound,
                   "no route has the path " + quote(canonical_path(segments)) + "; /openapi.json lists them all");

@@ -17,28 +17,43 @@ class Router {
   /// It refuses by throwing: Problem, InvalidInput or MalformedJson.
   using Handler = Reply (*)(const Call&);
 
+  /// Monitoring has a few threads of its own, so that it is answered under overload.
+  enum class Lane : std::uint8_t { kWork, kMonitoring };
+
+  struct Route {
+    /// The method and the path.
+    std::string name;
+    std::string_view method;
+    std::vector<std::string_view> segments;
+    std::vector<QueryParameter> parameters;
+    KeyScope scope = KeyScope::kAdmin;
+    Lane lane = Lane::kWork;
+    Handler handler = nullptr;
+  };
+
+  struct Match {
+    /// Null if no route has that method and path.
+    const Route* route = nullptr;
+    std::vector<std::string> segments;
+    PathValues values;
+  };
+
   /// Takes the operations from the document. Each then needs its handler. Throws if one names no scope.
   explicit Router(App& app);
 
   /// `operation` is a method and a path as the document spells it: "GET /v1/battles/{id}". Throws if it is not there.
-  void add(std::string_view operation, Handler handler);
+  void add(std::string_view operation, Handler handler, Lane lane = Lane::kWork);
   /// Throws if an operation has no handler.
   void check_complete() const;
 
+  /// Throws a Problem if the path cannot be read.
+  Match match(const HttpRequest& request) const;
   /// Throws what the handler throws.
-  Reply respond(const HttpRequest& request) const;
+  Reply respond(const HttpRequest& request, const Match& match) const;
+  Reply respond(const HttpRequest& request) const { return respond(request, match(request)); }
 
  private:
-  struct Route {
-    std::string method;
-    std::string_view path;
-    std::vector<std::string_view> segments;
-    std::vector<QueryParameter> parameters;
-    KeyScope scope = KeyScope::kAdmin;
-    Handler handler = nullptr;
-
-    std::string name() const { return (method + " ").append(path); }
-  };
+  Reply refuse(const std::vector<std::string>& segments) const;
 
   App& app_;
   /// The more specific first.

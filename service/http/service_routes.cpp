@@ -1,6 +1,6 @@
+#include "service/app/monitoring/monitoring.hpp"
 #include "service/http/openapi.hpp"
 #include "service/http/routes.hpp"
-#include "service/store/health.hpp"
 
 namespace riposte {
 namespace {
@@ -8,8 +8,12 @@ namespace {
 Reply get_health(const Call& /*call*/) { return {R"({"status":"ok"})"}; }
 
 Reply get_readiness(const Call& call) {
-  call.app.db.read(store::check_readable);
+  require_ready(call.app);
   return get_health(call);
+}
+
+Reply get_metrics(const Call& call) {
+  return {.body = metrics_text(call.app), .content_type = "text/plain; version=0.0.4; charset=utf-8"};
 }
 
 Reply get_openapi(const Call& /*call*/) { return {openapi_document().dump()}; }
@@ -17,8 +21,9 @@ Reply get_openapi(const Call& /*call*/) { return {openapi_document().dump()}; }
 }  // namespace
 
 void add_service_routes(Router& router) {
-  router.add("GET /healthz", get_health);
-  router.add("GET /readyz", get_readiness);
+  router.add("GET /healthz", get_health, Router::Lane::kMonitoring);
+  router.add("GET /readyz", get_readiness, Router::Lane::kMonitoring);
+  router.add("GET /metrics", get_metrics, Router::Lane::kMonitoring);
   router.add("GET /openapi.json", get_openapi);
 }
 

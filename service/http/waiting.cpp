@@ -38,6 +38,11 @@ std::optional<Reply> Waiting::poll() {
   return std::nullopt;
 }
 
+void Waiting::cut_short() {
+  deadline_ = {};
+  ring_in(nanoseconds{1});
+}
+
 void Waiting::ring_in(nanoseconds delay) const {
   const itimerspec once{.it_value = {.tv_sec = delay / seconds{1}, .tv_nsec = (delay % seconds{1}).count()}};
   timerfd_settime(timer_.get(), 0, &once, nullptr);

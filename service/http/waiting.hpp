@@ -30,8 +30,8 @@ class Waiting {
   int descriptor() const { return timer_.get(); }
   /// Gives the answer, unless there is more waiting to do. Throws what `look` throws.
   std::optional<Reply> poll();
-  /// Makes the next `poll` answer.
-  void cut_short() { deadline_ = {}; }
+  /// Makes it time to `poll`, and that answer.
+  void cut_short();
 
  private:
   void ring_in(std::chrono::nanoseconds delay) const;

@@ -1,8 +1,24 @@
 #include "service/store/group_commit.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "service/base/metrics.hpp"
+
 namespace riposte {
+namespace {
+
+bool is_unavailability(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const StoreUnavailable&) {
+    return true;
+  } catch (...) {
+    return false;
+  }
+}
+
+}  // namespace
 
 GroupCommit::GroupCommit(Transact transact)
     : transact_(std::move(transact)), thread_([this](const std::stop_token& stop) { run(stop); }) {}
@@ -29,7 +45,21 @@ void GroupCommit::run(const std::stop_token& stop) {
   }
 }
 
+void GroupCommit::count(const std::vector<Write>& group, std::chrono::nanoseconds taken) {
+  metrics().commits.add(taken);
+  metrics().writes += std::ssize(group);
+  if (std::ranges::any_of(group,
+                          [](const Write& write) { return write.failure && is_unavailability(write.failure); })) {
+    ++metrics().commit_failures;
+    metrics().writes_failing = true;
+  } else if (std::ranges::any_of(group, [](const Write& write) { return !write.failure; })) {
+    // A commit of refusals alone writes nothing, and so shows nothing.
+    metrics().writes_failing = false;
+  }
+}
+
 void GroupCommit::commit(std::vector<Write>& group) {
+  const auto start = std::chrono::steady_clock::now();
   try {
     transact_([&](Connection& connection) {
       for (Write& write : group) write.failure = connection.attempt([&] { (*write.work)(connection); });
@@ -38,6 +68,7 @@ void GroupCommit::commit(std::vector<Write>& group) {
     // A write's own refusal is replaced too: it may rest on a neighbour that is now undone.
     for (Write& write : group) write.failure = std::current_exception();
   }
+  count(group, std::chrono::steady_clock::now() - start);
   for (Write& write : group) {
     if (write.failure) {
       write.done.set_exception(std::exchange(write.failure, nullptr));

@@ -29,6 +29,7 @@ class GroupCommit {
   };
 
   void run(const std::stop_token& stop);
+  static void count(const std::vector<Write>& group, std::chrono::nanoseconds taken);
   void commit(std::vector<Write>& group);
 
   Transact transact_;

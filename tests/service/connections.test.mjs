@@ -1,36 +1,19 @@
 // Each test here guards against something that cpp-httplib does by default.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import test from "node:test";
 import { gzipSync } from "node:zlib";
 import { riposte, scratch } from "./support/command.mjs";
 import { duel } from "./support/game.mjs";
+import { CLOSE, statuses } from "./support/load.mjs";
 import { startService } from "./support/service.mjs";
 import { connect, exchange, rawRequest, readAnswers } from "./support/socket.mjs";
-
-const CLOSE = "Connection: close";
-const statuses = (answers) => answers.map(({ status }) => status);
 
 test("one connection carries many requests", async (t) => {
   const service = await startService(t);
   await service.get("/healthz");
   for (let i = 0; i < 200; i++) assert.ok((await service.get("/healthz")).reused);
-});
-
-test("kept-alive, silent and half-sent connections hold no thread", async (t) => {
-  const service = await startService(t, { args: ["--threads", "1"] });
-  const sockets = await Promise.all(Array.from({ length: 300 }, () => connect(service)));
-  const request = rawRequest("GET", "/healthz", [CLOSE]);
-  const [kept, halfSent] = [sockets.slice(0, 100), sockets.slice(100, 200)];
-  for (const socket of halfSent) socket.write(request.subarray(0, 20));
-  for (const socket of kept) socket.write(rawRequest("GET", "/healthz"));
-  await Promise.all(kept.map((socket) => once(socket, "readable")));
-
-  await service.post("/v1/battles", duel(), { expect: 201 });
-  for (const socket of sockets) {
-    socket.write(halfSent.includes(socket) ? request.subarray(20) : request);
-    assert.deepEqual(statuses(await readAnswers(socket, "GET", "/healthz")), kept.includes(socket) ? [200, 200] : [200]);
-  }
 });
 
 test("the backlog holds a burst of connections while the service is paused", { timeout: 60_000 }, async (t) => {
@@ -48,6 +31,18 @@ test("a second service cannot take the same port", async (t) => {
   const { status, stderr } = riposte(["serve", "--port", `${service.port}`], { cwd: scratch() });
   assert.equal(status, 1);
   assert.match(stderr, new RegExp(`port ${service.port} .*already in use`));
+});
+
+test("threads get their full stacks, and clients their descriptors, under a low ulimit", async (t) => {
+  const service = await startService(t, { launcher: ["prlimit", "--stack=500000:", "--nofile=64:"] });
+  const mappings = readFileSync(`/proc/${service.process.pid}/maps`, "utf8").matchAll(/^(\w+)-(\w+) rw/gm);
+  assert.ok([...mappings].filter(([, from, to]) => parseInt(to, 16) - parseInt(from, 16) >= 8e6).length > 64);
+
+  const sockets = await Promise.all(Array.from({ length: 100 }, () => connect(service)));
+  await service.get("/healthz", { expect: 200 });
+  for (const socket of sockets) socket.write(rawRequest("GET", "/healthz", [CLOSE]));
+  const answers = await Promise.all(sockets.map((socket) => readAnswers(socket, "GET", "/healthz")));
+  assert.deepEqual(statuses(answers.flat()), Array(100).fill(200));
 });
 
 test("an answer is neither compressed nor cut to a range", async (t) => {
@@ -89,6 +84,44 @@ test("a body is never taken for the next request", async (t) => {
   }
   const last = rawRequest("GET", "/healthz", [CLOSE]);
   assert.deepEqual(statuses(await exchange(service, "GET", "/healthz", [length], inner + last)), [200, 200]);
+});
+
+test("a chunked body may come a byte at a time, with extensions and trailers", async (t) => {
+  const socket = (await connect(await startService(t))).setNoDelay();
+  const pieces = JSON.stringify(duel()).match(/.{1,26}/g);
+  const chunks = pieces.map((piece) => `0${piece.length.toString(16).toUpperCase()};a=b\r\n${piece}\r\n`).join("");
+  const request = rawRequest("POST", "/v1/battles", ["Transfer-Encoding: Chunked"], `${chunks}0\r\nSum: 1\r\n\r\n`);
+  for (const byte of request) await new Promise((resolve) => socket.write(Buffer.of(byte), resolve));
+  socket.write(rawRequest("POST", "/v1/battles", [CLOSE]));
+  assert.deepEqual(statuses(await readAnswers(socket, "POST", "/v1/battles")), [201, 400]);
+});
+
+test("bad chunks are refused at once, without waiting for more", async (t) => {
+  const service = await startService(t);
+  for (const [chunks, status] of [
+    ["ffffffff\r\n", 413],
+    ["1\r\n{\r\nffffffffffffffff\r\n", 413],
+    ["1ffffffffffffffff\r\n", 400],
+    ["-1\r\n", 400],
+    ["0x2\r\n", 400],
+    ["2\n", 400],
+    ["2;a\rb\r\n", 400],
+    ["1\r\n{}\r\n", 400],
+    [`1;${"a".repeat(5000)}`, 400],
+    [`0\r\n${"A: b\r\n".repeat(10_000)}`, 400],
+  ]) {
+    const answers = await exchange(service, "POST", "/v1/battles", ["Transfer-Encoding: chunked"], chunks);
+    assert.deepEqual(statuses(answers), [status], chunks.slice(0, 40));
+  }
+});
+
+test("a header's value is neither percent-decoded nor echoed unchecked", async (t) => {
+  const service = await startService(t);
+  const post = (key) =>
+    service.post("/v1/battles", duel(), { headers: { "Idempotency-Key": key, "X-Request-Id": "a%0d%0aEvil: 1" } });
+  const [plain, encoded] = [await post("A"), await post("%41")];
+  assert.notEqual(plain.body.id, encoded.body.id);
+  assert.doesNotMatch(JSON.stringify(plain.headers), /evil/i);
 });
 
 test("a POST with no length has no body", async (t) => {

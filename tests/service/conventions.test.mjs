@@ -29,6 +29,27 @@ test("what is not JSON is a 400 that names the cause", async (t) => {
   }
 });
 
+test("a number is never rounded or wrapped into a whole one", async (t) => {
+  const service = await startService(t);
+  for (const format of [4294967297, 1.9, true, "1"]) {
+    const { body } = await service.put("/v1/rulesets/game", { ...rules(), format }, { expect: 422 });
+    assert.equal(body.errors[0].pointer, "/format");
+  }
+});
+
+test("a body has a limit on its values, which the text of its strings does not count toward", async (t) => {
+  const service = await startService(t, { args: ["--max-values", "100"] });
+  await service.post("/v1/battles", duel({ tags: { note: `\\"${",[{".repeat(40)}` } }), { expect: 201 });
+  await service.post("/v1/battles", Array(99).fill(0), { expect: 422 });
+  assert.match((await service.post("/v1/battles", Array(100).fill(0), { expect: 413 })).body.detail, /limit is 100/);
+});
+
+test("an object of many keys is read whole, and a repeat among them is found", async (t) => {
+  const members = Array.from({ length: 50_000 }, (_, i) => `"${50_000 - i}":{}`);
+  const { body } = await (await startService(t)).post("/v1/battles", `{${members},"7":1}`, { expect: 400 });
+  assert.match(body.detail, /duplicate key '7'/);
+});
+
 test("JSON of the wrong shape is a 422", async (t) => {
   const service = await startService(t);
   for (const body of ["null", "7", '"x"', "[]", '{"party": 1, "enemy": []}']) {
@@ -76,7 +97,8 @@ test("an unknown path is a 404, and an unknown method a 405", async (t) => {
 
 test("HEAD gives GET's headers", async (t) => {
   const service = await startService(t);
-  const head = await service.call("HEAD", "/readyz", { expect: 200 });
-  const get = await service.get("/readyz");
+  const headers = { "X-Request-Id": "same" };
+  const head = await service.call("HEAD", "/readyz", { headers, expect: 200 });
+  const get = await service.get("/readyz", { headers });
   assert.deepEqual([head.headers, get.reused], [get.headers, true]);
 });

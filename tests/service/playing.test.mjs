@@ -225,7 +225,7 @@ test("nothing gives away a waiting battle's seed, its future or a declaration", 
     ]) {
       shown.push((await service.post(`/v1/battles/${id}/${rest}`, body, { expect: 409 })).body);
     }
-    seen.push(JSON.stringify(shown).replaceAll(id, ""));
+    seen.push(JSON.stringify(shown, (key, value) => (key === "request_id" ? "" : value)).replaceAll(id, ""));
   }
   assert.equal(seen[0], seen[1]);
 

@@ -42,6 +42,7 @@ TEST_CASE("an unexpected failure's message stays out of the answer") {
   const Reply reply = problem_reply(std::make_exception_ptr(std::runtime_error("secret")));
   CHECK(reply.status == 500);
   CHECK(reply.headers.empty());
+  CHECK(reply.failure == "secret");
   CHECK(reply.body.find("secret") == std::string::npos);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "resolver/codec/result_blob.hpp"
+#include "service/app/monitoring/monitoring.hpp"
 #include "service/app/played/feed.hpp"
 #include "service/app/problem.hpp"
 #include "service/store/battle_tallies.hpp"
@@ -112,6 +113,7 @@ void OpenGame::finish(const Result& result, std::span<const Command> commands, B
     ended = std::move(row);
     return ended.id;
   });
+  count_battle(result);
   row_ = std::move(ended);
   lease_.drop();
   app_.topics.publish(battle_topic(row_.id));

@@ -22,7 +22,7 @@ export async function startService(t, options = {}) {
 }
 
 class Service {
-  /** What it has written to standard error. */
+  /** What it has written to standard error; under long load, only the last few megabytes. */
   log = "";
 
   constructor({ args = [], env, folder = scratch(), time, program = binary, launcher = [] }) {
@@ -38,7 +38,10 @@ class Service {
   async start() {
     const [program, ...words] = [...this.launcher, this.program, ...this.args];
     this.process = spawn(program, words, { cwd: this.folder, env: this.env, stdio: ["ignore", "pipe", "pipe"] });
-    this.process.stderr.on("data", (text) => (this.log += text));
+    this.process.stderr.on("data", (text) => {
+      if (this.log.length > 8e6) this.log = this.log.slice(this.log.indexOf("\n", 7e6) + 1);
+      this.log += text;
+    });
     this.ended = once(this.process, "close");
     const [line] = await Promise.race([once(createInterface(this.process.stdout), "line"), this.ended]);
     assert.match(`${line}`, /http:\/\/\S+$/, `the service did not start: ${this.log}`);
@@ -74,7 +77,8 @@ class Service {
     const chunks = [];
     for await (const chunk of response) chunks.push(chunk);
     const answer = { status: response.statusCode, headers: response.headers, bytes: Buffer.concat(chunks) };
-    const shown = () => `${method} ${path} gave ${answer.status}: ${answer.bytes.subarray(0, 2000)}\n${this.log}`;
+    const shown = () =>
+      `${method} ${path} gave ${answer.status}: ${answer.bytes.subarray(0, 2000)}\n${this.log.slice(-4000)}`;
     if (expect ? answer.status !== expect : answer.status === 500) assert.fail(shown());
     return { ...answer, body: checkAnswer(method, path, answer), reused: request.reusedSocket };
   }

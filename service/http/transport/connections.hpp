@@ -1,0 +1,80 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <unordered_map>
+#include <vector>
+
+#include "service/http/transport/lane.hpp"
+#include "service/http/transport/limits.hpp"
+#include "service/http/transport/listener.hpp"
+
+namespace riposte {
+
+class Gateway;
+
+/// Serves a listener's clients on a fixed set of threads, where httplib's own loop gives each a thread for life. A
+/// client holds a thread only while its route runs, and is otherwise parked in one epoll set. There are more threads
+/// than routes may hold, so some are always free to move bytes and to refuse.
+class Connections {
+ public:
+  Connections(const Listener& listener, Gateway& gateway, const HttpLimits& limits);
+  /// Waits for the routes that are running, and for nothing else.
+  ~Connections();
+
+  /// Takes no more connections, finishes the requests under way, and answers those that wait with how things stand.
+  /// Gives the number of connections that were not done in time.
+  std::size_t drain(std::chrono::seconds patience);
+
+ private:
+  struct Seat;
+  using Seats = std::vector<std::shared_ptr<Seat>>;
+
+  void work();
+  void accept_clients();
+  void attend(std::uint64_t id);
+  void run_admitted();
+  /// Runs the client's requests while it has whole ones and their lane has room, then parks it.
+  void proceed(Seat& seat, bool has_place);
+  /// Counts what the client holds, and watches for what it needs next or forgets it.
+  void park(Seat& seat);
+  void weigh(Seat& seat);
+
+  void close_overdue();
+  void shed_connections();
+  void shed_bytes();
+  /// Calls `act` for each of these that is parked, with it locked.
+  void for_parked(const Seats& seats, const std::function<void(Seat&)>& act);
+  Seats all_seats();
+  std::shared_ptr<Seat> find_seat(std::uint64_t id);
+  /// Has one thread told of `descriptor`, once.
+  void watch(int descriptor, std::uint64_t id, int operation, std::uint32_t event);
+
+  const Listener& listener_;
+  Gateway& gateway_;
+  HttpLimits limits_;
+  Descriptor epoll_;
+  Descriptor tick_;
+  /// Counts `admitted_`.
+  Descriptor bell_;
+  Descriptor stop_;
+  Lane work_lane_;
+  Lane monitoring_lane_;
+  std::atomic<bool> draining_ = false;
+  std::mutex shedding_;
+
+  std::mutex mutex_;
+  std::uint64_t next_id_;
+  std::unordered_map<std::uint64_t, std::shared_ptr<Seat>> seats_;
+  /// Those that have a place in their lane, and no thread yet.
+  std::deque<std::uint64_t> admitted_;
+
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace riposte

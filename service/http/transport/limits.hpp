@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+namespace riposte {
+
+/// What the operator allows clients. docs/http.md explains each.
+struct HttpLimits {
+  /// Requests under way at once. A write holds its thread until the commit, so this also bounds a group commit.
+  std::int64_t threads = 64;
+  std::int64_t queue = 1'024;
+  std::int64_t queue_seconds = 10;
+  std::int64_t body_bytes = 8 << 20;
+  std::int64_t json_values = 500'000;
+  std::int64_t connections = 10'000;
+  std::int64_t buffer_mib = 32;
+  /// For a request to arrive, and again for an answer to leave.
+  std::int64_t transfer_seconds = 30;
+  /// It outlasts the 60 s for which proxies keep connections.
+  std::int64_t idle_seconds = 75;
+
+  std::int64_t buffer_bytes() const { return buffer_mib << 20; }
+};
+
+}  // namespace riposte
