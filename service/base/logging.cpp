@@ -34,7 +34,6 @@ class BatchingSink final : public spdlog::sinks::base_sink<spdlog::details::null
   }
 
   void flush_() override {
-    const std::lock_guard in_order{writing_};
     std::string lines;
     {
       const std::lock_guard lock{holding_};
@@ -43,46 +42,57 @@ class BatchingSink final : public spdlog::sinks::base_sink<spdlog::details::null
     std::fwrite(lines.data(), 1, lines.size(), stderr);
   }
 
-  std::mutex writing_;
   std::mutex holding_;
   std::string held_;
 };
 
-spdlog::logger& logger() {
-  static spdlog::logger instance = [] {
-    spdlog::logger made{"riposte", std::make_shared<BatchingSink>()};
-    made.set_pattern(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v)", spdlog::pattern_time_type::utc);
-    return made;
-  }();
-  return instance;
-}
-
-void flush_regularly(const std::stop_token& stop) {
-  std::mutex mutex;
-  std::condition_variable_any alarm;
-  std::unique_lock lock{mutex};
-  for (bool last = false; !last; logger().flush()) {
-    last = alarm.wait_for(lock, stop, std::chrono::milliseconds{100}, [&] { return stop.stop_requested(); });
+/// Only its own thread writes, so a reader that has stalled holds up nothing else.
+class ServiceLog {
+ public:
+  ServiceLog() {
+    logger_.set_pattern(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v)", spdlog::pattern_time_type::utc);
   }
-}
 
-void log_message(spdlog::level::level_enum level, std::string_view message) {
+  void add(std::string_view json_object, bool is_error) {
+    logger_.log(is_error ? spdlog::level::err : spdlog::level::info, json_object.substr(1));
+    if (!is_error) return;
+    // A crash may follow.
+    const std::lock_guard lock{mutex_};
+    urgent_ = true;
+    alarm_.notify_one();
+  }
+
+ private:
+  void flush_regularly(const std::stop_token& stop) {
+    for (bool last = false; !last; logger_.flush()) {
+      std::unique_lock lock{mutex_};
+      alarm_.wait_for(lock, stop, std::chrono::milliseconds{100}, [this] { return urgent_; });
+      urgent_ = false;
+      last = stop.stop_requested();
+    }
+  }
+
+  spdlog::logger logger_{"riposte", std::make_shared<BatchingSink>()};
+  std::mutex mutex_;
+  std::condition_variable_any alarm_;
+  bool urgent_ = false;
+  std::jthread flusher_{[this](const std::stop_token& stop) { flush_regularly(stop); }};
+};
+
+void log_message(std::string_view message, bool is_error) {
   JsonWriter out;
   out.begin_object().member("message", is_plain_text(message) ? std::string(message) : percent_encode(message));
-  logger().log(level, std::string_view{out.end_object().take()}.substr(1));
-  logger().flush();
+  log_record(out.end_object().take(), is_error);
 }
 
 }  // namespace
 
-void log_info(std::string_view message) { log_message(spdlog::level::info, message); }
-void log_error(std::string_view message) { log_message(spdlog::level::err, message); }
+void log_info(std::string_view message) { log_message(message, false); }
+void log_error(std::string_view message) { log_message(message, true); }
 
 void log_record(std::string_view json_object, bool is_error) {
-  logger().log(is_error ? spdlog::level::err : spdlog::level::info, json_object.substr(1));
-  // Made after the logger, so that it ends before it.
-  static const std::jthread flusher{flush_regularly};
-  if (is_error) logger().flush();
+  static ServiceLog log;
+  log.add(json_object, is_error);
 }
 
 }  // namespace riposte

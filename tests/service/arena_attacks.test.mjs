@@ -131,7 +131,7 @@ test("an attack that keeps failing ends as failed, gives its ticket back and blo
     return attack.status === "failed" && attack;
   });
   assert.match(failed.cause, /'lost'/);
-  assert.equal(service.log.match(/failed on attempt/g).length, 5);
+  await eventually(() => service.log.match(/failed on attempt/g)?.length === 5);
   assert.deepEqual([failed.ticket_returned, (await player("ann")).tickets.daily], [true, 1]);
   assert.equal((await service.items(`${path}/settlements`)).length, 1);
 });

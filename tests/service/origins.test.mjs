@@ -38,7 +38,7 @@ test("with no key, only loopback is served unless the operator insists", async (
   await assertHosts(service, ["192.0.2.7:8080", "[2001:db8::1]", "Riposte:8080"], 200);
   await assertHosts(service, ["evil.example"], 403);
   await service.get("/v1/rulesets", { headers: { Origin: site }, expect: 403 });
-  assert.match(service.log, /anyone who reaches the port/);
+  await eventually(() => /anyone who reaches the port/.test(service.log));
 });
 
 test("with a key, any address and Host are served, and losing the keys opens nothing", async (t) => {
