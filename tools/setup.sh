@@ -13,15 +13,20 @@ fail() {
   exit 2
 }
 
-apt_install() {
+# apt_as_root PACKAGES WORD...: runs apt-get with these words, for the sake of these packages.
+apt_as_root() {
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
   if ((EUID != 0)); then
-    command -v sudo >/dev/null || fail "run this as root first: apt-get install $*"
+    command -v sudo >/dev/null || fail "run this as root first: apt-get install $1"
     apt=(sudo "${apt[@]}")
   fi
+  "${apt[@]}" "${@:2}"
+}
+
+apt_install() {
   say "installing $*"
-  "${apt[@]}" update
-  "${apt[@]}" install -y --no-install-recommends "$@"
+  apt_as_root "$*" update
+  apt_as_root "$*" install -y --no-install-recommends "$@"
 }
 
 # Installs what is missing from the named lists in tools/packages.
@@ -37,6 +42,21 @@ need_packages() {
     done <"tools/packages/$list.txt"
   done
   ((${#missing[@]} == 0)) || apt_install "${missing[@]}"
+}
+
+# need_program PACKAGE FILE: puts one program on the PATH. Installing its package would start a public server.
+need_program() {
+  local folder=${XDG_CACHE_HOME:-$HOME/.cache}/riposte/bin name=${2##*/} download
+  PATH=$PATH:${2%/*}:$folder
+  command -v "$name" >/dev/null && return
+  command -v apt-get >/dev/null || fail "the tests need $name on the PATH"
+  say "unpacking $name from the package $1 into $folder"
+  apt_as_root "$1" update
+  mkdir -p "$folder"
+  download=$(mktemp -d -p "$folder")
+  (cd "$download" && apt-get -qq -o APT::Sandbox::User=root download "$1" && dpkg-deb --extract ./*.deb .)
+  mv "$download$2" "$folder"
+  rm -r "$download"
 }
 
 need_node_modules() {
