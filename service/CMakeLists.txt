@@ -7,6 +7,7 @@ find_package(CLI11 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(CURL REQUIRED)
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq>=14)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(pugixml REQUIRED IMPORTED_TARGET pugixml)
@@ -36,7 +37,7 @@ target_compile_definitions(riposte_service PRIVATE RIPOSTE_VERSION="${PROJECT_VE
 target_link_libraries(riposte_service
   PUBLIC riposte_resolver Threads::Threads
   PRIVATE SQLiteCpp SQLite::SQLite3 fmt::fmt spdlog::spdlog OpenSSL::Crypto CURL::libcurl
-          PkgConfig::zstd PkgConfig::httplib PkgConfig::zip PkgConfig::pugixml ${CSV_LIBRARY})
+          PkgConfig::libpq PkgConfig::zstd PkgConfig::httplib PkgConfig::zip PkgConfig::pugixml ${CSV_LIBRARY})
 
 add_executable(riposte cli/main.cpp)
 target_compile_options(riposte PRIVATE ${RIPOSTE_WARNINGS})

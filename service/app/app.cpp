@@ -11,8 +11,23 @@
 #include "service/app/played/feed.hpp"
 #include "service/app/played/playing.hpp"
 #include "service/app/webhooks.hpp"
+#include "service/store/cluster.hpp"
 
 namespace riposte {
+namespace {
+
+/// Lets a request that waits on one node hear of a write on another.
+void start_relay(App& app, Cluster& cluster) {
+  app.topics.relay_to([&cluster](std::string_view topic) { cluster.tell(topic); });
+  app.workers.start("relay", std::chrono::seconds{1}, [&app, &cluster] {
+    const Cluster::News news = cluster.exchange_news();
+    if (news.may_lack_some) app.topics.publish_all_here();
+    for (const std::string& topic : news.topics) app.topics.publish_here(topic);
+    return true;
+  });
+}
+
+}  // namespace
 
 std::span<const EventKind* const> event_kinds() {
   static const std::vector<const EventKind*> kinds{
@@ -32,6 +47,7 @@ std::span<const JobKind* const> job_kinds() {
 }
 
 void start_workers(App& app) {
+  if (app.cluster != nullptr) start_relay(app, *app.cluster);
   start_jobs(app, job_kinds());
   start_write_probe(app);
   start_webhook_sender(app);

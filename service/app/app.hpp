@@ -16,6 +16,8 @@ struct App {
   Database& db;
   Clock now = system_time;
   Settings settings;
+  /// Null on SQLite.
+  Cluster* cluster = nullptr;
   RulesetCache rulesets;
   LiveGames games;
   SimulationLimits simulations;

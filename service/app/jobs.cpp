@@ -8,6 +8,7 @@
 #include "resolver/core/text.hpp"
 #include "service/base/logging.hpp"
 #include "service/base/metrics.hpp"
+#include "service/store/cluster.hpp"
 
 namespace riposte {
 namespace {
@@ -58,6 +59,7 @@ void record_failure(App& app, const JobKind& kind, const Job& job, const std::st
   const JobResult result = kind.give_up(app, spent, cause);
   app.db.write([&](Connection& db) {
     if (store::holds_job(db, spent)) commit(db, spent, result);
+    db.flush();
   });
   for (const std::string& topic : result.topics) app.topics.publish(topic);
 }
@@ -68,11 +70,19 @@ void commit_batch(App& app, std::vector<Attempt>& attempts) {
     return !attempt.failure && store::holds_job(db, attempt.job);
   };
   try {
-    app.db.write([&](Connection& db) {
-      for (const Attempt& attempt : attempts) {
-        if (is_ready(db, attempt)) commit(db, attempt.job, attempt.result);
-      }
-    });
+    app.db.write(
+        [&](Connection& db) {
+          for (const Attempt& attempt : attempts) {
+            if (is_ready(db, attempt)) commit(db, attempt.job, attempt.result);
+          }
+          db.flush();
+        },
+        [&](Connection& db) {
+          for (const Attempt& attempt : attempts) {
+            store::foresee_job(db, attempt.job);
+            if (attempt.result.foresee) attempt.result.foresee(db);
+          }
+        });
   } catch (const StoreUnavailable&) {
     throw;
   } catch (const std::exception&) {
@@ -82,19 +92,35 @@ void commit_batch(App& app, std::vector<Attempt>& attempts) {
     }
     app.db.write([&](Connection& db) {
       for (Attempt& attempt : attempts) {
-        if (is_ready(db, attempt)) attempt.failure = db.attempt([&] { commit(db, attempt.job, attempt.result); });
+        if (!is_ready(db, attempt)) continue;
+        attempt.failure = db.attempt([&] {
+          commit(db, attempt.job, attempt.result);
+          db.flush();
+        });
       }
     });
   }
 }
 
+std::vector<JobWork> load_batch(App& app, const JobKind& kind, const std::vector<Job>& jobs) {
+  try {
+    return kind.load != nullptr ? kind.load(app, jobs) : std::vector<JobWork>{};
+  } catch (const StoreUnavailable&) {
+    throw;
+  } catch (const std::exception&) {
+    // The job that is at fault will fail again, alone.
+    return {};
+  }
+}
+
 void run_batch(App& app, const JobKind& kind, const std::vector<Job>& jobs) {
+  const std::vector<JobWork> loaded = load_batch(app, kind, jobs);
   const auto stop_at = std::chrono::steady_clock::now() + kBatchTime;
   std::vector<Attempt> attempts;
   for (const Job& job : jobs) {
     Attempt& attempt = attempts.emplace_back(Attempt{.job = job});
     try {
-      attempt.result = kind.work(app, job);
+      attempt.result = loaded.empty() ? kind.work(app, job) : loaded[attempts.size() - 1]();
     } catch (const StoreUnavailable&) {
       // Not the job's fault, so it costs no attempt.
       throw;
@@ -113,8 +139,9 @@ void run_batch(App& app, const JobKind& kind, const std::vector<Job>& jobs) {
   }
 }
 
-/// Shares the due jobs among threads. Claims are in memory, so they cost no commit and a crash frees them. They only
-/// save work: it is `holds_job` that keeps a job from committing twice.
+/// Shares the due jobs among threads. Their claims are in memory, so they cost no commit and a crash frees them; those
+/// of several nodes are leases in the database too. Claims only save work: it is `holds_job` that keeps a job from
+/// committing twice.
 class Dispatcher {
  public:
   Dispatcher(App& app, std::span<const JobKind* const> kinds) : app_(app) {
@@ -136,23 +163,30 @@ class Dispatcher {
     std::set<std::int64_t> claimed;
   };
 
+  std::vector<Job> take(const Lane& lane, Time now) {
+    const std::string_view kind = lane.kind->name;
+    const auto batch = static_cast<std::int64_t>(lane.kind->batch);
+    if (app_.cluster != nullptr) return app_.cluster->claim_jobs(kind, now, batch, lane.claimed);
+    std::vector<Job> jobs =
+        app_.db.read([&](Connection& db) { return store::due_jobs(db, kind, now, std::ssize(lane.claimed) + batch); });
+    std::erase_if(jobs, [&](const Job& job) { return lane.claimed.contains(job.id); });
+    jobs.resize(std::min(jobs.size(), lane.kind->batch));
+    return jobs;
+  }
+
   /// A batch of the first kind that has jobs due and a thread to spare.
   struct Claim {
     explicit Claim(Dispatcher& dispatcher) : mutex(dispatcher.mutex_) {
       const Time now = dispatcher.app_.now();
       const std::lock_guard lock{mutex};
-      dispatcher.app_.db.read([&](Connection& db) {
-        for (Lane& each : dispatcher.lanes_) {
-          if (each.threads >= each.kind->most_threads) continue;
-          jobs = store::due_jobs(db, each.kind->name, now, std::ssize(each.claimed) + each.kind->batch);
-          std::erase_if(jobs, [&](const Job& job) { return each.claimed.contains(job.id); });
-          if (jobs.empty()) continue;
-          lane = &each;
-          return;
-        }
-      });
+      for (Lane& each : dispatcher.lanes_) {
+        if (each.threads >= each.kind->most_threads) continue;
+        jobs = dispatcher.take(each, now);
+        if (jobs.empty()) continue;
+        lane = &each;
+        break;
+      }
       if (lane == nullptr) return;
-      jobs.resize(std::min(jobs.size(), lane->kind->batch));
       ++lane->threads;
       for (const Job& job : jobs) lane->claimed.insert(job.id);
     }

@@ -16,7 +16,11 @@ struct JobResult {
   std::function<std::optional<Time>(Connection&)> commit;
   /// Published once that is on disk.
   std::vector<std::string> topics;
+  /// Names the lookups that `commit` will make. See Database::write.
+  Database::Work foresee;
 };
+
+using JobWork = std::function<JobResult()>;
 
 struct JobKind {
   /// A kind runs only while no job of a kind above it is due.
@@ -34,6 +38,9 @@ struct JobKind {
   JobResult (*work)(App& app, const Job& job) = nullptr;
   /// Called after the last attempt. A kind that lacks it is tried for ever.
   JobResult (*give_up)(App& app, const Job& job, const std::string& cause) = nullptr;
+  /// Reads what a whole batch needs at once, and gives what is left of each job's `work`. If it throws, or the kind
+  /// lacks it, each job reads for itself.
+  std::vector<JobWork> (*load)(App& app, std::span<const Job> jobs) = nullptr;
 };
 
 /// All that the service has.

@@ -19,7 +19,7 @@ Once::Once(std::string_view scope, std::string_view key, std::string_view body)
     : key_hash_(short_hash((std::string(scope) + '\0').append(key))), body_hash_(short_hash(body)) {}
 
 void Once::check(App& app) const {
-  if (!key_hash_.empty()) app.db.read([&](Connection& db) { check(db, app.now()); });
+  if (!key_hash_.empty()) app.db.glance([&](Connection& db) { check(db, app.now()); });
 }
 
 void Once::check(Connection& db, Time now) const {
@@ -29,16 +29,21 @@ void Once::check(Connection& db, Time now) const {
   throw AlreadyDone(std::move(spent->receipt));
 }
 
-void Once::write(App& app, const std::function<std::string(Connection&)>& work) const {
+void Once::write(App& app, const std::function<std::string(Connection&)>& work, const Database::Work& foresee) const {
   if (key_hash_.empty()) {
-    app.db.write(work);
+    app.db.write(std::ref(work), foresee);
     return;
   }
   const Time now = app.now();
-  app.db.write([&](Connection& db) {
-    check(db, now);
-    store::spend_key(db, key_hash_, {.body_hash = body_hash_, .receipt = work(db)}, now + kKeyLifetime);
-  });
+  app.db.write(
+      [&](Connection& db) {
+        check(db, now);
+        store::spend_key(db, key_hash_, {.body_hash = body_hash_, .receipt = work(db)}, now + kKeyLifetime);
+      },
+      [&](Connection& db) {
+        store::foresee_spent_key(db, key_hash_);
+        if (foresee) foresee(db);
+      });
 }
 
 bool forget_expired_keys(App& app) {

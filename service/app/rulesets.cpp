@@ -90,7 +90,7 @@ RulesetChoice choose_ruleset(App& app, const Input& reference) {
     return {};
   }
   try {
-    RulesetVersion found = app.db.read([&](Connection& db) { return require_ruleset(db, reference.json().text()); });
+    RulesetVersion found = app.db.glance([&](Connection& db) { return require_ruleset(db, reference.json().text()); });
     return {.compiled = compiled_ruleset(app, found.hash), .name = std::move(found.name), .version = found.version};
   } catch (const Problem& missing) {
     reference.fail(missing.what());

@@ -34,13 +34,28 @@ class Topics {
 
   /// Call it after the write has returned.
   void publish(std::string_view topic) {
+    publish_here(topic);
+    if (relay_) relay_(topic);
+  }
+
+  /// On this node alone.
+  void publish_here(std::string_view topic) {
     const std::lock_guard lock{mutex_};
     for (auto [each, end] = listeners_.equal_range(topic); each != end; ++each) each->second();
   }
 
+  void publish_all_here() {
+    const std::lock_guard lock{mutex_};
+    for (const auto& [topic, hear] : listeners_) hear();
+  }
+
+  /// Has `relay` called with each topic that is published. Call it before any other thread publishes.
+  void relay_to(std::function<void(std::string_view)> relay) { relay_ = std::move(relay); }
+
  private:
   std::mutex mutex_;
   Listeners listeners_;
+  std::function<void(std::string_view)> relay_;
 };
 
 }  // namespace riposte

@@ -12,6 +12,7 @@
 #include "service/base/metrics.hpp"
 #include "service/base/signing.hpp"
 #include "service/base/version.hpp"
+#include "service/store/cluster.hpp"
 
 namespace riposte {
 namespace {
@@ -68,22 +69,30 @@ class Sender {
     Delivery delivery;
   };
 
+  std::vector<Delivery> take(const std::string& webhook, Time now) {
+    std::set<std::string> busy;
+    for (const auto& [ticket, sending] : under_way_) {
+      if (sending.webhook.name == webhook) busy.insert(sending.delivery.id);
+    }
+    const std::int64_t room = kMostUnderWay - std::ssize(busy);
+    if (app_.cluster != nullptr) return app_.cluster->claim_deliveries(webhook, now, room, busy);
+    auto due = app_.db.read([&](Connection& db) { return store::due_deliveries(db, webhook, now, kMostUnderWay); });
+    std::erase_if(due, [&](const Delivery& delivery) { return busy.contains(delivery.id); });
+    due.resize(std::min(std::ssize(due), room));
+    return due;
+  }
+
   void start_due() {
     const Time now = app_.now();
     std::vector<Sending> due;
-    app_.db.read([&](Connection& db) {
-      for (const std::string& name : store::webhooks_due(db, now)) {
-        std::vector<std::string_view> busy;
-        for (const auto& [ticket, sending] : under_way_) {
-          if (sending.webhook.name == name) busy.emplace_back(sending.delivery.id);
-        }
-        std::int64_t room = kMostUnderWay - std::ssize(busy);
-        const Webhook webhook = require_webhook(db, name);
-        for (Delivery& delivery : store::due_deliveries(db, name, now, kMostUnderWay)) {
-          if (std::ranges::count(busy, delivery.id) == 0 && room-- > 0) due.push_back({webhook, std::move(delivery)});
-        }
-      }
-    });
+    for (const std::string& name : app_.db.glance([&](Connection& db) { return store::webhooks_due(db, now); })) {
+      std::vector<Delivery> taken = take(name, now);
+      if (taken.empty()) continue;
+      // Read after its deliveries, so that none goes to an address that was replaced before it was due.
+      const auto webhook = app_.db.read([&](Connection& db) { return store::find_webhook(db, name); });
+      if (!webhook || !webhook->enabled) continue;
+      for (Delivery& delivery : taken) due.push_back({*webhook, std::move(delivery)});
+    }
     for (Sending& sending : due) {
       const std::int64_t ticket = next_ticket_++;
       try {
@@ -114,6 +123,7 @@ class Sender {
   void record(Connection& db, const Courier::Outcome& outcome, Time now) const {
     auto [webhook, delivery] = under_way_.at(outcome.ticket);
     if (outcome.status / 100 == 2) return store::delete_delivery(db, delivery);
+    if (app_.cluster != nullptr && !app_.cluster->holds(db, delivery)) return;
     if (outcome.status == kGone) store::disable_webhook(db, webhook);
     delivery.error = outcome.status == 0 ? outcome.error : fmt::format("the receiver answered {}", outcome.status);
     delivery.next_attempt_at = next_attempt(++delivery.attempts, outcome.retry_after, now);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "service/base/logging.hpp"
+#include "service/store/sql.hpp"
 
 namespace riposte {
 
@@ -17,9 +18,15 @@ void Workers::start(std::string name, std::chrono::milliseconds pause, Step step
   Worker& worker = workers_.emplace_back();
   worker.name = std::move(name);
   worker.thread = std::jthread{[this, &worker, pause, step = std::move(step)](const std::stop_token& stop) {
+    bool was_cut_off = false;
     while (!stop.stop_requested()) {
       try {
-        if (step()) continue;
+        const bool more = step();
+        was_cut_off = false;
+        if (more) continue;
+      } catch (const StoreUnavailable& error) {
+        // Once for each outage, and not at every poll.
+        if (!std::exchange(was_cut_off, true)) log_error(worker.name + " failed: " + error.what());
       } catch (const std::exception& error) {
         log_error(worker.name + " failed: " + error.what());
       }

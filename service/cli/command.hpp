@@ -36,7 +36,7 @@ struct Subcommand {
 /// `--db`, for every command that opens the database. Sets the default.
 inline CommandOption database_option(std::string& location) {
   location = "riposte.db";
-  return {"--db", &location, "The SQLite file", "FILE", "RIPOSTE_DB"};
+  return {"--db", &location, "A SQLite file, or a postgresql:// URL", "FILE|URL", "RIPOSTE_DB"};
 }
 
 }  // namespace riposte

@@ -9,6 +9,7 @@ namespace riposte {
 
 Subcommand backup_command();
 Subcommand check_command();
+Subcommand copy_command();
 Subcommand erase_command();
 Subcommand export_command();
 Subcommand import_command();
@@ -27,9 +28,9 @@ Subcommand tables_command();
 
 /// In the order of the help.
 inline constexpr std::array kSubcommands{
-    serve_command,       resolve_command, play_command,  simulate_command, check_command,       import_command,
-    tables_command,      export_command,  sql_command,   replay_command,   keys_create_command, keys_list_command,
-    keys_revoke_command, backup_command,  prune_command, erase_command,    openapi_command,
+    serve_command,       resolve_command, play_command, simulate_command, check_command,       import_command,
+    tables_command,      export_command,  sql_command,  replay_command,   keys_create_command, keys_list_command,
+    keys_revoke_command, backup_command,  copy_command, prune_command,    erase_command,       openapi_command,
 };
 
 }  // namespace riposte

@@ -11,6 +11,7 @@
 #include "service/http/gateway.hpp"
 #include "service/http/routes.hpp"
 #include "service/http/transport/connections.hpp"
+#include "service/store/cluster.hpp"
 
 namespace riposte {
 namespace {
@@ -27,6 +28,7 @@ struct ServeArguments {
   std::int64_t simulations = SimulationLimits{}.most_at_once;
   std::int64_t simulation_seconds = SimulationLimits{}.time_limit.count();
   Settings settings;
+  ClusterSettings cluster;
 };
 
 /// `load` is NAME=FILE.
@@ -107,6 +109,8 @@ void serve(const ServeArguments& arguments) {
   if (access.exposed && keys.empty()) check_exposure(arguments);
 
   App app{.db = *database, .now = clock, .settings = arguments.settings};
+  app.cluster = database->join(arguments.cluster);
+  if (app.cluster != nullptr && arguments.clock_path.empty()) app.now = [&app] { return app.cluster->now(); };
   // Half of the threads are always left for everything else.
   app.simulations.most_at_once = std::min(arguments.simulations, std::max<std::int64_t>(limits.threads / 2, 1));
   app.simulations.time_limit = std::chrono::seconds{arguments.simulation_seconds};
@@ -192,6 +196,10 @@ Subcommand serve_command() {
                "RIPOSTE_WEBHOOK_HOST"},
               {"--webhook-timeout", &given->settings.webhook_timeout_seconds,
                "How long a webhook's receiver has to answer", "SECONDS", "RIPOSTE_WEBHOOK_TIMEOUT", 1, 300},
+              {"--lease", &given->cluster.lease_seconds, "PostgreSQL: how long a silent node keeps its work", "SECONDS",
+               "RIPOSTE_LEASE", 2, 3'600},
+              {"--db-connections", &given->cluster.most_readers, "PostgreSQL: the most connections that read at once",
+               "N", "RIPOSTE_DB_CONNECTIONS", 1, 1024},
               {"--clock-file", &given->clock_path, "For tests: read the time from this file whenever it is needed",
                "FILE", "RIPOSTE_CLOCK_FILE"},
           },

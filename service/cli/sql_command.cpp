@@ -3,6 +3,7 @@
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
 #include "service/cli/row_printer.hpp"
+#include "service/store/database.hpp"
 #include "service/store/sqlite/user_query.hpp"
 
 namespace riposte {
@@ -15,6 +16,10 @@ struct SqlArguments {
 };
 
 void run_sql(const SqlArguments& arguments) {
+  if (is_database_url(arguments.database)) {
+    throw BadInput(
+        "riposte: sql is for SQLite only; on PostgreSQL use psql for battles, and `riposte export --events`");
+  }
   const auto format = RowPrinter::format_named(arguments.format, RowPrinter::Format::kTable);
   const std::string sql = arguments.query == "-" ? read_file("-") : arguments.query;
   std::optional<RowPrinter> printer;

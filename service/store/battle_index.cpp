@@ -84,7 +84,7 @@ std::uint64_t bit_of(std::int64_t seq) { return std::uint64_t{1} << (seq % kWord
 std::uint64_t& word_of(BlockBits& bits, std::int64_t seq) { return bits[seq % kBlockBits / kWordBits]; }
 
 void add_to_key(Connection& db, std::int64_t key, std::int64_t seq) {
-  db.execute(
+  db.send(
       "INSERT INTO battle_keys (key, word, bits) VALUES ($1, $2, $3) "
       "ON CONFLICT (key, word) DO UPDATE SET bits = battle_keys.bits | excluded.bits",
       {key, seq / kWordBits, bit_of(seq)});
@@ -98,12 +98,12 @@ void remove_from_key(Connection& db, std::int64_t key, std::int64_t seq) {
 
 void put_term(Connection& db, const std::string& term, std::int64_t block, const BlockBits& bits) {
   if (bits == BlockBits{}) {
-    db.execute("DELETE FROM battle_terms WHERE term = $1 AND block = $2", {term, block});
+    db.send("DELETE FROM battle_terms WHERE term = $1 AND block = $2", {term, block});
     return;
   }
   std::string bytes;
   for (std::size_t i = 0; i < sizeof bits; ++i) bytes += static_cast<char>(bits[i / 8] >> (i % 8 * 8));
-  db.execute(
+  db.send(
       "INSERT INTO battle_terms (term, block, bits) VALUES ($1, $2, $3) "
       "ON CONFLICT (term, block) DO UPDATE SET bits = excluded.bits",
       {term, block, Blob{bytes}});
@@ -131,7 +131,7 @@ void seal(Connection& db, std::int64_t block) {
     latest = std::max(latest, battle.created_at);
   }
   for (const auto& [term, bits] : terms) put_term(db, term, block, bits);
-  db.execute("INSERT INTO battle_blocks (block, earliest, latest) VALUES ($1, $2, $3)", {block, earliest, latest});
+  db.send("INSERT INTO battle_blocks (block, earliest, latest) VALUES ($1, $2, $3)", {block, earliest, latest});
 }
 
 }  // namespace

@@ -66,8 +66,9 @@ class Candidates {
     const std::uint64_t bits = words_[word];
     if (bits == 0) return {};
     const std::int64_t start = (first_word_ + word) * kWordBits;
-    return select_battles(db_, "WHERE b.seq >= $1 AND b.seq < $2 AND ($3 >> (b.seq % 64)) & 1 = 1 ORDER BY b.seq",
-                          {start + std::countr_zero(bits), start + kWordBits - std::countl_zero(bits), bits});
+    return select_battles(
+        db_, "WHERE b.seq >= $1 AND b.seq < $2 AND ($3 >> CAST(b.seq % 64 AS INTEGER)) & 1 = 1 ORDER BY b.seq",
+        {start + std::countr_zero(bits), start + kWordBits - std::countl_zero(bits), bits});
   }
 
  private:

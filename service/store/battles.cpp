@@ -6,26 +6,28 @@
 namespace riposte::store {
 
 void insert_battle(Connection& db, BattleRow& battle, std::string_view ruleset_text, std::string_view blob) {
-  battle.seq = *db.integer(
-      "INSERT INTO battles (id, created_at, status, ruleset_text_id, ruleset_name, ruleset_version, seed, party_id, "
+  battle.seq = db.insert_next(
+      "battles",
+      "INSERT INTO battles (seq, id, created_at, status, ruleset_text_id, ruleset_name, ruleset_version, seed, "
+      "party_id, "
       "enemy_id, arena, tags, outcome, rounds, tallies) "
-      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) RETURNING seq",
-      {battle.id, battle.created_at, battle.status, put_ruleset_text(db, battle.ruleset_hash, ruleset_text),
+      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)",
+      {nullptr, battle.id, battle.created_at, battle.status, put_ruleset_text(db, battle.ruleset_hash, ruleset_text),
        null_if_empty(battle.ruleset_name), battle.ruleset_name.empty() ? nullptr : SqlValue{battle.ruleset_version},
        battle.seed, null_if_empty(battle.side_ids[0]), null_if_empty(battle.side_ids[1]), null_if_empty(battle.arena),
        battle.tags, null_if_empty(battle.outcome), battle.rounds, Blob{battle.tallies}});
-  db.execute("INSERT INTO battle_blobs (battle_seq, data) VALUES ($1, $2)", {battle.seq, Blob{blob}});
+  db.send("INSERT INTO battle_blobs (battle_seq, data) VALUES ($1, $2)", {battle.seq, Blob{blob}});
   index_new_battle(db, battle);
 }
 
 void update_battle(Connection& db, const BattleRow& battle, std::optional<std::string_view> blob) {
   reindex_battle(db, select_battles(db, "WHERE b.seq = $1", {battle.seq}).at(0), &battle);
-  db.execute(
+  db.send(
       "UPDATE battles SET status = $2, party_id = $3, enemy_id = $4, tags = $5, outcome = $6, rounds = $7, "
       "tallies = $8 WHERE seq = $1",
       {battle.seq, battle.status, null_if_empty(battle.side_ids[0]), null_if_empty(battle.side_ids[1]), battle.tags,
        null_if_empty(battle.outcome), battle.rounds, Blob{battle.tallies}});
-  if (blob) db.execute("UPDATE battle_blobs SET data = $2 WHERE battle_seq = $1", {battle.seq, Blob{*blob}});
+  if (blob) db.send("UPDATE battle_blobs SET data = $2 WHERE battle_seq = $1", {battle.seq, Blob{*blob}});
 }
 
 void delete_battle(Connection& db, std::int64_t seq) {

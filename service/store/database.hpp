@@ -7,6 +7,9 @@
 
 namespace riposte {
 
+class Cluster;
+struct ClusterSettings;
+
 /// The store, safe to use from any thread. Its queries are the functions of this folder that take a Connection.
 class Database {
  public:
@@ -17,14 +20,26 @@ class Database {
   /// Calls `work(connection)` on one snapshot, which holds every write that has returned, and gives its result.
   auto read(auto&& work) { return run(&Database::run_read, work); }
 
+  /// The same, but each query may have a snapshot of its own, which saves a remote database a round trip.
+  auto glance(auto&& work) { return run(&Database::run_glance, work); }
+
   /// Calls `work(connection)` in the next group commit, and gives its result once that is on disk. If `work` throws,
   /// its writes alone are undone and the exception comes out here. It runs on another thread while other writes wait,
-  /// so it should do little but SQL, and must not call `write`.
+  /// on every node, so it should do little but SQL, and must not call `write`.
   auto write(auto&& work) { return run(&Database::run_write, work); }
+
+  /// The same. A remote database first calls the `foresee` of each write in the commit, to fetch their lookups
+  /// together.
+  void write(const Work& work, const Work& foresee) { run_foreseen_write(work, foresee); }
+
+  /// Makes this process one of the nodes that serve the database, until it is closed. Null for SQLite, which has one.
+  virtual Cluster* join(const ClusterSettings& /*settings*/) { return nullptr; }
 
  protected:
   virtual void run_read(const Work& work) = 0;
   virtual void run_write(const Work& work) = 0;
+  virtual void run_glance(const Work& work) { run_read(work); }
+  virtual void run_foreseen_write(const Work& work, const Work& /*foresee*/) { run_write(work); }
 
  private:
   template <typename Function, typename T = std::invoke_result_t<Function, Connection&>>
@@ -41,6 +56,9 @@ class Database {
 
 /// A SQLite file takes one service, and any number of commands beside it.
 enum class DatabaseUser : std::uint8_t { kService, kCommand };
+
+/// Whether `location` is a URL, which means PostgreSQL, and not the path of a SQLite file.
+inline bool is_database_url(std::string_view location) { return location.find("://") != std::string_view::npos; }
 
 /// Opens or creates the database at `location`, and brings its tables up to date.
 std::unique_ptr<Database> open_database(const std::string& location, DatabaseUser user = DatabaseUser::kCommand);

@@ -23,12 +23,12 @@ bool is_unavailability(const std::exception_ptr& failure) {
 GroupCommit::GroupCommit(Transact transact)
     : transact_(std::move(transact)), thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
-void GroupCommit::write(const Database::Work& work) {
+void GroupCommit::write(const Database::Work& work, const Database::Work& foresee) {
   if (std::this_thread::get_id() == thread_.get_id()) throw std::logic_error("a write cannot start another write");
   std::future<void> done;
   {
     const std::lock_guard lock{mutex_};
-    waiting_.push_back({.work = &work});
+    waiting_.push_back({.work = &work, .foresee = &foresee});
     done = waiting_.back().done.get_future();
   }
   arrived_.notify_one();
@@ -62,6 +62,10 @@ void GroupCommit::commit(std::vector<Write>& group) {
   const auto start = std::chrono::steady_clock::now();
   try {
     transact_([&](Connection& connection) {
+      for (const Write& write : group) {
+        // Whatever it throws, the write itself will meet again.
+        if (*write.foresee) connection.attempt([&] { (*write.foresee)(connection); });
+      }
       for (Write& write : group) write.failure = connection.attempt([&] { (*write.work)(connection); });
     });
   } catch (...) {

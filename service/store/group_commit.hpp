@@ -19,11 +19,12 @@ class GroupCommit {
   explicit GroupCommit(Transact transact);
 
   /// See Database::write.
-  void write(const Database::Work& work);
+  void write(const Database::Work& work, const Database::Work& foresee = {});
 
  private:
   struct Write {
     const Database::Work* work;
+    const Database::Work* foresee;
     std::promise<void> done;
     std::exception_ptr failure;
   };

@@ -19,8 +19,8 @@ std::vector<BattleFinish> select_finishes(Connection& db, std::string_view rest,
 }  // namespace
 
 void insert_open_battle(Connection& db, const OpenBattle& battle) {
-  db.execute("INSERT INTO open_battles (battle_seq, commands, timeout_seconds, expires_at) VALUES ($1, $2, $3, $4)",
-             {battle.battle_seq, battle.commands, battle.timeout.count(), battle.expires_at});
+  db.send("INSERT INTO open_battles (battle_seq, commands, timeout_seconds, expires_at) VALUES ($1, $2, $3, $4)",
+          {battle.battle_seq, battle.commands, battle.timeout.count(), battle.expires_at});
 }
 
 std::optional<OpenBattle> find_open_battle(Connection& db, std::int64_t battle_seq) {
@@ -38,8 +38,8 @@ bool append_command(Connection& db, const OpenBattle& seen, std::string_view com
       "UPDATE open_battles SET commands = commands + 1, expires_at = $3 WHERE battle_seq = $1 AND commands = $2",
       {seen.battle_seq, seen.commands, expires_at});
   if (changed == 0) return false;
-  db.execute("INSERT INTO battle_commands (battle_seq, number, command) VALUES ($1, $2, $3)",
-             {seen.battle_seq, seen.commands, command});
+  db.send("INSERT INTO battle_commands (battle_seq, number, command) VALUES ($1, $2, $3)",
+          {seen.battle_seq, seen.commands, command});
   return true;
 }
 
@@ -63,9 +63,8 @@ std::vector<std::string> overdue_battles(Connection& db, Time now, std::int64_t 
 }
 
 void insert_finish(Connection& db, std::int64_t battle_seq, const BattleFinish& finish) {
-  db.execute(
-      "INSERT INTO battle_finishes (battle_seq, finished_at, claim_hash, first_difference) VALUES ($1, $2, $3, $4)",
-      {battle_seq, finish.finished_at, null_if_empty(finish.claim_hash), null_if_empty(finish.first_difference)});
+  db.send("INSERT INTO battle_finishes (battle_seq, finished_at, claim_hash, first_difference) VALUES ($1, $2, $3, $4)",
+          {battle_seq, finish.finished_at, null_if_empty(finish.claim_hash), null_if_empty(finish.first_difference)});
 }
 
 std::optional<BattleFinish> find_finish(Connection& db, std::string_view battle_id) {

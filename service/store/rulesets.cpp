@@ -14,10 +14,15 @@ RulesetVersion read_version(const Row& row) {
   return {.name = row.text(0), .version = row.integer(1), .hash = row.text(2), .created_at = row.time(3)};
 }
 
+Lookup version_lookup(std::string_view name, std::int64_t version) {
+  static const std::string sql = select_versions("WHERE v.name = $1 AND v.version = $2");
+  return {sql, {name, version}};
+}
+
 }  // namespace
 
 std::int64_t put_ruleset_text(Connection& db, std::string_view hash, std::string_view text) {
-  if (const auto id = db.integer("SELECT id FROM ruleset_texts WHERE hash = $1", {hash})) return *id;
+  if (const auto id = db.integer(Lookup{"SELECT id FROM ruleset_texts WHERE hash = $1", {hash}})) return *id;
   return *db.integer("INSERT INTO ruleset_texts (hash, document) VALUES ($1, $2) RETURNING id", {hash, text});
 }
 
@@ -31,7 +36,7 @@ void insert_ruleset_version(Connection& db, const RulesetVersion& ruleset, std::
 }
 
 std::optional<RulesetVersion> find_ruleset(Connection& db, std::string_view name, std::optional<std::int64_t> version) {
-  if (version) return db.one(select_versions("WHERE v.name = $1 AND v.version = $2"), {name, version}, read_version);
+  if (version) return db.one(version_lookup(name, *version), read_version);
   return db.one(select_versions("WHERE v.name = $1 ORDER BY v.version DESC LIMIT 1"), {name}, read_version);
 }
 

@@ -18,4 +18,13 @@ std::exception_ptr Connection::attempt(const std::function<void()>& work) {
   return failure;
 }
 
+void Connection::send(std::string_view sql, const SqlValues& values, std::initializer_list<Lookup> /*stale*/) {
+  execute(sql, values);
+}
+
+void Connection::send_for_one_row(std::string_view sql, const SqlValues& values,
+                                  std::initializer_list<Lookup> /*stale*/) {
+  if (execute(sql, values) != 1) throw std::logic_error(std::string{"no row was changed by: "}.append(sql));
+}
+
 }  // namespace riposte

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <concepts>
 #include <cstdint>
 #include <functional>
@@ -60,6 +61,12 @@ class Row {
   ~Row() = default;
 };
 
+/// A query for a few rows by their key, whose answer a connection may fetch early and remember.
+struct Lookup {
+  std::string_view sql;
+  SqlValues values;
+};
+
 /// One connection, inside a transaction. Parameters are `$1`, `$2` and so on, and statements stay prepared, so
 /// values belong in parameters and never in the SQL.
 class Connection {
@@ -99,7 +106,49 @@ class Connection {
 
   /// Runs `work` under a savepoint. If it throws, only its own writes are undone, and its exception is returned.
   /// An exception from this function itself means that the whole transaction is lost.
-  std::exception_ptr attempt(const std::function<void()>& work);
+  virtual std::exception_ptr attempt(const std::function<void()>& work);
+
+  // The rest save round trips on the busy paths, and a local database just runs each at once. A remote one remembers
+  // lookups and notes until the transaction ends, anything is undone, or `each` runs a statement that writes.
+
+  virtual bool is_remote() const { return false; }
+
+  /// A write that travels with the next query. `stale` must list every lookup whose answer it changes. It should be one
+  /// that can't be refused: unless `flush` is called first, its failure fails every write of the commit.
+  virtual void send(std::string_view sql, const SqlValues& values, std::initializer_list<Lookup> stale = {});
+  /// The same for one that fails unless it changes exactly one row.
+  virtual void send_for_one_row(std::string_view sql, const SqlValues& values, std::initializer_list<Lookup> stale);
+  /// Sends an INSERT whose `$1` is the new row's `seq`, and gives that. `values` starts with a null in its place.
+  virtual std::int64_t insert_next(std::string_view table, std::string_view sql, SqlValues values) = 0;
+  /// Waits for all that was sent, and throws its failure.
+  virtual void flush() {}
+
+  /// Has a lookup travel with the next query.
+  virtual void foresee(const Lookup& /*lookup*/) {}
+  virtual void recall(const Lookup& lookup, const Visitor& visit) { each(lookup.sql, lookup.values, visit); }
+
+  template <typename Read, typename T = std::invoke_result_t<Read, const Row&>>
+  std::optional<T> one(const Lookup& lookup, Read read) {
+    std::optional<T> found;
+    recall(lookup, [&](const Row& row) { found.emplace(read(row)); });
+    return found;
+  }
+
+  std::optional<std::int64_t> integer(const Lookup& lookup) {
+    return one(lookup, [](const Row& row) { return row.integer(0); });
+  }
+
+  /// What `load` read earlier in this transaction, for the caller to keep in step with what it sends. Null unless the
+  /// database is remote.
+  template <typename Load, typename T = std::invoke_result_t<Load>>
+  T* note(std::string_view name, std::int64_t id, Load load) {
+    std::any* kept = note_slot(name, id);
+    if (kept != nullptr && !kept->has_value()) *kept = load();
+    return std::any_cast<T>(kept);
+  }
+
+ protected:
+  virtual std::any* note_slot(std::string_view /*name*/, std::int64_t /*id*/) { return nullptr; }
 };
 
 }  // namespace riposte

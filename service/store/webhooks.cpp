@@ -24,22 +24,25 @@ std::vector<Webhook> select_webhooks(Connection& db, const std::string& rest, co
 std::vector<Delivery> select_deliveries(Connection& db, const std::string& rest, const SqlValues& values) {
   return db.all(
       "SELECT webhook, id, type, subject, created_at, attempts, next_attempt_at, error FROM webhook_deliveries " + rest,
-      values, [](const Row& row) {
-        return Delivery{.webhook = row.text(0),
-                        .id = row.text(1),
-                        .type = row.text(2),
-                        .subject = row.text(3),
-                        .created_at = row.time(4),
-                        .attempts = row.integer(5),
-                        .next_attempt_at = row.is_null(6) ? std::nullopt : std::optional{row.time(6)},
-                        .error = row.text(7)};
-      });
+      values, read_delivery);
 }
 
 }  // namespace
 
+Delivery read_delivery(const Row& row) {
+  return {.webhook = row.text(0),
+          .id = row.text(1),
+          .type = row.text(2),
+          .subject = row.text(3),
+          .created_at = row.time(4),
+          .attempts = row.integer(5),
+          .next_attempt_at = row.is_null(6) ? std::nullopt : std::optional{row.time(6)},
+          .error = row.text(7)};
+}
+
 void queue_event(Connection& db, std::string_view type, std::string_view subject, Time now) {
-  db.execute(
+  if (!db.integer(Lookup{"SELECT 1 FROM webhook_subscriptions WHERE type = $1 LIMIT 1", {type}})) return;
+  db.send(
       "INSERT INTO webhook_deliveries (webhook, id, type, subject, created_at, next_attempt_at) "
       "SELECT webhook, $1, type, $3, $4, $4 FROM webhook_subscriptions WHERE type = $2",
       {"msg_" + new_id(now), type, subject, now});
@@ -94,13 +97,13 @@ std::vector<Delivery> list_deliveries(Connection& db, std::string_view webhook, 
 }
 
 void update_delivery(Connection& db, const Delivery& delivery) {
-  db.execute(
+  db.send(
       "UPDATE webhook_deliveries SET attempts = $3, next_attempt_at = $4, error = $5 WHERE webhook = $1 AND id = $2",
       {delivery.webhook, delivery.id, delivery.attempts, delivery.next_attempt_at, delivery.error});
 }
 
 void delete_delivery(Connection& db, const Delivery& delivery) {
-  db.execute("DELETE FROM webhook_deliveries WHERE webhook = $1 AND id = $2", {delivery.webhook, delivery.id});
+  db.send("DELETE FROM webhook_deliveries WHERE webhook = $1 AND id = $2", {delivery.webhook, delivery.id});
 }
 
 std::int64_t retry_delivery(Connection& db, std::string_view webhook, std::string_view id, Time now) {

@@ -43,6 +43,9 @@ void disable_webhook(Connection& db, const Webhook& webhook);
 /// Its outbox goes with it.
 void delete_webhook(Connection& db, std::string_view name);
 
+/// For this folder's queries: a row of `webhook_deliveries`, in the order of its columns.
+Delivery read_delivery(const Row& row);
+
 /// The names of the enabled webhooks that have something to send.
 std::vector<std::string> webhooks_due(Connection& db, Time now);
 std::vector<Delivery> due_deliveries(Connection& db, std::string_view webhook, Time now, std::int64_t limit);

@@ -144,12 +144,20 @@ Attack accept_attack(App& app, const std::string& arena_name, const Json& docume
       has_party ? app.db.read([&](Connection& db) { return require_arena(db, arena_name).ruleset_hash; }) : "";
   const AttackFields fields = read_attack(app, document, hash);
   Attack attack;
-  once.write(app, [&](Connection& db) {
-    Arena arena = require_arena(db, arena_name);
-    if (has_party && arena.ruleset_hash != hash) read_attack(app, document, arena.ruleset_hash);
-    attack = queue_attack(app, db, arena, fields);
-    return attack.id;
-  });
+  once.write(
+      app,
+      [&](Connection& db) {
+        Arena arena = require_arena(db, arena_name);
+        if (has_party && arena.ruleset_hash != hash) read_attack(app, document, arena.ruleset_hash);
+        attack = queue_attack(app, db, arena, fields);
+        return attack.id;
+      },
+      [&](Connection& db) {
+        const std::optional<ArenaRow> arena = store::find_arena(db, arena_name);
+        if (!arena) return;
+        store::foresee_player(db, arena->id, fields.attacker);
+        store::foresee_player(db, arena->id, fields.defender);
+      });
   wake_jobs(app);
   return attack;
 }

@@ -29,11 +29,15 @@ CheckedSlice check_slice(App& app, const Arena& arena, std::int64_t after) {
     // The board is read afresh, since a season may have ended on the way.
     const auto standings = store::standings_after(db, store::arena_by_id(db, arena.id).board_id, after, kSlice);
     if (std::ssize(standings) == kSlice) slice.next = standings.back().place.player_id;
+    for (const Standing& standing : standings) store::foresee_player(db, standing.place.player_id);
     for (const Standing& standing : standings) {
       Player player = store::player_by_id(db, standing.place.player_id);
       if (player.removed) continue;
-      defenses.push_back(store::defense_units(db, player.id, player.defense_version));
+      store::foresee_defense(db, player.id, player.defense_version);
       slice.verdicts.push_back({.player = std::move(player)});
+    }
+    for (const auto& [player, faults] : slice.verdicts) {
+      defenses.push_back(store::defense_units(db, player.id, player.defense_version));
     }
   });
   for (std::size_t i = 0; i < defenses.size(); ++i) {
@@ -46,6 +50,7 @@ CheckedSlice check_slice(App& app, const Arena& arena, std::int64_t after) {
 void mark_slice(Connection& db, const Arena& checked, std::int64_t after, const CheckedSlice& slice) {
   Arena arena{store::arena_by_id(db, checked.id)};
   if (arena.ruleset_hash != checked.ruleset_hash || arena.recheck_after != after) return;
+  for (const auto& [seen, faults] : slice.verdicts) store::foresee_player(db, seen.id);
   for (const auto& [seen, faults] : slice.verdicts) {
     const bool broken = !faults.empty();
     Player player = store::player_by_id(db, seen.id);

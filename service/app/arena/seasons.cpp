@@ -35,6 +35,7 @@ bool carry_slice(Connection& db, std::int64_t arena_id, Time now) {
   Season season = store::season_by_id(db, arena.board_id);
   const Season next = season_after(db, season);
   const auto standings = store::standings_after(db, season.id, season.carried_to.value(), kCarrySlice);
+  for (const Standing& standing : standings) store::foresee_player(db, standing.place.player_id);
   for (const Standing& standing : standings) {
     carry(db, arena, standing, next, now);
     season.carried_to = standing.place.player_id;

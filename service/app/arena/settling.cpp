@@ -27,19 +27,36 @@ struct Fought {
   NewBattle battle;
 };
 
-Fought fight_attack(App& app, std::int64_t seq) {
+/// What a queued attack fixed.
+struct Matchup {
   Attack attack;
   std::string party;
   std::string defense;
-  const RulesetVersion ruleset = app.db.read([&](Connection& db) {
-    attack = store::attack_by_seq(db, seq);
-    const auto units = [&](const Attack::Side& side) {
-      return store::defense_units(db, side.player_id, side.defense_version);
-    };
+  RulesetVersion ruleset;
+};
+
+/// Reads them together, in a few round trips however many there are.
+std::vector<Matchup> read_matchups(Connection& db, std::span<const Job> jobs) {
+  std::vector<Matchup> matchups;
+  for (const Job& job : jobs) store::foresee_attack(db, std::stoll(job.subject));
+  for (const Job& job : jobs) {
+    const Attack& attack = matchups.emplace_back(Matchup{store::attack_by_seq(db, std::stoll(job.subject))}).attack;
+    if (attack.party.empty()) store::foresee_defense(db, attack.attacker.player_id, attack.attacker.defense_version);
+    store::foresee_defense(db, attack.defender.player_id, attack.defender.defense_version);
+  }
+  const auto units = [&](const Attack::Side& side) {
+    return store::defense_units(db, side.player_id, side.defense_version);
+  };
+  for (auto& [attack, party, defense, ruleset] : matchups) {
+    ruleset = store::find_ruleset(db, attack.ruleset_name, attack.ruleset_version).value();
     party = attack.party.empty() ? units(attack.attacker) : std::move(attack.party);
     defense = units(attack.defender);
-    return store::find_ruleset(db, attack.ruleset_name, attack.ruleset_version).value();
-  });
+  }
+  return matchups;
+}
+
+Fought fight_attack(App& app, Matchup matchup) {
+  auto& [attack, party, defense, ruleset] = matchup;
   Json document = Json::object();
   document.set("party", side_document(attack.attacker.name, party, "attacker."));
   document.set("enemy", side_document(attack.defender.name, defense, "defender."));
@@ -110,15 +127,33 @@ void settle(Connection& db, Attack attack, NewBattle& battle, Time now) {
   finish(db, arena, attack, kAttackSettled, now);
 }
 
-JobResult work_attack(App& app, const Job& job) {
-  const auto fought = std::make_shared<Fought>(fight_attack(app, std::stoll(job.subject)));
+void foresee_settling(Connection& db, const Attack& attack) {
+  for (const std::int64_t player_id : {attack.attacker.player_id, attack.defender.player_id}) {
+    store::foresee_player(db, player_id);
+    store::foresee_standing(db, attack.season_id, player_id);
+  }
+}
+
+JobResult work_matchup(App& app, Matchup matchup) {
+  const auto fought = std::make_shared<Fought>(fight_attack(app, std::move(matchup)));
   return {.commit =
               [&app, fought](Connection& db) {
                 settle(db, fought->attack, fought->battle, app.now());
                 return std::nullopt;
               },
-          .topics = {attack_topic(fought->attack.id), settlements_topic(fought->attack.arena)}};
+          .topics = {attack_topic(fought->attack.id), settlements_topic(fought->attack.arena)},
+          .foresee = [fought](Connection& db) { foresee_settling(db, fought->attack); }};
 }
+
+std::vector<JobWork> load_attacks(App& app, std::span<const Job> jobs) {
+  std::vector<JobWork> work;
+  for (Matchup& matchup : app.db.glance([&](Connection& db) { return read_matchups(db, jobs); })) {
+    work.emplace_back([&app, matchup = std::move(matchup)]() mutable { return work_matchup(app, std::move(matchup)); });
+  }
+  return work;
+}
+
+JobResult work_attack(App& app, const Job& job) { return load_attacks(app, {&job, 1}).front()(); }
 
 JobResult give_up_attack(App& app, const Job& job, const std::string& cause) {
   const Attack attack = app.db.read([&](Connection& db) { return store::attack_by_seq(db, std::stoll(job.subject)); });
@@ -132,7 +167,8 @@ JobResult give_up_attack(App& app, const Job& job, const std::string& cause) {
 
 }  // namespace
 
-constinit const JobKind kAttackJob{.name = "attack", .batch = 64, .work = work_attack, .give_up = give_up_attack};
+constinit const JobKind kAttackJob{
+    .name = "attack", .batch = 64, .work = work_attack, .give_up = give_up_attack, .load = load_attacks};
 
 void queue_settling(Connection& db, std::int64_t attack_seq, Time now) {
   store::enqueue_job(db, kAttackJob.name, std::to_string(attack_seq), now);

@@ -4,6 +4,7 @@
 
 #include "service/app/played/playing.hpp"
 #include "service/base/logging.hpp"
+#include "service/store/cluster.hpp"
 
 namespace riposte {
 namespace {
@@ -16,7 +17,9 @@ class DeadlineKeeper {
     const Time now = app_.now();
     std::erase_if(put_off_, [&](const auto& battle) { return battle.second <= now; });
     const std::int64_t limit = kBatch + std::ssize(put_off_);
-    const auto ids = app_.db.read([&](Connection& db) { return store::overdue_battles(db, now, limit); });
+    const auto ids = app_.cluster != nullptr
+                         ? app_.cluster->claim_overdue_battles(now, limit)
+                         : app_.db.read([&](Connection& db) { return store::overdue_battles(db, now, limit); });
     for (const std::string& id : ids) {
       if (!put_off_.contains(id)) expire(id, now);
     }
@@ -29,7 +32,7 @@ class DeadlineKeeper {
 
   void expire(const std::string& id, Time now) {
     try {
-      OpenGame{app_, id}.expire_if_overdue();
+      with_open_game(app_, id, [](OpenGame& open) { open.expire_if_overdue(); });
     } catch (const StoreUnavailable&) {
       throw;
     } catch (const std::exception& error) {

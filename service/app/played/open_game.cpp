@@ -9,14 +9,6 @@
 #include "service/store/battle_tallies.hpp"
 
 namespace riposte {
-namespace {
-
-/// Only another process on the same database can cause it.
-[[noreturn]] void refuse_overtaken() {
-  throw Problem(Problem::kConflict, "the battle has just moved on; read it again");
-}
-
-}  // namespace
 
 LiveGames::Lease lease_game(App& app, std::string_view id) {
   return {app.games, id, static_cast<std::size_t>(app.settings.game_cache_mib) << 20U};
@@ -75,7 +67,7 @@ void OpenGame::store_command(const Command& command, bool asks_anew, const Once&
   const std::string text = out.take();
   const int round = game().round();
   once.write(app_, [&](Connection& db) {
-    if (!store::append_command(db, state_, text, next.expires_at)) refuse_overtaken();
+    if (!store::append_command(db, state_, text, next.expires_at)) throw Overtaken{};
     if (round != row_.rounds) {
       BattleRow row = require_battle_row(db, row_.id);
       row.rounds = round;
@@ -102,7 +94,7 @@ void OpenGame::finish(const Result& result, std::span<const Command> commands, B
   entry.finished_at = app_.now();
   BattleRow ended;
   once.write(app_, [&](Connection& db) {
-    if (!store::close_open_battle(db, state_)) refuse_overtaken();
+    if (!store::close_open_battle(db, state_)) throw Overtaken{};
     BattleRow row = require_battle_row(db, row_.id);
     row.status = "finished";
     row.outcome = result.outcome;

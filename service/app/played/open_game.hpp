@@ -6,8 +6,11 @@
 
 namespace riposte {
 
-/// A battle, held so that no other call reads or changes it. The database is the truth: the cached game is used only
-/// if it has taken just the commands that are stored, and never outlives a change that was not stored.
+/// Another node has changed the battle since it was read.
+struct Overtaken : std::exception {};
+
+/// A battle, held so that no other call on this node reads or changes it. The database is the truth: the cached game is
+/// used only if it has taken just the commands that are stored, and never outlives a change that was not stored.
 class OpenGame {
  public:
   /// Throws a Problem with status 404, or 409 if the battle is open and another engine began it.
@@ -35,6 +38,19 @@ class OpenGame {
   BattleRow row_;
   OpenBattle state_;
 };
+
+/// Calls `change` on the battle, and again on its newer state whenever it is overtaken, so that calls on several nodes
+/// take turns as those on one do.
+auto with_open_game(App& app, std::string_view id, const auto& change) {
+  for (;;) {
+    try {
+      OpenGame open{app, id};
+      return change(open);
+    } catch (const Overtaken&) {
+      continue;
+    }
+  }
+}
 
 LiveGames::Lease lease_game(App& app, std::string_view id);
 

@@ -61,23 +61,24 @@ Viewed start_playing(App& app, const Request& request, Json document, const View
 }
 
 Viewed give_command(App& app, std::string_view id, const Json& document, const Viewing& viewing, const Once& once) {
-  OpenGame open{app, id};
-  // The call that held the battle until now may have been this one's twin.
-  once.check(app);
-  const Command command = read_callers_command(document);
-  open.expire_if_overdue();
-  if (!open.is_open()) {
-    throw Problem(Problem::kConflict, "the battle is over, by " + load_battle(app, id, false).result.reason);
-  }
-  if (open.row().status == "issued") {
-    throw Problem(Problem::kConflict, "the battle is played on a client; send all its commands to /verify");
-  }
-  if (const std::optional<Refusal> refusal = open.play(command, once)) {
-    if (refusal->stale) throw Problem(Problem::kConflict, refusal->fault.detail);
-    throw InvalidInput(refusal->fault.pointer, refusal->fault.detail);
-  }
-  if (open.is_open()) return view_open(open.row(), open.game(), open.state().expires_at, viewing);
-  return view_finished(load_battle(app, id, viewing.with_events), viewing);
+  return with_open_game(app, id, [&](OpenGame& open) {
+    // The call that held the battle until now may have been this one's twin.
+    once.check(app);
+    const Command command = read_callers_command(document);
+    open.expire_if_overdue();
+    if (!open.is_open()) {
+      throw Problem(Problem::kConflict, "the battle is over, by " + load_battle(app, id, false).result.reason);
+    }
+    if (open.row().status == "issued") {
+      throw Problem(Problem::kConflict, "the battle is played on a client; send all its commands to /verify");
+    }
+    if (const std::optional<Refusal> refusal = open.play(command, once)) {
+      if (refusal->stale) throw Problem(Problem::kConflict, refusal->fault.detail);
+      throw InvalidInput(refusal->fault.pointer, refusal->fault.detail);
+    }
+    if (open.is_open()) return view_open(open.row(), open.game(), open.state().expires_at, viewing);
+    return view_finished(load_battle(app, id, viewing.with_events), viewing);
+  });
 }
 
 }  // namespace riposte

@@ -22,24 +22,25 @@ void require_same_claim(App& app, std::string_view id, std::string_view claim_ha
 }  // namespace
 
 std::string verify_battle(App& app, std::string_view id, const Json& document, const Once& once) {
-  OpenGame open{app, id};
-  once.check(app);
-  Faults faults;
-  const Claim claim = read_claim(Input{document, faults});
-  faults.throw_if_any();
-  const std::string claim_hash = sha256_hex(document.dump());
+  with_open_game(app, id, [&](OpenGame& open) {
+    once.check(app);
+    Faults faults;
+    const Claim claim = read_claim(Input{document, faults});
+    faults.throw_if_any();
+    const std::string claim_hash = sha256_hex(document.dump());
 
-  open.expire_if_overdue();
-  if (open.row().status == "waiting") {
-    throw Problem(Problem::kConflict, "the battle is played on the server; send each command to /commands");
-  }
-  if (open.is_open()) {
-    const Verification checked = verify(request_to_replay(app, require_battle(app, id)), open.row().seed, claim);
-    open.finish(checked.result, checked.commands,
-                {.claim_hash = claim_hash, .first_difference = checked.first_difference}, once);
-  } else {
-    require_same_claim(app, id, claim_hash);
-  }
+    open.expire_if_overdue();
+    if (open.row().status == "waiting") {
+      throw Problem(Problem::kConflict, "the battle is played on the server; send each command to /commands");
+    }
+    if (open.is_open()) {
+      const Verification checked = verify(request_to_replay(app, require_battle(app, id)), open.row().seed, claim);
+      open.finish(checked.result, checked.commands,
+                  {.claim_hash = claim_hash, .first_difference = checked.first_difference}, once);
+    } else {
+      require_same_claim(app, id, claim_hash);
+    }
+  });
   return verdict_document(app, id);
 }
 

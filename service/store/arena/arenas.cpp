@@ -53,11 +53,13 @@ void save_arena(Connection& db, ArenaRow& arena) {
 }
 
 std::optional<ArenaRow> find_arena(Connection& db, std::string_view name) {
-  return db.one(select_arenas("WHERE name = $1"), {name}, read_arena);
+  static const std::string sql = select_arenas("WHERE name = $1");
+  return db.one(Lookup{sql, {name}}, read_arena);
 }
 
 ArenaRow arena_by_id(Connection& db, std::int64_t id) {
-  return db.one(select_arenas("WHERE id = $1"), {id}, read_arena).value();
+  static const std::string sql = select_arenas("WHERE id = $1");
+  return db.one(Lookup{sql, {id}}, read_arena).value();
 }
 
 std::vector<ArenaRow> list_arenas(Connection& db, std::string_view after, std::int64_t limit) {
@@ -65,9 +67,11 @@ std::vector<ArenaRow> list_arenas(Connection& db, std::string_view after, std::i
 }
 
 std::int64_t next_settlement(Connection& db, std::int64_t arena_id) {
-  // Much cheaper than one statement with RETURNING.
-  db.execute("UPDATE arenas SET settlements = settlements + 1 WHERE id = $1", {arena_id});
-  return *db.integer("SELECT settlements FROM arenas WHERE id = $1", {arena_id});
+  const auto stored = [&] { return *db.integer("SELECT settlements FROM arenas WHERE id = $1", {arena_id}); };
+  std::int64_t* noted = db.note("settlements", arena_id, stored);
+  const std::int64_t next = noted != nullptr ? ++*noted : stored() + 1;
+  db.send("UPDATE arenas SET settlements = $2 WHERE id = $1", {arena_id, next});
+  return next;
 }
 
 void save_season(Connection& db, Season& season) {
@@ -81,7 +85,8 @@ void save_season(Connection& db, Season& season) {
 }
 
 Season season_by_id(Connection& db, std::int64_t id) {
-  return db.one(select_seasons("WHERE id = $1"), {id}, read_season).value();
+  static const std::string sql = select_seasons("WHERE id = $1");
+  return db.one(Lookup{sql, {id}}, read_season).value();
 }
 
 std::optional<Season> find_season(Connection& db, std::int64_t arena_id, std::int64_t number) {

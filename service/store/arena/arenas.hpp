@@ -42,7 +42,7 @@ void save_arena(Connection& db, ArenaRow& arena);
 std::optional<ArenaRow> find_arena(Connection& db, std::string_view name);
 ArenaRow arena_by_id(Connection& db, std::int64_t id);
 std::vector<ArenaRow> list_arenas(Connection& db, std::string_view after, std::int64_t limit);
-/// The number of the arena's next settlement. Its row orders the writers, so the feed has no gap to skip.
+/// The number of the arena's next settlement. Writers take turns, so the feed has no gap to skip.
 std::int64_t next_settlement(Connection& db, std::int64_t arena_id);
 
 /// Inserts the season with an empty board, and sets its id, if that is 0.

@@ -50,30 +50,49 @@ Attack read_attack(const Row& row) {
           .outcome = row.text(30)};
 }
 
+Lookup attack_lookup(std::int64_t seq) {
+  static const std::string sql = select_attacks("seq = $1");
+  return {sql, {seq}};
+}
+
+/// From the oldest queued attack to the newest. It takes two seeks, and is never less than their number.
+std::int64_t queue_span(Connection& db) {
+  return db
+      .integer(
+          "SELECT (SELECT max(seq) FROM arena_attacks) - seq + 1 FROM arena_attacks WHERE status = 'queued' "
+          "ORDER BY seq LIMIT 1")
+      .value_or(0);
+}
+
+std::int64_t* noted_queue_span(Connection& db) {
+  return db.note("queue span", 0, [&] { return queue_span(db); });
+}
+
 }  // namespace
 
 void insert_attack(Connection& db, Attack& attack) {
-  db.execute(
-      "INSERT INTO arena_attacks (id, arena_id, season_id, attacker_id, defender_id, party_version, defense_version, "
+  if (std::int64_t* span = noted_queue_span(db)) ++*span;
+  attack.seq = db.insert_next(
+      "arena_attacks",
+      "INSERT INTO arena_attacks (seq, id, arena_id, season_id, attacker_id, defender_id, party_version, "
+      "defense_version, "
       "ruleset_name, ruleset_version, seed, ticket, ticket_day, revenge_of, created_at, party, status) "
-      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, 'queued')",
-      {attack.id, attack.arena_id, attack.season_id, attack.attacker.player_id, attack.defender.player_id,
+      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, 'queued')",
+      {nullptr, attack.id, attack.arena_id, attack.season_id, attack.attacker.player_id, attack.defender.player_id,
        attack.attacker.defense_version, attack.defender.defense_version, attack.ruleset_name, attack.ruleset_version,
        attack.seed, static_cast<int>(attack.ticket), attack.ticket_day, null_if_empty(attack.revenge_of),
        attack.created_at, null_if_empty(attack.party)});
-  // With RETURNING, SQLite would make a temporary table and copy each page that the statement changes.
-  attack.seq = *db.integer("SELECT last_insert_rowid()");
 }
 
 void finish_attack(Connection& db, const Attack& attack) {
-  const std::int64_t changed = db.execute(
+  db.send_for_one_row(
       "UPDATE arena_attacks SET status = $2, finished_at = $3, cause = $4, settlement = nullif($5, 0), battle = $6, "
       "outcome = $7, attacker_before = $8, attacker_after = $9, defender_before = $10, defender_after = $11, "
       "party = NULL WHERE seq = $1 AND status = 'queued'",
       {attack.seq, attack.status, attack.finished_at, null_if_empty(attack.cause), attack.settlement,
        null_if_empty(attack.battle), null_if_empty(attack.outcome), attack.attacker.before, attack.attacker.after,
-       attack.defender.before, attack.defender.after});
-  if (changed != 1) throw std::logic_error("attack " + attack.id + " is already finished");
+       attack.defender.before, attack.defender.after},
+      {attack_lookup(attack.seq)});
 }
 
 void set_avenged(Connection& db, std::string_view id, bool avenged) {
@@ -84,9 +103,9 @@ std::optional<Attack> find_attack(Connection& db, std::string_view id) {
   return db.one(select_attacks("id = $1"), {id}, read_attack);
 }
 
-Attack attack_by_seq(Connection& db, std::int64_t seq) {
-  return db.one(select_attacks("seq = $1"), {seq}, read_attack).value();
-}
+void foresee_attack(Connection& db, std::int64_t seq) { db.foresee(attack_lookup(seq)); }
+
+Attack attack_by_seq(Connection& db, std::int64_t seq) { return db.one(attack_lookup(seq), read_attack).value(); }
 
 std::vector<Attack> settlements_after(Connection& db, std::int64_t arena_id, std::int64_t after, std::int64_t limit) {
   return db.all(select_attacks("arena_id = $1 AND settlement > $2 ORDER BY settlement LIMIT $3"),
@@ -94,10 +113,9 @@ std::vector<Attack> settlements_after(Connection& db, std::int64_t arena_id, std
 }
 
 bool has_queued_attacks(Connection& db, std::int64_t count) {
-  // The span from the oldest queued attack to the newest takes two seeks, and nearly always spares the count.
-  const auto span = db.integer(
-      "SELECT (SELECT max(seq) FROM arena_attacks) - seq + 1 FROM arena_attacks WHERE status = 'queued' "
-      "ORDER BY seq LIMIT 1");
+  const std::int64_t* noted = noted_queue_span(db);
+  // The span nearly always spares the count.
+  const std::int64_t span = noted != nullptr ? *noted : queue_span(db);
   return span >= count && db.integer("SELECT count(*) FROM arena_attacks WHERE status = 'queued'") >= count;
 }
 
@@ -107,10 +125,9 @@ std::vector<std::int64_t> queued_attacks(Connection& db, std::int64_t season_id,
 }
 
 void record_meeting(Connection& db, const Attack& attack, Time expired) {
-  db.execute("DELETE FROM arena_meetings WHERE attacker_id = $1 AND met_at <= $2",
-             {attack.attacker.player_id, expired});
-  db.execute("INSERT INTO arena_meetings (attacker_id, attack_seq, defender_id, met_at) VALUES ($1, $2, $3, $4)",
-             {attack.attacker.player_id, attack.seq, attack.defender.player_id, attack.created_at});
+  db.send("DELETE FROM arena_meetings WHERE attacker_id = $1 AND met_at <= $2", {attack.attacker.player_id, expired});
+  db.send("INSERT INTO arena_meetings (attacker_id, attack_seq, defender_id, met_at) VALUES ($1, $2, $3, $4)",
+          {attack.attacker.player_id, attack.seq, attack.defender.player_id, attack.created_at});
 }
 
 void forget_meeting(Connection& db, const Attack& attack) {

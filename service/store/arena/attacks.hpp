@@ -57,6 +57,7 @@ void finish_attack(Connection& db, const Attack& attack);
 void set_avenged(Connection& db, std::string_view id, bool avenged);
 
 std::optional<Attack> find_attack(Connection& db, std::string_view id);
+void foresee_attack(Connection& db, std::int64_t seq);
 Attack attack_by_seq(Connection& db, std::int64_t seq);
 std::vector<Attack> settlements_after(Connection& db, std::int64_t arena_id, std::int64_t after, std::int64_t limit);
 

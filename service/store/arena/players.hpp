@@ -46,6 +46,10 @@ void save_player(Connection& db, Player& player);
 std::optional<Player> find_player(Connection& db, std::int64_t arena_id, std::string_view name);
 Player player_by_id(Connection& db, std::int64_t id);
 
+void foresee_player(Connection& db, std::int64_t id);
+void foresee_player(Connection& db, std::int64_t arena_id, std::string_view name);
+void foresee_defense(Connection& db, std::int64_t player_id, std::int64_t version);
+
 /// `units` is a JSON list.
 void insert_defense(Connection& db, std::int64_t player_id, std::int64_t version, std::string_view units);
 std::string defense_units(Connection& db, std::int64_t player_id, std::int64_t version);

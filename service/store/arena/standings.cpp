@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
 namespace riposte::store {
 namespace {
@@ -32,6 +33,11 @@ Standing read_standing(const Row& row) {
           .losses = row.integer(9),
           .draws = row.integer(10),
           .last_entry = row.integer(11)};
+}
+
+Lookup standing_lookup(std::int64_t season_id, std::int64_t player_id) {
+  static const std::string sql = select_standings("player_id = $2");
+  return {sql, {season_id, player_id}};
 }
 
 SqlValues values_of(const Standing& s) {
@@ -70,20 +76,39 @@ Bucket bucket_of(Connection& db, std::int64_t season_id, BoardPlace place) {
       .value();
 }
 
+/// A remote database gives all of a board's buckets once, rather than two for each change of a rating.
+std::map<BoardPlace, std::int64_t>* noted_buckets(Connection& db, std::int64_t season_id) {
+  return db.note("buckets", season_id, [&] {
+    std::map<BoardPlace, std::int64_t> buckets;
+    db.each("SELECT sort_key, player_id, players FROM arena_rank_buckets WHERE season_id = $1", {season_id},
+            [&](const Row& row) { buckets.emplace(read_place(row), row.integer(2)); });
+    return buckets;
+  });
+}
+
+Bucket bucket_to_change(Connection& db, std::int64_t season_id, BoardPlace place) {
+  const auto* buckets = noted_buckets(db, season_id);
+  if (buckets == nullptr) return bucket_of(db, season_id, place);
+  const auto& [first, players] = *std::prev(buckets->upper_bound(place));
+  return {first, players};
+}
+
 void put_bucket(Connection& db, std::int64_t season_id, const Bucket& bucket) {
-  db.execute(
+  if (auto* buckets = noted_buckets(db, season_id)) (*buckets)[bucket.first] = bucket.players;
+  db.send(
       "INSERT INTO arena_rank_buckets (season_id, sort_key, player_id, players) VALUES ($1, $2, $3, $4) "
       "ON CONFLICT (season_id, sort_key, player_id) DO UPDATE SET players = $4",
       {season_id, bucket.first.key, bucket.first.player_id, bucket.players});
 }
 
 void count_out(Connection& db, std::int64_t season_id, BoardPlace place) {
-  Bucket bucket = bucket_of(db, season_id, place);
+  Bucket bucket = bucket_to_change(db, season_id, place);
   if (--bucket.players < kBucketSize / 4 && bucket.first != kTopOfBoard) {
-    db.execute("DELETE FROM arena_rank_buckets WHERE season_id = $1 AND sort_key = $2 AND player_id = $3",
-               {season_id, bucket.first.key, bucket.first.player_id});
+    if (auto* buckets = noted_buckets(db, season_id)) buckets->erase(bucket.first);
+    db.send("DELETE FROM arena_rank_buckets WHERE season_id = $1 AND sort_key = $2 AND player_id = $3",
+            {season_id, bucket.first.key, bucket.first.player_id});
     const std::int64_t left = bucket.players;
-    bucket = bucket_of(db, season_id, place);
+    bucket = bucket_to_change(db, season_id, place);
     bucket.players += left;
   }
   put_bucket(db, season_id, bucket);
@@ -91,7 +116,7 @@ void count_out(Connection& db, std::int64_t season_id, BoardPlace place) {
 
 /// Call it last: a split reads the standings, and needs the counts to agree with them.
 void count_in(Connection& db, std::int64_t season_id, BoardPlace place) {
-  Bucket bucket = bucket_of(db, season_id, place);
+  Bucket bucket = bucket_to_change(db, season_id, place);
   if (++bucket.players >= 2 * kBucketSize) {
     const BoardPlace middle = places_from(db, season_id, kListed, bucket.first, kBucketSize + 1).at(kBucketSize);
     put_bucket(db, season_id, {.first = middle, .players = bucket.players - kBucketSize});
@@ -105,25 +130,29 @@ void count_in(Connection& db, std::int64_t season_id, BoardPlace place) {
 void create_board(Connection& db, std::int64_t season_id) { put_bucket(db, season_id, {.first = kTopOfBoard}); }
 
 void insert_standing(Connection& db, const Standing& standing) {
-  db.execute(
+  db.send(
       "INSERT INTO arena_standings (season_id, player_id, listed, offered, sort_key, rating, deviation, volatility, "
       "wins, losses, draws, last_entry) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
-      values_of(standing));
+      values_of(standing), {standing_lookup(standing.season_id, standing.place.player_id)});
   if (standing.shelf.listed) count_in(db, standing.season_id, standing.place);
 }
 
 void update_standing(Connection& db, const Standing& before, const Standing& after) {
-  db.execute(
+  db.send(
       "UPDATE arena_standings SET listed = $3, offered = $4, sort_key = $5, rating = $6, deviation = $7, "
       "volatility = $8, wins = $9, losses = $10, draws = $11, last_entry = $12 WHERE season_id = $1 AND player_id = $2",
-      values_of(after));
+      values_of(after), {standing_lookup(after.season_id, after.place.player_id)});
   if (before.place == after.place && before.shelf.listed == after.shelf.listed) return;
   if (before.shelf.listed) count_out(db, before.season_id, before.place);
   if (after.shelf.listed) count_in(db, after.season_id, after.place);
 }
 
 std::optional<Standing> find_standing(Connection& db, std::int64_t season_id, std::int64_t player_id) {
-  return db.one(select_standings("player_id = $2"), {season_id, player_id}, read_standing);
+  return db.one(standing_lookup(season_id, player_id), read_standing);
+}
+
+void foresee_standing(Connection& db, std::int64_t season_id, std::int64_t player_id) {
+  db.foresee(standing_lookup(season_id, player_id));
 }
 
 std::vector<Standing> standings_after(Connection& db, std::int64_t season_id, std::int64_t player_id,

@@ -63,6 +63,7 @@ void insert_standing(Connection& db, const Standing& standing);
 void update_standing(Connection& db, const Standing& before, const Standing& after);
 
 std::optional<Standing> find_standing(Connection& db, std::int64_t season_id, std::int64_t player_id);
+void foresee_standing(Connection& db, std::int64_t season_id, std::int64_t player_id);
 /// In order of player.
 std::vector<Standing> standings_after(Connection& db, std::int64_t season_id, std::int64_t player_id,
                                       std::int64_t limit);

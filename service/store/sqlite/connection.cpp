@@ -107,6 +107,12 @@ std::int64_t SqliteConnection::each(std::string_view sql, const SqlValues& value
   });
 }
 
+std::int64_t SqliteConnection::insert_next(std::string_view /*table*/, std::string_view sql, SqlValues values) {
+  // With RETURNING, SQLite would make a temporary table and copy each page that the statement changes.
+  execute(sql, values);
+  return database_->getLastInsertRowid();
+}
+
 void SqliteConnection::script(const std::string& sql) {
   translating_errors([&] { return database_->exec(sql); });
 }

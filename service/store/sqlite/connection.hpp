@@ -24,6 +24,7 @@ class SqliteConnection final : public Connection {
   ~SqliteConnection() override;
 
   std::int64_t each(std::string_view sql, const SqlValues& values, const Visitor& visit) override;
+  std::int64_t insert_next(std::string_view table, std::string_view sql, SqlValues values) override;
   /// Runs several statements, without keeping them prepared.
   void script(const std::string& sql);
   /// Commits `work`, or rolls it back and throws.
