@@ -6,8 +6,8 @@
 
 namespace riposte {
 
-std::unique_ptr<Database> open_database(const std::string& location) {
-  return is_database_url(location) ? open_postgres(location) : open_sqlite(location);
+std::unique_ptr<Database> open_database(const std::string& location, DatabaseUser user) {
+  return is_database_url(location) ? open_postgres(location) : open_sqlite(location, user);
 }
 
 std::unique_ptr<Database> open_database_to_read(const std::string& location) {

@@ -1,0 +1,53 @@
+// Which database the suite runs on, and SQL for either.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { createDatabase, postgresProgram, psql } from "./postgres.mjs";
+
+const serverFile = process.env.RIPOSTE_TEST_POSTGRES;
+export const onPostgres = Boolean(serverFile);
+
+/** The options of a test that is about the SQLite file itself. */
+export const sqliteOnly = { skip: onPostgres && "it is about SQLite" };
+
+const byFolder = new Map();
+
+/** The URL of the PostgreSQL database that stands in for a folder's riposte.db. */
+export function databaseFor(folder) {
+  if (byFolder.has(folder)) return byFolder.get(folder);
+  const [server] = readFileSync(serverFile, "utf8").split("\n");
+  const url = createDatabase(server);
+  if (byFolder.size === 0) {
+    const drop = (each) => `DROP DATABASE ${each.split("/").at(-1)} WITH (FORCE);`;
+    process.on("exit", () => psql(server, [...byFolder.values()].map(drop).join("\n")));
+  }
+  byFolder.set(folder, url);
+  return url;
+}
+
+const isUrl = (database) => database.includes("://");
+
+/** Runs SQL on a service's database, and gives the rows as lines. Bytes are written `x'00'` and read by `hex(...)`. */
+export function sql({ database }, text) {
+  if (isUrl(database)) {
+    return psql(database, text.replaceAll(/\bx'(?=[\da-f]*')/gi, "'\\x").replaceAll(/\bhex\((\w+)\)/g, "encode($1, 'hex')"));
+  }
+  const options = { input: text, encoding: "utf8", maxBuffer: 1 << 28 };
+  return execFileSync("sqlite3", ["-bail", "-cmd", ".timeout 5000", database], options).trim();
+}
+
+/** Every row of the game's data, as an INSERT on a line of its own. */
+export function dump(service) {
+  if (!isUrl(service.database)) return sql(service, ".dump");
+  const flags = ["--data-only", "--inserts", "--exclude-table=nodes", `--dbname=${service.database}`];
+  const text = execFileSync(postgresProgram("pg_dump"), flags, { encoding: "utf8", maxBuffer: 1 << 28 });
+  return text.match(/^INSERT .*/gm).join("\n").replaceAll("INTO public.", "INTO ").replaceAll("'\\x", "X'");
+}
+
+/** Makes every INSERT into the table fail, until the function that it gives is called. */
+export function breakInserts(service, table) {
+  const [create, drop] = isUrl(service.database)
+    ? [`ALTER TABLE ${table} ADD CONSTRAINT broken CHECK (false) NOT VALID`, `ALTER TABLE ${table} DROP CONSTRAINT broken`]
+    : [`CREATE TRIGGER broken BEFORE INSERT ON ${table} BEGIN SELECT raise(ABORT, 'no'); END`, "DROP TRIGGER broken"];
+  sql(service, create);
+  return () => sql(service, drop);
+}
