@@ -29,6 +29,14 @@ target_link_libraries(riposte_test_support PUBLIC riposte_test_settings)
 set_property(SOURCE support/files.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS RIPOSTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+# Runs a test again, as postgres/NAME, on the server that the fixture starts. Further arguments are its command.
+set(postgres_file ${CMAKE_CURRENT_BINARY_DIR}/postgres-server)
+function(add_postgres_test name)
+  add_test(NAME postgres/${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(postgres/${name} PROPERTIES FIXTURES_REQUIRED postgres
+                       ENVIRONMENT "RIPOSTE_BIN=$<TARGET_FILE:riposte>;RIPOSTE_TEST_POSTGRES=${postgres_file}")
+endfunction()
+
 # One program, FOLDER_tests, from the folder's sources; each file of test cases is one CTest test.
 # Further arguments are libraries to link.
 function(add_catch_folder folder)
@@ -47,6 +55,11 @@ function(add_catch_folder folder)
       string(REGEX REPLACE "_test$" "" name ${stem})
       add_test(NAME ${folder}/${name} COMMAND ${folder}_tests --filenames-as-tags "[#${stem}]")
       set_tests_properties(${folder}/${name} PROPERTIES FAIL_REGULAR_EXPRESSION "No tests ran")
+      file(STRINGS ${source} stores REGEX "ScratchDatabase" LIMIT_COUNT 1)
+      file(STRINGS ${source} exempt REGEX "^// SQLite only" LIMIT_COUNT 1)
+      if(stores AND NOT exempt)
+        add_postgres_test(${folder}/${name} ${folder}_tests --filenames-as-tags "[#${stem}]~[sqlite]")
+      endif()
     endif()
   endforeach()
 endfunction()
@@ -67,7 +80,9 @@ target_compile_options(riposte_c_example PRIVATE -std=c99 -Wpedantic -Wall -Wext
 target_link_libraries(riposte_c_example PRIVATE riposte::shared)
 
 if(TARGET riposte_service)
-  add_catch_folder(store riposte_service)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq)
+  add_catch_folder(store riposte_service PkgConfig::libpq)
 
   add_executable(riposte_checksum reference/checksum.cpp)
   target_link_libraries(riposte_checksum PRIVATE riposte::resolver)
@@ -78,7 +93,18 @@ if(TARGET riposte_service)
     string(REPLACE ".test.mjs" "" name ${file})
     add_test(NAME ${name} COMMAND ${NODE} --test tests/${file} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT RIPOSTE_BIN=$<TARGET_FILE:riposte>)
+    file(STRINGS ${file} serves REGEX "start(Service|[A-Za-z]*Arena|WithHistory)" LIMIT_COUNT 1)
+    file(STRINGS ${file} exempt REGEX "^// SQLite only" LIMIT_COUNT 1)
+    if(name MATCHES "^service/" AND serves AND NOT exempt)
+      add_postgres_test(${name} ${NODE} --test tests/${file})
+    endif()
   endforeach()
+  foreach(step start stop)
+    add_test(NAME postgres/${step}
+             COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/service/support/shared_postgres.mjs ${step} ${postgres_file})
+  endforeach()
+  set_tests_properties(postgres/start PROPERTIES FIXTURES_SETUP postgres)
+  set_tests_properties(postgres/stop PROPERTIES FIXTURES_CLEANUP postgres)
 
   find_package(benchmark REQUIRED)
   add_executable(seed_battles bench/seed_battles.cpp)

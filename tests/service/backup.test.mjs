@@ -1,3 +1,4 @@
+// SQLite only.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { copyFileSync, readFileSync, readdirSync, renameSync, statSync } from "node:fs";

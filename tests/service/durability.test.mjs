@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import test from "node:test";
 import { riposte } from "./support/command.mjs";
+import { onPostgres, sqliteOnly } from "./support/database.mjs";
 import { duel } from "./support/game.mjs";
 import { startService } from "./support/service.mjs";
 
@@ -47,7 +48,7 @@ test("SIGTERM under load exits cleanly and leaves one whole file", async (t) => 
   const service = await startService(t);
   const answers = await postUntilStopped(service, "SIGTERM", 60);
   assert.equal(await service.stop(), 0);
-  assert.deepEqual(readdirSync(service.folder), ["riposte.db"]);
+  assert.deepEqual(readdirSync(service.folder), onPostgres ? [] : ["riposte.db"]);
 
   await service.start();
   for (const answer of answers.values()) if (answer) await service.get(answer.headers.location, { expect: 200 });
@@ -58,7 +59,7 @@ for (const [whose, offset, message] of [
   ["another program's", APPLICATION_ID, /another program/],
   ["a damaged", 0, /not a database/],
 ]) {
-  test(`${whose} database is refused, untouched`, async (t) => {
+  test(`${whose} database is refused, untouched`, sqliteOnly, async (t) => {
     const service = await startService(t);
     await service.stop();
     const bytes = readFileSync(service.database);
@@ -72,7 +73,7 @@ for (const [whose, offset, message] of [
   });
 }
 
-test("a damaged battle says so, and the others are served", async (t) => {
+test("a damaged battle says so, and the others are served", sqliteOnly, async (t) => {
   const service = await startService(t);
   const posted = [await service.post("/v1/battles", duel()), await service.post("/v1/battles", duel())];
   await service.stop();

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import test from "node:test";
 import { eventually, startArena, team, workQueue } from "./support/arena.mjs";
 import { riposte, scratch } from "./support/command.mjs";
+import { dump, onPostgres } from "./support/database.mjs";
 import { duel } from "./support/game.mjs";
 import { begin, match, playOut, sqlite } from "./support/played.mjs";
 import { startService } from "./support/service.mjs";
@@ -23,12 +24,13 @@ const read = async (service, path) => (await service.get(path, { expect: 200 }))
 /** Where the mark stands: the tables, each decompressed blob, and the bytes of a backup. */
 async function placesOfMark(service) {
   const places = new Set();
-  for (const line of sqlite(service, ".dump").split("\n")) {
+  for (const line of dump(service).split("\n")) {
     if (line.includes(MARK) || line.includes(Buffer.from(MARK).toString("hex"))) places.add(line.split(" ")[2]);
   }
   const input = Buffer.from(sqlite(service, "SELECT hex(data) FROM battle_blobs").replaceAll("\n", ""), "hex");
   if (execFileSync("zstd", ["-dc"], { input }).includes(MARK)) places.add("blobs");
   if ((await beside(service, "export", "--events")).includes(MARK)) places.add("events");
+  if (onPostgres) return [...places].sort();
   const copy = join(scratch(), "copy.db");
   await beside(service, "backup", copy);
   if (readFileSync(copy).includes(MARK)) places.add("backup");

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { riposte, scratch } from "./support/command.mjs";
+import { onPostgres, sql, sqliteOnly } from "./support/database.mjs";
 import { duel } from "./support/game.mjs";
 import { matching, startWithHistory } from "./support/history.mjs";
 import { startService } from "./support/service.mjs";
@@ -66,14 +66,14 @@ test("while the service runs", async (t) => {
     assert.match(run(service, "export", "--format", "excel", "--arena", "none"), /^\uFEFF"id",.*"tags"\r\n$/);
   });
 
-  await t.test("the table of events holds every stored event, however it is reached", () => {
+  await t.test("the table of events holds every stored event, however it is reached", sqliteOnly, () => {
     assertEvents(lines(run(service, "sql", "SELECT * FROM events")), eventsOf(battles));
     const joined = "SELECT e.* FROM battles b JOIN events e ON e.battle_id = b.id WHERE b.outcome = 'draw' ORDER BY b.seq, e.seq";
     assertEvents(lines(run(service, "sql", joined)), eventsOf(matching(battles, [["outcome", "draw"]])));
     assert.equal(run(service, "sql", "SELECT * FROM events WHERE battle_id IN ('none', NULL, 5)"), "");
   });
 
-  await t.test("the tables of battles and units agree with the documents", () => {
+  await t.test("the tables of battles and units agree with the documents", sqliteOnly, () => {
     const rows = (query) => lines(run(service, "sql", query)).map(Object.values);
     assert.deepEqual(
       rows("SELECT id, created_at, ruleset_hash, seed, party_id FROM battles ORDER BY seq"),
@@ -86,7 +86,7 @@ test("while the service runs", async (t) => {
   });
 });
 
-test("each query in docs/sql.md gives rows on the example game", async (t) => {
+test("each query in docs/sql.md gives rows on the example game", sqliteOnly, async (t) => {
   const example = (name) => readFileSync(new URL(`../../examples/starter/${name}.json`, import.meta.url), "utf8");
   const service = await startService(t);
   await service.put("/v1/rulesets/starter", example("rules"), { expect: 201 });
@@ -122,8 +122,9 @@ test("a player's text never becomes a formula or drives a terminal, and numbers 
   }
   const column = (name, ...args) => csv(run(service, ...args, "--format", "csv")).map((row) => row[name]);
   assert.deepEqual(column("party_id", "export"), Object.values(names));
-  assert.deepEqual(column("id", "sql", "SELECT id FROM units WHERE side = 'party'"), Object.values(names));
   assert.deepEqual([...new Set(column("source", "export", "--events"))].sort(), ["", "wolf", ...Object.values(names)].sort());
+  if (onPostgres) return;
+  assert.deepEqual(column("id", "sql", "SELECT id FROM units WHERE side = 'party'"), Object.values(names));
   assert.deepEqual(column("'=n", "sql", `SELECT -1.5 AS "=n"`), ["-1.5"]);
 
   const query = "SELECT 'é' || char(27) AS a, NULL AS a, x'ff' AS b, 2.5 AS c";
@@ -135,33 +136,36 @@ test("a waiting battle is listed and exported without its seed or its events, an
   const service = await startService(t);
   await service.post("/v1/battles", duel({ seed: 987654321 }), { expect: 201 });
   await service.stop();
-  execFileSync("sqlite3", [service.database, "UPDATE battles SET status = 'waiting', outcome = NULL"]);
+  sql(service, "UPDATE battles SET status = 'waiting', outcome = NULL");
   await service.start();
 
   const [item] = await service.items("/v1/battles?status=waiting");
   assert.deepEqual([item.seed, item.outcome], [null, null]);
   assert.deepEqual(lines(run(service, "export")), [item]);
   assert.equal(csv(run(service, "export", "--format", "csv"))[0].seed, "");
-  assert.equal(run(service, "sql", "SELECT seed FROM battles"), '{"seed":null}\n');
-  assert.equal(run(service, "export", "--events") + run(service, "sql", "SELECT * FROM events"), "");
+  assert.equal(run(service, "export", "--events"), "");
   assert.equal((await service.get("/v1/stats")).body.battles, 0);
+  if (onPostgres) return;
+  assert.equal(run(service, "sql", "SELECT seed FROM battles"), '{"seed":null}\n');
+  assert.equal(run(service, "sql", "SELECT * FROM events"), "");
 });
 
 test("a damaged battle is named, and the others are exported", async (t) => {
   const service = await startService(t);
   const [damaged, whole] = [await service.post("/v1/battles", duel()), await service.post("/v1/battles", duel())];
   await service.stop();
-  execFileSync("sqlite3", [service.database, "UPDATE battle_blobs SET data = x'00' WHERE battle_seq = 1"]);
+  sql(service, "UPDATE battle_blobs SET data = x'00' WHERE battle_seq = 1");
 
-  const [exported, queried] = [["export"], ["sql", "SELECT * FROM units"]].map((args) =>
-    riposte([...args, "--db", service.database]),
-  );
-  assert.deepEqual([exported.status, queried.status], [1, 1]);
-  assert.equal(JSON.parse(exported.stdout).id, whole.body.id);
-  for (const { stderr } of [exported, queried]) assert.match(stderr, new RegExp(`battle ${damaged.body.id} is damaged`));
+  const readers = [["export"], ...(onPostgres ? [] : [["sql", "SELECT * FROM units"]])];
+  const runs = readers.map((args) => riposte([...args, "--db", service.database]));
+  assert.equal(JSON.parse(runs[0].stdout).id, whole.body.id);
+  for (const { status, stderr } of runs) {
+    assert.equal(status, 1);
+    assert.match(stderr, new RegExp(`battle ${damaged.body.id} is damaged`));
+  }
 });
 
-test("wrong input is refused with its cause, and nothing is written", async (t) => {
+test("wrong input is refused with its cause, and nothing is written", sqliteOnly, async (t) => {
   const service = await startService(t);
   await service.post("/v1/battles", duel(), { expect: 201 });
   const copy = join(scratch(), "copy.db");

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { riposte } from "./support/command.mjs";
+import { breakInserts, onPostgres } from "./support/database.mjs";
 import { begin, choose, match, playOut, playRules, send, sqlite } from "./support/played.mjs";
 import { startService } from "./support/service.mjs";
 import { starterBattle } from "./support/starter.mjs";
@@ -92,9 +93,9 @@ test("of many commands for one turn, one wins", async (t) => {
 test("a command that the database refuses is forgotten", async (t) => {
   const service = await startService(t);
   const battle = await begin(service, match("commands"));
-  sqlite(service, "CREATE TRIGGER broken BEFORE INSERT ON battle_commands BEGIN SELECT raise(ABORT, 'no'); END");
+  const mend = breakInserts(service, "battle_commands");
   await send(service, battle, { turn: 1, unit: "knight", skill: "smash" }, { expect: 500 });
-  sqlite(service, "DROP TRIGGER broken");
+  mend();
   assert.deepEqual(await read(service, battle), battle);
   await send(service, battle, { turn: 1, unit: "knight", skill: "slash" });
 });
@@ -234,13 +235,14 @@ test("nothing gives away a waiting battle's seed, its future or a declaration", 
     assert.equal(status, 0, stderr);
     return stdout;
   };
+  const tables = onPostgres ? [] : ["battles", "main.battles", "battle_commands", "events"];
   const listed = [
     JSON.stringify(await service.items("/v1/battles")),
     JSON.stringify((await service.get("/v1/stats?group_by=skill&status=waiting", { expect: 200 })).body),
     run("export"),
     run("export", "--format", "csv"),
     run("export", "--events"),
-    ...["battles", "main.battles", "battle_commands", "events"].map((table) => run("sql", `SELECT * FROM ${table}`)),
+    ...tables.map((table) => run("sql", `SELECT * FROM ${table}`)),
   ].join();
   assert.ok(listed.includes(pair[0].id));
   assert.doesNotMatch(listed + seen[0].replaceAll(/s(l|m)ash/g, ""), new RegExp(`${seed}|smash`));

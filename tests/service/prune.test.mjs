@@ -4,6 +4,7 @@ import { join } from "node:path";
 import test from "node:test";
 import { eventually, startArena, workQueue } from "./support/arena.mjs";
 import { riposte, scratch } from "./support/command.mjs";
+import { dump, onPostgres } from "./support/database.mjs";
 import { duel, rules } from "./support/game.mjs";
 import { begin, match, playOut, sqlite } from "./support/played.mjs";
 import { startService } from "./support/service.mjs";
@@ -35,9 +36,9 @@ test("what ended before the cutoff goes, and everything that referred to it stil
 
   const counts = { battles: 3, attacks: 1, history_entries: 2, impacts: 1, failed_deliveries: 0, defenses: 1 };
   const report = { before: new Date(CUTOFF).toISOString(), ...counts, undelivered_events: 0 };
-  const dump = sqlite(service, ".dump");
+  const untouched = dump(service);
   assert.deepEqual(await prune(service, CUTOFF, "--dry-run"), { ...report, dry_run: true, inline_rulesets: 0 });
-  assert.equal(sqlite(service, ".dump"), dump);
+  assert.equal(dump(service), untouched);
   assert.deepEqual(await prune(service, CUTOFF, "--batch", "1"), { ...report, dry_run: false, inline_rulesets: 2 });
   assertSound(service);
 
@@ -111,10 +112,10 @@ test("under steady pruning beside a busy service, the file stops growing and sea
     const stop = keepCalling(2, () => service.post("/v1/arenas/pit/players/ann/rating", { rating: 1500 }, { expect: 200 }));
     await prune(service, OLD + (round - 1) * HOUR, "--batch", "20");
     await stop();
-    pages.push(Number(sqlite(service, "PRAGMA page_count")));
+    if (!onPostgres) pages.push(Number(sqlite(service, "PRAGMA page_count")));
   }
   const growthOfOneRound = pages[2] - pages[1];
-  assert.ok(pages.at(-1) - pages[3] < growthOfOneRound / 2, `pages: ${pages}`);
+  if (!onPostgres) assert.ok(pages.at(-1) - pages[3] < growthOfOneRound / 2, `pages: ${pages}`);
   assert.equal((await service.items("/v1/battles?arena=pit&template=fighter")).length, (2 * BATTLES) / 3);
   assert.equal((await service.items("/v1/battles?participant=player-17")).length, (4 * BATTLES) / 3);
 

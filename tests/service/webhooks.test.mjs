@@ -1,31 +1,14 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import http from "node:http";
 import test from "node:test";
 import { Webhook } from "standardwebhooks";
 import { eventually, startArena } from "./support/arena.mjs";
 import { riposte, scratch } from "./support/command.mjs";
 import { begin, match, send } from "./support/played.mjs";
+import { startReceiver } from "./support/receiver.mjs";
 import { startService } from "./support/service.mjs";
 
 const players = { ann: "giant", böb: "fighter" };
 const hook = "/v1/webhooks/backend";
-
-/** A receiver on loopback. It keeps what it gets, and answers as its `answer` does. */
-async function startReceiver(t, answer = (response) => response.end()) {
-  const receiver = { got: [], answer };
-  const server = http.createServer(async (request, response) => {
-    const chunks = [];
-    for await (const chunk of request) chunks.push(chunk);
-    receiver.got.push({ headers: request.headers, text: Buffer.concat(chunks).toString() });
-    receiver.answer(response);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
-  receiver.host = `127.0.0.1:${server.address().port}`;
-  receiver.url = `http://${receiver.host}/events`;
-  return receiver;
-}
 
 async function startWith(t, receiver, { args = [], ...options } = {}) {
   const arena = await startArena(t, { players, args: [...args, "--webhook-host", receiver.host], ...options });

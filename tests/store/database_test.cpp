@@ -3,6 +3,8 @@
 #include <thread>
 
 #include "service/app/once.hpp"
+#include "service/store/arena/arenas.hpp"
+#include "service/store/arena/players.hpp"
 #include "service/store/group_commit.hpp"
 #include "tests/store/scratch_database.hpp"
 #include "tests/support/catch.hpp"
@@ -14,7 +16,7 @@ std::int64_t count(Database& database, const std::string& table) {
   return *database.read([&](Connection& db) { return db.integer("SELECT count(*) FROM " + table); });
 }
 
-TEST_CASE("the writer syncs every commit to its WAL") {
+TEST_CASE("the writer syncs every commit to its WAL", "[sqlite]") {
   ScratchDatabase {
   } -> write([](Connection& db) {
     CHECK(db.text("PRAGMA journal_mode") == "wal");
@@ -48,6 +50,63 @@ TEST_CASE("a write that throws is undone, and its neighbours are kept") {
   CHECK(count(*database, "numbers") == 32);
 }
 
+TEST_CASE("what a failed attempt sent, numbered and remembered is undone with it") {
+  const ScratchDatabase database;
+  const bool reaches_database = GENERATE(false, true);
+  const auto add_entry = [](Connection& db, std::int64_t player_id) {
+    return store::insert_history(db, {.player_id = player_id, .kind = "adjustment"});
+  };
+  database->write([&](Connection& db) {
+    ArenaRow arena{.name = "pit"};
+    store::save_arena(db, arena);
+    Player player{.arena_id = arena.id, .name = "ann"};
+    store::save_player(db, player);
+    CHECK(add_entry(db, player.id) == 1);
+    CHECK(store::next_settlement(db, arena.id) == 1);
+    CHECK(store::player_by_id(db, player.id).extra_tickets == 0);
+
+    CHECK(db.attempt([&] {
+      add_entry(db, player.id);
+      store::next_settlement(db, arena.id);
+      player.extra_tickets = 5;
+      store::save_player(db, player);
+      store::foresee_player(db, arena.id, "ann");
+      if (reaches_database) CHECK(store::player_by_id(db, player.id).extra_tickets == 5);
+      throw std::domain_error("refused");
+    }));
+
+    CHECK(add_entry(db, player.id) == 2);
+    CHECK(store::next_settlement(db, arena.id) == 2);
+    CHECK(store::player_by_id(db, player.id).extra_tickets == 0);
+    CHECK(store::find_player(db, arena.id, "ann")->extra_tickets == 0);
+  });
+  CHECK(count(*database, "arena_history") == 2);
+}
+
+TEST_CASE("a statement that is refused fails its attempt alone if it is flushed, and its commit if it is not") {
+  const ScratchDatabase database;
+  const auto add = [](Connection& db, int n) { db.send("INSERT INTO numbers VALUES ($1)", {n}); };
+  database->write([&](Connection& db) {
+    db.execute("CREATE TABLE numbers (n INTEGER PRIMARY KEY)");
+    add(db, 1);
+    CHECK(db.attempt([&] {
+      add(db, 2);
+      add(db, 1);
+      db.flush();
+    }));
+    add(db, 3);
+  });
+  CHECK_THROWS(database->write([&](Connection& db) {
+    add(db, 4);
+    add(db, 3);
+  }));
+  CHECK_THROWS(database->write([&](Connection& db) {
+    add(db, 5);
+    db.send_for_one_row("DELETE FROM numbers WHERE n = $1", {6}, {});
+  }));
+  CHECK(count(*database, "numbers") == 2);
+}
+
 TEST_CASE("a write is not acknowledged when its commit fails") {
   const ScratchDatabase database;
   GroupCommit commits{[&](const Database::Work& work) {
@@ -57,7 +116,7 @@ TEST_CASE("a write is not acknowledged when its commit fails") {
   CHECK_THROWS_AS(commits.write([](Connection&) {}), StoreUnavailable);
 }
 
-TEST_CASE("a full database is unavailable, and recovers when there is room") {
+TEST_CASE("a full database is unavailable, and recovers when there is room", "[sqlite]") {
   const ScratchDatabase database;
   const auto grow = [](Connection& db) { db.execute("CREATE TABLE big AS SELECT zeroblob(1000000)"); };
   database->write([](Connection& db) { db.execute("PRAGMA max_page_count = 1"); });
@@ -75,8 +134,15 @@ TEST_CASE("parameters go by their number, and a statement can run inside itself"
       CHECK(db.text(kJoin, {"c", "d"}) == "dc");
       CHECK(row.text(0) == "ba");
     });
-    CHECK(db.text("SELECT typeof($1) || typeof($2)", {Blob{}, std::optional<int>{}}) == "blobnull");
-    CHECK_THROWS_AS(db.text(kJoin, {"a"}), std::logic_error);
+    db.each("SELECT $1, $2, $3, $4, sum(x) FROM (SELECT $5 AS x) AS one",
+            {Blob{}, std::optional<int>{}, -0.1, INT64_MIN, -120'000'000}, [](const Row& row) {
+              CHECK_FALSE(row.is_null(0));
+              CHECK(row.is_null(1));
+              CHECK(row.real(2) == -0.1);
+              CHECK(row.integer(3) == INT64_MIN);
+              CHECK(row.integer(4) == -120'000'000);
+            });
+    CHECK_THROWS(db.text(kJoin, {"a"}));
   });
 }
 

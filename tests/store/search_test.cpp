@@ -32,9 +32,9 @@ class History {
  public:
   /// The battles straddle 32,768, where the search's first window ends.
   History() {
+    database_->write([&](Connection& db) { add(db); });
     database_->write([&](Connection& db) {
-      add(db);
-      db.execute("UPDATE sqlite_sequence SET seq = 32100");
+      db.execute(db.is_remote() ? "UPDATE counters SET last = 32100" : "UPDATE sqlite_sequence SET seq = 32100");
       for (int i = 0; i < 1'250; ++i) add(db);
     });
   }

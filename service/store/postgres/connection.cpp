@@ -21,16 +21,13 @@ void PipelinedConnection::write(const Database::Work& work) {
     // At READ COMMITTED, each statement after the lock sees all that the writers before it committed.
     queue_.emplace_back("BEGIN");
     queue_.emplace_back("SELECT pg_advisory_xact_lock($1)", SqlValues{kWriteLock});
+    foresee(counters_lookup());
     work(*this);
     for (const auto& [table, last] : counters_)
       send("UPDATE counters SET last = $2 WHERE name = $1", {table, last}, {});
     if (must_check_) flush();
     const Answer commit = ask(Statement{"COMMIT"});
-    try {
-      flush();
-    } catch (const std::exception& error) {
-      throw StoreUnavailable(error.what());
-    }
+    flush();
     // That is how COMMIT answers in a transaction that has failed.
     if (std::string_view{PQcmdStatus(commit->get())} == "ROLLBACK") throw std::logic_error("a failed write went on");
   };

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <unordered_map>
+#include <utility>
 
 #include "service/store/postgres/server.hpp"
 #include "service/store/postgres/statement.hpp"

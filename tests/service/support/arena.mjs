@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { rules } from "./game.mjs";
 import { startService } from "./service.mjs";
 
@@ -25,9 +24,7 @@ export async function eventually(look) {
   assert.fail(`still not so: ${look}`);
 }
 
-/** Runs SQL on the database of a service that is stopped. */
-export const sql = (service, text) =>
-  execFileSync("sqlite3", ["-bail", service.database], { input: text, encoding: "utf8" }).trim();
+export { sql } from "./database.mjs";
 
 /** Restarts the service with its queue worked or left alone. `meanwhile` runs while it is down. */
 export async function workQueue(service, worked, meanwhile) {

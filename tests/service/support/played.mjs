@@ -1,5 +1,6 @@
 // Small rules with choices in them, and the means to play them.
 import { execFileSync } from "node:child_process";
+import { sql } from "./database.mjs";
 
 export const playRules = (battle = {}, smash = {}) => ({
   format: 1,
@@ -42,8 +43,7 @@ export async function playOut(service, battle, between = () => {}, query = "") {
   return { battle, commands };
 }
 
-export const sqlite = (service, sql) =>
-  execFileSync("sqlite3", ["-cmd", ".timeout 5000", service.database, sql], { encoding: "utf8" }).trim();
+export const sqlite = sql;
 
 /** Makes a stored battle look as if revision 2 of the engine had played it. */
 export function markAsRevision2(service, id) {

@@ -8,10 +8,12 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { asBody, binary, environment, scratch } from "./command.mjs";
 import { checkAnswer } from "./contract.mjs";
+import { databaseFor, onPostgres } from "./database.mjs";
 
 /**
  * Starts a service that ends with the test `t`. Options: `args` and `env` for `riposte serve`; `folder`, its working
- * directory, which holds riposte.db; `time`, to run it on a clock that only `setTime` moves;
+ * directory, which holds riposte.db; `database`, a URL to use in its place;
+ * `time`, to run it on a clock that only `setTime` moves;
  * `program`, another copy of the binary; `launcher`, the words of a command that ends by becoming the service.
  */
 export async function startService(t, options = {}) {
@@ -25,13 +27,13 @@ class Service {
   /** What it has written to standard error; under long load, only the last few megabytes. */
   log = "";
 
-  constructor({ args = [], env, folder = scratch(), time, program = binary, launcher = [] }) {
+  constructor({ args = [], env, folder = scratch(), database = onPostgres && databaseFor(folder), time, program = binary, launcher = [] }) {
     this.launcher = launcher;
     this.program = program;
     this.folder = folder;
-    this.database = join(folder, "riposte.db");
+    this.database = database || join(folder, "riposte.db");
     this.args = ["serve", "--port", "0", ...args, ...(time ? ["--clock-file", "clock"] : [])];
-    this.env = environment(env);
+    this.env = environment({ ...(database && { RIPOSTE_DB: database }), ...env });
     if (time) this.setTime(time);
   }
 

@@ -3,11 +3,12 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { binary, environment } from "./command.mjs";
+import { onPostgres } from "./database.mjs";
 import { sqlite } from "./played.mjs";
 
 /** Runs a command on the service's database without holding up the test's own clients, and gives its output. */
 export async function beside(service, ...args) {
-  const options = { cwd: service.folder, env: environment(), maxBuffer: 1 << 28 };
+  const options = { cwd: service.folder, env: environment({ RIPOSTE_DB: service.database }), maxBuffer: 1 << 28 };
   return (await promisify(execFile)(binary, args, options)).stdout;
 }
 
@@ -17,6 +18,7 @@ export const prune = async (service, before, ...flags) =>
 export const count = (service, table) => Number(sqlite(service, `SELECT count(*) FROM ${table}`));
 
 export function assertSound(service) {
+  if (onPostgres) return;
   assert.equal(sqlite(service, "PRAGMA integrity_check; PRAGMA foreign_key_check"), "ok");
 }
 
