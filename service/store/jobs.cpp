@@ -36,6 +36,10 @@ void delete_job(Connection& db, const Job& job) {
   db.send("DELETE FROM jobs WHERE id = $1", {job.id}, {claim_lookup(job)});
 }
 
+void delete_jobs_about(Connection& db, std::string_view kind, std::string_view subject) {
+  db.execute("DELETE FROM jobs WHERE kind = $1 AND subject = $2", {kind, subject});
+}
+
 void requeue_job(Connection& db, const Job& job, Time run_at, std::int64_t failures) {
   db.send("UPDATE jobs SET run_at = $2, failures = $3, turn = turn + 1 WHERE id = $1", {job.id, run_at, failures},
           {claim_lookup(job)});

@@ -101,7 +101,7 @@ test("a node whose own clock is wrong goes by the database's", async (t) => {
 test("requests share few connections, however many come at once", async (t) => {
   const [node] = await startNodes(t, 1, { args: ["--db-connections", "2"] });
   await inParallel(200, async () => node.get(`/v1/battles/${(await begin(node, duel())).id}`, { expect: 200 }));
-  const sessions = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'riposte'";
+  const sessions = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name ^@ 'riposte'";
   // Beside the readers: the writer, the heartbeat and the listener.
   await eventually(() => Number(sql(node, sessions)) <= 2 + 3);
 });

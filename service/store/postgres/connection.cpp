@@ -21,7 +21,7 @@ void PipelinedConnection::write(const Database::Work& work) {
     // At READ COMMITTED, each statement after the lock sees all that the writers before it committed.
     queue_.emplace_back("BEGIN");
     queue_.emplace_back("SELECT pg_advisory_xact_lock($1)", SqlValues{kWriteLock});
-    foresee(counters_lookup());
+    if (session_.role() == Session::Role::kWriter) foresee(counters_lookup());
     work(*this);
     for (const auto& [table, last] : counters_)
       send("UPDATE counters SET last = $2 WHERE name = $1", {table, last}, {});

@@ -59,8 +59,14 @@ Session::Session(const Server& server, Role role) : server_(server), role_(role)
   const std::array<const char*, 8> keys{
       "fallback_application_name", "connect_timeout",      "keepalives_idle", "keepalives_interval",
       "tcp_user_timeout",          "target_session_attrs", "dbname",          nullptr};
-  const std::array<const char*, 8> values{
-      "riposte", "5", "10", "5", "30000", server.read_only() ? "any" : "read-write", server.url().c_str(), nullptr};
+  const std::array<const char*, 8> values{role == Role::kWriter ? "riposte writer" : "riposte",
+                                          "5",
+                                          "10",
+                                          "5",
+                                          "30000",
+                                          server.read_only() ? "any" : "read-write",
+                                          server.url().c_str(),
+                                          nullptr};
   link_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
   require(static_cast<int>(PQstatus(link_.get()) == CONNECTION_OK));
   PQsetNoticeProcessor(

@@ -42,6 +42,7 @@ class Session {
 
   /// False once the server has hung up.
   bool is_open() const;
+  Role role() const { return role_; }
   int socket() const { return PQsocket(link_.get()); }
   /// The payloads that other sessions have sent since the last call, on the channels that this one listens to.
   std::vector<std::string> notifications();
