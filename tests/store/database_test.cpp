@@ -142,6 +142,8 @@ TEST_CASE("parameters go by their number, and a statement can run inside itself"
               CHECK(row.integer(3) == INT64_MIN);
               CHECK(row.integer(4) == -120'000'000);
             });
+    const std::string controls{"\0\1\2 é\0", 7};
+    CHECK(db.text(kJoin, {controls, controls}) == controls + controls);
     CHECK_THROWS(db.text(kJoin, {"a"}));
   });
 }

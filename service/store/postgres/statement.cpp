@@ -3,7 +3,6 @@
 #include <bit>
 #include <span>
 
-#include "resolver/core/faults.hpp"
 #include "service/base/encoding.hpp"
 
 namespace riposte::postgres {
@@ -15,6 +14,27 @@ constexpr Oid kInt8 = 20;
 constexpr Oid kText = 25;
 constexpr Oid kFloat8 = 701;
 constexpr Oid kNumeric = 1700;
+
+/// A JSON string may hold a NUL, and PostgreSQL's text may not. So the bytes 0 and 1 are stored as 1 1 and 1 2, which
+/// keeps the order of texts.
+constexpr char kEscape = 1;
+
+void append_escaped(std::string& bytes, std::string_view text) {
+  for (const char c : text) {
+    const bool is_special = c == 0 || c == kEscape;
+    if (is_special) bytes += kEscape;
+    bytes += is_special ? static_cast<char>(c + 1) : c;
+  }
+}
+
+std::string unescaped(std::string_view bytes) {
+  std::string text;
+  for (std::size_t at = 0; (at = bytes.find(kEscape)) != std::string_view::npos && at + 1 < bytes.size();) {
+    text.append(bytes.substr(0, at)) += static_cast<char>(bytes[at + 1] - 1);
+    bytes.remove_prefix(at + 2);
+  }
+  return text.append(bytes);
+}
 
 struct Encoder {
   std::string& bytes;
@@ -29,8 +49,10 @@ struct Encoder {
     return kFloat8;
   }
   Oid operator()(std::string_view text) const {
-    if (!is_plain_text(text)) throw InvalidInput("", "PostgreSQL can only store text that is UTF-8 with no NUL");
-    bytes += text;
+    const std::size_t start = bytes.size();
+    append_escaped(bytes, text);
+    // Here it fails one write, where the server's refusal might fail a whole commit.
+    if (!is_plain_text(std::string_view{bytes}.substr(start))) throw std::invalid_argument("a text is not UTF-8");
     return kText;
   }
   Oid operator()(Blob blob) const {
@@ -73,7 +95,7 @@ class ResultRow final : public Row {
   }
   std::string text(int column) const override {
     if (PQftype(result_, column) == kInt8 && !is_null(column)) return std::to_string(integer(column));
-    return blob(column);
+    return unescaped(bytes(column));
   }
   std::string blob(int column) const override { return std::string{bytes(column)}; }
 

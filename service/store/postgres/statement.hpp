@@ -16,7 +16,7 @@ using ResultPointer = std::unique_ptr<PGresult, ClearResult>;
 
 /// A statement that owns its values, so that it can wait to be sent.
 struct Statement {
-  /// Throws InvalidInput for text that PostgreSQL can't hold.
+  /// Throws if a text is not UTF-8.
   explicit Statement(std::string_view text, const SqlValues& values = {});
 
   /// The same for any two that one prepared statement can run.

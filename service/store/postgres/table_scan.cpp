@@ -23,7 +23,7 @@ Cell cell_of(const Row& row, int index, const Column& column) {
   if (row.is_null(index)) return {};
   if (column.type == "INTEGER") return row.integer(index);
   if (column.type == "REAL") return row.real(index);
-  return row.blob(index);
+  return column.type == "BLOB" ? row.blob(index) : row.text(index);
 }
 
 }  // namespace
