@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <iterator>
+#include <map>
 #include <unordered_map>
 
 #include "resolver/codec/result_blob.hpp"
@@ -90,15 +91,23 @@ void add_to_key(Connection& db, std::int64_t key, std::int64_t seq) {
       {key, seq / kWordBits, bit_of(seq)});
 }
 
-void remove_from_key(Connection& db, std::int64_t key, std::int64_t seq) {
-  const SqlValues values{key, seq / kWordBits, bit_of(seq)};
-  if (db.execute("DELETE FROM battle_keys WHERE key = $1 AND word = $2 AND bits = $3", values) > 0) return;
-  db.execute("UPDATE battle_keys SET bits = bits & ~$3 WHERE key = $1 AND word = $2", values);
+void remove_from_key(Connection& db, std::int64_t key, std::int64_t word, std::uint64_t bits) {
+  const SqlValues values{key, word, bits};
+  db.send("DELETE FROM battle_keys WHERE key = $1 AND word = $2 AND (bits & ~$3) = 0", values);
+  db.send("UPDATE battle_keys SET bits = bits & ~$3 WHERE key = $1 AND word = $2", values);
+}
+
+bool is_sealed(Connection& db, std::int64_t block) {
+  return db.integer("SELECT 1 FROM battle_blocks WHERE block = $1", {block}).has_value();
+}
+
+Lookup term_lookup(const std::string& term, std::int64_t block) {
+  return {"SELECT bits FROM battle_terms WHERE term = $1 AND block = $2", {term, block}};
 }
 
 void put_term(Connection& db, const std::string& term, std::int64_t block, const BlockBits& bits) {
   if (bits == BlockBits{}) {
-    db.send("DELETE FROM battle_terms WHERE term = $1 AND block = $2", {term, block});
+    db.send("DELETE FROM battle_terms WHERE term = $1 AND block = $2", {term, block}, {term_lookup(term, block)});
     return;
   }
   std::string bytes;
@@ -106,27 +115,33 @@ void put_term(Connection& db, const std::string& term, std::int64_t block, const
   db.send(
       "INSERT INTO battle_terms (term, block, bits) VALUES ($1, $2, $3) "
       "ON CONFLICT (term, block) DO UPDATE SET bits = excluded.bits",
-      {term, block, Blob{bytes}});
+      {term, block, Blob{bytes}}, {term_lookup(term, block)});
 }
 
-void set_term(Connection& db, const std::string& term, std::int64_t seq, bool holds) {
-  const std::int64_t block = seq / kBlockBits;
-  BlockBits bits =
-      db.one("SELECT bits FROM battle_terms WHERE term = $1 AND block = $2", {term, block}, [](const Row& row) {
-          return block_bits(row.blob(0));
-        }).value_or(BlockBits{});
-  std::uint64_t& word = word_of(bits, seq);
-  word = holds ? word | bit_of(seq) : word & ~bit_of(seq);
-  put_term(db, term, block, bits);
+/// Some bits of a block for each term.
+using TermBits = std::unordered_map<std::string, BlockBits>;
+
+void mark_terms(TermBits& marks, const std::vector<std::string>& terms, std::int64_t seq) {
+  for (const std::string& term : terms) word_of(marks[term], seq) |= bit_of(seq);
+}
+
+void set_terms(Connection& db, std::int64_t block, const TermBits& marks, bool holds) {
+  for (const auto& [term, marked] : marks) db.foresee(term_lookup(term, block));
+  for (const auto& [term, marked] : marks) {
+    const auto read = [](const Row& row) { return block_bits(row.blob(0)); };
+    BlockBits bits = db.one(term_lookup(term, block), read).value_or(BlockBits{});
+    for (std::size_t i = 0; i < bits.size(); ++i) bits[i] = holds ? bits[i] | marked[i] : bits[i] & ~marked[i];
+    put_term(db, term, block, bits);
+  }
 }
 
 void seal(Connection& db, std::int64_t block) {
-  std::unordered_map<std::string, BlockBits> terms;
+  TermBits terms;
   Time earliest = Time::max();
   Time latest = Time::min();
   const SqlValues range{block * kBlockBits, (block + 1) * kBlockBits};
   for (const BattleRow& battle : select_battles(db, "WHERE b.seq >= $1 AND b.seq < $2", range)) {
-    for (const std::string& term : unsorted_terms(battle)) word_of(terms[term], battle.seq) |= bit_of(battle.seq);
+    mark_terms(terms, unsorted_terms(battle), battle.seq);
     earliest = std::min(earliest, battle.created_at);
     latest = std::max(latest, battle.created_at);
   }
@@ -169,17 +184,34 @@ void index_new_battle(Connection& db, const BattleRow& battle) {
   if ((battle.seq + 1) % kBlockBits == 0) seal(db, battle.seq / kBlockBits);
 }
 
-void reindex_battle(Connection& db, const BattleRow& before, const BattleRow* after) {
+void reindex_battle(Connection& db, const BattleRow& before, const BattleRow& after) {
+  const std::int64_t seq = before.seq;
   const auto old_keys = keys_of_battle(before);
-  const auto new_keys = after != nullptr ? keys_of_battle(*after) : std::vector<std::int64_t>{};
-  for (const std::int64_t key : without(old_keys, new_keys)) remove_from_key(db, key, before.seq);
-  for (const std::int64_t key : without(new_keys, old_keys)) add_to_key(db, key, before.seq);
+  const auto new_keys = keys_of_battle(after);
+  for (const std::int64_t key : without(old_keys, new_keys)) remove_from_key(db, key, seq / kWordBits, bit_of(seq));
+  for (const std::int64_t key : without(new_keys, old_keys)) add_to_key(db, key, seq);
 
-  if (!db.integer("SELECT 1 FROM battle_blocks WHERE block = $1", {before.seq / kBlockBits})) return;
+  if (!is_sealed(db, seq / kBlockBits)) return;
   const auto old_terms = terms_of(before);
-  const auto new_terms = after != nullptr ? terms_of(*after) : std::vector<std::string>{};
-  for (const std::string& term : without(old_terms, new_terms)) set_term(db, term, before.seq, false);
-  for (const std::string& term : without(new_terms, old_terms)) set_term(db, term, before.seq, true);
+  const auto new_terms = terms_of(after);
+  TermBits lost;
+  TermBits gained;
+  mark_terms(lost, without(old_terms, new_terms), seq);
+  mark_terms(gained, without(new_terms, old_terms), seq);
+  set_terms(db, seq / kBlockBits, lost, false);
+  set_terms(db, seq / kBlockBits, gained, true);
+}
+
+void unindex_battles(Connection& db, std::int64_t block, std::span<const BattleRow> battles) {
+  std::map<std::pair<std::int64_t, std::int64_t>, std::uint64_t> keys;
+  TermBits terms;
+  const bool has_terms = is_sealed(db, block);
+  for (const BattleRow& battle : battles) {
+    for (const std::int64_t key : keys_of_battle(battle)) keys[{key, battle.seq / kWordBits}] |= bit_of(battle.seq);
+    if (has_terms) mark_terms(terms, unsorted_terms(battle), battle.seq);
+  }
+  for (const auto& [place, bits] : keys) remove_from_key(db, place.first, place.second, bits);
+  set_terms(db, block, terms, false);
 }
 
 }  // namespace riposte::store

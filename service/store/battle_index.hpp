@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "service/store/battle_filter.hpp"
 #include "service/store/battles.hpp"
 
@@ -30,7 +32,10 @@ std::vector<std::string> terms_of(const BattleRow& battle);
 /// Call it in the write that inserts the battle.
 void index_new_battle(Connection& db, const BattleRow& battle);
 
-/// Call it in the write that changes a battle's row. `after` is null when the battle is deleted.
-void reindex_battle(Connection& db, const BattleRow& before, const BattleRow* after);
+/// Call it in the write that changes a battle's row.
+void reindex_battle(Connection& db, const BattleRow& before, const BattleRow& after);
+
+/// Call it in the write that deletes these battles of one block.
+void unindex_battles(Connection& db, std::int64_t block, std::span<const BattleRow> battles);
 
 }  // namespace riposte::store

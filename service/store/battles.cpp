@@ -1,5 +1,8 @@
 #include "service/store/battles.hpp"
 
+#include <map>
+#include <set>
+
 #include "service/store/battle_index.hpp"
 #include "service/store/rulesets.hpp"
 
@@ -9,8 +12,7 @@ void insert_battle(Connection& db, BattleRow& battle, std::string_view ruleset_t
   battle.seq = db.insert_next(
       "battles",
       "INSERT INTO battles (seq, id, created_at, status, ruleset_text_id, ruleset_name, ruleset_version, seed, "
-      "party_id, "
-      "enemy_id, arena, tags, outcome, rounds, tallies) "
+      "party_id, enemy_id, arena, tags, outcome, rounds, tallies) "
       "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)",
       {nullptr, battle.id, battle.created_at, battle.status, put_ruleset_text(db, battle.ruleset_hash, ruleset_text),
        null_if_empty(battle.ruleset_name), battle.ruleset_name.empty() ? nullptr : SqlValue{battle.ruleset_version},
@@ -21,7 +23,7 @@ void insert_battle(Connection& db, BattleRow& battle, std::string_view ruleset_t
 }
 
 void update_battle(Connection& db, const BattleRow& battle, std::optional<std::string_view> blob) {
-  reindex_battle(db, select_battles(db, "WHERE b.seq = $1", {battle.seq}).at(0), &battle);
+  reindex_battle(db, select_battles(db, "WHERE b.seq = $1", {battle.seq}).at(0), battle);
   db.send(
       "UPDATE battles SET status = $2, party_id = $3, enemy_id = $4, tags = $5, outcome = $6, rounds = $7, "
       "tallies = $8 WHERE seq = $1",
@@ -30,9 +32,21 @@ void update_battle(Connection& db, const BattleRow& battle, std::optional<std::s
   if (blob) db.send("UPDATE battle_blobs SET data = $2 WHERE battle_seq = $1", {battle.seq, Blob{*blob}});
 }
 
-void delete_battle(Connection& db, std::int64_t seq) {
-  for (const BattleRow& battle : select_battles(db, "WHERE b.seq = $1", {seq})) reindex_battle(db, battle, nullptr);
-  db.execute("DELETE FROM battles WHERE seq = $1", {seq});
+void delete_battles(Connection& db, const std::vector<std::int64_t>& seqs) {
+  // Those of a block share their rows of the index, so each of these is changed once.
+  std::map<std::int64_t, std::set<std::int64_t>> blocks;
+  for (const std::int64_t seq : seqs) blocks[seq / kBlockBits].insert(seq);
+  for (const auto& [block, going] : blocks) {
+    std::vector<BattleRow> battles =
+        select_battles(db, "WHERE b.seq BETWEEN $1 AND $2", {*going.begin(), *going.rbegin()});
+    std::erase_if(battles, [&wanted = going](const BattleRow& battle) { return !wanted.contains(battle.seq); });
+    unindex_battles(db, block, battles);
+    if (battles.size() == static_cast<std::size_t>(*going.rbegin() - *going.begin() + 1)) {
+      db.send("DELETE FROM battles WHERE seq BETWEEN $1 AND $2", {*going.begin(), *going.rbegin()});
+      continue;
+    }
+    for (const std::int64_t seq : going) db.send("DELETE FROM battles WHERE seq = $1", {seq});
+  }
 }
 
 std::vector<BattleRow> select_battles(Connection& db, std::string_view rest, const SqlValues& values) {

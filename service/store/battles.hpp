@@ -44,8 +44,8 @@ void insert_battle(Connection& db, BattleRow& battle, std::string_view ruleset_t
 /// tallies, and its blob if one is given. Search follows.
 void update_battle(Connection& db, const BattleRow& battle, std::optional<std::string_view> blob = std::nullopt);
 
-/// Removes a battle, its blob and its place in the search index.
-void delete_battle(Connection& db, std::int64_t seq);
+/// Removes battles, their blobs and their places in the search index.
+void delete_battles(Connection& db, const std::vector<std::int64_t>& seqs);
 
 std::optional<BattleRow> find_battle(Connection& db, std::string_view id);
 /// Nothing once the battle has been deleted.

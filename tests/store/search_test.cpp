@@ -47,11 +47,13 @@ class History {
         play(battle);
         store::update_battle(db, battle.row);
       }
+      std::vector<std::int64_t> going;
       std::erase_if(battles_, [&](const Known& battle) {
         const bool goes = dice_.below(8) == 0;
-        if (goes) store::delete_battle(db, battle.row.seq);
+        if (goes) going.push_back(battle.row.seq);
         return goes;
       });
+      store::delete_battles(db, going);
     });
   }
 
@@ -163,9 +165,7 @@ TEST_CASE("deleting every battle leaves no key or term behind") {
   History history;
   history.change();
   const Seqs all = history.search({}, {});
-  history.database().write([&](Connection& db) {
-    for (const std::int64_t seq : all) store::delete_battle(db, seq);
-  });
+  history.database().write([&](Connection& db) { store::delete_battles(db, all); });
   CHECK(history.database().read([](Connection& db) {
     return db.integer("SELECT (SELECT count(*) FROM battle_keys) + (SELECT count(*) FROM battle_terms)");
   }) == 0);

@@ -14,6 +14,16 @@
 namespace riposte {
 namespace {
 
+template <typename Key>
+using RemoveAll = std::function<void(Connection&, const std::vector<Key>&)>;
+
+template <typename Key>
+RemoveAll<Key> one_by_one(void (*remove_one)(Connection&, Key)) {
+  return [remove_one](Connection& db, const std::vector<Key>& keys) {
+    for (const Key& key : keys) remove_one(db, key);
+  };
+}
+
 class Pruner {
  public:
   Pruner(Database& database, const PruneOrder& order) : database_(database), order_(order) {}
@@ -24,11 +34,11 @@ class Pruner {
     pruned.undelivered_events = hold_undelivered();
 
     const Time arena_cutoff = std::min(order_.cutoff, now - longest_revenge_window());
-    pruned.history_entries = by_age(store::history_by_age, store::delete_history_entry, arena_cutoff);
-    pruned.attacks = by_age(store::attacks_by_age, store::delete_attack, arena_cutoff);
-    pruned.battles = by_age(store::battles_by_age, store::delete_battle, order_.cutoff);
+    pruned.history_entries = by_age(store::history_by_age, one_by_one(store::delete_history_entry), arena_cutoff);
+    pruned.attacks = by_age(store::attacks_by_age, one_by_one(store::delete_attack), arena_cutoff);
+    pruned.battles = by_age(store::battles_by_age, store::delete_battles, order_.cutoff);
     if (!order_.dry_run) write(store::delete_empty_blocks);
-    pruned.impacts = by_age(store::impacts_by_age, store::delete_impact, order_.cutoff);
+    pruned.impacts = by_age(store::impacts_by_age, one_by_one(store::delete_impact), order_.cutoff);
     pruned.defenses = unused(store::replaced_defenses, store::delete_defense);
     pruned.inline_rulesets = unused(store::unused_ruleset_texts, store::delete_ruleset_text_if_unused);
     return pruned;
@@ -46,12 +56,8 @@ class Pruner {
   }
 
   template <typename Key>
-  std::int64_t remove(const std::vector<Key>& keys, void (*remove_one)(Connection&, Key)) {
-    if (!order_.dry_run && !keys.empty()) {
-      write([&](Connection& db) {
-        for (const Key& key : keys) remove_one(db, key);
-      });
-    }
+  std::int64_t remove(const std::vector<Key>& keys, const RemoveAll<Key>& remove_all) {
+    if (!order_.dry_run && !keys.empty()) write([&](Connection& db) { remove_all(db, keys); });
     return std::ssize(keys);
   }
 
@@ -89,8 +95,7 @@ class Pruner {
     return longest;
   }
 
-  std::int64_t by_age(decltype(store::battles_by_age)* list, void (*remove_one)(Connection&, std::int64_t),
-                      Time cutoff) {
+  std::int64_t by_age(decltype(store::battles_by_age)* list, const RemoveAll<std::int64_t>& remove_all, Time cutoff) {
     std::int64_t count = 0;
     for (AgedRow last;;) {
       const auto rows = database_.read([&](Connection& db) { return list(db, last, order_.batch); });
@@ -99,7 +104,7 @@ class Pruner {
       for (const AgedRow& row : rows) {
         if (row.ended_at && *row.ended_at < cutoff && !held_.contains(row.id)) due.push_back(row.seq);
       }
-      count += remove(due, remove_one);
+      count += remove(due, remove_all);
       last = rows.back();
     }
   }
@@ -110,7 +115,7 @@ class Pruner {
     for (Key last{};;) {
       const auto keys = database_.read([&](Connection& db) { return list(db, last, order_.batch); });
       if (keys.empty()) return count;
-      count += remove(keys, remove_one);
+      count += remove(keys, one_by_one(remove_one));
       last = keys.back();
     }
   }

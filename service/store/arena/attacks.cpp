@@ -75,8 +75,8 @@ void insert_attack(Connection& db, Attack& attack) {
   attack.seq = db.insert_next(
       "arena_attacks",
       "INSERT INTO arena_attacks (seq, id, arena_id, season_id, attacker_id, defender_id, party_version, "
-      "defense_version, "
-      "ruleset_name, ruleset_version, seed, ticket, ticket_day, revenge_of, created_at, party, status) "
+      "defense_version, ruleset_name, ruleset_version, seed, ticket, ticket_day, revenge_of, created_at, party, "
+      "status) "
       "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, 'queued')",
       {nullptr, attack.id, attack.arena_id, attack.season_id, attack.attacker.player_id, attack.defender.player_id,
        attack.attacker.defense_version, attack.defender.defense_version, attack.ruleset_name, attack.ruleset_version,

@@ -44,10 +44,10 @@ std::vector<AgedRow> impacts_by_age(Connection& db, const AgedRow& after, std::i
       {after.id, limit}, read_aged);
 }
 
-void delete_attack(Connection& db, std::int64_t seq) { db.execute("DELETE FROM arena_attacks WHERE seq = $1", {seq}); }
+void delete_attack(Connection& db, std::int64_t seq) { db.send("DELETE FROM arena_attacks WHERE seq = $1", {seq}); }
 
 void delete_history_entry(Connection& db, std::int64_t seq) {
-  db.execute("DELETE FROM arena_history WHERE seq = $1", {seq});
+  db.send("DELETE FROM arena_history WHERE seq = $1", {seq});
 }
 
 void delete_impact(Connection& db, std::int64_t seq) { db.execute("DELETE FROM impacts WHERE seq = $1", {seq}); }
@@ -81,7 +81,7 @@ std::vector<DefenseVersion> replaced_defenses(Connection& db, DefenseVersion aft
 }
 
 void delete_defense(Connection& db, DefenseVersion defense) {
-  db.execute("DELETE FROM arena_defenses WHERE player_id = $1 AND version = $2", {defense.player_id, defense.version});
+  db.send("DELETE FROM arena_defenses WHERE player_id = $1 AND version = $2", {defense.player_id, defense.version});
 }
 
 std::vector<std::int64_t> unused_ruleset_texts(Connection& db, std::int64_t after, std::int64_t limit) {
@@ -91,7 +91,7 @@ std::vector<std::int64_t> unused_ruleset_texts(Connection& db, std::int64_t afte
 }
 
 void delete_ruleset_text_if_unused(Connection& db, std::int64_t id) {
-  db.execute(std::string{"DELETE FROM ruleset_texts WHERE id = $1"}.append(kTextIsUnused), {id});
+  db.send(std::string{"DELETE FROM ruleset_texts WHERE id = $1"}.append(kTextIsUnused), {id});
 }
 
 void delete_empty_blocks(Connection& db) {

@@ -24,6 +24,7 @@ struct DefenseVersion {
   std::int64_t version = 0;
 };
 
+// The deletions here name no stale lookups, so a write that makes them must do nothing else.
 namespace store {
 
 /// Each gives the rows that follow `after`, oldest first.
