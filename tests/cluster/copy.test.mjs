@@ -65,10 +65,11 @@ test("a game goes on from its copy with the same answers, cursors and keys", asy
 /** Kills a copy that is in the middle of a table of 2,500 rows. */
 async function interruptedCopy(t) {
   const { service } = await startArena(t, { players });
+  const database = newDatabase();
+  assert.match(copy(service, database).stderr, /`riposte serve` is running on the file/);
   await service.stop();
   const versions = "WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < 2499)";
   sql(service, `${versions} INSERT INTO arena_defenses SELECT 1, i, '[]' FROM n`);
-  const database = newDatabase();
   const [node] = await startNodes(t, 1, { database });
   assert.match(copy(service, database).stderr, /a node is serving it/);
   await node.stop();
@@ -76,6 +77,7 @@ async function interruptedCopy(t) {
   const release = await holdLock(t, database, "INSERT INTO arena_defenses VALUES (1, 1500, '')");
   const copying = spawn(binary, ["copy", service.database, "--db", database], { env: environment(), stdio: "ignore" });
   await untilSql(database, WAITING_FOR_LOCKS, "1");
+  assert.match(serve(service.database).stderr, /or a `riposte copy`/);
   copying.kill("SIGKILL");
   await once(copying, "close");
   await release();
@@ -102,8 +104,8 @@ test("the check finds a row that differs, and the copy stays unusable", async (t
   assert.match(serve(database).stderr, /a copy into it is unfinished/);
 });
 
-test("arguments the wrong way round are refused", () => {
-  const { status, stderr } = riposte(["copy", newDatabase(), "--db", "riposte.db"]);
+test("a target that is not PostgreSQL is refused", () => {
+  const { status, stderr } = riposte(["copy", "new.db", "--db", "riposte.db"]);
   assert.equal(status, 2);
   assert.match(stderr, /takes a SQLite file, and then --db postgresql/);
 });

@@ -7,6 +7,7 @@
 #include "resolver/core/sha256.hpp"
 #include "service/store/postgres/migrate.hpp"
 #include "service/store/postgres/table_scan.hpp"
+#include "service/store/sqlite/file_locks.hpp"
 #include "service/store/sqlite/read_only.hpp"
 
 namespace riposte {
@@ -146,8 +147,12 @@ class Copy {
 
 void copy_to_postgres(const std::string& path, const std::string& url, const CopyListener& listener) {
   const postgres::Server server{url, false};
+  // Declared first, since it must outlive the connection.
+  std::optional<FileLocks> locks;
   const auto source = open_sqlite_read_only(path);
   try {
+    // What a service wrote after the check would be left behind without a word.
+    locks.emplace(path, FileLocks::Access::kRead).keep_from_service();
     postgres::Copy{*source, server, listener}.run();
   } catch (const std::runtime_error& error) {
     throw std::runtime_error("cannot copy into " + server.name() + ": " + error.what());

@@ -20,8 +20,8 @@ flock lock_on(LockedByte byte, short type) {
   return {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
 }
 
-bool try_lock(int file, LockedByte byte) {
-  flock lock = lock_on(byte, F_WRLCK);
+bool try_lock(int file, LockedByte byte, short type = F_WRLCK) {
+  flock lock = lock_on(byte, type);
   if (fcntl(file, F_OFD_SETLK, &lock) == 0) return true;
   if (errno == EAGAIN || errno == EACCES) return false;
   throw std::system_error(errno, std::generic_category(), "cannot lock it");
@@ -52,15 +52,24 @@ FileLocks::Turn::Turn(const FileLocks& locks, std::chrono::milliseconds patience
 
 FileLocks::Turn::~Turn() { unlock(file_, kTurnByte); }
 
-FileLocks::FileLocks(const std::string& path) : file_(open(path.c_str(), O_RDWR | O_CLOEXEC)) {
-  if (file_ < 0) throw std::system_error(errno, std::generic_category(), "cannot write to it");
+FileLocks::FileLocks(const std::string& path, Access access)
+    : file_(open(path.c_str(), (access == Access::kRead ? O_RDONLY : O_RDWR) | O_CLOEXEC)) {
+  if (file_ >= 0) return;
+  throw std::system_error(errno, std::generic_category(),
+                          access == Access::kRead ? "cannot read it" : "cannot write to it");
 }
 
 FileLocks::~FileLocks() { close(file_); }
 
 void FileLocks::claim_for_service() const {
   if (try_lock(file_, kServiceByte)) return;
-  throw std::runtime_error("another `riposte serve` is running on it; stop that one, or give this one its own --db");
+  throw std::runtime_error(
+      "another `riposte serve` is running on it, or a `riposte copy`; stop that one, or give this one its own --db");
+}
+
+void FileLocks::keep_from_service() const {
+  if (!try_lock(file_, kServiceByte, F_RDLCK))
+    throw std::runtime_error("`riposte serve` is running on the file; stop that first");
 }
 
 bool FileLocks::is_served_by_another() const {

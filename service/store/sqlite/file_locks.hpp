@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <string>
 
 namespace riposte {
@@ -24,13 +25,17 @@ class FileLocks {
     int file_;
   };
 
-  explicit FileLocks(const std::string& path);
+  enum class Access : std::uint8_t { kRead, kWrite };
+
+  explicit FileLocks(const std::string& path, Access access = Access::kWrite);
   FileLocks(const FileLocks&) = delete;
   FileLocks& operator=(const FileLocks&) = delete;
   ~FileLocks();
 
   /// Throws if another process serves the file.
   void claim_for_service() const;
+  /// The same, and then keeps any from starting. Reading is enough for it.
+  void keep_from_service() const;
   bool is_served_by_another() const;
 
  private:
