@@ -5,6 +5,7 @@
 #include "resolver/core/text.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
+#include "service/store/database.hpp"
 #include "service/store/sqlite/backup.hpp"
 
 namespace riposte {
@@ -17,7 +18,7 @@ struct BackupArguments {
 
 void run_backup(const BackupArguments& arguments) {
   const std::string& target = arguments.target;
-  if (arguments.database.find("://") != std::string::npos) {
+  if (is_database_url(arguments.database)) {
     throw BadInput("riposte: backup copies a SQLite file; for PostgreSQL, use pg_dump or pg_basebackup");
   }
   if (target.empty() || target == "-" || target.ends_with('/') || std::filesystem::is_directory(target)) {

@@ -56,10 +56,36 @@ CLI::App& add_command(CLI::App& root, const Subcommand& command) {
   return parser;
 }
 
+bool is_postgres_url(std::string_view word) {
+  return word.find("postgres://") != std::string_view::npos || word.find("postgresql://") != std::string_view::npos;
+}
+
+/// Anywhere else it would be taken for a name, and shown with its password in an error.
+void refuse_misplaced_url(const std::vector<std::string>& words) {
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    if (!is_postgres_url(words[i]) || words[i - 1] == "--db" || words[i].starts_with("--db=")) continue;
+    throw BadInput("riposte: a database's URL goes after --db, or in RIPOSTE_DB");
+  }
+}
+
+/// CLI11 quotes the arguments that it did not expect.
+std::string without_urls(std::string message, const std::vector<std::string>& words) {
+  for (const std::string& word : words) {
+    if (!is_postgres_url(word)) continue;
+    for (std::size_t at = 0; (at = message.find(word)) != std::string::npos;) message.replace(at, word.size(), "URL");
+  }
+  return message;
+}
+
 int run(int argc, char** argv) {
+  const std::vector<std::string> words{argv, argv + argc};
+  refuse_misplaced_url(words);
   CLI::App root{"Riposte resolves turn-based battles from rules given as data, and stores their logs.", "riposte"};
   root.set_version_flag("--version", std::string("riposte ").append(version()));
   root.require_subcommand(0, 1);
+  root.failure_message([&](const CLI::App* parser, const CLI::Error& error) {
+    return without_urls(CLI::FailureMessage::simple(parser, error), words);
+  });
   std::vector<std::pair<CLI::App*, Subcommand>> commands;
   for (const auto make : kSubcommands) {
     Subcommand command = make();

@@ -57,8 +57,9 @@ class Database {
 /// A SQLite file takes one service, and any number of commands beside it.
 enum class DatabaseUser : std::uint8_t { kService, kCommand };
 
-/// Whether `location` is a URL, which means PostgreSQL, and not the path of a SQLite file.
-inline bool is_database_url(std::string_view location) { return location.find("://") != std::string_view::npos; }
+/// Whether `location` is meant for a server, and is not the path of a SQLite file. It may hold a password, so no
+/// message shows it.
+bool is_database_url(std::string_view location);
 
 /// Opens or creates the database at `location`, and brings its tables up to date.
 std::unique_ptr<Database> open_database(const std::string& location, DatabaseUser user = DatabaseUser::kCommand);

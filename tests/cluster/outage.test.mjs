@@ -15,6 +15,7 @@ const { password } = new URL(server.url);
 async function assertOutage(node, battle) {
   await node.get("/readyz", { expect: 503 });
   await node.get("/healthz", { expect: 200 });
+  assert.match(`${(await node.get("/metrics", { expect: 200 })).bytes}`, /^riposte_store_readable 0$/m);
   const answers = [
     await node.get(`/v1/battles/${battle.id}`, { expect: 503 }),
     await node.post("/v1/battles", duel(), { expect: 503 }),
@@ -90,18 +91,39 @@ test("a database that can't be used is refused with the cause, and never with an
     [`postgresql://riposte:SEC/RET@${host}/postgres`, /%2F/],
     [`postgresql://riposte:SEC%RET@${host}/postgres`, /%25/],
     [`postgresql://riposte:SECRET@${host}/postgres?colour=red`, /options that libpq knows/],
+    ["postgresql://127.0.0.1:SECRET/postgres", /USER:PASSWORD@HOST:PORT/],
+    [`postgresql:/riposte:SECRET@${host}/postgres`, /starts with postgresql:\/\//],
+    ["host=127.0.0.1 password=SECRET", /starts with postgresql:\/\//],
     [`mysql://riposte:SECRET@${host}/postgres`, /starts with postgresql:\/\//],
     [newDatabase("TEMPLATE template0 ENCODING 'LATIN1'"), /must be UTF8/],
     [withTables("CREATE TABLE orders (id int)"), /another program's tables/],
     [withTables("CREATE TABLE riposte_format AS SELECT 999 AS format"), /newer release of Riposte \(format 999;/],
   ]) {
-    for (const command of [["serve", "--port", "0"], ["export"], ["prune", "--older-than", "1d"]]) {
+    for (const command of [["serve", "--port", "0"], ["export"]]) {
       const { status, stdout, stderr } = riposte([...command, "--db", url], { cwd: scratch() });
       assert.equal(status, 1, url);
       assert.match(stderr, cause);
       assert.doesNotMatch(stdout + stderr, new RegExp(`SEC|RET|${password}`));
     }
   }
+});
+
+test("no command shows the password, wherever the URL is put", () => {
+  const url = `postgresql://riposte:SECRET@${new URL(server.url).host}/postgres`;
+  const commands = ["keys create k", "keys list", "keys revoke k", "prune --older-than 1d", "erase ann", "replay"];
+  for (const [words, cause] of [
+    ...commands.map((command) => [`${command} --db ${url}`, /password authentication failed/]),
+    ...["serve", "backup", "copy", "resolve", "serve --port", ""].map((start) => [`${start} ${url}`, /goes after --db/]),
+    [`serve --database=${url}`, /goes after --db/],
+    [`openapi --db ${url}`, /not expected/],
+    [`openapi --db=${url}`, /not expected/],
+  ]) {
+    const { status, stdout, stderr } = riposte(words.trim().split(" "), { cwd: scratch() });
+    assert.notEqual(status, 0, words);
+    assert.match(stderr, cause);
+    assert.doesNotMatch(stdout + stderr, /SECRET/);
+  }
+  assert.doesNotMatch(riposte(["serve", "--help"], { env: { RIPOSTE_DB: url } }).stdout, /SECRET/);
 });
 
 test("the commands for SQLite only say what to use instead", () => {

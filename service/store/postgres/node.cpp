@@ -41,9 +41,8 @@ class Node final : public Cluster {
   std::vector<Job> claim_jobs(std::string_view kind, Time now, std::int64_t limit,
                               const std::set<std::int64_t>& busy) override {
     static const std::string sql = fmt::format(
-        "WITH due AS (SELECT id FROM jobs WHERE kind = $2 AND run_at <= $3 AND id <> ALL ((SELECT "
-        "$5::bigint[])::bigint[]) "
-        "AND {} ORDER BY run_at, id LIMIT $4 FOR UPDATE SKIP LOCKED), "
+        "WITH due AS (SELECT id FROM jobs WHERE kind = $2 AND run_at <= $3 AND "
+        "id <> ALL ((SELECT $5::bigint[])::bigint[]) AND {} ORDER BY run_at, id LIMIT $4 FOR UPDATE SKIP LOCKED), "
         "taken AS (UPDATE jobs SET holder = $1, turn = turn + (holder <> $1 IS TRUE)::int FROM due "
         "WHERE jobs.id = due.id RETURNING jobs.*) SELECT id, subject, failures, turn FROM taken ORDER BY run_at, id",
         kUnheld);

@@ -28,16 +28,18 @@ Server::Server(std::string url, bool read_only) : url_(std::move(url)), read_onl
   // libpq's own message would quote the URL.
   const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options{PQconninfoParse(url_.c_str(), nullptr),
                                                                              PQconninfoFree};
-  if (!options || has_stray_at_sign(url_)) {
+  std::map<std::string_view, std::string> given;
+  for (const PQconninfoOption* option = options.get(); option != nullptr && option->keyword != nullptr; ++option) {
+    if (option->val != nullptr) given[option->keyword] = option->val;
+  }
+  // With the host forgotten, the password stands where the port should.
+  const bool has_bad_port = given["port"].find_first_not_of("0123456789,") != std::string::npos;
+  if (!options || has_stray_at_sign(url_) || has_bad_port) {
     throw std::runtime_error(
         "the database's URL must be like postgresql://USER:PASSWORD@HOST:PORT/NAME?OPTION=VALUE, with options that "
         "libpq knows; write any @ / ? & or % within a part as %40 %2F %3F %26 or %25");
   }
-  std::map<std::string_view, std::string> given;
-  for (const PQconninfoOption* option = options.get(); option->keyword != nullptr; ++option) {
-    if (option->val != nullptr) given[option->keyword] = option->val;
-  }
-  name_ = printable("postgresql://" + given["host"] + (given.contains("port") ? ":" + given["port"] : "") + "/" +
+  name_ = printable("postgresql://" + given["host"] + (given["port"].empty() ? "" : ":" + given["port"]) + "/" +
                     given["dbname"]);
 }
 

@@ -21,7 +21,7 @@ class ReadOnlyDatabase final : public Database {
 
 std::unique_ptr<SqliteConnection> connect_read_only(const std::string& path) {
   // A URL may hold a password, so the message leaves it out.
-  if (path.find("://") != std::string::npos) {
+  if (is_database_url(path)) {
     throw std::runtime_error("the database must be the path of a SQLite file, not a URL");
   }
   try {
