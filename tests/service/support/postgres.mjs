@@ -21,7 +21,7 @@ function owner() {
   return { uid, gid };
 }
 
-async function freePort() {
+export async function freePort() {
   const server = net.createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address();
