@@ -50,6 +50,7 @@ for (const [kind, prefix] of Object.entries({ ".deb": join(fromDeb, "usr"), tarb
 }
 
 test("the .deb depends on its libraries, and only it has settings in /etc", () => {
-  assert.match(run("dpkg-deb", ["--field", packageOf(".deb"), "Depends"]), /libsqlite3-0/);
+  const depends = run("dpkg-deb", ["--field", packageOf(".deb"), "Depends"]);
+  for (const library of ["libsqlite3-0", "libpq5"]) assert.ok(depends.includes(library), depends);
   assert.deepEqual([fromDeb, fromTarball].map((top) => existsSync(join(top, "etc/default/riposte"))), [true, false]);
 });
