@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import test from "node:test";
+import { keys, makeKey } from "../service/support/access.mjs";
 import { eventually, startArena } from "../service/support/arena.mjs";
 import { scratch } from "../service/support/command.mjs";
 import { sql } from "../service/support/database.mjs";
@@ -27,6 +28,23 @@ test("a new version of a ruleset holds on every node at once, and versions put t
   }
   await inParallel(20, (n) => nodes[n % 2].put("/v1/rulesets/game", rules(10 + n), { expect: 201 }));
   assert.equal((await nodes[0].items("/v1/rulesets/game/versions")).length, 24);
+});
+
+test("an API key holds on every node once it is made, and on none once it is revoked", async (t) => {
+  const nodes = await startNodes(t, 2);
+  const everyNodeGives = (status, options) =>
+    Promise.all(nodes.map((node) => eventually(async () => (await node.get("/v1/rulesets", options)).status === status)));
+  const key = makeKey(nodes[0], "backend", "play");
+  for (const node of nodes) await node.post("/v1/battles", duel(), { ...key, expect: 201 });
+  await everyNodeGives(401);
+  assert.equal(keys(nodes[0], "revoke", "backend").status, 0);
+  await everyNodeGives(401, key);
+});
+
+test("a key's rate limit is each node's own", async (t) => {
+  const nodes = await startNodes(t, 2, { time: "2030-01-01T00:00:00Z" });
+  const key = makeKey(nodes[0], "slow", "read", "--rate", "1");
+  for (const node of nodes) for (const expect of [200, 429]) await node.get("/v1/rulesets", { ...key, expect });
 });
 
 test("retries that reach several nodes together make one battle", async (t) => {

@@ -90,7 +90,7 @@ for (const [how, eraseBy] of [
       damaged_battles: 0,
     };
     assert.deepEqual(await eraseBy(service, true), { dry_run: true, ...counts });
-    const kept = ["arena_attacks", "arena_defenses", "arena_players", "backup", "battles", "blobs", "impacts"];
+    const kept = ["arena_attacks", "arena_defenses", "arena_players", ...(onPostgres ? [] : ["backup"]), "battles", "blobs", "impacts"];
     assert.deepEqual(await placesOfMark(service), kept);
     assert.deepEqual(await eraseBy(service, false), { dry_run: false, ...counts });
     assert.deepEqual(await placesOfMark(service), []);

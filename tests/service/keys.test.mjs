@@ -7,6 +7,7 @@ import { keys, makeKey } from "./support/access.mjs";
 import { eventually } from "./support/arena.mjs";
 import { riposte, scratch } from "./support/command.mjs";
 import { openapi, operations } from "./support/contract.mjs";
+import { dump, onPostgres } from "./support/database.mjs";
 import { duel } from "./support/game.mjs";
 import { logLines } from "./support/monitoring.mjs";
 import { startService } from "./support/service.mjs";
@@ -89,7 +90,7 @@ test("a key is stored hashed, and reaches no log and no answer, wherever it is p
   await service.stop();
 
   assert.equal(logLines(service).filter((line) => line.key === "backend").length, 3);
-  const stored = readFileSync(service.database, "latin1");
+  const stored = onPostgres ? dump(service) : readFileSync(service.database, "latin1");
   assert.ok(stored.includes(createHash("sha256").update(key).digest("hex")));
   for (const text of [stored, service.log, refused.stderr, keys(service, "list").stdout]) {
     assert.ok(!text.includes(key.slice(4, 20)));
