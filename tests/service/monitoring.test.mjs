@@ -4,6 +4,7 @@ import { once } from "node:events";
 import http from "node:http";
 import test from "node:test";
 import { eventually, sql, startArena, workQueue } from "./support/arena.mjs";
+import { sqliteOnly } from "./support/database.mjs";
 import { duel, rules } from "./support/game.mjs";
 import { lineFor, logLines, scrape, untilMetric } from "./support/monitoring.mjs";
 import { begin, match, playOut } from "./support/played.mjs";
@@ -51,11 +52,11 @@ test("each request has one line of JSON in the log, under the id that its answer
 
 test("a failure's cause is in its line of the log, and not in its answer", async (t) => {
   const service = await startService(t);
-  sql(service, ".timeout 60000\nDROP TABLE ruleset_versions; DROP TABLE webhook_deliveries");
+  sql(service, "DROP TABLE ruleset_versions; DROP TABLE webhook_deliveries");
   const answer = await service.get("/readyz", { expect: 500 });
   const { level, error } = await lineFor(service, answer);
-  assert.deepEqual([level, /no such table/.test(error)], ["error", true]);
-  assert.doesNotMatch(JSON.stringify([answer.body, answer.headers]), /no such table/);
+  assert.deepEqual([level, /no such table|does not exist/.test(error)], ["error", true]);
+  assert.doesNotMatch(JSON.stringify([answer.body, answer.headers]), /no such table|does not exist/);
   assert.equal((await scrape(service)).riposte_store_readable, 0);
 });
 
@@ -64,7 +65,7 @@ test("a log that nobody reads holds up no request, not even one that fails", { t
   service.process.stderr.pause();
   const headers = { "X-Request-Id": "x".repeat(64) };
   for (let i = 0; i < 2000; i++) await service.get("/healthz", { headers, expect: 200 });
-  sql(service, ".timeout 60000\nDROP TABLE ruleset_versions");
+  sql(service, "DROP TABLE ruleset_versions");
   const failed = await service.get("/v1/rulesets", { expect: 500 });
   assert.ok(logLines(service).length < 2000);
   service.process.stderr.resume();
@@ -153,7 +154,7 @@ test("webhook events are counted as they fail, are given up on and arrive", asyn
   assert.deepEqual(await counts(), [0, 0, 10, 1]);
 });
 
-test("/readyz fails while the disk is full, and recovers with no write from a caller", async (t) => {
+test("/readyz fails while the disk is full, and recovers with no write from a caller", sqliteOnly, async (t) => {
   const service = await startService(t, { launcher: ["env", "--ignore-signal=XFSZ"] });
   const limit = (size) => execFileSync("prlimit", ["--pid", `${service.process.pid}`, `--fsize=${size}:`]);
   await service.get("/readyz", { expect: 200 });

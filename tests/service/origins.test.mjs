@@ -1,11 +1,11 @@
 // What protects a service that has no key, and what lets other sites' pages call.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import test from "node:test";
 import { makeKey } from "./support/access.mjs";
 import { eventually } from "./support/arena.mjs";
 import { riposte, scratch } from "./support/command.mjs";
-import { databaseFor, onPostgres, sql } from "./support/database.mjs";
 import { duel } from "./support/game.mjs";
 import { startService } from "./support/service.mjs";
 
@@ -43,12 +43,12 @@ test("with no key, only loopback is served unless the operator insists", async (
 
 test("with a key, any address and Host are served, and losing the keys opens nothing", async (t) => {
   const folder = scratch();
-  const { headers } = makeKey({ database: onPostgres ? databaseFor(folder) : join(folder, "riposte.db") }, "backend", "play");
+  const { headers } = makeKey({ database: join(folder, "riposte.db") }, "backend", "play");
   const service = await startExposed(t, { folder });
   await service.post("/v1/battles", duel(), { headers: { ...headers, Host: "battles.example" }, expect: 201 });
   await service.get("/readyz", { headers: { Host: "battles.example" }, expect: 200 });
 
-  sql(service, "DELETE FROM api_keys");
+  execFileSync("sqlite3", ["-cmd", ".timeout 10000", service.database, "DELETE FROM api_keys"]);
   await eventually(async () => (await service.get("/v1/rulesets", { headers })).status === 401);
   await service.get("/v1/rulesets", { expect: 401 });
 });

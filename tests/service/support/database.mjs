@@ -32,7 +32,7 @@ export function sql({ database }, text) {
     return psql(database, text.replaceAll(/\bx'(?=[\da-f]*')/gi, "'\\x").replaceAll(/\bhex\((\w+)\)/g, "encode($1, 'hex')"));
   }
   const options = { input: text, encoding: "utf8", maxBuffer: 1 << 28 };
-  return execFileSync("sqlite3", ["-bail", "-cmd", ".timeout 5000", database], options).trim();
+  return execFileSync("sqlite3", ["-bail", "-cmd", ".timeout 60000", database], options).trim();
 }
 
 /** Every row of the game's data, as an INSERT on a line of its own. */
