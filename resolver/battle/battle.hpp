@@ -40,6 +40,8 @@ struct AppliedModifier {
 struct SideState {
   /// In the order listed, then summons.
   std::vector<UnitId> members;
+  /// Those of them who are alive on the field.
+  std::vector<UnitId> active;
   /// How many keep it in the battle.
   std::int32_t fighters = 0;
   Holdings holdings;
@@ -83,11 +85,16 @@ struct Battle {
   /// Some position may be waiting for the bench.
   bool may_have_gaps = false;
   bool caps_may_have_moved = false;
+  /// Some unit has had respawns; some buff or summon has had a duration in rounds.
+  bool has_respawns = false;
+  bool counts_rounds = false;
   /// Options are being listed, which must leave no trace.
   bool looking = false;
 
   IdVector<UnitId, Unit> units;
   std::array<SideState, 2> sides;
+  /// Those on the field who are alive or dying, in order of id.
+  std::vector<UnitId> present;
   std::size_t summons = 0;
 
   /// Those of the battle itself.

@@ -103,12 +103,17 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
   const auto pop = [&] { return Fixed{*--free}; };
   const auto event = [&]() -> const Event& { return battle.event(context.event); };
 
-  for (const Instruction* next = formula.code.data();;) {
+  for (const Instruction* next = formula.tuned.data();;) {
     const Instruction& now = *next++;
     const auto id = [&] { return units[index_of(now.who)]; };
     const auto unit = [&]() -> Unit& { return battle.units[id()]; };
     const auto instance = [&]() -> const Instance& { return battle.instances[context.instance]; };
     const auto symbol = [&] { return static_cast<Symbol>(now.index); };
+    const auto pointer = [&] { return static_cast<Symbol>(now.constant.micros); };
+    const auto jump_unless = [&](bool holds) {
+      if (!holds) next += now.index;
+      top = pop();
+    };
 
 #define RIPOSTE_BINARY(op)                                          \
   case Op::op: top = apply_binary(Op::op, pop(), top, math); break; \
@@ -153,12 +158,28 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
       case Op::kRandomWithConstant: top = roll_between(battle.dice, top, now.constant); break;
       case Op::kChance: top = Fixed::from_bool(battle.dice.chance(top)); break;
 
-      case Op::kJump: next += now.index; break;
-      case Op::kJumpBack: next -= now.index; break;
-      case Op::kJumpUnless:
-        if (!top) next += now.index;
+      case Op::kRoll: push({now.constant.micros + battle.dice.below(now.index) * Fixed::kScale}); break;
+      case Op::kMultiplyByWhole: top = math.times(top, now.constant.micros); break;
+      case Op::kDivideByWhole: top.micros /= now.constant.micros; break;
+      case Op::kMultiplyAndFloor: top = floor(math.multiply(pop(), top)); break;
+      case Op::kDivideByWholeAndFloor: top = floor({top.micros / now.constant.micros}); break;
+
+      case Op::kEndStage:
+        if (math.troubles() != 0) warn_of(battle, std::exchange(math, {}).troubles(), pointer());
+        draft_of(battle).numbers[Event::kAmount] = top;
+        add_detail(battle, draft_of(battle), {.name = symbol(), .is_stage = true, .amount = top});
         top = pop();
         break;
+      case Op::kWarn:
+        if (math.troubles() != 0) warn_of(battle, std::exchange(math, {}).troubles(), pointer());
+        break;
+
+      case Op::kJump: next += now.index; break;
+      case Op::kJumpBack: next -= now.index; break;
+      case Op::kJumpUnless: jump_unless(top != kZero); break;
+      case Op::kJumpUnlessEqual: jump_unless(top == now.constant); break;
+      case Op::kJumpUnlessLess: jump_unless(top < now.constant); break;
+      case Op::kJumpUnlessGreater: jump_unless(top > now.constant); break;
       case Op::kAnd:
       case Op::kOr:
         if ((top != kZero) == (now.op == Op::kOr)) {

@@ -2,6 +2,14 @@
 
 namespace riposte {
 
+void move_details_to_end(Battle& battle, Event& event) {
+  const Slice old = event.details;
+  event.details.begin = battle.details.size();
+  battle.details.resize(battle.details.size() + old.size());
+  event.details.end = battle.details.size();
+  std::copy_n(battle.details.begin() + old.begin, old.size(), battle.details.begin() + event.details.begin);
+}
+
 void warn(Battle& battle, Symbol reason, Symbol pointer) {
   if (battle.looking) return;
   Event& event = begin_event(battle, EventType::kWarning, 0);

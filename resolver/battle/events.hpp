@@ -47,16 +47,18 @@ inline Seq publish(Battle& battle) {
   return seq;
 }
 
+void move_details_to_end(Battle& battle, Event& event);
+
 /// Adds to an event's details, which are first moved to the end if others have followed them.
 inline void add_detail(Battle& battle, Event& event, const Detail& detail) {
-  if (event.details.end != battle.details.size()) {
-    const Slice old = event.details;
-    event.details.begin = battle.details.size();
-    battle.details.resize(battle.details.size() + old.size());
-    std::copy_n(battle.details.begin() + old.begin, old.size(), battle.details.begin() + event.details.begin);
+  const auto end = static_cast<std::uint32_t>(battle.details.size());
+  if (event.details.empty()) {
+    event.details = {end, end};
+  } else if (event.details.end != end) [[unlikely]] {
+    move_details_to_end(battle, event);
   }
   battle.details.push_back(detail);
-  event.details.end = battle.details.size();
+  ++event.details.end;
 }
 
 /// Starts the event that `before` triggers may change. There is one at a time.

@@ -19,12 +19,7 @@ void pass_stages(Battle& battle, const Context& context, const DamageType& type)
   Context staging = context;
   staging[Who::kSelf] = context.source;
   staging.event = kDraft;
-  Event& draft = draft_of(battle);
-  for (const Stage& stage : type.stages) {
-    if (!holds(battle, stage.condition, staging)) continue;
-    draft.numbers[Event::kAmount] = evaluate(battle, stage.amount, staging);
-    add_detail(battle, draft, {.name = stage.name.symbol, .is_stage = true, .amount = draft.amount()});
-  }
+  run_formula(battle, type.passage, staging);
 }
 
 struct Absorption {

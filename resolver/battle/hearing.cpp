@@ -60,7 +60,8 @@ void find_listeners(Battle& battle, Phase phase, EventRef ref, const auto& found
     }
   };
   if (battle.far_ears.hear(phase, event.type)) {
-    for (const UnitId id : battle.unit_ids()) ask(id);
+    for (const UnitId id : battle.present) ask(id);
+    if (event.type == EventType::kLeave && battle.units[event.source].place != Place::kField) ask(event.source);
     return;
   }
   if (event.source != UnitId::kNone) ask(event.source);

@@ -100,6 +100,8 @@ UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t le
                                               .summoning = summoning});
   battle.quantities.resize(battle.quantities.size() + battle.rules->vocabulary.quantity_count());
   battle.queue.paces.emplace_back();
+  battle.has_respawns |= unit.respawns > 0;
+  battle.counts_rounds |= summoning.left.rounds > 0;
   battle.side(side).members.push_back(id);
   set_standing(battle, unit, Life::kAlive, Place::kField);
   join_wide_buffs(battle, id);

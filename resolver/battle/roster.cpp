@@ -18,6 +18,13 @@ bool keeps_side_alive(const BattleRules& rules, const Unit& unit) {
          (!unit.summoned() || rules.summons_keep_side_alive);
 }
 
+void keep_listed(std::vector<UnitId>& list, UnitId id, bool belongs) {
+  const auto place = std::ranges::lower_bound(list, id);
+  const bool is_there = place != list.end() && *place == id;
+  if (belongs && !is_there) list.insert(place, id);
+  if (!belongs && is_there) list.erase(place);
+}
+
 void log_position(Battle& battle, EventType type, const Context& context, UnitId id) {
   Event& event = begin_event(battle, type, context);
   (type == EventType::kEnter ? event.source : event.target) = id;
@@ -33,6 +40,7 @@ void bury_the_dying(Battle& battle) {
     for (const UnitId id : side.members) {
       if (battle.units[id].life != Life::kDying) continue;
       battle.units[id].life = Life::kDead;
+      keep_listed(battle.present, id, false);
       buried.push_back(id);
     }
   }
@@ -63,8 +71,10 @@ void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
   unit.life = life;
   unit.place = place;
   fighters += int{keeps_side_alive(battle.rules->battle, unit)};
+  const auto id = static_cast<UnitId>(&unit - battle.units.data());
+  keep_listed(battle.side(unit.side).active, id, unit.active());
+  keep_listed(battle.present, id, place == Place::kField && life != Life::kDead);
   if (!unit.active()) {
-    const auto id = static_cast<UnitId>(&unit - battle.units.data());
     battle.vacate(id);
     if (index_of(id) < battle.field.stances.size()) battle.field.stances[id].undertaking = {};
   }

@@ -16,27 +16,32 @@ Pool pool_for(const Battle& battle, const Context& context, Pool pool) {
   return pool == Pool::kAllies || pool == Pool::kTeam ? Pool::kEnemies : pool;
 }
 
+bool passes(Battle& battle, const Selector& selector, Context context, UnitId unit, Breadth breadth) {
+  const bool is_far = selector.range && breadth != Breadth::kAnywhere && selector.among != Among::kBench &&
+                      !is_in_range(battle, selector, context, battle.units[unit].at);
+  context[Who::kTarget] = unit;
+  return !is_far && (!selector.where || holds(battle, *selector.where, context));
+}
+
 Slice gather(Battle& battle, const Selector& selector, const Context& context, std::int32_t most, Breadth breadth) {
   std::vector<UnitId>& picks = battle.stack.picks;
   const std::size_t begin = picks.size();
   const UnitId self = context.self();
   const Pool pool = pool_for(battle, context, selector.pool);
-  Context candidate = context;
-  for (const Side side : {Side::kParty, Side::kEnemy}) {
-    if (pool != Pool::kAll && (side == battle.units[self].side) == (pool == Pool::kEnemies)) continue;
-    for (const UnitId unit : battle.side(side).members) {
-      if (!battle.units[unit].is(selector.among) || !is_in_pool(battle, self, pool, unit)) continue;
+  const bool takes_all = selector.takes_all_active();
+  const Side first = pool == Pool::kAll ? Side::kParty : (pool == Pool::kEnemies ? opposite(battle.units[self].side) : battle.units[self].side);
+  for (Side side = first;; side = Side::kEnemy) {
+    const SideState& state = battle.side(side);
+    for (const UnitId unit : selector.among == Among::kField ? state.active : state.members) {
+      if (pool == (unit == self ? Pool::kAllies : Pool::kSelf)) continue;
+      if (!takes_all && !battle.units[unit].is(selector.among)) continue;
       battle.spend_work();
-      const bool is_far = selector.range && breadth != Breadth::kAnywhere && selector.among != Among::kBench &&
-                          !is_in_range(battle, selector, context, battle.units[unit].at);
-      if (is_far) continue;
-      candidate[Who::kTarget] = unit;
-      if (selector.where && !holds(battle, *selector.where, candidate)) continue;
+      if (!takes_all && !passes(battle, selector, context, unit, breadth)) continue;
       picks.push_back(unit);
       if (--most == 0) return battle.stack.picks_from(begin);
     }
+    if (pool != Pool::kAll || side == Side::kEnemy) return battle.stack.picks_from(begin);
   }
-  return battle.stack.picks_from(begin);
 }
 
 /// Keeps the last picks that are `preferred`, if any is. Says whether any was.

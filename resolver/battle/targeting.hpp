@@ -13,6 +13,16 @@ inline bool is_in_pool(const Battle& battle, UnitId viewer, Pool pool, UnitId ot
          (pool == Pool::kEnemies ? !same_side : same_side && (pool == Pool::kTeam || other != viewer));
 }
 
+/// How many of a pool's units are alive on the field.
+inline std::int64_t count_active(const Battle& battle, UnitId viewer, Pool pool) {
+  const Unit& unit = battle.units[viewer];
+  const std::int64_t enemies = std::ssize(battle.side(opposite(unit.side)).active);
+  if (pool == Pool::kEnemies) return enemies;
+  const std::int64_t team = std::ssize(battle.side(unit.side).active);
+  const std::int64_t self = unit.active() ? 1 : 0;
+  return pool == Pool::kSelf ? self : team - (pool == Pool::kAllies ? self : 0) + (pool == Pool::kAll ? enemies : 0);
+}
+
 /// The units that a selector, or the `else` that it fell back on, may choose among.
 struct Candidates {
   const Selector* selector;

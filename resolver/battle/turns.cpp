@@ -14,7 +14,7 @@ Int128 full_gauge(const Battle& battle) { return Int128{battle.rules->battle.ord
 /// Puts the speeds of those who can still act this round in `battle.ranked`.
 void read_speeds(Battle& battle) {
   battle.ranked.clear();
-  for (const UnitId id : battle.unit_ids()) {
+  for (const UnitId id : battle.present) {
     if (battle.units[id].active()) battle.ranked.emplace_back(std::max(order_key(battle, id), kZero), id);
   }
 }

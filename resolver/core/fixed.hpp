@@ -66,6 +66,14 @@ class Arithmetic {
     return {product / Fixed::kScale};
   }
 
+  constexpr Fixed times(Fixed a, std::int64_t count) {
+    std::int64_t product = 0;
+    if (__builtin_mul_overflow(a.micros, count, &product)) [[unlikely]] {
+      return stick(Int128{a.micros} * count);
+    }
+    return stick(product);
+  }
+
   constexpr Fixed divide(Fixed a, Fixed b) {
     if (!b) [[unlikely]] {
       return fail(kDivisionByZero);

@@ -30,10 +30,9 @@ const KnownSkill* draw_skill(Battle& battle, UnitId id) {
   battle.amounts.clear();
   for (const KnownSkill& known : skills) {
     Fixed weight;
-    if (suits(known, Occasion::kAct)) {
-      if (const Usability usability = examine(battle, id, known, 0))
-        weight = evaluate(battle, known.skill->weight, usability.context);
-      battle.stack.picks.clear();
+    if (suits(known, Occasion::kAct) && is_usable(battle, id, known)) {
+      const Formula& formula = known.skill->weight;
+      weight = formula.is_constant() ? formula.constant : run_formula(battle, formula, skill_context(Context::of(id), *known.skill, known.rank));
     }
     battle.amounts.push_back(weight);
   }
@@ -47,9 +46,10 @@ const Skill* choose(Battle& battle, UnitId id) {
     const KnownSkill* drawn = draw_skill(battle, id);
     return drawn != nullptr ? drawn->skill : nullptr;
   }
-  const std::optional<Usability> first = first_usable(battle, id, 0, Occasion::kAct);
-  battle.stack.picks.clear();
-  return first ? first->context.skill : nullptr;
+  for (const KnownSkill& known : battle.units[id].skills) {
+    if (suits(known, Occasion::kAct) && is_usable(battle, id, known)) return known.skill;
+  }
+  return nullptr;
 }
 
 void cast(Battle& battle, const Usability& usability, const Answer* answer = nullptr) {
@@ -140,8 +140,8 @@ Deed act(Battle& battle, UnitId id, Seq turn_start) {
 void declare_choices(Battle& battle) {
   battle.questions.declared = battle.questions.open;
   for (const SideState& side : battle.sides) {
-    for (const UnitId id : side.members) {
-      if (!battle.units[id].active() || battle.is_busy(id)) continue;
+    for (const UnitId id : side.active) {
+      if (battle.is_busy(id)) continue;
       const Answer* answer = answer_of(battle.questions.declared, id);
       if (answer == nullptr && battle.units[id].form->behaviour != nullptr) continue;
       battle.queue.paces[id].declared = answer != nullptr ? answer->skill : choose(battle, id);
@@ -159,7 +159,7 @@ Fixed declared_priority(Battle& battle, UnitId id) {
 
 UnitId next_to_cut_in(Battle& battle) {
   battle.ranked.clear();
-  for (const UnitId id : battle.unit_ids()) {
+  for (const UnitId id : battle.present) {
     const Unit& unit = battle.units[id];
     if (!unit.active() || battle.stunned(unit) || battle.queue.paces[id].has_cut_in || battle.is_busy(id)) continue;
     if (first_usable(battle, id, 0, Occasion::kCutIn)) battle.ranked.emplace_back(-order_key(battle, id), id);

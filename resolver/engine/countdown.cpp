@@ -35,6 +35,7 @@ void count_down_turn(Battle& battle, UnitId id, Seq turn_start) {
 }
 
 void count_down_round(Battle& battle, Seq round_start) {
+  if (!battle.counts_rounds && battle.field.zones.empty()) return;
   const Context context{.cause = round_start};
   for (const SideState& side : battle.sides) {
     for (const UnitId id : side.members) {

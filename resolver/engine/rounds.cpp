@@ -12,7 +12,7 @@ namespace {
 
 void sort_order(Battle& battle) {
   battle.ranked.clear();
-  for (const UnitId id : battle.unit_ids()) {
+  for (const UnitId id : battle.present) {
     if (battle.units[id].active()) battle.ranked.emplace_back(-order_key(battle, id), id);
   }
   sort_ranked(battle);

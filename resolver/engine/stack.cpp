@@ -63,6 +63,7 @@ void abandon_skill(Battle& battle) {
 }
 
 std::int32_t count_hits(Battle& battle, const Action& action, const Context& context) {
+  if (action.hits.is_constant() && action.hits.constant == kOne) return 1;
   const std::int64_t hits = evaluate_amount(battle, action.hits, context).whole();
   if (hits > limits::kHits) warn(battle, word("hit_limit"), action.pointer);
   return static_cast<std::int32_t>(std::min<std::int64_t>(hits, limits::kHits));

@@ -31,4 +31,22 @@ Usability examine(Battle& battle, UnitId id, const KnownSkill& known, Seq cause,
   return usability;
 }
 
+bool is_usable(Battle& battle, UnitId id, const KnownSkill& known) {
+  const Skill& skill = *known.skill;
+  if (!skill.unconditional) {
+    const bool usable = static_cast<bool>(examine(battle, id, known, 0));
+    battle.stack.picks.clear();
+    return usable;
+  }
+  const Unit& unit = battle.units[id];
+  const bool is_ready = !overlap(unit.states, skill.forbidden_by) && known.cooldown <= 0 && known.charges != 0;
+  if (!is_ready || skill.target.kind == Selector::Kind::kUnit) {
+    battle.spend_work();
+    return is_ready;
+  }
+  const std::int64_t candidates = count_active(battle, id, skill.target.pool);
+  battle.spend_work(1 + (skill.target.ranks() ? candidates : std::min<std::int64_t>(candidates, skill.target.count.value)));
+  return candidates > 0;
+}
+
 }  // namespace riposte

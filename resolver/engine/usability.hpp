@@ -20,4 +20,7 @@ struct Usability {
 /// Rolls no dice.
 Usability examine(Battle& battle, UnitId id, const KnownSkill& known, Seq cause, Breadth breadth = Breadth::kEnough);
 
+/// The same verdict for the same work, without the details. It leaves no picks.
+bool is_usable(Battle& battle, UnitId id, const KnownSkill& known);
+
 }  // namespace riposte

@@ -31,6 +31,7 @@ void start_wave(Battle& battle) {
 }
 
 void respawn_the_dead(Battle& battle) {
+  if (!battle.has_respawns) return;
   for (const UnitId id : battle.unit_ids()) {
     Unit& unit = battle.units[id];
     if (!unit.will_respawn() || battle.round <= battle.events[unit.death].round + unit.spec->respawn.rounds) continue;

@@ -5,6 +5,7 @@
 #include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"
 #include "resolver/formula/compiler.hpp"
+#include "resolver/formula/tuning.hpp"
 
 namespace riposte {
 namespace {
@@ -47,6 +48,7 @@ Formula compile_formula(const Input& input, const Scope& scope, const Vocabulary
     Formula formula;
     formula.code = std::move(expression.code);
     formula.code.push_back({.op = Op::kReturn});
+    formula.tuned = tuned(formula.code);
     formula.quiet = scope.quiet;
     note_reads(formula);
     return formula;

@@ -67,6 +67,11 @@ enum class Op : std::uint8_t {
   kEachStart, kEachNext,
   kEventNumber, kEventName, kEventDetail, kEventStage, kEventHasTag, kEventDepth, kEventFromSkill, kEventSeq,
   kEventCause,
+  // Only in tuned code. `ByWhole` holds a count, not millionths, and `kRoll` its least result and how many there are.
+  kMultiplyByWhole, kDivideByWhole, kMultiplyAndFloor, kDivideByWholeAndFloor, kRoll,
+  kJumpUnlessEqual, kJumpUnlessLess, kJumpUnlessGreater,
+  // Only among a damage type's stages: log the troubles so far; and also pop the draft's new amount.
+  kWarn, kEndStage,
 };
 // clang-format on
 
@@ -92,6 +97,8 @@ struct Formula {
 
   /// Empty for a constant.
   std::vector<Instruction> code;
+  /// What is run in its place.
+  std::vector<Instruction> tuned;
   Fixed constant;
   /// Where it stands in the ruleset.
   Symbol pointer = Symbol::kNone;
@@ -102,7 +109,7 @@ struct Formula {
   /// Those of `self` that it reads.
   std::vector<Quantity> quantities;
 
-  bool is_constant() const { return code.empty(); }
+  bool is_constant() const { return tuned.empty(); }
 };
 
 /// The operators that need no battle. Constant folding and the evaluator share them.

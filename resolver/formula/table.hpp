@@ -38,6 +38,17 @@ struct Table {
   Fixed fallback;
   Between between = Between::kDefault;
 
+  /// A hash table of the rows of both levels.
+  struct Slot {
+    Fixed key;
+    const TableRows::Row* level = nullptr;
+    const TableRows::Row* row = nullptr;
+  };
+  std::vector<Slot> slots;
+  std::size_t slot_mask = 0;
+
+  /// Call once `content` is whole.
+  void index_rows();
   Fixed look_up(std::span<const TableKey> keys) const;
 };
 

@@ -25,6 +25,8 @@ struct Stage {
 
 struct DamageType : Definition {
   std::vector<Stage> stages;
+  /// All of them in one run of the machine.
+  Formula passage;
 };
 
 }  // namespace riposte

@@ -1,5 +1,7 @@
 #include "resolver/rules/link.hpp"
 
+#include "resolver/formula/tuning.hpp"
+
 #include <fmt/core.h>
 
 namespace riposte {
@@ -48,11 +50,27 @@ void index_states(Ruleset& rules) {
   }
 }
 
+void join_stages(DamageType& type) {
+  std::vector<Instruction> code;
+  for (const Stage& stage : type.stages) append_stage(code, stage.name.symbol, stage.condition, stage.amount);
+  code.push_back({.op = Op::kReturn});
+  type.passage.tuned = tuned(code);
+}
+
+bool is_unconditional(const Skill& skill) {
+  const Selector& target = skill.target;
+  const bool is_whole_pool = target.kind == Selector::Kind::kPool && target.takes_all_active() && target.otherwise.empty();
+  return skill.cost.empty() && skill.condition.is_constant() && skill.condition.constant &&
+         (is_whole_pool || target.kind == Selector::Kind::kUnit);
+}
+
 }  // namespace
 
 void link(Ruleset& rules, const RulesetFaults& faults) {
   rules.skill_named.resize(rules.symbols.size());
   rules.buff_named.resize(rules.symbols.size());
+  for (TableRule& table : rules.tables) table.index_rows();
+  for (DamageType& type : rules.damage_types) join_stages(type);
   for (const Skill& skill : rules.skills) {
     rules.skill_named[skill.id] = &skill;
     rules.has_timing |= skill.timing.any();
@@ -68,6 +86,7 @@ void link(Ruleset& rules, const RulesetFaults& faults) {
   const auto gives_xp = [](const UnitSpec& spec) { return spec.xp_reward != nullptr; };
   rules.has_rewards = rules.battle.level_curve || !rules.loot.empty() || std::ranges::any_of(rules.templates, gives_xp);
   index_states(rules);
+  for (Skill& skill : rules.skills) skill.unconditional = rules.steering.any == States::kNone && is_unconditional(skill);
   link_quantities(rules, faults);
   link_casts(rules, faults);
 }

@@ -42,6 +42,7 @@ struct Selector {
   bool looks(Among where_to) const {
     return (kind == Kind::kPool && among == where_to) || (!otherwise.empty() && otherwise.front().looks(where_to));
   }
+  bool takes_all_active() const { return among == Among::kField && !where && !range; }
   bool ranks() const { return lowest || highest || random; }
 
   void describe(auto& field) {

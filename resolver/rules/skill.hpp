@@ -49,6 +49,8 @@ struct Skill : Definition {
   States forbidden_by = States::kNone;
   /// It can do something for a dead target, so a `cast` action does not pass over one.
   bool reaches_dead = false;
+  /// No formula, cost or steering state has a say in whether it is usable.
+  bool unconditional = false;
 
   void describe(auto& field) {
     Scope scope = field.scope();
