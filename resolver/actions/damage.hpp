@@ -25,13 +25,13 @@ struct Damage final : Action {
   }
 
   void apply(Battle& battle, const Context& context) const override {
-    const std::optional<Seq> hit = deal_damage(battle, context, evaluate(battle, amount, context), type);
-    if (!hit || then.empty()) return;
-    Context after = context;
-    after.event = {.index = *hit};
-    after[Who::kEventSource] = context.source;
-    after[Who::kEventTarget] = battle.events[*hit].target;
-    battle.stack.push(after, then, battle.stack.pick(after[Who::kEventTarget]));
+    const Seq hit = deal_damage(battle, context, evaluate(battle, amount, context), type);
+    if (hit == 0 || then.empty()) return;
+    const UnitId victim = battle.events[hit].target;
+    Context& after = battle.stack.push(context, then, battle.stack.pick(victim)).context;
+    after.event = {.index = hit};
+    after[Who::kEventSource] = after.source;
+    after[Who::kEventTarget] = victim;
   }
 
   Effects effects() const override {

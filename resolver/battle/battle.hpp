@@ -85,8 +85,10 @@ struct Battle {
   /// Some position may be waiting for the bench.
   bool may_have_gaps = false;
   bool caps_may_have_moved = false;
-  /// Some unit has had respawns; some buff or summon has had a duration in rounds.
+  bool has_dying = false;
+  /// Some unit has had respawns; some buff or summon has had a duration in turns, or in rounds.
   bool has_respawns = false;
+  bool counts_turns = false;
   bool counts_rounds = false;
   /// Options are being listed, which must leave no trace.
   bool looking = false;
@@ -126,6 +128,7 @@ struct Battle {
   IdVector<UnitId, Pace> forecast;
   std::vector<std::pair<std::uint32_t, Fixed>> given_values;
   std::vector<Fixed> amounts;
+  std::vector<Fixed> weights;
   std::vector<AppliedModifier> applied_modifiers;
   std::vector<std::pair<Fixed, UnitId>> ranked;
 

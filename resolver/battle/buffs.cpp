@@ -88,6 +88,7 @@ void set_duration(Battle& battle, Instance& instance, const Context& context, co
     std::int32_t& left = instance.left.*kDurationParts[i];
     left = static_cast<std::int32_t>(std::min<std::int64_t>(length + (extends ? left : 0), limits::kLongestDuration));
   }
+  battle.counts_turns |= instance.left.turns > 0;
   battle.counts_rounds |= instance.left.rounds > 0;
   if (!extends) instance.set_in_act = battle.units[instance.bearer].acts;
 }

@@ -10,12 +10,10 @@
 namespace riposte {
 namespace {
 
-void pay(Battle& battle, Context context) {
-  Unit& caster = battle.units[context.self()];
+[[gnu::noinline]] void pay_costs(Battle& battle, Context context) {
   context[Who::kTarget] = context.self();
   // Every cost is worked out before any is paid, as it was when the skill was found usable.
   std::vector<Fixed>& costs = battle.amounts;
-  costs.clear();
   for (const auto& [resource, cost] : context.skill->cost) costs.push_back(evaluate_amount(battle, cost, context));
   for (std::size_t i = 0; i < costs.size(); ++i) {
     const ResourceId resource = context.skill->cost[i].first;
@@ -25,6 +23,12 @@ void pay(Battle& battle, Context context) {
       change_resource(battle, context, resource, -costs[i]);
     }
   }
+}
+
+void pay(Battle& battle, const Context& context) {
+  battle.amounts.clear();
+  if (!context.skill->cost.empty()) pay_costs(battle, context);
+  Unit& caster = battle.units[context.self()];
   KnownSkill* const known = find_skill(caster, context.skill->id);
   if (known == nullptr) return;
   known->cooldown = context.skill->cooldown;
@@ -39,8 +43,7 @@ void list_targets(Battle& battle, Event& event, Slice targets) {
     add_detail(battle, event, {.unit = battle.stack.picks[i]});
 }
 
-bool is_cancelled(Battle& battle, const Context& context, Slice targets) {
-  if (!battle.ears.hear(Phase::kBefore, EventType::kCast)) return false;
+[[gnu::noinline]] bool is_cancelled(Battle& battle, const Context& context, Slice targets) {
   Event& draft = begin_draft(battle, EventType::kCast, context);
   draft.target = UnitId::kNone;
   list_targets(battle, draft, targets);
@@ -59,7 +62,8 @@ bool reaches_target(Battle& battle, Context& context) {
 }
 
 /// Keeps the targets that are hit.
-Slice roll_hits(Battle& battle, Context context, Slice targets) {
+Slice roll_hits(Battle& battle, Context& context, Slice targets) {
+  const UnitId target_before = context.target();
   Slice hit{targets.begin, targets.begin};
   for (std::uint32_t i = targets.begin; i < targets.end; ++i) {
     context[Who::kTarget] = battle.stack.picks[i];
@@ -70,6 +74,7 @@ Slice roll_hits(Battle& battle, Context context, Slice targets) {
       publish(battle);
     }
   }
+  context[Who::kTarget] = target_before;
   return hit;
 }
 
@@ -109,9 +114,34 @@ void begin_windup(Battle& battle, Context context, Slice targets) {
   battle.stack.picks.resize(targets.begin);
 }
 
-}  // namespace
+/// `undertaking` is what the caster goes on with afterwards, if anything.
+bool cast_now(Battle& battle, const Context& outer, Slice targets, Payment payment, Undertaking* undertaking) {
+  const Skill& skill = *outer.skill;
+  const bool at_cell = battle.aims_at_cell(skill);
+  // Pushed first, so that the cast's immediate reactions are the frame's own and run before its first action.
+  Frame& frame = battle.stack.push(outer, skill.actions, {});
+  Context& context = frame.context;
+  if (battle.ears.hear(Phase::kBefore, EventType::kCast) && is_cancelled(battle, context, targets)) {
+    fizzle(battle, context, skill, word("cancelled"));
+    frame.skip_the_rest();
+    return false;
+  }
+  Event& event = begin_event(battle, EventType::kCast, context);
+  if (at_cell) event.numbers[Event::kCell] = context.aim.packed();
+  list_targets(battle, event, targets);
+  context.cause = publish(battle);
+  if (payment == Payment::kPaid) pay(battle, context);
+  if (undertaking != nullptr) {
+    undertaking->paid = battle.amounts;
+    go_past(*undertaking, Undertaking::Stage::kWindup);
+    battle.stance(context.self()).undertaking = std::move(*undertaking);
+  }
+  frame.defaults = roll_hits(battle, context, targets);
+  if (frame.defaults.empty() && !targets.empty() && !at_cell) frame.skip_the_rest();
+  return true;
+}
 
-bool start_cast(Battle& battle, Context context, Slice targets, Payment payment) {
+[[gnu::noinline]] bool cast_in_time_and_space(Battle& battle, Context context, Slice targets, Payment payment) {
   const Skill& skill = *context.skill;
   if (!context.aim && !targets.empty()) context.aim = battle.units[battle.stack.picks[targets.begin]].at;
   std::optional<Undertaking> undertaking;
@@ -122,29 +152,17 @@ bool start_cast(Battle& battle, Context context, Slice targets, Payment payment)
     }
     undertaking = undertaking_of(battle, context, targets);
   }
-  const bool at_cell = battle.aims_at_cell(skill);
-  if (at_cell || (skill.area && battle.field.grid != nullptr)) targets = spread_over_area(battle, context, targets);
+  if (battle.aims_at_cell(skill) || (skill.area && battle.field.grid != nullptr))
+    targets = spread_over_area(battle, context, targets);
+  return cast_now(battle, context, targets, payment, undertaking ? &*undertaking : nullptr);
+}
 
-  // Pushed first, so that the cast's immediate reactions are the frame's own and run before its first action.
-  Frame& frame = battle.stack.push(context, skill.actions, {});
-  if (is_cancelled(battle, context, targets)) {
-    fizzle(battle, context, skill, word("cancelled"));
-    frame.next_action = frame.actions->size();
-    return false;
-  }
-  Event& event = begin_event(battle, EventType::kCast, context);
-  if (at_cell) event.numbers[Event::kCell] = context.aim.packed();
-  list_targets(battle, event, targets);
-  frame.context.cause = publish(battle);
-  if (payment == Payment::kPaid) pay(battle, frame.context);
-  if (undertaking) {
-    undertaking->paid = battle.amounts;
-    go_past(*undertaking, Undertaking::Stage::kWindup);
-    battle.stance(context.self()).undertaking = std::move(*undertaking);
-  }
-  frame.defaults = roll_hits(battle, frame.context, targets);
-  if (frame.defaults.empty() && !targets.empty() && !at_cell) frame.next_action = frame.actions->size();
-  return true;
+}  // namespace
+
+bool start_cast(Battle& battle, const Context& context, Slice targets, Payment payment) {
+  if (battle.field.grid != nullptr || battle.rules->has_timing)
+    return cast_in_time_and_space(battle, context, targets, payment);
+  return cast_now(battle, context, targets, payment, nullptr);
 }
 
 Seq log_undertaking(Battle& battle, const Context& context) {

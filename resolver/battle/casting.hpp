@@ -28,7 +28,7 @@ enum class Payment : std::uint8_t { kFree, kPaid };
 
 /// Logs the cast of the context's skill, pays, rolls accuracy, and pushes its actions. `targets` are the last picks.
 /// A paid skill with a wind-up only begins. False if it is cancelled.
-bool start_cast(Battle& battle, Context context, Slice targets, Payment payment);
+bool start_cast(Battle& battle, const Context& context, Slice targets, Payment payment);
 
 /// Logs `windup` or `channel` for the undertaking of the context's `self`.
 Seq log_undertaking(Battle& battle, const Context& context);

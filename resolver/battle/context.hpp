@@ -9,8 +9,8 @@ namespace riposte {
 
 /// An event in the log, or one that has not landed.
 struct EventRef {
-  std::uint32_t index = 0;
-  bool is_draft = false;
+  std::uint32_t index : 31 = 0;
+  bool is_draft : 1 = false;
 };
 
 /// Who is acting and why: what formulas read, and what the events that follow are stamped with.

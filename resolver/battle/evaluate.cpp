@@ -13,8 +13,8 @@ namespace riposte {
 namespace {
 
 Fixed roll_between(Dice& dice, Fixed low, Fixed high) {
-  const std::int64_t least = ceil(low).whole();
-  return low > high ? low : Fixed::from_whole(least + dice.below(floor(high).whole() - least + 1));
+  const std::int64_t least = -whole_floor(-low);
+  return low > high ? low : Fixed::from_whole(least + dice.below(whole_floor(high) - least + 1));
 }
 
 Fixed detail_named(const Battle& battle, const Event& event, Symbol name) {
@@ -67,8 +67,10 @@ struct Loop {
   bool found_any = false;
 
   bool advance(Battle& battle, const Instruction& step, UnitId viewer, UnitId& each) {
-    while (next < battle.units.size()) {
-      each = static_cast<UnitId>(next++);
+    const bool on_field = step.among == Among::kField;
+    while (next < (on_field ? battle.present.size() : battle.units.size())) {
+      each = on_field ? battle.present[next] : static_cast<UnitId>(next);
+      ++next;
       if (battle.units[each].is(step.among) && is_in_pool(battle, viewer, step.pool, each)) return found_any = true;
     }
     return false;
@@ -91,7 +93,15 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
   std::array<std::int64_t, kFormulaStack> below;  // Left unset: clearing it would cost more than most formulas.
   std::int64_t* free = below.data();
   std::array<std::int64_t, kFormulaArguments> arguments;
-  auto units = context.units;
+  // Few formulas name a unit of their own, so only those copy the context's.
+  decltype(context.units) own_units;
+  const UnitId* units = context.units.data();
+  const auto unit_to_bind = [&](Who who) -> UnitId& {
+    if (units != own_units.data()) units = (own_units = context.units).data();
+    return own_units[index_of(who)];
+  };
+  // A bit for each stage that has passed. Stages may share one, so only its absence proves anything.
+  std::uint64_t passed = 0;
   Loop loop;
   Fixed top;
   Arithmetic math;
@@ -103,15 +113,19 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
   const auto pop = [&] { return Fixed{*--free}; };
   const auto event = [&]() -> const Event& { return battle.event(context.event); };
 
-  for (const Instruction* next = formula.tuned.data();;) {
-    const Instruction& now = *next++;
+  for (const Instruction* at = formula.tuned.data();; ++at) {
+    const Instruction& now = *at;
     const auto id = [&] { return units[index_of(now.who)]; };
     const auto unit = [&]() -> Unit& { return battle.units[id()]; };
     const auto instance = [&]() -> const Instance& { return battle.instances[context.instance]; };
     const auto symbol = [&] { return static_cast<Symbol>(now.index); };
     const auto pointer = [&] { return static_cast<Symbol>(now.constant.micros); };
+    const auto has_passed = [&] {
+      return (passed >> (now.constant.micros & 63) & 1U) != 0 &&
+             passed_stage(battle, draft_of(battle), static_cast<Symbol>(now.constant.micros));
+    };
     const auto jump_unless = [&](bool holds) {
-      if (!holds) next += now.index;
+      if (!holds) at += now.index;
       top = pop();
     };
 
@@ -168,14 +182,20 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
         if (math.troubles() != 0) warn_of(battle, std::exchange(math, {}).troubles(), pointer());
         draft_of(battle).numbers[Event::kAmount] = top;
         add_detail(battle, draft_of(battle), {.name = symbol(), .is_stage = true, .amount = top});
+        passed |= std::uint64_t{1} << (now.index & 63U);
         top = pop();
+        break;
+      case Op::kAmountSoFar: push(draft_of(battle).amount()); break;
+      case Op::kPassedStage: push(Fixed::from_bool(has_passed())); break;
+      case Op::kJumpUnlessPassed:
+        if (!has_passed()) at += now.index;
         break;
       case Op::kWarn:
         if (math.troubles() != 0) warn_of(battle, std::exchange(math, {}).troubles(), pointer());
         break;
 
-      case Op::kJump: next += now.index; break;
-      case Op::kJumpBack: next -= now.index; break;
+      case Op::kJump: at += now.index; break;
+      case Op::kJumpBack: at -= now.index; break;
       case Op::kJumpUnless: jump_unless(top != kZero); break;
       case Op::kJumpUnlessEqual: jump_unless(top == now.constant); break;
       case Op::kJumpUnlessLess: jump_unless(top < now.constant); break;
@@ -184,7 +204,7 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
       case Op::kOr:
         if ((top != kZero) == (now.op == Op::kOr)) {
           top = Fixed::from_bool(now.op == Op::kOr);
-          next += now.index;
+          at += now.index;
         } else {
           top = pop();
         }
@@ -193,16 +213,16 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
       case Op::kStoreArgument: arguments[now.index] = std::exchange(top, pop()).micros; break;
       case Op::kArgument: push({arguments[now.index]}); break;
       case Op::kLet: push(battle.stack.lets[context.lets + now.index]); break;
-      case Op::kBindOwner: units[index_of(Who::kOwner)] = battle.owner_of(id()); break;
+      case Op::kBindOwner: unit_to_bind(Who::kOwner) = battle.owner_of(id()); break;
       case Op::kEachStart:
         if (!formula.quiet) battle.spend_work(static_cast<std::int64_t>(battle.units.size()));
         loop = {};
         push(now.constant);
         break;
       case Op::kEachNext:
-        if (loop.advance(battle, now, context.self(), units[index_of(Who::kEach)])) break;
+        if (loop.advance(battle, now, context.self(), unit_to_bind(Who::kEach))) break;
         if (!loop.found_any) top = kZero;
-        next += now.index;
+        at += now.index;
         break;
       case Op::kTableOfOne: {
         std::array keys{TableKey{top}};

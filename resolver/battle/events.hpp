@@ -7,7 +7,7 @@ namespace riposte {
 /// Raises a reaction for each trigger that hears an event.
 void raise_reactions(Battle& battle, Seq seq);
 
-inline void stamp(const Battle& battle, Event& event, EventType type, const Context& context) {
+[[gnu::always_inline]] inline void stamp(const Battle& battle, Event& event, EventType type, const Context& context) {
   event.type = type;
   event.round = static_cast<std::uint16_t>(battle.round);
   event.source = context.source;
@@ -21,14 +21,15 @@ inline void stamp(const Battle& battle, Event& event, EventType type, const Cont
 
 /// Appends an event, for the caller to fill in and then `publish`. Change the state first: publishing may end the
 /// battle.
-inline Event& begin_event(Battle& battle, EventType type, const Context& context) {
+[[gnu::always_inline]] inline Event& begin_event(Battle& battle, EventType type, const Context& context) {
   Event& event = battle.events.emplace_back();
   stamp(battle, event, type, context);
   return event;
 }
 
 /// The same for an event that no skill or buff made.
-inline Event& begin_event(Battle& battle, EventType type, Seq cause, UnitId source = UnitId::kNone) {
+[[gnu::always_inline]] inline Event& begin_event(Battle& battle, EventType type, Seq cause,
+                                                 UnitId source = UnitId::kNone) {
   Event& event = battle.events.emplace_back();
   event.type = type;
   event.round = static_cast<std::uint16_t>(battle.round);
@@ -37,7 +38,7 @@ inline Event& begin_event(Battle& battle, EventType type, Seq cause, UnitId sour
   return event;
 }
 
-inline Seq publish(Battle& battle) {
+[[gnu::always_inline]] inline Seq publish(Battle& battle) {
   const auto seq = static_cast<Seq>(battle.events.size() - 1);
   ++battle.epoch;
   if (seq >= battle.last_seq) [[unlikely]] {
@@ -50,7 +51,7 @@ inline Seq publish(Battle& battle) {
 void move_details_to_end(Battle& battle, Event& event);
 
 /// Adds to an event's details, which are first moved to the end if others have followed them.
-inline void add_detail(Battle& battle, Event& event, const Detail& detail) {
+[[gnu::always_inline]] inline void add_detail(Battle& battle, Event& event, const Detail& detail) {
   const auto end = static_cast<std::uint32_t>(battle.details.size());
   if (event.details.empty()) {
     event.details = {end, end};
@@ -62,7 +63,7 @@ inline void add_detail(Battle& battle, Event& event, const Detail& detail) {
 }
 
 /// Starts the event that `before` triggers may change. There is one at a time.
-inline Event& begin_draft(Battle& battle, EventType type, const Context& context) {
+[[gnu::always_inline]] inline Event& begin_draft(Battle& battle, EventType type, const Context& context) {
   Event& draft = battle.drafts.front() = {};
   stamp(battle, draft, type, context);
   draft.target = context.target();

@@ -52,7 +52,7 @@ void move_gauge(Battle& battle, Gauge& gauge, Fixed amount) {
 
 }  // namespace
 
-std::optional<Seq> deal_damage(Battle& battle, const Context& context, Fixed amount, const DamageType* type) {
+Seq deal_damage(Battle& battle, const Context& context, Fixed amount, const DamageType* type) {
   Event& draft = begin_draft(battle, EventType::kDamage, context);
   draft.numbers[Event::kAmount] = amount;
   add_detail(battle, draft, {.name = word("base"), .amount = amount});
@@ -60,16 +60,18 @@ std::optional<Seq> deal_damage(Battle& battle, const Context& context, Fixed amo
     draft.names[Event::kWord] = type->id;
     pass_stages(battle, context, *type);
   }
-  if (battle.ears.hear(Phase::kBefore, EventType::kDamage) && !intercept(battle)) return std::nullopt;
+  if (battle.ears.hear(Phase::kBefore, EventType::kDamage) && !intercept(battle)) return 0;
 
   Event& event = battle.events.emplace_back(draft_of(battle));
   const UnitId target = event.target;
   Unit& victim = battle.units[target];
   const Fixed total = std::max(round(event.amount()), kZero);
   const Absorption absorbed = absorb(battle, victim, total);
-  const Fixed lost = std::min(total - absorbed.amount, victim.hp.value);
-  victim.hp.value -= lost;
-  event.numbers = {lost, victim.hp.value, absorbed.amount, total - absorbed.amount - lost};
+  // None of these can leave the range, since each takes a part from its whole.
+  const Fixed through{total.micros - absorbed.amount.micros};
+  const Fixed lost = std::min(through, victim.hp.value);
+  victim.hp.value.micros -= lost.micros;
+  event.numbers = {lost, victim.hp.value, absorbed.amount, Fixed{through.micros - lost.micros}};
   if (battle.rules->battle.threat) feed_threat(battle, event);
   const Seq seq = publish(battle);
 

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <optional>
-
 #include "resolver/battle/battle.hpp"
 
 // Each of these acts on the context's target, in the name of its source.
 namespace riposte {
 
-/// Takes an amount through its stages, `before` triggers, shields and HP. Gives the event, unless it was cancelled.
-std::optional<Seq> deal_damage(Battle& battle, const Context& context, Fixed amount, const DamageType* type);
+/// Takes an amount through its stages, `before` triggers, shields and HP. Gives the event, or 0 if it was cancelled.
+Seq deal_damage(Battle& battle, const Context& context, Fixed amount, const DamageType* type);
 
 /// Its HP must be 0.
 void die(Battle& battle, const Context& context);

@@ -49,15 +49,20 @@ void match_triggers(Battle& battle, Phase phase, EventRef ref, UnitId bearer, co
   }
 }
 
+[[gnu::noinline, gnu::flatten]] void match_buffs(Battle& battle, Phase phase, EventRef ref, UnitId id,
+                                                 const auto& found) {
+  const Event& event = battle.event(ref);
+  if (!is_present(battle.units[id], id, event)) return;
+  for (const BorneBuff& borne : battle.units[id].buffs) {
+    if (borne.buff->ears.hear(phase, event.type)) match_triggers(battle, phase, ref, id, borne, found);
+  }
+}
+
 /// Most triggers listen only to their own bearer, so most events need no look at anyone else.
 void find_listeners(Battle& battle, Phase phase, EventRef ref, const auto& found) {
   const Event& event = battle.event(ref);
   const auto ask = [&](UnitId id) {
-    const Unit& unit = battle.units[id];
-    if (!unit.ears.hear(phase, event.type) || !is_present(unit, id, event)) return;
-    for (const BorneBuff& borne : unit.buffs) {
-      if (borne.buff->ears.hear(phase, event.type)) match_triggers(battle, phase, ref, id, borne, found);
-    }
+    if (battle.units[id].ears.hear(phase, event.type)) match_buffs(battle, phase, ref, id, found);
   };
   if (battle.far_ears.hear(phase, event.type)) {
     for (const UnitId id : battle.present) ask(id);
@@ -73,6 +78,7 @@ void find_listeners(Battle& battle, Phase phase, EventRef ref, const auto& found
 }
 
 void raise(Battle& battle, const Reaction& reaction) {
+  battle.stack.idle = false;
   (reaction.trigger->immediate ? battle.stack.immediate : battle.stack.deferred).push_back(reaction);
 }
 
@@ -165,7 +171,7 @@ void line_up_interceptors(Battle& battle, std::size_t done) {
 
 }  // namespace
 
-void raise_reactions(Battle& battle, Seq seq) {
+[[gnu::flatten]] void raise_reactions(Battle& battle, Seq seq) {
   if (battle.stack.cut) return;
   find_listeners(battle, Phase::kOn, {.index = seq}, [&](const Reaction& reaction) { raise(battle, reaction); });
 }
@@ -180,12 +186,11 @@ void raise_own_reactions(Battle& battle, InstanceId id) {
   });
 }
 
-void release(Battle& battle, std::vector<Reaction>& raised, std::size_t floor) {
-  if (raised.size() == floor) return;
+void release_batch(Battle& battle, std::vector<Reaction>& raised, std::size_t floor) {
   const std::span batch = std::span{raised}.subspan(floor);
   sort_reactions(battle, batch, [](const Reaction& reaction) { return reaction.cause; });
   for (std::size_t i = batch.size(); i-- > 0;) battle.stack.waiting.push_back(batch[i]);
-  raised.resize(floor);
+  cut_back(raised, floor);
 }
 
 Context reaction_context(const Battle& battle, const Reaction& reaction) {

@@ -10,7 +10,10 @@ namespace riposte {
 void raise_own_reactions(Battle& battle, InstanceId id);
 
 /// Sorts the raised reactions above `floor` and moves them on top of the stack.
-void release(Battle& battle, std::vector<Reaction>& raised, std::size_t floor);
+void release_batch(Battle& battle, std::vector<Reaction>& raised, std::size_t floor);
+inline void release(Battle& battle, std::vector<Reaction>& raised, std::size_t floor) {
+  if (raised.size() != floor) release_batch(battle, raised, floor);
+}
 
 /// The context of a reaction's formulas.
 Context reaction_context(const Battle& battle, const Reaction& reaction);

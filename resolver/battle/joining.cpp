@@ -101,6 +101,7 @@ UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t le
   battle.quantities.resize(battle.quantities.size() + battle.rules->vocabulary.quantity_count());
   battle.queue.paces.emplace_back();
   battle.has_respawns |= unit.respawns > 0;
+  battle.counts_turns |= summoning.left.turns > 0;
   battle.counts_rounds |= summoning.left.rounds > 0;
   battle.side(side).members.push_back(id);
   set_standing(battle, unit, Life::kAlive, Place::kField);

@@ -68,17 +68,19 @@ void dismiss_summons(Battle& battle) {
 void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
   std::int32_t& fighters = battle.side(unit.side).fighters;
   fighters -= int{keeps_side_alive(battle.rules->battle, unit)};
+  const bool was_active = unit.active();
   unit.life = life;
   unit.place = place;
   fighters += int{keeps_side_alive(battle.rules->battle, unit)};
   const auto id = static_cast<UnitId>(&unit - battle.units.data());
-  keep_listed(battle.side(unit.side).active, id, unit.active());
+  if (was_active != unit.active()) keep_listed(battle.side(unit.side).active, id, unit.active());
   keep_listed(battle.present, id, place == Place::kField && life != Life::kDead);
   if (!unit.active()) {
     battle.vacate(id);
     if (index_of(id) < battle.field.stances.size()) battle.field.stances[id].undertaking = {};
   }
   battle.roster_changed = true;
+  battle.has_dying |= life == Life::kDying;
   battle.has_bench |= place == Place::kBench;
   ++battle.epoch;
 }
@@ -163,7 +165,7 @@ void lose_to_death(Battle& battle, UnitId id, Context context) {
 
 void settle_roster(Battle& battle) {
   battle.roster_changed = false;
-  bury_the_dying(battle);
+  if (std::exchange(battle.has_dying, false)) bury_the_dying(battle);
   dismiss_summons(battle);
   end_sourceless_buffs(battle);
 }

@@ -23,16 +23,23 @@ struct Reaction {
 
 /// A list of actions under way.
 struct Frame {
+  Frame(const Context& in, const ActionList& list)
+      : context(in), next(list.data()), end(list.data() + list.size()), tags(in.tags) {}
+
+  void skip_the_rest() { next = end; }
+  const Action& action() const { return *next[-1]; }
+
   Context context;
-  const ActionList* actions = nullptr;
-  std::uint32_t next_action = 0;
+  /// The actions after the current one.
+  const ActionList::value_type* next;
+  const ActionList::value_type* end;
   std::int32_t hits_left = 0;
   /// Slices of `Stack::picks`: the default `to`, and the units that the current action has yet to
   /// reach.
   Slice defaults;
   Slice remaining;
   /// The context's tags before any action added its own.
-  std::uint32_t tags = 0;
+  std::uint32_t tags;
 
   /// What lies below these heights belongs to the frames beneath.
   std::uint32_t picks_floor = 0;
@@ -71,18 +78,19 @@ struct Stack {
   std::int32_t reactions_run = 0;
   bool cut = false;
 
-  bool idle() const { return frames.empty() && immediate.empty() && deferred.empty(); }
+  /// Nothing has been pushed or raised since it last ran out.
+  bool idle = true;
 
-  /// Starts a list of actions. `context` may be part of a frame, so it is taken by value.
-  Frame& push(Context context, const ActionList& actions, Slice defaults) {
-    return frames.emplace_back(Frame{.context = context,
-                                     .actions = &actions,
-                                     .defaults = defaults,
-                                     .tags = context.tags,
-                                     .picks_floor = static_cast<std::uint32_t>(picks.size()),
-                                     .waiting_floor = static_cast<std::uint32_t>(waiting.size()),
-                                     .immediate_floor = static_cast<std::uint32_t>(immediate.size()),
-                                     .deferred_floor = static_cast<std::uint32_t>(deferred.size())});
+  /// Starts a list of actions. `context` may be part of a frame, and then moves.
+  Frame& push(const Context& context, const ActionList& actions, Slice defaults) {
+    idle = false;
+    Frame& frame = frames.emplace_back(context, actions);
+    frame.defaults = defaults;
+    frame.picks_floor = picks.size();
+    frame.waiting_floor = waiting.size();
+    frame.immediate_floor = immediate.size();
+    frame.deferred_floor = deferred.size();
+    return frame;
   }
 
   /// Starts a list of actions that keeps the default `to` of the one under way.

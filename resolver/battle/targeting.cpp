@@ -29,7 +29,9 @@ Slice gather(Battle& battle, const Selector& selector, const Context& context, s
   const UnitId self = context.self();
   const Pool pool = pool_for(battle, context, selector.pool);
   const bool takes_all = selector.takes_all_active();
-  const Side first = pool == Pool::kAll ? Side::kParty : (pool == Pool::kEnemies ? opposite(battle.units[self].side) : battle.units[self].side);
+  const Side first = pool == Pool::kAll
+                         ? Side::kParty
+                         : (pool == Pool::kEnemies ? opposite(battle.units[self].side) : battle.units[self].side);
   for (Side side = first;; side = Side::kEnemy) {
     const SideState& state = battle.side(side);
     for (const UnitId unit : selector.among == Among::kField ? state.active : state.members) {
@@ -104,9 +106,8 @@ void rank(Battle& battle, const Selector& selector, const Context& context, std:
   for (std::size_t i = 0; i < units.size(); ++i) units[i] = battle.ranked[i].second;
 }
 
-}  // namespace
-
-Candidates find_candidates(Battle& battle, const Selector& first, const Context& context, Breadth breadth) {
+[[gnu::noinline]] Candidates search_pools(Battle& battle, const Selector& first, const Context& context,
+                                          Breadth breadth) {
   for (const Selector* selector = &first;; selector = &selector->otherwise.front()) {
     if (selector->kind == Selector::Kind::kUnit) return {selector, battle.stack.pick(context[selector->who])};
     if (selector->kind == Selector::Kind::kOwner) return {selector, battle.stack.pick(battle.owner_of(context.self()))};
@@ -118,7 +119,19 @@ Candidates find_candidates(Battle& battle, const Selector& first, const Context&
   }
 }
 
-Slice narrow(Battle& battle, const Candidates& candidates, const Context& context) {
+}  // namespace
+
+Candidates find_candidates(Battle& battle, const Selector& first, const Context& context, Breadth breadth) {
+  // The usual case: the first living enemy.
+  const std::vector<UnitId>& enemies = battle.side(opposite(battle.units[context.self()].side)).active;
+  if (first.is_first_enemy && breadth == Breadth::kEnough && !enemies.empty()) {
+    battle.spend_work();
+    return {&first, battle.stack.pick(enemies.front())};
+  }
+  return search_pools(battle, first, context, breadth);
+}
+
+Slice choose_among(Battle& battle, const Candidates& candidates, const Context& context) {
   const Selector& selector = *candidates.selector;
   const std::span units = std::span{battle.stack.picks}.subspan(candidates.units.begin);
   const std::size_t count = std::min<std::size_t>(selector.count.value, units.size());

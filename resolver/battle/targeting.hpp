@@ -13,9 +13,8 @@ inline bool is_in_pool(const Battle& battle, UnitId viewer, Pool pool, UnitId ot
          (pool == Pool::kEnemies ? !same_side : same_side && (pool == Pool::kTeam || other != viewer));
 }
 
-/// How many of a pool's units are alive on the field.
-inline std::int64_t count_active(const Battle& battle, UnitId viewer, Pool pool) {
-  const Unit& unit = battle.units[viewer];
+/// How many of a pool's units, as `unit` sees it, are alive on the field.
+inline std::int64_t count_active(const Battle& battle, const Unit& unit, Pool pool) {
   const std::int64_t enemies = std::ssize(battle.side(opposite(unit.side)).active);
   if (pool == Pool::kEnemies) return enemies;
   const std::int64_t team = std::ssize(battle.side(unit.side).active);
@@ -37,7 +36,12 @@ Candidates find_candidates(Battle& battle, const Selector& first, const Context&
                            Breadth breadth = Breadth::kEnough);
 
 /// Keeps those of the candidates, which are the last picks, that their selector chooses.
-Slice narrow(Battle& battle, const Candidates& candidates, const Context& context);
+Slice choose_among(Battle& battle, const Candidates& candidates, const Context& context);
+inline Slice narrow(Battle& battle, const Candidates& candidates, const Context& context) {
+  const bool keeps_all = candidates.units.size() == 1 && candidates.units.end == battle.stack.picks.size() &&
+                         !candidates.selector->ranks();
+  return keeps_all ? candidates.units : choose_among(battle, candidates, context);
+}
 
 /// Keeps those of the candidates, which are the last picks, that are named, in that order and up to the selector's
 /// count. If none is, it leaves them all and gives an empty slice.

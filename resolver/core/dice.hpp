@@ -52,7 +52,7 @@ class Dice {
 
   /// From 0 to `count` - 1. Draws one word, or none when there is no choice.
   std::int64_t below(std::int64_t count) {
-    return count <= 1 ? 0 : static_cast<std::int64_t>((Int128{next()} * count) >> 64U);
+    return count <= 1 ? 0 : static_cast<std::int64_t>((Int128{next()} * static_cast<std::uint64_t>(count)) >> 64U);
   }
 
   bool chance(Fixed probability) {
@@ -67,14 +67,15 @@ class Dice {
 
 /// One of `count` places, each with a chance in proportion to its weight. Nothing when no weight is above 0.
 std::optional<std::size_t> draw_by_weight(Dice& dice, std::size_t count, const auto& weight_at) {
-  Fixed total;
+  std::uint64_t total = 0;
   std::size_t weighty = 0;
   for (std::size_t i = 0; i < count; ++i) {
-    if (weight_at(i) <= kZero) continue;
-    total += weight_at(i);
+    const std::int64_t weight = weight_at(i).micros;
+    if (weight <= 0) continue;
+    total = std::min<std::uint64_t>(total + weight, Fixed::kMaxMicros);
     ++weighty;
   }
-  std::int64_t roll = weighty > 1 ? dice.below(total.micros) : 0;
+  std::int64_t roll = weighty > 1 ? dice.below(static_cast<std::int64_t>(total)) : 0;
   for (std::size_t i = 0; i < count; ++i) {
     roll -= std::max(weight_at(i), kZero).micros;
     if (roll < 0) return i;

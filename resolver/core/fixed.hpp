@@ -114,10 +114,10 @@ constexpr Fixed operator/(Fixed a, Fixed b) { return Arithmetic{}.divide(a, b); 
 constexpr Fixed& operator+=(Fixed& a, Fixed b) { return a = a + b; }
 constexpr Fixed& operator-=(Fixed& a, Fixed b) { return a = a - b; }
 
-constexpr Fixed floor(Fixed a) {
-  const std::int64_t fraction = a.micros % Fixed::kScale;
-  return {a.micros - fraction - (fraction < 0 ? Fixed::kScale : 0)};
+constexpr std::int64_t whole_floor(Fixed a) {
+  return (a.micros - (a.micros < 0 ? Fixed::kScale - 1 : 0)) / Fixed::kScale;
 }
+constexpr Fixed floor(Fixed a) { return Fixed::from_whole(whole_floor(a)); }
 constexpr Fixed ceil(Fixed a) { return -floor(-a); }
 constexpr Fixed abs(Fixed a) { return a < kZero ? -a : a; }
 

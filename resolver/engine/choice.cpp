@@ -24,21 +24,25 @@ std::optional<Usability> first_usable(Battle& battle, UnitId id, Seq cause, Occa
   return std::nullopt;
 }
 
+[[gnu::noinline]] Fixed evaluate_for_skill(Battle& battle, const Formula& formula, UnitId id, const KnownSkill& known) {
+  return run_formula(battle, formula, skill_context(Context::of(id), *known.skill, known.rank));
+}
+
 /// Null when no usable skill has any weight.
 const KnownSkill* draw_skill(Battle& battle, UnitId id) {
-  const std::vector<KnownSkill>& skills = battle.units[id].skills;
-  battle.amounts.clear();
-  for (const KnownSkill& known : skills) {
-    Fixed weight;
-    if (suits(known, Occasion::kAct) && is_usable(battle, id, known)) {
-      const Formula& formula = known.skill->weight;
-      weight = formula.is_constant() ? formula.constant : run_formula(battle, formula, skill_context(Context::of(id), *known.skill, known.rank));
-    }
-    battle.amounts.push_back(weight);
+  const Unit& unit = battle.units[id];
+  const std::size_t count = unit.skills.size();
+  if (battle.weights.size() < count) battle.weights.resize(count);
+  Fixed* const weights = battle.weights.data();
+  Fixed* weight = weights;
+  for (const KnownSkill& known : unit.skills) {
+    const Formula& formula = known.skill->weight;
+    const bool counts = suits(known, Occasion::kAct) && is_usable(battle, id, unit, known);
+    *weight++ =
+        !counts ? kZero : (formula.is_constant() ? formula.constant : evaluate_for_skill(battle, formula, id, known));
   }
-  const auto drawn =
-      draw_by_weight(battle.dice, skills.size(), [&](std::size_t place) { return battle.amounts[place]; });
-  return drawn ? &skills[*drawn] : nullptr;
+  const auto drawn = draw_by_weight(battle.dice, count, [&](std::size_t place) { return weights[place]; });
+  return drawn ? &unit.skills[*drawn] : nullptr;
 }
 
 const Skill* choose(Battle& battle, UnitId id) {
@@ -47,7 +51,7 @@ const Skill* choose(Battle& battle, UnitId id) {
     return drawn != nullptr ? drawn->skill : nullptr;
   }
   for (const KnownSkill& known : battle.units[id].skills) {
-    if (suits(known, Occasion::kAct) && is_usable(battle, id, known)) return known.skill;
+    if (suits(known, Occasion::kAct) && is_usable(battle, id, battle.units[id], known)) return known.skill;
   }
   return nullptr;
 }
@@ -153,8 +157,7 @@ Fixed declared_priority(Battle& battle, UnitId id) {
   const Skill* skill = battle.queue.paces[id].declared;
   if (skill == nullptr) return kZero;
   if (skill->priority.is_constant()) return skill->priority.constant;
-  return evaluate(battle, skill->priority,
-                  skill_context(Context::of(id), *skill, find_skill(battle.units[id], skill->id)->rank));
+  return evaluate_for_skill(battle, skill->priority, id, *find_skill(battle.units[id], skill->id));
 }
 
 UnitId next_to_cut_in(Battle& battle) {

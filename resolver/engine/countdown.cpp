@@ -28,6 +28,7 @@ void count_down_skill(Battle& battle, UnitId id, KnownSkill& known, Seq turn_sta
 void count_down_turn(Battle& battle, UnitId id, Seq turn_start) {
   Unit& unit = battle.units[id];
   for (KnownSkill& known : unit.skills) count_down_skill(battle, id, known, turn_start);
+  if (!battle.counts_turns) return;
   const Context context{.cause = turn_start};
   remove_buffs(battle, context, id, word("expired"),
                [&](Instance& held) { return held.set_in_act != unit.acts && runs_out(held.left.turns); });

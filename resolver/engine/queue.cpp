@@ -18,21 +18,21 @@ namespace {
 
 using Step = Queue::Step;
 
-Step go_to_next_turn(Battle& battle) {
+[[gnu::always_inline]] inline Step go_to_next_turn(Battle& battle) {
   if (battle.rules->has_cut_ins && cut_in(battle)) return Step::kNextTurn;
   return start_turn(battle) ? Step::kAct : Step::kFlight;
 }
 
-Step end_round(Battle& battle) {
+[[gnu::always_inline]] inline Step end_round(Battle& battle) {
   if (fly_projectiles(battle)) return Step::kFlight;
   // What has heard them fly comes before the round's end.
-  if (!battle.stack.idle()) return Step::kFlight;
+  if (!battle.stack.idle) return Step::kFlight;
   begin_event(battle, EventType::kRoundEnd, battle.queue.round_start);
   publish(battle);
   return Step::kRoundCountdown;
 }
 
-Step go_on_with_turn(Battle& battle) {
+[[gnu::always_inline]] inline Step go_on_with_turn(Battle& battle) {
   Queue& queue = battle.queue;
   Unit& actor = battle.units[queue.actor];
   if (!actor.active()) return Step::kNextTurn;
@@ -52,7 +52,7 @@ Step go_on_with_turn(Battle& battle) {
 }
 
 /// Gives the step after it.
-Step take_step(Battle& battle) {
+[[gnu::always_inline]] inline Step take_step(Battle& battle) {
   if (battle.field.wave_due) {
     start_wave(battle);
     return battle.queue.next;
@@ -80,7 +80,7 @@ Step take_step(Battle& battle) {
 
 /// Says whether anyone died, returned, came or went.
 bool run_reactions(Battle& battle) {
-  if (battle.stack.idle() && !battle.roster_changed) return false;
+  if (battle.stack.idle && !battle.roster_changed) return false;
   run_stack(battle);
   const bool roster_changed = battle.roster_changed;
   while (battle.roster_changed) {
@@ -93,12 +93,19 @@ bool run_reactions(Battle& battle) {
   return roster_changed;
 }
 
-void finish_step(Battle& battle) {
+[[gnu::noinline]] void finish_step(Battle& battle) {
   const bool roster_changed = run_reactions(battle);
   if (battle.field.encounter != nullptr && !battle.over()) check_objectives(battle);
   if (!roster_changed || battle.over()) return;
   battle.may_have_gaps = battle.has_bench;
   check_for_defeat(battle);
+}
+
+void run_unattended(Battle& battle) {
+  while (!battle.over()) {
+    battle.queue.next = take_step(battle);
+    if (!battle.stack.idle || battle.roster_changed || battle.field.encounter != nullptr) finish_step(battle);
+  }
 }
 
 void until_work_limit(Battle& battle, const auto& work) {
@@ -125,6 +132,7 @@ Battle new_battle(const Setup& setup, const Dice& dice) {
 void run(Battle& battle) {
   until_work_limit(battle, [&] {
     Questions& questions = battle.questions;
+    if (!questions.any_commanded() && questions.open.empty()) return run_unattended(battle);
     while (!battle.over()) {
       if (questions.any_commanded()) {
         if (questions.open.empty()) pose_questions(battle);

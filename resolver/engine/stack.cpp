@@ -16,7 +16,7 @@ void end_step(Battle& battle, std::size_t immediate_floor, std::size_t deferred_
 
 void end_frame(Battle& battle) {
   const Frame& frame = battle.stack.frames.back();
-  battle.stack.picks.resize(frame.picks_floor);
+  cut_back(battle.stack.picks, frame.picks_floor);
   if (frame.is_step) end_step(battle, frame.immediate_floor, frame.deferred_floor);
   battle.stack.frames.pop_back();
 }
@@ -27,7 +27,7 @@ void cut_chain(Battle& battle, const Reaction& reaction, const Context& context)
   publish(battle);
 }
 
-void start_reaction(Battle& battle) {
+[[gnu::noinline]] void start_reaction(Battle& battle) {
   Stack& stack = battle.stack;
   const Reaction reaction = stack.waiting.back();
   stack.waiting.pop_back();
@@ -70,7 +70,7 @@ std::int32_t count_hits(Battle& battle, const Action& action, const Context& con
 }
 
 void begin_action(Battle& battle, Frame& frame) {
-  const Action& action = *(*frame.actions)[frame.next_action++];
+  const Action& action = **frame.next++;
   Context& context = frame.context;
   context.source = context[action.by];
   context.tags = frame.tags;
@@ -83,7 +83,7 @@ void begin_action(Battle& battle, Frame& frame) {
 
 void begin_hit(Battle& battle, Frame& frame, const Action& action) {
   --frame.hits_left;
-  battle.stack.picks.resize(frame.picks_floor);
+  cut_back(battle.stack.picks, frame.picks_floor);
   const bool by_default = action.to.kind == Selector::Kind::kDefault;
   if (action.reach == Action::Reach::kOnce || (by_default && frame.self_by_default)) {
     frame.remaining = battle.stack.pick(frame.context.self());
@@ -115,21 +115,21 @@ void apply_to_next(Battle& battle, Frame& frame, const Action& action) {
 /// Works on the top frame until it ends, or something goes on top of it.
 void advance(Battle& battle) {
   Stack& stack = battle.stack;
-  const std::size_t height = stack.frames.size();
   Frame& frame = stack.frames.back();
   if (std::exchange(frame.interrupted, false) && has_lost_caster(battle, frame)) return abandon_skill(battle);
+  const std::size_t height = stack.frames.size();
   do {
     if (stack.immediate.size() > frame.immediate_floor) return interrupt(battle, frame);
     while (frame.remaining.empty()) {
       if (frame.hits_left > 0) {
-        begin_hit(battle, frame, *(*frame.actions)[frame.next_action - 1]);
-      } else if (frame.next_action < frame.actions->size()) {
+        begin_hit(battle, frame, frame.action());
+      } else if (frame.next != frame.end) {
         begin_action(battle, frame);
       } else {
         return end_frame(battle);
       }
     }
-    apply_to_next(battle, frame, *(*frame.actions)[frame.next_action - 1]);
+    apply_to_next(battle, frame, frame.action());
   } while (stack.frames.size() == height);
 }
 
@@ -142,7 +142,7 @@ void run_stack(Battle& battle) {
       start_reaction(battle);
     } else if (!stack.frames.empty()) {
       advance(battle);
-    } else if (!stack.idle()) {
+    } else if (!stack.immediate.empty() || !stack.deferred.empty()) {
       end_step(battle, 0, 0);
     } else {
       break;
@@ -150,6 +150,7 @@ void run_stack(Battle& battle) {
   }
   stack.picks.clear();
   stack.lets.clear();
+  stack.idle = true;
 }
 
 }  // namespace riposte

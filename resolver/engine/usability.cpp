@@ -23,7 +23,8 @@ Symbol hindrance_of(Battle& battle, const KnownSkill& known, const Context& cont
 
 Usability examine(Battle& battle, UnitId id, const KnownSkill& known, Seq cause, Breadth breadth) {
   battle.spend_work();
-  Usability usability{.context = skill_context(Context::of(id, cause), *known.skill, known.rank)};
+  Usability usability{.context = {.source = id, .skill = known.skill, .rank = known.rank, .cause = cause}};
+  usability.context[Who::kSelf] = id;
   usability.hindrance = hindrance_of(battle, known, usability.context);
   if (!usability) return usability;
   usability.candidates = find_candidates(battle, known.skill->target, usability.context, breadth);
@@ -31,22 +32,10 @@ Usability examine(Battle& battle, UnitId id, const KnownSkill& known, Seq cause,
   return usability;
 }
 
-bool is_usable(Battle& battle, UnitId id, const KnownSkill& known) {
-  const Skill& skill = *known.skill;
-  if (!skill.unconditional) {
-    const bool usable = static_cast<bool>(examine(battle, id, known, 0));
-    battle.stack.picks.clear();
-    return usable;
-  }
-  const Unit& unit = battle.units[id];
-  const bool is_ready = !overlap(unit.states, skill.forbidden_by) && known.cooldown <= 0 && known.charges != 0;
-  if (!is_ready || skill.target.kind == Selector::Kind::kUnit) {
-    battle.spend_work();
-    return is_ready;
-  }
-  const std::int64_t candidates = count_active(battle, id, skill.target.pool);
-  battle.spend_work(1 + (skill.target.ranks() ? candidates : std::min<std::int64_t>(candidates, skill.target.count.value)));
-  return candidates > 0;
+bool passes_examination(Battle& battle, UnitId id, const KnownSkill& known) {
+  const bool usable = static_cast<bool>(examine(battle, id, known, 0));
+  battle.stack.picks.clear();
+  return usable;
 }
 
 }  // namespace riposte

@@ -57,7 +57,8 @@ Expression binary(Op op, Expression left, const Expression& right) {
     const Fixed value = apply_binary(op, left.constant(), right.constant(), math);
     if (math.troubles() == 0) return constant(value);
   }
-  if (left.is_constant() && !right.is_constant() && (op == Op::kAdd || op == Op::kMultiply)) return binary(op, right, left);
+  if (left.is_constant() && !right.is_constant() && (op == Op::kAdd || op == Op::kMultiply))
+    return binary(op, right, left);
   if (right.is_constant()) {
     left.code.push_back({.op = with_constant(op), .constant = right.constant()});
   } else {

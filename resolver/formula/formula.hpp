@@ -70,8 +70,8 @@ enum class Op : std::uint8_t {
   // Only in tuned code. `ByWhole` holds a count, not millionths, and `kRoll` its least result and how many there are.
   kMultiplyByWhole, kDivideByWhole, kMultiplyAndFloor, kDivideByWholeAndFloor, kRoll,
   kJumpUnlessEqual, kJumpUnlessLess, kJumpUnlessGreater,
-  // Only among a damage type's stages: log the troubles so far; and also pop the draft's new amount.
-  kWarn, kEndStage,
+  // Only among a damage type's stages. `kWarn` logs the troubles so far; `kEndStage` also pops the new amount.
+  kWarn, kEndStage, kAmountSoFar, kPassedStage, kJumpUnlessPassed,
 };
 // clang-format on
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <optional>
+#include <limits>
 
 #include "resolver/formula/formula.hpp"
 
@@ -11,55 +11,60 @@ namespace {
 
 using Row = TableRows::Row;
 
+/// Out of any number's range. It stays in a register, which a `std::optional` does not.
+constexpr Fixed kMissing{std::numeric_limits<std::int64_t>::min()};
+
+Fixed or_fallback(const Table& table, Fixed found) { return found != kMissing ? found : table.fallback; }
+
 std::size_t first_slot(const Table& table, std::span<const Row> rows, Fixed key) {
-  return ((std::bit_cast<std::uintptr_t>(rows.data()) << 16U) + key.micros) * 0x9e3779b97f4a7c15U >> std::countl_zero(table.slot_mask | 1U);
+  return ((std::bit_cast<std::uintptr_t>(rows.data()) << 16U) + key.micros) * 0x9e3779b97f4a7c15U >> table.slot_shift;
 }
 
-template <std::size_t level>
+template <std::size_t level, bool interpolates>
 class Lookup {
  public:
   Lookup(const Table& table, std::span<const TableKey> keys) : table_(table), keys_(keys) {}
 
-  std::optional<Fixed> find(std::span<const Row> rows) const {
+  Fixed find(std::span<const Row> rows) const {
     const TableKey& key = keys_[level];
     if (key.tags != nullptr) return product(rows, *key.tags);
-    if (table_.content.numeric[level] && table_.between != Table::Between::kDefault)
-      return between(rows, key.value);
+    if (interpolates && table_.content.numeric[level]) return between(rows, key.value);
     return exactly(rows, key.value);
   }
 
  private:
-  std::optional<Fixed> value_of(const Row& row) const {
+  Fixed value_of(const Row& row) const {
     if constexpr (level == 0) {
- if (keys_.size() > 1) return Lookup<1>{table_, keys_}.find(row.columns);
- }
- return row.value;
+      if (keys_.size() > 1) return Lookup<1, interpolates>{table_, keys_}.find(row.columns);
+    }
+    return row.value;
   }
 
-  std::optional<Fixed> exactly(std::span<const Row> rows, Fixed key) const {
+  Fixed exactly(std::span<const Row> rows, Fixed key) const {
     for (std::size_t slot = first_slot(table_, rows, key); table_.slots[slot].row != nullptr; ++slot) {
       const Table::Slot& found = table_.slots[slot];
       if (found.key == key && found.level == rows.data()) return value_of(*found.row);
     }
-    return std::nullopt;
+    return kMissing;
   }
 
-  std::optional<Fixed> product(std::span<const Row> rows, std::span<const Symbol> tags) const {
-    std::optional<Fixed> total;
+  Fixed product(std::span<const Row> rows, std::span<const Symbol> tags) const {
+    Fixed total = kMissing;
     for (const Symbol tag : tags) {
-      if (const auto factor = exactly(rows, as_operand(tag))) total = total ? *total * *factor : *factor;
+      const Fixed factor = exactly(rows, as_operand(tag));
+      if (factor != kMissing) total = total != kMissing ? total * factor : factor;
     }
     return total;
   }
 
-  [[gnu::noinline]] std::optional<Fixed> between(std::span<const Row> rows, Fixed key) const {
+  Fixed between(std::span<const Row> rows, Fixed key) const {
     const bool linear = table_.between == Table::Between::kLinear;
     const auto above = std::ranges::upper_bound(rows, key, {}, &Row::key);
-    if (above == rows.begin()) return linear && !rows.empty() ? value_of(*above) : std::nullopt;
+    if (above == rows.begin()) return linear && !rows.empty() ? value_of(*above) : kMissing;
     const Row& below = above[-1];
     if (!linear || above == rows.end()) return value_of(below);
-    const Fixed low = value_of(below).value_or(table_.fallback);
-    const Fixed high = value_of(*above).value_or(table_.fallback);
+    const Fixed low = or_fallback(table_, value_of(below));
+    const Fixed high = or_fallback(table_, value_of(*above));
     const Int128 rise = Int128{high.micros} - low.micros;
     const Int128 run = Int128{above->key.micros} - below.key.micros;
     // The product of two spans of the whole range would not fit even 128 bits.
@@ -71,14 +76,19 @@ class Lookup {
   std::span<const TableKey> keys_;
 };
 
+[[gnu::noinline]] Fixed interpolated(const Table& table, std::span<const TableKey> keys) {
+  return or_fallback(table, Lookup<0, true>{table, keys}.find(table.content.rows));
+}
+
 }  // namespace
 
 void Table::index_rows() {
   std::size_t count = content.rows.size();
   for (const Row& row : content.rows) count += row.columns.size();
-  slot_mask = std::bit_ceil(2 * count + 1) - 1;
-  // With room past the mask, a search ends at an empty slot and never has to wrap.
-  slots.resize(slot_mask + count + 2);
+  const std::size_t starts = std::bit_ceil(4 * count + 2);
+  slot_shift = 64 - std::countr_zero(starts);
+  // With room past the last start, a search ends at an empty slot and never has to wrap.
+  slots.resize(starts + count);
   const auto add = [&](std::span<const Row> rows) {
     for (const Row& row : rows) {
       std::size_t slot = first_slot(*this, rows, row.key);
@@ -91,7 +101,8 @@ void Table::index_rows() {
 }
 
 [[gnu::flatten]] Fixed Table::look_up(std::span<const TableKey> keys) const {
-  return Lookup<0>{*this, keys}.find(content.rows).value_or(fallback);
+  if (between != Between::kDefault) return interpolated(*this, keys);
+  return or_fallback(*this, Lookup<0, false>{*this, keys}.find(content.rows));
 }
 
 }  // namespace riposte

@@ -45,7 +45,7 @@ struct Table {
     const TableRows::Row* row = nullptr;
   };
   std::vector<Slot> slots;
-  std::size_t slot_mask = 0;
+  unsigned slot_shift = 0;
 
   /// Call once `content` is whole.
   void index_rows();

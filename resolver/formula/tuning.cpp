@@ -3,6 +3,8 @@
 #include <limits>
 #include <optional>
 
+#include "resolver/log/event.hpp"
+
 namespace riposte {
 namespace {
 
@@ -26,6 +28,7 @@ std::optional<Instruction> fused(const Instruction& first, const Instruction& se
   const auto as = [&](Op op) { return Instruction{.op = op, .constant = first.constant}; };
   if (second.op == Op::kJumpUnless) {
     if (first.op == Op::kEqualWithConstant) return as(Op::kJumpUnlessEqual);
+    if (first.op == Op::kPassedStage) return as(Op::kJumpUnlessPassed);
     if (first.op == Op::kLessWithConstant) return as(Op::kJumpUnlessLess);
     if (first.op == Op::kGreaterWithConstant) return as(Op::kJumpUnlessGreater);
   }
@@ -49,7 +52,11 @@ bool may_warn(const Instruction& instruction) {
 
 void append_formula(std::vector<Instruction>& code, const Formula& formula) {
   if (formula.is_constant()) return code.push_back({.op = Op::kConstant, .constant = formula.constant});
-  code.insert(code.end(), formula.code.begin(), formula.code.end() - 1);
+  for (Instruction one : std::span{formula.code}.first(formula.code.size() - 1)) {
+    if (one.op == Op::kEventNumber && one.index == Event::kAmount) one.op = Op::kAmountSoFar;
+    if (one.op == Op::kEventStage) one = {.op = Op::kPassedStage, .constant = {one.index}};
+    code.push_back(one);
+  }
 }
 
 }  // namespace

@@ -57,11 +57,15 @@ void join_stages(DamageType& type) {
   type.passage.tuned = tuned(code);
 }
 
-bool is_unconditional(const Skill& skill) {
+void index_usability(const Ruleset& rules, Skill& skill) {
   const Selector& target = skill.target;
-  const bool is_whole_pool = target.kind == Selector::Kind::kPool && target.takes_all_active() && target.otherwise.empty();
-  return skill.cost.empty() && skill.condition.is_constant() && skill.condition.constant &&
-         (is_whole_pool || target.kind == Selector::Kind::kUnit);
+  const bool is_whole_pool =
+      target.kind == Selector::Kind::kPool && target.takes_all_active() && target.otherwise.empty();
+  skill.unconditional = skill.cost.empty() && skill.condition.is_constant() && skill.condition.constant &&
+                        rules.steering.any == States::kNone && (is_whole_pool || target.kind == Selector::Kind::kUnit);
+  skill.target.is_first_enemy = is_whole_pool && target.pool == Pool::kEnemies && !target.ranks() &&
+                                target.count.value == 1 && rules.steering.any == States::kNone;
+  if (is_whole_pool) skill.looks_at = target.ranks() ? Count::kAll : target.count.value;
 }
 
 }  // namespace
@@ -86,7 +90,7 @@ void link(Ruleset& rules, const RulesetFaults& faults) {
   const auto gives_xp = [](const UnitSpec& spec) { return spec.xp_reward != nullptr; };
   rules.has_rewards = rules.battle.level_curve || !rules.loot.empty() || std::ranges::any_of(rules.templates, gives_xp);
   index_states(rules);
-  for (Skill& skill : rules.skills) skill.unconditional = rules.steering.any == States::kNone && is_unconditional(skill);
+  for (Skill& skill : rules.skills) index_usability(rules, skill);
   link_quantities(rules, faults);
   link_casts(rules, faults);
 }

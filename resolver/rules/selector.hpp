@@ -37,6 +37,8 @@ struct Selector {
   Count count;
   /// None, or the selector to use when this one finds nobody.
   std::vector<Selector> otherwise;
+  /// It is a skill's default target, and no state steers it.
+  bool is_first_enemy = false;
 
   /// This or an `else` holds such units.
   bool looks(Among where_to) const {

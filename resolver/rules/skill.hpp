@@ -51,6 +51,8 @@ struct Skill : Definition {
   bool reaches_dead = false;
   /// No formula, cost or steering state has a say in whether it is usable.
   bool unconditional = false;
+  /// For such a skill, how many of its pool a search for targets looks at. 0 when it names its target.
+  std::int32_t looks_at = 0;
 
   void describe(auto& field) {
     Scope scope = field.scope();

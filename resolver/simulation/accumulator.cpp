@@ -81,7 +81,7 @@ inline void Accumulator::read(const Battle& battle, const Event& event) {
   }
 }
 
-Outcome Accumulator::add(const Battle& battle, std::int64_t run) {
+[[gnu::flatten]] Outcome Accumulator::add(const Battle& battle, std::int64_t run) {
   places_.assign(battle.units.size(), kNowhere);
   for (const Event& event : battle.events) read(battle, event);
   for (Held& held : instances_) release(held);

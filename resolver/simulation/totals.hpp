@@ -68,9 +68,14 @@ class Columns {
 };
 
 template <class Item>
+[[gnu::noinline]] void grow_to(std::vector<Item>& items, std::size_t size) {
+  items.resize(size);
+}
+
+template <class Item>
 Item& at_or_new(std::vector<Item>& items, std::size_t index) {
   if (index >= items.size()) [[unlikely]] {
-    items.resize(index + 1);
+    grow_to(items, index + 1);
   }
   return items[index];
 }
