@@ -10,4 +10,6 @@ export default [
     languageOptions: { ecmaVersion: 2023, globals: globals.nodeBuiltin },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
+  // A browser test also has functions that run in the page.
+  { files: ["console/**", "tests/console/**"], languageOptions: { globals: globals.browser } },
 ];

@@ -17,6 +17,12 @@ pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 
 # Files built into the binary. See base/embedded.hpp.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS
+     ${PROJECT_SOURCE_DIR}/console/*.css
+     ${PROJECT_SOURCE_DIR}/console/*.html
+     ${PROJECT_SOURCE_DIR}/console/*.js
+     ${PROJECT_SOURCE_DIR}/console/*.svg
+     ${PROJECT_SOURCE_DIR}/examples/battle.json
+     ${PROJECT_SOURCE_DIR}/examples/rules.json
      ${PROJECT_SOURCE_DIR}/migrations/*.sql
      ${PROJECT_SOURCE_DIR}/schema/*.json)
 add_custom_command(

@@ -11,12 +11,13 @@ files=("$@")
 for file; do [[ -f $file ]] || fail "no such file: $file"; done
 (($# > 0)) || mapfile -d '' files < <(git ls-files -z --cached --others --exclude-standard)
 
-cpp=() shell=() javascript=() python=()
+cpp=() shell=() javascript=() console=() python=()
 for file in "${files[@]}"; do
   [[ -f $file ]] || continue
   case $file in
     *.cpp | *.hpp | *.c | *.h) cpp+=("$file") ;;
     *.sh | dev | .ci/run | packaging/debian/p*) shell+=("$file") ;;
+    console/*.js) javascript+=("$file") console+=("$file") ;;
     *.js | *.mjs | *.ts) javascript+=("$file") ;;
     *.py) python+=("$file") ;;
   esac
@@ -25,6 +26,7 @@ done
 clang_format() { clang-format-16 --dry-run --Werror "$@"; }
 shell_check() { shellcheck --external-sources "$@"; }
 eslint() { node_modules/.bin/eslint --max-warnings 0 "$@"; }
+type_script() { node_modules/.bin/tsc --project console; }
 mypy_strict() { mypy --strict --cache-dir build/mypy "$@"; }
 ruff_check() { need_ruff && ruff check "$@" && ruff format --diff "$@"; }
 
@@ -44,6 +46,7 @@ run() {
 run clang_format "${cpp[@]}"
 run shell_check "${shell[@]}"
 run eslint "${javascript[@]}"
+run type_script "${console[@]}"
 run ruff_check "${python[@]}"
 run mypy_strict "${python[@]}"
 run clang_tidy "${cpp[@]}"

@@ -10,6 +10,7 @@ namespace riposte {
 void add_arena_routes(Router& router);
 void add_attack_routes(Router& router);
 void add_battle_routes(Router& router);
+void add_console_routes(Router& router);
 void add_erasure_routes(Router& router);
 void add_impact_routes(Router& router);
 void add_import_routes(Router& router);
@@ -22,9 +23,9 @@ void add_simulation_routes(Router& router);
 void add_webhook_routes(Router& router);
 
 inline constexpr std::array kRouteAreas{
-    add_arena_routes,   add_attack_routes,     add_battle_routes,  add_erasure_routes, add_impact_routes,
-    add_import_routes,  add_log_routes,        add_player_routes,  add_ruleset_routes, add_search_routes,
-    add_service_routes, add_simulation_routes, add_webhook_routes,
+    add_arena_routes,  add_attack_routes,  add_battle_routes,     add_console_routes, add_erasure_routes,
+    add_impact_routes, add_import_routes,  add_log_routes,        add_player_routes,  add_ruleset_routes,
+    add_search_routes, add_service_routes, add_simulation_routes, add_webhook_routes,
 };
 
 }  // namespace riposte

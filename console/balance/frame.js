@@ -1,0 +1,50 @@
+// What the views of Balance share.
+import { filterForm, filtersIn } from "../battles/filters.js";
+import { api } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { number } from "../lib/format.js";
+import { go, link } from "../lib/links.js";
+import { empty } from "../lib/states.js";
+import { card, field, pageHead, select, tabs } from "../lib/widgets.js";
+/** @import {Child} from "../lib/dom.js" */
+/** @import {Stats, Visit} from "../lib/types.js" */
+
+/**
+ * @param {number} current
+ * @param {URLSearchParams} query Its filters go along to the other views.
+ */
+export const balanceHead = (current, query) => [
+  pageHead("Balance", { about: "What wins in the stored battles, and what a patch would change." }),
+  tabs([
+    ["Win rates", link(["balance"], filtersIn(query))],
+    ["Matchups", link(["balance", "matchups"], filtersIn(query))],
+    ["Patch impact", link(["balance", "impacts"], filtersIn(query))],
+  ], current),
+];
+
+/**
+ * @param {string[]} address
+ * @param {URLSearchParams} query
+ * @param {Child} [before]
+ */
+export const statsForm = (address, query, before) =>
+  filterForm(query, {
+    before: [before, field("Side", select([["", "Both"], ["party", "Party only"], ["enemy", "Enemy only"]], query.get("side") ?? "", { name: "side" }))].flat(),
+    submit: h("button", "primary", "Show"),
+    onSubmit: (values) => go(link(address, values)),
+  });
+
+/**
+ * @param {Visit} visit
+ * @param {string} groupBy
+ * @param {number} limit
+ * @returns {Promise<Stats<any>>}
+ */
+export const statsOf = ({ query, signal }, groupBy, limit) =>
+  api.get("v1/stats", { query: new URLSearchParams([...filtersIn(query), ["group_by", groupBy], ["side", query.get("side") ?? ""], ["limit", `${limit}`]]), signal });
+
+export const noBattles = () =>
+  card(null, empty("No finished battles match", "Figures come from stored battles. Widen the filters, or run some.", h("a", { class: "button", href: "#/battles" }, "See the battles")));
+
+/** @param {Stats<unknown>} stats */
+export const truncation = ({ truncated, battles }) => truncated && h("p", "notice warn", `Only the newest ${number(battles)} battles are counted. Narrow the filters to see others.`);

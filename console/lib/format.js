@@ -1,0 +1,54 @@
+/** @import {Interval, RulesetRef} from "./types.js" */
+
+const exact = new Intl.NumberFormat("en", { maximumFractionDigits: 6 });
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/**
+ * @param {number | null} value
+ * @param {number} [places]
+ */
+export const number = (value, places = 6) => (value === null ? "–" : exact.format(Number(value.toFixed(places)) || 0));
+
+/**
+ * @param {number} value
+ * @param {number} [places]
+ */
+export function signed(value, places) {
+  const size = number(Math.abs(value), places);
+  return size === "0" ? size : `${value < 0 ? "−" : "+"}${size}`;
+}
+
+/** @param {number | null} share */
+export const percent = (share) => (share === null ? "–" : `${(share * 100).toFixed(1)}%`);
+
+/**
+ * @param {number} amount
+ * @param {string} noun
+ */
+export const count = (amount, noun) => `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+
+/** @param {string} time */
+export const when = (time) => moment.format(new Date(time));
+
+/** @param {string} word One of the API's own, such as `round_limit`. */
+export const words = (word) => word.replaceAll("_", " ");
+
+/** @param {string} word */
+export const heading = (word) => words(word).replace(/^./, (first) => first.toUpperCase());
+
+/** @param {RulesetRef} ruleset */
+export const rulesetName = ({ name, version, hash }) =>
+  name === null ? `inline ${hash.slice(0, 7)}` : `${name}@${version}`;
+
+/** @param {(string | null)[]} team Its templates. */
+export function teamName(team) {
+  const counts = new Map();
+  for (const template of team) counts.set(template, (counts.get(template) ?? 0) + 1);
+  return [...counts].map(([template, n]) => `${template ?? "custom unit"}${n > 1 ? ` ×${n}` : ""}`).join(", ");
+}
+
+/** @param {Interval} difference Of two win rates. */
+export function verdictOf({ low, high }) {
+  if (low > 0) return "▲ Stronger";
+  return high < 0 ? "▼ Weaker" : "No change shown";
+}

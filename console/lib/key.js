@@ -1,0 +1,56 @@
+// The API key. It lasts as long as the tab, and is sent only in a header.
+import { h } from "./dom.js";
+
+const ITEM = "riposte.key";
+
+export const savedKey = () => sessionStorage.getItem(ITEM);
+
+export const forgetButton = h("button", { class: "quiet", hidden: !savedKey(), onclick: forgetKey }, "Forget key");
+
+function forgetKey() {
+  sessionStorage.removeItem(ITEM);
+  // Nothing that the key fetched stays on the screen.
+  location.reload();
+}
+
+/** @type {Promise<boolean> | null} */
+let asking = null;
+
+/**
+ * Says whether one was given. Calls that are refused together share one dialog.
+ * @param {boolean} wasRefused
+ */
+export function askForKey(wasRefused) {
+  return (asking ??= new Promise((resolve) => {
+    const input = h("input", {
+      type: "password",
+      required: true,
+      autocomplete: "off",
+      pattern: "\\s*[!-~]+\\s*",
+      title: "A key has only plain letters, digits and signs, and no spaces.",
+    });
+    /** @param {Event} event */
+    const onsubmit = (event) => {
+      event.preventDefault();
+      sessionStorage.setItem(ITEM, input.value.trim());
+      forgetButton.hidden = false;
+      dialog.close("given");
+    };
+    const onclose = () => {
+      dialog.remove();
+      asking = null;
+      resolve(dialog.returnValue === "given");
+    };
+    const dialog = h("dialog", { "aria-label": "API key", onclose },
+      h("form", { class: "stack", onsubmit },
+        h("h2", "", "Enter an API key"),
+        wasRefused && h("p", { class: "notice bad", role: "alert" }, "That key was refused. It may be mistyped or revoked."),
+        h("p", "muted", "Whoever runs the service makes one with ", h("code", "", "riposte keys"), ". It is kept until you close this tab."),
+        h("label", "field", h("span", "", "Key"), input),
+        h("div", "row end",
+          h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
+          h("button", "primary", "Use this key"))));
+    document.body.append(dialog);
+    dialog.showModal();
+  }));
+}

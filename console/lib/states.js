@@ -1,0 +1,90 @@
+// Loading, empty and error states.
+import { ApiError } from "./api.js";
+import { fill, h } from "./dom.js";
+import { askForKey } from "./key.js";
+import { reload } from "./links.js";
+/** @import {Child} from "./dom.js" */
+
+export const loading = (text = "Loading…") => h("p", { class: "state loading", role: "status" }, text);
+
+/**
+ * @param {string} title
+ * @param {Child} advice
+ * @param {Child[]} actions
+ */
+export const empty = (title, advice, ...actions) =>
+  h("div", "state", h("h2", "", title), h("p", "muted", advice), actions.length > 0 && h("div", "row", ...actions));
+
+/** @type {Record<number, [string, string]>} */
+const ADVICE = {
+  0: ["The service can't be reached", "Check that it is running and that you are online, then try again."],
+  401: ["An API key is needed", "Enter one to go on."],
+  403: ["That is not allowed", "Looking needs a key with the read scope, playing needs play, and changing rules needs admin. Ask whoever runs the service for one."],
+  404: ["Not found", "Check the link. What it names may have been removed, or may be on another service."],
+  409: ["That can't be done now", "Reload to see how things stand."],
+  413: ["That is too large", "Send less, or start the service with a larger --max-body."],
+  422: ["That was not accepted", "Mend it, and try again."],
+  429: ["The service is busy", "Wait a moment, then try again."],
+  503: ["The service is busy", "Wait a moment, then try again."],
+};
+
+/**
+ * @param {unknown} error
+ * @param {() => unknown} [retry]
+ */
+export function failure(error, retry) {
+  if (error instanceof DOMException && error.name === "AbortError") return null;
+  if (!(error instanceof ApiError)) {
+    console.error(error);
+    return h("div", { class: "notice bad", role: "alert" }, h("strong", "", "The console has failed"), h("p", "", `${error}. Reload the page.`));
+  }
+  const [title, advice] = ADVICE[error.status] ?? ["The service has failed", "Try again. If it goes on, the service's log has the cause."];
+  const lines = error.faults.map(({ file, sheet, cell, pointer, detail }) => {
+    const place = [file, sheet, cell].filter(Boolean).join(" · ") || pointer;
+    return h("li", "", place && [h("code", "", place), " "], detail);
+  });
+  const changeKey = async () => (await askForKey(false)) && (retry ?? reload)();
+  return h("div", { class: "notice bad", role: "alert" },
+    h("strong", "", title),
+    lines.length > 0 ? h("ul", "", lines) : error.status > 0 && h("p", "detail", error.message),
+    h("p", "", advice),
+    [401, 403].includes(error.status)
+      ? h("button", { type: "button", onclick: changeKey }, "Enter a key")
+      : retry && error.status !== 422 && error.status !== 404 && h("button", { type: "button", onclick: retry }, "Try again"));
+}
+
+/**
+ * Fills an element with what `load` gives, and shows the wait or the failure there.
+ * @template {Element} E
+ * @param {E} place
+ * @param {() => Promise<Child>} load
+ * @param {string} [text]
+ */
+export function loadInto(place, load, text) {
+  const waiting = loading(text);
+  fill(place, waiting);
+  // A later load into the same place wins.
+  load()
+    .catch((error) => failure(error, () => loadInto(place, load, text)))
+    .then((content) => waiting.parentNode === place && fill(place, content));
+  return place;
+}
+
+/**
+ * A button that is off while its work runs, and shows the result or the failure in `place`.
+ * @param {Child} label
+ * @param {Element} place
+ * @param {() => Promise<Child | void>} work
+ * @param {string} [kind]
+ */
+export function action(label, place, work, kind = "") {
+  async function run() {
+    button.disabled = true;
+    button.setAttribute("aria-busy", "true");
+    fill(place, (await work().catch((error) => failure(error, run))) ?? null);
+    button.disabled = false;
+    button.removeAttribute("aria-busy");
+  }
+  const button = h("button", { type: "button", class: kind, onclick: run }, label);
+  return button;
+}

@@ -1,0 +1,131 @@
+import { fill, h } from "../lib/dom.js";
+import { count, words } from "../lib/format.js";
+import { valueAt } from "../lib/json.js";
+import { sideMark } from "../lib/widgets.js";
+/** @import {Cell, Choice, Option} from "../lib/types.js" */
+/** @import {Stage} from "../replay/stage.js" */
+
+/** @type {Record<string, string>} */
+const PROMPTS = { act: "'s turn", declare: " declares for this round", cut_in: " may cut in", replace: " has fallen. Who takes the place?" };
+
+/** @type {Record<string, string>} */
+const REASONS = {
+  charges: "No charges left",
+  silenced: "Silenced",
+  forbidden: "Forbidden by a state",
+  no_target: "No legal target",
+  condition: "Its condition does not hold",
+};
+
+/** One open choice: its skills, and then the targets or cell of the one that is picked. */
+export class SkillBar {
+  element = h("div", "stack");
+  /** @type {Option | null} */
+  #picked = null;
+  /** @type {string[]} */
+  #targets = [];
+  #clicks = new AbortController();
+
+  /**
+   * @param {Choice} choice
+   * @param {Stage} stage
+   * @param {(answer: object) => void} send
+   */
+  constructor(choice, stage, send) {
+    this.choice = choice;
+    this.stage = stage;
+    this.timeline = stage.timeline;
+    this.send = send;
+    this.pick(choice.kind === "replace" ? choice.options[0] : null);
+  }
+
+  /** Takes its offers off the stage. */
+  withdraw() {
+    this.#clicks.abort();
+    this.stage.grid?.offer([], () => {});
+    for (const card of this.stage.cards.values()) card.element.classList.remove("targetable");
+  }
+
+  /** @param {Option | null} option */
+  pick(option) {
+    const hasChoice = option && (option.cells || (option.count > 0 && option.targets.length > option.count));
+    if (option && !hasChoice && this.choice.kind !== "replace") return this.send({ skill: option.skill });
+    this.#picked = option;
+    this.#targets = [];
+    this.#draw();
+  }
+
+  /** @param {string} id */
+  #target(id) {
+    this.#targets = this.#targets.includes(id) ? this.#targets.filter((other) => other !== id) : [...this.#targets, id];
+    if (this.#targets.length >= (this.#picked?.count ?? 1)) this.send({ skill: this.#picked?.skill, targets: this.#targets });
+    else this.#draw();
+  }
+
+  #draw() {
+    const { unit, kind, side, options } = this.choice;
+    const hadFocus = this.element.contains(document.activeElement);
+    this.withdraw();
+    fill(this.element,
+      h("h2", "name", sideMark(side), h("span", "", unit, PROMPTS[kind])),
+      kind !== "replace" && h("div", { class: "skill-bar", role: "group", "aria-label": "Skills" }, options.map((option, index) => this.#button(option, index))),
+      this.#picked && this.#aiming(this.#picked));
+    if (hadFocus) /** @type {HTMLElement | null} */ (this.element.querySelector(".aiming button, .skill"))?.focus();
+  }
+
+  /** @param {string} skill */
+  #costOf(skill) {
+    return Object.entries(valueAt(this.timeline.scene.ruleset, ["skills", skill, "cost"]) ?? {})
+      .map(([resource, cost]) => `${typeof cost === "number" ? `${cost} ` : ""}${resource === "hp" ? "HP" : this.timeline.nameOf("resources", resource)}`)
+      .join(", ");
+  }
+
+  /** @param {Option} option */
+  #noteOn({ skill, reason, cooldown = 0, charges }) {
+    if (reason === "cooldown") return `Cooldown: ${count(cooldown, "turn")} left`;
+    if (reason === "cost") return `Needs ${this.#costOf(skill ?? "")}`;
+    if (reason !== null) return [REASONS[reason] ?? words(reason), cooldown > 0 && `cooldown ${cooldown}`].filter(Boolean).join(" · ");
+    if (skill === null) return "";
+    const wait = valueAt(this.timeline.scene.ruleset, ["skills", skill, "cooldown"]);
+    return ["Ready", this.#costOf(skill), wait && `cooldown ${wait}`, charges !== undefined && count(charges, "charge")].filter(Boolean).join(" · ");
+  }
+
+  /**
+   * @param {Option} option
+   * @param {number} index
+   */
+  #button(option, index) {
+    const { skill, usable, cells } = option;
+    const idle = this.choice.kind === "cut_in" ? "Let it pass" : cells ? "Move or wait" : "Wait";
+    return h("button", {
+      class: "skill",
+      "aria-disabled": !usable && "true",
+      "aria-pressed": `${option === this.#picked}`,
+      title: skill !== null && this.timeline.descriptionOf("skills", skill),
+      onclick: () => usable && this.pick(option),
+    }, index < 9 && h("kbd", { "aria-hidden": "true" }, index + 1), h("b", "clip", skill === null ? idle : this.timeline.nameOf("skills", skill)), h("small", "", this.#noteOn(option)));
+  }
+
+  /** @param {Option} option */
+  #aiming({ skill, targets, cells = [], count: most }) {
+    const { signal } = (this.#clicks = new AbortController());
+    this.stage.grid?.offer(cells, (cell) => this.send({ skill, cell }));
+    for (const id of targets) {
+      const card = this.stage.cards.get(id)?.element;
+      card?.classList.add("targetable");
+      /** @param {Event} event */
+      const aim = (event) => {
+        // The bars on the card would explain themselves.
+        event.stopPropagation();
+        this.#target(id);
+      };
+      card?.addEventListener("click", aim, { capture: true, signal });
+    }
+    const asked = [cells.length > 0 && "a marked cell", targets.length > 0 && (most > 1 ? `up to ${most} targets` : "a target")];
+    const rest = this.#targets.length > 0 ? "Only these" : skill === null && targets.length === 0 ? "Wait" : targets.length > 0 && "Let it choose";
+    return h("div", { class: "aiming row", role: "group", "aria-label": "Targets" },
+      h("span", "muted", `Choose ${asked.filter(Boolean).join(" or ")}:`),
+      targets.map((id) => h("button", { "aria-pressed": `${this.#targets.includes(id)}`, onclick: () => this.#target(id) }, sideMark(this.timeline.sides.get(id) ?? "enemy"), id)),
+      rest && h("button", { class: "quiet", onclick: () => this.send({ skill, targets: this.#targets.length > 0 ? this.#targets : undefined }) }, rest));
+  }
+}

@@ -1,0 +1,107 @@
+import { fill, h, svg } from "../lib/dom.js";
+import { initials } from "./unit_card.js";
+/** @import {BattleEvent, Cell} from "../lib/types.js" */
+/** @import {Projectile, State, Unit} from "./state.js" */
+/** @import {Timeline} from "./timeline.js" */
+
+const SIZE = 40;
+
+/** @param {Cell} cell */
+const centre = ([x, y]) => [(x + 0.5) * SIZE, (y + 0.5) * SIZE];
+
+/** @param {Cell[]} cells */
+const squares = (cells) => cells.map(([x, y]) => `M${x * SIZE + 1} ${y * SIZE + 1}h${SIZE - 2}v${SIZE - 2}h${2 - SIZE}z`).join("");
+
+/**
+ * @param {Cell[]} cells
+ * @param {string} kind
+ */
+const trail = (cells, kind) => svg("polyline", { class: kind, points: cells.flatMap(centre).join(" ") });
+
+/**
+ * @param {Projectile} projectile
+ * @param {State} state
+ */
+function missile({ side, from, at, toward, target = "" }, state) {
+  const aim = toward ?? state.units.get(target)?.at;
+  if (!from || !at || !aim) return null;
+  const angle = Math.atan2(aim[1] - from[1], aim[0] - from[0]) * (180 / Math.PI);
+  // One that has not flown yet is drawn at the edge of its caster.
+  const transform = `translate(${centre(at)}) rotate(${angle}) translate(${`${at}` === `${from}` ? SIZE * 0.6 : 0})`;
+  return svg("g", `projectile ${side}`, trail([from, aim], "aim"), svg("path", { d: "M9 0-7 6-3 0-7-6z", transform }, svg("title", "", "Projectile")));
+}
+
+/** The battlefield: walls, zones, units, their moves, and projectiles. */
+export class GridView {
+  /** @type {Map<string, SVGElement>} */
+  #tokens = new Map();
+  #layers = { ground: svg("g"), units: svg("g"), air: svg("g"), offers: svg("g") };
+
+  /**
+   * @param {string[]} rows
+   * @param {Timeline} timeline
+   */
+  constructor(rows, timeline) {
+    this.timeline = timeline;
+    /** @param {boolean} isWall */
+    const cells = (isWall) => rows.flatMap((row, y) => [...row].flatMap((sign, x) => ((sign === "#") === isWall ? [/** @type {Cell} */ ([x, y])] : [])));
+    this.element = h("div", { class: "grid", "--columns": rows[0].length },
+      svg("svg", { viewBox: `0 0 ${rows[0].length * SIZE} ${rows.length * SIZE}`, role: "group", "aria-label": "The battlefield" },
+        svg("path", { class: "floor", d: squares(cells(false)) }),
+        svg("path", { class: "wall", d: squares(cells(true)) }),
+        Object.values(this.#layers)));
+  }
+
+  /**
+   * @param {State} state
+   * @param {BattleEvent[]} recent The events of the present turn.
+   */
+  show(state, recent) {
+    fill(this.#layers.ground,
+      [...state.zones.values()].map(({ buff, cells, trap, side }) =>
+        svg("path", { class: `zone ${side} ${trap ? "trap" : ""}`, d: squares(cells) },
+          svg("title", "", `${trap ? "Trap" : "Zone"}: ${this.timeline.nameOf("buffs", buff)}`))),
+      recent.map(({ type, path, target, cell }) =>
+        type === "move" ? trail(path, `walk ${this.timeline.sides.get(target)}`) : ["cast", "windup"].includes(type) && cell && svg("path", { class: "aimed", d: squares([cell]) })));
+    fill(this.#layers.air, [...state.projectiles.values()].map((projectile) => missile(projectile, state)));
+
+    for (const [id, token] of this.#tokens) if (!state.units.has(id)) token.classList.add("absent");
+    for (const unit of state.units.values()) {
+      if (!unit.at) continue;
+      const token = this.#tokens.get(unit.id) ?? this.#token(unit);
+      const [x, y] = centre(unit.at);
+      token.style.setProperty("transform", `translate(${x}px, ${y}px)`);
+      token.style.setProperty("--share", `${unit.hp.value / unit.hp.max}`);
+      token.dataset.at = `${unit.at}`;
+      token.classList.toggle("absent", unit.hp.value === 0 || Boolean(unit.place));
+      token.classList.toggle("acting", state.turn?.unit === unit.id);
+    }
+  }
+
+  /** @param {Unit} unit */
+  #token({ id, side }) {
+    const token = svg("g", { class: `token ${side}`, "data-unit": id },
+      svg("title", "", id),
+      side === "party" ? svg("circle", { class: "body", r: 14, cy: -2 }) : svg("path", { class: "body", d: "M0-19 17-2 0 15-17-2z" }),
+      svg("text", { y: 2 }, initials(id)),
+      svg("rect", { class: "track", x: -14, y: 15, width: 28, height: 3 }),
+      svg("rect", { class: "health", x: -14, y: 15, width: 28, height: 3 }));
+    this.#tokens.set(id, token);
+    this.#layers.units.append(token);
+    return token;
+  }
+
+  /**
+   * Lets the player choose one of these cells.
+   * @param {Cell[]} cells
+   * @param {(cell: Cell) => void} onPick
+   */
+  offer(cells, onPick) {
+    fill(this.#layers.offers, cells.map((cell) =>
+      svg("path", {
+        class: "offer", d: squares([cell]), role: "button", tabindex: 0, "aria-label": `Cell ${cell.join(", ")}`,
+        onclick: () => onPick(cell),
+        onkeydown: (/** @type {KeyboardEvent} */ event) => ["Enter", " "].includes(event.key) && onPick(cell),
+      })));
+  }
+}

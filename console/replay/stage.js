@@ -1,0 +1,78 @@
+import { SIDES } from "../battles/matchup.js";
+import { fill, h } from "../lib/dom.js";
+import { count, heading } from "../lib/format.js";
+import { sideMark } from "../lib/widgets.js";
+import { GridView } from "./grid.js";
+import { sentence } from "./sentences.js";
+import { unitOf } from "./state.js";
+import { UnitCard } from "./unit_card.js";
+/** @import {Side} from "../lib/types.js" */
+/** @import {State} from "./state.js" */
+/** @import {Timeline} from "./timeline.js" */
+
+const LONGEST_TURN = 60;
+const LONGEST_ORDER = 24;
+
+/** Both teams, the turn order and the grid, as they stand after one event. */
+export class Stage {
+  /** @type {Map<string, UnitCard>} */
+  cards = new Map();
+  #order = h("ol", { class: "order", "aria-label": "Turn order" });
+  #caption = h("p", "caption clip");
+  #teams = { party: h("div", "units"), enemy: h("div", "units") };
+
+  /**
+   * @param {Timeline} timeline
+   * @param {(seq: number) => void} onPick
+   */
+  constructor(timeline, onPick) {
+    this.timeline = timeline;
+    this.onPick = onPick;
+    const rows = timeline.scene.encounter?.grid;
+    this.grid = rows ? new GridView(rows, timeline) : null;
+    /** @param {Side} side */
+    const team = (side) =>
+      h("div", `team ${side}`, h("h3", "name", sideMark(side), heading(side), h("span", "muted clip", timeline.scene[side].id)), this.#teams[side]);
+    this.element = h("section", { class: "card stage", "aria-label": "The battle" },
+      this.#order, this.#caption, h("div", this.grid ? "sides with-grid" : "sides", this.grid?.element, SIDES.map(team)));
+  }
+
+  /** @param {number} seq */
+  show(seq) {
+    const { events } = this.timeline;
+    const state = this.timeline.stateAt(seq);
+    const nearby = events.slice(Math.max(seq - LONGEST_TURN, 0), seq + 1);
+    const recent = nearby.slice(nearby.findLastIndex(({ type }) => ["turn_start", "round_start", "battle_end"].includes(type)) + 1);
+
+    for (const [id, card] of this.cards) card.element.hidden = !state.units.has(id);
+    for (const unit of state.units.values()) {
+      const card = this.cards.get(unit.id) ?? new UnitCard(unit, this.timeline, this.onPick);
+      if (!this.cards.has(unit.id)) this.#teams[unit.side].append(card.element);
+      this.cards.set(unit.id, card);
+      // Spent summons and beaten waves would crowd out those who still fight.
+      card.element.hidden = unit.place === "gone" && !recent.some(({ source }) => source === unit.id);
+      card.show(unit, state.turn?.unit === unit.id);
+      card.float(recent.filter(({ target }) => target === unit.id));
+    }
+    this.grid?.show(state, recent);
+    this.#showOrder(state, events[seq].round);
+    fill(this.#caption, sentence(this.timeline, events[seq]));
+  }
+
+  /**
+   * @param {State} state
+   * @param {number} round
+   */
+  #showOrder(state, round) {
+    /** @type {(id: string, kind: string) => HTMLElement} */
+    const item = (id, kind) =>
+      h("li", { class: `${kind} ${unitOf(state, id).side}`, "aria-current": kind === "now" && "step" }, sideMark(unitOf(state, id).side), h("span", "clip", id));
+    const due = state.due.filter((id) => unitOf(state, id).hp.value > 0 && !unitOf(state, id).place);
+    fill(this.#order,
+      h("li", "round", round > 0 ? `Round ${round}` : "Start", state.wave > 1 && ` · wave ${state.wave}`),
+      state.acted.slice(-1).map((id) => item(id, "done")),
+      state.turn && item(state.turn.unit, "now"),
+      due.slice(0, LONGEST_ORDER).map((id) => item(id, "due")),
+      due.length > LONGEST_ORDER && h("li", "", count(due.length - LONGEST_ORDER, "more turn")));
+  }
+}

@@ -1,0 +1,87 @@
+import { valueAt } from "../lib/json.js";
+import { apply, initialState } from "./state.js";
+/** @import {BattleEvent, Scene, Side} from "../lib/types.js" */
+/** @import {State} from "./state.js" */
+
+const CHECKPOINT_EVERY = 2000;
+
+/** A battle's log, and its state after any event. It grows while the battle is played. */
+export class Timeline {
+  /** @type {BattleEvent[]} */
+  events = [];
+  /** @type {Map<string, Side>} Of every unit that ever joins. */
+  sides = new Map();
+  /** @type {State[]} The state before every so many events, so that a seek never follows the whole log. */
+  #checkpoints = [initialState()];
+  #state = initialState();
+  #applied = 0;
+
+  /** @param {Scene} scene */
+  constructor(scene) {
+    this.scene = scene;
+  }
+
+  get last() {
+    return this.events.length - 1;
+  }
+
+  /** @param {BattleEvent[]} events Those that it has already are passed over. */
+  append(events) {
+    for (const event of events) {
+      if (event.seq !== this.events.length) continue;
+      this.events.push(event);
+      for (const unit of event.units ?? []) this.sides.set(unit.id, unit.side);
+    }
+  }
+
+  /**
+   * It is good until the next call.
+   * @param {number} seq
+   */
+  stateAt(seq) {
+    const checkpoint = Math.min(Math.floor(seq / CHECKPOINT_EVERY), this.#checkpoints.length - 1);
+    if (this.#applied > seq + 1 || this.#applied < checkpoint * CHECKPOINT_EVERY) {
+      this.#state = structuredClone(this.#checkpoints[checkpoint]);
+      this.#applied = checkpoint * CHECKPOINT_EVERY;
+    }
+    while (this.#applied <= seq) {
+      apply(this.#state, this.events[this.#applied++], this.scene.ruleset);
+      if (this.#applied === this.#checkpoints.length * CHECKPOINT_EVERY) this.#checkpoints.push(structuredClone(this.#state));
+    }
+    return this.#state;
+  }
+
+  /**
+   * The end of a turn or round is worth a line only when something follows from it.
+   * @param {number} seq
+   */
+  isTold(seq) {
+    return !["turn_end", "round_end"].includes(this.events[seq].type) || this.events[seq + 1]?.cause === seq;
+  }
+
+  /** @param {number} seq From the battle's start to this event. */
+  causesOf(seq) {
+    const chain = [];
+    for (let at = /** @type {number | undefined} */ (seq); at !== undefined; at = this.events[at].cause) chain.push(this.events[at]);
+    return chain.reverse();
+  }
+
+  /**
+   * What the rules call a skill, buff, resource or template.
+   * @param {string} section
+   * @param {string} id
+   * @returns {string}
+   */
+  nameOf(section, id) {
+    return valueAt(this.scene.ruleset, [section, id, "name"]) || id;
+  }
+
+  /**
+   * @param {string} section
+   * @param {string} id
+   * @returns {string}
+   */
+  descriptionOf(section, id) {
+    return valueAt(this.scene.ruleset, [section, id, "description"]) ?? "";
+  }
+}

@@ -1,0 +1,135 @@
+import { fill, h } from "../lib/dom.js";
+import { number, signed } from "../lib/format.js";
+import { badge } from "../lib/widgets.js";
+import { durationText } from "./sentences.js";
+import { shieldOf } from "./state.js";
+/** @import {BattleEvent} from "../lib/types.js" */
+/** @import {Buff, Gauge, Unit} from "./state.js" */
+/** @import {Timeline} from "./timeline.js" */
+
+/** @param {string} id What stands for a unit on the grid. */
+export function initials(id) {
+  const parts = id.split(/[^\p{L}\p{N}]+/u).filter(Boolean).map((part) => [...part]);
+  const [first = "?", second = ""] = parts.length > 1 ? [parts[0][0], parts[parts.length - 1][0]] : (parts[0] ?? []);
+  return first.toUpperCase() + second;
+}
+
+/** A bar that lasts from event to event, so that it slides. A click explains its last change. */
+class GaugeBar {
+  #seq = 0;
+  #figure = h("span", "gauge-figure");
+
+  /**
+   * @param {string} label
+   * @param {string} kind
+   * @param {(seq: number) => void} onPick
+   */
+  constructor(label, kind, onPick) {
+    this.element = h("button", { class: `gauge ${kind}`, onclick: () => onPick(this.#seq) }, h("span", "clip", label), h("span", "bar"), this.#figure);
+  }
+
+  /**
+   * @param {Gauge} gauge
+   * @param {string} [text]
+   */
+  show({ value, max, seq }, text = `${number(value)} / ${number(max)}`) {
+    this.#seq = seq;
+    this.#figure.textContent = text;
+    this.element.style.setProperty("--share", `${max > 0 ? Math.min(value / max, 1) : 0}`);
+  }
+}
+
+/**
+ * @param {BattleEvent} event
+ * @returns {[string, string] | null} Its text and its kind.
+ */
+function floatOf({ type, amount, absorbed }) {
+  if (type === "damage") return amount === 0 && absorbed > 0 ? [`${number(absorbed)} absorbed`, "plain"] : [signed(-amount), "harm"];
+  if (type === "hp_paid") return [signed(-amount), "harm"];
+  if (type === "heal" || type === "revive") return [signed(amount), "help"];
+  return type === "miss" ? ["Miss", "plain"] : null;
+}
+
+export class UnitCard {
+  /** @type {Map<string, GaugeBar>} */
+  #bars = new Map();
+  #drawn = "";
+  #head = h("header");
+  #gauges = h("div", "gauges");
+  #buffs = h("div", "chips");
+  #floats = h("div", "floats");
+
+  /**
+   * @param {Unit} unit
+   * @param {Timeline} timeline
+   * @param {(seq: number) => void} onPick
+   */
+  constructor(unit, timeline, onPick) {
+    this.timeline = timeline;
+    this.onPick = onPick;
+    this.element = h("article", { class: `unit ${unit.side}`, "data-unit": unit.id, "aria-label": unit.id }, this.#head, this.#gauges, this.#buffs, this.#floats);
+  }
+
+  /**
+   * @param {Unit} unit
+   * @param {boolean} isActing
+   */
+  show(unit, isActing) {
+    const drawn = JSON.stringify([unit, [...unit.resources], [...unit.buffs], isActing]);
+    if (drawn === this.#drawn) return;
+    this.#drawn = drawn;
+    const standing = unit.hp.value === 0 ? "Fallen" : unit.place && { bench: "Bench", gone: "Gone" }[unit.place];
+    this.element.classList.toggle("out", Boolean(standing));
+    this.element.classList.toggle("acting", isActing);
+    const about = [unit.template && this.timeline.nameOf("templates", unit.template), `level ${unit.level}`, unit.row && `row ${unit.row}`];
+    fill(this.#head,
+      h("span", { class: "avatar", "aria-hidden": "true" }, h("span", "", initials(unit.id))),
+      h("span", "grow", h("b", { class: "clip", title: unit.id }, unit.id), h("small", "clip", about.filter(Boolean).join(" · "))),
+      standing ? badge(standing) : isActing && badge("Acting", unit.side));
+
+    const buffs = [...unit.buffs.values()];
+    const shield = { value: shieldOf(unit), max: unit.hp.max, seq: Math.max(0, ...buffs.map((buff) => (buff.shield ? buff.seq : 0))) };
+    this.#bar("hp", "HP").show(unit.hp);
+    for (const [name, gauge] of unit.resources) {
+      const bar = this.#bar(`resource ${name}`, this.timeline.nameOf("resources", name), "resource");
+      bar.show(gauge);
+      bar.element.hidden = gauge.max === 0;
+    }
+    const shieldBar = this.#bar("shield", "Shield");
+    shieldBar.show(shield, number(shield.value));
+    shieldBar.element.hidden = shield.value === 0;
+    fill(this.#buffs, buffs.map((buff) => this.#chip(buff)));
+  }
+
+  /**
+   * @param {string} key
+   * @param {string} label
+   */
+  #bar(key, label, kind = key) {
+    const bar = this.#bars.get(key) ?? new GaugeBar(label, kind, this.onPick);
+    if (!this.#bars.has(key)) this.#gauges.append(bar.element);
+    this.#bars.set(key, bar);
+    return bar;
+  }
+
+  /** @param {Buff} buff */
+  #chip({ buff, stacks, left, passive, seq }) {
+    const title = [passive && "Passive.", this.timeline.descriptionOf("buffs", buff)].filter(Boolean).join(" ");
+    return h("button", { class: passive ? "chip passive" : "chip", title, onclick: () => this.onPick(seq) },
+      h("span", "clip", this.timeline.nameOf("buffs", buff)),
+      stacks > 1 && h("b", "", `×${stacks}`),
+      durationText(left) && h("small", "", durationText(left)));
+  }
+
+  /** @param {BattleEvent[]} events Those that have just befallen it. Their numbers float over it. */
+  float(events) {
+    const shown = events.filter(floatOf).slice(-3);
+    const kept = [...this.#floats.querySelectorAll("button")];
+    for (const old of kept) if (!shown.some(({ seq }) => `${seq}` === old.value)) old.remove();
+    for (const event of shown) {
+      const [text, kind] = floatOf(event) ?? [];
+      if (kept.some((old) => old.value === `${event.seq}`)) continue;
+      this.#floats.append(h("button", { class: `float ${kind}`, value: event.seq, onclick: () => this.onPick(event.seq) }, text));
+    }
+  }
+}

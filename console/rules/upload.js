@@ -1,0 +1,81 @@
+// Spreadsheets, merged into the draft.
+import { api } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { count } from "../lib/format.js";
+import { changesBetween } from "../lib/json.js";
+import { go, link } from "../lib/links.js";
+import { loadInto } from "../lib/states.js";
+import { card, field, select } from "../lib/widgets.js";
+import { diffTable } from "./diff.js";
+/** @import {Fault, Rules} from "../lib/types.js" */
+/** @import {Draft} from "./draft.js" */
+
+/**
+ * @param {File} file
+ * @returns {Promise<string>}
+ */
+const base64Of = (file) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(`${reader.result}`.split(";base64,")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+
+/**
+ * @param {Draft} draft
+ * @param {{ruleset: Rules, warnings: Fault[]}} merged
+ */
+function preview(draft, { ruleset, warnings }) {
+  const changes = changesBetween(draft.rules, ruleset);
+  const accept = () => {
+    Object.assign(draft, { rules: ruleset }).edited();
+    go(link(["rules", draft.name, "publish"]));
+  };
+  return card(null,
+    h("header", "",
+      h("h2", "", changes.length > 0 ? `The sheets make ${count(changes.length, "change")}` : "The sheets change nothing"),
+      changes.length > 0 && h("button", { class: "primary", onclick: accept }, "Add to the draft")),
+    h("ul", "remarks", warnings.map(({ file, sheet, cell, pointer, detail }) =>
+      h("li", "remark warning", h("code", "", [file, sheet, cell].filter(Boolean).join(" · ") || pointer), " ", detail))),
+    changes.length > 0 && diffTable(changes, ["Now", "From the sheets"]));
+}
+
+/** @param {Draft} draft */
+export async function uploadView(draft) {
+  const input = h("input", { type: "file", multiple: true, accept: ".csv,.tsv,.txt,.xlsx", "aria-label": "Spreadsheets" });
+  const section = select([["", "By its name"], "skills", "buffs", "templates", "items"], "", {}, read);
+  const encoding = h("input", { placeholder: "UTF-8", list: "encodings", onchange: read });
+  const [names, result] = [h("span", "muted", "CSV or xlsx, one or several"), h("div")];
+  /** @type {Promise<{name: string, content: string}[]> | null} */
+  let files = null;
+
+  function read() {
+    const chosen = files;
+    if (!chosen) return;
+    loadInto(result, async () => {
+      const tables = (await chosen).map((file) => ({ ...file, section: section.value || undefined, encoding: encoding.value.trim() || undefined }));
+      return preview(draft, await api.post("v1/imports", { body: { ruleset: draft.rules, tables }, signal: draft.signal }));
+    }, "Reading the sheets…");
+  }
+
+  input.addEventListener("change", () => {
+    const chosen = [...(input.files ?? [])];
+    if (chosen.length === 0) return;
+    names.textContent = chosen.map(({ name }) => name).join(", ");
+    files = Promise.all(chosen.map(async (file) => ({ name: file.name, content: await base64Of(file) })));
+    // Choosing the same file again, once it is mended, must count as a change.
+    input.value = "";
+    read();
+  });
+
+  return [
+    card("Import spreadsheets",
+      h("p", "muted", "A file or sheet named ", h("code", "", "skills"), ", ", h("code", "", "buffs"), ", ", h("code", "", "templates"), " or ", h("code", "", "items"),
+        " fills that section, a row for each id. Its columns are paths, such as ", h("code", "", "attributes.max_hp"), ". You see the changes before they join the draft."),
+      h("div", "drop", input, h("b", "", "Choose files, or drop them here"), names),
+      h("div", "fields", field("Section", section), field("Encoding of CSV", encoding)),
+      h("datalist", { id: "encodings" }, ["windows-1252", "windows-1251", "GBK", "Shift_JIS", "EUC-KR", "UTF-16"].map((value) => h("option", { value })))),
+    result,
+  ];
+}

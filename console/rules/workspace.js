@@ -1,0 +1,112 @@
+// One ruleset: its draft, and the views that work on it.
+import { api, ApiError, path } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { count } from "../lib/format.js";
+import { pathOf } from "../lib/json.js";
+import { go, link, reload } from "../lib/links.js";
+import { action, empty, failure, loadInto } from "../lib/states.js";
+import { badge, card, pageHead, tabs, time } from "../lib/widgets.js";
+import { diffTable } from "./diff.js";
+import { Draft } from "./draft.js";
+import { editorLink, editorView } from "./editor.js";
+import { graphView } from "./graph.js";
+import { trialView } from "./trial.js";
+import { uploadView } from "./upload.js";
+import { publishedView, versionsView } from "./versions.js";
+/** @import {Child} from "../lib/dom.js" */
+/** @import {Visit} from "../lib/types.js" */
+
+/** @param {Draft} draft */
+async function publishView(draft) {
+  const { name } = draft;
+  if (draft.changes.length === 0) {
+    return card(null, empty("There is nothing to publish", "The draft is the same as the version that it began from.", h("a", { class: "button", href: link(["rules", name]) }, "Edit the rules")));
+  }
+  await draft.check();
+  const trouble = h("div");
+  const publish = action(`Publish as version ${draft.latest.version + 1}`, trouble, async () => {
+    try {
+      go(link(["rules", name, "versions"], { to: await draft.publish() }));
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === 412)) throw error;
+      reload();
+    }
+  }, "primary");
+  publish.disabled = draft.faults.length > 0 || draft.isStale;
+  return card(null,
+    h("header", "",
+      h("div", "", h("h2", "", `${count(draft.changes.length, "change")} to publish`), h("p", "muted", "New battles that name this ruleset without a version use it at once.")),
+      publish),
+    trouble,
+    h("ul", "remarks", draft.remarks.map(({ kind, pointer, detail }) =>
+      h("li", `remark ${kind}`, h("a", { href: editorLink(name, pathOf(pointer)) }, pathOf(pointer).join(" › ") || "The ruleset"), " ", detail))),
+    diffTable(draft.changes, [`Version ${draft.base.version}`, "Draft"]));
+}
+
+/** @type {[string, string, (draft: Draft, query: URLSearchParams) => Promise<Child>][]} */
+const VIEWS = [
+  ["", "Edit", editorView],
+  ["graph", "Links", graphView],
+  ["import", "Import", uploadView],
+  ["try", "Try", trialView],
+  ["publish", "Publish", publishView],
+  ["versions", "Versions", versionsView],
+];
+
+/** @param {Draft} draft */
+function statusOf(draft) {
+  if (draft.changes.length === 0) return [];
+  const discard = () => {
+    if (!confirm(`Discard ${count(draft.changes.length, "change")}?`)) return;
+    draft.forget();
+    reload();
+  };
+  const review = link(["rules", draft.name, "publish"]);
+  const verdict = () => (draft.faults.length > 0 ? h("a", { class: "plain", href: review }, badge(count(draft.faults.length, "fault"), "bad")) : badge("No faults", "good"));
+  return [
+    h("span", { class: "row tight", role: "status" },
+      badge(`Draft: ${count(draft.changes.length, "change")}`, "party"),
+      !draft.isChecked ? badge("Checking…") : draft.trouble ? badge("Not checked", "warn") : verdict()),
+    h("button", { class: "quiet", onclick: discard }, "Discard"),
+    h("a", { class: "button", href: review }, "Review"),
+  ];
+}
+
+/** @param {Draft} draft */
+function noticesOf(draft) {
+  const move = () => {
+    draft.moveToLatest();
+    reload();
+  };
+  return [
+    draft.isStale && h("div", "notice warn",
+      h("strong", "", `Version ${draft.latest.version} has been published since this draft began`),
+      h("p", "", "Move your edits onto it before you publish. Where both changed the same skill or buff, yours is kept, so review the result."),
+      h("button", { onclick: move }, `Move my edits onto version ${draft.latest.version}`)),
+    !draft.isSaved && h("p", "notice warn", "This draft is too large for the browser to keep. Publish it before you close or reload this tab."),
+    draft.trouble !== null && draft.changes.length > 0 && failure(draft.trouble, () => draft.check()),
+  ];
+}
+
+/** @param {Visit} visit */
+export async function workspacePage({ params: [name, tab], query, signal }) {
+  const draft = new Draft(await api.get(path`v1/rulesets/${name}`, { signal }), signal);
+  const version = query.get("version");
+  const current = VIEWS.findIndex(([key]) => key === (version ? "versions" : tab));
+  const [status, notices] = [h("div", "row"), h("div", "stack")];
+  const draw = () => {
+    fill(status, statusOf(draft));
+    fill(notices, noticesOf(draft));
+  };
+  for (const event of ["change", "checked"]) draft.addEventListener(event, draw);
+  draw();
+  const view = loadInto(h("div", "stack"), () => (version ? publishedView(draft, version) : VIEWS[current][2](draft, query)));
+  // Those two views wait for a check of their own.
+  if (tab !== "graph" && tab !== "publish") draft.check();
+  return [
+    pageHead(name, { parent: ["Rules", "#/rules"], about: [h("span", "", `Version ${draft.latest.version}`), time(draft.latest.created_at)], actions: status }),
+    tabs(VIEWS.map(([key, label]) => [label, link(["rules", name, ...(key ? [key] : [])])]), current),
+    notices,
+    view,
+  ];
+}
