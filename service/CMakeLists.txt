@@ -21,10 +21,11 @@ file(GLOB_RECURSE embedded CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/console/*.html
      ${PROJECT_SOURCE_DIR}/console/*.js
      ${PROJECT_SOURCE_DIR}/console/*.svg
-     ${PROJECT_SOURCE_DIR}/examples/battle.json
-     ${PROJECT_SOURCE_DIR}/examples/rules.json
      ${PROJECT_SOURCE_DIR}/migrations/*.sql
      ${PROJECT_SOURCE_DIR}/schema/*.json)
+foreach(game dungeon gacha party-rpg starter)
+  list(APPEND embedded ${PROJECT_SOURCE_DIR}/examples/${game}/battle.json ${PROJECT_SOURCE_DIR}/examples/${game}/rules.json)
+endforeach()
 add_custom_command(
   OUTPUT embedded_files.cpp
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=embedded_files.cpp

@@ -80,10 +80,11 @@ export async function matchupEditor(rules, { name, examples, signal, start }) {
    */
   function unitRow(units, index) {
     const unit = units[index];
-    const level = h("input", { type: "number", min: 1, value: unit.level, placeholder: "Level", "aria-label": `Level of ${unit.id}` });
+    const level = h("input", { type: "number", min: 1, value: unit.level, "aria-label": `Level of ${unit.id}` });
     level.addEventListener("change", changed(() => setAt(unit, ["level"], level.value ? level.valueAsNumber : undefined)));
     return h("li", "",
       h("span", "grow", h("b", "", `${unit.id}`), unit.template !== unit.id && h("small", "clip", `${unit.template ?? "custom unit"}`)),
+      h("small", { "aria-hidden": "true" }, "Level"),
       level,
       h("button", { class: "quiet icon", "aria-label": `Remove ${unit.id}`, onclick: changed(() => units.splice(index, 1)) }, "×"));
   }

@@ -7,11 +7,13 @@ export class ApiError extends Error {
   /**
    * @param {number} status
    * @param {{detail?: string, errors?: Fault[]}} problem
+   * @param {string | null} [challenge] Its `WWW-Authenticate`, which a 403 for a foreign host or origin lacks.
    */
-  constructor(status, { detail, errors = [] }) {
+  constructor(status, { detail, errors = [] }, challenge = null) {
     super(detail ?? `the service answered with status ${status}`);
     this.status = status;
     this.faults = errors;
+    this.needsKey = challenge?.startsWith("Bearer") ?? false;
   }
 }
 
@@ -31,7 +33,10 @@ export function queryText(query) {
  */
 export const path = (parts, ...values) => String.raw({ raw: parts }, ...values.map(encodeURIComponent));
 
-/** @typedef {{query?: Query, body?: unknown, headers?: Record<string, string>, signal?: AbortSignal}} Options */
+/**
+ * @typedef {{query?: Query, body?: unknown, headers?: Record<string, string>, signal?: AbortSignal, isUnasked?: boolean}} Options
+ *   `isUnasked`: the console makes the call by itself, so a refusal must not interrupt with a dialog.
+ */
 
 /**
  * @param {string} method
@@ -54,9 +59,12 @@ async function call(method, route, options) {
   const response = await fetch(route + queryText(query), request).catch(unanswered);
   const text = await response.text().catch(unanswered);
   if (response.ok) return parseExactly(text);
-  if (response.status === 401 && (savedKey() !== key || (await askForKey(key !== null)))) return call(method, route, options);
   // A proxy's own error page is not JSON.
-  throw new ApiError(response.status, response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : {});
+  const problem = response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : {};
+  const error = new ApiError(response.status, problem, response.headers.get("WWW-Authenticate"));
+  if (!error.needsKey || options.isUnasked) throw error;
+  if (savedKey() === key && !(await askForKey(key === null ? null : error.message))) throw error;
+  return call(method, route, options);
 }
 
 /** @type {Record<"get" | "post" | "put", (route: string, options?: Options) => Promise<any>>} */

@@ -75,6 +75,6 @@ export function onWidth(element, draw) {
  */
 export function isShortcut(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || !(event.target instanceof Element)) return false;
-  if (event.key === " " && event.target.closest("button, summary, [role=button]")) return false;
+  if (event.key === " " && event.target.closest("button:not(.log-row), summary, [role=button]")) return false;
   return !event.target.closest("input:not([type=range]), select, textarea, dialog");
 }

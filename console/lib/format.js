@@ -36,6 +36,12 @@ export const words = (word) => word.replaceAll("_", " ");
 /** @param {string} word */
 export const heading = (word) => words(word).replace(/^./, (first) => first.toUpperCase());
 
+/** @type {Record<string, string>} */
+const ENDINGS = { defeat: "fought to the finish", fled: "a side fled", surrender: "a side gave up", timeout: "time ran out", objective: "an objective decided it" };
+
+/** @param {{rounds: number, reason: string | null}} battle One that has finished. */
+export const endingOf = ({ rounds, reason }) => `${count(rounds, "round")}, ${ENDINGS[`${reason}`] ?? `stopped at the ${words(`${reason}`)}`}`;
+
 /** @param {RulesetRef} ruleset */
 export const rulesetName = ({ name, version, hash }) =>
   name === null ? `inline ${hash.slice(0, 7)}` : `${name}@${version}`;

@@ -18,9 +18,9 @@ let asking = null;
 
 /**
  * Says whether one was given. Calls that are refused together share one dialog.
- * @param {boolean} wasRefused
+ * @param {string | null} refusal Why the present key will not do.
  */
-export function askForKey(wasRefused) {
+export function askForKey(refusal) {
   return (asking ??= new Promise((resolve) => {
     const input = h("input", {
       type: "password",
@@ -44,8 +44,8 @@ export function askForKey(wasRefused) {
     const dialog = h("dialog", { "aria-label": "API key", onclose },
       h("form", { class: "stack", onsubmit },
         h("h2", "", "Enter an API key"),
-        wasRefused && h("p", { class: "notice bad", role: "alert" }, "That key was refused. It may be mistyped or revoked."),
-        h("p", "muted", "Whoever runs the service makes one with ", h("code", "", "riposte keys"), ". It is kept until you close this tab."),
+        refusal && h("div", { class: "notice bad", role: "alert" }, h("p", "detail", refusal, ".")),
+        h("p", "muted", "Whoever runs the service makes one with ", h("code", "", "riposte keys create"), ". It is kept until you close this tab."),
         h("label", "field", h("span", "", "Key"), input),
         h("div", "row end",
           h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),

@@ -5,6 +5,11 @@ import { askForKey } from "./key.js";
 import { reload } from "./links.js";
 /** @import {Child} from "./dom.js" */
 
+const FLICKER = 250;
+
+/** @type {WeakMap<Element, number>} */
+const latestLoads = new WeakMap();
+
 export const loading = (text = "Loading…") => h("p", { class: "state loading", role: "status" }, text);
 
 /**
@@ -15,11 +20,12 @@ export const loading = (text = "Loading…") => h("p", { class: "state loading",
 export const empty = (title, advice, ...actions) =>
   h("div", "state", h("h2", "", title), h("p", "muted", advice), actions.length > 0 && h("div", "row", ...actions));
 
+const KEY_ADVICE = ["An API key is needed", "Looking needs a key with the scope read, playing needs play, and changing rules needs admin."];
+
 /** @type {Record<number, [string, string]>} */
 const ADVICE = {
   0: ["The service can't be reached", "Check that it is running and that you are online, then try again."],
-  401: ["An API key is needed", "Enter one to go on."],
-  403: ["That is not allowed", "Looking needs a key with the read scope, playing needs play, and changing rules needs admin. Ask whoever runs the service for one."],
+  403: ["That is not allowed", "Ask whoever runs the service."],
   404: ["Not found", "Check the link. What it names may have been removed, or may be on another service."],
   409: ["That can't be done now", "Reload to see how things stand."],
   413: ["That is too large", "Send less, or start the service with a larger --max-body."],
@@ -38,17 +44,17 @@ export function failure(error, retry) {
     console.error(error);
     return h("div", { class: "notice bad", role: "alert" }, h("strong", "", "The console has failed"), h("p", "", `${error}. Reload the page.`));
   }
-  const [title, advice] = ADVICE[error.status] ?? ["The service has failed", "Try again. If it goes on, the service's log has the cause."];
+  const [title, advice] = (error.needsKey ? KEY_ADVICE : ADVICE[error.status]) ?? ["The service has failed", "Try again. If it goes on, the service's log has the cause."];
   const lines = error.faults.map(({ file, sheet, cell, pointer, detail }) => {
     const place = [file, sheet, cell].filter(Boolean).join(" · ") || pointer;
     return h("li", "", place && [h("code", "", place), " "], detail);
   });
-  const changeKey = async () => (await askForKey(false)) && (retry ?? reload)();
+  const changeKey = async () => (await askForKey(null)) && (retry ?? reload)();
   return h("div", { class: "notice bad", role: "alert" },
     h("strong", "", title),
     lines.length > 0 ? h("ul", "", lines) : error.status > 0 && h("p", "detail", error.message),
     h("p", "", advice),
-    [401, 403].includes(error.status)
+    error.needsKey
       ? h("button", { type: "button", onclick: changeKey }, "Enter a key")
       : retry && error.status !== 422 && error.status !== 404 && h("button", { type: "button", onclick: retry }, "Try again"));
 }
@@ -61,12 +67,20 @@ export function failure(error, retry) {
  * @param {string} [text]
  */
 export function loadInto(place, load, text) {
-  const waiting = loading(text);
-  fill(place, waiting);
-  // A later load into the same place wins.
+  const wait = () => latestLoads.get(place) === timer && fill(place, loading(text));
+  // What is there stays for a moment, so that a quick load does not flicker.
+  const timer = setTimeout(wait, FLICKER);
+  latestLoads.set(place, timer);
+  place.setAttribute("aria-busy", "true");
+  if (!place.hasChildNodes()) wait();
   load()
     .catch((error) => failure(error, () => loadInto(place, load, text)))
-    .then((content) => waiting.parentNode === place && fill(place, content));
+    .then((content) => {
+      clearTimeout(timer);
+      if (latestLoads.get(place) !== timer) return;
+      place.removeAttribute("aria-busy");
+      fill(place, content);
+    });
   return place;
 }
 

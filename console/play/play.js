@@ -1,7 +1,7 @@
 import { SIDES } from "../battles/matchup.js";
 import { api, ApiError, path } from "../lib/api.js";
 import { fill, h, isShortcut } from "../lib/dom.js";
-import { count, rulesetName, words } from "../lib/format.js";
+import { endingOf, rulesetName } from "../lib/format.js";
 import { link, reload } from "../lib/links.js";
 import { empty, failure, loading } from "../lib/states.js";
 import { card, pageHead } from "../lib/widgets.js";
@@ -20,7 +20,7 @@ function ending({ id, outcome, reason, rounds }, side) {
   return h("div", "row spread",
     h("div", "",
       h("h2", "", outcome === "draw" ? "A draw" : outcome === side ? "You won" : "You lost"),
-      h("p", "muted", `After ${count(rounds, "round")}, by ${words(reason ?? "")}.`)),
+      h("p", "muted", `${endingOf({ rounds, reason })}.`)),
     h("div", "row", h("a", { class: "button", href: "#/play" }, "New battle"), h("a", { class: "button primary", href: link(["battles", id]) }, "Watch the replay")));
 }
 

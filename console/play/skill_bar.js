@@ -122,10 +122,10 @@ export class SkillBar {
       card?.addEventListener("click", aim, { capture: true, signal });
     }
     const asked = [cells.length > 0 && "a marked cell", targets.length > 0 && (most > 1 ? `up to ${most} targets` : "a target")];
-    const rest = this.#targets.length > 0 ? "Only these" : skill === null && targets.length === 0 ? "Wait" : targets.length > 0 && "Let it choose";
+    const rest = this.#targets.length > 0 ? "Only these" : skill === null && targets.length === 0 ? "Wait here" : targets.length > 0 && "Let it choose";
     return h("div", { class: "aiming row", role: "group", "aria-label": "Targets" },
       h("span", "muted", `Choose ${asked.filter(Boolean).join(" or ")}:`),
       targets.map((id) => h("button", { "aria-pressed": `${this.#targets.includes(id)}`, onclick: () => this.#target(id) }, sideMark(this.timeline.sides.get(id) ?? "enemy"), id)),
-      rest && h("button", { class: "quiet", onclick: () => this.send({ skill, targets: this.#targets.length > 0 ? this.#targets : undefined }) }, rest));
+      rest && h("button", { onclick: () => this.send({ skill, targets: this.#targets.length > 0 ? this.#targets : undefined }) }, rest));
   }
 }

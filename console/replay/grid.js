@@ -1,5 +1,5 @@
 import { fill, h, svg } from "../lib/dom.js";
-import { initials } from "./unit_card.js";
+import { floatOf, initials } from "./unit_card.js";
 /** @import {BattleEvent, Cell} from "../lib/types.js" */
 /** @import {Projectile, State, Unit} from "./state.js" */
 /** @import {Timeline} from "./timeline.js" */
@@ -40,8 +40,10 @@ export class GridView {
   /**
    * @param {string[]} rows
    * @param {Timeline} timeline
+   * @param {(seq: number) => void} onPick
    */
-  constructor(rows, timeline) {
+  constructor(rows, timeline, onPick) {
+    this.onPick = onPick;
     this.timeline = timeline;
     /** @param {boolean} isWall */
     const cells = (isWall) => rows.flatMap((row, y) => [...row].flatMap((sign, x) => ((sign === "#") === isWall ? [/** @type {Cell} */ ([x, y])] : [])));
@@ -61,9 +63,15 @@ export class GridView {
       [...state.zones.values()].map(({ buff, cells, trap, side }) =>
         svg("path", { class: `zone ${side} ${trap ? "trap" : ""}`, d: squares(cells) },
           svg("title", "", `${trap ? "Trap" : "Zone"}: ${this.timeline.nameOf("buffs", buff)}`))),
-      recent.map(({ type, path, target, cell }) =>
-        type === "move" ? trail(path, `walk ${this.timeline.sides.get(target)}`) : ["cast", "windup"].includes(type) && cell && svg("path", { class: "aimed", d: squares([cell]) })));
-    fill(this.#layers.air, [...state.projectiles.values()].map((projectile) => missile(projectile, state)));
+      state.walks.map(({ side, cells }) => trail(cells, `walk ${side}`)),
+      recent.map(({ type, cell }) => ["cast", "windup"].includes(type) && cell && svg("path", { class: "aimed", d: squares([cell]) })));
+    const latest = new Map(recent.filter(floatOf).map((event) => [event.target, event]));
+    fill(this.#layers.air,
+      [...state.projectiles.values()].map((projectile) => missile(projectile, state)),
+      [...latest.values()].map((event) => {
+        const [[text, kind], [x, y]] = [floatOf(event) ?? [], centre(state.units.get(event.target)?.at ?? [0, 0])];
+        return svg("text", { class: `grid-float ${kind}`, x, y: Math.max(y - 18, 12), onclick: () => this.onPick(event.seq) }, text);
+      }));
 
     for (const [id, token] of this.#tokens) if (!state.units.has(id)) token.classList.add("absent");
     for (const unit of state.units.values()) {

@@ -8,15 +8,17 @@ const ROW_HEIGHT = 26;
 const SPARE_ROWS = 8;
 const DEEPEST = 9;
 const HEADINGS = new Set(["battle_start", "battle_end", "round_start", "wave_start"]);
+const STEPS = new Set(["turn_start", "round_end", "declare", "cut_in", "projectile_moved", "impact", "projectile_ended"]);
 
 /**
  * @param {BattleEvent[]} events
  * @param {BattleEvent} event
+ * @returns {number}
  */
 function indentOf(events, { type, depth = 0, cause = 0 }) {
-  if (HEADINGS.has(type) || ["turn_start", "round_end", "declare", "cut_in"].includes(type)) return 0;
   if (depth > 0) return Math.min(2 * depth + (type === "trigger" ? 1 : 2), DEEPEST);
-  return HEADINGS.has(events[cause].type) || ["turn_start", "cut_in", "decision"].includes(events[cause].type) ? 1 : 2;
+  if (HEADINGS.has(type) || STEPS.has(type)) return 0;
+  return Math.min(indentOf(events, events[cause]) + (events[cause].type === "decision" ? 0 : 1), 3);
 }
 
 /** The log. Only the rows in sight are in the page, so its length does not matter. */
@@ -27,6 +29,7 @@ export class LogView {
   #drawn = new Map();
   #unit = "";
   #seq = 0;
+  #present = 0;
   #sheet = h("div", "log-sheet");
   #filter = h("span");
   #window = h("div", { class: "log-window", tabindex: 0, role: "group", "aria-label": "Events", onscroll: () => this.#draw() }, this.#sheet);
@@ -64,7 +67,8 @@ export class LogView {
   /** @param {number} seq The present event, which is brought into sight. */
   show(seq) {
     this.#seq = seq;
-    const top = this.#rows.findLastIndex((row) => row <= seq) * ROW_HEIGHT;
+    this.#present = this.#rows.findLastIndex((row) => row <= seq);
+    const top = this.#present * ROW_HEIGHT;
     const { scrollTop, clientHeight } = this.#window;
     if (top < scrollTop || top + ROW_HEIGHT > scrollTop + clientHeight) this.#window.scrollTop = top - clientHeight * 0.6;
     this.#draw();
@@ -87,7 +91,7 @@ export class LogView {
       // Rows that stay are not moved, so that one keeps the focus.
       if (!this.#drawn.has(seq)) this.#sheet.insertBefore(row, previous ? previous.nextSibling : this.#sheet.firstChild);
       this.#drawn.set(seq, (previous = row));
-      row.ariaCurrent = seq === this.#seq ? "step" : null;
+      row.ariaCurrent = first + index === this.#present ? "step" : null;
       row.classList.toggle("ahead", seq > this.#seq);
       row.classList.toggle("cause", seq === cause);
     }
@@ -99,7 +103,7 @@ export class LogView {
    */
   #row(seq, index) {
     const event = this.timeline.events[seq];
-    const text = h("span", "clip", sentence(this.timeline, event), event.type === "trigger" && h("small", "", ` on #${event.cause}`));
+    const text = h("span", "clip", sentence(this.timeline, event), ["trigger", "impact"].includes(event.type) && h("small", "", ` from #${event.cause}`));
     return h("button", {
       class: `log-row ${HEADINGS.has(event.type) ? "heading" : `is-${event.type}`}`,
       "data-seq": seq,

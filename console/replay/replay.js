@@ -1,7 +1,7 @@
 import { outcomeBadge } from "../battles/list.js";
 import { api, path } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { count, rulesetName, words } from "../lib/format.js";
+import { endingOf, rulesetName } from "../lib/format.js";
 import { link, remember } from "../lib/links.js";
 import { empty } from "../lib/states.js";
 import { badge, card, pageHead, time } from "../lib/widgets.js";
@@ -31,7 +31,7 @@ function factsOf(battle) {
   const { name, version } = battle.ruleset;
   return [
     outcomeBadge(battle),
-    battle.reason && h("span", "", `${count(battle.rounds, "round")}, by ${words(battle.reason)}`),
+    battle.reason && h("span", "", endingOf(battle)),
     name === null ? h("span", "", rulesetName(battle.ruleset)) : h("a", { href: link(["rules", name], { version }) }, rulesetName(battle.ruleset)),
     battle.seed !== null && h("span", "", `seed ${battle.seed}`),
     time(battle.created_at),

@@ -5,7 +5,7 @@ import { sideMark } from "../lib/widgets.js";
 import { GridView } from "./grid.js";
 import { sentence } from "./sentences.js";
 import { unitOf } from "./state.js";
-import { UnitCard } from "./unit_card.js";
+import { GaugeBar, UnitCard } from "./unit_card.js";
 /** @import {Side} from "../lib/types.js" */
 /** @import {State} from "./state.js" */
 /** @import {Timeline} from "./timeline.js" */
@@ -19,6 +19,9 @@ export class Stage {
   cards = new Map();
   #order = h("ol", { class: "order", "aria-label": "Turn order" });
   #caption = h("p", "caption clip");
+  #stocks = { party: h("div", "gauges shared"), enemy: h("div", "gauges shared") };
+  /** @type {Map<string, GaugeBar>} */
+  #stockBars = new Map();
   #teams = { party: h("div", "units"), enemy: h("div", "units") };
 
   /**
@@ -29,10 +32,10 @@ export class Stage {
     this.timeline = timeline;
     this.onPick = onPick;
     const rows = timeline.scene.encounter?.grid;
-    this.grid = rows ? new GridView(rows, timeline) : null;
+    this.grid = rows ? new GridView(rows, timeline, onPick) : null;
     /** @param {Side} side */
     const team = (side) =>
-      h("div", `team ${side}`, h("h3", "name", sideMark(side), heading(side), h("span", "muted clip", timeline.scene[side].id)), this.#teams[side]);
+      h("div", `team ${side}`, h("h3", "name", sideMark(side), heading(side), h("span", "muted clip", timeline.scene[side].id)), this.#stocks[side], this.#teams[side]);
     this.element = h("section", { class: "card stage", "aria-label": "The battle" },
       this.#order, this.#caption, h("div", this.grid ? "sides with-grid" : "sides", this.grid?.element, SIDES.map(team)));
   }
@@ -54,9 +57,27 @@ export class Stage {
       card.show(unit, state.turn?.unit === unit.id);
       card.float(recent.filter(({ target }) => target === unit.id));
     }
+    for (const side of SIDES) this.#showStocks(state, side);
     this.grid?.show(state, recent);
     this.#showOrder(state, events[seq].round);
     fill(this.#caption, sentence(this.timeline, events[seq]));
+  }
+
+  /**
+   * The resources that a side shares.
+   * @param {State} state
+   * @param {Side} side
+   */
+  #showStocks(state, side) {
+    const member = [...state.units.values()].find((unit) => unit.side === side);
+    for (const [name, gauge] of member?.resources ?? []) {
+      if (!this.timeline.isShared(name)) continue;
+      const key = `${side} ${name}`;
+      const bar = this.#stockBars.get(key) ?? new GaugeBar(this.timeline.nameOf("resources", name), "resource", this.onPick);
+      if (!this.#stockBars.has(key)) this.#stocks[side].append(bar.element);
+      this.#stockBars.set(key, bar);
+      bar.show(gauge);
+    }
   }
 
   /**

@@ -14,6 +14,7 @@ import { valueAt } from "../lib/json.js";
  * @property {Map<number, Buff>} buffs By instance. One that covers a side is one object, which each bearer refers to.
  * @property {Map<number, {buff: string, cells: Cell[], trap: boolean, side: Side}>} zones
  * @property {Map<number, Projectile>} projectiles
+ * @property {{side: Side, cells: Cell[]}[]} walks The moves of the present turn, each from where it began.
  * @property {string[]} acted The units that have had their turn in this round.
  * @property {string[]} due
  * @property {{unit: string, seq: number, counts: boolean, hasActed: boolean} | null} turn
@@ -24,7 +25,7 @@ import { valueAt } from "../lib/json.js";
 /** @returns {State} */
 export const initialState = () => ({
   units: new Map(), buffs: new Map(), zones: new Map(), projectiles: new Map(),
-  acted: [], due: [], turn: null, countdown: null, wave: 1,
+  walks: [], acted: [], due: [], turn: null, countdown: null, wave: 1,
 });
 
 /**
@@ -121,9 +122,10 @@ const HANDLERS = {
     const left = state.buffs.get(instance)?.left;
     if (left?.uses) left.uses--;
   },
-  round_start: (state, { order }) => Object.assign(state, { acted: [], due: [...order], turn: null }),
+  round_start: (state, { order }) => Object.assign(state, { walks: [], acted: [], due: [...order], turn: null }),
   turn_start(state, { source, seq, extra }, rules) {
     if (state.turn) state.acted.push(state.turn.unit);
+    state.walks = [];
     if (!extra && state.due.includes(source)) state.due.splice(state.due.indexOf(source), 1);
     state.turn = { unit: source, seq, counts: !extra || rules.battle?.extra_turns_count_down === true, hasActed: false };
   },
@@ -140,7 +142,11 @@ const HANDLERS = {
   enter: (state, { source, row }) => Object.assign(unitOf(state, source), { place: undefined, row }),
   leave: (state, { source, reason }) => (unitOf(state, source).place = ["switched", "replaced"].includes(reason) ? "bench" : "gone"),
   reposition: (state, { target, row }) => (unitOf(state, target).row = row),
-  move: (state, { target, path }) => (unitOf(state, target).at = path.at(-1)),
+  move(state, { target, path, reason }) {
+    const unit = unitOf(state, target);
+    if (unit.at && reason !== "place") state.walks.push({ side: unit.side, cells: [unit.at, ...path] });
+    unit.at = path.at(-1);
+  },
   zone_added: (state, { zone, buff = "", cells, trap, source }) =>
     state.zones.set(zone, { buff, cells, trap: Boolean(trap), side: unitOf(state, source).side }),
   zone_removed: (state, { zone }) => state.zones.delete(zone),

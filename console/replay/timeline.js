@@ -66,6 +66,11 @@ export class Timeline {
     return chain.reverse();
   }
 
+  /** @param {string} resource Whether a side has one stock of it. */
+  isShared(resource) {
+    return valueAt(this.scene.ruleset, ["resources", resource, "shared"]) === true;
+  }
+
   /**
    * What the rules call a skill, buff, resource or template.
    * @param {string} section

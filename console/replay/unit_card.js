@@ -15,7 +15,7 @@ export function initials(id) {
 }
 
 /** A bar that lasts from event to event, so that it slides. A click explains its last change. */
-class GaugeBar {
+export class GaugeBar {
   #seq = 0;
   #figure = h("span", "gauge-figure");
 
@@ -25,7 +25,7 @@ class GaugeBar {
    * @param {(seq: number) => void} onPick
    */
   constructor(label, kind, onPick) {
-    this.element = h("button", { class: `gauge ${kind}`, onclick: () => onPick(this.#seq) }, h("span", "clip", label), h("span", "bar"), this.#figure);
+    this.element = h("button", { class: `gauge ${kind}`, onclick: () => onPick(this.#seq) }, h("span", { class: "clip", title: label }, label), h("span", "bar"), this.#figure);
   }
 
   /**
@@ -43,7 +43,7 @@ class GaugeBar {
  * @param {BattleEvent} event
  * @returns {[string, string] | null} Its text and its kind.
  */
-function floatOf({ type, amount, absorbed }) {
+export function floatOf({ type, amount, absorbed }) {
   if (type === "damage") return amount === 0 && absorbed > 0 ? [`${number(absorbed)} absorbed`, "plain"] : [signed(-amount), "harm"];
   if (type === "hp_paid") return [signed(-amount), "harm"];
   if (type === "heal" || type === "revive") return [signed(amount), "help"];
@@ -81,16 +81,18 @@ export class UnitCard {
     const standing = unit.hp.value === 0 ? "Fallen" : unit.place && { bench: "Bench", gone: "Gone" }[unit.place];
     this.element.classList.toggle("out", Boolean(standing));
     this.element.classList.toggle("acting", isActing);
-    const about = [unit.template && this.timeline.nameOf("templates", unit.template), `level ${unit.level}`, unit.row && `row ${unit.row}`];
+    const kind = this.timeline.nameOf("templates", unit.template ?? "");
+    const about = [`Lv ${unit.level}`, (unit.row ?? 1) > 1 && `row ${unit.row}`, kind.toLowerCase() !== unit.id.toLowerCase() && kind].filter(Boolean).join(" · ");
     fill(this.#head,
       h("span", { class: "avatar", "aria-hidden": "true" }, h("span", "", initials(unit.id))),
-      h("span", "grow", h("b", { class: "clip", title: unit.id }, unit.id), h("small", "clip", about.filter(Boolean).join(" · "))),
+      h("span", "grow", h("b", { class: "clip", title: unit.id }, unit.id), h("small", { class: "clip", title: about }, about)),
       standing ? badge(standing) : isActing && badge("Acting", unit.side));
 
     const buffs = [...unit.buffs.values()];
     const shield = { value: shieldOf(unit), max: unit.hp.max, seq: Math.max(0, ...buffs.map((buff) => (buff.shield ? buff.seq : 0))) };
     this.#bar("hp", "HP").show(unit.hp);
     for (const [name, gauge] of unit.resources) {
+      if (this.timeline.isShared(name)) continue;
       const bar = this.#bar(`resource ${name}`, this.timeline.nameOf("resources", name), "resource");
       bar.show(gauge);
       bar.element.hidden = gauge.max === 0;

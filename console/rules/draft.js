@@ -1,5 +1,6 @@
 import { api, ApiError, path } from "../lib/api.js";
 import { changesBetween, copyOf, parseExactly, setAt, valueAt } from "../lib/json.js";
+import { reload } from "../lib/links.js";
 /** @import {Fault, Rules, StoredRuleset} from "../lib/types.js" */
 
 /** @typedef {{kind: "fault" | "warning", pointer: string, detail: string}} Remark */
@@ -47,6 +48,8 @@ export class Draft extends EventTarget {
     /** @type {Rules} */
     this.rules = saved?.rules ?? copyOf(latest.ruleset);
     this.changes = changesBetween(this.base.ruleset, this.rules);
+    // Otherwise the next edit here would undo one made in another tab.
+    addEventListener("storage", ({ key }) => key === itemOf(this.name) && reload(), { signal });
   }
 
   get isStale() {
@@ -64,8 +67,8 @@ export class Draft extends EventTarget {
   /** Call it after any edit of `rules`. */
   edited() {
     this.changes = changesBetween(this.base.ruleset, this.rules);
-    this.forget();
     if (this.changes.length > 0) this.#save();
+    else this.forget();
     this.isChecked = false;
     this.#checks++;
     clearTimeout(this.#timer);
@@ -77,6 +80,7 @@ export class Draft extends EventTarget {
     const text = JSON.stringify({ base: this.base, rules: this.rules });
     try {
       localStorage.setItem(itemOf(this.name), text);
+      unsaved.delete(this.name);
     } catch {
       unsaved.set(this.name, text);
     }
@@ -103,9 +107,10 @@ export class Draft extends EventTarget {
 
   async check() {
     const turn = ++this.#checks;
+    const options = { query: { dry_run: true }, body: this.rules, signal: this.signal, isUnasked: true };
     let verdict;
     try {
-      const { warnings } = await api.put(path`v1/rulesets/${this.name}`, { query: { dry_run: true }, body: this.rules, signal: this.signal });
+      const { warnings } = await api.put(path`v1/rulesets/${this.name}`, options);
       verdict = { remarks: remarksOf(warnings, "warning"), trouble: null };
     } catch (error) {
       const faults = error instanceof ApiError ? error.faults : [];

@@ -1,5 +1,5 @@
 // Browses a draft's skills, buffs and the rest, and edits one at a time.
-import { fill, h } from "../lib/dom.js";
+import { fill, h, onWidth } from "../lib/dom.js";
 import { heading } from "../lib/format.js";
 import { isObject, isWithin, keysOf, pointerOf, setAt, valueAt } from "../lib/json.js";
 import { go, link, remember } from "../lib/links.js";
@@ -22,6 +22,9 @@ const MAIN_SECTIONS = ["skills", "buffs", "templates", "items"];
  * @param {Path} path
  */
 export const editorLink = (name, [section = WHOLE, id]) => link(["rules", name], { section, id: section === "battle" ? null : id });
+
+/** Whether JSON was chosen last, which holds from entry to entry. */
+let prefersJson = false;
 
 /**
  * @param {Draft} draft
@@ -61,7 +64,7 @@ function entryList(draft, section, chosen, schema) {
   }
   draft.addEventListener("checked", draw);
   draw();
-  requestAnimationFrame(() => {
+  onWidth(list, () => {
     const current = list.querySelector("[aria-current]");
     if (current instanceof HTMLElement) list.scrollTop = current.offsetTop - list.clientHeight / 2;
   });
@@ -97,8 +100,9 @@ function entryEditor(draft, path, schema, asJson) {
   }
   fill(modes, ["Form", "JSON"].map((label, index) => {
     const onclick = () => {
-      remember({ as: index === 1 ? "json" : null });
-      open(index === 1);
+      prefersJson = index === 1;
+      remember({ as: prefersJson ? "json" : null });
+      open(prefersJson);
     };
     return h("button", { class: "small", onclick }, label);
   }));
@@ -131,7 +135,7 @@ export async function editorView(draft, query) {
   const schema = section === WHOLE ? {} : resolved(properties[section]);
   const entrySchema = schema.additionalProperties;
   const id = query.get("id") ?? keysOf(draft.rules[section])[0];
-  const asJson = query.get("as") === "json";
+  const asJson = query.get("as") === "json" || prefersJson;
 
   /** @type {[string, string][]} */
   const options = sections.map((key) => [key, key === "battle" ? "Battle" : `${heading(key)} (${keysOf(draft.rules[key]).length})`]);

@@ -19,6 +19,9 @@ const LAST_KEYS = ["actions", "triggers", "then", "else", "children"];
 /** @param {string} key */
 const rankOf = (key) => (FIRST_KEYS.includes(key) ? FIRST_KEYS.indexOf(key) - FIRST_KEYS.length : LAST_KEYS.indexOf(key) + 1);
 
+/** @param {Path} path Items count from 1, as the form shows them. */
+const labelOf = (path) => path.map((key) => (typeof key === "number" ? key + 1 : key)).join(" ");
+
 /** @param {string} text The schema's descriptions mark code with backticks. */
 const described = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", "", part) : part));
 
@@ -131,7 +134,7 @@ export class SchemaForm {
    */
   #scalar(forms, path, onWord) {
     const value = this.#at(path);
-    const props = { "aria-label": path.map((key) => (typeof key === "number" ? key + 1 : key)).join(" ") || "value" };
+    const props = { "aria-label": labelOf(path) || "value" };
     const only = forms.length === 1 ? forms[0] : {};
     const text = typeof value === "string" ? value : JSON.stringify(value);
     if (only.enum) return select(only.enum, text, props, onWord ?? ((word) => this.#set(path, word)));
@@ -170,7 +173,7 @@ export class SchemaForm {
     return h("div", value.classList.contains("compound") ? "form-row nested" : "form-row",
       h("div", "form-label", label),
       value,
-      h("div", "form-tools", tools, !isRequired && h("button", { class: "quiet icon small", "aria-label": `Remove ${path.join(" ")}`, title: "Remove", onclick: remove }, "×")),
+      h("div", "form-tools", tools, !isRequired && h("button", { class: "quiet icon small", "aria-label": `Remove ${labelOf(path)}`, title: "Remove", onclick: remove }, "×")),
       hint && h("small", "form-hint", described(hint)));
   }
 
@@ -190,7 +193,7 @@ export class SchemaForm {
     });
     const absent = Object.keys(properties).filter((key) => !Object.hasOwn(value, key));
     const adder = absent.length > 0 && select([["", "Add a field…"], ...absent.map((key) => /** @type {[string, string]} */ ([key, words(key)]))], "",
-      { class: "adder", "aria-label": `Add a field to ${path.join(" ") || this.root.at(-1)}` }, (key) => this.#reshape([...path, key], blankOf(properties[key])));
+      { class: "adder", "aria-label": `Add a field to ${labelOf(path) || this.root.at(-1)}` }, (key) => this.#reshape([...path, key], blankOf(properties[key])));
     return { rows, adder };
   }
 
@@ -201,7 +204,7 @@ export class SchemaForm {
   #map(form, path) {
     const schema = form.additionalProperties || {};
     const rows = keysOf(this.#at(path)).map((key) => this.#row(h("code", "", key), [...path, key], this.#value(schema, [...path, key]), {}));
-    const name = h("input", { placeholder: "New name", "aria-label": `New name in ${path.join(" ")}`, required: true, class: "code" });
+    const name = h("input", { placeholder: "New name", "aria-label": `New name in ${labelOf(path)}`, required: true, class: "code" });
     /** @param {Event} event */
     const onsubmit = (event) => {
       event.preventDefault();
@@ -220,12 +223,12 @@ export class SchemaForm {
     const values = this.#at(path);
     const rows = values.map((value, index) => {
       const raise = () => this.#reshape(path, values.with(index, values[index - 1]).with(index - 1, value), [...path, index - 1]);
-      const tools = index > 0 && h("button", { class: "quiet icon small", "aria-label": `Move ${path.join(" ")} ${index + 1} up`, title: "Move up", onclick: raise }, "↑");
+      const tools = index > 0 && h("button", { class: "quiet icon small", "aria-label": `Move ${labelOf(path)} ${index + 1} up`, title: "Move up", onclick: raise }, "↑");
       const row = this.#row(`${index + 1}`, [...path, index], this.#value(items, [...path, index]), { tools });
       row.classList.add("item");
       return row;
     });
     const add = () => this.#reshape([...path, values.length], blankOf(items));
-    return { rows, adder: h("button", { class: "small adder", "aria-label": `Add to ${path.join(" ")}`, onclick: add }, `Add to ${words(`${path.findLast((key) => typeof key === "string") ?? "the list"}`)}`) };
+    return { rows, adder: h("button", { class: "small adder", "aria-label": `Add to ${labelOf(path)}`, onclick: add }, `Add to ${words(`${path.findLast((key) => typeof key === "string") ?? "the list"}`)}`) };
   }
 }

@@ -43,14 +43,15 @@ function layOut(vertices) {
  * @param {{x: number, y: number}} from
  * @param {{x: number, y: number}} to
  */
-function arrow({ label, onRing }, from, to) {
+function arrow({ label, onRing, from: { out } }, from, to) {
   const kind = onRing ? "edge ring" : "edge";
   if (to.x > from.x) {
     const [x0, y0, x1, y1] = [from.x + BOX.width, from.y + BOX.height / 2, to.x, to.y + BOX.height / 2];
     return svg("g", kind,
       svg("path", { d: `M${x0} ${y0}C${x0 + GAP.x / 2} ${y0} ${x1 - GAP.x / 2} ${y1} ${x1 - 6} ${y1}` }),
       svg("path", { class: "head", d: `M${x1} ${y1}l-8-4v8z` }),
-      svg("text", { x: (x0 + x1) / 2, y: (y0 + y1) / 2 - 5 }, label));
+      // The label goes at the end that fewer arrows share.
+      svg("text", y0 === y1 ? { x: (x0 + x1) / 2, y: y0 - 5 } : out.length === 1 ? { x: x0 + 22, y: y0 + 13 } : { x: x1 - 26, y: y1 + 13 }, label));
   }
   // One that leads back passes underneath.
   const [x0, y0, x1, y1] = [from.x + BOX.width * 0.7, from.y + BOX.height, to.x + BOX.width * 0.3, to.y + BOX.height];
@@ -106,6 +107,6 @@ export async function graphView(draft) {
     h("header", "",
       h("p", "legend", h("span", "", h("span", "key skills"), "Skill"), h("span", "", h("span", "key buffs"), "Buff"), h("span", "ring", h("span", "swatch"), "Ring: each can lead to the next, and back")),
       search),
-    (Boolean(draft.trouble) || draft.faults.length > 0) && h("p", "notice warn", "Rings that pass through an event, such as a counter that answers a counter, show only once the service has accepted the draft."),
+    (Boolean(draft.trouble) || draft.faults.length > 0) && h("p", "notice warn", "Rings that pass through an event, such as a counter that answers a counter, show only once the service has checked the rules and found no fault. Where there are keys, that needs one with the scope admin."),
     place);
 }

@@ -4,7 +4,7 @@ import { fill, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { pathOf } from "../lib/json.js";
 import { go, link, reload } from "../lib/links.js";
-import { action, empty, failure, loadInto } from "../lib/states.js";
+import { action, empty, failure } from "../lib/states.js";
 import { badge, card, pageHead, tabs, time } from "../lib/widgets.js";
 import { diffTable } from "./diff.js";
 import { Draft } from "./draft.js";
@@ -100,13 +100,13 @@ export async function workspacePage({ params: [name, tab], query, signal }) {
   };
   for (const event of ["change", "checked"]) draft.addEventListener(event, draw);
   draw();
-  const view = loadInto(h("div", "stack"), () => (version ? publishedView(draft, version) : VIEWS[current][2](draft, query)));
+  const view = await (version ? publishedView(draft, version) : VIEWS[current][2](draft, query)).catch((error) => failure(error, reload));
   // Those two views wait for a check of their own.
   if (tab !== "graph" && tab !== "publish") draft.check();
   return [
     pageHead(name, { parent: ["Rules", "#/rules"], about: [h("span", "", `Version ${draft.latest.version}`), time(draft.latest.created_at)], actions: status }),
     tabs(VIEWS.map(([key, label]) => [label, link(["rules", name, ...(key ? [key] : [])])]), current),
     notices,
-    view,
+    h("div", "stack", view),
   ];
 }

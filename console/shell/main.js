@@ -35,6 +35,7 @@ const VIEWS = [
 ];
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+let shownRoute = "";
 let leaving = new AbortController();
 
 /**
@@ -58,6 +59,9 @@ function show() {
   for (const section of document.querySelectorAll(".masthead nav a")) {
     section.ariaCurrent = section.getAttribute("href") === `#/${route.split("/")[0]}` ? "page" : null;
   }
+  main.firstElementChild?.setAttribute("inert", "");
+  if (route !== shownRoute) scrollTo(0, 0);
+  shownRoute = route;
   loadInto(main, async () => {
     const view = h("div", "view", await viewOf(route, new URLSearchParams(query), signal));
     if (!signal.aborted) document.title = `${view.querySelector("h1, h2")?.textContent} · Riposte`;

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import test from "node:test";
 import { buildFolder, run } from "../embedding/support.mjs";
 import { riposte, scratch } from "../service/support/command.mjs";
@@ -29,6 +29,14 @@ for (const [kind, prefix] of Object.entries({ ".deb": join(fromDeb, "usr"), tarb
       await service.put(`/v1/rulesets/${JSON.parse(readFileSync(battle)).ruleset}`, readFileSync(rules), { expect: 201 });
       assert.equal((await service.post("/v1/battles", readFileSync(battle), { expect: 201 })).body.digest, digest);
     }
+
+    const { body } = await service.get("/", { expect: 200 });
+    const files = new Set([...body.matchAll(/(?:src|href)="(console\/[^"]+)"/g)].map(([, file]) => `/${file}`));
+    for (const file of files) {
+      const text = `${(await service.get(file, { expect: 200 })).bytes}`;
+      for (const [, module] of text.matchAll(/^import .* from "(.+)";$/gm)) files.add(posix.join(file, "..", module));
+    }
+    assert.ok(files.has("/console/replay/stage.js"), [...files].join(" "));
   });
 
   test(`another project finds the ${kind}'s library`, () => {

@@ -1,0 +1,145 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import { duel } from "../service/support/game.mjs";
+import { startService } from "../service/support/service.mjs";
+import { assertBarsShow, example, inConsole, rowsOf, store } from "./support/browser.mjs";
+
+const seqOf = async (page) => Number(await page.getByRole("slider").inputValue());
+
+test("with no battles, one click runs an example, which plays to its result", async (t) => {
+  const service = await startService(t);
+  await inConsole(service, async (page) => {
+    await page.open("");
+    await page.button("Run an example").click();
+    await page.field("Speed").selectOption("32");
+    await page.button("Play").click();
+    await page.locator(".caption", { hasText: "The battle ends" }).waitFor();
+
+    const [{ id }] = await service.items("/v1/battles");
+    await assertBarsShow(page, (await service.get(`/v1/battles/${id}`)).body);
+    assert.deepEqual(await service.items("/v1/rulesets"), []);
+  });
+});
+
+test("a battle is found, scrubbed and explained, and its address brings all that back", async (t) => {
+  const service = await startService(t);
+  const { id } = await store(service, { ...example("starter"), party: { ...example("starter").party, id: "player 9" } });
+  for (let n = 0; n < 26; n++) await store(service, duel());
+  const { events, units } = (await service.get(`/v1/battles/${id}`)).body;
+  const hit = events.find(({ type, depth, breakdown }) => type === "damage" && depth > 0 && breakdown.length > 2);
+  const why = (await service.get(`/v1/battles/${id}/events/${hit.seq}/why`)).body.items;
+
+  await inConsole(service, async (page) => {
+    await page.open("battles");
+    assert.equal((await rowsOf(page)).length, 25);
+    await page.follow(page.button("Show more"));
+    assert.equal((await rowsOf(page)).length, 27);
+    await page.field("Participant").fill("player 9");
+    await page.follow(page.button("Search"));
+    assert.deepEqual((await rowsOf(page)).map(([party, enemy]) => [party.slice(0, 8), enemy.slice(0, 13)]), [["player 9", "sunken-belfry"]]);
+    await page.follow(page.link("Replay"));
+
+    const slider = await page.getByRole("slider").boundingBox();
+    await page.mouse.click(slider.x + slider.width / 2, slider.y + slider.height / 2);
+    assert.ok(Math.abs((await seqOf(page)) - events.length / 2) < 5);
+    await page.keyboard.press("Home");
+    await page.keyboard.press("ArrowRight");
+    assert.equal(await seqOf(page), 1);
+    await page.keyboard.press("Shift+ArrowRight");
+    assert.equal(await seqOf(page), events.find(({ type }) => type === "turn_start").seq);
+    await page.keyboard.press("]");
+    const { seq, order } = events.find(({ type, round }) => type === "round_start" && round === 2);
+    assert.equal(await seqOf(page), seq);
+    assert.deepEqual(await page.locator(".order .due").allTextContents(), order);
+    await page.keyboard.press(" ");
+    await page.button("Pause").click();
+
+    await page.getByRole("slider").fill(`${hit.seq}`);
+    const indent = async (at) => (await page.locator(`[data-seq="${at}"] .clip`).boundingBox()).x;
+    const trigger = why.findLast(({ type }) => type === "trigger");
+    assert.ok((await indent(trigger.cause)) < (await indent(trigger.seq)) && (await indent(trigger.seq)) < (await indent(hit.seq)));
+    await page.locator(`.unit[data-unit="${hit.target}"] .float`).last().click();
+    await page.waitForURL(`**/battles/${id}?seq=${hit.seq}&why=${hit.seq}`);
+
+    await page.reload();
+    await page.settled();
+    assert.equal(await seqOf(page), hit.seq);
+    const steps = await rowsOf(page.locator(".breakdown"));
+    assert.deepEqual(steps.slice(0, 3).map((step) => Math.round(step[2])), hit.breakdown.slice(0, 3).map(({ amount }) => Math.round(amount)));
+    assert.equal(steps.at(-1)[2], `${hit.amount}`);
+    assert.deepEqual(await page.locator(".causes .seq").allTextContents(), why.map((event) => `${event.seq}`));
+    await page.locator(".causes button").nth(2).click();
+    assert.equal(await seqOf(page), why[2].seq);
+
+    const dealt = (await rowsOf(page.locator(".damage"))).map(([unit, , amount]) => [unit, Number(amount)]);
+    assert.deepEqual(Object.fromEntries(dealt), Object.fromEntries(units.filter((unit) => unit.damage_dealt).map((unit) => [unit.id, unit.damage_dealt])));
+    await page.field("Group the damage").selectOption("skill");
+    await page.sees("duelist Lunge");
+    await page.getByRole("img", { name: "HP over time" }).click();
+    assert.ok((await seqOf(page)) > events.length / 3);
+  });
+});
+
+test("the grid shows walls, moves and projectiles, and every example ends on its result", async (t) => {
+  const service = await startService(t);
+  await inConsole(service, async (page) => {
+    for (const name of ["gacha", "party-rpg", "dungeon"]) {
+      const battle = await store(service, example(name));
+      await page.open(`battles/${battle.id}`);
+      await page.button("To the end").click();
+      await assertBarsShow(page, battle);
+    }
+    const [{ id }] = await service.items("/v1/battles");
+    const { events } = (await service.get(`/v1/battles/${id}`)).body;
+    const [move, shot] = ["move", "projectile"].map((wanted) => events.find(({ type }) => type === wanted));
+    await page.getByRole("slider").fill(`${move.seq}`);
+    assert.equal(await page.locator(`.token[data-unit="${move.target}"]`).getAttribute("data-at"), `${move.path.at(-1)}`);
+    assert.deepEqual([await page.locator(".walk").count(), await page.locator(".projectile").count()], [1, 0]);
+    await page.getByRole("slider").fill(`${shot.seq}`);
+    assert.equal(await page.locator(".projectile").count(), 1);
+    const walls = example("dungeon").ruleset.encounters.belfry.grid.join("").match(/#/g);
+    assert.equal((await page.locator(".wall").getAttribute("d")).match(/M/g).length, walls.length);
+  });
+});
+
+test("a battle of 200,000 events scrolls with only a screenful of rows in the page", async (t) => {
+  const service = await startService(t);
+  const ruleset = {
+    format: 1,
+    battle: { max_rounds: 10_000 },
+    skills: { flurry: { actions: [{ action: "damage", amount: 1, hits: 20 }] } },
+    templates: { fighter: { attributes: { max_hp: 1_000_000, speed: 10 }, skills: ["flurry"] } },
+  };
+  const battle = await store(service, duel({ ruleset }));
+  assert.equal(battle.reason, "work_limit");
+  await inConsole(service, async (page) => {
+    await page.open(`battles/${battle.id}`);
+    await page.getByRole("group", { name: "Events" }).evaluate((log) => (log.scrollTop = log.scrollHeight / 2));
+    await page.waitForFunction(() => document.querySelector(".log-row").dataset.seq > 90_000);
+    assert.ok((await page.locator(".log-row").count()) < 80);
+    await page.locator(".log-row.is-damage").nth(12).click();
+    assert.equal(await page.locator(".causes li").count(), 5);
+    await page.keyboard.press("End");
+    assert.ok((await seqOf(page)) >= 199_999);
+    await assertBarsShow(page, battle);
+  });
+});
+
+test("a wrong link, a wrong filter and a lost connection each say what to do", async (t) => {
+  const service = await startService(t);
+  await inConsole(service, async (page) => {
+    await page.open("battles/nothing");
+    await page.sees("Check the link");
+    await page.open("no/such/view");
+    await page.sees("There is no such page");
+    await page.open("battles?participant=nobody");
+    await page.sees("No battle matches");
+    await page.open("battles?since=yesterday");
+    await page.getByRole("alert").filter({ hasText: "since" }).waitFor();
+    await page.route("**/v1/battles*", (route) => route.abort(), { times: 1 });
+    await page.open("battles");
+    await page.sees("The service can't be reached");
+    await page.button("Try again").click();
+    await page.sees("No battles yet");
+  }, { refusals: [404, 422, "net::ERR_FAILED"] });
+});

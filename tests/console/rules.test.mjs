@@ -1,0 +1,128 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import { rules } from "../service/support/game.mjs";
+import { startService } from "../service/support/service.mjs";
+import { baseRules, exampleRules, workbook } from "../tables/support.mjs";
+import { example, inConsole, rowsOf } from "./support/browser.mjs";
+
+async function serviceWith(t, ruleset) {
+  const service = await startService(t);
+  await service.put("/v1/rulesets/game", ruleset, { expect: 201 });
+  return service;
+}
+
+const latest = async (service) => (await service.get("/v1/rulesets/game")).body;
+const csv = (name, text) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
+
+test("a skill is edited in its form, tried, published and compared", async (t) => {
+  const service = await serviceWith(t, rules());
+  await inConsole(service, async (page) => {
+    await page.open("rules");
+    await page.follow(page.link("game"));
+    const amount = page.field("actions 1 amount");
+    await amount.fill("self.sped * 3");
+    await page.locator(".value", { has: amount }).last().getByText("did you mean 'speed'").waitFor();
+    assert.equal(await amount.getAttribute("aria-invalid"), "true");
+    await page.follow(page.link("Review"));
+    assert.ok(await page.button("Publish as version 2").isDisabled());
+    await page.follow(page.link("skills › slash › actions › 0 › amount"));
+
+    await amount.fill("50");
+    await page.field("Add a field to slash").selectOption("cooldown");
+    await page.button("Add to actions").click();
+    await page.field("actions 2 action").selectOption("heal");
+    await page.field("actions 2 amount").fill("self.speed");
+    await page.field("Add a field to actions 2").selectOption("to");
+    await page.button("Move actions 2 up").click();
+    await page.sees("No faults");
+    await page.reload();
+
+    await page.follow(page.link("Try"));
+    await page.getByRole("combobox", { name: "Runs" }).selectOption("200");
+    await page.button("Simulate").click();
+    await page.locator(".figures", { hasText: "Party wins, draft100.0%" }).waitFor();
+    await page.button("Watch a typical win").click();
+    await page.sees("loses 50 HP");
+    assert.equal((await latest(service)).version, 1);
+
+    await page.open("rules/game/publish");
+    await page.button("Publish as version 2").click();
+    await page.sees("All versions");
+    assert.deepEqual((await rowsOf(page.locator(".diff"))).at(-1), ["skills › slashcooldown", "Added", "–", "1"]);
+    assert.deepEqual((await latest(service)).ruleset.skills.slash, {
+      cooldown: 1,
+      actions: [{ action: "heal", amount: "self.speed", to: "self" }, { action: "damage", amount: 50 }],
+    });
+
+    await page.follow(page.link("Version 1"));
+    await page.follow(page.button("Restore as a draft"));
+    await page.button("Publish as version 3").click();
+    await page.sees("All versions");
+    assert.deepEqual((await latest(service)).ruleset, rules());
+  }, { refusals: [422] });
+});
+
+test("a buff is written as JSON with faults on their lines, and outlives a colleague's version", async (t) => {
+  const exact = '{"format": 1, "meta": {"asset": 12345678901234567891}, "skills": {"a": {"cooldown": 1}}}';
+  const service = await serviceWith(t, exact);
+  await inConsole(service, async (page) => {
+    await page.open("rules/game?section=buffs");
+    await page.field("Find or add").fill("__proto__");
+    await page.follow(page.button("Add “__proto__”"));
+    await page.button("JSON").click();
+    await page.field("JSON").fill('{\n"name": "Haste",\n"max_stacks": 2,\n}');
+    await page.sees(/Line 3 .*comma after it/);
+    await page.field("JSON").fill('{\n"name": "Haste",\n\n"max_stack": 2\n}');
+    await page.sees(/Line 4 .*max_stacks/);
+    await page.field("JSON").fill('{"name": "Haste"}');
+    await page.sees("No faults");
+
+    await page.follow(page.link("Review"));
+    await service.put("/v1/rulesets/game", exact.replace('"cooldown": 1}}', '"cooldown": 7}}, "buffs": {"theirs": {}}'), { expect: 201 });
+    await page.button("Publish as version 2").click();
+    await page.follow(page.button("Move my edits onto version 2"));
+    await page.button("Publish as version 3").click();
+    await page.sees("All versions");
+    const text = `${(await service.get("/v1/rulesets/game")).bytes}`;
+    for (const kept of ['"buffs":{"__proto__":{"name":"Haste"},"theirs":{}}', '"cooldown":7', "12345678901234567891"]) assert.ok(text.includes(kept), text);
+  }, { refusals: [412, 422] });
+});
+
+test("a sheet's faults name their cells, and the mended sheet is published", async (t) => {
+  const service = await serviceWith(t, rules());
+  await inConsole(service, async (page) => {
+    await page.open("rules/game/import");
+    await page.field("Spreadsheets").setInputFiles(csv("templates.csv", "id,attributes.max_hp,skills\nogre,lots,slash\n"));
+    await page.getByRole("alert").filter({ hasText: /templates\.csv.*B2/ }).waitFor();
+    await page.field("Spreadsheets").setInputFiles(csv("templates.csv", "\ufeffid;name;attributes.max_hp;skills\r\nogre;Ogré;300;slash\r\n"));
+    await page.follow(page.button("Add to the draft"));
+    await page.button("Publish as version 2").click();
+    await page.sees("All versions");
+    assert.deepEqual((await latest(service)).ruleset.templates.ogre, { name: "Ogré", attributes: { max_hp: 300 }, skills: ["slash"] });
+  }, { refusals: [422] });
+});
+
+test("a workbook that LibreOffice wrote is uploaded with its warnings, and published", async (t) => {
+  const service = await serviceWith(t, baseRules());
+  await inConsole(service, async (page) => {
+    await page.open("rules/game/import");
+    await page.field("Spreadsheets").setInputFiles({ name: "game.xlsx", mimeType: "application/octet-stream", buffer: workbook("game.xlsx") });
+    await page.sees(/game\.xlsx · Notes.*named after no section/);
+    await page.follow(page.button("Add to the draft"));
+    await page.button("Publish as version 2").click();
+    await page.sees("All versions");
+  });
+  await service.put("/v1/rulesets/game", exampleRules(), { expect: 200 });
+});
+
+test("the links mark a ring of casts and a ring through an event, and nothing else", async (t) => {
+  const { ruleset } = example("starter");
+  ruleset.skills.echo = { actions: [{ action: "if", condition: true, then: [{ action: "add_buff", buff: "echoing" }] }] };
+  ruleset.buffs.echoing = { triggers: [{ on: "turn_start", source: "self", actions: [{ action: "cast", skill: "echo" }] }] };
+  await inConsole(await serviceWith(t, ruleset), async (page) => {
+    await page.open("rules/game/graph");
+    assert.deepEqual((await page.locator(".vertex.ring text").allTextContents()).sort(), ["echo", "echoing", "en_garde", "riposte"]);
+    await page.follow(page.link("Skill eel_knife, adds poison"));
+    assert.equal(await page.field("name").inputValue(), "Eel Knife");
+  });
+});

@@ -1,0 +1,83 @@
+// Drives Chromium against the real binary. A test fails if its page logs an error or reaches another origin.
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+
+const executablePath =
+  process.env.CHROMIUM ?? process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
+assert.ok(executablePath, "install chromium, or set CHROMIUM to its path");
+
+const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking"];
+
+export const PHONE = { width: 360, height: 740 };
+
+/**
+ * Runs `work` on a page of `service`. `page.open("battles")` goes to a view, and `page.settled()` waits for it.
+ * Chromium logs every refused request, so `refusals` lists the statuses that the test brings about on purpose.
+ */
+export async function inConsole(service, work, { refusals = [], ...options } = {}) {
+  const browser = await chromium.launch({ executablePath, args });
+  try {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, reducedMotion: "reduce", ...options });
+    page.setDefaultTimeout(90_000);
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.stack));
+    page.on("request", (request) => request.url().startsWith(`${service.url}/`) || errors.push(request.url()));
+    page.on("console", (message) => {
+      const text = message.text();
+      const isMeant = text.startsWith("Failed to load resource") && refusals.some((each) => text.includes(each));
+      if (message.type() === "error" && !isMeant) errors.push(text);
+    });
+    page.on("dialog", (dialog) => dialog.accept());
+
+    page.button = (name) => page.getByRole("button", { name, exact: true });
+    page.link = (name) => page.getByRole("link", { name, exact: true });
+    page.field = (label) => page.getByLabel(label, { exact: true });
+    page.sees = (text) => page.getByText(text).first().waitFor();
+    page.settled = async () => {
+      // A change of address is told in a task of its own.
+      await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+      await page.waitForFunction(() => document.querySelector("main > :not(noscript)") && !document.querySelector("[aria-busy]"));
+    };
+    page.follow = async (control) => {
+      await control.click();
+      await page.settled();
+    };
+    page.open = async (view) => {
+      await page.goto(`${service.url}/#/${view}`);
+      await page.settled();
+    };
+    await work(page).finally(() => assert.deepEqual(errors, []));
+  } finally {
+    await browser.close();
+  }
+}
+
+/** The cells of each row of the tables within a locator. */
+export const rowsOf = (locator) =>
+  locator.locator("tbody tr").evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
+
+/** An example's request, with its rules inline. */
+export function example(name) {
+  const read = (file) => JSON.parse(readFileSync(new URL(`../../../examples/${name}/${file}.json`, import.meta.url)));
+  return { ...read("battle"), ruleset: read("rules") };
+}
+
+export const store = async (service, request) => (await service.post("/v1/battles?events=false", request, { expect: 201 })).body;
+
+/** Asserts that the HP bar of each unit that is not gone has the figures and the length of the battle's result. */
+export async function assertBarsShow(page, { units }) {
+  const shown = await page.locator(".unit:visible").evaluateAll((cards) =>
+    cards.map((card) => {
+      const bar = card.querySelector(".hp .bar");
+      const share = parseFloat(getComputedStyle(bar, "::before").width) / bar.getBoundingClientRect().width;
+      return { id: card.dataset.unit, text: card.querySelector(".hp .gauge-figure").textContent.replaceAll(",", ""), share };
+    }),
+  );
+  for (const { id, hp, max_hp } of units.filter((unit) => unit.place !== "gone")) {
+    const bar = shown.find((each) => each.id === id);
+    assert.equal(bar?.text, `${hp} / ${max_hp}`, id);
+    assert.ok(Math.abs(bar.share - hp / max_hp) < 0.01, `${id}'s bar is ${bar.share} long`);
+  }
+}
