@@ -26,6 +26,8 @@ export async function startService(t, options = {}) {
 class Service {
   /** What it has written to standard error; under long load, only the last few megabytes. */
   log = "";
+  /** An API key for every call. */
+  key;
 
   constructor({ args = [], env, folder = scratch(), database = onPostgres && databaseFor(folder), time, program = binary, launcher = [] }) {
     this.launcher = launcher;
@@ -74,6 +76,7 @@ class Service {
   /** Gives `status`, `headers`, `bytes` and `body`. A 500 fails the test, unless it is the `expect`ed status. */
   async call(method, path, { body, headers, expect } = {}) {
     const request = http.request(this.url, { method, path, headers, agent: this.agent });
+    if (this.key) request.setHeader("Authorization", `Bearer ${this.key}`);
     request.end(body === undefined ? undefined : asBody(body));
     const [response] = await once(request, "response");
     const chunks = [];
