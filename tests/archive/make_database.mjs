@@ -1,13 +1,16 @@
-// Makes databases/format-N.db.gz, with every kind of record, and format-N.json.gz, with what it must answer:
+// Makes databases/format-N.db.gz, with every kind of record, format-N.sql.gz, with its copy in PostgreSQL, and
+// format-N.json.gz, with what both must answer:
 //   RIPOSTE_BIN=build/riposte node tests/archive/make_database.mjs
-// N is the format that the binary writes. Once a format is released, its two files never change.
+// N is the format that the binary writes. Once a format is released, its files never change.
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { arenaRules, eventually, startArena, team, workQueue } from "../service/support/arena.mjs";
+import { riposte } from "../service/support/command.mjs";
 import { duel, rules } from "../service/support/game.mjs";
 import { begin, choose, match, playOut, send, sqlite } from "../service/support/played.mjs";
+import { PostgresServer, createDatabase, pgDump } from "../service/support/postgres.mjs";
 import { beside, count, inParallel, prune } from "../service/support/upkeep.mjs";
 
 const START = Date.parse("2024-01-01T00:00:00Z");
@@ -149,6 +152,15 @@ async function pathsOfEverything() {
   return paths;
 }
 
+async function dumpOfCopy(file) {
+  const server = await PostgresServer.create();
+  cleanups.push(() => server.remove());
+  const database = createDatabase(server.url);
+  const { status, stderr } = riposte(["copy", file, "--db", database]);
+  assert.equal(status, 0, stderr);
+  return pgDump(database);
+}
+
 try {
   const keys = await addKeys();
   await addPrunedPast();
@@ -175,6 +187,7 @@ try {
     console.log(`wrote tests/archive/databases/${name}`);
   };
   save("db", readFileSync(join(service.folder, "archive.db")));
+  save("sql", await dumpOfCopy(join(service.folder, "archive.db")));
   save("json", JSON.stringify({ time: START + 2 * HOUR, keys, answers, retries, unfinished, queued: attacks.slice(1) }));
 } finally {
   for (const cleanup of cleanups) await cleanup();

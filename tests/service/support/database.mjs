@@ -1,7 +1,7 @@
 // Which database the suite runs on, and SQL for either.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { createDatabase, postgresProgram, psql } from "./postgres.mjs";
+import { createDatabase, pgDump, psql } from "./postgres.mjs";
 
 const serverFile = process.env.RIPOSTE_TEST_POSTGRES;
 export const onPostgres = Boolean(serverFile);
@@ -38,8 +38,7 @@ export function sql({ database }, text) {
 /** Every row of the game's data, as an INSERT on a line of its own. */
 export function dump(service) {
   if (!isUrl(service.database)) return sql(service, ".dump");
-  const flags = ["--data-only", "--inserts", "--exclude-table=nodes", `--dbname=${service.database}`];
-  const text = execFileSync(postgresProgram("pg_dump"), flags, { encoding: "utf8", maxBuffer: 1 << 28 });
+  const text = pgDump(service.database, "--data-only", "--inserts", "--exclude-table=nodes");
   return text.match(/^INSERT .*/gm).join("\n").replaceAll("INTO public.", "INTO ").replaceAll("'\\x", "X'");
 }
 

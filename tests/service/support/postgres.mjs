@@ -33,6 +33,10 @@ export async function freePort() {
 export const psql = (url, input) =>
   output(postgresProgram("psql"), ["-XAtq", "--set=ON_ERROR_STOP=1", `--dbname=${url}`], { input });
 
+/** SQL that makes the database again, less the comments and guards that change from one run to the next. */
+export const pgDump = (url, ...flags) =>
+  output(postgresProgram("pg_dump"), ["--no-owner", ...flags, `--dbname=${url}`]).replace(/^(--|\\(un)?restrict ).*$/gm, "");
+
 /** Makes an empty database on the server of `url`, and gives its URL. */
 export function createDatabase(url, options = "") {
   const name = `test_${randomBytes(8).toString("hex")}`;
