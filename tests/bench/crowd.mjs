@@ -31,6 +31,8 @@ export async function wrk(url, connections, duration, script, ...args) {
     connections,
     "--duration",
     `${duration}s`,
+    "--timeout",
+    "60s",
     "--script",
     beside(script),
   ];

@@ -14,7 +14,8 @@ import { beside } from "./skirmish.mjs";
 
 const seconds = Number(process.env.BENCH_SECONDS ?? 5);
 const rounds = Number(process.env.BENCH_ROUNDS ?? 3);
-const [PLAYERS, CONNECTIONS] = [100_000, 32];
+const PLAYERS = Number(process.env.BENCH_PLAYERS ?? 100_000);
+const CONNECTIONS = 32;
 // On disk, which /tmp may not be, and open to the user that PostgreSQL runs as.
 const DISK = "/var/tmp";
 const arena = "/v1/arenas/main";
@@ -29,6 +30,8 @@ const workloads = {
     await keyed(node.url, `${arena}/attacks`, '{"attacker": "player-%d", "defender": "player-%d"}');
     const last = await node.post(`${arena}/attacks`, { attacker: "player-1", defender: "player-2" }, { expect: 202 });
     await eventually(async () => (await node.get(`${last.headers.location}?wait=60`)).body.settlement);
+    // Batches that other threads took earlier may still be under way.
+    await eventually(() => sql(node, "SELECT count(*) FROM jobs") === "0");
   },
 };
 
@@ -131,9 +134,12 @@ async function measure(t, server, folder) {
     for (let round = 0; round < rounds; round++) {
       const local = await perBattle(file, () => ({ cpu: cpu(file.process.pid) }), () => work(file));
       const shared = await perBattle(node, costs, () => work(node));
-      runs.push({ "SQLite rate": local.rate, "SQLite CPU µs": local.cpu, ...shared, "rate over SQLite's": shared.rate / local.rate });
+      runs.push({ "SQLite rate": local.rate, "SQLite CPU µs": local.cpu, ...shared });
     }
     table[name] = medians(runs);
+    const ratios = runs.map((each) => each.rate / each["SQLite rate"]);
+    const shown = `${median(ratios).toFixed(2)} (alternating runs: ${ratios.map((ratio) => ratio.toFixed(2)).join(", ")})`;
+    console.log(`${name}: the rate on PostgreSQL over that on SQLite is ${shown}; the aim is 0.5 or more`);
   }
   await node.stop();
   for (const [name, work] of Object.entries(workloads)) Object.assign(table[name], await traffic(t, node.database, work));

@@ -40,7 +40,8 @@ async function follow(t, reader, table, path, writes) {
 }
 
 async function followFinishes(t, database) {
-  const nodes = await startNodes(t, 2, { database });
+  // One after the other, since without the lock both would migrate.
+  const nodes = [...(await startNodes(t, 1, { database })), ...(await startNodes(t, 1, { database }))];
   const battles = [await begin(nodes[0], match("commands")), await begin(nodes[0], match("commands"))];
   const writes = nodes.map((node, n) => () => send(node, battles[n], { side: "party", surrender: true }));
   const ids = battles.map(({ id }) => id);
