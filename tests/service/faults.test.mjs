@@ -1,4 +1,4 @@
-// What a SQLite file can suffer under a running service. Power cuts are in tests/store/power_loss_test.cpp.
+// What a database can suffer under a running service. Power cuts are in tests/store/power_loss_test.cpp.
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { randomInt } from "node:crypto";
@@ -9,6 +9,7 @@ import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { eventually, near, startArena } from "./support/arena.mjs";
 import { binary, environment, riposte, scratch } from "./support/command.mjs";
+import { sqliteOnly } from "./support/database.mjs";
 import { duel } from "./support/game.mjs";
 import { begin, choose, match, playOut, send, sqlite } from "./support/played.mjs";
 import { startService } from "./support/service.mjs";
@@ -47,7 +48,7 @@ async function outlastFault({ service, path, fight, board }, begins, ends) {
   assertSound(service);
 }
 
-test("while files cannot grow, writes get 503 and reads go on, and it recovers by itself", async (t) => {
+test("while files cannot grow, writes get 503 and reads go on, and it recovers by itself", sqliteOnly, async (t) => {
   const arena = await startArena(t, { players });
   const limit = (bytes) => execFileSync("prlimit", [`--pid=${arena.service.process.pid}`, `--fsize=${bytes}:`]);
   await outlastFault(
@@ -60,7 +61,7 @@ test("while files cannot grow, writes get 503 and reads go on, and it recovers b
 const mountSmallDisk = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=8m disk . && cd "$PWD" && exec "$@"', "-"];
 const canMount = spawnSync(mountSmallDisk[0], [...mountSmallDisk.slice(1), "true"], { cwd: scratch() }).status === 0;
 
-test("the same on a file system that is really full", { skip: !canMount && "no user namespaces" }, async (t) => {
+test("the same on a file system that is really full", { skip: sqliteOnly.skip || (!canMount && "no user namespaces") }, async (t) => {
   const { service, fight } = await startArena(t, { players, launcher: mountSmallDisk });
   const ballast = `/proc/${service.process.pid}/cwd/ballast`;
   assert.throws(() => writeFileSync(ballast, Buffer.alloc(8 << 20)), { code: "ENOSPC" });
@@ -80,7 +81,7 @@ test("the same on a file system that is really full", { skip: !canMount && "no u
   assert.deepEqual((await service.items("/v1/battles")).map(({ id }) => id).reverse(), stored);
 });
 
-test("while another process holds the write lock, writes get 503 and reads go on", async (t) => {
+test("while another process holds the write lock, writes get 503 and reads go on", sqliteOnly, async (t) => {
   const arena = await startArena(t, { players });
   const holder = spawn("sqlite3", ["-cmd", ".timeout 60000", arena.service.database]);
   t.after(() => holder.kill());
@@ -95,7 +96,7 @@ test("while another process holds the write lock, writes get 503 and reads go on
   await outlastFault(arena, lock, unlock);
 });
 
-test("a second service on the file is refused under any name, until the first has died", async (t) => {
+test("a second service on the file is refused under any name, until the first has died", sqliteOnly, async (t) => {
   const service = await startService(t);
   const link = join(scratch(), "link.db");
   symlinkSync(service.database, link);
@@ -154,7 +155,7 @@ test("SIGKILL at random moments, of the service and of a prune beside it, loses 
     for (;;) await load();
   };
   for (let kills = 0; kills < 8; kills++) {
-    const pruning = spawn(binary, ["prune", "--before", cutoff, "--batch", "3"], { cwd: service.folder, env: environment() });
+    const pruning = spawn(binary, ["prune", "--before", cutoff, "--batch", "3"], { env: environment({ RIPOSTE_DB: service.database }) });
     const pruned = once(pruning, "close");
     const clients = Promise.allSettled([...loads, ...loads, ...loads].map(untilKilled));
     const posted = battles.length;
