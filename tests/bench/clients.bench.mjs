@@ -1,5 +1,5 @@
-// One service meets each kind of awkward client in turn. Shows its peak memory, and how long a well-behaved caller's
-// battle takes meanwhile. It fails if memory ever reaches the bound.
+// One service meets each kind of awkward client in turn, then all at once. Shows its peak memory, and how long a
+// well-behaved caller's battle takes meanwhile. It fails if memory ever reaches the bound.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -14,10 +14,11 @@ const post = (body) => rawRequest("POST", "/v1/battles", [CLOSE, `Content-Length
 const listOf = (item, count) => `[${Array(count).fill(item)}]`;
 const chunks = `10000\r\n${" ".repeat(0x10000)}\r\n`.repeat(200);
 
-/** Gives the status of a socket's first answer, or "closed". */
-const firstStatus = (socket) =>
+/** Sends a request, and gives the status of its answer, or "closed". */
+const ask = (socket, request) =>
   new Promise((resolve) => {
     socket.once("data", (bytes) => resolve(bytes.toString("latin1", 9, 12))).once("close", () => resolve("closed"));
+    socket.write(request, (error) => error && resolve("closed"));
   });
 
 /** `answered` clients send a whole request and take its answer. `inTurn` ones come once the last has its first byte. */
@@ -29,6 +30,7 @@ const kinds = (largeBattle) => ({
   "stalled in a small body": { count: 1000, bytes: battleRequest().subarray(0, -1) },
   "stalled in a 200 KB body": { count: 1000, bytes: battleRequest(200_000).subarray(0, -1) },
   "stalled in an 8 MB body": { count: 100, bytes: battleRequest(8_000_000).subarray(0, -1) },
+  "a body past the limit": { count: 1000, bytes: battleRequest(9_000_000), answered: true },
   "chunks past the limit": { count: 50, bytes: rawRequest("POST", "/v1/battles", ["Transfer-Encoding: chunked"], chunks), answered: true },
   "500,000 headers": { count: 50, bytes: rawRequest("GET", "/", Array(500_000).fill("A: b")), answered: true },
   "8 MB of tiny values": { count: 20, bytes: post(listOf(0, 4_000_000)), answered: true },
@@ -39,19 +41,26 @@ const kinds = (largeBattle) => ({
   "not reading a large answer": { count: 100, bytes: rawRequest("GET", largeBattle), inTurn: true },
 });
 
-await withSkirmishService([], async (service) => {
+// So that none is timed out before the last has come, even on a slow machine.
+const patient = ["--transfer-seconds", "600", "--idle-seconds", "600"];
+
+await withSkirmishService(patient, async (service) => {
   const proc = `/proc/${service.process.pid}`;
   const peakMb = () => Math.round((/VmHWM:\s+(\d+)/.exec(readFileSync(`${proc}/status`, "utf8"))[1] * 1024) / 1e6);
   const rows = {};
-  for (const [name, { count, bytes, answered, inTurn }] of Object.entries(kinds(await storeLargeBattle(service)))) {
+  const each = kinds(await storeLargeBattle(service));
+  const crowds = Object.entries(each).map(([name, kind]) => [name, Array(kind.count).fill(kind)]);
+  const all = Object.values(each);
+  crowds.push(["all of these at once", Array.from({ length: 1000 }, (_, i) => all[i % all.length])]);
+  for (const [name, crowd] of crowds) {
     writeFileSync(`${proc}/clear_refs`, "5");
     const sockets = [];
-    for (let i = 0; i < count; i++) {
+    for (const { bytes, answered, inTurn } of crowd) {
       const socket = await stall(service, answered ? "" : bytes);
       if (inTurn) await new Promise((resolve) => socket.once("readable", resolve));
       sockets.push(socket);
     }
-    const answers = answered ? sockets.map((socket) => (socket.write(bytes), firstStatus(socket))) : [];
+    const answers = crowd.flatMap(({ bytes, answered }, i) => (answered ? [ask(sockets[i], bytes)] : []));
 
     const times = [];
     for (let i = 0; i < 21; i++) {
@@ -63,12 +72,13 @@ await withSkirmishService([], async (service) => {
     const tally = {};
     for (const status of await Promise.all(answers)) tally[status] = (tally[status] ?? 0) + 1;
     rows[name] = {
-      clients: count,
+      clients: crowd.length,
       "their answers": Object.entries(tally).map(([status, n]) => `${n} × ${status}`).join(", "),
       "others served, of 21": times.length,
       "their median ms": Number(times.sort((a, b) => a - b)[times.length >> 1]?.toFixed(1)),
       "peak MB": peakMb(),
     };
+    console.error(`${name}: ${rows[name]["peak MB"]} MB`);
     // This ends the wait of those that follow the feed.
     await service.post("/v1/battles", { ...JSON.parse(skirmish), commands: [] });
     for (const socket of sockets) socket.destroy();
