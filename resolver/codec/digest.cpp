@@ -9,14 +9,23 @@ namespace {
 
 using Kind = EventField::Kind;
 
+void append_counted(std::string& out, std::string_view text) { ((out += std::to_string(text.size())) += ':') += text; }
+
+[[gnu::noinline]] std::vector<codec::Snippet> make_type_names() {
+  std::vector<codec::Snippet> names;
+  for (const EventSpec& spec : event_specs()) names.emplace_back(' ' + std::string(spec.name));
+  return names;
+}
+
 class DigestLines {
  public:
-  DigestLines(const Log& log, std::string& text, std::size_t count) : log_(log), out_(text, count * 64) {}
+  DigestLines(const Log& log, std::string& text, std::size_t count)
+      : log_(log), out_(text, count * 64), counted_(log, append_counted) {}
 
-  void add(const Event& event) {
-    const EventSpec& spec = spec_of(event.type);
-    out_ << std::uint32_t{event.round} << ' ' << event.cause << ' ' << spec.name;
-    for (const EventField& field : spec.fields) {
+  [[gnu::flatten]] void add(const Event& event) {
+    static const std::vector<codec::Snippet> type_names = make_type_names();
+    out_ << std::uint32_t{event.round} << ' ' << event.cause << type_names[index_of(event.type)];
+    for (const EventField& field : specs_[index_of(event.type)].fields) {
       if (!field.digested) continue;
       out_ << ' ';
       if (is_shown(field, event)) add(event, field);
@@ -27,9 +36,9 @@ class DigestLines {
  private:
   void add(const Event& event, const EventField& field) {
     switch (field.kind) {
-      case Kind::kSource: return add(log_.unit_ids[event.source]);
-      case Kind::kTarget: return add(log_.unit_ids[event.target]);
-      case Kind::kName: return add(log_.names[event.names[field.slot]]);
+      case Kind::kSource: return add(event.source);
+      case Kind::kTarget: return add(event.target);
+      case Kind::kName: return add(event.names[field.slot]);
       case Kind::kFlag:
       case Kind::kNumber: out_ << event.numbers[field.slot]; return;
       case Kind::kCell: return add(GridCell::unpack(event.numbers[field.slot]));
@@ -38,20 +47,20 @@ class DigestLines {
         return;
       case Kind::kUnits:
         for (const Detail& detail : log_.details_of(event)) {
-          add(log_.unit_ids[detail.unit]);
+          add(detail.unit);
           out_ << ';';
         }
         return;
       case Kind::kBreakdown:
       case Kind::kAmounts:
         for (const Detail& detail : log_.details_of(event)) {
-          add(log_.names[detail.name]);
+          add(detail.name);
           out_ << ',' << detail.amount << ';';
         }
         return;
       case Kind::kViews:
         for (const UnitView& view : log_.views_of(event)) {
-          add(log_.unit_ids[view.unit]);
+          add(view.unit);
           out_ << ',' << name_of(view.side) << ',' << view.hp << ',' << view.max_hp << ';';
         }
         return;
@@ -59,10 +68,13 @@ class DigestLines {
   }
 
   void add(GridCell cell) { out_ << Fixed::from_whole(cell.x) << ',' << Fixed::from_whole(cell.y) << ';'; }
-  void add(const std::string& text) { out_ << static_cast<std::uint32_t>(text.size()) << ':' << text; }
+  void add(UnitId unit) { out_ << counted_[unit]; }
+  void add(Symbol name) { out_ << counted_[name]; }
 
+  const std::span<const EventSpec> specs_ = event_specs();
   const Log& log_;
   codec::TextBuffer out_;
+  codec::Spellings counted_;
 };
 
 std::string lines_of(const Log& log, std::span<const Event> events) {

@@ -12,7 +12,7 @@ namespace riposte::codec {
 struct Clue {
   std::uint64_t hash = 0;
 
-  constexpr Clue operator()(auto... facts) const {
+  [[gnu::always_inline]] constexpr Clue operator()(auto... facts) const {
     std::uint64_t mixed = hash;
     ((mixed = (std::rotl(mixed, 23) + static_cast<std::uint64_t>(facts) + 1) * 0x9e3779b97f4a7c15U), ...);
     return {mixed};

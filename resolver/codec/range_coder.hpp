@@ -17,6 +17,11 @@ inline void require_intact(bool holds) {
   }
 }
 
+/// `bit ? one : other`, with no branch: the bits that are worth coding are those that a processor can't predict.
+[[gnu::always_inline]] constexpr std::uint32_t pick(bool bit, std::uint32_t one, std::uint32_t other) {
+  return other ^ ((one ^ other) & (0U - std::uint32_t{bit}));
+}
+
 /// How likely a bit is to be set, learnt from the bits so far: quickly at first, and then more steadily.
 class Odds {
  public:
@@ -31,7 +36,7 @@ class Odds {
     const std::uint32_t old = of_one();
     // It never reaches certainty, so each byte holds a bounded number of bits.
     const std::uint32_t now =
-        bit ? old + ((kMost - old) >> kSlowness[seen]) : old - ((old - kLeast) >> kSlowness[seen]);
+        pick(bit, old + ((kMost - old) >> kSlowness[seen]), old - ((old - kLeast) >> kSlowness[seen]));
     state_ = static_cast<std::uint16_t>(now << 4U | (seen + (seen < 15 ? 1 : 0)));
   }
 
@@ -52,8 +57,8 @@ class RangeEncoder {
 
   [[gnu::always_inline]] bool bit(bool value, std::uint32_t of_one) {
     const std::uint32_t divide = (range_ >> Odds::kBits) * of_one;
-    low_ += value ? 0 : divide;
-    range_ = value ? divide : range_ - divide;
+    low_ += pick(value, 0, divide);
+    range_ = pick(value, divide, range_ - divide);
     if (range_ < kNarrowest) widen();
     return value;
   }
@@ -105,8 +110,8 @@ class RangeDecoder {
   [[gnu::always_inline]] bool bit(bool /*value*/, std::uint32_t of_one) {
     const std::uint32_t divide = (range_ >> Odds::kBits) * of_one;
     const bool value = window_ < divide;
-    window_ -= value ? 0 : divide;
-    range_ = value ? divide : range_ - divide;
+    window_ -= pick(value, 0, divide);
+    range_ = pick(value, divide, range_ - divide);
     if (range_ < kNarrowest) widen();
     return value;
   }

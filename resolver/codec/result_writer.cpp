@@ -6,6 +6,7 @@
 namespace riposte {
 namespace {
 
+using namespace std::string_view_literals;
 using Kind = EventField::Kind;
 
 void write_buff(JsonWriter& out, const Log& log, const BuffView& buff) {
@@ -63,29 +64,46 @@ void write_condition(JsonWriter& out, const Log& log, const UnitView& view) {
   out.end_array();
 }
 
-std::string views_json(const Log& log, std::span<const UnitView> views) {
+[[gnu::noinline]] std::string views_json(const Log& log, std::span<const UnitView> views) {
   JsonWriter out;
   out.begin_array();
   for (const UnitView& view : views) write_unit(out, log, view);
   return out.end_array().take();
 }
 
+/// The fixed text of one type of event.
+struct EventText {
+  codec::Snippet type;
+  std::vector<std::pair<const EventField*, codec::Snippet>> keys;
+};
+
+[[gnu::noinline]] std::vector<EventText> make_event_texts() {
+  std::vector<EventText> texts;
+  for (const EventSpec& spec : event_specs()) {
+    EventText& text = texts.emplace_back();
+    text.type = codec::Snippet{R"(,"type":")" + std::string(spec.name) + '"'};
+    for (const EventField& field : spec.fields) text.keys.emplace_back(&field, ",\"" + std::string(field.name) + "\":");
+  }
+  return texts;
+}
+
 /// Events are most of an answer, so this skips JsonWriter and escapes each name only once.
 class EventWriter {
  public:
   EventWriter(const Log& log, std::string& text, std::size_t count)
-      : log_(log), out_(text, count * 160), units_(log.unit_ids.size()) {}
+      : log_(log), out_(text, count * 160), quoted_(log, append_json_string) {}
 
-  void write(Seq seq) {
+  [[gnu::flatten]] void write(Seq seq) {
+    static const std::vector<EventText> texts = make_event_texts();
     const Event& event = log_.events[seq];
-    const EventSpec& spec = spec_of(event.type);
-    out_ << R"({"seq":)" << seq << R"(,"round":)" << std::uint32_t{event.round} << R"(,"type":")" << spec.name << '"';
-    if (seq > 0) out_ << R"(,"cause":)" << event.cause;
-    if (event.depth > 0) out_ << R"(,"depth":)" << event.depth;
-    for (const EventField& field : spec.fields) {
-      if (!is_shown(field, event)) continue;
-      out_ << ",\"" << field.name << "\":";
-      write(event, field);
+    const EventText& text = texts[index_of(event.type)];
+    out_ << R"({"seq":)"sv << seq << R"(,"round":)"sv << std::uint32_t{event.round} << text.type;
+    if (seq > 0) out_ << R"(,"cause":)"sv << event.cause;
+    if (event.depth > 0) out_ << R"(,"depth":)"sv << event.depth;
+    for (const auto& [field, key] : text.keys) {
+      if (!is_shown(*field, event)) continue;
+      out_ << key;
+      write(event, *field);
     }
     out_ << '}';
   }
@@ -102,22 +120,22 @@ class EventWriter {
  private:
   void write(const Event& event, const EventField& field) {
     switch (field.kind) {
-      case Kind::kSource: out_ << quoted(event.source); return;
-      case Kind::kTarget: out_ << quoted(event.target); return;
-      case Kind::kName: out_ << quoted(event.names[field.slot]); return;
-      case Kind::kFlag: out_ << "true"; return;
+      case Kind::kSource: out_ << quoted_[event.source]; return;
+      case Kind::kTarget: out_ << quoted_[event.target]; return;
+      case Kind::kName: out_ << quoted_[event.names[field.slot]]; return;
+      case Kind::kFlag: out_ << "true"sv; return;
       case Kind::kNumber: out_ << event.numbers[field.slot]; return;
       case Kind::kCell: return write_packed_cell(event.numbers[field.slot]);
       case Kind::kCells:
         return write_details(event, "[]", [&](const Detail& detail) { write_packed_cell(detail.amount); });
       case Kind::kViews: out_ << views_json(log_, log_.views_of(event)); return;
-      case Kind::kUnits: return write_details(event, "[]", [&](const Detail& detail) { out_ << quoted(detail.unit); });
+      case Kind::kUnits: return write_details(event, "[]", [&](const Detail& detail) { out_ << quoted_[detail.unit]; });
       case Kind::kAmounts:
         return write_details(event, "{}",
-                             [&](const Detail& detail) { out_ << quoted(detail.name) << ':' << detail.amount; });
+                             [&](const Detail& detail) { out_ << quoted_[detail.name] << ':' << detail.amount; });
       case Kind::kBreakdown:
         return write_details(event, "[]", [&](const Detail& detail) {
-          out_ << R"({"name":)" << quoted(detail.name) << R"(,"amount":)" << detail.amount << '}';
+          out_ << R"({"name":)"sv << quoted_[detail.name] << R"(,"amount":)"sv << detail.amount << '}';
         });
     }
   }
@@ -137,26 +155,9 @@ class EventWriter {
     out_ << brackets[1];
   }
 
-  std::string_view quoted(UnitId unit) {
-    if (units_[unit].empty()) append_json_string(units_[unit], log_.unit_ids[unit]);
-    return units_[unit];
-  }
-
-  std::string_view quoted(Symbol symbol) {
-    auto& [held, json] = names_[index_of(symbol) % names_.size()];
-    if (held != symbol || json.empty()) {
-      held = symbol;
-      json.clear();
-      append_json_string(json, log_.names[symbol]);
-    }
-    return json;
-  }
-
   const Log& log_;
   codec::TextBuffer out_;
-  IdVector<UnitId, std::string> units_;
-  /// A small cache, since a ruleset may have far more names than a battle uses.
-  std::array<std::pair<Symbol, std::string>, 128> names_{};
+  codec::Spellings quoted_;
 };
 
 }  // namespace

@@ -1,7 +1,8 @@
 #include "resolver/core/fixed.hpp"
 
 #include <array>
-#include <charconv>
+
+#include "resolver/core/digits.hpp"
 
 namespace riposte {
 namespace {
@@ -75,17 +76,21 @@ std::optional<Fixed> Fixed::parse(std::string_view decimal, int shift) {
   return Fixed{static_cast<std::int64_t>(negative ? -value : value)};
 }
 
+char* write_large_whole(char* out, std::uint64_t number) {
+  return write_three_digits(write_whole(out, number / 1'000), number % 1'000);
+}
+
 char* Fixed::write(char* out) const {
-  char* const limit = out + kMaxChars;
-  if (micros < 0) *out++ = '-';
+  *out = '-';
+  out += micros < 0 ? 1 : 0;
   const auto size = micros < 0 ? 0 - static_cast<std::uint64_t>(micros) : static_cast<std::uint64_t>(micros);
-  out = std::to_chars(out, limit, size / kScale).ptr;
+  out = write_whole(out, size / kScale);
   if (const std::uint64_t fraction = size % kScale; fraction != 0) {
-    // The leading 1 pads the fraction with zeros, and then gives way to the point.
-    char* const point = out;
-    out = std::to_chars(out, limit, kScale + fraction).ptr;
-    *point = '.';
-    while (out[-1] == '0') --out;
+    *out++ = '.';
+    out = write_three_digits(out, fraction / 1'000);
+    if (fraction % 1'000 != 0) out = write_three_digits(out, fraction % 1'000);
+    out -= int{out[-1] == '0'};
+    out -= int{out[-1] == '0'};
   }
   return out;
 }

@@ -42,6 +42,13 @@ TextPosition position_of(std::string_view text, std::size_t offset) {
 
 const Json* Json::find(std::string_view key) const {
   if (!is_object()) return nullptr;
+  // Readers ask small objects for many keys that they lack, and most of those differ in length.
+  if (children_.size() <= 16) {
+    for (const Json& member : children_) {
+      if (member.key_ == key) return &member;
+    }
+    return nullptr;
+  }
   const auto place = place_of(children_, key);
   return place != children_.end() && place->key_ == key ? &*place : nullptr;
 }

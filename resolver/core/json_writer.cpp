@@ -9,9 +9,33 @@
 namespace riposte {
 namespace {
 
+constexpr auto kEscaped = [] {
+  std::array<bool, 256> escaped{};
+  for (std::size_t byte = 0; byte < escaped.size(); ++byte) escaped[byte] = byte < 0x20 || byte == '"' || byte == '\\';
+  return escaped;
+}();
+
 void append_number(std::string& out, auto number) {
   std::array<char, 32> buffer{};
-  out.append(buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), number).ptr);
+  out.append(buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), number).ptr - buffer.data());
+}
+
+/// Short plain text in quotes, with what goes before and after, in one append. False for any other text.
+bool append_plain(std::string& out, bool comma, std::string_view text, bool colon) {
+  std::array<char, 64> buffer;  // Left unset: clearing it would cost as much as filling it.
+  if (text.size() + 4 > buffer.size()) return false;
+  char* next = buffer.data();
+  *next++ = ',';
+  *next++ = '"';
+  for (const char c : text) {
+    if (kEscaped[static_cast<unsigned char>(c)]) return false;
+    *next++ = c;
+  }
+  *next++ = '"';
+  *next = ':';
+  const char* const first = buffer.data() + int{!comma};
+  out.append(first, next + int{colon} - first);
+  return true;
 }
 
 }  // namespace
@@ -22,7 +46,7 @@ void append_json_string(std::string& out, std::string_view text) {
   std::size_t plain_from = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const auto byte = static_cast<unsigned char>(text[i]);
-    if (byte >= 0x20 && byte != '"' && byte != '\\') continue;
+    if (!kEscaped[byte]) continue;
     out.append(text, plain_from, i - plain_from);
     plain_from = i + 1;
     if (byte >= 0x20 || byte == '\n') {
@@ -53,8 +77,7 @@ JsonWriter& JsonWriter::close(char bracket) {
 }
 
 JsonWriter& JsonWriter::key(std::string_view name) {
-  value(name);
-  text_ += ':';
+  if (!append_plain(text_, after_value_, name, true)) value(name).text_ += ':';
   after_value_ = false;
   return *this;
 }
@@ -65,7 +88,8 @@ JsonWriter& JsonWriter::raw(std::string_view json) {
 }
 
 JsonWriter& JsonWriter::value(std::string_view text) {
-  append_json_string(begin_raw(), text);
+  if (!append_plain(text_, after_value_, text, false)) append_json_string(begin_raw(), text);
+  after_value_ = true;
   return *this;
 }
 
@@ -82,7 +106,7 @@ JsonWriter& JsonWriter::value(double number) {
 
 JsonWriter& JsonWriter::value(Fixed number) {
   std::array<char, Fixed::kMaxChars> buffer{};
-  begin_raw().append(buffer.data(), number.write(buffer.data()));
+  begin_raw().append(buffer.data(), number.write(buffer.data()) - buffer.data());
   return *this;
 }
 
