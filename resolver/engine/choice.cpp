@@ -28,8 +28,25 @@ std::optional<Usability> first_usable(Battle& battle, UnitId id, Seq cause, Occa
   return run_formula(battle, formula, skill_context(Context::of(id), *known.skill, known.rank));
 }
 
+/// The usual case of `draw_skill`, with the same dice and work: every skill is plain and ready. Null in any other.
+const KnownSkill* draw_plain_skill(Battle& battle, const Unit& unit) {
+  std::int64_t total = 0;
+  std::int64_t work = 0;
+  for (const KnownSkill& known : unit.skills) {
+    if (known.skill->plain_weight == 0 || !is_ready(unit, known)) return nullptr;
+    total += known.skill->plain_weight;
+    work += 1 + known.skill->looks_at;
+  }
+  if (unit.skills.size() < 2 || battle.side(opposite(unit.side)).active.empty()) return nullptr;
+  battle.spend_work(work);
+  std::int64_t roll = battle.dice.below(total);
+  const KnownSkill* drawn = unit.skills.data();
+  for (const KnownSkill& known : unit.skills) drawn += int{(roll -= known.skill->plain_weight) >= 0};
+  return drawn;
+}
+
 /// Null when no usable skill has any weight.
-const KnownSkill* draw_skill(Battle& battle, UnitId id) {
+[[gnu::noinline]] const KnownSkill* draw_skill(Battle& battle, UnitId id) {
   const Unit& unit = battle.units[id];
   const std::size_t count = unit.skills.size();
   if (battle.weights.size() < count) battle.weights.resize(count);
@@ -47,7 +64,8 @@ const KnownSkill* draw_skill(Battle& battle, UnitId id) {
 
 const Skill* choose(Battle& battle, UnitId id) {
   if (battle.units[id].form->choose == Choose::kWeighted) {
-    const KnownSkill* drawn = draw_skill(battle, id);
+    const KnownSkill* drawn = draw_plain_skill(battle, battle.units[id]);
+    if (drawn == nullptr) drawn = draw_skill(battle, id);
     return drawn != nullptr ? drawn->skill : nullptr;
   }
   for (const KnownSkill& known : battle.units[id].skills) {
@@ -77,6 +95,16 @@ void cast_chosen(Battle& battle, UnitId id, const Skill* skill, Seq cause, const
   if (skill == nullptr) return skip(battle, id, cause, word("no_usable_skill"));
   const KnownSkill* known = find_skill(battle.units[id], skill->id);
   if (known == nullptr) return fizzle(battle, Context::of(id, cause), *skill, word("forgotten"));
+  const std::vector<UnitId>& enemies = battle.side(opposite(battle.units[id].side)).active;
+  if (answer == nullptr && skill->plain_weight > 0 && is_ready(battle.units[id], *known) && !enemies.empty()) {
+    // What `examine` would find, for the same work.
+    battle.spend_work(1 + skill->looks_at);
+    Context context{.source = id, .skill = skill, .rank = known->rank, .cause = cause};
+    context[Who::kSelf] = id;
+    const UnitId target = skill->looks_at > 0 ? enemies.front() : context[skill->target.who];
+    start_cast(battle, context, battle.stack.pick(target), Payment::kPaid);
+    return;
+  }
   const bool names_targets = answer != nullptr && !answer->targets.empty();
   const Usability usability = examine(battle, id, *known, cause, names_targets ? Breadth::kEvery : Breadth::kEnough);
   if (answer != nullptr && answer->cell && (usability || usability.hindrance == word("no_target")))
@@ -142,7 +170,8 @@ Deed act(Battle& battle, UnitId id, Seq turn_start) {
 }
 
 void declare_choices(Battle& battle) {
-  battle.questions.declared = battle.questions.open;
+  Questions& questions = battle.questions;
+  if (!questions.declared.empty() || !questions.open.empty()) questions.declared = questions.open;
   for (const SideState& side : battle.sides) {
     for (const UnitId id : side.active) {
       if (battle.is_busy(id)) continue;

@@ -11,6 +11,7 @@ namespace {
 bool runs_out(std::int32_t& left) { return left > 0 && --left == 0; }
 
 void count_down_skill(Battle& battle, UnitId id, KnownSkill& known, Seq turn_start) {
+  if (known.cooldown == 0 && known.skill->recharge == 0) return;
   const bool just_set = known.set_in_act == battle.units[id].acts;
   if (known.cooldown > 0 && !just_set) --known.cooldown;
   const Skill& skill = *known.skill;

@@ -66,6 +66,10 @@ void index_usability(const Ruleset& rules, Skill& skill) {
   skill.target.is_first_enemy = is_whole_pool && target.pool == Pool::kEnemies && !target.ranks() &&
                                 target.count.value == 1 && rules.steering.any == States::kNone;
   if (is_whole_pool) skill.looks_at = target.ranks() ? Count::kAll : target.count.value;
+  const bool is_plain = skill.unconditional && !skill.cut_in && (target.is_first_enemy || !is_whole_pool);
+  // Small enough that no sum of them can reach the range's limit.
+  if (is_plain && skill.weight.is_constant() && skill.weight.constant <= Fixed::from_whole(1'000'000))
+    skill.plain_weight = std::max(skill.weight.constant, kZero).micros;
 }
 
 }  // namespace

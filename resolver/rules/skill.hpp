@@ -53,6 +53,8 @@ struct Skill : Definition {
   bool unconditional = false;
   /// For such a skill, how many of its pool a search for targets looks at. 0 when it names its target.
   std::int32_t looks_at = 0;
+  /// Its weight in millionths, if it is such a skill, for a turn, on a named unit or one enemy; otherwise 0.
+  std::int64_t plain_weight = 0;
 
   void describe(auto& field) {
     Scope scope = field.scope();
