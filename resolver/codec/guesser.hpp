@@ -28,18 +28,18 @@ class Guesser {
 
   explicit Guesser(Coder& coder) : coder_(coder) {}
 
-  bool flag(bool value, Clue topic) { return bit(value, place_of(topic)); }
+  [[gnu::always_inline]] bool flag(bool value, Clue topic) { return bit(value, place_of(topic)); }
 
   /// The low `bits` of a value, up to `kTreeBits`, each with odds of its own for the bits before it.
-  std::uint64_t tree(std::uint64_t value, unsigned bits, Clue topic) {
+  [[gnu::noinline]] std::uint64_t tree(std::uint64_t value, unsigned bits, Clue topic) {
     const std::size_t root = place_of(topic);
     std::uint64_t node = 1;
-    for (unsigned i = bits; i-- > 0;) node = node << 1U | (bit((value >> i & 1U) != 0, root + node) ? 1U : 0U);
+    for (unsigned i = bits; i-- > 0;) node = node << 1U | std::uint64_t{bit((value >> i & 1U) != 0, root + node)};
     return node - (std::uint64_t{1} << bits);
   }
 
   /// Up to 63 bits: its length, which is learnt, and then the bits as they are.
-  std::uint64_t spell(std::uint64_t value, Clue topic) {
+  [[gnu::noinline]] std::uint64_t spell(std::uint64_t value, Clue topic) {
     const auto width = static_cast<unsigned>(std::bit_width(value));
     const bool is_short = flag(width < 8, topic(kShort));
     const auto length = static_cast<unsigned>(tree(width, is_short ? 3 : kTreeBits, topic(kLength, is_short)));
@@ -47,7 +47,7 @@ class Guesser {
   }
 
   /// In whole numbers, hundredths or millionths.
-  Fixed spell(Fixed value, Clue topic) {
+  [[gnu::noinline]] Fixed spell(Fixed value, Clue topic) {
     constexpr std::int64_t kHundredth = Fixed::kScale / 100;
     const bool negative = flag(value < kZero, topic(kNegative));
     std::int64_t unit = Fixed::kScale;

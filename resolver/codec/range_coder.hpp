@@ -32,17 +32,18 @@ class Odds {
 
   [[gnu::always_inline]] void learn(bool bit) {
     static constexpr std::array<std::uint8_t, 16> kSlowness{1, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 5};
+    static constexpr std::array<std::uint8_t, 16> kSeenNext{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 15};
     const unsigned seen = state_ & 15U;
-    const std::uint32_t old = of_one();
-    // It never reaches certainty, so each byte holds a bounded number of bits.
-    const std::uint32_t now =
-        pick(bit, old + ((kMost - old) >> kSlowness[seen]), old - ((old - kLeast) >> kSlowness[seen]));
-    state_ = static_cast<std::uint16_t>(now << 4U | (seen + (seen < 15 ? 1 : 0)));
+    // Mirrored for a 0, the chance rises either way. It never reaches certainty, so a byte holds a bounded number of
+    // bits.
+    const std::uint32_t mirror = std::uint32_t{bit} - 1;
+    const std::uint32_t old = of_one() ^ (mirror >> (32 - kBits));
+    const std::uint32_t now = old + ((kMost + mirror - old) >> kSlowness[seen]);
+    state_ = static_cast<std::uint16_t>((now ^ mirror) << 4U | kSeenNext[seen]);
   }
 
  private:
-  static constexpr std::uint32_t kLeast = 8;
-  static constexpr std::uint32_t kMost = (1U << kBits) - kLeast;
+  static constexpr std::uint32_t kMost = (1U << kBits) - 8;
 
   /// The chance, and then how many bits it has seen.
   std::uint16_t state_ = kEven << 4U;
@@ -66,7 +67,7 @@ class RangeEncoder {
   std::uint32_t plain(std::uint32_t value, unsigned bits) {
     range_ >>= bits;
     low_ += std::uint64_t{value} * range_;
-    widen();
+    if (range_ < kNarrowest) widen();
     return value;
   }
   /// Text goes beside the code, as it is.
@@ -82,7 +83,7 @@ class RangeEncoder {
   }
 
  private:
-  void widen() {
+  [[gnu::noinline]] void widen() {
     for (; range_ < kNarrowest; range_ <<= 8U) shift_out();
   }
   void shift_out() {

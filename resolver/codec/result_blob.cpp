@@ -1,7 +1,7 @@
 #include "resolver/codec/result_blob.hpp"
 
+#include "resolver/codec/blob_fields.hpp"
 #include "resolver/codec/blob_views.hpp"
-#include "resolver/log/event_types.hpp"
 
 // The bytes are a version, the engine's revision, the length of the text in four bytes, the text of every name, and an
 // arithmetic code for all else.
@@ -26,10 +26,6 @@ static_assert(kEngineRevision < 256);
 
 constexpr std::size_t kLastType = index_of(EventType::kCount) - 1;
 
-bool is_number(const EventField& field) {
-  return field.kind == Kind::kNumber || field.kind == Kind::kFlag || field.kind == Kind::kCell;
-}
-
 /// What many events of a log have in common. Each shape is spelt once, and then goes by its number.
 struct Shape {
   /// Ways to find a unit, which is spelt out when it is none of these.
@@ -43,9 +39,16 @@ struct Shape {
   std::uint8_t target_part = 0;
   /// A bit for each number that is not 0.
   std::uint8_t numbers = 0;
+  /// Fills what would be padding, so that shapes compare as words.
+  std::uint8_t spare = 0;
   std::array<Symbol, 4> names{};
 
-  bool operator==(const Shape&) const = default;
+  auto words() const { return std::bit_cast<std::array<std::uint64_t, 3>>(*this); }
+  bool operator==(const Shape& other) const {
+    const auto [mine, theirs] = std::pair{words(), other.words()};
+    return ((mine[0] ^ theirs[0]) | (mine[1] ^ theirs[1]) | (mine[2] ^ theirs[2])) == 0;
+  }
+  std::size_t hash() const { return given(words()[0], words()[1], words()[2]).hash >> 48U; }
 };
 
 /// A shape, with the numbers that stand for its names in both directions.
@@ -89,6 +92,7 @@ class BlobLayout {
   }
 
   void events() {
+    sketches_.reserve(log_.events.size());
     io_.list(log_.events, about(Topic::kSummary), {}, [&](auto& event) {
       const auto seq = static_cast<Seq>(sketches_.size());
       const KnownShape& known = shape(event, seq);
@@ -122,27 +126,31 @@ class BlobLayout {
     shape.cause_is_latest = event.cause == latest_[index_of(shape.cause_type)];
     shape.usual_round_and_depth = usual_round_and_depth(event, seq) == std::pair{event.round, event.depth};
     const auto part_of = [&](UnitId id, UnitId near) {
-      const std::array all = parts(event, near);
-      return static_cast<std::uint8_t>(std::ranges::find(all, id) - all.begin());
+      const auto [a, b, c, d] = parts(event, near);
+      return static_cast<std::uint8_t>(int{id != a} * (1 + int{id != b} * (1 + int{id != c} * (1 + int{id != d}))));
     };
     UnitId source = UnitId::kNone;
-    for (const EventField& field : specs_[index_of(event.type)].fields) {
-      if (field.kind == Kind::kSource) shape.source_part = part_of(source = event.source, last_.target);
-      if (field.kind == Kind::kTarget) shape.target_part = part_of(event.target, source);
-      if (field.kind == Kind::kName) shape.names[field.slot] = event.names[field.slot];
-      if (is_number(field) && event.numbers[field.slot]) shape.numbers |= 1U << field.slot;
+    const codec::BlobFields& all = fields_[index_of(event.type)];
+    for (const EventField* field : all.units_and_lists) {
+      if (field->kind == Kind::kSource) shape.source_part = part_of(source = event.source, last_.target);
+      if (field->kind == Kind::kTarget) shape.target_part = part_of(event.target, source);
     }
+    for (std::size_t slot = 0; slot < shape.names.size(); ++slot) {
+      shape.names[slot] = static_cast<Symbol>(index_of(event.names[slot]) & all.name_masks[slot]);
+      shape.numbers |= unsigned{event.numbers[slot] != kZero} << slot;
+    }
+    shape.numbers &= all.number_slots;
     return shape;
   }
 
-  KnownShape spell_shape(Shape shape) {
+  [[gnu::noinline]] KnownShape spell_shape(Shape shape) {
     const Clue topic = about(Topic::kShape, shape.type);
     KnownShape known{.subject = given(shape.type)};
     io_.up_to(shape.cause_type, kLastType, about(Topic::kCause), given(shape.type, last_.type), given(shape.type));
     const Clue kind = given(shape.type, shape.cause_type);
     io_.count(shape.cause_is_latest, about(Topic::kShape), kind);
     io_.count(shape.usual_round_and_depth, about(Topic::kRound), kind);
-    for (const EventField& field : specs_[index_of(shape.type)].fields) {
+    for (const EventField& field : spec_of(shape.type).fields) {
       if (field.kind == Kind::kSource) io_.up_to(shape.source_part, Shape::kParts, topic(0), kind);
       if (field.kind == Kind::kTarget) io_.up_to(shape.target_part, Shape::kParts, topic(1), kind);
       if (field.kind != Kind::kName) continue;
@@ -157,6 +165,18 @@ class BlobLayout {
     return known;
   }
 
+  /// Among those of its type. One that has sunk too far is spelt again, which bounds the search.
+  std::size_t place_of(const Shape& shape) {
+    const std::vector<KnownShape>& alike = shapes_[index_of(shape.type)];
+    const std::size_t first = alike.size() - std::min<std::size_t>(alike.size(), 256);
+    std::uint32_t& hint = hints_[shape.hash() % hints_.size()];
+    if (hint < first || hint >= alike.size() || alike[hint].shape != shape) {
+      const std::span recent = std::span{alike}.subspan(first);
+      hint = first + (std::ranges::find(recent, shape, &KnownShape::shape) - recent.begin());
+    }
+    return hint;
+  }
+
   /// A shape's number holds its type and its place among the shapes of that type, from 1.
   const KnownShape& shape(const Event& event, Seq seq) {
     constexpr std::uint64_t kTypes = kLastType + 1;
@@ -164,10 +184,7 @@ class BlobLayout {
     std::uint64_t place = 0;
     if constexpr (!Coder::kReads) {
       shape = shape_of(event, seq);
-      const std::vector<KnownShape>& alike = shapes_[index_of(shape.type)];
-      // One that has sunk too far is spelt again, which bounds the search.
-      const auto recent = alike.end() - std::min<std::ptrdiff_t>(std::ssize(alike), 256);
-      place = std::ranges::find(recent, alike.end(), shape, &KnownShape::shape) - alike.begin();
+      place = place_of(shape);
     }
     const std::uint64_t number =
         io_.guess((place + 1) * kTypes + index_of(shape.type), about(Topic::kType, last_.type),
@@ -304,10 +321,10 @@ class BlobLayout {
 
   /// Numbers come last, since the other fields foretell them.
   void fields(auto& event, const KnownShape& known) {
-    const std::vector<EventField>& all = specs_[index_of(event.type)].fields;
+    const codec::BlobFields& all = fields_[index_of(event.type)];
     const Clue topic = about(Topic::kField, event.type);
-    bool has_numbers = false;
-    for (const EventField& field : all) {
+    for (const EventField* each : all.units_and_lists) {
+      const EventField& field = *each;
       switch (field.kind) {
         case Kind::kSource: {
           UnitId& last_alike = sources_[index_of(event.type)];
@@ -318,7 +335,6 @@ class BlobLayout {
         case Kind::kTarget:
           now_.target = party_to(event.target, field, known.shape.target_part, event, now_.source, given(now_.source));
           break;
-        case Kind::kName: break;
         case Kind::kUnits: units(event, topic); break;
         case Kind::kCells: cells(event, topic); break;
         case Kind::kBreakdown:
@@ -326,19 +342,17 @@ class BlobLayout {
         case Kind::kViews:
           io_.slice(event.details, log_.views, topic, {}, {}, [&](auto& view) { views_.whole_unit(view); });
           break;
-        default: has_numbers = true;
+        default: break;
       }
     }
-    if (!has_numbers) return;
     amount_ = kZero;
-    for (const EventField& field : all) {
-      if (!is_number(field)) continue;
-      number(event, field, topic(Topic::kField, field.slot), known);
-      if (field.slot == Event::kAmount) amount_ = event.amount();
+    for (const EventField* field : all.numbers) {
+      number(event, *field, topic(Topic::kField, field->slot), known);
+      if (field->slot == Event::kAmount) amount_ = event.amount();
     }
   }
 
-  const std::span<const EventSpec> specs_ = event_specs();
+  const std::span<const codec::BlobFields> fields_ = codec::blob_fields();
   codec::BlobValues<Coder> io_;
   codec::BlobViews<Coder> views_{io_};
   ResultType& result_;
@@ -348,6 +362,8 @@ class BlobLayout {
   Sketch now_;
   Sketch last_;
   std::array<std::vector<KnownShape>, kLastType + 1> shapes_;
+  /// By a shape's hash, where the writer last found one.
+  std::array<std::uint32_t, 512> hints_{};
   std::uint64_t last_shape_ = 0;
   /// For each type: its latest event, and that event's source.
   std::array<Seq, index_of(EventType::kCount)> latest_{};

@@ -99,12 +99,14 @@ class JsonBuilder {
 
  private:
   std::uint32_t take_token_start() {
-    const std::size_t start = text_.find_first_not_of(" \t\r\n,:\xEF\xBB\xBF", token_end_);
+    // Between tokens there are only spaces, these marks, and a byte-order mark, which is negative as signed.
+    const auto is_gap = [](char c) { return static_cast<signed char>(c) <= ' ' || c == ',' || c == ':'; };
+    const std::size_t start = std::find_if_not(text_.begin() + token_end_, text_.end(), is_gap) - text_.begin();
     token_end_ = position_ - text_.data();
     return static_cast<std::uint32_t>(start);
   }
 
-  Json& place(Json value) {
+  Json& place(Json&& value) {
     value.offset_ = take_token_start();
     if (open_.empty()) return root_ = std::move(value);
     if (open_.back()->is_object()) {
@@ -114,12 +116,12 @@ class JsonBuilder {
     return open_.back()->children_.emplace_back(std::move(value));
   }
 
-  bool add(Json value) {
+  bool add(Json&& value) {
     place(std::move(value));
     return true;
   }
 
-  bool open(Json container) {
+  bool open(Json&& container) {
     open_.push_back(&place(std::move(container)));
     if (open_.size() > limits::kJsonDepth) {
       fail(fmt::format("nested too deep: the limit is {} levels", limits::kJsonDepth), "", open_.back()->offset_);
