@@ -43,7 +43,7 @@ function withoutTeamPreview(stock) {
   return Object.assign(Object.create(Object.getPrototypeOf(stock)), stock, { debug: false, ruleTable: null, ruleset });
 }
 
-function newBattle(request, format, roll) {
+function newBattle(request, format, roll, Simulator) {
   // A roll that can change nothing takes no word, as in the engine.
   let certain = false;
   const prng = {
@@ -56,7 +56,7 @@ function newBattle(request, format, roll) {
     },
   };
   const [p1, p2] = ["party", "enemy"].map((name) => ({ name, team: teamOf(request, name) }));
-  const battle = new Battle({ formatid: format.id, format, prng, strictChoices: true, p1, p2 });
+  const battle = new Simulator({ formatid: format.id, format, prng, strictChoices: true, p1, p2 });
   const { selfDrops } = battle.actions;
   battle.actions.selfDrops = (...args) => {
     certain = true;
@@ -67,26 +67,36 @@ function newBattle(request, format, roll) {
   return battle;
 }
 
+/** Showdown as its users run it. Each side's choice is a `move` or a `reserve` to send in, by place from 0, or nothing. */
+class StockBattle extends Battle {
+  take(choices) {
+    const text = ({ move, reserve }) => (move === undefined ? `switch ${reserve + 1}` : `move ${move + 1}`);
+    this.makeChoices(...choices.map((choice) => (choice ? text(choice) : "")));
+  }
+}
+
 function play(battle, roll) {
   const listed = battle.sides.map((side) => [...side.pokemon]);
   while (!battle.ended) {
     const choices = battle.sides.map((side, i) => {
-      if (battle.requestState === "move") return `move ${roll(side.active[0].moveSlots.length) + 1}`;
-      return side.active[0].fainted ? `switch ${listed[i][side.totalFainted].position + 1}` : "";
+      if (battle.requestState === "move") return { move: roll(side.active[0].moveSlots.length) };
+      return side.active[0].fainted ? { reserve: listed[i][side.totalFainted].position } : null;
     });
-    battle.makeChoices(...choices);
+    battle.take(choices);
   }
   const winner = { party: 0, enemy: 1 }[battle.winner] ?? 2;
   // A stalemate is a tie as the turn after the last begins.
   return [winner, Math.min(battle.turn, LAST_TURN), ...battle.sides.flatMap((side) => [side.totalFainted, side.active[0].hp])];
 }
 
-export function showdownChecksum(request, battles) {
+export function showdownChecksum(request, battles, Simulator = StockBattle) {
   const format = withoutTeamPreview(Dex.formats.get("gen9customgame"));
   const roll = sharedDice(1);
   let checksum = 0;
   for (let i = 0; i < battles; i++) {
-    for (const figure of play(newBattle(request, format, roll), roll)) checksum = (Math.imul(checksum, 1000003) + figure) >>> 0;
+    for (const figure of play(newBattle(request, format, roll, Simulator), roll)) {
+      checksum = (Math.imul(checksum, 1000003) + figure) >>> 0;
+    }
   }
   return checksum;
 }

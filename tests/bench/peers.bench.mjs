@@ -1,0 +1,110 @@
+// Riposte beside its yardsticks, in alternating runs: a hard-coded engine, Showdown, a server of fixed bytes, the disk.
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, fdatasyncSync, openSync, readFileSync, statSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { binary } from "../service/support/command.mjs";
+import { sqlite } from "../service/support/played.mjs";
+import { playShowdown } from "./showdown.mjs";
+import { postSkirmishes, withSkirmishService } from "./skirmish.mjs";
+import { alternate, outputOf, program, typical, WORKLOADS } from "./workloads.mjs";
+
+const seconds = Number(process.env.BENCH_SECONDS ?? 4);
+const match = WORKLOADS["reference match"];
+
+/** Battles a second, of CPU time and by the clock, starting the process included. */
+function rates(battles, ...command) {
+  const { status, stderr } = spawnSync("time", ["--format", "%e %U %S", ...command.map(String)], { encoding: "utf8" });
+  assert.equal(status, 0, stderr);
+  const [elapsed, user, system] = stderr.trim().split("\n").at(-1).split(" ").map(Number);
+  return { cpu: battles / (user + system), clock: battles / elapsed };
+}
+
+const simulate = ([battle, rules], runs, threads) => () =>
+  rates(runs, binary, "simulate", battle, ...(rules ? ["--ruleset", rules] : []), "--runs", runs, "--threads", threads);
+
+async function measureEngines() {
+  const request = JSON.parse(readFileSync(match[0], "utf8"));
+  const { checksum } = playShowdown(request, 300);
+  assert.equal(Number(outputOf(program("handcoded"), 300)), checksum, "the hard-coded engine plays another match");
+  return alternate({
+    showdown: () => playShowdown(request, 100).perCpuSecond,
+    handcoded: () => rates(1e6, program("handcoded"), 1e6).cpu,
+    match: simulate(match, 100_000, 1),
+    twoThreads: simulate(match, 200_000, 2),
+    skirmish: simulate(WORKLOADS.skirmish, 30_000, 1),
+    dungeon: simulate(WORKLOADS.dungeon, 10_000, 1),
+  });
+}
+
+/** The p99, in milliseconds, of writing about one commit's pages into a file that has room, and syncing them. */
+function syncTime(folder) {
+  const commit = Buffer.alloc(8 * 4096, 1);
+  const file = openSync(join(folder, "sync"), "w");
+  const pass = () =>
+    Array.from({ length: 500 }, (_, i) => {
+      const start = performance.now();
+      writeSync(file, commit, 0, commit.length, i * commit.length);
+      fdatasyncSync(file);
+      return performance.now() - start;
+    });
+  pass();
+  const times = pass().sort((a, b) => a - b);
+  closeSync(file);
+  return times[Math.floor(times.length * 0.99)];
+}
+
+async function measureService() {
+  let figures;
+  await withSkirmishService([], async (service) => {
+    const { "bytes/answer": bytes } = await postSkirmishes(service.url, 32, 1);
+    const fixed = spawn(program("fixed_server"), [`${bytes}`], { stdio: ["ignore", "pipe", "inherit"] });
+    try {
+      const fixedUrl = `http://127.0.0.1:${Number((await once(fixed.stdout, "data"))[0])}`;
+      const rounds = await alternate({
+        fixed: async () => (await postSkirmishes(fixedUrl, 32, seconds))["battles/s"],
+        posted: async () => (await postSkirmishes(service.url, 32, seconds))["battles/s"],
+        latency: async () => (await postSkirmishes(service.url, 1, seconds))["p99 ms"],
+        sync: () => syncTime(service.folder),
+      });
+      const peakKilobytes = readFileSync(`/proc/${service.process.pid}/status`, "utf8").match(/VmHWM:\s*(\d+)/)[1];
+      await service.stop();
+      const disk = statSync(service.database).size / Number(sqlite(service, "SELECT count(*) FROM battles"));
+      figures = { rounds, disk: Math.round(disk), memory: Math.round((peakKilobytes * 1024) / 1e6) };
+    } finally {
+      fixed.kill();
+    }
+  });
+  return figures;
+}
+
+const engines = await measureEngines();
+const { rounds, disk, memory } = await measureService();
+
+console.table({
+  "Showdown, battles/CPU s": typical(engines, (round) => round.showdown),
+  "hard-coded, battles/CPU s": typical(engines, (round) => round.handcoded),
+  "reference match, battles/CPU s": typical(engines, (round) => round.match.cpu),
+  "skirmish, battles/CPU s": typical(engines, (round) => round.skirmish.cpu),
+  "dungeon, battles/CPU s": typical(engines, (round) => round.dungeon.cpu),
+  "fixed bytes, answers/s": typical(rounds, (round) => round.fixed),
+  "durable skirmishes/s": typical(rounds, (round) => round.posted),
+  "one client's p99, ms": typical(rounds, (round) => round.latency),
+  "the disk's sync, p99, ms": typical(rounds, (round) => round.sync),
+});
+
+function line(result, must, aim) {
+  const reaches = (goal) => (aim > must ? result >= goal : result <= goal);
+  return { result, must, aim, reaches: reaches(aim) ? "aim" : reaches(must) ? "must" : "neither" };
+}
+
+console.table({
+  "reference match, over hard-coded": line(typical(engines, (round) => round.match.cpu / round.handcoded), 0.115, 0.42),
+  "reference match, over Showdown": line(typical(engines, (round) => round.match.cpu / round.showdown), 1000, 3600),
+  "two threads, over one": line(typical(engines, (round) => round.twoThreads.clock / round.match.clock), 1.8, 1.95),
+  "durable skirmishes, over fixed bytes": line(typical(rounds, (round) => round.posted / round.fixed), 0.2, 0.5),
+  "one client's p99 less the sync, ms": line(typical(rounds, (round) => round.latency - round.sync), 3, 1),
+  "disk for a skirmish, bytes": line(disk, 4000, 2000),
+  "the service's peak memory, MB": line(memory, 100, 50),
+});
