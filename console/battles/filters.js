@@ -5,7 +5,7 @@ import { field, select } from "../lib/widgets.js";
 
 /** @type {Record<string, {label: string, hint?: string, options?: [string, string][], repeats?: true, isTime?: true}>} */
 const FILTERS = {
-  participant: { label: "Participant", hint: "A player's or stage's id", repeats: true },
+  participant: { label: "Participant", hint: "Player or stage id", repeats: true },
   ruleset: { label: "Ruleset", hint: "name or name@3" },
   outcome: { label: "Outcome", options: [["party", "Party won"], ["enemy", "Enemy won"], ["draw", "Draw"]] },
   status: { label: "Status", options: [["finished", "Finished"], ["waiting", "Waiting"], ["issued", "Issued"]] },

@@ -40,7 +40,7 @@ export async function battleTable(filters, signal, open) {
     ["Rounds", (battle) => battle.rounds, "number"],
     ["Rules", (battle) => [rulesetName(battle.ruleset), battle.arena && h("small", "clip", `Arena ${battle.arena}`)]],
     ["When", (battle) => time(battle.created_at)],
-    ["", open ?? ((battle) => h("a", { class: "button small", href: link(["battles", battle.id]) }, "Replay")), "number"],
+    ["", open ?? ((battle) => h("a", { class: "button small", href: link(["battles", battle.id]) }, battle.status === "finished" ? "Replay" : "Open")), "number"],
   ];
   const first = await pageAt("");
   return first.items.length > 0 ? pagedTable(columns, first, pageAt, "stacked battles") : null;

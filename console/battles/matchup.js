@@ -49,14 +49,15 @@ function firstMatchup(rules, examples) {
 
 /**
  * @param {Rules} rules
- * @param {{name: string | null, examples: Example[], signal: AbortSignal, start?: Matchup}} context `name` is that of the stored ruleset.
+ * @param {{name: string | null, examples: Example[], signal: AbortSignal, start?: Matchup, before?: HTMLElement[]}} context
+ *   `name` is that of the stored ruleset, and `before` holds a view's own fields.
  */
-export async function matchupEditor(rules, { name, examples, signal, start }) {
+export async function matchupEditor(rules, { name, examples, signal, start, before = [] }) {
   /** @type {ListedBattle[]} */
   const stored = name === null ? [] : (await api.get("v1/battles", { query: { ruleset: name, status: "finished", limit: 20 }, signal })).items;
   let matchup = start ?? firstMatchup(rules, examples);
   let isBroken = false;
-  const [teams, text, trouble] = [h("div", "stack"), h("div"), h("div")];
+  const [choices, teams, text, trouble] = [h("div", "contents"), h("div", "stack"), h("div"), h("div")];
 
   function redraw() {
     isBroken = false;
@@ -102,7 +103,7 @@ export async function matchupEditor(rules, { name, examples, signal, start }) {
   /** @param {string} id */
   async function copyFrom(id) {
     try {
-      matchup = teamsOf(await api.get(path`v1/battles/${id}/input`, { signal }));
+      matchup = teamsOf(await api.get(path`v1/battles/${id}/input`, { signal, isExact: true }));
       fill(trouble);
       redraw();
     } catch (error) {
@@ -115,18 +116,18 @@ export async function matchupEditor(rules, { name, examples, signal, start }) {
     /** @type {[string, string][]} */
     const battles = stored.map(({ id, party, enemy, created_at }) => [id, `${party.id ?? "Party"} v ${enemy.id ?? "Enemy"}, ${when(created_at)}`]);
     const encounters = keysOf(rules.encounters);
-    fill(teams,
-      h("div", "fields",
-        battles.length > 0 && field("Copy the teams of", select([["", "A stored battle…"], ...battles], "", {}, copyFrom)),
-        encounters.length > 0 && !isObject(matchup.encounter) &&
-          field("Encounter", select([["", "The rules' default"], ...encounters], `${matchup.encounter ?? ""}`, {}, (id) =>
-            changed(() => setAt(matchup, ["encounter"], id || undefined))()))),
-      h("div", "halves", SIDES.map(team)));
+    fill(choices,
+      battles.length > 0 && field("Copy the teams of", select([["", "A stored battle…"], ...battles], "", {}, copyFrom)),
+      encounters.length > 0 && !isObject(matchup.encounter) &&
+        field("Encounter", select([["", "The rules' default"], ...encounters], `${matchup.encounter ?? ""}`, {}, (id) =>
+          changed(() => setAt(matchup, ["encounter"], id || undefined))())));
+    fill(teams, h("div", "halves", SIDES.map(team)));
   }
 
   redraw();
   return {
-    element: h("div", "stack", trouble, teams, h("details", { open: keysOf(rules.templates).length === 0 }, h("summary", "", "Equipment, attributes and the rest, as JSON"), text)),
+    element: h("div", "stack", h("div", "fields", before, choices), trouble, teams,
+      h("details", { open: keysOf(rules.templates).length === 0 }, h("summary", "", "Equipment, attributes and the rest, as JSON"), text)),
     value: () => copyOf(matchup),
   };
 }

@@ -34,8 +34,9 @@ export function queryText(query) {
 export const path = (parts, ...values) => String.raw({ raw: parts }, ...values.map(encodeURIComponent));
 
 /**
- * @typedef {{query?: Query, body?: unknown, headers?: Record<string, string>, signal?: AbortSignal, isUnasked?: boolean}} Options
+ * @typedef {{query?: Query, body?: unknown, headers?: Record<string, string>, signal?: AbortSignal, isUnasked?: boolean, isExact?: boolean}} Options
  *   `isUnasked`: the console makes the call by itself, so a refusal must not interrupt with a dialog.
+ *   `isExact`: the answer will be sent back, so its long numbers stay as written. They are then no good for arithmetic.
  */
 
 /**
@@ -58,7 +59,7 @@ async function call(method, route, options) {
   const request = { method, headers, signal, body: JSON.stringify(body), cache: /** @type {const} */ ("no-store") };
   const response = await fetch(route + queryText(query), request).catch(unanswered);
   const text = await response.text().catch(unanswered);
-  if (response.ok) return parseExactly(text);
+  if (response.ok) return options.isExact ? parseExactly(text) : JSON.parse(text);
   // A proxy's own error page is not JSON.
   const problem = response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : {};
   const error = new ApiError(response.status, problem, response.headers.get("WWW-Authenticate"));

@@ -7,7 +7,7 @@ const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeSty
  * @param {number | null} value
  * @param {number} [places]
  */
-export const number = (value, places = 6) => (value === null ? "–" : exact.format(Number(value.toFixed(places)) || 0));
+export const number = (value, places = 6) => (value === null ? "–" : exact.format(Number(value.toFixed(places)) || 0).replace("-", "−"));
 
 /**
  * @param {number} value
@@ -56,5 +56,5 @@ export function teamName(team) {
 /** @param {Interval} difference Of two win rates. */
 export function verdictOf({ low, high }) {
   if (low > 0) return "▲ Stronger";
-  return high < 0 ? "▼ Weaker" : "No change shown";
+  return high < 0 ? "▼ Weaker" : "Within chance";
 }

@@ -30,8 +30,9 @@ export async function setupPage({ query, signal }) {
   const example = examples.find((each) => each.name === (query.get("example") ?? "starter")) ?? examples[0];
   const rules = name === null ? example.battle.ruleset : (await api.get(path`v1/rulesets/${name}`, { signal })).ruleset;
 
-  const teams = await matchupEditor(rules, { name, examples, signal });
   const side = select([["party", "The party"], ["enemy", "The enemy"]], "party");
+  const source = select(sources, link(["play"], name === null ? { example: example.name } : { ruleset: name }), {}, go);
+  const teams = await matchupEditor(rules, { name, examples, signal, before: [field("Rules", source), field("You play", side)] });
   const trouble = h("div");
   const start = () => startPlaying({ ...teams.value(), ruleset: name ?? rules, tags: { console: "play" } }, /** @type {Side} */ (side.value));
   /** @param {{id: string}} battle */
@@ -39,9 +40,6 @@ export async function setupPage({ query, signal }) {
   return [
     pageHead("Play", { about: "Take one side of a battle. The engine plays the other." }),
     card("A new battle",
-      h("div", "fields",
-        field("Rules", select(sources, link(["play"], name === null ? { example: example.name } : { ruleset: name }), {}, go)),
-        field("You play", side)),
       teams.element,
       trouble,
       h("div", "row", action("Start the battle", trouble, start, "primary"))),

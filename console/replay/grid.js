@@ -5,6 +5,7 @@ import { floatOf, initials } from "./unit_card.js";
 /** @import {Timeline} from "./timeline.js" */
 
 const SIZE = 40;
+const AXIS = 14;
 
 /** @param {Cell} cell */
 const centre = ([x, y]) => [(x + 0.5) * SIZE, (y + 0.5) * SIZE];
@@ -48,9 +49,12 @@ export class GridView {
     /** @param {boolean} isWall */
     const cells = (isWall) => rows.flatMap((row, y) => [...row].flatMap((sign, x) => ((sign === "#") === isWall ? [/** @type {Cell} */ ([x, y])] : [])));
     this.element = h("div", { class: "grid", "--columns": rows[0].length },
-      svg("svg", { viewBox: `0 0 ${rows[0].length * SIZE} ${rows.length * SIZE}`, role: "group", "aria-label": "The battlefield" },
+      svg("svg", { viewBox: `${-AXIS} ${-AXIS} ${rows[0].length * SIZE + AXIS} ${rows.length * SIZE + AXIS}`, role: "group", "aria-label": "The battlefield" },
         svg("path", { class: "floor", d: squares(cells(false)) }),
         svg("path", { class: "wall", d: squares(cells(true)) }),
+        svg("g", { class: "axis", "aria-hidden": "true" },
+          [...rows[0]].map((_, x) => svg("text", { x: (x + 0.5) * SIZE, y: -4 }, x)),
+          rows.map((_, y) => svg("text", { x: -AXIS / 2, y: (y + 0.5) * SIZE + 3 }, y))),
         Object.values(this.#layers)));
   }
 

@@ -18,7 +18,8 @@ export class Stage {
   /** @type {Map<string, UnitCard>} */
   cards = new Map();
   #order = h("ol", { class: "order", "aria-label": "Turn order" });
-  #caption = h("p", "caption clip");
+  #seq = 0;
+  #caption = h("button", { class: "caption clip", title: "Explain (W)", onclick: () => this.onPick(this.#seq) });
   #stocks = { party: h("div", "gauges shared"), enemy: h("div", "gauges shared") };
   /** @type {Map<string, GaugeBar>} */
   #stockBars = new Map();
@@ -44,6 +45,7 @@ export class Stage {
   show(seq) {
     const { events } = this.timeline;
     const state = this.timeline.stateAt(seq);
+    this.#seq = seq;
     const nearby = events.slice(Math.max(seq - LONGEST_TURN, 0), seq + 1);
     const recent = nearby.slice(nearby.findLastIndex(({ type }) => ["turn_start", "round_start", "battle_end"].includes(type)) + 1);
 

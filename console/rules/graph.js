@@ -82,9 +82,11 @@ function drawing(name, { vertices, hasRing }) {
       svg("text", { x: at(vertex).x + BOX.width / 2, y: at(vertex).y + 20 }, letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : id));
   }
   const leadsBack = edges.some(({ from, to }) => at(to).x <= at(from).x);
+  const tall = height + (leadsBack ? MARGIN : 0);
   return h("figure", hasRing ? "links has-ring" : "links",
     hasRing && h("figcaption", "", badge("Ring", "warn")),
-    svg("svg", { width, height: height + (leadsBack ? MARGIN : 0) }, edges.map((edge) => arrow(edge, at(edge.from), at(edge.to))), vertices.map(box)));
+    svg("svg", { width, height: tall, viewBox: `0 0 ${width} ${tall}`, "--width": `${width}px` },
+      edges.map((edge) => arrow(edge, at(edge.from), at(edge.to))), vertices.map(box)));
 }
 
 /** @param {Draft} draft */

@@ -30,7 +30,7 @@ export function jsonEditor(value, label, onValue) {
   function mark(remarks) {
     fill(marks, remarks.map(({ line, kind }) => h("div", { class: `line-mark ${kind}`, "data-line": line, "--line": line - 1 })));
     fill(list, remarks.map(({ line, kind, detail }) =>
-      h("li", `remark ${kind}`, h("button", { class: "link", onclick: () => goTo(line) }, `Line ${line}`), " ", detail)));
+      h("li", `remark ${kind}`, h("button", { class: "link", onclick: () => goTo(line) }, `Line ${line}`), " · ", detail)));
   }
 
   function fit() {

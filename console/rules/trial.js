@@ -39,7 +39,7 @@ function reportCard(report, published, watch) {
   return card(`${count(tried.runs, "run")}${tried.stopped_by === "time_limit" ? ", as many as there was time for" : ""}`,
     figureRow([
       ...(comparison ? [/** @type {[string, string, string]} */ ([`Party wins, ${published}`, percent(report.win_rate.value), rangeOf(report.win_rate)])] : []),
-      ["Party wins, draft", percent(tried.win_rate.value), rangeOf(tried.win_rate)],
+      [comparison ? "Party wins, draft" : "Party wins", percent(tried.win_rate.value), rangeOf(tried.win_rate)],
       ...(comparison ? [/** @type {[string, string, string]} */ (["Difference", pointsOf(comparison.difference), `${pointsRange(comparison.difference)} · ${verdictOf(comparison.difference)}`])] : []),
       ["Mean rounds", number(tried.rounds.mean, 1)],
     ]),

@@ -55,7 +55,7 @@ export async function uploadView(draft) {
     if (!chosen) return;
     loadInto(result, async () => {
       const tables = (await chosen).map((file) => ({ ...file, section: section.value || undefined, encoding: encoding.value.trim() || undefined }));
-      return preview(draft, await api.post("v1/imports", { body: { ruleset: draft.rules, tables }, signal: draft.signal }));
+      return preview(draft, await api.post("v1/imports", { body: { ruleset: draft.rules, tables }, signal: draft.signal, isExact: true }));
     }, "Reading the sheets…");
   }
 

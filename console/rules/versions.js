@@ -14,7 +14,7 @@ import { jsonEditor } from "./json_editor.js";
  * @param {string} version
  * @returns {Promise<StoredRuleset>}
  */
-const versionOf = ({ name, signal }, version) => api.get(path`v1/rulesets/${name}@${version}`, { signal });
+const versionOf = ({ name, signal }, version) => api.get(path`v1/rulesets/${name}@${version}`, { signal, isExact: true });
 
 /**
  * @param {Draft} draft

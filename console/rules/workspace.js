@@ -39,7 +39,7 @@ async function publishView(draft) {
       publish),
     trouble,
     h("ul", "remarks", draft.remarks.map(({ kind, pointer, detail }) =>
-      h("li", `remark ${kind}`, h("a", { href: editorLink(name, pathOf(pointer)) }, pathOf(pointer).join(" › ") || "The ruleset"), " ", detail))),
+      h("li", `remark ${kind}`, h("a", { href: editorLink(name, pathOf(pointer)) }, pathOf(pointer).join(" › ") || "The ruleset"), " · ", detail))),
     diffTable(draft.changes, [`Version ${draft.base.version}`, "Draft"]));
 }
 
@@ -90,7 +90,7 @@ function noticesOf(draft) {
 
 /** @param {Visit} visit */
 export async function workspacePage({ params: [name, tab], query, signal }) {
-  const draft = new Draft(await api.get(path`v1/rulesets/${name}`, { signal }), signal);
+  const draft = new Draft(await api.get(path`v1/rulesets/${name}`, { signal, isExact: true }), signal);
   const version = query.get("version");
   const current = VIEWS.findIndex(([key]) => key === (version ? "versions" : tab));
   const [status, notices] = [h("div", "row"), h("div", "stack")];

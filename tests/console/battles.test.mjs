@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import test from "node:test";
 import { duel } from "../service/support/game.mjs";
 import { startService } from "../service/support/service.mjs";
@@ -71,6 +72,16 @@ test("a battle is found, scrubbed and explained, and its address brings all that
     await page.locator(".causes button").nth(2).click();
     assert.equal(await seqOf(page), why[2].seq);
 
+    await page.keyboard.press("Escape");
+    await page.locator(".caption").click();
+    assert.equal(await page.locator(".causes .seq").last().textContent(), `${why[2].seq}`);
+
+    for (const isShown of [({ shield }) => shield > 0, ({ stacks }) => stacks > 1]) {
+      const added = events.find((event) => event.type === "buff_added" && isShown(event));
+      await page.getByRole("slider").fill(`${added.seq}`);
+      await assertBarsShow(page, (await service.get(`/v1/battles/${id}/state?seq=${added.seq}`)).body);
+    }
+
     const dealt = (await rowsOf(page.locator(".damage"))).map(([unit, , amount]) => [unit, Number(amount)]);
     assert.deepEqual(Object.fromEntries(dealt), Object.fromEntries(units.filter((unit) => unit.damage_dealt).map((unit) => [unit.id, unit.damage_dealt])));
     await page.field("Group the damage").selectOption("skill");
@@ -122,6 +133,18 @@ test("a battle of 200,000 events scrolls with only a screenful of rows in the pa
     await page.keyboard.press("End");
     assert.ok((await seqOf(page)) >= 199_999);
     await assertBarsShow(page, battle);
+  });
+});
+
+test("a number with more digits than a double holds is explained like any other", async (t) => {
+  const service = await startService(t);
+  const request = readFileSync(new URL("../archive/requests/arithmetic.json", import.meta.url));
+  const { body, bytes } = await service.post("/v1/battles", { seed: 1, ...JSON.parse(request) }, { expect: 201 });
+  const [long] = `${bytes}`.match(/(?<="amount":)[\d.]{17,}/g).filter((text) => `${Number(text)}` !== text);
+  const hit = body.events.find(({ breakdown }) => breakdown?.some(({ amount }) => amount === Number(long)));
+  await inConsole(service, async (page) => {
+    await page.open(`battles/${body.id}?why=${hit.seq}`);
+    assert.equal((await rowsOf(page.locator(".breakdown"))).at(-1)[2], hit.amount.toLocaleString("en"));
   });
 });
 

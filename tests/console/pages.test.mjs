@@ -1,5 +1,7 @@
 // Balance and the arena, and what must hold on every page.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import http from "node:http";
 import test from "node:test";
 import { arenaRules, startArena } from "../service/support/arena.mjs";
 import { duel } from "../service/support/game.mjs";
@@ -118,4 +120,27 @@ test("the theme follows the system until one is chosen, which lasts", async (t) 
     await page.button("Theme: light").waitFor();
     assert.equal(await isDark(), false);
   }, { colorScheme: "dark" });
+});
+
+test("it works under a proxy's prefix, and a refused origin is explained with no question for a key", async (t) => {
+  const service = await startService(t);
+  await store(service, duel());
+  const proxy = http.createServer((request, response) => {
+    if (!request.url.startsWith("/tools/")) return response.writeHead(404).end();
+    const headers = { ...request.headers, host: `127.0.0.1:${service.port}` };
+    const passed = http.request(service.url + request.url.slice("/tools".length), { method: request.method, headers });
+    passed.on("response", (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)));
+    request.pipe(passed);
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  t.after(() => proxy.close());
+  await inConsole({ url: `http://127.0.0.1:${proxy.address().port}/tools` }, async (page) => {
+    await page.open("battles");
+    await page.link("Replay").click();
+    await page.sees("HP over time");
+    await page.link("Play").click();
+    await page.button("Start the battle").click();
+    await page.getByRole("alert").getByText("--allow-origin").waitFor();
+    assert.equal(await page.button("Enter a key").count(), 0);
+  }, { refusals: [403] });
 });

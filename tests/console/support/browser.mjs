@@ -66,18 +66,39 @@ export function example(name) {
 
 export const store = async (service, request) => (await service.post("/v1/battles?events=false", request, { expect: 201 })).body;
 
-/** Asserts that the HP bar of each unit that is not gone has the figures and the length of the battle's result. */
+/** The bars and buffs of each unit on the stage, by id. What its side shares counts as its own. */
+function readUnits(cards) {
+  const gauges = (place, kind) =>
+    [...place.querySelectorAll(`.gauge.${kind}:not([hidden])`)].map((gauge) => {
+      const bar = gauge.querySelector(".bar");
+      const length = parseFloat(getComputedStyle(bar, "::before").width) / bar.getBoundingClientRect().width;
+      return { figure: gauge.querySelector(".gauge-figure").textContent.replaceAll(",", ""), length };
+    });
+  return cards.map((card) => [card.dataset.unit, {
+    hp: gauges(card, "hp"),
+    shield: gauges(card, "shield"),
+    resources: [card, card.closest(".team").querySelector(".shared")].flatMap((place) => gauges(place, "resource")),
+    buffs: [...card.querySelectorAll(".chip")].map((chip) => [...chip.children].slice(1).map((part) => part.textContent).join(" ")),
+  }]);
+}
+
+/** Asserts that each unit that is not gone shows the HP, shield, resources, stacks and durations that the service gives. */
 export async function assertBarsShow(page, { units }) {
-  const shown = await page.locator(".unit:visible").evaluateAll((cards) =>
-    cards.map((card) => {
-      const bar = card.querySelector(".hp .bar");
-      const share = parseFloat(getComputedStyle(bar, "::before").width) / bar.getBoundingClientRect().width;
-      return { id: card.dataset.unit, text: card.querySelector(".hp .gauge-figure").textContent.replaceAll(",", ""), share };
-    }),
-  );
-  for (const { id, hp, max_hp } of units.filter((unit) => unit.place !== "gone")) {
-    const bar = shown.find((each) => each.id === id);
-    assert.equal(bar?.text, `${hp} / ${max_hp}`, id);
-    assert.ok(Math.abs(bar.share - hp / max_hp) < 0.01, `${id}'s bar is ${bar.share} long`);
+  const shown = new Map(await page.locator(".unit:visible").evaluateAll(readUnits));
+  for (const { id, hp, max_hp, resources, buffs } of units.filter((unit) => unit.place !== "gone")) {
+    const card = shown.get(id);
+    const figures = (gauges) => gauges.map(({ figure }) => figure).sort();
+    const shield = buffs.reduce((sum, buff) => sum + (buff.shield ?? 0), 0);
+    assert.deepEqual(figures(card.hp), [`${hp} / ${max_hp}`], id);
+    assert.deepEqual(figures(card.shield), shield > 0 ? [`${shield}`] : [], id);
+    // A result gives no maxima, and a resource whose maximum is 0 has no bar.
+    const stocks = card.resources.map(({ figure }) => parseFloat(figure));
+    assert.deepEqual(stocks.filter(Boolean).sort(), Object.values(resources).filter(Boolean).sort(), id);
+    for (const { figure, length } of [...card.hp, ...card.shield, ...card.resources]) {
+      const [value, max = max_hp] = figure.split(" / ");
+      assert.ok(Math.abs(length - Math.min(value / max, 1)) < 0.01, `${id}'s bar of ${figure} is ${length} long`);
+    }
+    const numbers = buffs.map(({ stacks, duration = {} }) => [...(stacks > 1 ? [stacks] : []), ...Object.values(duration)].join());
+    assert.deepEqual(card.buffs.map((text) => text.match(/\d+/g)?.join() ?? "").sort(), numbers.sort(), id);
   }
 }
