@@ -1,4 +1,4 @@
-import { askForKey, savedKey } from "./key.js";
+import { answers, askForKey, savedKey } from "./key.js";
 import { parseExactly } from "./json.js";
 /** @import {Fault} from "./types.js" */
 
@@ -47,7 +47,7 @@ export const path = (parts, ...values) => String.raw({ raw: parts }, ...values.m
  */
 async function call(method, route, options) {
   const { query = {}, body, signal } = options;
-  const key = savedKey();
+  const [key, answersBefore] = [savedKey(), answers];
   const headers = new Headers(options.headers);
   if (key) headers.set("Authorization", `Bearer ${key}`);
   if (body !== undefined) headers.set("Content-Type", "application/json");
@@ -64,7 +64,8 @@ async function call(method, route, options) {
   const problem = response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : {};
   const error = new ApiError(response.status, problem, response.headers.get("WWW-Authenticate"));
   if (!error.needsKey || options.isUnasked) throw error;
-  if (savedKey() === key && !(await askForKey(key === null ? null : error.message))) throw error;
+  const hasNewKey = savedKey() !== key || (answers === answersBefore && (await askForKey(key === null ? null : error.message)));
+  if (!hasNewKey) throw error;
   return call(method, route, options);
 }
 

@@ -16,6 +16,9 @@ function forgetKey() {
 /** @type {Promise<boolean> | null} */
 let asking = null;
 
+/** How many times the dialog has closed. A call that was sent before an answer takes that answer. */
+export let answers = 0;
+
 /**
  * Says whether one was given. Calls that are refused together share one dialog.
  * @param {string | null} refusal Why the present key will not do.
@@ -39,6 +42,7 @@ export function askForKey(refusal) {
     const onclose = () => {
       dialog.remove();
       asking = null;
+      answers++;
       resolve(dialog.returnValue === "given");
     };
     const dialog = h("dialog", { "aria-label": "API key", onclose },

@@ -122,7 +122,7 @@ test("the theme follows the system until one is chosen, which lasts", async (t) 
   }, { colorScheme: "dark" });
 });
 
-test("it works under a proxy's prefix, and a refused origin is explained with no question for a key", async (t) => {
+test("it works under a proxy's prefix, and says what to do while its origin is refused", async (t) => {
   const service = await startService(t);
   await store(service, duel());
   const proxy = http.createServer((request, response) => {
@@ -130,15 +130,27 @@ test("it works under a proxy's prefix, and a refused origin is explained with no
     const headers = { ...request.headers, host: `127.0.0.1:${service.port}` };
     const passed = http.request(service.url + request.url.slice("/tools".length), { method: request.method, headers });
     passed.on("response", (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)));
-    request.pipe(passed);
+    request.pipe(passed.on("error", () => response.destroy()));
   });
   await once(proxy.listen(0, "127.0.0.1"), "listening");
   t.after(() => proxy.close());
-  await inConsole({ url: `http://127.0.0.1:${proxy.address().port}/tools` }, async (page) => {
-    await page.open("battles");
+  const origin = `http://127.0.0.1:${proxy.address().port}`;
+  const restart = (allowed) => {
+    service.env.RIPOSTE_ALLOW_ORIGIN = allowed;
+    return service.restart();
+  };
+  await inConsole({ url: `${origin}/tools` }, async (page) => {
+    await page.goto(`${origin}/tools/#/battles`);
+    await page.sees("--allow-origin");
+
+    await restart(origin);
+    await page.reload();
     await page.link("Replay").click();
     await page.sees("HP over time");
-    await page.link("Play").click();
+    await page.open("play");
+
+    // This 403 is not about a key, so none is asked for.
+    await restart("https://tools.example");
     await page.button("Start the battle").click();
     await page.getByRole("alert").getByText("--allow-origin").waitFor();
     assert.equal(await page.button("Enter a key").count(), 0);

@@ -38,7 +38,7 @@ export async function inConsole(service, work, { refusals = [], ...options } = {
     page.settled = async () => {
       // A change of address is told in a task of its own.
       await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
-      await page.waitForFunction(() => document.querySelector("main > :not(noscript)") && !document.querySelector("[aria-busy]"));
+      await page.waitForFunction(() => !document.querySelector("[aria-busy]"));
     };
     page.follow = async (control) => {
       await control.click();
