@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <thread>
 
 namespace riposte {
 namespace {
@@ -44,6 +45,8 @@ void prepare_for_threads() {
   // Left to itself, glibc raises both after the first large block, and each thread's heap then keeps tens of MB.
   mallopt(M_MMAP_THRESHOLD, 1 << 20);  // NOLINT(concurrency-mt-unsafe)
   mallopt(M_TRIM_THRESHOLD, 2 << 20);  // NOLINT(concurrency-mt-unsafe)
+  // Its default of eight heaps a core doubles the peak, since what is freed in one heap is of no use to the others.
+  mallopt(M_ARENA_MAX, static_cast<int>(std::thread::hardware_concurrency()));  // NOLINT(concurrency-mt-unsafe)
 }
 
 void wait_for_stop(std::chrono::seconds limit) {
