@@ -39,12 +39,15 @@ export const heading = (word) => words(word).replace(/^./, (first) => first.toUp
 /** @type {Record<string, string>} */
 const ENDINGS = { defeat: "fought to the finish", fled: "a side fled", surrender: "a side gave up", timeout: "time ran out", objective: "an objective decided it" };
 
+/** @param {string} reason Why a battle ended. */
+export const reasonOf = (reason) => ENDINGS[reason] ?? `stopped at the ${words(reason)}`;
+
 /** @param {{rounds: number, reason: string | null}} battle One that has finished. */
-export const endingOf = ({ rounds, reason }) => `${count(rounds, "round")}, ${ENDINGS[`${reason}`] ?? `stopped at the ${words(`${reason}`)}`}`;
+export const endingOf = ({ rounds, reason }) => `${count(rounds, "round")}, ${reasonOf(`${reason}`)}`;
 
 /** @param {RulesetRef} ruleset */
 export const rulesetName = ({ name, version, hash }) =>
-  name === null ? `inline ${hash.slice(0, 7)}` : `${name}@${version}`;
+  name === null ? `inline rules ${hash.slice(0, 7)}` : `${name}@${version}`;
 
 /** @param {(string | null)[]} team Its templates. */
 export function teamName(team) {

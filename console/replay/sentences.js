@@ -1,5 +1,5 @@
 import { h } from "../lib/dom.js";
-import { count, number, signed, words } from "../lib/format.js";
+import { count, number, reasonOf, signed, words } from "../lib/format.js";
 /** @import {Leaf} from "../lib/dom.js" */
 /** @import {Amounts, BattleEvent} from "../lib/types.js" */
 /** @import {Timeline} from "./timeline.js" */
@@ -89,7 +89,7 @@ function spell(timeline, event, key) {
   if (key === "targets") return event.targets?.flatMap((id, index) => (index > 0 ? [", ", unit(id)] : [unit(id)])) ?? [];
   if (key === "cell") return [`(${value.join(", ")})`];
   if (key === "duration") return [durationText(value)];
-  if (key === "reason") return [words(value)];
+  if (key === "reason") return [event.type === "battle_end" ? reasonOf(value) : words(value)];
   if (key in SECTIONS) return [h("i", "", timeline.nameOf(SECTIONS[key], value))];
   if (typeof value === "number") return [key === "round" || key === "wave" ? value : h("b", "figure", number(value))];
   return [value === true ? key : value];
