@@ -115,6 +115,7 @@ if(TARGET riposte_service)
   target_link_libraries(workload PRIVATE riposte::resolver fmt::fmt)
   # The yardsticks.
   add_executable(handcoded bench/handcoded.cpp)
+  target_compile_options(handcoded PRIVATE -O2)
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
   add_executable(fixed_server bench/fixed_server.cpp)

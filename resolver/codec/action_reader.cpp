@@ -19,6 +19,8 @@ std::unique_ptr<const Action> read_action(const Reading& reading, const Input& i
   });
   field.object().finish();
   result->pointer = field.pointer();
+  const auto is_one = [](const Formula& formula) { return formula.is_constant() && formula.constant == kOne; };
+  result->is_plain = is_one(result->hits) && is_one(result->condition) && result->tags.empty();
   return result;
 }
 

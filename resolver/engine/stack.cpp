@@ -74,6 +74,8 @@ void begin_action(Battle& battle, Frame& frame) {
   Context& context = frame.context;
   context.source = context[action.by];
   context.tags = frame.tags;
+  frame.hits_left = 1;
+  if (action.is_plain) return;
   if (!action.tags.empty()) {
     context.tags = battle.tag_links.size();
     battle.tag_links.push_back({&action.tags, frame.tags});
@@ -109,7 +111,7 @@ void apply_to_next(Battle& battle, Frame& frame, const Action& action) {
   const UnitId target = battle.stack.picks[frame.remaining.begin++];
   if (!is_within_reach(battle, frame.context, action, battle.units[target])) return;
   frame.context[Who::kTarget] = target;
-  if (holds(battle, action.condition, frame.context)) action.apply(battle, frame.context);
+  if (action.is_plain || holds(battle, action.condition, frame.context)) action.apply(battle, frame.context);
 }
 
 /// Works on the top frame until it ends, or something goes on top of it.

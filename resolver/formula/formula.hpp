@@ -95,11 +95,10 @@ struct Formula {
   Formula() = default;
   explicit Formula(Fixed value) : constant(value) {}
 
-  /// Empty for a constant.
-  std::vector<Instruction> code;
-  /// What is run in its place.
+  /// What is run in place of `code`. Both are empty for a constant.
   std::vector<Instruction> tuned;
   Fixed constant;
+  std::vector<Instruction> code;
   /// Where it stands in the ruleset.
   Symbol pointer = Symbol::kNone;
   /// It logs no warnings and counts no work, so that caching it can't change a battle.

@@ -46,6 +46,8 @@ struct Action {
 
   Reach reach = Reach::kEachLiving;
   Who by = Who::kSelf;
+  /// It has one hit, no tags and no `if`, so running it need not touch the memory of those.
+  bool is_plain = false;
   Selector to;
   Formula condition{kOne};
   Formula hits{kOne};

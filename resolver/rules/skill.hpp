@@ -25,36 +25,37 @@ struct Skill : Definition {
   enum class Aim : std::uint8_t { kUnit, kCell };
   static constexpr auto kAimNames = std::to_array<std::string_view>({"unit", "cell"});
 
-  Selector target{.kind = Selector::Kind::kPool, .count = {1}};
-  Cost cost;
+  // What every turn reads comes first, to share cache lines.
+  /// Its weight in millionths, if it is `unconditional`, for a turn, and on a named unit or one enemy; otherwise 0.
+  std::int64_t plain_weight = 0;
+  /// The states under which it can't be cast.
+  States forbidden_by = States::kNone;
+  /// If it is `unconditional`, how many of its pool a search for targets looks at. 0 when it names its target.
+  std::int32_t looks_at = 0;
   std::int32_t cooldown = 0;
-  Formula condition{kOne};
-  Formula accuracy{kOne};
+  std::int32_t recharge = 0;
+  /// No formula, cost or steering state has a say in whether it is usable.
+  bool unconditional = false;
+  /// It can do something for a dead target, so a `cast` action does not pass over one.
+  bool reaches_dead = false;
   bool basic = false;
+  bool cut_in = false;
+  Cost cost;
   ActionList actions;
   SkillFields fields;
+  Formula accuracy{kOne};
   Formula priority;
+
+  Selector target{.kind = Selector::Kind::kPool, .count = {1}};
+  Formula condition{kOne};
   Formula weight{kOne};
-  bool cut_in = false;
   std::int32_t start_cooldown = 0;
   /// 0 for no limit.
   std::int32_t charges = 0;
-  std::int32_t recharge = 0;
   std::vector<const Buff*> passives;
   Aim aim = Aim::kUnit;
   std::optional<Area> area;
   Timing timing;
-
-  /// The states under which it can't be cast.
-  States forbidden_by = States::kNone;
-  /// It can do something for a dead target, so a `cast` action does not pass over one.
-  bool reaches_dead = false;
-  /// No formula, cost or steering state has a say in whether it is usable.
-  bool unconditional = false;
-  /// For such a skill, how many of its pool a search for targets looks at. 0 when it names its target.
-  std::int32_t looks_at = 0;
-  /// Its weight in millionths, if it is such a skill, for a turn, on a named unit or one enemy; otherwise 0.
-  std::int64_t plain_weight = 0;
 
   void describe(auto& field) {
     Scope scope = field.scope();
