@@ -12,6 +12,8 @@
 namespace riposte::tables {
 namespace {
 
+constexpr const char* kNoHeader = "there is no header: no row has a cell that says 'id'";
+
 /// Empty when there is none.
 std::string_view section_named(std::string_view name) {
   const auto found = std::ranges::find(Shape::sections(), folded(name));
@@ -49,7 +51,7 @@ void place_sheets(const TableFile& file, std::vector<Sheet> sheets, std::string_
   const std::string_view otherwise = given.empty() && !any_named ? section_of_file(file.name) : given;
   if (tables == 0 &&
       (!any_named || std::ranges::all_of(sheets, [](const Sheet& sheet) { return sheet.rows.empty(); }))) {
-    throw Unreadable("there is no header: no row has a cell that says 'id'");
+    throw Unreadable(kNoHeader);
   }
 
   for (Sheet& sheet : sheets) {
@@ -58,7 +60,7 @@ void place_sheets(const TableFile& file, std::vector<Sheet> sheets, std::string_
     const bool own_name = is_named(sheet) && (given.empty() || tables > 1);
     const std::string_view section = own_name ? section_named(sheet.name) : otherwise;
     if (sheet.header() == nullptr && is_named(sheet)) {
-      report.errors.add(sheet, "", "there is no header: no row has a cell that says 'id'");
+      report.errors.add(sheet, "", fmt::format("{}; a # before the sheet's name leaves it out", kNoHeader));
     } else if (sheet.header() != nullptr && !section.empty()) {
       sources.push_back({std::move(sheet), section});
     } else if (sheet.header() != nullptr && (!any_named || likely_name(sheet.name, Shape::sections()))) {

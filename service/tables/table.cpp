@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"
 #include "service/base/encoding.hpp"
 #include "service/tables/numbers.hpp"
@@ -83,7 +84,10 @@ Table::Table(const Sheet& sheet, std::string_view section, const Json& ruleset, 
 void Table::read_header(std::string_view section, const Json& ruleset) {
   const Shape entry = Shape::entry_of(section);
   std::map<std::vector<Step>, std::uint32_t> by_path{{{{.key = "id"}}, id_column_}};
+  std::size_t faults = 0;
   for (const Cell& cell : header_.cells) {
+    // Each costs a search for the likely name, and no more would be listed.
+    if (faults > limits::kListedFaults) break;
     if (cell.column == id_column_ || is_comment(cell)) continue;
     try {
       if (cell.kind == Cell::Kind::kBroken) throw Unreadable(cell.text);
@@ -96,6 +100,7 @@ void Table::read_header(std::string_view section, const Json& ruleset) {
       columns_[cell.column].path = std::move(path);
     } catch (const Unreadable& error) {
       report_.errors.add(sheet_, cell_name(header_.index, cell.column), error.what());
+      ++faults;
     }
   }
   std::size_t rank = 0;

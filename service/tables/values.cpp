@@ -84,8 +84,9 @@ bool is_date(std::string_view text) {
 }
 
 /// A spreadsheet shows a long id of digits as `1.00201E+11`, and saves it so.
-void refuse_rounded_id(std::string_view text) {
-  if (text.find("E+") == kNowhere || !read_number(text)) return;
+bool is_rounded_id(std::string_view text) { return text.find("E+") != kNowhere && read_number(text); }
+
+[[noreturn]] void refuse_rounded_id(std::string_view text) {
   throw Unreadable(
       fmt::format("the spreadsheet rounded this to {}; format the cell as text and type it again", quote(text)));
 }
@@ -118,7 +119,7 @@ Json read_scalar(std::string_view text, const Shape& shape, bool doubts_points) 
   if (shape.number && !shape.anything && is_date(text)) {
     throw Unreadable(fmt::format("{} is a date; if it is a formula, put spaces around its signs", quote(text)));
   }
-  if (!shape.prose) refuse_rounded_id(text);
+  if (!shape.prose && is_rounded_id(text)) refuse_rounded_id(text);
   return Json::string(text);
 }
 
@@ -153,6 +154,9 @@ Json read_value(const Cell& cell, const Shape& shape, bool doubts_points) {
   if (cell.kind == Cell::Kind::kBroken) throw Unreadable(cell.text);
   doubts_points &= cell.kind == Cell::Kind::kText;
   const std::string_view text = cell.text;
+  constexpr std::size_t kDigitsKept = 15;
+  const bool long_number = cell.kind == Cell::Kind::kNumber && text.size() > kDigitsKept && text.front() != '0';
+  if (long_number && !shape.number && text.find_first_not_of(kDigits) == kNowhere) refuse_rounded_id(text);
   if ((text.starts_with('[') || text.starts_with('{')) && (shape.list || shape.object)) {
     const bool may_be_a_note = shape.anything && text.find('"') == kNowhere;
     return may_be_a_note ? try_json(text).value_or(Json::string(text)) : read_json(text);

@@ -57,6 +57,12 @@ test("a formula that was never calculated is refused", () => {
   assertRefused({ "a.xlsx": zip(workbookParts("items", rows)) }, [/items!B2: .*no saved result/]);
 });
 
+test("an id with more digits than a spreadsheet keeps is refused", () => {
+  const rows = row("id") + row("<c><v>123456789012345</v></c>") + row("<c><v>1.23456789012345E+17</v></c>");
+  const { stderr } = runImport({ "a.xlsx": zip(workbookParts("items", rows)) });
+  assert.deepEqual(stderr.match(/A\d: error: [^;]*/g), ["A3: error: the spreadsheet rounded this to '123456789012345000'"]);
+});
+
 test("what is not a sound xlsx file is refused with its cause", () => {
   const sheet = (rows) => zip(workbookParts("items", rows));
   for (const [content, cause] of [
