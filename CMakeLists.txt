@@ -8,6 +8,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(RIPOSTE_SERVICE "Build the riposte binary" ${PROJECT_IS_TOP_LEVEL})
 option(RIPOSTE_TESTS "Build the tests and benchmarks" OFF)
+option(RIPOSTE_FUZZ "With the tests, build the fuzzers (clang)" OFF)
 option(RIPOSTE_WERROR "Treat compiler warnings in the source as errors" OFF)
 option(RIPOSTE_UNITY "Compile each folder as one file" ON)
 

@@ -84,6 +84,8 @@ if(TARGET riposte_service)
   pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq)
   add_catch_folder(store riposte_service PkgConfig::libpq)
 
+  add_subdirectory(fuzz)
+
   add_executable(riposte_checksum reference/checksum.cpp)
   target_link_libraries(riposte_checksum PRIVATE riposte::resolver)
 

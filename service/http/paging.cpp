@@ -15,8 +15,10 @@ constexpr std::size_t kCheckDigits = 8;
 
 }  // namespace
 
-Page::Page(const Call& call) : list_(call.identity()), limit_(call.query.integer("limit").value()) {
-  const std::string_view cursor = call.query.text("cursor").value_or("");
+Page::Page(const Call& call)
+    : Page(call.identity(), call.query.integer("limit").value(), call.query.text("cursor").value_or("")) {}
+
+Page::Page(std::string list, std::int64_t limit, std::string_view cursor) : list_(std::move(list)), limit_(limit) {
   if (cursor.empty()) return;
   after_ = from_hex(cursor.substr(std::min(kCheckDigits, cursor.size())));
   if (!after_ || !is_plain_text(*after_) || cursor_at(*after_) != cursor) refuse_cursor();

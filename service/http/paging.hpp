@@ -14,6 +14,7 @@ class Page {
  public:
   /// Throws InvalidInput if the cursor is not one of this list's.
   explicit Page(const Call& call);
+  Page(std::string list, std::int64_t limit, std::string_view cursor);
 
   /// How many rows to ask the store for: one more than fit, to learn whether a next page exists.
   std::int64_t fetch() const { return limit_ + 1; }
