@@ -113,7 +113,8 @@ std::vector<JobWork> load_batch(App& app, const JobKind& kind, const std::vector
   }
 }
 
-void run_batch(App& app, const JobKind& kind, const std::vector<Job>& jobs) {
+/// Gives how many it had time for.
+std::size_t run_batch(App& app, const JobKind& kind, const std::vector<Job>& jobs) {
   const std::vector<JobWork> loaded = load_batch(app, kind, jobs);
   const auto stop_at = std::chrono::steady_clock::now() + kBatchTime;
   std::vector<Attempt> attempts;
@@ -137,6 +138,7 @@ void run_batch(App& app, const JobKind& kind, const std::vector<Job>& jobs) {
   for (const Attempt& attempt : attempts) {
     if (attempt.failure) record_failure(app, kind, attempt.job, cause_of(attempt.failure));
   }
+  return attempts.size();
 }
 
 /// Shares the due jobs among threads. Their claims are in memory, so they cost no commit and a crash frees them; those
@@ -145,32 +147,37 @@ void run_batch(App& app, const JobKind& kind, const std::vector<Job>& jobs) {
 class Dispatcher {
  public:
   Dispatcher(App& app, std::span<const JobKind* const> kinds) : app_(app) {
-    for (const JobKind* kind : kinds) lanes_.push_back({.kind = kind});
+    for (const JobKind* kind : kinds) lanes_.push_back({.kind = kind, .batch = kind->batch});
     std::ranges::stable_sort(lanes_, {}, [](const Lane& lane) { return lane.kind->priority; });
   }
 
   bool step() {
     Claim claim{*this};
     if (claim.lane == nullptr) return false;
-    run_batch(app_, *claim.lane->kind, claim.jobs);
+    Lane& lane = *claim.lane;
+    const std::size_t done = run_batch(app_, *lane.kind, claim.jobs);
+    const std::lock_guard lock{mutex_};
+    lane.batch = done < claim.jobs.size() ? done : std::min(2 * lane.batch, lane.kind->batch);
     return true;
   }
 
  private:
   struct Lane {
     const JobKind* kind;
+    /// It shrinks while jobs are slow, or most of each batch would be claimed and read again and again.
+    std::size_t batch;
     std::size_t threads = 0;
     std::set<std::int64_t> claimed;
   };
 
   std::vector<Job> take(const Lane& lane, Time now) {
     const std::string_view kind = lane.kind->name;
-    const auto batch = static_cast<std::int64_t>(lane.kind->batch);
+    const auto batch = static_cast<std::int64_t>(lane.batch);
     if (app_.cluster != nullptr) return app_.cluster->claim_jobs(kind, now, batch, lane.claimed);
     std::vector<Job> jobs =
         app_.db.read([&](Connection& db) { return store::due_jobs(db, kind, now, std::ssize(lane.claimed) + batch); });
     std::erase_if(jobs, [&](const Job& job) { return lane.claimed.contains(job.id); });
-    jobs.resize(std::min(jobs.size(), lane.kind->batch));
+    jobs.resize(std::min(jobs.size(), lane.batch));
     return jobs;
   }
 

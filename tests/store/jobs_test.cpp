@@ -1,7 +1,9 @@
 #include "service/app/jobs.hpp"
 
 #include <array>
+#include <atomic>
 #include <future>
+#include <thread>
 
 #include "tests/store/scratch_database.hpp"
 #include "tests/support/catch.hpp"
@@ -45,6 +47,39 @@ TEST_CASE("jobs run by priority and in slices, and one that fails is undone alon
   CHECK(committed == std::vector<std::string>{"first", "second", "no good", "slices", "slices", "slices", "last"});
   CHECK(app.db.read([](Connection& db) { return store::count_jobs(db, "urgent") + store::count_jobs(db, "slow"); }) ==
         1);
+}
+
+std::atomic<std::size_t> lengthy_loads = 0;
+
+/// Each takes longer than a batch may.
+std::vector<JobWork> load_lengthy(App& app, std::span<const Job> jobs) {
+  lengthy_loads += jobs.size();
+  std::vector<JobWork> work;
+  for (const Job& job : jobs) {
+    work.emplace_back([&app, job] {
+      std::this_thread::sleep_for(std::chrono::milliseconds{110});
+      return note(app, job);
+    });
+  }
+  return work;
+}
+
+constexpr JobKind kLengthy{.name = "lengthy", .batch = 64, .work = note, .load = load_lengthy};
+
+TEST_CASE("jobs too slow to fill a batch are not read again and again") {
+  constexpr std::size_t kJobs = 10;
+  const ScratchDatabase database;
+  std::promise<void> done;
+  App app{.db = *database, .settings = {.job_threads = 1}};
+  app.db.write([](Connection& db) {
+    for (std::size_t n = 1; n <= kJobs; ++n) store::enqueue_job(db, "lengthy", std::to_string(n), {});
+  });
+  lengthy_loads = 0;
+  const Topics::Subscription end{app.topics, std::to_string(kJobs), [&] { done.set_value(); }};
+  start_jobs(app, std::array{&kLengthy});
+  done.get_future().wait();
+  // Full batches would read 10 + 9 + ... + 1.
+  CHECK(lengthy_loads <= 3 * kJobs);
 }
 
 TEST_CASE("a claim is out of date once its job has been put back") {
