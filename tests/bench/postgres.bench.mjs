@@ -153,6 +153,8 @@ async function measure(t, server, folder) {
 const folder = mkdtempSync(join(DISK, "riposte-bench-"));
 const settings = ["shared_buffers = 1GB", "max_wal_size = 4GB"];
 const server = await PostgresServer.create({ durable: true, parent: DISK, settings });
+server.removeAtExit();
+process.on("exit", () => rmSync(folder, { recursive: true }));
 const cleanups = [];
 try {
   const columns = await measure({ after: (cleanup) => cleanups.push(cleanup) }, server, folder);
@@ -163,6 +165,4 @@ try {
   console.table(rows);
 } finally {
   for (const cleanup of cleanups) await cleanup();
-  server.remove();
-  rmSync(folder, { recursive: true });
 }

@@ -6,7 +6,7 @@ import { PostgresServer, createDatabase, postgresProgram, psql } from "../servic
 import { startService } from "../service/support/service.mjs";
 
 export const server = await PostgresServer.create();
-process.on("exit", () => server.remove());
+server.removeAtExit();
 
 export const newDatabase = (options) => createDatabase(server.url, options);
 

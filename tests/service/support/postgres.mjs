@@ -81,6 +81,12 @@ export class PostgresServer {
     this.run("pg_ctl", "stop", `--mode=${mode}`, "--timeout=300");
   }
 
+  /** `pg_ctl` detaches the server, so it would outlive a run that is interrupted. */
+  removeAtExit() {
+    process.on("exit", () => this.remove());
+    for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+  }
+
   remove() {
     try {
       this.stop();
