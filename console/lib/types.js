@@ -61,6 +61,8 @@
  * @property {Outcome | null} outcome
  * @property {string | null} reason
  * @property {number} rounds
+ * @property {Record<Side, number>} [score]
+ * @property {{xp: number, loot: {item: string, count: number}[], units: {id: string, xp_gained: number, level: number, levels_gained: number}[]}} [rewards]
  * @property {BattleEvent[]} [events]
  * @property {Choice[]} [waiting]
  */

@@ -5,7 +5,8 @@ import { endingOf, rulesetName } from "../lib/format.js";
 import { link, remember } from "../lib/links.js";
 import { empty } from "../lib/states.js";
 import { badge, card, pageHead, time } from "../lib/widgets.js";
-import { damageCard, hpCard } from "./summary.js";
+import { damageCard } from "./damage.js";
+import { hpCard, rewardsCard } from "./summary.js";
 import { Theatre } from "./theatre.js";
 import { Timeline } from "./timeline.js";
 import { keyHelp, transport } from "./transport.js";
@@ -51,7 +52,7 @@ export async function replayPage({ params: [id], query, signal }) {
   if (timeline.last < 0) return [head, card(null, empty("Nothing has happened yet", "This battle is played on a client. Come back when it has been verified."))];
 
   const theatre = new Theatre(timeline, signal);
-  const view = [head, theatre.layout(transport(theatre, signal)), keyHelp(), h("div", "halves", hpCard(theatre), damageCard(theatre))];
+  const view = [head, theatre.layout(transport(theatre, signal)), keyHelp(), h("div", "halves", hpCard(theatre), damageCard(theatre, query)), rewardsCard(battle, timeline)];
   theatre.seek(Number(query.get("seq")));
   if (timeline.events[Number(query.get("why") ?? NaN)]) theatre.inspect(Number(query.get("why")));
 

@@ -1,11 +1,10 @@
-// The whole battle at a glance: HP over time, and who dealt the damage.
+// The whole battle at a glance: HP over time, and what it earned.
 import { SIDES } from "../battles/matchup.js";
-import { bar, LineChart } from "../lib/charts.js";
-import { fill, h } from "../lib/dom.js";
-import { heading, number } from "../lib/format.js";
-import { empty } from "../lib/states.js";
-import { card, select, sideMark, table } from "../lib/widgets.js";
-/** @import {BattleEvent} from "../lib/types.js" */
+import { LineChart } from "../lib/charts.js";
+import { h } from "../lib/dom.js";
+import { heading, number, signed } from "../lib/format.js";
+import { card, figureRow, select, sideMark, table } from "../lib/widgets.js";
+/** @import {Battle} from "../lib/types.js" */
 /** @import {Theatre} from "./theatre.js" */
 /** @import {Timeline} from "./timeline.js" */
 
@@ -56,52 +55,29 @@ export function hpCard(theatre) {
     h("p", "legend", SIDES.map((side) => h("span", side, h("span", "swatch"), heading(side))), h("span", "muted", "By round. Click to go there.")));
 }
 
-/** @typedef {{unit: string, means: string, amount: number, hits: number, largest: BattleEvent}} Tally */
-
 /**
+ * Nothing, when the rules have neither.
+ * @param {Battle} battle
  * @param {Timeline} timeline
- * @param {(event: BattleEvent) => string} meansOf
  */
-function tally(timeline, meansOf) {
-  /** @type {Map<string, Tally>} */
-  const tallies = new Map();
-  for (const event of timeline.events) {
-    if (event.type !== "damage") continue;
-    const means = meansOf(event);
-    const key = `${event.source}\0${means}`;
-    const sum = tallies.get(key) ?? { unit: event.source, means, amount: 0, hits: 0, largest: event };
-    sum.amount += event.amount;
-    sum.hits++;
-    if (event.amount > sum.largest.amount) sum.largest = event;
-    tallies.set(key, sum);
-  }
-  return [...tallies.values()].sort((a, b) => b.amount - a.amount);
-}
-
-/** @param {Theatre} theatre */
-export function damageCard(theatre) {
-  const { timeline } = theatre;
-  /** @param {BattleEvent} event */
-  const skillOf = ({ skill, buff }) => (skill ? timeline.nameOf("skills", skill) : buff ? timeline.nameOf("buffs", buff) : "other");
-  const place = h("div", "damage");
-  /** @param {Tally} sum */
-  const explain = ({ largest }) => {
-    theatre.visit(largest.seq);
-    theatre.stage.element.scrollIntoView({ block: "nearest" });
-  };
-  /** @param {string} by */
-  function draw(by) {
-    const tallies = tally(timeline, by === "skill" ? skillOf : () => "");
-    /** @param {Tally} sum */
-    const sideOf = ({ unit }) => timeline.sides.get(unit) ?? "party";
-    fill(place, tallies.length === 0 ? empty("No damage", "Nobody was hit in this battle.") : table([
-      ["Dealt by", (sum) => h("span", "name", sideMark(sideOf(sum)), h("span", "clip", sum.unit, " ", h("span", "muted", sum.means)))],
-      ["", (sum) => bar(sum.amount / (tallies[0].amount || 1), sideOf(sum)), "wide"],
-      ["Damage", (sum) => number(sum.amount), "number"],
-      ["Hits", (sum) => number(sum.hits), "number"],
-      ["Largest", (sum) => h("button", { class: "link", onclick: () => explain(sum) }, number(sum.largest.amount)), "number"],
-    ], tallies, "dense"));
-  }
-  draw("unit");
-  return card(null, h("header", "", h("h2", "", "Damage"), select([["unit", "By unit"], ["skill", "By unit and skill"]], "unit", { "aria-label": "Group the damage" }, draw)), place);
+export function rewardsCard({ score, rewards, outcome }, timeline) {
+  if (!score && !rewards) return null;
+  const earned = outcome === "party" ? rewards : undefined;
+  /** @type {[string, string][]} */
+  const figures = score ? SIDES.map((side) => [`${heading(side)}'s score`, number(score[side])]) : [];
+  if (earned) figures.push(["Experience", number(earned.xp)]);
+  return h("section", "card rewards",
+    h("h2", "", !rewards ? "Score" : score ? "Score and rewards" : "Rewards"),
+    figures.length > 0 && figureRow(figures),
+    rewards && !earned && h("p", "muted", "Only a party that wins is rewarded."),
+    earned && h("div", "halves",
+      table([
+        ["Survivor", ({ id }) => h("span", "name", sideMark("party"), id)],
+        ["Experience", (unit) => signed(unit.xp_gained), "number"],
+        ["Level", ({ level, levels_gained }) => (levels_gained > 0 ? `${number(level - levels_gained)} → ${number(level)}` : number(level)), "number"],
+      ], earned.units, "dense"),
+      earned.loot.length === 0 ? h("p", "muted", "No loot dropped.") : table([
+        ["Loot", ({ item }) => timeline.nameOf("items", item)],
+        ["Count", (drop) => number(drop.count), "number"],
+      ], earned.loot, "dense")));
 }

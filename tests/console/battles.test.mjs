@@ -91,6 +91,62 @@ test("a battle is found, scrubbed and explained, and its address brings all that
   });
 });
 
+test("a total of damage opens into its hits, each with its causes, and has an address", async (t) => {
+  const service = await startService(t);
+  const { id, units } = await store(service, example("starter"));
+  const { events } = (await service.get(`/v1/battles/${id}`)).body;
+  const total = units.find((unit) => unit.id === "duelist").damage_dealt;
+  const hits = events.filter(({ type, source }) => type === "damage" && source === "duelist");
+  const lunges = hits.filter(({ skill }) => skill === "lunge");
+  const expected = (some) => some.map(({ target, round, amount }) => [target, `${round}`, `${amount}`]);
+  await inConsole(service, async (page) => {
+    const damage = page.locator(".damage");
+    const listed = async () => (await rowsOf(damage)).map(([target, , round, amount]) => [target, round, amount]);
+    await page.open(`battles/${id}`);
+    await damage.locator("tr", { hasText: "duelist" }).getByRole("button", { name: `${total}` }).click();
+    await page.sees(`duelist dealt ${total} in ${hits.length} hits`);
+    assert.deepEqual(await listed(), expected(hits));
+
+    await damage.locator("p span", { hasText: "Lunge" }).getByRole("button").click();
+    await page.waitForURL("**?dealt=duelist&with=Lunge");
+    await page.reload();
+    await page.settled();
+    assert.deepEqual(await listed(), expected(lunges));
+    await damage.locator("tbody button").last().click();
+    assert.equal(await page.locator(".causes .seq").last().textContent(), `${lunges.at(-1).seq}`);
+    assert.ok((await page.locator(".inspector").boundingBox()).y >= 0);
+
+    await page.button("All totals").click();
+    await page.field("Group the damage").selectOption("skill");
+    await page.reload();
+    await page.sees("duelist Lunge");
+  });
+});
+
+test("a replay shows the score and the rewards, when the rules have them", async (t) => {
+  const service = await startService(t);
+  const request = example("dungeon");
+  const won = await store(service, request);
+  const lost = await store(service, { ...request, party: { units: [{ ...request.party.units[0], hp: 1 }] } });
+  const plain = await store(service, duel());
+  await inConsole(service, async (page) => {
+    const card = page.locator(".rewards");
+    const shown = (amount) => amount.toLocaleString("en");
+    const { score, rewards } = won;
+    await page.open(`battles/${won.id}`);
+    assert.deepEqual(await card.locator("dd").allTextContents(), [score.party, score.enemy, rewards.xp].map(shown));
+    assert.deepEqual(await rowsOf(card), [
+      ...rewards.units.map(({ id, xp_gained, level, levels_gained }) => [id, `+${shown(xp_gained)}`, `${level - levels_gained} → ${level}`]),
+      ...rewards.loot.map(({ item, count }) => [item, shown(count)]),
+    ]);
+    await page.open(`battles/${lost.id}`);
+    await page.sees("Only a party that wins is rewarded");
+    assert.deepEqual(await card.locator("dd").allTextContents(), [lost.score.party, lost.score.enemy].map(shown));
+    await page.open(`battles/${plain.id}`);
+    assert.equal(await card.count(), 0);
+  });
+});
+
 test("the grid shows walls, moves and projectiles, and every example ends on its result", async (t) => {
   const service = await startService(t);
   await inConsole(service, async (page) => {
@@ -133,6 +189,10 @@ test("a battle of 200,000 events scrolls with only a screenful of rows in the pa
     await page.keyboard.press("End");
     assert.ok((await seqOf(page)) >= 199_999);
     await assertBarsShow(page, battle);
+
+    await page.locator(".damage button").first().click();
+    await page.follow(page.button("Show more"));
+    assert.equal((await rowsOf(page.locator(".damage"))).length, 100);
   });
 });
 
