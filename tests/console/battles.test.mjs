@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import test from "node:test";
 import { duel } from "../service/support/game.mjs";
 import { startService } from "../service/support/service.mjs";
-import { assertBarsShow, example, inConsole, rowsOf, store } from "./support/browser.mjs";
+import { assertBarsShow, example, inConsole, PHONE, rowsOf, store } from "./support/browser.mjs";
 
 const seqOf = async (page) => Number(await page.getByRole("slider").inputValue());
 
@@ -145,6 +145,17 @@ test("a replay shows the score and the rewards, when the rules have them", async
     await page.open(`battles/${plain.id}`);
     assert.equal(await card.count(), 0);
   });
+});
+
+test("on a phone the replay's buttons take one line, and the damage names its skills", async (t) => {
+  const service = await startService(t);
+  const { id } = await store(service, example("starter"));
+  await inConsole(service, async (page) => {
+    await page.open(`battles/${id}?by=skill`);
+    const [play, speed] = [await page.button("Play").boundingBox(), await page.field("Speed").boundingBox()];
+    assert.ok(speed.y < play.y + play.height);
+    assert.ok(await page.locator(".damage .clip", { hasText: "duelist Lunge" }).evaluate((name) => name.scrollWidth <= name.clientWidth));
+  }, { viewport: PHONE });
 });
 
 test("the grid shows walls, moves and projectiles, and every example ends on its result", async (t) => {
