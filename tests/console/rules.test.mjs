@@ -49,6 +49,8 @@ test("a skill is edited in its form, tried, published and compared", async (t) =
     await page.button("Publish as version 2").click();
     await page.sees("All versions");
     assert.deepEqual((await rowsOf(page.locator(".diff"))).at(-1), ["skills › slashcooldown", "Added", "–", "1"]);
+    const markOf = (tag) => page.locator(`.diff ${tag}`).first().evaluate((value) => getComputedStyle(value, "::before").content);
+    assert.deepEqual([await markOf("del"), await markOf("ins")], ['"old "', '"new "']);
     assert.deepEqual((await latest(service)).ruleset.skills.slash, {
       cooldown: 1,
       actions: [{ action: "heal", amount: "self.speed", to: "self" }, { action: "damage", amount: 50 }],
