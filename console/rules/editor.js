@@ -7,14 +7,13 @@ import { empty } from "../lib/states.js";
 import { badge, select } from "../lib/widgets.js";
 import { SchemaForm } from "./form.js";
 import { jsonEditor } from "./json_editor.js";
-import { blankOf, resolved, rulesetSchema } from "./schema.js";
+import { blankOf, resolved, rulesetSchema, sectionsOf } from "./schema.js";
 /** @import {Path} from "../lib/json.js" */
 /** @import {Draft} from "./draft.js" */
 /** @import {Schema} from "./schema.js" */
 
 const LONGEST_LIST = 300;
 const WHOLE = "all";
-const MAIN_SECTIONS = ["skills", "buffs", "templates", "items"];
 
 /**
  * Where a part of a ruleset is edited.
@@ -129,7 +128,7 @@ function entryEditor(draft, path, schema, asJson) {
  */
 export async function editorView(draft, query) {
   const { properties = {} } = await rulesetSchema();
-  const sections = [...new Set([...MAIN_SECTIONS, ...Object.keys(properties).filter((key) => resolved(properties[key]).type === "object")])];
+  const sections = sectionsOf(properties);
   const asked = query.get("section") ?? "skills";
   const section = sections.includes(asked) ? asked : WHOLE;
   const schema = section === WHOLE ? {} : resolved(properties[section]);

@@ -8,6 +8,8 @@ import { isObject, pathOf, valueAt } from "../lib/json.js";
  *   anyOf?: Schema[], allOf?: {if: {properties: Record<string, {const: string}>}, then: Schema}[]}} Schema
  */
 
+const MAIN_SECTIONS = ["skills", "buffs", "templates", "items"];
+
 /** @type {unknown} */
 let openapi = null;
 
@@ -25,6 +27,13 @@ export async function rulesetSchema() {
 export function resolved({ $ref, ...own }) {
   return $ref ? { ...resolved(valueAt(openapi, pathOf($ref))), ...own } : own;
 }
+
+/**
+ * The parts of a ruleset that are objects, the most used first.
+ * @param {Record<string, Schema>} properties
+ */
+export const sectionsOf = (properties) =>
+  [...new Set([...MAIN_SECTIONS, ...Object.keys(properties).filter((key) => resolved(properties[key]).type === "object")])];
 
 /**
  * The forms that a value may take.

@@ -7,6 +7,7 @@ import { go, link } from "../lib/links.js";
 import { loadInto } from "../lib/states.js";
 import { card, field, select } from "../lib/widgets.js";
 import { diffTable } from "./diff.js";
+import { resolved, rulesetSchema, sectionsOf } from "./schema.js";
 /** @import {Fault, Rules} from "../lib/types.js" */
 /** @import {Draft} from "./draft.js" */
 
@@ -43,8 +44,10 @@ function preview(draft, { ruleset, warnings }) {
 
 /** @param {Draft} draft */
 export async function uploadView(draft) {
+  const { properties = {} } = await rulesetSchema();
+  const sections = sectionsOf(properties).filter((key) => resolved(properties[key]).additionalProperties);
   const input = h("input", { type: "file", multiple: true, accept: ".csv,.tsv,.txt,.xlsx", "aria-label": "Spreadsheets" });
-  const section = select([["", "By its name"], "skills", "buffs", "templates", "items"], "", {}, read);
+  const section = select([["", "By its name"], ...sections], "", {}, read);
   const encoding = h("input", { placeholder: "UTF-8", list: "encodings", onchange: read });
   const [names, result] = [h("span", "muted", "CSV or xlsx, one or several"), h("div")];
   /** @type {Promise<{name: string, content: string}[]> | null} */

@@ -104,6 +104,18 @@ test("a sheet's faults name their cells, and the mended sheet is published", asy
   }, { refusals: [422] });
 });
 
+test("a sheet whose name tells no section can be given any that the service offers", async (t) => {
+  await inConsole(await serviceWith(t, rules()), async (page) => {
+    await page.open("rules/game/import");
+    await page.field("Spreadsheets").setInputFiles(csv("Book1.csv", "id,value\nbonus,3\n"));
+    const [, offered] = (await page.getByRole("alert").locator("li").textContent()).split("one of ");
+    const section = page.getByRole("combobox", { name: "Section" });
+    assert.deepEqual((await section.locator("option").allTextContents()).slice(1).sort(), offered.split(", ").sort());
+    await section.selectOption("constants");
+    await page.sees("The sheets make 1 change");
+  }, { refusals: [422] });
+});
+
 test("a workbook that LibreOffice wrote is uploaded with its warnings, and published", async (t) => {
   const service = await serviceWith(t, baseRules());
   await inConsole(service, async (page) => {
