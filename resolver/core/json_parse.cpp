@@ -36,7 +36,10 @@ std::string reason_in(std::string_view message) {
   const std::size_t dash = message.find(" - ");
   if (dash == std::string_view::npos) return "a number is too large";
   message.remove_prefix(dash + 3);
-  return std::string(message.substr(0, message.find("; last read")));
+  std::string reason{message.substr(0, message.find("; last read"))};
+  if (reason != "invalid literal") return reason;
+  return reason +
+         "; keys and text go in straight double quotes, true, false and null in lower case, and there are no comments";
 }
 
 }  // namespace

@@ -35,6 +35,7 @@ TEST_CASE("numbers keep digits that a double would lose") {
 
 TEST_CASE("text that is not JSON is refused with its line and column") {
   CHECK(complaint("{\n  \"é\": [1,]\n}") == Mentions{"/é: not JSON", "line 2, column 11"});
+  CHECK(complaint("// stats\n{}") == Mentions{"no comments", "line 1, column 1"});
   for (const std::string_view text :
        {""sv, "{} x"sv, "{}\0x"sv, "\"\xFF\""sv, R"("\ud800")"sv, "1e999"sv, "{'a':1}"sv}) {
     CHECK(complaint(text) == Mentions{"not JSON"});
