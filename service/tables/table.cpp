@@ -141,7 +141,7 @@ bool Table::has_decimal_commas() const {
       has_points |= number->mark == '.';
     }
   }
-  return sheet_.delimiter == ';' && !has_points;
+  return (sheet_.delimiter == ';' || sheet_.delimiter == '\t') && !has_points;
 }
 
 std::vector<const Row*> Table::records() const {

@@ -27,6 +27,7 @@ test("an ambiguous number gets a message and no guess", () => {
   refused(["1,234"], ",", /^items.csv:B2: error: \/items\/r0\/attributes\/atk: '1,234' may mean 1234 or 1.234; write 1234 or 1,2340/);
   refused(["0,5", "-12,345%"], ";", /B3: .*may mean -123.45 or -0.12345/);
   refused(["1.200"], ";", /B2: .*may mean 1200 or 1.2;/);
+  refused(["1.200"], "\t", /B2: .*may mean 1200 or 1.2;/);
   refused(["0,5", "1.200"], "\t", /B3: .*may mean 1200 or 1.2;/);
 });
 
