@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <filesystem>
 
 #include "resolver/core/text.hpp"
 #include "service/app/access/keys.hpp"
@@ -28,9 +29,14 @@ void create_and_print_key(const KeysArguments& given) {
                    quote(given.scope));
   }
   const auto rate = given.rate > 0 ? std::optional{given.rate} : std::nullopt;
+  const bool is_new_file = !is_database_url(given.database) && !std::filesystem::exists(given.database);
   print(create_key(*open_database(given.database), given.name, *scope, rate) + "\n");
   fmt::print(stderr, "The key {} has the scope {}. Keep it now: it cannot be shown again.\n", quote(given.name),
              given.scope);
+  if (is_new_file) {
+    fmt::print(stderr, "It is in a new database, {}. A service that uses another does not know it: see --db.\n",
+               quote(given.database));
+  }
 }
 
 void print_keys(const KeysArguments& given) {

@@ -19,7 +19,8 @@ std::chrono::hours read_age(std::string_view age) {
   constexpr std::int64_t kMostUnits = 1'000'000;
   const std::int64_t count = parse_integer(age.substr(0, age.size() - 1)).value_or(0);
   if (count < 1 || count > kMostUnits || !(age.ends_with('d') || age.ends_with('h'))) {
-    throw BadInput("riposte: --older-than takes days or hours, such as 90d or 12h, not " + quote(age));
+    throw BadInput("riposte: --older-than takes from 1 to 1,000,000 days or hours, such as 90d or 12h, not " +
+                   quote(age));
   }
   return std::chrono::hours{age.ends_with('d') ? count * 24 : count};
 }

@@ -96,7 +96,9 @@ void serve(const ServeArguments& arguments) {
   loads.reserve(arguments.loads.size());
   for (const std::string& load : arguments.loads) loads.push_back(read_load(load));
   const Clock clock = clock_from(arguments.clock_path);
-  for (const std::string& host : arguments.settings.webhook_hosts) check_webhook_host(host);
+  Settings settings = arguments.settings;
+  settings.webhook_hosts = listed(settings.webhook_hosts);
+  for (const std::string& host : settings.webhook_hosts) check_webhook_host(host);
   AccessPolicy access = read_access(arguments.access);
 
   HttpLimits limits = arguments.limits;
@@ -108,7 +110,7 @@ void serve(const ServeArguments& arguments) {
   KeyRing keys{*database};
   if (access.exposed && keys.empty()) check_exposure(arguments);
 
-  App app{.db = *database, .now = clock, .settings = arguments.settings};
+  App app{.db = *database, .now = clock, .settings = settings};
   app.cluster = database->join(arguments.cluster);
   if (app.cluster != nullptr && arguments.clock_path.empty()) app.now = [&app] { return app.cluster->now(); };
   // Half of the threads are always left for everything else.

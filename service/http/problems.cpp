@@ -37,13 +37,13 @@ std::string summary_of(const std::vector<Fault>& faults) {
                      faults.size() > 1 ? " (and more, in errors)" : "");
 }
 
-Reply failed_reply(int status, const std::string& cause, std::string_view detail = "") {
+}  // namespace
+
+Reply failed_reply(int status, const std::string& cause, std::string_view detail) {
   Reply reply = problem_reply(status, detail.empty() ? cause : detail);
   reply.failure = cause;
   return reply;
 }
-
-}  // namespace
 
 void write_faults(JsonWriter& out, std::span<const Fault> faults) {
   out.begin_array();

@@ -20,4 +20,7 @@ Reply problem_reply(int status, std::string_view detail, std::span<const Fault> 
 /// The answer to whatever a route threw. What is not the caller's fault is also its `failure`.
 Reply problem_reply(const std::exception_ptr& thrown);
 
+/// A failure of the service. The log gets its `cause`, and so does the caller unless there is a `detail`.
+Reply failed_reply(int status, const std::string& cause, std::string_view detail = "");
+
 }  // namespace riposte

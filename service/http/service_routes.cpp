@@ -1,5 +1,6 @@
 #include "service/app/monitoring/monitoring.hpp"
 #include "service/http/openapi.hpp"
+#include "service/http/problems.hpp"
 #include "service/http/routes.hpp"
 
 namespace riposte {
@@ -8,7 +9,12 @@ namespace {
 Reply get_health(const Call& /*call*/) { return {R"({"status":"ok"})"}; }
 
 Reply get_readiness(const Call& call) {
-  require_ready(call.app);
+  try {
+    require_ready(call.app);
+  } catch (const StoreUnavailable& error) {
+    // This route needs no key, and the cause may name the database's host.
+    return failed_reply(503, error.what(), "the database is unavailable; the log has the cause, under this request_id");
+  }
   return get_health(call);
 }
 

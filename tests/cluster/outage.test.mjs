@@ -13,7 +13,7 @@ import { newDatabase, server, startNodes } from "./support.mjs";
 const { password } = new URL(server.url);
 
 async function assertOutage(node, battle) {
-  await node.get("/readyz", { expect: 503 });
+  assert.doesNotMatch((await node.get("/readyz", { expect: 503 })).body.detail, /127\.0\.0\.1|port/);
   await node.get("/healthz", { expect: 200 });
   assert.match(`${(await node.get("/metrics", { expect: 200 })).bytes}`, /^riposte_store_readable 0$/m);
   const answers = [

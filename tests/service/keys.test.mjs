@@ -163,3 +163,11 @@ test("the body of a request with no key never runs as a request, and a large one
   assert.deepEqual(await statuses(["Transfer-Encoding: chunked"], inner), [401]);
   assert.deepEqual(await statuses(["Content-Length: 10", "Expect: 100-continue"]), [401]);
 });
+
+test("a key in a database that did not exist comes with a warning, and only a key makes one", () => {
+  const cwd = scratch();
+  const run = (...words) => riposte(["keys", ...words], { cwd });
+  assert.match(run("list").stderr, /'riposte.db': there is no such file/);
+  assert.match(run("create", "first").stderr, /in a new database, 'riposte.db'/);
+  assert.doesNotMatch(run("create", "second").stderr, /new database/);
+});

@@ -116,7 +116,7 @@ test("only allowed hosts are stored or called, and there are none by default", a
 
 test("a webhook keeps its secret until it is given another, and shows it only to a PUT", async (t) => {
   const { url } = await startReceiver(t);
-  const service = await startService(t, { args: ["--webhook-host", "127.0.0.1"] });
+  const service = await startService(t, { env: { RIPOSTE_WEBHOOK_HOST: "localhost:1, 127.0.0.1" } });
   const put = async (changes, expect) => (await service.put(hook, { url, ...changes }, { expect })).body;
   const { secret, ...shown } = await put({}, 201);
   assert.deepEqual([await put({}, 200), await service.items("/v1/webhooks")], [{ secret, ...shown }, [shown]]);

@@ -1,5 +1,7 @@
 #include "service/store/sqlite/read_only.hpp"
 
+#include <filesystem>
+
 #include "resolver/core/text.hpp"
 #include "service/store/sqlite/migrate.hpp"
 
@@ -25,6 +27,7 @@ std::unique_ptr<SqliteConnection> connect_read_only(const std::string& path) {
     throw std::runtime_error("the database must be the path of a SQLite file, not a URL");
   }
   try {
+    if (!std::filesystem::exists(path)) throw std::runtime_error("there is no such file");
     auto connection = std::make_unique<SqliteConnection>(path, SqliteConnection::Access::kRead);
     check_migrated(*connection);
     return connection;
