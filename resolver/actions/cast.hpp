@@ -46,14 +46,13 @@ struct Cast final : Action {
  private:
   Slice named_targets(Battle& battle, const Context& context, const Context& casting) const {
     const Slice targets = select(battle, to, context);
-    std::vector<UnitId>& picks = battle.stack.picks;
     const auto is_out_of_reach = [&](UnitId id) {
       const Unit& named = battle.units[id];
       const bool is_there =
           to.kind == Selector::Kind::kPool || named.active() || (named.is(Among::kDead) && skill->reaches_dead);
       return !is_there || !is_in_range(battle, skill->target, casting, named.at);
     };
-    picks.erase(std::remove_if(picks.begin() + targets.begin, picks.end(), is_out_of_reach), picks.end());
+    battle.stack.picks.erase_above(targets.begin, is_out_of_reach);
     return battle.stack.picks_from(targets.begin);
   }
 };

@@ -44,6 +44,7 @@ struct ChangeSkill final : Action {
       changed |= add(known.rank, higher, 1, limits::kCount);
       if (changed) log_skill_changed(battle, context, context.target(), known);
     }
+    sum_up_skills(unit);
   }
 
   Effects effects() const override { return {.events = mask_of(EventType::kSkillChanged)}; }

@@ -36,7 +36,7 @@ struct CopyBuff final : Action {
         give_copy(battle, giving, id);
       }
     });
-    battle.stack.picks.resize(receivers.begin);
+    battle.stack.picks.cut_back(receivers.begin);
   }
 
   Effects effects() const override {

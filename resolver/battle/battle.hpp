@@ -44,6 +44,8 @@ struct SideState {
   std::vector<UnitId> active;
   /// How many keep it in the battle.
   std::int32_t fighters = 0;
+  /// Some member has changed its standing since the side was last found to have no gap.
+  bool may_have_gaps = true;
   Holdings holdings;
 };
 
@@ -79,13 +81,15 @@ struct Battle {
   std::int64_t work = 0;
   /// It stops once this event is logged. One place is kept for `battle_end`.
   Seq last_seq = limits::kEvents - 2;
+  /// The types that are logged only when a trigger may hear them, and how many events that has left out.
+  EventMask unwanted = 0;
+  Seq left_out = 0;
   /// Someone has died, returned, come or gone since the stack was last empty.
   bool roster_changed = false;
   bool has_bench = false;
   /// Some position may be waiting for the bench.
   bool may_have_gaps = false;
   bool caps_may_have_moved = false;
-  bool has_dying = false;
   /// Some unit has had respawns; some buff or summon has had a duration in turns, or in rounds.
   bool has_respawns = false;
   bool counts_turns = false;
@@ -97,6 +101,8 @@ struct Battle {
   std::array<SideState, 2> sides;
   /// Those on the field who are alive or dying, in order of id.
   std::vector<UnitId> present;
+  /// Those who have died since the stack was last empty. Some may have been revived.
+  Pile<UnitId> dying;
   std::size_t summons = 0;
 
   /// Those of the battle itself.
@@ -130,7 +136,7 @@ struct Battle {
   std::vector<Fixed> amounts;
   std::vector<Fixed> weights;
   std::vector<AppliedModifier> applied_modifiers;
-  std::vector<std::pair<Fixed, UnitId>> ranked;
+  Pile<std::pair<Fixed, UnitId>> ranked;
 
   std::vector<Event> events;
   std::vector<Detail> details;

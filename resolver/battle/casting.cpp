@@ -29,7 +29,7 @@ void pay(Battle& battle, const Context& context) {
   battle.amounts.clear();
   if (!context.skill->cost.empty()) pay_costs(battle, context);
   Unit& caster = battle.units[context.self()];
-  KnownSkill* const known = find_skill(caster, context.skill->id);
+  KnownSkill* const known = caster.all_skills.tire ? find_skill(caster, context.skill->id) : nullptr;
   if (known == nullptr) return;
   known->cooldown = context.skill->cooldown;
   known->set_in_act = caster.acts;
@@ -87,7 +87,7 @@ Slice spread_over_area(Battle& battle, const Context& context, Slice targets) {
     battle.field.cells.assign(context.aim ? 1 : 0, context.aim);
   }
   const Pool affects = area ? area->affects : context.skill->target.pool;
-  battle.stack.picks.resize(targets.begin);
+  battle.stack.picks.cut_back(targets.begin);
   for (const GridCell cell : battle.field.cells) {
     const UnitId id = battle.field.occupant(cell);
     if (id != UnitId::kNone && is_in_pool(battle, context.self(), affects, id)) battle.stack.picks.push_back(id);
@@ -111,7 +111,7 @@ void begin_windup(Battle& battle, Context context, Slice targets) {
   pay(battle, context);
   battle.stance(context.self()).undertaking.paid = battle.amounts;
   // It has pushed no frame, whose end would let go of these.
-  battle.stack.picks.resize(targets.begin);
+  battle.stack.picks.cut_back(targets.begin);
 }
 
 /// `undertaking` is what the caster goes on with afterwards, if anything.

@@ -37,12 +37,12 @@ Fixed known_number(Unit& unit, Symbol skill, std::int32_t KnownSkill::*number) {
 Fixed field_of(const Skill* skill, std::size_t place) { return skill != nullptr ? skill->fields[place] : kZero; }
 
 /// The instruction's constant has a bit for each key that is a unit.
-Fixed look_up(const Battle& battle, const Instruction& lookup, std::span<TableKey> keys) {
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    if ((lookup.constant.micros >> i & 1) != 0)
-      keys[i].tags = &battle.units[static_cast<UnitId>(keys[i].value.micros)].form->tags;
-  }
-  return battle.rules->tables[lookup.index].look_up(keys);
+[[gnu::noinline]] Fixed look_up(const Battle& battle, const Instruction& lookup, Fixed outer, Fixed inner) {
+  const auto key = [&](Fixed value, int bit) -> TableKey {
+    if ((lookup.constant.micros & bit) == 0) return {value};
+    return {value, &battle.units[static_cast<UnitId>(value.micros)].form->tags};
+  };
+  return battle.rules->tables[lookup.index].look_up(key(outer, 1), key(inner, 2));
 }
 
 Fixed between_units(const Battle& battle, Op op, Fixed first, Fixed second) {
@@ -90,7 +90,8 @@ struct Loop {
 }  // namespace
 
 Fixed run_formula(Battle& battle, const Formula& formula, const Context& context) {
-  std::array<std::int64_t, kFormulaStack> below;  // Left unset: clearing it would cost more than most formulas.
+  // Left unset: clearing it would cost more than most formulas. A stage's formula lies on the amount so far.
+  std::array<std::int64_t, kFormulaStack + 1> below;
   std::int64_t* free = below.data();
   std::array<std::int64_t, kFormulaArguments> arguments;
   // Few formulas name a unit of their own, so only those copy the context's.
@@ -129,174 +130,170 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
       top = pop();
     };
 
-#define RIPOSTE_BINARY(op)                                          \
-  case Op::op: top = apply_binary(Op::op, pop(), top, math); break; \
-  case Op::op##WithConstant: top = apply_binary(Op::op, top, now.constant, math); break
-#define RIPOSTE_UNARY(op) \
-  case Op::op: top = apply_unary(Op::op, top, math); break
+    // Not a `switch`: the compiler copies this jump to the end of each op, where it is far easier to predict.
+    // clang-format off
+#define RIPOSTE_LABEL(op) &&op,  // NOLINT(bugprone-macro-parentheses)
+#define RIPOSTE_BINARY(op) \
+    op: top = apply_binary(Op::op, pop(), top, math); continue; \
+    op##WithConstant: top = apply_binary(Op::op, top, now.constant, math); continue
+#define RIPOSTE_UNARY(op) op: top = apply_unary(Op::op, top, math); continue
+    static const std::array labels{RIPOSTE_OPS(RIPOSTE_LABEL)};
+    goto *labels[index_of(now.op)];
 
-    switch (now.op) {
-      case Op::kReturn:
-        if (math.troubles() != 0 && !formula.quiet) warn_of(battle, math.troubles(), formula.pointer);
-        return top;
+    kReturn:
+      if (math.troubles() != 0 && !formula.quiet) warn_of(battle, math.troubles(), formula.pointer);
+      return top;
 
-        RIPOSTE_BINARY(kAdd);
-        RIPOSTE_BINARY(kSubtract);
-        RIPOSTE_BINARY(kMultiply);
-        RIPOSTE_BINARY(kDivide);
-        RIPOSTE_BINARY(kEqual);
-        RIPOSTE_BINARY(kNotEqual);
-        RIPOSTE_BINARY(kLess);
-        RIPOSTE_BINARY(kLessOrEqual);
-        RIPOSTE_BINARY(kGreater);
-        RIPOSTE_BINARY(kGreaterOrEqual);
-        RIPOSTE_BINARY(kMin);
-        RIPOSTE_BINARY(kMax);
-        RIPOSTE_BINARY(kPower);
-        RIPOSTE_BINARY(kModulo);
-        RIPOSTE_UNARY(kNegate);
-        RIPOSTE_UNARY(kNot);
-        RIPOSTE_UNARY(kTruth);
-        RIPOSTE_UNARY(kAbs);
-        RIPOSTE_UNARY(kFloor);
-        RIPOSTE_UNARY(kCeil);
-        RIPOSTE_UNARY(kRound);
-        RIPOSTE_UNARY(kSquareRoot);
+    RIPOSTE_BINARY(kAdd);
+    RIPOSTE_BINARY(kSubtract);
+    RIPOSTE_BINARY(kMultiply);
+    RIPOSTE_BINARY(kDivide);
+    RIPOSTE_BINARY(kEqual);
+    RIPOSTE_BINARY(kNotEqual);
+    RIPOSTE_BINARY(kLess);
+    RIPOSTE_BINARY(kLessOrEqual);
+    RIPOSTE_BINARY(kGreater);
+    RIPOSTE_BINARY(kGreaterOrEqual);
+    RIPOSTE_BINARY(kMin);
+    RIPOSTE_BINARY(kMax);
+    RIPOSTE_BINARY(kPower);
+    RIPOSTE_BINARY(kModulo);
+    RIPOSTE_UNARY(kNegate);
+    RIPOSTE_UNARY(kNot);
+    RIPOSTE_UNARY(kTruth);
+    RIPOSTE_UNARY(kAbs);
+    RIPOSTE_UNARY(kFloor);
+    RIPOSTE_UNARY(kCeil);
+    RIPOSTE_UNARY(kRound);
+    RIPOSTE_UNARY(kSquareRoot);
 
-      case Op::kClamp: {
-        const Fixed low = pop();
-        top = clamp(pop(), low, top);
-        break;
-      }
-      case Op::kRandom: top = roll_between(battle.dice, pop(), top); break;
-      case Op::kRandomWithConstant: top = roll_between(battle.dice, top, now.constant); break;
-      case Op::kChance: top = Fixed::from_bool(battle.dice.chance(top)); break;
-
-      case Op::kRoll: push({now.constant.micros + battle.dice.below(now.index) * Fixed::kScale}); break;
-      case Op::kMultiplyByWhole: top = math.times(top, now.constant.micros); break;
-      case Op::kDivideByWhole: top.micros /= now.constant.micros; break;
-      case Op::kMultiplyAndFloor: top = floor(math.multiply(pop(), top)); break;
-      case Op::kDivideByWholeAndFloor: top = floor({top.micros / now.constant.micros}); break;
-
-      case Op::kEndStage:
-        if (math.troubles() != 0) warn_of(battle, std::exchange(math, {}).troubles(), pointer());
-        draft_of(battle).numbers[Event::kAmount] = top;
-        add_detail(battle, draft_of(battle), {.name = symbol(), .is_stage = true, .amount = top});
-        passed |= std::uint64_t{1} << (now.index & 63U);
-        top = pop();
-        break;
-      case Op::kAmountSoFar: push(draft_of(battle).amount()); break;
-      case Op::kPassedStage: push(Fixed::from_bool(has_passed())); break;
-      case Op::kJumpUnlessPassed:
-        if (!has_passed()) at += now.index;
-        break;
-      case Op::kWarn:
-        if (math.troubles() != 0) warn_of(battle, std::exchange(math, {}).troubles(), pointer());
-        break;
-
-      case Op::kJump: at += now.index; break;
-      case Op::kJumpBack: at -= now.index; break;
-      case Op::kJumpUnless: jump_unless(top != kZero); break;
-      case Op::kJumpUnlessEqual: jump_unless(top == now.constant); break;
-      case Op::kJumpUnlessLess: jump_unless(top < now.constant); break;
-      case Op::kJumpUnlessGreater: jump_unless(top > now.constant); break;
-      case Op::kAnd:
-      case Op::kOr:
-        if ((top != kZero) == (now.op == Op::kOr)) {
-          top = Fixed::from_bool(now.op == Op::kOr);
-          at += now.index;
-        } else {
-          top = pop();
-        }
-        break;
-
-      case Op::kStoreArgument: arguments[now.index] = std::exchange(top, pop()).micros; break;
-      case Op::kArgument: push({arguments[now.index]}); break;
-      case Op::kLet: push(battle.stack.lets[context.lets + now.index]); break;
-      case Op::kBindOwner: unit_to_bind(Who::kOwner) = battle.owner_of(id()); break;
-      case Op::kEachStart:
-        if (!formula.quiet) battle.spend_work(static_cast<std::int64_t>(battle.units.size()));
-        loop = {};
-        push(now.constant);
-        break;
-      case Op::kEachNext:
-        if (loop.advance(battle, now, context.self(), unit_to_bind(Who::kEach))) break;
-        if (!loop.found_any) top = kZero;
-        at += now.index;
-        break;
-      case Op::kTableOfOne: {
-        std::array keys{TableKey{top}};
-        top = look_up(battle, now, keys);
-        break;
-      }
-      case Op::kTableOfTwo: {
-        std::array keys{TableKey{pop()}, TableKey{top}};
-        top = look_up(battle, now, keys);
-        break;
-      }
-
-      case Op::kConstant: push(now.constant); break;
-      case Op::kRoundNumber: push(Fixed::from_whole(battle.round)); break;
-      case Op::kUnit: push(as_operand(id())); break;
-      case Op::kQuantity:
-        push(id() == context.frozen ? battle.field.frozen[context.frozen_from + now.index]
-                                    : quantity(battle, id(), static_cast<Quantity>(now.index)));
-        break;
-      case Op::kHp: push(unit().hp.value); break;
-      case Op::kShield: push(total_shield(battle, unit())); break;
-      case Op::kLevel: push(Fixed::from_whole(unit().level)); break;
-      case Op::kResource: push(battle.resource(id(), static_cast<ResourceId>(now.index)).value); break;
-      case Op::kHasBuff: push(Fixed::from_bool(find_instance(unit().buffs, symbol()) != InstanceId::kNone)); break;
-      case Op::kStacks: push(total_stacks(battle, unit(), symbol())); break;
-      case Op::kUnitHasTag: push(Fixed::from_bool(contains(unit().form->tags, symbol()))); break;
-      case Op::kUnitHasTagOnTop:
-        top = Fixed::from_bool(contains(unit().form->tags, static_cast<Symbol>(top.micros)));
-        break;
-      case Op::kVariable: push(battle.variable(id(), static_cast<VariableId>(now.index))); break;
-      case Op::kRow: push(Fixed::from_whole(unit().row)); break;
-      case Op::kSlot: push(Fixed::from_whole(unit().slot)); break;
-      case Op::kOnField: push(Fixed::from_bool(unit().active())); break;
-      case Op::kSummoned: push(Fixed::from_bool(unit().summoned())); break;
-      case Op::kDiedAt: push(Fixed::from_whole(unit().alive() ? 0 : unit().death)); break;
-      case Op::kGauge: push(gauge_share(battle, id())); break;
-      case Op::kColumn: push(Fixed::from_whole(unit().at.x)); break;
-      case Op::kLine: push(Fixed::from_whole(unit().at.y)); break;
-      case Op::kFromHome: push(Fixed::from_whole(distance(unit().at, battle.stance(id()).home))); break;
-      case Op::kBusy: push(Fixed::from_bool(battle.is_busy(id()))); break;
-      case Op::kWave: push(Fixed::from_whole(battle.field.wave)); break;
-      case Op::kRoundsDone: push(Fixed::from_whole(rounds_done(battle))); break;
-      case Op::kDistance:
-      case Op::kInSight:
-      case Op::kThreat: top = between_units(battle, now.op, pop(), top); break;
-      case Op::kHasState: push(Fixed::from_bool(overlap(unit().states, state_at(now.index)))); break;
-      case Op::kHasSkill: push(Fixed::from_bool(find_skill(unit(), symbol()) != nullptr)); break;
-      case Op::kCooldown: push(known_number(unit(), symbol(), &KnownSkill::cooldown)); break;
-      case Op::kCharges: push(known_number(unit(), symbol(), &KnownSkill::charges)); break;
-
-      case Op::kSkillField: push(field_of(context.skill, now.index)); break;
-      case Op::kSkillRank: push(Fixed::from_whole(context.rank)); break;
-      case Op::kSkillHasTag:
-        push(Fixed::from_bool(context.skill != nullptr && contains(context.skill->tags, symbol())));
-        break;
-      case Op::kEventSkillField: push(field_of(battle.rules->skill_named[event().skill()], now.index)); break;
-
-      case Op::kBuffStacks: push(Fixed::from_whole(instance().stacks)); break;
-      case Op::kBuffTurns: push(Fixed::from_whole(instance().left.turns)); break;
-      case Op::kBuffRounds: push(Fixed::from_whole(instance().left.rounds)); break;
-      case Op::kBuffUses: push(Fixed::from_whole(instance().left.uses)); break;
-      case Op::kBuffValue: push(battle.cells[instance().cells + now.index]); break;
-
-      case Op::kEventNumber: push(event().numbers[now.index]); break;
-      case Op::kEventName: push(as_operand(event().names[now.index])); break;
-      case Op::kEventDetail: push(detail_named(battle, event(), symbol())); break;
-      case Op::kEventStage: push(Fixed::from_bool(passed_stage(battle, event(), symbol()))); break;
-      case Op::kEventHasTag: push(Fixed::from_bool(has_tag(battle, event(), symbol()))); break;
-      case Op::kEventDepth: push(Fixed::from_whole(event().depth)); break;
-      case Op::kEventFromSkill: push(Fixed::from_bool(event().from_skill)); break;
-      case Op::kEventSeq: push(Fixed::from_whole(context.event.index)); break;
-      case Op::kEventCause: push(Fixed::from_whole(event().cause)); break;
-      default: __builtin_unreachable();
+    kClamp: {
+      const Fixed low = pop();
+      top = clamp(pop(), low, top);
+      continue;
     }
+    kRandom: top = roll_between(battle.dice, pop(), top); continue;
+    kRandomWithConstant: top = roll_between(battle.dice, top, now.constant); continue;
+    kChance: top = Fixed::from_bool(battle.dice.chance(top)); continue;
+
+    kRoll: push({now.constant.micros + battle.dice.below(now.index) * Fixed::kScale}); continue;
+    kMultiplyByWhole: top = math.times(top, now.constant.micros); continue;
+    kDivideByWhole: top.micros /= now.constant.micros; continue;
+    kMultiplyAndFloor: top = floor(math.multiply(pop(), top)); continue;
+    kDivideByWholeAndFloor: top = floor({top.micros / now.constant.micros}); continue;
+
+    kEndStage:
+      if (math.troubles() != 0) warn_of(battle, std::exchange(math, {}).troubles(), pointer());
+      draft_of(battle).numbers[Event::kAmount] = top;
+      add_detail(battle, draft_of(battle), {.name = symbol(), .is_stage = true, .amount = top});
+      passed |= std::uint64_t{1} << (now.index & 63U);
+      free = below.data();
+      continue;
+    kAmountSoFar: push(draft_of(battle).amount()); continue;
+    kPassedStage: push(Fixed::from_bool(has_passed())); continue;
+    kJumpUnlessPassed:
+      if (!has_passed()) at += now.index;
+      continue;
+    kWarn:
+      if (math.troubles() != 0) warn_of(battle, std::exchange(math, {}).troubles(), pointer());
+      continue;
+
+    kJump: at += now.index; continue;
+    kJumpBack: at -= now.index; continue;
+    kJumpUnless: jump_unless(top != kZero); continue;
+    kJumpUnlessEqual: jump_unless(top == now.constant); continue;
+    kJumpUnlessLess: jump_unless(top < now.constant); continue;
+    kJumpUnlessGreater: jump_unless(top > now.constant); continue;
+    kAnd:
+    kOr:
+      if ((top != kZero) == (now.op == Op::kOr)) {
+        top = Fixed::from_bool(now.op == Op::kOr);
+        at += now.index;
+      } else {
+        top = pop();
+      }
+      continue;
+
+    kStoreArgument: arguments[now.index] = std::exchange(top, pop()).micros; continue;
+    kKeepArgument: arguments[now.index] = top.micros; continue;
+    kArgument: push({arguments[now.index]}); continue;
+    kLet: push(battle.stack.lets[context.lets + now.index]); continue;
+    kBindOwner: unit_to_bind(Who::kOwner) = battle.owner_of(id()); continue;
+    kEachStart:
+      if (!formula.quiet) battle.spend_work(static_cast<std::int64_t>(battle.units.size()));
+      loop = {};
+      push(now.constant);
+      continue;
+    kEachNext:
+      if (loop.advance(battle, now, context.self(), unit_to_bind(Who::kEach))) continue;
+      if (!loop.found_any) top = kZero;
+      at += now.index;
+      continue;
+    kTableOfOne: top = look_up(battle, now, top, kZero); continue;
+    kTableOfTwo: top = look_up(battle, now, pop(), top); continue;
+
+    kConstant: push(now.constant); continue;
+    kRoundNumber: push(Fixed::from_whole(battle.round)); continue;
+    kUnit: push(as_operand(id())); continue;
+    kQuantity:
+      push(id() == context.frozen ? battle.field.frozen[context.frozen_from + now.index]
+                                  : quantity(battle, id(), static_cast<Quantity>(now.index)));
+      continue;
+    kHp: push(unit().hp.value); continue;
+    kShield: push(total_shield(battle, unit())); continue;
+    kLevel: push(Fixed::from_whole(unit().level)); continue;
+    kResource: push(battle.resource(id(), static_cast<ResourceId>(now.index)).value); continue;
+    kHasBuff: push(Fixed::from_bool(find_instance(unit().buffs, symbol()) != InstanceId::kNone)); continue;
+    kStacks: push(total_stacks(battle, unit(), symbol())); continue;
+    kUnitHasTag: push(Fixed::from_bool(contains(unit().form->tags, symbol()))); continue;
+    kUnitHasTagOnTop:
+      top = Fixed::from_bool(contains(unit().form->tags, static_cast<Symbol>(top.micros)));
+      continue;
+    kVariable: push(battle.variable(id(), static_cast<VariableId>(now.index))); continue;
+    kRow: push(Fixed::from_whole(unit().row)); continue;
+    kSlot: push(Fixed::from_whole(unit().slot)); continue;
+    kOnField: push(Fixed::from_bool(unit().active())); continue;
+    kSummoned: push(Fixed::from_bool(unit().summoned())); continue;
+    kDiedAt: push(Fixed::from_whole(unit().alive() ? 0 : unit().died_at)); continue;
+    kGauge: push(gauge_share(battle, id())); continue;
+    kColumn: push(Fixed::from_whole(unit().at.x)); continue;
+    kLine: push(Fixed::from_whole(unit().at.y)); continue;
+    kFromHome: push(Fixed::from_whole(distance(unit().at, battle.stance(id()).home))); continue;
+    kBusy: push(Fixed::from_bool(battle.is_busy(id()))); continue;
+    kWave: push(Fixed::from_whole(battle.field.wave)); continue;
+    kRoundsDone: push(Fixed::from_whole(rounds_done(battle))); continue;
+    kDistance:
+    kInSight:
+    kThreat: top = between_units(battle, now.op, pop(), top); continue;
+    kHasState: push(Fixed::from_bool(overlap(unit().states, state_at(now.index)))); continue;
+    kHasSkill: push(Fixed::from_bool(find_skill(unit(), symbol()) != nullptr)); continue;
+    kCooldown: push(known_number(unit(), symbol(), &KnownSkill::cooldown)); continue;
+    kCharges: push(known_number(unit(), symbol(), &KnownSkill::charges)); continue;
+
+    kSkillField: push(field_of(context.skill, now.index)); continue;
+    kSkillRank: push(Fixed::from_whole(context.rank)); continue;
+    kSkillHasTag:
+      push(Fixed::from_bool(context.skill != nullptr && contains(context.skill->tags, symbol())));
+      continue;
+    kEventSkillField: push(field_of(battle.rules->skill_named[event().skill()], now.index)); continue;
+
+    kBuffStacks: push(Fixed::from_whole(instance().stacks)); continue;
+    kBuffTurns: push(Fixed::from_whole(instance().left.turns)); continue;
+    kBuffRounds: push(Fixed::from_whole(instance().left.rounds)); continue;
+    kBuffUses: push(Fixed::from_whole(instance().left.uses)); continue;
+    kBuffValue: push(battle.cells[instance().cells + now.index]); continue;
+
+    kEventNumber: push(event().numbers[now.index]); continue;
+    kEventName: push(as_operand(event().names[now.index])); continue;
+    kEventDetail: push(detail_named(battle, event(), symbol())); continue;
+    kEventStage: push(Fixed::from_bool(passed_stage(battle, event(), symbol()))); continue;
+    kEventHasTag: push(Fixed::from_bool(has_tag(battle, event(), symbol()))); continue;
+    kEventDepth: push(Fixed::from_whole(event().depth)); continue;
+    kEventFromSkill: push(Fixed::from_bool(event().from_skill)); continue;
+    kEventSeq: push(Fixed::from_whole(context.event.index)); continue;
+    kEventCause: push(Fixed::from_whole(event().cause));
+    // clang-format on
+#undef RIPOSTE_LABEL
 #undef RIPOSTE_BINARY
 #undef RIPOSTE_UNARY
   }

@@ -48,6 +48,18 @@ void raise_reactions(Battle& battle, Seq seq);
   return seq;
 }
 
+/// Says whether an event that only marks time can go unlogged. If so, it has been counted against the limit.
+[[gnu::always_inline]] inline bool leave_out(Battle& battle, EventType type) {
+  if ((battle.unwanted & mask_of(type)) == 0 || battle.ears.hear(Phase::kOn, type)) return false;
+  ++battle.epoch;
+  if (battle.events.size() >= battle.last_seq) [[unlikely]] {
+    throw WorkLimitReached{};
+  }
+  --battle.last_seq;
+  ++battle.left_out;
+  return true;
+}
+
 void move_details_to_end(Battle& battle, Event& event);
 
 /// Adds to an event's details, which are first moved to the end if others have followed them.

@@ -91,6 +91,7 @@ void die(Battle& battle, const Context& context) {
   Unit& unit = battle.units[context.target()];
   set_standing(battle, unit, Life::kDying, unit.place);
   unit.death = unit.departure = battle.events.size();
+  unit.died_at = unit.death + battle.left_out;
   battle.queue.paces[context.target()].gauge = 0;
   begin_event(battle, EventType::kDeath, context).target = context.target();
   publish(battle);

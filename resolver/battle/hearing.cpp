@@ -143,7 +143,7 @@ UnitId new_target(Battle& battle, const Selector& redirect, const Context& conte
   const auto next = std::ranges::find_if(
       units, [&](UnitId id) { return battle.units[id].active() && id != draft_of(battle).target; });
   const UnitId target = next == units.end() ? UnitId::kNone : *next;
-  battle.stack.picks.resize(found.begin);
+  battle.stack.picks.cut_back(found.begin);
   return target;
 }
 
@@ -156,8 +156,8 @@ void log_redirect(Battle& battle, const Context& context, UnitId target) {
 
 /// Lines up the triggers that match the draft as it is now, after the first `done`, which do not run again.
 void line_up_interceptors(Battle& battle, std::size_t done) {
-  std::vector<Reaction>& interceptors = battle.stack.interceptors;
-  interceptors.resize(done);
+  Pile<Reaction>& interceptors = battle.stack.interceptors;
+  interceptors.cut_back(done);
   find_listeners(battle, Phase::kBefore, kDraft, [&](const Reaction& found) {
     battle.spend_work(static_cast<std::int64_t>(done));
     const bool has_run = std::ranges::any_of(std::span{interceptors}.first(done), [&](const Reaction& old) {
@@ -186,11 +186,11 @@ void raise_own_reactions(Battle& battle, InstanceId id) {
   });
 }
 
-void release_batch(Battle& battle, std::vector<Reaction>& raised, std::size_t floor) {
+void release_batch(Battle& battle, Pile<Reaction>& raised, std::size_t floor) {
   const std::span batch = std::span{raised}.subspan(floor);
   sort_reactions(battle, batch, [](const Reaction& reaction) { return reaction.cause; });
   for (std::size_t i = batch.size(); i-- > 0;) battle.stack.waiting.push_back(batch[i]);
-  cut_back(raised, floor);
+  raised.cut_back(floor);
 }
 
 Context reaction_context(const Battle& battle, const Reaction& reaction) {

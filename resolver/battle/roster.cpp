@@ -35,15 +35,16 @@ void log_position(Battle& battle, EventType type, const Context& context, UnitId
 
 /// All stop dying before any loses a buff, so that none of them hears of it.
 void bury_the_dying(Battle& battle) {
-  std::vector<UnitId>& buried = battle.stack.picks;
-  for (const SideState& side : battle.sides) {
-    for (const UnitId id : side.members) {
-      if (battle.units[id].life != Life::kDying) continue;
-      battle.units[id].life = Life::kDead;
-      keep_listed(battle.present, id, false);
-      buried.push_back(id);
-    }
+  Pile<UnitId>& dying = battle.dying;
+  if (dying.size() > 1) std::ranges::sort(dying, {}, [&](UnitId id) { return std::pair{battle.units[id].side, id}; });
+  Pile<UnitId>& buried = battle.stack.picks;
+  for (const UnitId id : dying) {
+    if (battle.units[id].life != Life::kDying) continue;
+    battle.units[id].life = Life::kDead;
+    keep_listed(battle.present, id, false);
+    buried.push_back(id);
   }
+  dying.clear();
   for (const UnitId id : buried) lose_to_death(battle, id, {});
   buried.clear();
 }
@@ -69,18 +70,21 @@ void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
   std::int32_t& fighters = battle.side(unit.side).fighters;
   fighters -= int{keeps_side_alive(battle.rules->battle, unit)};
   const bool was_active = unit.active();
+  const auto is_present = [&] { return unit.place == Place::kField && unit.life != Life::kDead; };
+  const bool was_present = is_present();
   unit.life = life;
   unit.place = place;
   fighters += int{keeps_side_alive(battle.rules->battle, unit)};
   const auto id = static_cast<UnitId>(&unit - battle.units.data());
   if (was_active != unit.active()) keep_listed(battle.side(unit.side).active, id, unit.active());
-  keep_listed(battle.present, id, place == Place::kField && life != Life::kDead);
+  if (was_present != is_present()) keep_listed(battle.present, id, is_present());
   if (!unit.active()) {
     battle.vacate(id);
     if (index_of(id) < battle.field.stances.size()) battle.field.stances[id].undertaking = {};
   }
   battle.roster_changed = true;
-  battle.has_dying |= life == Life::kDying;
+  battle.side(unit.side).may_have_gaps = true;
+  if (life == Life::kDying) battle.dying.push_back(id);
   battle.has_bench |= place == Place::kBench;
   ++battle.epoch;
 }
@@ -165,7 +169,7 @@ void lose_to_death(Battle& battle, UnitId id, Context context) {
 
 void settle_roster(Battle& battle) {
   battle.roster_changed = false;
-  if (std::exchange(battle.has_dying, false)) bury_the_dying(battle);
+  if (!battle.dying.empty()) bury_the_dying(battle);
   dismiss_summons(battle);
   end_sourceless_buffs(battle);
 }

@@ -24,6 +24,20 @@ std::int32_t charges_of(const SkillEntry& entry) {
 
 }  // namespace
 
+void sum_up_skills(Unit& unit) {
+  SkillSummary& all = unit.all_skills = {};
+  bool plain = unit.skills.size() > 1;
+  for (const KnownSkill& known : unit.skills) {
+    const Skill& skill = *known.skill;
+    all.tire |= known.cooldown != 0 || skill.cooldown != 0 || known.charges != KnownSkill::kUnlimited;
+    plain &= skill.plain_weight > 0;
+    all.weight += skill.plain_weight;
+    all.work += 1 + std::int64_t{skill.looks_at};
+    all.forbidden_by = all.forbidden_by | skill.forbidden_by;
+  }
+  if (all.tire || !plain) all.weight = 0;
+}
+
 void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry& entry, KnownSkill::Origin origin) {
   Unit& learner = battle.units[unit];
   if (KnownSkill* known = find_skill(learner, entry.skill->id)) {
@@ -42,6 +56,7 @@ void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry
                          .origin = origin};
   const bool in_front = context != nullptr || origin == KnownSkill::Origin::kBuff;
   learner.skills.insert(in_front ? learner.skills.begin() : learner.skills.end(), known);
+  sum_up_skills(learner);
   ++battle.epoch;
   if (context != nullptr) log_skill(battle, EventType::kSkillGained, *context, unit, known);
   for (const Buff* passive : entry.skill->passives)
@@ -51,6 +66,7 @@ void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry
 void forget(Battle& battle, const Context& context, UnitId unit, const Skill& skill) {
   if (std::erase_if(battle.units[unit].skills, [&](const KnownSkill& known) { return known.skill == &skill; }) == 0)
     return;
+  sum_up_skills(battle.units[unit]);
   log_skill(battle, EventType::kSkillLost, context, unit, {.skill = &skill});
   take_passives(battle, context, unit, {.skill = &skill}, word("skill_lost"));
 }

@@ -12,6 +12,16 @@ inline KnownSkill* find_skill(Unit& unit, Symbol skill) {
   return nullptr;
 }
 
+/// The same with no early exit, which would be mispredicted for a skill that was drawn at random.
+inline const KnownSkill* find_skill(const Unit& unit, const Skill* skill) {
+  const KnownSkill* found = nullptr;
+  for (const KnownSkill& known : unit.skills) found = known.skill == skill ? &known : found;
+  return found;
+}
+
+/// Call when the unit gains or loses a skill, or one is changed by anything but its own use.
+void sum_up_skills(Unit& unit);
+
 /// Teaches a unit a skill, with its passives. With a context that is logged, and the skill goes to the front of the
 /// list, where it will be chosen. If the unit knows it already, only the entry's charges are added.
 void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry& entry, KnownSkill::Origin origin);

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "resolver/battle/context.hpp"
+#include "resolver/core/pile.hpp"
 #include "resolver/rules/trigger.hpp"
 
 namespace riposte {
@@ -65,15 +66,15 @@ struct TagLink {
 
 /// All that is under way beneath one queued step. It is empty between steps.
 struct Stack {
-  std::vector<Frame> frames;
+  Pile<Frame> frames;
   /// Raised, and not yet released.
-  std::vector<Reaction> immediate;
-  std::vector<Reaction> deferred;
+  Pile<Reaction> immediate;
+  Pile<Reaction> deferred;
   /// Released and sorted. The last runs next.
-  std::vector<Reaction> waiting;
+  Pile<Reaction> waiting;
   /// Scratch space for the `before` triggers of one event.
-  std::vector<Reaction> interceptors;
-  std::vector<UnitId> picks;
+  Pile<Reaction> interceptors;
+  Pile<UnitId> picks;
   std::vector<Fixed> lets;
   std::int32_t reactions_run = 0;
   bool cut = false;

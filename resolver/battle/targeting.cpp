@@ -24,7 +24,7 @@ bool passes(Battle& battle, const Selector& selector, Context context, UnitId un
 }
 
 Slice gather(Battle& battle, const Selector& selector, const Context& context, std::int32_t most, Breadth breadth) {
-  std::vector<UnitId>& picks = battle.stack.picks;
+  Pile<UnitId>& picks = battle.stack.picks;
   const std::size_t begin = picks.size();
   const UnitId self = context.self();
   const Pool pool = pool_for(battle, context, selector.pool);
@@ -48,10 +48,9 @@ Slice gather(Battle& battle, const Selector& selector, const Context& context, s
 
 /// Keeps the last picks that are `preferred`, if any is. Says whether any was.
 bool prefer(Battle& battle, std::size_t begin, const auto& preferred) {
-  std::vector<UnitId>& picks = battle.stack.picks;
-  const auto first = picks.begin() + static_cast<std::ptrdiff_t>(begin);
-  if (std::none_of(first, picks.end(), preferred)) return false;
-  picks.erase(std::remove_if(first, picks.end(), std::not_fn(preferred)), picks.end());
+  Pile<UnitId>& picks = battle.stack.picks;
+  if (std::none_of(picks.begin() + begin, picks.end(), preferred)) return false;
+  picks.erase_above(begin, std::not_fn(preferred));
   return true;
 }
 
@@ -143,12 +142,12 @@ Slice choose_among(Battle& battle, const Candidates& candidates, const Context& 
   } else if (selector.ranks()) {
     rank(battle, selector, context, units);
   }
-  battle.stack.picks.resize(candidates.units.begin + count);
+  battle.stack.picks.cut_back(candidates.units.begin + count);
   return battle.stack.picks_from(candidates.units.begin);
 }
 
 Slice keep_named(Battle& battle, const Candidates& candidates, std::span<const UnitId> named) {
-  std::vector<UnitId>& picks = battle.stack.picks;
+  Pile<UnitId>& picks = battle.stack.picks;
   const auto first = picks.begin() + candidates.units.begin;
   auto kept = first;
   for (const UnitId id : named) {
@@ -156,7 +155,7 @@ Slice keep_named(Battle& battle, const Candidates& candidates, std::span<const U
     if (found != picks.end() && kept - first < candidates.selector->count.value) std::iter_swap(kept++, found);
   }
   if (kept == first) return {};
-  picks.erase(kept, picks.end());
+  picks.cut_back(kept - picks.begin());
   return battle.stack.picks_from(candidates.units.begin);
 }
 
@@ -176,9 +175,15 @@ void find_area(Battle& battle, const Area& area, const Context& context, GridCel
 }
 
 void sort_ranked(Battle& battle) {
-  std::ranges::sort(battle.ranked, {}, [&](const auto& entry) {
+  const auto key = [&](const auto& entry) {
     return std::tuple{entry.first, battle.units[entry.second].side, entry.second};
-  });
+  };
+  auto& ranked = battle.ranked;
+  if (ranked.size() != 2) {
+    std::ranges::sort(ranked, {}, key);
+  } else if (key(ranked[1]) < key(ranked[0])) {
+    std::swap(ranked[0], ranked[1]);
+  }
 }
 
 }  // namespace riposte

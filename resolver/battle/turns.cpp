@@ -116,9 +116,7 @@ void shift_turn(Battle& battle, const Context& context, Fixed amount) {
   const bool on_gauge = battle.rules->battle.uses_gauge();
   battle.spend_work(static_cast<std::int64_t>(queue.order.size()));
   // Places are counted among those who will really act.
-  queue.order.erase(std::remove_if(queue.order.begin() + queue.reached, queue.order.end(),
-                                   [&](UnitId other) { return !battle.units[other].active(); }),
-                    queue.order.end());
+  queue.order.erase_above(queue.reached, [&](UnitId other) { return !battle.units[other].active(); });
   const Fixed change = on_gauge ? shift_on_gauge(battle, id, amount) : shift_in_order(queue, id, amount);
   if (!change) return;
   if (on_gauge) forecast_gauge(battle);

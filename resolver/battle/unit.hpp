@@ -86,6 +86,16 @@ struct Summoning {
   Duration left;
 };
 
+/// What holds of all of a unit's skills together. `sum_up_skills` keeps it.
+struct SkillSummary {
+  /// Some skill has, or will have, a cooldown or charges.
+  bool tire = false;
+  /// If none tires and all are plain: the sum of their weights, and the work of looking at them. Otherwise 0.
+  std::int64_t weight = 0;
+  std::int64_t work = 0;
+  States forbidden_by = States::kNone;
+};
+
 struct Unit {
   /// As it joined, and as it is now. They differ while it is transformed.
   const UnitSpec* spec = nullptr;
@@ -109,6 +119,8 @@ struct Unit {
   /// How many of its acts have begun.
   std::uint32_t acts = 0;
   Seq death = 0;
+  /// What `death` would be in a whole log.
+  Seq died_at = 0;
   /// Its last `death` or `leave`.
   Seq departure = 0;
   Summoning summoning;
@@ -118,6 +130,7 @@ struct Unit {
   /// Oldest first, those that cover its side among them.
   std::vector<BorneBuff> buffs;
   std::vector<KnownSkill> skills;
+  SkillSummary all_skills;
 
   bool alive() const { return life == Life::kAlive; }
   bool active() const { return alive() && place == Place::kField; }

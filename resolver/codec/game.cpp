@@ -151,7 +151,7 @@ Result Game::result() {
 std::size_t Game::footprint() const {
   // A unit's lists, its two views and its entry in the request.
   constexpr std::size_t kPerUnit = 2'000;
-  const auto bytes = [](const auto& items) { return items.capacity() * sizeof(items.front()); };
+  const auto bytes = [](const auto& items) { return items.capacity() * sizeof(*items.begin()); };
   const Battle& battle = *battle_;
   return sizeof(Battle) + bytes(battle.events) + bytes(battle.details) + bytes(battle.instances) + bytes(battle.cells) +
          bytes(battle.quantities) + bytes(battle.stack.frames) + bytes(commands_) + battle.units.size() * kPerUnit;

@@ -41,12 +41,6 @@ class IdVector : public std::vector<Item> {
   Id next_id() const { return static_cast<Id>(this->size()); }
 };
 
-/// Cheaper than `resize`, which must be ready to grow.
-template <class Item>
-void cut_back(std::vector<Item>& items, std::size_t size) {
-  if (items.size() > size) items.erase(items.begin() + static_cast<std::ptrdiff_t>(size), items.end());
-}
-
 /// A run of items in a vector that may grow.
 struct Slice {
   std::uint32_t begin = 0;

@@ -20,7 +20,7 @@ GridCell nearest_of(Battle& battle, UnitId id, Slice units) {
     const GridCell cell = battle.units[battle.stack.picks[i]].at;
     if (cell && (!nearest || distance(here, cell) < distance(here, nearest))) nearest = cell;
   }
-  battle.stack.picks.resize(units.begin);
+  battle.stack.picks.cut_back(units.begin);
   return nearest;
 }
 
@@ -76,12 +76,12 @@ class TreeRun {
   }
 
   Status cast(const Node& node) {
-    std::vector<UnitId>& picks = battle_.stack.picks;
+    Pile<UnitId>& picks = battle_.stack.picks;
     const bool names_targets = node.to.kind != Selector::Kind::kDefault;
     // An earlier fizzle may have left its candidates here.
     picks.clear();
     if (names_targets) select(battle_, node.to, context_);
-    const std::vector<UnitId> named = picks;
+    const std::vector<UnitId> named{picks.begin(), picks.end()};
     for (const KnownSkill& known : battle_.units[id_].skills) {
       picks.clear();
       if (known.skill->cut_in || (node.skill != nullptr && known.skill != node.skill)) continue;

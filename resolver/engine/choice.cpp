@@ -30,16 +30,11 @@ std::optional<Usability> first_usable(Battle& battle, UnitId id, Seq cause, Occa
 
 /// The usual case of `draw_skill`, with the same dice and work: every skill is plain and ready. Null in any other.
 const KnownSkill* draw_plain_skill(Battle& battle, const Unit& unit) {
-  std::int64_t total = 0;
-  std::int64_t work = 0;
-  for (const KnownSkill& known : unit.skills) {
-    if (known.skill->plain_weight == 0 || !is_ready(unit, known)) return nullptr;
-    total += known.skill->plain_weight;
-    work += 1 + known.skill->looks_at;
-  }
-  if (unit.skills.size() < 2 || battle.side(opposite(unit.side)).active.empty()) return nullptr;
-  battle.spend_work(work);
-  std::int64_t roll = battle.dice.below(total);
+  const SkillSummary& all = unit.all_skills;
+  if (all.weight == 0 || overlap(unit.states, all.forbidden_by) || battle.side(opposite(unit.side)).active.empty())
+    return nullptr;
+  battle.spend_work(all.work);
+  std::int64_t roll = battle.dice.below(all.weight);
   const KnownSkill* drawn = unit.skills.data();
   for (const KnownSkill& known : unit.skills) drawn += int{(roll -= known.skill->plain_weight) >= 0};
   return drawn;
@@ -93,7 +88,7 @@ void cast_at_cell(Battle& battle, const Usability& usability, GridCell cell) {
 /// Things may have changed since it was chosen.
 void cast_chosen(Battle& battle, UnitId id, const Skill* skill, Seq cause, const Answer* answer) {
   if (skill == nullptr) return skip(battle, id, cause, word("no_usable_skill"));
-  const KnownSkill* known = find_skill(battle.units[id], skill->id);
+  const KnownSkill* known = find_skill(battle.units[id], skill);
   if (known == nullptr) return fizzle(battle, Context::of(id, cause), *skill, word("forgotten"));
   const std::vector<UnitId>& enemies = battle.side(opposite(battle.units[id].side)).active;
   if (answer == nullptr && skill->plain_weight > 0 && is_ready(battle.units[id], *known) && !enemies.empty()) {

@@ -28,7 +28,9 @@ void count_down_skill(Battle& battle, UnitId id, KnownSkill& known, Seq turn_sta
 
 void count_down_turn(Battle& battle, UnitId id, Seq turn_start) {
   Unit& unit = battle.units[id];
-  for (KnownSkill& known : unit.skills) count_down_skill(battle, id, known, turn_start);
+  if (unit.all_skills.tire) {
+    for (KnownSkill& known : unit.skills) count_down_skill(battle, id, known, turn_start);
+  }
   if (!battle.counts_turns) return;
   const Context context{.cause = turn_start};
   remove_buffs(battle, context, id, word("expired"),

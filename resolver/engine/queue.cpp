@@ -18,6 +18,12 @@ namespace {
 
 using Step = Queue::Step;
 
+[[gnu::always_inline]] inline void mark_time(Battle& battle, EventType type, Seq cause, UnitId source) {
+  if (leave_out(battle, type)) return;
+  begin_event(battle, type, cause, source);
+  publish(battle);
+}
+
 [[gnu::always_inline]] inline Step go_to_next_turn(Battle& battle) {
   if (battle.rules->has_cut_ins && cut_in(battle)) return Step::kNextTurn;
   return start_turn(battle) ? Step::kAct : Step::kFlight;
@@ -27,41 +33,38 @@ using Step = Queue::Step;
   if (fly_projectiles(battle)) return Step::kFlight;
   // What has heard them fly comes before the round's end.
   if (!battle.stack.idle) return Step::kFlight;
-  begin_event(battle, EventType::kRoundEnd, battle.queue.round_start);
-  publish(battle);
+  mark_time(battle, EventType::kRoundEnd, battle.queue.round_start, UnitId::kNone);
   return Step::kRoundCountdown;
 }
 
-[[gnu::always_inline]] inline Step go_on_with_turn(Battle& battle) {
+[[gnu::always_inline]] inline Step go_on_with_turn(Battle& battle, Step step) {
   Queue& queue = battle.queue;
   Unit& actor = battle.units[queue.actor];
   if (!actor.active()) return Step::kNextTurn;
   const bool counts = !queue.is_extra_turn || battle.rules->battle.extra_turns_count_down;
-  switch (queue.next) {
+  switch (step) {
     case Step::kAct:
       if (counts && !queue.has_moved) ++actor.acts;
       if (act(battle, queue.actor, queue.turn_start) == Deed::kDone) return Step::kTurnEnd;
       queue.has_moved = true;
       return Step::kAct;
     case Step::kTurnEnd:
-      begin_event(battle, EventType::kTurnEnd, queue.turn_start, queue.actor);
-      publish(battle);
+      mark_time(battle, EventType::kTurnEnd, queue.turn_start, queue.actor);
       return counts ? Step::kTurnCountdown : Step::kNextTurn;
     default: count_down_turn(battle, queue.actor, queue.turn_start); return Step::kNextTurn;
   }
 }
 
+/// What comes between the queued steps: a new wave, or reserves for the fallen.
+[[gnu::always_inline]] inline bool is_interlude_due(const Battle& battle) {
+  return battle.field.wave_due || is_time_to_replace(battle);
+}
+
+void play_interlude(Battle& battle) { battle.field.wave_due ? start_wave(battle) : replace_the_fallen(battle); }
+
 /// Gives the step after it.
-[[gnu::always_inline]] inline Step take_step(Battle& battle) {
-  if (battle.field.wave_due) {
-    start_wave(battle);
-    return battle.queue.next;
-  }
-  if (battle.may_have_gaps && is_time_to_replace(battle)) {
-    replace_the_fallen(battle);
-    return battle.queue.next;
-  }
-  switch (battle.queue.next) {
+[[gnu::always_inline]] inline Step take_step(Battle& battle, Step step) {
+  switch (step) {
     case Step::kBattleStart: raise_reactions(battle, 0); return Step::kNewRound;
     case Step::kNewRound:
       open_round(battle);
@@ -74,7 +77,7 @@ using Step = Queue::Step;
       count_down_round(battle, battle.queue.round_start);
       return battle.round < battle.rules->battle.max_rounds ? Step::kNewRound : Step::kRoundLimit;
     case Step::kRoundLimit: end_at_round_limit(battle); return Step::kRoundLimit;
-    default: return go_on_with_turn(battle);
+    default: return go_on_with_turn(battle, step);
   }
 }
 
@@ -85,7 +88,7 @@ bool run_reactions(Battle& battle) {
   const bool roster_changed = battle.roster_changed;
   while (battle.roster_changed) {
     settle_roster(battle);
-    run_stack(battle);
+    if (!battle.stack.idle) run_stack(battle);
   }
   battle.stack.reactions_run = 0;
   battle.stack.cut = false;
@@ -101,10 +104,42 @@ bool run_reactions(Battle& battle) {
   check_for_defeat(battle);
 }
 
+/// Takes these steps for as long as each is the next. Each is compiled for its own case, which spares most of the
+/// choosing among them.
+template <Step step, Step... later>
+[[gnu::always_inline]] inline void take_steps(Battle& battle) {
+  const Step next = battle.queue.next = take_step(battle, step);
+  if (!battle.stack.idle || battle.roster_changed || battle.field.encounter != nullptr) {
+    finish_step(battle);
+    if (battle.over() || is_interlude_due(battle)) return;
+  }
+  if constexpr (sizeof...(later) > 0) {
+    if (next == std::array{later...}.front()) take_steps<later...>(battle);
+  }
+}
+
+[[gnu::noinline]] void take_any_step(Battle& battle) {
+  if (is_interlude_due(battle)) {
+    play_interlude(battle);
+  } else {
+    battle.queue.next = take_step(battle, battle.queue.next);
+  }
+  battle.questions.open.clear();
+  finish_step(battle);
+}
+
 void run_unattended(Battle& battle) {
   while (!battle.over()) {
-    battle.queue.next = take_step(battle);
-    if (!battle.stack.idle || battle.roster_changed || battle.field.encounter != nullptr) finish_step(battle);
+    const Step next = battle.queue.next;
+    if (is_interlude_due(battle) || (next != Step::kNextTurn && next != Step::kFlight && next != Step::kNewRound)) {
+      take_any_step(battle);
+    } else if (next == Step::kNextTurn) {
+      take_steps<Step::kNextTurn, Step::kAct, Step::kTurnEnd, Step::kTurnCountdown>(battle);
+    } else if (next == Step::kFlight) {
+      take_steps<Step::kFlight, Step::kRoundCountdown>(battle);
+    } else {
+      take_steps<Step::kNewRound, Step::kRoundStart>(battle);
+    }
   }
 }
 
@@ -138,9 +173,7 @@ void run(Battle& battle) {
         if (questions.open.empty()) pose_questions(battle);
         if (questions.waiting()) return;
       }
-      battle.queue.next = take_step(battle);
-      questions.open.clear();
-      finish_step(battle);
+      take_any_step(battle);
     }
   });
 }

@@ -34,6 +34,9 @@ const Battle& Rerunner::run(const Dice& dice) {
   } else {
     battle_ = new_battle(*battle_.setup, dice);
   }
+  if (!battle_.rules->ledger.reads_seq) {
+    battle_.unwanted = mask_of(EventType::kRoundStart, EventType::kDeclare, EventType::kTurnEnd, EventType::kRoundEnd);
+  }
   riposte::run(battle_);
   return battle_;
 }

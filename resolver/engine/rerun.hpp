@@ -13,7 +13,8 @@ class Rerunner {
   /// The setup must outlive it.
   explicit Rerunner(const Setup& setup);
 
-  /// The finished battle, good until the next call.
+  /// The finished battle, good until the next call. Its log may lack `round_start`, `declare`, `turn_end` and
+  /// `round_end`.
   const Battle& run(std::uint64_t seed) { return run(Dice{seed}); }
   const Battle& run(const Dice& dice);
 

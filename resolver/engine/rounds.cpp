@@ -22,7 +22,7 @@ void sort_order(Battle& battle) {
 
 /// A stable insertion sort, which needs no memory and is quick on an order that mostly stays.
 void put_priorities_first(Battle& battle) {
-  std::vector<UnitId>& order = battle.queue.order;
+  Pile<UnitId>& order = battle.queue.order;
   std::vector<Fixed>& priorities = battle.amounts;
   priorities.clear();
   for (std::size_t i = 0; i < order.size(); ++i) {
@@ -34,10 +34,16 @@ void put_priorities_first(Battle& battle) {
   }
 }
 
+Seq log_round_start(Battle& battle) {
+  begin_event(battle, EventType::kRoundStart, 0);
+  show_order(battle);
+  return publish(battle);
+}
+
 void log_declarations(Battle& battle) {
   for (const UnitId id : battle.queue.order) {
     const Skill* skill = battle.queue.paces[id].declared;
-    if (skill == nullptr) continue;
+    if (skill == nullptr || leave_out(battle, EventType::kDeclare)) continue;
     begin_event(battle, EventType::kDeclare, battle.queue.round_start, id).names[Event::kSkill] = skill->id;
     publish(battle);
   }
@@ -82,9 +88,7 @@ void start_round(Battle& battle) {
     sort_order(battle);
   }
   if (declares) put_priorities_first(battle);
-  begin_event(battle, EventType::kRoundStart, 0);
-  show_order(battle);
-  queue.round_start = publish(battle);
+  queue.round_start = leave_out(battle, EventType::kRoundStart) ? 0 : log_round_start(battle);
   settle_caps(battle, queue.round_start);
   if (declares) log_declarations(battle);
 }
@@ -113,13 +117,17 @@ bool is_time_to_replace(const Battle& battle) {
 void replace_the_fallen(Battle& battle) {
   battle.may_have_gaps = false;
   for (const Side side : {Side::kParty, Side::kEnemy}) {
+    if (!battle.side(side).may_have_gaps) continue;
+    bool keeps_a_gap = false;
     for (const UnitId id : battle.side(side).members) {
       if (!leaves_a_gap(battle.units[id])) continue;
       const Answer* answer = answer_of(battle.questions.open, id);
       const UnitId incoming = answer != nullptr ? answer->targets.front() : first_on_bench(battle, side);
+      keeps_a_gap |= incoming == UnitId::kNone;
       if (incoming != UnitId::kNone)
         swap_in(battle, {.cause = battle.units[id].departure}, id, incoming, word("replaced"));
     }
+    battle.side(side).may_have_gaps = keeps_a_gap;
   }
 }
 

@@ -16,7 +16,7 @@ void end_step(Battle& battle, std::size_t immediate_floor, std::size_t deferred_
 
 void end_frame(Battle& battle) {
   const Frame& frame = battle.stack.frames.back();
-  cut_back(battle.stack.picks, frame.picks_floor);
+  battle.stack.picks.cut_back(frame.picks_floor);
   if (frame.is_step) end_step(battle, frame.immediate_floor, frame.deferred_floor);
   battle.stack.frames.pop_back();
 }
@@ -85,7 +85,7 @@ void begin_action(Battle& battle, Frame& frame) {
 
 void begin_hit(Battle& battle, Frame& frame, const Action& action) {
   --frame.hits_left;
-  cut_back(battle.stack.picks, frame.picks_floor);
+  battle.stack.picks.cut_back(frame.picks_floor);
   const bool by_default = action.to.kind == Selector::Kind::kDefault;
   if (action.reach == Action::Reach::kOnce || (by_default && frame.self_by_default)) {
     frame.remaining = battle.stack.pick(frame.context.self());

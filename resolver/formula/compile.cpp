@@ -23,6 +23,8 @@ void note_reads(Formula& formula) {
   }
 }
 
+bool reads_seq(const Instruction& one) { return one.op == Op::kEventSeq || one.op == Op::kEventCause; }
+
 bool check_length(const Input& input) {
   const std::size_t length = character_count(input.json().text());
   if (length <= limits::kFormulaLength) return true;
@@ -51,6 +53,7 @@ Formula compile_formula(const Input& input, const Scope& scope, const Vocabulary
     formula.tuned = tuned(formula.code);
     formula.quiet = scope.quiet;
     note_reads(formula);
+    if (scope.ledger != nullptr) scope.ledger->reads_seq |= std::ranges::any_of(formula.code, reads_seq);
     return formula;
   } catch (const formula::SyntaxError& error) {
     input.fail(error.what());

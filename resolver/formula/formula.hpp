@@ -7,6 +7,7 @@
 
 #include "resolver/core/fixed.hpp"
 #include "resolver/core/ids.hpp"
+#include "resolver/formula/op.hpp"
 
 namespace riposte {
 
@@ -22,58 +23,6 @@ enum class Among : std::uint8_t { kField, kDead, kBench };
 
 /// A cached number of a unit: an attribute, an attribute's base, or a resource's maximum.
 enum class Quantity : std::uint16_t {};
-
-/// Code for a stack machine that keeps its top in a register.
-// clang-format off
-enum class Op : std::uint8_t {
-  kReturn,
-  // Pop the right operand, or with `WithConstant` take it from the instruction, and replace the left one.
-  kAdd, kAddWithConstant,
-  kSubtract, kSubtractWithConstant,
-  kMultiply, kMultiplyWithConstant,
-  kDivide, kDivideWithConstant,
-  kEqual, kEqualWithConstant,
-  kNotEqual, kNotEqualWithConstant,
-  kLess, kLessWithConstant,
-  kLessOrEqual, kLessOrEqualWithConstant,
-  kGreater, kGreaterWithConstant,
-  kGreaterOrEqual, kGreaterOrEqualWithConstant,
-  kMin, kMinWithConstant,
-  kMax, kMaxWithConstant,
-  kPower, kPowerWithConstant,
-  kModulo, kModuloWithConstant,
-  kRandom, kRandomWithConstant,
-  // Pop two, and replace the third.
-  kClamp,
-  // Replace the top.
-  kNegate, kNot, kTruth, kAbs, kFloor, kCeil, kRound, kSquareRoot, kChance,
-  // Skip `index` instructions.
-  kJump, kJumpBack, kJumpUnless, kAnd, kOr,
-  // The arguments of named formulas.
-  kStoreArgument, kArgument,
-  // All that follow read the battle, but for the constant.
-  kConstant, kRoundNumber, kUnit, kQuantity, kHp, kShield, kLevel, kResource, kHasBuff, kStacks, kUnitHasTag,
-  kVariable, kRow, kSlot, kOnField, kSummoned, kDiedAt, kGauge, kHasState, kHasSkill, kCooldown, kCharges,
-  kColumn, kLine, kFromHome, kBusy, kWave, kRoundsDone,
-  kBuffStacks, kBuffValue, kBuffTurns, kBuffRounds, kBuffUses, kLet,
-  kSkillField, kSkillRank, kSkillHasTag, kEventSkillField,
-  // Replace their keys, or a tag that is known only now.
-  kTableOfOne, kTableOfTwo, kUnitHasTagOnTop,
-  // Pop two units.
-  kDistance, kInSight, kThreat,
-  // Make `Who::kOwner` the owner of `who`.
-  kBindOwner,
-  // Push a total; then make `Who::kEach` the next of a pool, or skip `index` instructions.
-  kEachStart, kEachNext,
-  kEventNumber, kEventName, kEventDetail, kEventStage, kEventHasTag, kEventDepth, kEventFromSkill, kEventSeq,
-  kEventCause,
-  // Only in tuned code. `ByWhole` holds a count, not millionths, and `kRoll` its least result and how many there are.
-  kMultiplyByWhole, kDivideByWhole, kMultiplyAndFloor, kDivideByWholeAndFloor, kRoll,
-  kJumpUnlessEqual, kJumpUnlessLess, kJumpUnlessGreater,
-  // Only among a damage type's stages. `kWarn` logs the troubles so far; `kEndStage` also pops the new amount.
-  kWarn, kEndStage, kAmountSoFar, kPassedStage, kJumpUnlessPassed,
-};
-// clang-format on
 
 constexpr Op with_constant(Op binary) { return static_cast<Op>(index_of(binary) + 1); }
 

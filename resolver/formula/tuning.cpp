@@ -36,6 +36,8 @@ std::optional<Instruction> fused(const Instruction& first, const Instruction& se
     if (first.op == Op::kMultiply) return as(Op::kMultiplyAndFloor);
     if (first.op == Op::kDivideByWhole) return as(Op::kDivideByWholeAndFloor);
   }
+  if (first.op == Op::kStoreArgument && second.op == Op::kArgument && first.index == second.index)
+    return Instruction{.op = Op::kKeepArgument, .index = first.index};
   if (first.op == Op::kConstant && second.op == Op::kRandomWithConstant && first.constant.is_whole()) {
     const std::int64_t count = floor(second.constant).whole() - first.constant.whole() + 1;
     if (count > 0 && count <= std::numeric_limits<std::uint32_t>::max())
@@ -79,20 +81,25 @@ std::vector<Instruction> tuned(std::span<const Instruction> code) {
     if (!to) continue;
     const std::size_t after = moved_to[i] + 1;
     result[moved_to[i]].index = code[i].op == Op::kJumpBack ? after - moved_to[*to] : moved_to[*to] - after;
+    if (code[i].op == Op::kJump && code[*to].op == Op::kReturn) result[moved_to[i]] = code[*to];
   }
   return result;
 }
 
 void append_stage(std::vector<Instruction>& code, Symbol name, const Formula& condition, const Formula& amount) {
   if (condition.is_constant() && !condition.constant) return;
+  std::vector<Instruction> body;
+  append_formula(body, amount);
+  // The amount so far is on top already.
+  if (body.front().op == Op::kAmountSoFar) body.erase(body.begin());
+  if (code.empty()) code.push_back({.op = Op::kAmountSoFar});
   if (!condition.is_constant()) {
     append_formula(code, condition);
     if (std::ranges::any_of(condition.code, may_warn))
       code.push_back({.op = Op::kWarn, .constant = as_operand(condition.pointer)});
-    const std::size_t skipped = std::max<std::size_t>(amount.code.size(), 2);
-    code.push_back({.op = Op::kJumpUnless, .index = static_cast<std::uint32_t>(skipped)});
+    code.push_back({.op = Op::kJumpUnless, .index = static_cast<std::uint32_t>(body.size() + 1)});
   }
-  append_formula(code, amount);
+  code.insert(code.end(), body.begin(), body.end());
   code.push_back(
       {.op = Op::kEndStage, .index = static_cast<std::uint32_t>(name), .constant = as_operand(amount.pointer)});
 }

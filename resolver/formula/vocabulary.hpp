@@ -68,6 +68,8 @@ struct Ledger {
   std::vector<std::pair<Declared, Declared>> references;
   /// Characters of named formulas that have been compiled in place.
   std::size_t expanded = 0;
+  /// Some formula reads an event's `seq` or `cause`.
+  bool reads_seq = false;
 };
 
 }  // namespace riposte

@@ -56,6 +56,7 @@ void Accumulator::credit(const Event& event, const auto& change) {
 
 inline void Accumulator::read(const Battle& battle, const Event& event) {
   switch (event.type) {
+    case EventType::kTurnStart: ++totals_.turns; break;
     case EventType::kCast: ++skill(event).casts; break;
     case EventType::kMiss: ++skill(event).misses; break;
     case EventType::kDamage:
@@ -82,13 +83,7 @@ inline void Accumulator::read(const Battle& battle, const Event& event) {
 
 [[gnu::flatten]] Outcome Accumulator::add(const Battle& battle, std::int64_t run) {
   places_.assign(battle.units.size(), kNowhere);
-  // Most events only mark time. Passing over them here spares `read` a jump that is hard to predict.
-  constexpr EventMask kMarks = mask_of(EventType::kRoundStart, EventType::kRoundEnd, EventType::kTurnStart,
-                                       EventType::kTurnEnd, EventType::kDeclare);
-  for (const Event& event : battle.events) {
-    totals_.turns += int{event.type == EventType::kTurnStart};
-    if ((kMarks & mask_of(event.type)) == 0) read(battle, event);
-  }
+  for (const Event& event : battle.events) read(battle, event);
   for (Held& held : instances_) release(held);
   instances_.clear();
 

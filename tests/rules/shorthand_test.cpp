@@ -20,6 +20,29 @@ TEST_CASE("a table gives its default, a step or a point on the line") {
   CHECK(worth("grid(2, 1)") == "3");
 }
 
+TEST_CASE("a chart gives the same numbers whether it is full enough to be kept as a grid or not") {
+  std::string rows = R"("fire": {"grass": 2, "bug": 3, "water": 0.5}, "mud": {"bird": 0})";
+  const int spare_rows = GENERATE(0, 100);
+  for (int i = 0; i < spare_rows; ++i)
+    rows += R"(, "r)" + std::to_string(i) + R"(": {"c)" + std::to_string(i) + R"(": 9})";
+  const std::string rules =
+      R"({"tables": {"weight": {"rows": {"bug": 4, "bird": 5}}, "chart": {"default": 7, "rows": {)" + rows + "}}}}";
+  const auto looked_up = [&](std::string_view formula) {
+    Scenario fight = damage_by(formula, rules);
+    fight.set("/party/units/0/tags", R"(["fire", "tall"])").set("/enemy/units/0/tags", R"(["grass", "tall", "bug"])");
+    return fight.damage("breakdown/0/amount").at(0);
+  };
+
+  CHECK(looked_up("chart('fire', 'water')") == "0.5");
+  CHECK(looked_up("chart('mud', 'bird')") == "0");
+  CHECK(looked_up("chart('mud', 'grass')") == "7");
+  CHECK(looked_up("chart('fire', target)") == "6");
+  CHECK(looked_up("chart('mud', target)") == "7");
+  CHECK(looked_up("chart(self, target)") == "6");
+  CHECK(looked_up("chart(target, self)") == "7");
+  CHECK(looked_up("weight('bird') + weight(target) + weight(self)") == "9");
+}
+
 TEST_CASE("named formulas nest, and work out each argument once") {
   CHECK(worth("tripled(tripled(2))") == "18");
   CHECK(worth("gap(random(1, 1000000))") == "0");

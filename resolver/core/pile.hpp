@@ -1,0 +1,87 @@
+#pragma once
+
+#include <algorithm>
+#include <cassert>
+#include <cstdint>
+#include <memory>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+namespace riposte {
+
+/// A stack of plain values. The engine reads, marks and cuts back heights at every step: here each is one load or
+/// store, where a `std::vector` would divide and branch.
+template <class Item>
+  requires std::is_trivially_destructible_v<Item>
+class Pile {
+ public:
+  Pile() = default;
+  Pile(const Pile& other) { *this = other; }
+  Pile(Pile&& other) noexcept { *this = std::move(other); }
+  ~Pile() { ::operator delete(items_); }
+
+  Pile& operator=(const Pile& other) {
+    if (this == &other) return *this;
+    clear();
+    for (const Item& item : other) push_back(item);
+    return *this;
+  }
+  Pile& operator=(Pile&& other) noexcept {
+    std::swap(items_, other.items_);
+    std::swap(size_, other.size_);
+    std::swap(capacity_, other.capacity_);
+    return *this;
+  }
+
+  std::size_t size() const { return size_; }
+  std::size_t capacity() const { return capacity_; }
+  bool empty() const { return size_ == 0; }
+  Item* begin() { return items_; }
+  Item* end() { return items_ + size_; }
+  const Item* begin() const { return items_; }
+  const Item* end() const { return items_ + size_; }
+  Item& operator[](std::size_t place) { return items_[checked(place)]; }
+  const Item& operator[](std::size_t place) const { return items_[checked(place)]; }
+  Item& front() { return (*this)[0]; }
+  Item& back() { return (*this)[size_ - 1]; }
+
+  /// The arguments may refer to items.
+  template <class... Arguments>
+  Item& emplace_back(const Arguments&... arguments) {
+    if (size_ == capacity_) [[unlikely]] {
+      return grow_with(Item(arguments...));
+    }
+    return *new (items_ + size_++) Item(arguments...);
+  }
+  void push_back(const Item& item) { emplace_back(item); }
+  void pop_back() { size_ = checked(size_ - 1); }
+  void clear() { size_ = 0; }
+  /// Leaves at most so many.
+  void cut_back(std::size_t size) { size_ = std::min(size_, size); }
+  /// Keeps the first `floor` items, whatever `unwanted` says of them.
+  void erase_above(std::size_t floor, const auto& unwanted) {
+    size_ = std::remove_if(begin() + floor, end(), unwanted) - begin();
+  }
+
+ private:
+  std::size_t checked(std::size_t place) const {
+    assert(place < size_);
+    return place;
+  }
+
+  [[gnu::noinline, gnu::cold]] Item& grow_with(Item item) {
+    const std::size_t capacity = 2 * capacity_ + 8;
+    auto* const items = static_cast<Item*>(::operator new(capacity * sizeof(Item)));
+    std::uninitialized_copy_n(items_, size_, items);
+    ::operator delete(std::exchange(items_, items));
+    capacity_ = capacity;
+    return *new (items_ + size_++) Item(item);
+  }
+
+  Item* items_ = nullptr;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+};
+
+}  // namespace riposte

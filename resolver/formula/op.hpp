@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+
+// Code for a stack machine that keeps its top in a register. The list is a macro so that the evaluator can make its
+// table of labels from it.
+// clang-format off
+#define RIPOSTE_OPS(X) \
+  X(kReturn) \
+  /* Pop the right operand, or with `WithConstant` take it from the instruction, and replace the left one. */ \
+  X(kAdd) X(kAddWithConstant) X(kSubtract) X(kSubtractWithConstant) X(kMultiply) X(kMultiplyWithConstant) X(kDivide) \
+  X(kDivideWithConstant) X(kEqual) X(kEqualWithConstant) X(kNotEqual) X(kNotEqualWithConstant) X(kLess) \
+  X(kLessWithConstant) X(kLessOrEqual) X(kLessOrEqualWithConstant) X(kGreater) X(kGreaterWithConstant) \
+  X(kGreaterOrEqual) X(kGreaterOrEqualWithConstant) X(kMin) X(kMinWithConstant) X(kMax) X(kMaxWithConstant) \
+  X(kPower) X(kPowerWithConstant) X(kModulo) X(kModuloWithConstant) X(kRandom) X(kRandomWithConstant) \
+  /* Pop two, and replace the third. */ \
+  X(kClamp) \
+  /* Replace the top. */ \
+  X(kNegate) X(kNot) X(kTruth) X(kAbs) X(kFloor) X(kCeil) X(kRound) X(kSquareRoot) X(kChance) \
+  /* Skip `index` instructions. */ \
+  X(kJump) X(kJumpBack) X(kJumpUnless) X(kAnd) X(kOr) \
+  /* The arguments of named formulas. */ \
+  X(kStoreArgument) X(kArgument) \
+  /* All that follow read the battle, but for the constant. */ \
+  X(kConstant) X(kRoundNumber) X(kUnit) X(kQuantity) X(kHp) X(kShield) X(kLevel) X(kResource) X(kHasBuff) X(kStacks) \
+  X(kUnitHasTag) X(kVariable) X(kRow) X(kSlot) X(kOnField) X(kSummoned) X(kDiedAt) X(kGauge) X(kHasState) \
+  X(kHasSkill) X(kCooldown) X(kCharges) X(kColumn) X(kLine) X(kFromHome) X(kBusy) X(kWave) X(kRoundsDone) \
+  X(kBuffStacks) X(kBuffValue) X(kBuffTurns) X(kBuffRounds) X(kBuffUses) X(kLet) X(kSkillField) X(kSkillRank) \
+  X(kSkillHasTag) X(kEventSkillField) \
+  /* Replace their keys, or a tag that is known only now. */ \
+  X(kTableOfOne) X(kTableOfTwo) X(kUnitHasTagOnTop) \
+  /* Pop two units. */ \
+  X(kDistance) X(kInSight) X(kThreat) \
+  /* Make `Who::kOwner` the owner of `who`. */ \
+  X(kBindOwner) \
+  /* Push a total; then make `Who::kEach` the next of a pool, or skip `index` instructions. */ \
+  X(kEachStart) X(kEachNext) X(kEventNumber) X(kEventName) X(kEventDetail) X(kEventStage) X(kEventHasTag) \
+  X(kEventDepth) X(kEventFromSkill) X(kEventSeq) X(kEventCause) \
+  /* Only in tuned code. `ByWhole` holds a count, not millionths, and `kRoll` its least result and how many there are. */ \
+  X(kMultiplyByWhole) X(kDivideByWhole) X(kMultiplyAndFloor) X(kDivideByWholeAndFloor) X(kRoll) X(kJumpUnlessEqual) \
+  X(kJumpUnlessLess) X(kJumpUnlessGreater) X(kKeepArgument) \
+  /* Only among a damage type's stages. `kWarn` logs the troubles so far; `kEndStage` also keeps only the top. */ \
+  X(kWarn) X(kEndStage) X(kAmountSoFar) X(kPassedStage) X(kJumpUnlessPassed)
+// clang-format on
+
+namespace riposte {
+
+#define RIPOSTE_ENUMERATOR(op) op,
+enum class Op : std::uint8_t { RIPOSTE_OPS(RIPOSTE_ENUMERATOR) };
+#undef RIPOSTE_ENUMERATOR
+
+}  // namespace riposte
