@@ -111,7 +111,8 @@ class PowerCuts {
 
 TEST_CASE("no power cut loses an acknowledged battle, or parts one from its key") {
   const PowerCuts run;
-  CHECK(run.losses == std::vector<std::string>{});
+  CAPTURE(run.losses);
+  CHECK(run.losses.empty());
   CHECK(run.cuts >= 4);
 }
 

@@ -55,7 +55,7 @@ std::vector<Matchup> read_matchups(Connection& db, std::span<const Job> jobs) {
   return matchups;
 }
 
-Fought fight_attack(App& app, Matchup matchup) {
+Fought fight_attack(App& app, Matchup&& matchup) {
   auto& [attack, party, defense, ruleset] = matchup;
   Json document = Json::object();
   document.set("party", side_document(attack.attacker.name, party, "attacker."));

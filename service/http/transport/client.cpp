@@ -1,5 +1,7 @@
 #include "service/http/transport/client.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "service/http/problems.hpp"
@@ -92,8 +94,9 @@ void HttpClient::run() {
   try {
     if (!held_reply_) {
       reply = gateway_.respond(*exchange_);
-    } else if ((reply = held_reply_->waiting->poll())) {
-      for (auto& header : held_reply_->headers) reply->headers.push_back(std::move(header));
+    } else {
+      reply = held_reply_->waiting->poll();
+      if (reply) std::ranges::move(held_reply_->headers, std::back_inserter(reply->headers));
     }
   } catch (const std::exception&) {
     reply = problem_reply(std::current_exception());

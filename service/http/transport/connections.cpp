@@ -13,9 +13,6 @@
 namespace riposte {
 namespace {
 
-/// What epoll tells of. Clients' ids follow these.
-enum EventSource : std::uint64_t { kFromListener, kFromTick, kFromBell, kFromStop, kFromFirstClient };
-
 constexpr std::int64_t kMonitoringThreads = 4;
 constexpr std::int64_t kSpareThreads = 2;
 /// After a body of this size, what its parsing freed goes back to the system. Each thread's heap would keep its own.
@@ -32,8 +29,7 @@ Connections::Connections(const Listener& listener, Gateway& gateway, const HttpL
       bell_(eventfd(0, EFD_CLOEXEC | EFD_SEMAPHORE)),
       stop_(eventfd(0, EFD_CLOEXEC)),
       work_lane_(limits.threads, limits.queue),
-      monitoring_lane_(kMonitoringThreads, HttpLimits{}.queue),
-      next_id_(kFromFirstClient) {
+      monitoring_lane_(kMonitoringThreads, HttpLimits{}.queue) {
   const itimerspec each_second{.it_interval = {.tv_sec = 1}, .it_value = {.tv_sec = 1}};
   timerfd_settime(tick_.get(), 0, &each_second, nullptr);
   watch(tick_.get(), kFromTick, EPOLL_CTL_ADD, EPOLLIN);

@@ -32,6 +32,9 @@ class Connections {
   std::size_t drain(std::chrono::seconds patience);
 
  private:
+  /// What epoll tells of. Clients' ids follow these.
+  enum EventSource : std::uint64_t { kFromListener, kFromTick, kFromBell, kFromStop, kFromFirstClient };
+
   struct Seat;
   using Seats = std::vector<std::shared_ptr<Seat>>;
 
@@ -69,7 +72,7 @@ class Connections {
   std::mutex shedding_;
 
   std::mutex mutex_;
-  std::uint64_t next_id_;
+  std::uint64_t next_id_ = kFromFirstClient;
   std::unordered_map<std::uint64_t, std::shared_ptr<Seat>> seats_;
   /// Those that have a place in their lane, and no thread yet.
   std::deque<std::uint64_t> admitted_;

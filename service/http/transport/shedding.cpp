@@ -13,6 +13,7 @@ template <typename Seats>
 Seats highest_first(std::vector<std::pair<double, typename Seats::value_type>> scored) {
   std::ranges::sort(scored, std::greater{}, [](const auto& entry) { return entry.first; });
   Seats seats;
+  seats.reserve(scored.size());
   for (auto& entry : scored) seats.push_back(std::move(entry.second));
   return seats;
 }
