@@ -36,7 +36,7 @@
   /* Push a total; then make `Who::kEach` the next of a pool, or skip `index` instructions. */ \
   X(kEachStart) X(kEachNext) X(kEventNumber) X(kEventName) X(kEventDetail) X(kEventStage) X(kEventHasTag) \
   X(kEventDepth) X(kEventFromSkill) X(kEventSeq) X(kEventCause) \
-  /* Only in tuned code. `ByWhole` holds a count, not millionths, and `kRoll` its least result and how many there are. */ \
+  /* Only in tuned code. `ByWhole` holds a count, not millionths; `kRoll` its least result and their number. */ \
   X(kMultiplyByWhole) X(kDivideByWhole) X(kMultiplyAndFloor) X(kDivideByWholeAndFloor) X(kRoll) X(kJumpUnlessEqual) \
   X(kJumpUnlessLess) X(kJumpUnlessGreater) X(kKeepArgument) \
   /* Only among a damage type's stages. `kWarn` logs the troubles so far; `kEndStage` also keeps only the top. */ \
