@@ -21,8 +21,13 @@ function rates(battles, ...command) {
   return { cpu: battles / (user + system), clock: battles / elapsed };
 }
 
-const simulate = ([battle, rules], runs, threads) => () =>
-  rates(runs, binary, "simulate", battle, ...(rules ? ["--ruleset", rules] : []), "--runs", runs, "--threads", threads);
+const simulation = ([battle, rules], runs, threads) =>
+  [binary, "simulate", battle, ...(rules ? ["--ruleset", rules] : []), "--runs", runs, "--threads", threads];
+const simulate = (files, runs, threads) => () => rates(runs, ...simulation(files, runs, threads));
+
+/** What the machine's second core is worth: the same work in two processes that share nothing. */
+const simulateApart = (files, runs) => () =>
+  rates(runs, "sh", "-c", '"$@" & "$@" && wait $!', "sh", ...simulation(files, runs / 2, 1));
 
 async function measureEngines() {
   const request = JSON.parse(readFileSync(match[0], "utf8"));
@@ -33,6 +38,7 @@ async function measureEngines() {
     handcoded: () => rates(1e6, program("handcoded"), 1e6).cpu,
     match: simulate(match, 100_000, 1),
     twoThreads: simulate(match, 200_000, 2),
+    twoProcesses: simulateApart(match, 200_000),
     skirmish: simulate(WORKLOADS.skirmish, 30_000, 1),
     dungeon: simulate(WORKLOADS.dungeon, 10_000, 1),
   });
@@ -88,6 +94,7 @@ console.table({
   "reference match, battles/CPU s": typical(engines, (round) => round.match.cpu),
   "skirmish, battles/CPU s": typical(engines, (round) => round.skirmish.cpu),
   "dungeon, battles/CPU s": typical(engines, (round) => round.dungeon.cpu),
+  "two processes, over one": typical(engines, (round) => round.twoProcesses.clock / round.match.clock),
   "fixed bytes, answers/s": typical(rounds, (round) => round.fixed),
   "durable skirmishes/s": typical(rounds, (round) => round.posted),
   "one client's p99, ms": typical(rounds, (round) => round.latency),

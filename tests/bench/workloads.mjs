@@ -33,7 +33,7 @@ const median = (numbers) => [...numbers].sort((a, b) => a - b)[Math.floor(number
 /** Runs the `measures` in turn, again and again, so that all meet the same noise. Gives each round's figures by name. */
 export async function alternate(measures) {
   const rounds = [];
-  while (rounds.length < Number(process.env.BENCH_ROUNDS ?? 3)) {
+  while (rounds.length < Number(process.env.BENCH_ROUNDS ?? 5)) {
     const figures = {};
     for (const [name, measure] of Object.entries(measures)) figures[name] = await measure();
     rounds.push(figures);
