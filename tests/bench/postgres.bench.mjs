@@ -26,12 +26,12 @@ const keyed = (url, path, body) => wrk(url, CONNECTIONS, seconds, "keyed.lua", P
 const workloads = {
   battle: ({ url }) => wrk(`${url}/v1/battles`, CONNECTIONS, seconds, "post.lua", battleFile),
   "battle with key": ({ url }) => keyed(url, "/v1/battles", readFileSync(battleFile, "utf8").replaceAll("%", "%%")),
-  "attack with key": async (node) => {
+  "attack with key": async (node, database = node.database) => {
     await keyed(node.url, `${arena}/attacks`, '{"attacker": "player-%d", "defender": "player-%d"}');
     const last = await node.post(`${arena}/attacks`, { attacker: "player-1", defender: "player-2" }, { expect: 202 });
     await eventually(async () => (await node.get(`${last.headers.location}?wait=60`)).body.settlement);
     // Batches that other threads took earlier may still be under way.
-    await eventually(() => sql(node, "SELECT count(*) FROM jobs") === "0");
+    await eventually(() => sql({ database }, "SELECT count(*) FROM jobs") === "0");
   },
 };
 
@@ -112,7 +112,8 @@ async function traffic(t, database, work) {
     link.node.write(chunk);
   };
   const node = await startService(t, { args, database: relay.database });
-  const figures = await perBattle({ database }, () => ({ ...counts }), () => work(node));
+  // Our own queries block this process, and the relay with it, so they go around it.
+  const figures = await perBattle({ database }, () => ({ ...counts }), () => work(node, database));
   await node.stop();
   delete figures.rate;
   return figures;
