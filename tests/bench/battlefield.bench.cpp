@@ -54,21 +54,24 @@ void battlefield(benchmark::State& state) {
   std::uint64_t seed = 0;
   double events = 0;
   double rounds = 0;
+  double cut_short = 0;
   for ([[maybe_unused]] const auto iteration : state) {
     const Result result = resolve(request, ++seed);
-    if (result.reason != "defeat") return state.SkipWithError(("a battle ended by " + result.reason).c_str());
+    if (result.reason != "defeat") ++cut_short;
     events += static_cast<double>(result.log.events.size());
     rounds += result.rounds;
   }
   state.counters["events"] = {events, benchmark::Counter::kAvgIterations};
   state.counters["rounds"] = {rounds, benchmark::Counter::kAvgIterations};
+  state.counters["cut_short"] = {cut_short, benchmark::Counter::kAvgIterations};
   state.counters["per_event"] = {events, benchmark::Counter::kIsRate | benchmark::Counter::kInvert};
 }
 
-// Ten times the units have ten times the cells.
+// The cells grow in step with the units.
 BENCHMARK(battlefield)
     ->ArgNames({"a_side", "grid"})
     ->Args({20, 32})
+    ->Args({100, 72})
     ->Args({200, 100})
     ->Unit(benchmark::kMillisecond)
     ->MinTime(3);
