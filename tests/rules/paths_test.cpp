@@ -22,7 +22,9 @@ Path breadth_first(const Battle& battle, GridCell from, const Destination& goal,
       const GridCell next = end + step;
       if (!(through_units ? grid.is_floor(next) : battle.field.is_free(next)) || seen[grid.place_of(next)]) continue;
       seen[grid.place_of(next)] = true;
-      paths.emplace_back(Path{paths[i]}).push_back(next);
+      Path longer = paths[i];
+      longer.push_back(next);
+      paths.push_back(std::move(longer));
     }
   }
   return {};
