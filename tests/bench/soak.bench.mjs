@@ -140,5 +140,6 @@ try {
     time: serviceTime(),
   });
 } finally {
-  receiver.close().closeAllConnections();
+  receiver.close();
+  receiver.closeAllConnections();
 }

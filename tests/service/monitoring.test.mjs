@@ -132,7 +132,10 @@ test("webhook events are counted as they fail, are given up on and arrive", asyn
   let status = 500;
   const receiver = http.createServer((request, response) => request.resume().on("end", () => response.writeHead(status).end()));
   await once(receiver.listen(0, "127.0.0.1"), "listening");
-  t.after(() => receiver.close().closeAllConnections());
+  t.after(() => {
+    receiver.close();
+    receiver.closeAllConnections();
+  });
   const host = `127.0.0.1:${receiver.address().port}`;
   const time = Date.parse("2030-01-01T00:00:00Z");
   const { service, fight } = await startArena(t, { players, time, args: ["--webhook-host", host] });

@@ -52,7 +52,7 @@ test("a false claim is told what differed first, and the battle ends with the se
     [claiming({ attributes: { knight: { max_hp: 999 } } }), { kind: "attribute", unit: "knight", actual: 100 }],
     [claiming({ round_digests: ["0"] }), { kind: "round_digest", round: 1 }],
     [
-      playing(commands.with(1, { ...commands[1], skill: "smash" })),
+      playing([commands[0], { ...commands[1], skill: "smash" }, ...commands.slice(2)]),
       { kind: "illegal_command", command: 1, reason: "cooldown" },
     ],
     [playing(commands.slice(0, -1)), { kind: "too_few_commands", command: count - 1 }],

@@ -11,7 +11,10 @@ export async function startReceiver(t, answer = (response) => response.end()) {
     receiver.answer(response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
+  t.after(() => {
+    server.close();
+    server.closeAllConnections();
+  });
   receiver.host = `127.0.0.1:${server.address().port}`;
   receiver.url = `http://${receiver.host}/events`;
   return receiver;
