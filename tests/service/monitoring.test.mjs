@@ -1,13 +1,12 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import http from "node:http";
 import test from "node:test";
 import { eventually, sql, startArena, workQueue } from "./support/arena.mjs";
 import { sqliteOnly } from "./support/database.mjs";
 import { duel, rules } from "./support/game.mjs";
 import { lineFor, logLines, scrape, untilMetric } from "./support/monitoring.mjs";
 import { begin, match, playOut } from "./support/played.mjs";
+import { startReceiver } from "./support/receiver.mjs";
 import { startService } from "./support/service.mjs";
 import { exchange } from "./support/socket.mjs";
 
@@ -130,13 +129,7 @@ test("cut chains are counted, and so is a played battle once it ends", async (t)
 
 test("webhook events are counted as they fail, are given up on and arrive", async (t) => {
   let status = 500;
-  const receiver = http.createServer((request, response) => request.resume().on("end", () => response.writeHead(status).end()));
-  await once(receiver.listen(0, "127.0.0.1"), "listening");
-  t.after(() => {
-    receiver.close();
-    receiver.closeAllConnections();
-  });
-  const host = `127.0.0.1:${receiver.address().port}`;
+  const { host } = await startReceiver(t, (response) => response.writeHead(status).end());
   const time = Date.parse("2030-01-01T00:00:00Z");
   const { service, fight } = await startArena(t, { players, time, args: ["--webhook-host", host] });
   await service.put("/v1/webhooks/backend", { url: `http://${host}/` }, { expect: 201 });
