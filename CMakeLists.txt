@@ -27,8 +27,8 @@ function(compile_by_folder target)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
-    # engine/ and battle/ call each other at every step of a battle.
-    if(target STREQUAL riposte_resolver AND group STREQUAL engine)
+    # The scheduler calls the mechanics at every step of a battle.
+    if(target STREQUAL riposte_resolver AND group MATCHES "^(state|mechanics|scheduler)$")
       set(group battle)
     endif()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})

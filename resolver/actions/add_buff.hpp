@@ -1,7 +1,7 @@
 #pragma once
 
-#include "resolver/battle/buffs.hpp"
-#include "resolver/battle/evaluate.hpp"
+#include "resolver/mechanics/buffs.hpp"
+#include "resolver/mechanics/evaluate.hpp"
 
 namespace riposte::actions {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/battle/buffs.hpp"
+#include "resolver/mechanics/buffs.hpp"
 
 namespace riposte::actions {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "resolver/battle/casting.hpp"
-#include "resolver/battle/evaluate.hpp"
-#include "resolver/battle/skills.hpp"
-#include "resolver/battle/targeting.hpp"
+#include "resolver/mechanics/casting.hpp"
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/skills.hpp"
+#include "resolver/mechanics/targeting.hpp"
 
 namespace riposte::actions {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "resolver/actions/buff_filter.hpp"
-#include "resolver/battle/evaluate.hpp"
-#include "resolver/battle/events.hpp"
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/events.hpp"
 
 namespace riposte::actions {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "resolver/actions/skill_filter.hpp"
-#include "resolver/battle/evaluate.hpp"
-#include "resolver/battle/skills.hpp"
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/skills.hpp"
 
 namespace riposte::actions {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "resolver/actions/buff_filter.hpp"
-#include "resolver/battle/targeting.hpp"
+#include "resolver/mechanics/targeting.hpp"
 
 namespace riposte::actions {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/battle/events.hpp"
+#include "resolver/mechanics/events.hpp"
 
 namespace riposte::actions {
 

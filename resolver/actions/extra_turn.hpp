@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/battle/turns.hpp"
+#include "resolver/mechanics/turns.hpp"
 
 namespace riposte::actions {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/battle/roster.hpp"
+#include "resolver/mechanics/roster.hpp"
 
 namespace riposte::actions {
 

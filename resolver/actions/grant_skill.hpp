@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/battle/skills.hpp"
+#include "resolver/mechanics/skills.hpp"
 
 namespace riposte::actions {
 

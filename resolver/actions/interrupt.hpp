@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/battle/interrupts.hpp"
+#include "resolver/mechanics/interrupts.hpp"
 
 namespace riposte::actions {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/battle/evaluate.hpp"
+#include "resolver/mechanics/evaluate.hpp"
 
 namespace riposte::actions {
 

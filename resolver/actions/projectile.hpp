@@ -1,7 +1,7 @@
 #pragma once
 
-#include "resolver/battle/evaluate.hpp"
-#include "resolver/battle/projectiles.hpp"
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/projectiles.hpp"
 
 namespace riposte::actions {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "resolver/battle/evaluate.hpp"
-#include "resolver/battle/movement.hpp"
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/movement.hpp"
 
 namespace riposte::actions {
 

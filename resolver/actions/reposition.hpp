@@ -1,8 +1,8 @@
 #pragma once
 
-#include "resolver/battle/evaluate.hpp"
-#include "resolver/battle/joining.hpp"
-#include "resolver/battle/roster.hpp"
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/joining.hpp"
+#include "resolver/mechanics/roster.hpp"
 
 namespace riposte::actions {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "resolver/battle/evaluate.hpp"
-#include "resolver/battle/health.hpp"
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/health.hpp"
 
 namespace riposte::actions {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "resolver/actions/skill_filter.hpp"
-#include "resolver/battle/skills.hpp"
+#include "resolver/mechanics/skills.hpp"
 
 namespace riposte::actions {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "resolver/battle/attributes.hpp"
-#include "resolver/battle/caps.hpp"
-#include "resolver/battle/evaluate.hpp"
+#include "resolver/mechanics/attributes.hpp"
+#include "resolver/mechanics/caps.hpp"
+#include "resolver/mechanics/evaluate.hpp"
 
 namespace riposte::actions {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "resolver/battle/evaluate.hpp"
-#include "resolver/battle/turns.hpp"
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/turns.hpp"
 
 namespace riposte::actions {
 

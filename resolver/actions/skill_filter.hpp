@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/battle/battle.hpp"
+#include "resolver/state/battle.hpp"
 
 namespace riposte::actions {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "resolver/battle/evaluate.hpp"
-#include "resolver/battle/events.hpp"
-#include "resolver/battle/threat.hpp"
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/events.hpp"
+#include "resolver/mechanics/threat.hpp"
 
 namespace riposte::actions {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/battle/forms.hpp"
+#include "resolver/mechanics/forms.hpp"
 
 namespace riposte::actions {
 

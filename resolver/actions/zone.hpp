@@ -1,8 +1,8 @@
 #pragma once
 
-#include "resolver/battle/evaluate.hpp"
-#include "resolver/battle/targeting.hpp"
-#include "resolver/battle/zones.hpp"
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/targeting.hpp"
+#include "resolver/mechanics/zones.hpp"
 
 namespace riposte::actions {
 

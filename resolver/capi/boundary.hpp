@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "resolver/capi/riposte.h"
-#include "resolver/core/faults.hpp"
-#include "resolver/core/json.hpp"
-#include "resolver/core/json_writer.hpp"
+#include "resolver/json/faults.hpp"
+#include "resolver/json/json.hpp"
+#include "resolver/json/writer.hpp"
 
 // Where exceptions become statuses, and strings become the caller's text.
 namespace riposte::capi {

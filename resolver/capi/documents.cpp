@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "resolver/codec/digest.hpp"
-#include "resolver/codec/result_writer.hpp"
+#include "resolver/log/digest.hpp"
+#include "resolver/log/result_writer.hpp"
 
 namespace riposte::capi {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "resolver/capi/boundary.hpp"
 #include "resolver/capi/documents.hpp"
-#include "resolver/codec/result_writer.hpp"
+#include "resolver/log/result_writer.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): the names are C's
 struct riposte_rules {

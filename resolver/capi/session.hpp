@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "resolver/codec/game.hpp"
+#include "resolver/api/game.hpp"
 
 namespace riposte::capi {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "resolver/core/input.hpp"
 #include "resolver/formula/scope.hpp"
+#include "resolver/json/input.hpp"
 
 namespace riposte {
 

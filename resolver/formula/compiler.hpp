@@ -4,10 +4,10 @@
 #include <span>
 #include <string_view>
 
-#include "resolver/core/input.hpp"
 #include "resolver/formula/expression.hpp"
 #include "resolver/formula/lexer.hpp"
 #include "resolver/formula/scope.hpp"
+#include "resolver/json/input.hpp"
 
 namespace riposte::formula {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "resolver/core/faults.hpp"
+#include "resolver/json/faults.hpp"
 #include "resolver/rules/ruleset.hpp"
 
 // What is legal in a ruleset but probably a mistake. Pointers are within the ruleset.

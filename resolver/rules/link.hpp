@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "resolver/core/faults.hpp"
+#include "resolver/json/faults.hpp"
 #include "resolver/rules/ruleset.hpp"
 
 namespace riposte {

@@ -1,8 +1,8 @@
 #include "service/app/battle_document.hpp"
 
-#include "resolver/codec/resolve.hpp"
-#include "resolver/codec/result_writer.hpp"
-#include "resolver/simulation/report.hpp"
+#include "resolver/analysis/report.hpp"
+#include "resolver/api/resolve.hpp"
+#include "resolver/log/result_writer.hpp"
 #include "service/base/entropy.hpp"
 
 namespace riposte {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "resolver/codec/request_reader.hpp"
-#include "resolver/core/json_writer.hpp"
+#include "resolver/json/writer.hpp"
 #include "resolver/log/result.hpp"
+#include "resolver/read/request_reader.hpp"
 #include "service/store/battles.hpp"
 
 namespace riposte {

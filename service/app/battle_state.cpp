@@ -1,7 +1,7 @@
 #include "service/app/battle_state.hpp"
 
-#include "resolver/codec/inspect.hpp"
-#include "resolver/codec/result_blob.hpp"
+#include "resolver/api/inspect.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 #include "service/app/battles.hpp"
 #include "service/app/log_queries.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "resolver/codec/resolve.hpp"
-#include "resolver/codec/result_blob.hpp"
+#include "resolver/api/resolve.hpp"
 #include "resolver/core/text.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 #include "service/app/monitoring/monitoring.hpp"
 #include "service/app/problem.hpp"
 #include "service/app/rulesets.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/codec/verify.hpp"
+#include "resolver/api/verify.hpp"
 #include "service/app/app.hpp"
 #include "service/app/battle_document.hpp"
 #include "service/app/once.hpp"

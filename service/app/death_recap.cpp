@@ -6,9 +6,9 @@
 #include <map>
 #include <utility>
 
-#include "resolver/codec/result_writer.hpp"
 #include "resolver/core/text.hpp"
 #include "resolver/log/event_types.hpp"
+#include "resolver/log/result_writer.hpp"
 #include "service/app/log_queries.hpp"
 #include "service/app/problem.hpp"
 

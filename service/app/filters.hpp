@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "resolver/core/input.hpp"
+#include "resolver/json/input.hpp"
 #include "service/store/battle_filter.hpp"
 
 namespace riposte {

@@ -1,7 +1,7 @@
 #include "service/app/impact_findings.hpp"
 
+#include "resolver/analysis/estimate.hpp"
 #include "resolver/core/ids.hpp"
-#include "resolver/simulation/estimate.hpp"
 
 namespace riposte {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "resolver/core/faults.hpp"
-#include "resolver/core/json.hpp"
+#include "resolver/json/faults.hpp"
+#include "resolver/json/json.hpp"
 
 namespace riposte {
 

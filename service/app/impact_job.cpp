@@ -1,6 +1,6 @@
 #include "service/app/impact_job.hpp"
 
-#include "resolver/codec/result_blob.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 #include "service/app/battles.hpp"
 #include "service/app/filters.hpp"
 #include "service/app/impact_findings.hpp"

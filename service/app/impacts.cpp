@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "resolver/analysis/report.hpp"
 #include "resolver/core/text.hpp"
-#include "resolver/simulation/report.hpp"
 #include "service/app/filters.hpp"
 #include "service/app/impact_findings.hpp"
 #include "service/app/impact_job.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/core/json_writer.hpp"
+#include "resolver/json/writer.hpp"
 #include "service/app/once.hpp"
 #include "service/store/impacts.hpp"
 

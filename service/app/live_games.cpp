@@ -1,6 +1,6 @@
 #include "service/app/live_games.hpp"
 
-#include "resolver/codec/game.hpp"
+#include "resolver/api/game.hpp"
 
 namespace riposte {
 namespace {

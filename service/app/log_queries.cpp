@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "resolver/codec/result_writer.hpp"
-#include "resolver/codec/text_log.hpp"
-#include "resolver/core/faults.hpp"
 #include "resolver/core/text.hpp"
+#include "resolver/json/faults.hpp"
 #include "resolver/log/event_types.hpp"
+#include "resolver/log/result_writer.hpp"
+#include "resolver/log/text_log.hpp"
 #include "service/app/problem.hpp"
 #include "service/base/encoding.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "resolver/core/json_writer.hpp"
+#include "resolver/json/writer.hpp"
 #include "resolver/log/log.hpp"
 
 // Questions that a stored log answers by itself.

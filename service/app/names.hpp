@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
-#include "resolver/core/faults.hpp"
 #include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"
+#include "resolver/json/faults.hpp"
 
 namespace riposte {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "resolver/codec/ruleset_reader.hpp"
+#include "resolver/read/ruleset_reader.hpp"
 
 namespace riposte {
 

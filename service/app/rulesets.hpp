@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/codec/request_reader.hpp"
+#include "resolver/read/request_reader.hpp"
 #include "service/app/app.hpp"
 #include "service/app/precondition.hpp"
 #include "service/store/rulesets.hpp"

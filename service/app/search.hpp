@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/core/json_writer.hpp"
+#include "resolver/json/writer.hpp"
 #include "service/store/battle_search.hpp"
 #include "service/store/battle_tallies.hpp"
 #include "service/store/database.hpp"

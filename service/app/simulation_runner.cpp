@@ -6,7 +6,7 @@
 #include <future>
 #include <utility>
 
-#include "resolver/simulation/report.hpp"
+#include "resolver/analysis/report.hpp"
 
 namespace riposte {
 namespace {

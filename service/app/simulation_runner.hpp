@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "resolver/simulation/plan.hpp"
+#include "resolver/analysis/plan.hpp"
 
 namespace riposte {
 

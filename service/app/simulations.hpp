@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/core/json.hpp"
+#include "resolver/json/json.hpp"
 #include "service/app/app.hpp"
 
 namespace riposte {

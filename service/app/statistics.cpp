@@ -6,9 +6,9 @@
 #include <unordered_map>
 #include <utility>
 
-#include "resolver/core/faults.hpp"
-#include "resolver/core/json.hpp"
-#include "resolver/simulation/estimate.hpp"
+#include "resolver/analysis/estimate.hpp"
+#include "resolver/json/faults.hpp"
+#include "resolver/json/json.hpp"
 #include "service/app/search.hpp"
 
 namespace riposte {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "resolver/core/input.hpp"
+#include "resolver/json/input.hpp"
 #include "service/app/names.hpp"
 #include "service/app/problem.hpp"
 #include "service/base/courier.hpp"

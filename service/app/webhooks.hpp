@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "resolver/core/json.hpp"
-#include "resolver/core/json_writer.hpp"
+#include "resolver/json/json.hpp"
+#include "resolver/json/writer.hpp"
 #include "service/app/app.hpp"
 #include "service/app/precondition.hpp"
 #include "service/store/webhooks.hpp"

@@ -10,7 +10,7 @@
 #include <mutex>
 #include <thread>
 
-#include "resolver/core/json_writer.hpp"
+#include "resolver/json/writer.hpp"
 #include "service/base/encoding.hpp"
 #include "service/base/metrics.hpp"
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "resolver/codec/result_blob.hpp"
-#include "resolver/codec/result_writer.hpp"
+#include "resolver/log/result_writer.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 #include "service/app/filters.hpp"
 #include "service/app/search.hpp"
 #include "service/base/encoding.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "resolver/codec/request_reader.hpp"
+#include "resolver/read/request_reader.hpp"
 
 namespace riposte {
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "resolver/core/json_indent.hpp"
 #include "resolver/core/text.hpp"
+#include "resolver/json/indent.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
-#include "service/tables/import.hpp"
+#include "service/spreadsheets/import.hpp"
 
 namespace riposte {
 namespace {

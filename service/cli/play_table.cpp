@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "resolver/codec/text_log.hpp"
 #include "resolver/core/text.hpp"
+#include "resolver/log/text_log.hpp"
 
 namespace riposte::play {
 namespace {

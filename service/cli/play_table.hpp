@@ -4,7 +4,7 @@
 #include <variant>
 #include <vector>
 
-#include "resolver/codec/game.hpp"
+#include "resolver/api/game.hpp"
 
 namespace riposte::play {
 

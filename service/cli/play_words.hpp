@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "resolver/codec/game.hpp"
+#include "resolver/api/game.hpp"
 
 // What a player types. Each of these throws InvalidInput.
 namespace riposte::play {

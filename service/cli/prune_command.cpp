@@ -1,5 +1,5 @@
-#include "resolver/core/json_writer.hpp"
 #include "resolver/core/text.hpp"
+#include "resolver/json/writer.hpp"
 #include "service/app/retention/prune.hpp"
 #include "service/base/encoding.hpp"
 #include "service/cli/commands.hpp"

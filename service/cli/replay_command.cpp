@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "resolver/codec/result_blob.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 #include "service/app/played/replay.hpp"
 #include "service/app/problem.hpp"
 #include "service/app/search.hpp"

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "resolver/codec/text_log.hpp"
+#include "resolver/log/text_log.hpp"
 #include "service/app/battle_document.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"

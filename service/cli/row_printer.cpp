@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "resolver/core/json_writer.hpp"
 #include "resolver/core/text.hpp"
+#include "resolver/json/writer.hpp"
 #include "service/cli/files.hpp"
 
 namespace riposte {

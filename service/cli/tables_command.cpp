@@ -5,12 +5,12 @@
 #include <fstream>
 #include <map>
 
-#include "resolver/core/json_indent.hpp"
 #include "resolver/core/text.hpp"
+#include "resolver/json/indent.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
-#include "service/tables/export.hpp"
-#include "service/tables/shape.hpp"
+#include "service/spreadsheets/export.hpp"
+#include "service/spreadsheets/shape.hpp"
 
 namespace riposte {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "resolver/core/json.hpp"
+#include "resolver/json/json.hpp"
 #include "service/app/app.hpp"
 #include "service/http/message.hpp"
 #include "service/http/query.hpp"

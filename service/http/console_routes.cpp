@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
 
-#include "resolver/core/json_writer.hpp"
 #include "resolver/core/text.hpp"
+#include "resolver/json/writer.hpp"
 #include "service/app/battle_scene.hpp"
 #include "service/app/problem.hpp"
 #include "service/base/embedded.hpp"

@@ -9,7 +9,7 @@
 #include "service/base/priority.hpp"
 #include "service/http/problems.hpp"
 #include "service/http/routes.hpp"
-#include "service/tables/import.hpp"
+#include "service/spreadsheets/import.hpp"
 
 namespace riposte {
 namespace {

@@ -1,5 +1,5 @@
-#include "resolver/codec/result_writer.hpp"
-#include "resolver/codec/text_log.hpp"
+#include "resolver/log/result_writer.hpp"
+#include "resolver/log/text_log.hpp"
 #include "service/app/battle_state.hpp"
 #include "service/app/death_recap.hpp"
 #include "service/app/log_queries.hpp"

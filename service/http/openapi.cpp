@@ -1,6 +1,6 @@
 #include "service/http/openapi.hpp"
 
-#include "resolver/core/faults.hpp"
+#include "resolver/json/faults.hpp"
 #include "service/base/embedded.hpp"
 #include "service/base/version.hpp"
 

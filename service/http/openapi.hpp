@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/core/json.hpp"
+#include "resolver/json/json.hpp"
 
 namespace riposte {
 

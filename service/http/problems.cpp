@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "resolver/codec/result_blob.hpp"
-#include "resolver/core/json.hpp"
+#include "resolver/json/json.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 #include "service/app/problem.hpp"
 #include "service/store/sql.hpp"
 

@@ -3,8 +3,8 @@
 #include <exception>
 #include <span>
 
-#include "resolver/core/faults.hpp"
-#include "resolver/core/json_writer.hpp"
+#include "resolver/json/faults.hpp"
+#include "resolver/json/writer.hpp"
 #include "service/http/message.hpp"
 
 namespace riposte {

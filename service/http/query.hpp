@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "resolver/core/json.hpp"
+#include "resolver/json/json.hpp"
 #include "service/base/clock.hpp"
 
 namespace riposte {

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "resolver/codec/result_blob.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 
 namespace riposte {
 namespace {

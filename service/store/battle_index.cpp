@@ -6,9 +6,9 @@
 #include <map>
 #include <unordered_map>
 
-#include "resolver/codec/result_blob.hpp"
-#include "resolver/core/json.hpp"
 #include "resolver/core/sha256.hpp"
+#include "resolver/json/json.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 #include "service/store/battle_tallies.hpp"
 
 namespace riposte::store {

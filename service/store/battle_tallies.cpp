@@ -3,7 +3,7 @@
 #include <map>
 #include <tuple>
 
-#include "resolver/codec/result_blob.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 
 // A line is varints: its name's length with two flags, the name, the count, the damage and the healing.
 namespace riposte {

@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "resolver/codec/result_blob.hpp"
-#include "resolver/codec/result_writer.hpp"
-#include "resolver/core/json.hpp"
+#include "resolver/json/json.hpp"
 #include "resolver/log/event_types.hpp"
+#include "resolver/log/result_writer.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 
 namespace riposte {
 namespace {

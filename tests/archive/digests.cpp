@@ -9,7 +9,7 @@
 #include <set>
 #include <sstream>
 
-#include "resolver/codec/resolve.hpp"
+#include "resolver/api/resolve.hpp"
 
 namespace {
 

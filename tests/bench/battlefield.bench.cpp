@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "resolver/codec/resolve.hpp"
+#include "resolver/api/resolve.hpp"
 #include "tests/support/files.hpp"
 
 namespace riposte {

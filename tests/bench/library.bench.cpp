@@ -2,9 +2,9 @@
 
 #include <benchmark/benchmark.h>
 
-#include "resolver/codec/resolve.hpp"
-#include "resolver/codec/result_blob.hpp"
-#include "resolver/codec/result_writer.hpp"
+#include "resolver/api/resolve.hpp"
+#include "resolver/log/result_writer.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 #include "tests/support/files.hpp"
 
 namespace riposte {

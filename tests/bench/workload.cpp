@@ -7,10 +7,10 @@
 #include <fstream>
 #include <sstream>
 
-#include "resolver/codec/resolve.hpp"
-#include "resolver/codec/result_blob.hpp"
-#include "resolver/codec/result_writer.hpp"
-#include "resolver/simulation/trial.hpp"
+#include "resolver/analysis/trial.hpp"
+#include "resolver/api/resolve.hpp"
+#include "resolver/log/result_writer.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 
 namespace riposte {
 namespace {

@@ -5,11 +5,11 @@
 #include <random>
 #include <set>
 
-#include "resolver/codec/digest.hpp"
-#include "resolver/codec/resolve.hpp"
-#include "resolver/codec/result_blob.hpp"
-#include "resolver/codec/result_writer.hpp"
-#include "resolver/codec/text_log.hpp"
+#include "resolver/api/resolve.hpp"
+#include "resolver/log/digest.hpp"
+#include "resolver/log/result_writer.hpp"
+#include "resolver/log/stored/result_blob.hpp"
+#include "resolver/log/text_log.hpp"
 #include "service/base/encoding.hpp"
 #include "service/store/battle_blob.hpp"
 #include "tests/fuzz/fuzzer.hpp"

@@ -3,9 +3,9 @@
 #include <memory>
 
 #include "service/base/encoding.hpp"
-#include "service/tables/export.hpp"
-#include "service/tables/import.hpp"
-#include "service/tables/package.hpp"
+#include "service/spreadsheets/export.hpp"
+#include "service/spreadsheets/import.hpp"
+#include "service/spreadsheets/package.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 #include "tests/support/files.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "resolver/core/faults.hpp"
+#include "resolver/json/faults.hpp"
 
 namespace riposte::test {
 

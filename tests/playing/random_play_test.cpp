@@ -2,7 +2,7 @@
 #include <random>
 #include <set>
 
-#include "resolver/codec/verify.hpp"
+#include "resolver/api/verify.hpp"
 #include "tests/playing/library.hpp"
 #include "tests/support/random_request.hpp"
 

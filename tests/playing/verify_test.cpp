@@ -1,8 +1,8 @@
-#include "resolver/codec/verify.hpp"
+#include "resolver/api/verify.hpp"
 
 #include <fmt/core.h>
 
-#include "resolver/codec/resolve.hpp"
+#include "resolver/api/resolve.hpp"
 #include "tests/playing/library.hpp"
 
 namespace riposte::test {

@@ -7,8 +7,8 @@
 #include <span>
 #include <sstream>
 
-#include "resolver/codec/request_reader.hpp"
-#include "resolver/engine/rerun.hpp"
+#include "resolver/read/request_reader.hpp"
+#include "resolver/scheduler/rerun.hpp"
 
 namespace {
 

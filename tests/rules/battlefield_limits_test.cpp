@@ -1,5 +1,5 @@
-#include "resolver/codec/request_reader.hpp"
-#include "resolver/engine/queue.hpp"
+#include "resolver/read/request_reader.hpp"
+#include "resolver/scheduler/queue.hpp"
 #include "tests/support/scenario.hpp"
 
 namespace riposte::test {

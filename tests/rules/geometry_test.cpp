@@ -1,4 +1,4 @@
-#include "resolver/battle/geometry.hpp"
+#include "resolver/mechanics/geometry.hpp"
 
 #include "resolver/core/dice.hpp"
 #include "tests/support/scenario.hpp"

@@ -1,4 +1,4 @@
-#include "resolver/codec/resolve.hpp"
+#include "resolver/api/resolve.hpp"
 
 #include "tests/support/scenario.hpp"
 

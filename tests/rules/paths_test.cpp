@@ -1,7 +1,7 @@
-#include "resolver/battle/paths.hpp"
+#include "resolver/mechanics/paths.hpp"
 
-#include "resolver/battle/geometry.hpp"
 #include "resolver/core/dice.hpp"
+#include "resolver/mechanics/geometry.hpp"
 #include "tests/support/catch.hpp"
 
 namespace riposte::test {

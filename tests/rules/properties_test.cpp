@@ -2,8 +2,8 @@
 #include <map>
 #include <set>
 
-#include "resolver/codec/resolve.hpp"
-#include "resolver/codec/ruleset_reader.hpp"
+#include "resolver/api/resolve.hpp"
+#include "resolver/read/ruleset_reader.hpp"
 #include "tests/support/examples.hpp"
 #include "tests/support/grid_checks.hpp"
 #include "tests/support/log_reader.hpp"

@@ -1,6 +1,6 @@
-#include "resolver/engine/rerun.hpp"
+#include "resolver/scheduler/rerun.hpp"
 
-#include "resolver/codec/resolve.hpp"
+#include "resolver/api/resolve.hpp"
 #include "tests/support/random_request.hpp"
 #include "tests/support/scenario.hpp"
 

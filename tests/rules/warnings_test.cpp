@@ -1,4 +1,4 @@
-#include "resolver/codec/ruleset_reader.hpp"
+#include "resolver/read/ruleset_reader.hpp"
 #include "tests/support/examples.hpp"
 #include "tests/support/files.hpp"
 

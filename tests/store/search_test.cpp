@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "resolver/analysis/estimate.hpp"
 #include "resolver/core/dice.hpp"
-#include "resolver/simulation/estimate.hpp"
 #include "service/app/filters.hpp"
 #include "service/app/search.hpp"
 #include "tests/store/scratch_database.hpp"

@@ -3,8 +3,8 @@
 #include <map>
 #include <stdexcept>
 
-#include "resolver/codec/resolve.hpp"
-#include "resolver/codec/result_writer.hpp"
+#include "resolver/api/resolve.hpp"
+#include "resolver/log/result_writer.hpp"
 
 namespace riposte::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "resolver/core/json.hpp"
+#include "resolver/json/json.hpp"
 #include "resolver/log/result.hpp"
 
 namespace riposte::test {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "resolver/codec/ruleset_reader.hpp"
+#include "resolver/read/ruleset_reader.hpp"
 #include "tests/support/files.hpp"
 
 namespace riposte::test {

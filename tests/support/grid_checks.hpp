@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "resolver/core/json.hpp"
+#include "resolver/json/json.hpp"
 
 namespace riposte::test {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/core/json.hpp"
+#include "resolver/json/json.hpp"
 #include "tests/support/grammar.hpp"
 
 // Timing, space, projectiles, behaviours and dungeons, for random requests.

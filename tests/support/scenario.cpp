@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <ostream>
 
-#include "resolver/codec/request_reader.hpp"
+#include "resolver/read/request_reader.hpp"
 
 namespace riposte::test {
 namespace {

@@ -1,6 +1,6 @@
-#include "resolver/codec/resolve.hpp"
-#include "resolver/codec/result_blob.hpp"
-#include "resolver/codec/text_log.hpp"
+#include "resolver/api/resolve.hpp"
+#include "resolver/log/stored/result_blob.hpp"
+#include "resolver/log/text_log.hpp"
 #include "tests/support/random_request.hpp"
 #include "tests/support/scenario.hpp"
 

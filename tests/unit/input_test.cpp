@@ -1,4 +1,4 @@
-#include "resolver/core/input.hpp"
+#include "resolver/json/input.hpp"
 
 #include <array>
 

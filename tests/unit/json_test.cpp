@@ -1,10 +1,10 @@
-#include "resolver/core/json.hpp"
+#include "resolver/json/json.hpp"
 
 #include <limits>
 
-#include "resolver/core/json_writer.hpp"
 #include "resolver/core/limits.hpp"
 #include "resolver/core/sha256.hpp"
+#include "resolver/json/writer.hpp"
 #include "tests/support/scenario.hpp"
 
 namespace riposte::test {

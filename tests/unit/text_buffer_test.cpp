@@ -1,8 +1,8 @@
-#include "resolver/codec/text_buffer.hpp"
+#include "resolver/log/text_buffer.hpp"
 
 #include <fmt/core.h>
 
-#include "resolver/core/json_writer.hpp"
+#include "resolver/json/writer.hpp"
 #include "tests/support/catch.hpp"
 
 namespace riposte {

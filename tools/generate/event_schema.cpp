@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "resolver/core/json_indent.hpp"
+#include "resolver/json/indent.hpp"
 #include "resolver/log/event_types.hpp"
 #include "tools/generate/model.hpp"
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "resolver/actions/all.hpp"
-#include "resolver/codec/request_fields.hpp"
+#include "resolver/read/request_fields.hpp"
 
 namespace riposte::generate {
 namespace {

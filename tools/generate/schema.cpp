@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "resolver/core/json_indent.hpp"
-#include "resolver/core/json_writer.hpp"
+#include "resolver/json/indent.hpp"
+#include "resolver/json/writer.hpp"
 #include "tools/generate/model.hpp"
 
 namespace riposte::generate {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "resolver/core/faults.hpp"
 #include "resolver/core/sha256.hpp"
 #include "resolver/core/text.hpp"
+#include "resolver/json/faults.hpp"
 #include "service/base/encoding.hpp"
 #include "service/base/entropy.hpp"
 

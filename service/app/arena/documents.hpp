@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/core/json_writer.hpp"
+#include "resolver/json/writer.hpp"
 #include "service/app/arena/arenas.hpp"
 #include "service/store/arena/attacks.hpp"
 #include "service/store/arena/players.hpp"

@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "resolver/core/json_writer.hpp"
+#include "resolver/json/writer.hpp"
 
 namespace riposte {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/core/input.hpp"
+#include "resolver/json/input.hpp"
 #include "service/app/arena/ratings.hpp"
 
 namespace riposte {

@@ -1,7 +1,7 @@
 #include "service/app/played/feed.hpp"
 
-#include "resolver/codec/result_blob.hpp"
-#include "resolver/codec/result_writer.hpp"
+#include "resolver/log/result_writer.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 #include "service/app/battles.hpp"
 #include "service/app/search.hpp"
 

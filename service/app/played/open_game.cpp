@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "resolver/codec/result_blob.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 #include "service/app/monitoring/monitoring.hpp"
 #include "service/app/played/feed.hpp"
 #include "service/app/problem.hpp"

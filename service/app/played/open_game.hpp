@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver/codec/game.hpp"
+#include "resolver/api/game.hpp"
 #include "service/app/battles.hpp"
 #include "service/store/played.hpp"
 

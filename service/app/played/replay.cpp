@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "resolver/codec/resolve.hpp"
-#include "resolver/codec/result_blob.hpp"
-#include "resolver/codec/result_writer.hpp"
-#include "resolver/codec/verify.hpp"
+#include "resolver/api/resolve.hpp"
+#include "resolver/api/verify.hpp"
+#include "resolver/log/result_writer.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 #include "service/app/problem.hpp"
 #include "service/app/rulesets.hpp"
 

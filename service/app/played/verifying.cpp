@@ -1,4 +1,4 @@
-#include "resolver/codec/verify.hpp"
+#include "resolver/api/verify.hpp"
 #include "resolver/core/sha256.hpp"
 #include "service/app/played/feed.hpp"
 #include "service/app/played/playing.hpp"

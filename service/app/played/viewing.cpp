@@ -1,7 +1,7 @@
 #include "service/app/played/viewing.hpp"
 
-#include "resolver/codec/result_blob.hpp"
-#include "resolver/codec/result_writer.hpp"
+#include "resolver/log/result_writer.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 #include "service/app/played/playing.hpp"
 #include "service/base/encoding.hpp"
 

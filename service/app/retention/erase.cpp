@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "resolver/codec/result_blob.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 #include "service/app/arena/players.hpp"
 #include "service/app/arena/settling.hpp"
 #include "service/app/battles.hpp"

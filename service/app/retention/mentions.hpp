@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "resolver/core/json.hpp"
+#include "resolver/json/json.hpp"
 
 namespace riposte {
 

@@ -2,7 +2,7 @@
 
 #include <sqlite3.h>
 
-#include "resolver/codec/result_blob.hpp"
+#include "resolver/log/stored/result_blob.hpp"
 #include "service/store/battle_blob.hpp"
 #include "service/store/battles.hpp"
 

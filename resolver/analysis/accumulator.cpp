@@ -1,0 +1,99 @@
+#include "resolver/analysis/accumulator.hpp"
+
+#include "resolver/state/battle.hpp"
+
+namespace riposte::simulation {
+namespace {
+
+std::size_t instance_of(const Event& event) { return event.numbers[Event::kInstance].whole(); }
+
+}  // namespace
+
+Accumulator::Accumulator(const Setup& setup) : totals_(setup.entrants.size(), setup.symbols.size()) {
+  for (const EventSpec& spec : event_specs()) {
+    if (spec.has(EventField::Kind::kViews)) showing_units_ |= mask_of(spec.type);
+  }
+}
+
+void Accumulator::meet(const UnitView& view) {
+  std::uint32_t& place = places_[view.unit];
+  if (place == kNowhere) {
+    const bool is_entrant = index_of(view.unit) < totals_.entrants;
+    place = is_entrant ? index_of(view.unit) : totals_.summons_of(view.side, view.template_id);
+    UnitTotals& met = totals_.units[place];
+    met.side = view.side;
+    met.template_id = view.template_id;
+    ++met.appearances;
+  }
+  for (const BuffView& borne : view.buffs) hold(view.unit, borne.buff, index_of(borne.instance));
+}
+
+// A stretch of uptime is the turn count at its end less that at its start.
+void Accumulator::hold(UnitId bearer, Symbol name, std::size_t instance) {
+  Held& held = at_or_new(instances_, instance);
+  if (held.place != kNowhere) return;
+  held = {places_[bearer], totals_.buff_columns.of(name)};
+  BuffTotals& totals = buff(bearer, name);
+  if (totals.held++ == 0) totals.turns -= totals_.turns;
+}
+
+void Accumulator::release(Held& held) {
+  if (held.place == kNowhere) return;
+  BuffTotals& totals = totals_.units[held.place].buffs[held.column];
+  if (--totals.held == 0) totals.turns += totals_.turns;
+  held.place = kNowhere;
+}
+
+void Accumulator::credit(const Event& event, const auto& change) {
+  if (event.source == UnitId::kNone) return;
+  change(unit(event.source).effects);
+  if (event.skill() != Symbol::kNone) {
+    change(skill(event).effects);
+  } else if (event.buff() != Symbol::kNone) {
+    change(buff(event.source, event.buff()).effects);
+  }
+}
+
+inline void Accumulator::read(const Battle& battle, const Event& event) {
+  switch (event.type) {
+    case EventType::kTurnStart: ++totals_.turns; break;
+    case EventType::kCast: ++skill(event).casts; break;
+    case EventType::kMiss: ++skill(event).misses; break;
+    case EventType::kDamage:
+      unit(event.target).damage_taken += event.amount().micros;
+      credit(event, [&](Effects& effects) { effects.damage += event.amount().micros; });
+      break;
+    case EventType::kHeal: credit(event, [&](Effects& effects) { effects.healing += event.amount().micros; }); break;
+    case EventType::kDeath:
+      ++unit(event.target).deaths;
+      credit(event, [](Effects& effects) { ++effects.kills; });
+      break;
+    case EventType::kRevive: ++unit(event.target).revivals; break;
+    case EventType::kTrigger: ++buff(event.source, event.buff()).triggers; break;
+    case EventType::kBuffAdded:
+      ++buff(event.target, event.buff()).applied;
+      hold(event.target, event.buff(), instance_of(event));
+      break;
+    case EventType::kBuffRemoved: release(at_or_new(instances_, instance_of(event))); break;
+    default:
+      if ((showing_units_ & mask_of(event.type)) == 0) break;
+      for (std::uint32_t i = event.details.begin; i < event.details.end; ++i) meet(battle.views[i]);
+  }
+}
+
+[[gnu::flatten]] Outcome Accumulator::add(const Battle& battle, std::int64_t run) {
+  places_.assign(battle.units.size(), kNowhere);
+  for (const Event& event : battle.events) read(battle, event);
+  for (Held& held : instances_) release(held);
+  instances_.clear();
+
+  const Outcome outcome = battle.outcome == word("party") ? kParty : (battle.outcome == word("enemy") ? kEnemy : kDraw);
+  ++totals_.runs;
+  ++totals_.outcomes[outcome];
+  Ending& ending = at_or_new(totals_.endings, battle.round)[outcome];
+  ++ending.count;
+  ending.first_run = std::min(ending.first_run, run);
+  return outcome;
+}
+
+}  // namespace riposte::simulation

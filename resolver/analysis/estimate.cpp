@@ -1,0 +1,35 @@
+#include "resolver/analysis/estimate.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace riposte {
+
+Estimate wilson(std::int64_t successes, std::int64_t trials) {
+  if (trials == 0) return {.value = std::numeric_limits<double>::quiet_NaN(), .low = 0, .high = 1};
+  const auto n = static_cast<double>(trials);
+  const double share = static_cast<double>(successes) / n;
+  const double pull = kZ95 * kZ95 / n;
+  const double centre = (share + pull / 2) / (1 + pull);
+  const double reach = kZ95 * std::sqrt((share * (1 - share) + pull / 4) / n) / (1 + pull);
+  // Rounding would otherwise leave the ends a hair from 0 and 1.
+  return {.value = share, .low = successes == 0 ? 0 : centre - reach, .high = successes == trials ? 1 : centre + reach};
+}
+
+Estimate paired_difference(std::int64_t gained, std::int64_t lost, std::int64_t trials) {
+  if (trials == 0) return {.value = std::numeric_limits<double>::quiet_NaN(), .low = -1, .high = 1};
+  // Half a trial is added to each of the four kinds of pair.
+  const auto n = static_cast<double>(trials + 2);
+  const auto net = static_cast<double>(gained - lost);
+  const double reach = kZ95 * std::sqrt(static_cast<double>(gained + lost + 1) - net * net / n) / n;
+  const double value = net / static_cast<double>(trials);
+  return {value, std::clamp(net / n - reach, -1.0, value), std::clamp(net / n + reach, value, 1.0)};
+}
+
+void write_estimate(JsonWriter& out, const Estimate& estimate) {
+  out.begin_object().member("value", estimate.value).member("low", estimate.low).member("high", estimate.high);
+  out.end_object();
+}
+
+}  // namespace riposte

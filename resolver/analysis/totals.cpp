@@ -1,0 +1,74 @@
+#include "resolver/analysis/totals.hpp"
+
+namespace riposte::simulation {
+namespace {
+
+bool is_nothing(const Effects& effects) { return effects.damage == 0 && effects.healing == 0 && effects.kills == 0; }
+
+template <class Item>
+void add_columns(std::vector<Item>& into, Columns& columns, const std::vector<Item>& from, const Columns& theirs) {
+  for (std::size_t i = 0; i < from.size(); ++i) at_or_new(into, columns.of(theirs.symbol(i))).add(from[i]);
+}
+
+}  // namespace
+
+void Effects::add(const Effects& other) {
+  damage += other.damage;
+  healing += other.healing;
+  kills += other.kills;
+}
+
+void SkillTotals::add(const SkillTotals& other) {
+  effects.add(other.effects);
+  casts += other.casts;
+  misses += other.misses;
+}
+
+bool SkillTotals::empty() const { return casts == 0 && misses == 0 && is_nothing(effects); }
+
+void BuffTotals::add(const BuffTotals& other) {
+  effects.add(other.effects);
+  applied += other.applied;
+  triggers += other.triggers;
+  turns += other.turns;
+}
+
+bool BuffTotals::empty() const { return applied == 0 && triggers == 0 && turns == 0 && is_nothing(effects); }
+
+std::size_t Totals::summons_of(Side side, Symbol template_id) {
+  for (std::size_t i = entrants; i < units.size(); ++i) {
+    if (units[i].side == side && units[i].template_id == template_id) return i;
+  }
+  units.push_back({.side = side, .template_id = template_id});
+  return units.size() - 1;
+}
+
+void Totals::add(const Totals& other) {
+  if (other.runs == 0) return;
+  runs += other.runs;
+  turns += other.turns;
+  for (const Outcome outcome : {kParty, kEnemy, kDraw}) {
+    outcomes[outcome] += other.outcomes[outcome];
+    for (std::size_t rounds = 0; rounds < other.endings.size(); ++rounds) {
+      Ending& ending = at_or_new(endings, rounds)[outcome];
+      ending.count += other.endings[rounds][outcome].count;
+      ending.first_run = std::min(ending.first_run, other.endings[rounds][outcome].first_run);
+    }
+  }
+  for (std::size_t i = 0; i < other.units.size(); ++i) {
+    const UnitTotals& from = other.units[i];
+    const std::size_t place = i < entrants ? i : summons_of(from.side, from.template_id);
+    UnitTotals& unit = units[place];
+    unit.side = from.side;
+    unit.template_id = from.template_id;
+    unit.appearances += from.appearances;
+    unit.deaths += from.deaths;
+    unit.revivals += from.revivals;
+    unit.damage_taken += from.damage_taken;
+    unit.effects.add(from.effects);
+    add_columns(unit.skills, skill_columns, from.skills, other.skill_columns);
+    add_columns(unit.buffs, buff_columns, from.buffs, other.buff_columns);
+  }
+}
+
+}  // namespace riposte::simulation

@@ -1,0 +1,49 @@
+#include "resolver/api/battle_result.hpp"
+
+#include "resolver/log/digest.hpp"
+#include "resolver/mechanics/rewards.hpp"
+#include "resolver/mechanics/views.hpp"
+
+namespace riposte {
+namespace {
+
+void tally(std::span<const Event> events, std::vector<UnitResult>& units) {
+  const auto of = [&](UnitId unit) -> Tally& { return units[index_of(unit)].tally; };
+  for (const Event& event : events) {
+    if (event.type == EventType::kDamage) {
+      of(event.source).damage_dealt += event.amount();
+      of(event.target).damage_taken += event.amount();
+    } else if (event.type == EventType::kHeal) {
+      of(event.source).healing_done += event.amount();
+    } else if (event.type == EventType::kDeath) {
+      ++of(event.source).kills;
+    }
+  }
+}
+
+}  // namespace
+
+void update_result(Battle& battle, Result& result, std::size_t first_new) {
+  result.outcome = battle.setup->symbols.text(battle.outcome);
+  result.reason = battle.setup->symbols.text(battle.reason);
+  result.rounds = battle.round;
+  result.units.resize(battle.units.size());
+  for (const UnitId id : battle.unit_ids()) result.units[index_of(id)].state = condition_of(battle, id);
+  if (battle.over() && result.spoils.empty()) result.spoils = spoils_of(battle);
+  tally(std::span{battle.events}.subspan(first_new), result.units);
+}
+
+Result take_result(Battle&& battle) {
+  const Setup& setup = *battle.setup;
+  Result result;
+  update_result(battle, result, 0);
+  result.log.unit_ids = unit_names(battle);
+  result.log.events = std::move(battle.events);
+  result.log.details = std::move(battle.details);
+  result.log.views = std::move(battle.views);
+  result.log.names = names_of(setup);
+  result.digest = digest_of(result.log);
+  return result;
+}
+
+}  // namespace riposte

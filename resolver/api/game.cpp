@@ -1,0 +1,208 @@
+#include "resolver/api/game.hpp"
+
+#include <fmt/core.h>
+
+#include "resolver/api/battle_result.hpp"
+#include "resolver/api/choices.hpp"
+#include "resolver/core/text.hpp"
+#include "resolver/log/digest.hpp"
+#include "resolver/mechanics/views.hpp"
+#include "resolver/scheduler/ending.hpp"
+#include "resolver/scheduler/game_master.hpp"
+#include "resolver/scheduler/queue.hpp"
+
+namespace riposte {
+namespace {
+
+Refusal stale(std::string detail) {
+  return {.stale = true, .reason = "stale_turn", .fault = {"/turn", std::move(detail)}};
+}
+
+bool comes_before_first_step(const Command& command) {
+  return command.kind == Command::Kind::kTimeout && command.turn == 0;
+}
+
+void swap_logs(Battle& battle, Log& log) {
+  battle.events.swap(log.events);
+  battle.details.swap(log.details);
+  battle.views.swap(log.views);
+}
+
+}  // namespace
+
+Game::Game(const Request& request, std::uint64_t seed, Start start)
+    : setup_(request.setup), battle_(std::make_unique<Battle>(new_battle(*setup_, Dice{seed}))) {
+  battle_->questions.commanded = {request.control[0] != Control::kAuto, request.control[1] != Control::kAuto};
+  standing_.log.names = names_of(*setup_);
+  standing_.log.unit_ids = unit_names(*battle_);
+  if (start == Start::kRun) run_on();
+}
+
+Game::Game(Game&& other) noexcept = default;
+Game& Game::operator=(Game&& other) noexcept = default;
+Game::~Game() = default;
+
+bool Game::over() const { return battle_->over(); }
+int Game::round() const { return battle_->round; }
+std::size_t Game::event_count() const { return battle_->events.size(); }
+
+void Game::run_on() {
+  run(*battle_);
+  if (standing_.log.unit_ids.size() != battle_->units.size()) standing_.log.unit_ids = unit_names(*battle_);
+}
+
+std::optional<UnitId> Game::find_unit(std::string_view id) const {
+  const auto& ids = standing_.log.unit_ids;
+  const auto found = std::ranges::find(ids, id);
+  return found == ids.end() ? std::nullopt : std::optional{static_cast<UnitId>(found - ids.begin())};
+}
+
+std::optional<Refusal> Game::play(const Command& command) {
+  const bool is_held = battle_->queue.next == Queue::Step::kBattleStart;
+  if (is_held && !comes_before_first_step(command)) run_on();
+  if (over()) return Refusal{.stale = true, .reason = "battle_over", .fault = {"", "the battle is over"}};
+  const std::vector<Due> open = due();
+  if (command.turn && !(is_held && comes_before_first_step(command)) &&
+      std::ranges::count(open, *command.turn, &Due::turn) == 0) {
+    return stale(fmt::format("turn {} is not open; the battle waits for turn {}", *command.turn, open.front().turn));
+  }
+  if (auto refusal = command.is_of_a_unit() ? play_choice(command) : play_for_side(command)) return refusal;
+  commands_.push_back(command);
+  run_on();
+  return std::nullopt;
+}
+
+std::optional<Refusal> Game::play_choice(const Command& command) {
+  Question& question = *std::ranges::find(battle_->questions.open, command.turn.value_or(0), &Question::turn);
+  return codec::answer(*battle_, standing_.log.unit_ids, question, command);
+}
+
+std::optional<Refusal> Game::play_for_side(const Command& command) {
+  Questions& questions = battle_->questions;
+  if (command.side && !questions.commanded[index_of(*command.side)]) {
+    return Refusal{.reason = "not_commanded",
+                   .fault = {"/side", fmt::format("the {} is on auto-play", name_of(*command.side))}};
+  }
+  if (command.kind != Command::Kind::kHandOver) {
+    const Symbol winner =
+        !command.side ? word("draw") : (*command.side == Side::kParty ? word("enemy") : word("party"));
+    end_battle(*battle_, winner, command.kind == Command::Kind::kSurrender ? word("surrender") : word("timeout"));
+    return std::nullopt;
+  }
+  questions.commanded[index_of(*command.side)] = false;
+  for (Question& question : questions.open) question.answered |= battle_->units[question.unit].side == command.side;
+  return std::nullopt;
+}
+
+void Game::finish() {
+  run_on();
+  for (const Side side : {Side::kParty, Side::kEnemy}) {
+    if (!over()) play({.kind = Command::Kind::kHandOver, .side = side});
+  }
+}
+
+std::vector<Game::Due> Game::due() const {
+  std::vector<Due> due;
+  for (const Question& question : battle_->questions.open) {
+    if (!question.answered && !over())
+      due.push_back({question.turn, standing_.log.unit_ids[question.unit], battle_->units[question.unit].side});
+  }
+  return due;
+}
+
+Command Game::timeout() const {
+  const std::vector<Due> open = due();
+  std::array<bool, 2> late{};
+  for (const Due& each : open) late[index_of(each.side)] = true;
+  if (open.empty()) late = battle_->questions.commanded;
+  Command command{.kind = Command::Kind::kTimeout, .turn = open.empty() ? 0 : open.front().turn};
+  if (late[0] != late[1]) command.side = late[0] ? Side::kParty : Side::kEnemy;
+  return command;
+}
+
+void Game::write_waiting(JsonWriter& out) {
+  out.begin_array();
+  for (const Question& question : battle_->questions.open) {
+    if (!question.answered && !over()) codec::write_question(out, *battle_, standing_.log.unit_ids, question);
+  }
+  out.end_array();
+}
+
+void Game::inspect(const std::function<void(const Result&)>& read) {
+  Battle& battle = *battle_;
+  update_result(battle, standing_, std::exchange(tallied_, battle.events.size()));
+  swap_logs(battle, standing_.log);
+  try {
+    if (over() && standing_.digest.empty()) standing_.digest = digest_of(standing_.log);
+    read(standing_);
+  } catch (...) {
+    swap_logs(battle, standing_.log);
+    throw;
+  }
+  swap_logs(battle, standing_.log);
+}
+
+Result Game::result() {
+  Result copy;
+  inspect([&](const Result& standing) { copy = standing; });
+  return copy;
+}
+
+std::size_t Game::footprint() const {
+  // A unit's lists, its two views and its entry in the request.
+  constexpr std::size_t kPerUnit = 2'000;
+  const auto bytes = [](const auto& items) { return items.capacity() * sizeof(*items.begin()); };
+  const Battle& battle = *battle_;
+  return sizeof(Battle) + bytes(battle.events) + bytes(battle.details) + bytes(battle.instances) + bytes(battle.cells) +
+         bytes(battle.quantities) + bytes(battle.stack.frames) + bytes(commands_) + battle.units.size() * kPerUnit;
+}
+
+void Game::adjust(const Adjustment& adjustment) {
+  using enum Adjustment::Kind;
+  Battle& battle = *battle_;
+  const auto& ids = standing_.log.unit_ids;
+  const std::optional<UnitId> unit = find_unit(adjustment.unit);
+  if (over()) throw InvalidInput("", "the battle is over");
+  if (!unit)
+    throw InvalidInput("",
+                       unknown_name("unit", adjustment.unit, std::vector<std::string_view>{ids.begin(), ids.end()}));
+  if (battle.units[*unit].place == Place::kGone)
+    throw InvalidInput("", quote(adjustment.unit) + " has left the battle");
+  const NameTable& buffs = battle.rules->vocabulary.buffs;
+  const auto buff = buffs.find(adjustment.buff);
+  if (adjustment.kind >= kAddBuff && !buff)
+    throw InvalidInput("", unknown_name("buff", adjustment.buff, buffs.names()));
+  if (adjustment.kind == kAddBuff && !battle.units[*unit].alive())
+    throw InvalidInput("", quote(adjustment.unit) + " is dead");
+  const std::int64_t least = adjustment.kind == kHp ? 0 : 1;
+  const std::int64_t most = adjustment.kind == kHp ? Fixed::kMaxWhole : limits::kCount;
+  if (adjustment.number < least || adjustment.number > most)
+    throw InvalidInput("", fmt::format("the number must be from {} to {}", least, most));
+
+  run_aside(battle, [&] {
+    const auto number = static_cast<std::int32_t>(std::min<std::int64_t>(adjustment.number, limits::kCount));
+    switch (adjustment.kind) {
+      case kHp: return game_master::set_hp(battle, *unit, Fixed::from_whole(adjustment.number));
+      case kLevel: return game_master::set_level(battle, *unit, number);
+      case kAddBuff: return game_master::add_buff(battle, *unit, battle.rules->buffs[*buff], number);
+      case kRemoveBuff: return game_master::remove_buff(battle, *unit, battle.rules->buffs[*buff]);
+    }
+  });
+  run_on();
+}
+
+Game play_commands(const Request& request, std::uint64_t seed, std::span<const Command> commands,
+                   const std::function<void(Battle&)>& prepare) {
+  Game game{request, seed, Game::Start::kHold};
+  if (prepare) prepare(game.battle());
+  for (std::size_t i = 0; i < commands.size(); ++i) {
+    const std::optional<Refusal> refusal = game.play(commands[i]);
+    // `prepare` may have the battle stop early.
+    if (refusal && !(prepare && game.over()))
+      throw InvalidInput(fmt::format("/commands/{}{}", i, refusal->fault.pointer), refusal->fault.detail);
+  }
+  game.run_on();
+  return game;
+}
+
+}  // namespace riposte

@@ -1,0 +1,31 @@
+#include "resolver/api/resolve.hpp"
+
+#include <fmt/core.h>
+
+#include "resolver/api/battle_result.hpp"
+#include "resolver/api/game.hpp"
+#include "resolver/core/text.hpp"
+#include "resolver/scheduler/queue.hpp"
+
+namespace riposte {
+
+Result resolve(const Request& request, std::uint64_t seed) {
+  if (!request.commands) {
+    Battle battle = new_battle(*request.setup, Dice{seed});
+    // Room for a short battle, in place of a dozen moves as the log grows.
+    battle.events.reserve(512);
+    battle.details.reserve(1024);
+    run(battle);
+    return take_result(std::move(battle));
+  }
+  Game game = play_commands(request, seed, *request.commands);
+  if (game.over()) return game.result();
+  const Game::Due due = game.due().front();
+  throw InvalidInput(
+      "/commands",
+      fmt::format(
+          R"(too few: the battle waits for turn {}, of {}; end with {{"side": "{}", "auto": true}} to have it played out)",
+          due.turn, quote(due.unit), name_of(due.side)));
+}
+
+}  // namespace riposte

@@ -1,0 +1,136 @@
+#include "resolver/json/input.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "resolver/core/limits.hpp"
+#include "resolver/core/text.hpp"
+
+namespace riposte {
+namespace {
+
+std::string describe(const Json& json) {
+  constexpr std::size_t kLongestNumber = 40;
+  switch (json.kind()) {
+    case Json::Kind::kNull: return "null";
+    case Json::Kind::kString: return "the text " + quote(json.text());
+    case Json::Kind::kArray: return "a list";
+    case Json::Kind::kObject: return "an object";
+    default: return json.text().size() > kLongestNumber ? json.text().substr(0, kLongestNumber) + "..." : json.text();
+  }
+}
+
+}  // namespace
+
+void Input::fail_type(std::string_view expected) const {
+  fail(fmt::format("must be {}, not {}", expected, describe(*json_)));
+}
+
+std::optional<bool> Input::boolean() const {
+  if (json_->is_boolean()) return json_->text() == "true";
+  fail_type("true or false");
+  return std::nullopt;
+}
+
+std::optional<Fixed> Input::number() const {
+  const std::optional<Fixed> value = json_->is_number() ? Fixed::parse(json_->text()) : std::nullopt;
+  if (!value) fail_type(json_->is_number() ? fmt::format("within ±{}", Fixed::kMaxWhole) : "a number");
+  return value;
+}
+
+std::optional<std::int64_t> Input::whole(std::int64_t least, std::int64_t most) const {
+  const std::string_view digits = json_->text();
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
+  if (json_->is_number() && error == std::errc{} && end == digits.end() && value >= least && value <= most) {
+    return value;
+  }
+  fail_type(fmt::format("a whole number from {} to {}", least, most));
+  return std::nullopt;
+}
+
+std::optional<std::string_view> Input::text() const {
+  if (json_->is_string()) return json_->text();
+  fail_type(json_->is_number() ? "text in quotes" : "text");
+  return std::nullopt;
+}
+
+bool Input::check_id(std::string_view text) const {
+  const std::size_t length = character_count(text);
+  if (length >= 1 && length <= limits::kIdLength) return true;
+  fail(fmt::format("an id has 1 to {} characters, and this one has {}", limits::kIdLength, length));
+  return false;
+}
+
+std::optional<std::string_view> Input::id() const {
+  const auto value = text();
+  return value && check_id(*value) ? value : std::nullopt;
+}
+
+std::optional<std::size_t> Input::choice(std::string_view kind, std::span<const std::string_view> choices) const {
+  const auto value = text();
+  if (!value) return std::nullopt;
+  if (const auto found = std::ranges::find(choices, *value); found != choices.end()) return found - choices.begin();
+  faults_->add_unknown(pointer_, kind, *value, choices);
+  return std::nullopt;
+}
+
+std::vector<Input> Input::items() const {
+  std::vector<Input> items;
+  if (!json_->is_array()) {
+    fail_type("a list");
+    return items;
+  }
+  items.reserve(json_->children().size());
+  for (const Json& item : json_->children()) {
+    items.emplace_back(item, *faults_, pointer_to(pointer_, std::to_string(items.size())));
+  }
+  return items;
+}
+
+std::vector<Input> Input::entries() const {
+  std::vector<Input> entries;
+  if (!json_->is_object()) {
+    fail_type("an object");
+    return entries;
+  }
+  entries.reserve(json_->children().size());
+  for (const Json& entry : json_->children()) entries.emplace_back(entry, *faults_, pointer_to(pointer_, entry.key()));
+  return entries;
+}
+
+std::optional<Input> Input::find(std::string_view key) const {
+  const Json* member = json_->find(key);
+  if (member == nullptr) return std::nullopt;
+  return Input{*member, *faults_, pointer_to(pointer_, key)};
+}
+
+InputObject::InputObject(Input input) : input_(std::move(input)) {
+  known_.reserve(24);
+  if (!input_.json().is_object()) input_.fail_type("an object");
+}
+
+std::optional<Input> InputObject::optional(std::string_view key) {
+  known_.push_back(key);
+  return input_.find(key);
+}
+
+std::optional<Input> InputObject::required(std::string_view key) {
+  auto member = optional(key);
+  if (!member && input_.json().is_object()) {
+    input_.faults().add(pointer_to(input_.pointer(), key), fmt::format("{} is required", quote(key)));
+  }
+  return member;
+}
+
+void InputObject::finish() const {
+  if (!input_.json().is_object()) return;
+  for (const Json& member : input_.json().children()) {
+    if (std::ranges::find(known_, member.key()) != known_.end()) continue;
+    input_.faults().add_unknown(pointer_to(input_.pointer(), member.key()), "key", member.key(), known_);
+  }
+}
+
+}  // namespace riposte

@@ -1,0 +1,111 @@
+#include "resolver/json/json.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "resolver/core/text.hpp"
+#include "resolver/json/writer.hpp"
+
+namespace riposte {
+namespace {
+
+auto place_of(auto& members, std::string_view key) {
+  return std::partition_point(members.begin(), members.end(), [&](const Json& member) { return member.key() < key; });
+}
+
+std::string unescape_token(std::string_view token) {
+  std::string key;
+  for (std::size_t i = 0; i < token.size(); ++i) {
+    const bool escape = token[i] == '~' && i + 1 < token.size();
+    key += !escape ? token[i] : (token[++i] == '1' ? '/' : '~');
+  }
+  return key;
+}
+
+const Json* child_at(const Json& parent, std::string_view token) {
+  if (!parent.is_array()) return parent.find(unescape_token(token));
+  std::size_t index = 0;
+  const auto [end, error] = std::from_chars(token.begin(), token.end(), index);
+  const bool valid = error == std::errc{} && end == token.end() && index < parent.children().size();
+  return valid ? &parent.children()[index] : nullptr;
+}
+
+}  // namespace
+
+TextPosition position_of(std::string_view text, std::size_t offset) {
+  std::string_view before = text.substr(0, offset);
+  if (before.starts_with("\xEF\xBB\xBF")) before.remove_prefix(3);
+  return {.line = static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1,
+          .column = character_count(before.substr(before.rfind('\n') + 1)) + 1};
+}
+
+const Json* Json::find(std::string_view key) const {
+  if (!is_object()) return nullptr;
+  // Readers ask small objects for many keys that they lack, and most of those differ in length.
+  if (children_.size() <= 16) {
+    for (const Json& member : children_) {
+      if (member.key_ == key) return &member;
+    }
+    return nullptr;
+  }
+  const auto place = place_of(children_, key);
+  return place != children_.end() && place->key_ == key ? &*place : nullptr;
+}
+
+const Json& Json::at(std::string_view key) const {
+  if (const Json* member = find(key)) return *member;
+  throw std::out_of_range("no JSON member " + quote(key));
+}
+
+const Json& Json::follow(std::string_view& pointer) const {
+  const Json* here = this;
+  while (pointer.starts_with('/')) {
+    const std::size_t end = std::min(pointer.find('/', 1), pointer.size());
+    const Json* child = child_at(*here, pointer.substr(1, end - 1));
+    if (child == nullptr) break;
+    here = child;
+    pointer.remove_prefix(end);
+  }
+  return *here;
+}
+
+const Json* Json::find_pointer(std::string_view pointer) const {
+  const Json& reached = follow(pointer);
+  return pointer.empty() ? &reached : nullptr;
+}
+
+Json* Json::find_pointer(std::string_view pointer) {
+  return const_cast<Json*>(std::as_const(*this).find_pointer(pointer));
+}
+
+std::size_t Json::offset_of(std::string_view pointer) const { return follow(pointer).offset_; }
+
+Json& Json::set(std::string_view key, Json value) {
+  value.key_ = key;
+  const auto place = place_of(children_, key);
+  if (place != children_.end() && place->key_ == key) return *place = std::move(value);
+  return *children_.insert(place, std::move(value));
+}
+
+void Json::erase(std::string_view key) {
+  std::erase_if(children_, [&](const Json& member) { return member.key_ == key; });
+}
+
+void Json::push_back(Json value) {
+  value.key_.clear();
+  children_.push_back(std::move(value));
+}
+
+void Json::assign(Json value) {
+  value.key_ = std::move(key_);
+  *this = std::move(value);
+}
+
+std::string Json::dump() const {
+  JsonWriter out;
+  out.value(*this);
+  return out.take();
+}
+
+}  // namespace riposte

@@ -1,0 +1,162 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+#include <nlohmann/json.hpp>
+
+#include "resolver/core/fixed.hpp"
+#include "resolver/core/limits.hpp"
+#include "resolver/core/text.hpp"
+#include "resolver/json/faults.hpp"
+#include "resolver/json/json.hpp"
+
+namespace riposte {
+namespace {
+
+/// Lets the builder see how far the parser has read, which its SAX interface does not tell.
+struct TrackedByte {
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  const char** position;
+
+  reference operator*() const { return **position; }
+  TrackedByte& operator++() {
+    ++*position;
+    return *this;
+  }
+  bool operator==(const TrackedByte& other) const { return *position == *other.position; }
+};
+
+/// The parser's reason, without its error code and without the quoted input, which may not be UTF-8.
+std::string reason_in(std::string_view message) {
+  const std::size_t dash = message.find(" - ");
+  if (dash == std::string_view::npos) return "a number is too large";
+  message.remove_prefix(dash + 3);
+  std::string reason{message.substr(0, message.find("; last read"))};
+  if (reason != "invalid literal") return reason;
+  return reason +
+         "; keys and text go in straight double quotes, true, false and null in lower case, and there are no comments";
+}
+
+}  // namespace
+
+/// Builds a Json from nlohmann's SAX events.
+class JsonBuilder {
+ public:
+  explicit JsonBuilder(std::string_view text) : text_(text), position_(text.data()) {}
+
+  Json build() {
+    const char* end = text_.data() + text_.size();
+    nlohmann::json::sax_parse(TrackedByte{&position_}, TrackedByte{&end}, this);
+    return std::move(root_);
+  }
+
+  bool null() { return add({}); }
+  bool boolean(bool value) { return add(Json::boolean(value)); }
+  bool number_integer(std::int64_t value) { return add(Json::number(value)); }
+  bool number_unsigned(std::uint64_t value) { return add({Json::Kind::kNumber, std::to_string(value)}); }
+  bool number_float(double /*value*/, std::string text) {
+    // The lexer writes the point as the host program's locale does.
+    std::ranges::replace(text, ',', '.');
+    return add({Json::Kind::kNumber, plain_decimal(text)});
+  }
+  bool string(const std::string& value) { return add(Json::string(value)); }
+  static bool binary(const nlohmann::json::binary_t& /*value*/) { return false; }
+  bool start_object(std::size_t /*size*/) { return open(Json::object()); }
+  bool start_array(std::size_t /*size*/) { return open(Json::array()); }
+
+  bool key(const std::string& key) {
+    key_ = key;
+    key_offset_ = take_token_start();
+    return true;
+  }
+
+  bool end_object() {
+    std::vector<Json>& members = open_.back()->children_;
+    std::ranges::sort(members, {}, &Json::key_);
+    if (const auto twin = std::ranges::adjacent_find(members, {}, &Json::key_); twin != members.end()) {
+      fail("duplicate key " + quote(twin->key_), pointer_to(open_pointer(), twin->key_),
+           std::max(twin[0].offset_, twin[1].offset_));
+    }
+    return end_array();
+  }
+
+  bool end_array() {
+    take_token_start();
+    open_.pop_back();
+    return true;
+  }
+
+  bool parse_error(std::size_t bytes_read, const std::string& /*token*/, const nlohmann::json::exception& error) {
+    fail("not JSON: " + reason_in(error.what()), open_pointer(), bytes_read == 0 ? 0 : bytes_read - 1);
+  }
+
+  [[noreturn]] void fail(std::string_view reason, std::string pointer, std::size_t offset) const {
+    const auto [line, column] = position_of(text_, offset);
+    throw MalformedJson(fmt::format("{} (line {}, column {})", reason, line, column), std::move(pointer), offset);
+  }
+
+ private:
+  std::uint32_t take_token_start() {
+    // Between tokens there are only spaces, these marks, and a byte-order mark, which is negative as signed.
+    const auto is_gap = [](char c) { return static_cast<signed char>(c) <= ' ' || c == ',' || c == ':'; };
+    const std::size_t start = std::find_if_not(text_.begin() + token_end_, text_.end(), is_gap) - text_.begin();
+    token_end_ = position_ - text_.data();
+    return static_cast<std::uint32_t>(start);
+  }
+
+  Json& place(Json&& value) {
+    value.offset_ = take_token_start();
+    if (open_.empty()) return root_ = std::move(value);
+    if (open_.back()->is_object()) {
+      value.key_ = key_;
+      value.offset_ = key_offset_;
+    }
+    return open_.back()->children_.emplace_back(std::move(value));
+  }
+
+  bool add(Json&& value) {
+    place(std::move(value));
+    return true;
+  }
+
+  bool open(Json&& container) {
+    open_.push_back(&place(std::move(container)));
+    if (open_.size() > limits::kJsonDepth) {
+      fail(fmt::format("nested too deep: the limit is {} levels", limits::kJsonDepth), "", open_.back()->offset_);
+    }
+    return true;
+  }
+
+  std::string open_pointer() const {
+    std::string pointer;
+    for (std::size_t i = 1; i < open_.size(); ++i) {
+      const Json& parent = *open_[i - 1];
+      pointer = pointer_to(pointer, parent.is_object() ? open_[i]->key_ : std::to_string(parent.children_.size() - 1));
+    }
+    return pointer;
+  }
+
+  std::string_view text_;
+  const char* position_;
+  std::size_t token_end_ = 0;
+  std::string key_;
+  std::uint32_t key_offset_ = 0;
+  Json root_;
+  std::vector<Json*> open_;
+};
+
+Json Json::parse(std::string_view text) {
+  JsonBuilder builder{text};
+  // The parser would take a NUL for the end, and ignore what follows.
+  if (const std::size_t nul = text.find('\0'); nul != std::string_view::npos) {
+    builder.fail("not JSON: it holds a NUL byte; JSON must be saved as UTF-8", "", nul);
+  }
+  return builder.build();
+}
+
+}  // namespace riposte

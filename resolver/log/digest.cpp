@@ -1,0 +1,105 @@
+#include "resolver/log/digest.hpp"
+
+#include "resolver/core/sha256.hpp"
+#include "resolver/log/event_types.hpp"
+#include "resolver/log/text_buffer.hpp"
+
+namespace riposte {
+namespace {
+
+using Kind = EventField::Kind;
+
+void append_counted(std::string& out, std::string_view text) { ((out += std::to_string(text.size())) += ':') += text; }
+
+[[gnu::noinline]] std::vector<codec::Snippet> make_type_names() {
+  std::vector<codec::Snippet> names;
+  for (const EventSpec& spec : event_specs()) names.emplace_back(' ' + std::string(spec.name));
+  return names;
+}
+
+class DigestLines {
+ public:
+  DigestLines(const Log& log, std::string& text, std::size_t count)
+      : log_(log), out_(text, count * 64), counted_(log, append_counted) {}
+
+  [[gnu::flatten]] void add(const Event& event) {
+    static const std::vector<codec::Snippet> type_names = make_type_names();
+    out_ << std::uint32_t{event.round} << ' ' << event.cause << type_names[index_of(event.type)];
+    for (const EventField& field : specs_[index_of(event.type)].fields) {
+      if (!field.digested) continue;
+      out_ << ' ';
+      if (is_shown(field, event)) add(event, field);
+    }
+    out_ << '\n';
+  }
+
+ private:
+  void add(const Event& event, const EventField& field) {
+    switch (field.kind) {
+      case Kind::kSource: return add(event.source);
+      case Kind::kTarget: return add(event.target);
+      case Kind::kName: return add(event.names[field.slot]);
+      case Kind::kFlag:
+      case Kind::kNumber: out_ << event.numbers[field.slot]; return;
+      case Kind::kCell: return add(GridCell::unpack(event.numbers[field.slot]));
+      case Kind::kCells:
+        for (const Detail& detail : log_.details_of(event)) add(GridCell::unpack(detail.amount));
+        return;
+      case Kind::kUnits:
+        for (const Detail& detail : log_.details_of(event)) {
+          add(detail.unit);
+          out_ << ';';
+        }
+        return;
+      case Kind::kBreakdown:
+      case Kind::kAmounts:
+        for (const Detail& detail : log_.details_of(event)) {
+          add(detail.name);
+          out_ << ',' << detail.amount << ';';
+        }
+        return;
+      case Kind::kViews:
+        for (const UnitView& view : log_.views_of(event)) {
+          add(view.unit);
+          out_ << ',' << name_of(view.side) << ',' << view.hp << ',' << view.max_hp << ';';
+        }
+        return;
+    }
+  }
+
+  void add(GridCell cell) { out_ << Fixed::from_whole(cell.x) << ',' << Fixed::from_whole(cell.y) << ';'; }
+  void add(UnitId unit) { out_ << counted_[unit]; }
+  void add(Symbol name) { out_ << counted_[name]; }
+
+  const std::span<const EventSpec> specs_ = event_specs();
+  const Log& log_;
+  codec::TextBuffer out_;
+  codec::Spellings counted_;
+};
+
+std::string lines_of(const Log& log, std::span<const Event> events) {
+  std::string text;
+  {
+    DigestLines lines{log, text, events.size()};
+    for (const Event& event : events) lines.add(event);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string digest_of(const Log& log) { return sha256_hex(lines_of(log, log.events)); }
+
+std::vector<std::string> round_digests_of(const Log& log) {
+  std::vector<std::string> digests;
+  Sha256 hash;
+  for (auto first = log.events.begin(); first != log.events.end();) {
+    const auto end =
+        std::find_if(first, log.events.end(), [&](const Event& event) { return event.round > digests.size() + 1; });
+    digests.push_back(hash.add(lines_of(log, {first, end})).hex());
+    first = end;
+  }
+  return digests;
+}
+
+}  // namespace riposte

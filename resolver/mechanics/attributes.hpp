@@ -1,0 +1,45 @@
+#pragma once
+
+#include "resolver/state/battle.hpp"
+
+namespace riposte {
+
+Fixed compute_quantity(Battle& battle, UnitId unit, Quantity which);
+
+inline Fixed quantity(Battle& battle, UnitId unit, Quantity which) {
+  const CachedQuantity& cached = battle.quantities[battle.units[unit].quantities + index_of(which)];
+  return cached.good_until >= battle.epoch ? cached.value : compute_quantity(battle, unit, which);
+}
+
+inline Fixed attribute(Battle& battle, UnitId unit, AttributeId which) {
+  return quantity(battle, unit, Vocabulary::final_of(which));
+}
+
+/// Takes a unit's own values and growth from its form, and its equipment from its spec.
+void set_base_attributes(Battle& battle, UnitId unit);
+
+/// For a unit that is being set up.
+void add_to_base(Battle& battle, UnitId unit, AttributeId id, Fixed bonus);
+
+/// Call when an instance's modifiers may give something else.
+void invalidate_modified(Battle& battle, InstanceId id);
+
+/// How an attribute comes about.
+struct Layers {
+  struct Layer {
+    AppliedModifier modifier;
+    /// False when a stronger one of its group counts in its place.
+    bool counts;
+  };
+
+  Fixed own;
+  Fixed growth;
+  Fixed equipment;
+  Fixed derived;
+  std::vector<Layer> modifiers;
+  Fixed final;
+};
+
+Layers layers_of(Battle& battle, UnitId unit, AttributeId id);
+
+}  // namespace riposte

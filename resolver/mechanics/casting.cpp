@@ -1,0 +1,203 @@
+#include "resolver/mechanics/casting.hpp"
+
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/events.hpp"
+#include "resolver/mechanics/health.hpp"
+#include "resolver/mechanics/hearing.hpp"
+#include "resolver/mechanics/skills.hpp"
+#include "resolver/mechanics/targeting.hpp"
+
+namespace riposte {
+namespace {
+
+[[gnu::noinline]] void pay_costs(Battle& battle, Context context) {
+  context[Who::kTarget] = context.self();
+  // Every cost is worked out before any is paid, as it was when the skill was found usable.
+  std::vector<Fixed>& costs = battle.amounts;
+  for (const auto& [resource, cost] : context.skill->cost) costs.push_back(evaluate_amount(battle, cost, context));
+  for (std::size_t i = 0; i < costs.size(); ++i) {
+    const ResourceId resource = context.skill->cost[i].first;
+    if (resource == ResourceId::kHp) {
+      pay_hp(battle, context, costs[i]);
+    } else {
+      change_resource(battle, context, resource, -costs[i]);
+    }
+  }
+}
+
+void pay(Battle& battle, const Context& context) {
+  battle.amounts.clear();
+  if (!context.skill->cost.empty()) pay_costs(battle, context);
+  Unit& caster = battle.units[context.self()];
+  KnownSkill* const known = caster.all_skills.tire ? find_skill(caster, context.skill->id) : nullptr;
+  if (known == nullptr) return;
+  known->cooldown = context.skill->cooldown;
+  known->set_in_act = caster.acts;
+  if (known->charges <= 0) return;
+  --known->charges;
+  log_skill_changed(battle, context, context.self(), *known);
+}
+
+void list_targets(Battle& battle, Event& event, Slice targets) {
+  for (std::uint32_t i = targets.begin; i < targets.end; ++i)
+    add_detail(battle, event, {.unit = battle.stack.picks[i]});
+}
+
+[[gnu::noinline]] bool is_cancelled(Battle& battle, const Context& context, Slice targets) {
+  Event& draft = begin_draft(battle, EventType::kCast, context);
+  draft.target = UnitId::kNone;
+  list_targets(battle, draft, targets);
+  return !intercept(battle);
+}
+
+/// Says whether the skill reaches the context's target, which a `before` trigger may change.
+bool reaches_target(Battle& battle, Context& context) {
+  const Fixed chance = evaluate(battle, context.skill->accuracy, context);
+  if (!battle.dice.chance(chance)) return false;
+  if (!battle.ears.hear(Phase::kBefore, EventType::kHit)) return true;
+  begin_draft(battle, EventType::kHit, context);
+  const bool lands = intercept(battle);
+  context[Who::kTarget] = draft_of(battle).target;
+  return lands;
+}
+
+/// Keeps the targets that are hit.
+Slice roll_hits(Battle& battle, Context& context, Slice targets) {
+  const UnitId target_before = context.target();
+  Slice hit{targets.begin, targets.begin};
+  for (std::uint32_t i = targets.begin; i < targets.end; ++i) {
+    context[Who::kTarget] = battle.stack.picks[i];
+    if (reaches_target(battle, context)) {
+      battle.stack.picks[hit.end++] = context.target();
+    } else {
+      begin_event(battle, EventType::kMiss, context).target = context.target();
+      publish(battle);
+    }
+  }
+  context[Who::kTarget] = target_before;
+  return hit;
+}
+
+/// Replaces the targets, which are the last picks, with those who stand where the skill lands.
+Slice spread_over_area(Battle& battle, const Context& context, Slice targets) {
+  const std::optional<Area>& area = context.skill->area;
+  if (area) {
+    find_area(battle, *area, context, context.aim);
+  } else {
+    battle.field.cells.assign(context.aim ? 1 : 0, context.aim);
+  }
+  const Pool affects = area ? area->affects : context.skill->target.pool;
+  battle.stack.picks.cut_back(targets.begin);
+  for (const GridCell cell : battle.field.cells) {
+    const UnitId id = battle.field.occupant(cell);
+    if (id != UnitId::kNone && is_in_pool(battle, context.self(), affects, id)) battle.stack.picks.push_back(id);
+  }
+  return battle.stack.picks_from(targets.begin);
+}
+
+Undertaking undertaking_of(const Battle& battle, const Context& context, Slice targets) {
+  const auto first = battle.stack.picks.begin();
+  return {.stage = Undertaking::Stage::kWindup,
+          .aim = context.aim,
+          .rank = context.rank,
+          .left = context.skill->timing.windup,
+          .skill = context.skill,
+          .targets = {first + targets.begin, first + targets.end}};
+}
+
+void begin_windup(Battle& battle, Context context, Slice targets) {
+  battle.stance(context.self()).undertaking = undertaking_of(battle, context, targets);
+  context.cause = log_undertaking(battle, context);
+  pay(battle, context);
+  battle.stance(context.self()).undertaking.paid = battle.amounts;
+  // It has pushed no frame, whose end would let go of these.
+  battle.stack.picks.cut_back(targets.begin);
+}
+
+/// `undertaking` is what the caster goes on with afterwards, if anything.
+bool cast_now(Battle& battle, const Context& outer, Slice targets, Payment payment, Undertaking* undertaking) {
+  const Skill& skill = *outer.skill;
+  const bool at_cell = battle.aims_at_cell(skill);
+  // Pushed first, so that the cast's immediate reactions are the frame's own and run before its first action.
+  Frame& frame = battle.stack.push(outer, skill.actions, {});
+  Context& context = frame.context;
+  if (battle.ears.hear(Phase::kBefore, EventType::kCast) && is_cancelled(battle, context, targets)) {
+    fizzle(battle, context, skill, word("cancelled"));
+    frame.skip_the_rest();
+    return false;
+  }
+  Event& event = begin_event(battle, EventType::kCast, context);
+  if (at_cell) event.numbers[Event::kCell] = context.aim.packed();
+  list_targets(battle, event, targets);
+  context.cause = publish(battle);
+  if (payment == Payment::kPaid) pay(battle, context);
+  if (undertaking != nullptr) {
+    undertaking->paid = battle.amounts;
+    go_past(*undertaking, Undertaking::Stage::kWindup);
+    battle.stance(context.self()).undertaking = std::move(*undertaking);
+  }
+  frame.defaults = roll_hits(battle, context, targets);
+  if (frame.defaults.empty() && !targets.empty() && !at_cell) frame.skip_the_rest();
+  return true;
+}
+
+[[gnu::noinline]] bool cast_in_time_and_space(Battle& battle, Context context, Slice targets, Payment payment) {
+  const Skill& skill = *context.skill;
+  if (!context.aim && !targets.empty()) context.aim = battle.units[battle.stack.picks[targets.begin]].at;
+  std::optional<Undertaking> undertaking;
+  if (payment == Payment::kPaid && skill.timing.any()) {
+    if (skill.timing.windup > 0) {
+      begin_windup(battle, context, targets);
+      return true;
+    }
+    undertaking = undertaking_of(battle, context, targets);
+  }
+  if (battle.aims_at_cell(skill) || (skill.area && battle.field.grid != nullptr))
+    targets = spread_over_area(battle, context, targets);
+  return cast_now(battle, context, targets, payment, undertaking ? &*undertaking : nullptr);
+}
+
+}  // namespace
+
+bool start_cast(Battle& battle, const Context& context, Slice targets, Payment payment) {
+  if (battle.field.grid != nullptr || battle.rules->has_timing)
+    return cast_in_time_and_space(battle, context, targets, payment);
+  return cast_now(battle, context, targets, payment, nullptr);
+}
+
+Seq log_undertaking(Battle& battle, const Context& context) {
+  const Undertaking& undertaking = battle.stance(context.self()).undertaking;
+  const bool winds_up = undertaking.stage == Undertaking::Stage::kWindup;
+  Event& event = begin_event(battle, winds_up ? EventType::kWindup : EventType::kChannel, context);
+  event.numbers[Event::kTurns] = Fixed::from_whole(undertaking.left);
+  if (battle.aims_at_cell(*undertaking.skill)) {
+    event.numbers[Event::kCell] = undertaking.aim.packed();
+  } else if (winds_up) {
+    for (const UnitId target : undertaking.targets) add_detail(battle, event, {.unit = target});
+  }
+  return publish(battle);
+}
+
+void go_past(Undertaking& undertaking, Undertaking::Stage finished) {
+  if (undertaking.skill == nullptr) return;
+  const Timing& timing = undertaking.skill->timing;
+  const bool channels = finished == Undertaking::Stage::kWindup && timing.channel.turns > 0;
+  undertaking.stage = channels ? Undertaking::Stage::kChannel : Undertaking::Stage::kRecovery;
+  undertaking.left = channels ? timing.channel.turns : timing.recovery;
+  if (undertaking.left == 0) undertaking = {};
+}
+
+void skip(Battle& battle, UnitId id, Seq cause, Symbol reason) {
+  begin_event(battle, EventType::kSkip, cause, id).names[Event::kWord] = reason;
+  publish(battle);
+}
+
+void fizzle(Battle& battle, const Context& context, const Skill& skill, Symbol reason) {
+  Event& event = begin_event(battle, EventType::kFizzle, context);
+  event.source = context.self();
+  event.names[Event::kSkill] = skill.id;
+  event.names[Event::kWord] = reason;
+  publish(battle);
+}
+
+}  // namespace riposte

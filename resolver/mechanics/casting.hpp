@@ -1,0 +1,43 @@
+#pragma once
+
+#include "resolver/state/battle.hpp"
+
+namespace riposte {
+
+/// The context in which a skill's own formulas and actions run, within the step of `outer`.
+inline Context skill_context(const Context& outer, const Skill& skill, std::int32_t rank) {
+  Context context = Context::of(outer.self(), outer.cause);
+  context.skill = &skill;
+  context.rank = rank;
+  context.while_dying = outer.while_dying;
+  context.depth = outer.depth;
+  context.tags = outer.tags;
+  context.frozen = outer.frozen;
+  context.frozen_from = outer.frozen_from;
+  return context;
+}
+
+/// `silenced` or `forbidden` if a state keeps the unit from the skill; otherwise none.
+inline Symbol ban_on(const Unit& unit, const Skill& skill) {
+  if (!overlap(unit.states, skill.forbidden_by)) return Symbol::kNone;
+  return !skill.basic && overlap(unit.states, States::kSilence) ? word("silenced") : word("forbidden");
+}
+
+/// A paid cast also starts the cooldown and spends a charge.
+enum class Payment : std::uint8_t { kFree, kPaid };
+
+/// Logs the cast of the context's skill, pays, rolls accuracy, and pushes its actions. `targets` are the last picks.
+/// A paid skill with a wind-up only begins. False if it is cancelled.
+bool start_cast(Battle& battle, const Context& context, Slice targets, Payment payment);
+
+/// Logs `windup` or `channel` for the undertaking of the context's `self`.
+Seq log_undertaking(Battle& battle, const Context& context);
+
+/// Moves on to the next stage that the skill has, if any.
+void go_past(Undertaking& undertaking, Undertaking::Stage finished);
+
+void skip(Battle& battle, UnitId id, Seq cause, Symbol reason);
+
+void fizzle(Battle& battle, const Context& context, const Skill& skill, Symbol reason);
+
+}  // namespace riposte

@@ -1,0 +1,302 @@
+#include "resolver/mechanics/evaluate.hpp"
+
+#include "resolver/mechanics/attributes.hpp"
+#include "resolver/mechanics/buffs.hpp"
+#include "resolver/mechanics/events.hpp"
+#include "resolver/mechanics/geometry.hpp"
+#include "resolver/mechanics/skills.hpp"
+#include "resolver/mechanics/targeting.hpp"
+#include "resolver/mechanics/threat.hpp"
+#include "resolver/mechanics/turns.hpp"
+
+namespace riposte {
+namespace {
+
+Fixed roll_between(Dice& dice, Fixed low, Fixed high) {
+  const std::int64_t least = -whole_floor(-low);
+  return low > high ? low : Fixed::from_whole(least + dice.below(whole_floor(high) - least + 1));
+}
+
+Fixed detail_named(const Battle& battle, const Event& event, Symbol name) {
+  for (const Detail& detail : battle.details_of(event)) {
+    if (detail.name == name) return detail.amount;
+  }
+  return kZero;
+}
+
+bool passed_stage(const Battle& battle, const Event& event, Symbol name) {
+  return std::ranges::any_of(battle.details_of(event),
+                             [&](const Detail& step) { return step.is_stage && step.name == name; });
+}
+
+Fixed known_number(Unit& unit, Symbol skill, std::int32_t KnownSkill::*number) {
+  const KnownSkill* known = find_skill(unit, skill);
+  return Fixed::from_whole(known != nullptr ? std::max(known->*number, 0) : 0);
+}
+
+Fixed field_of(const Skill* skill, std::size_t place) { return skill != nullptr ? skill->fields[place] : kZero; }
+
+/// The instruction's constant has a bit for each key that is a unit.
+[[gnu::noinline]] Fixed look_up(const Battle& battle, const Instruction& lookup, Fixed outer, Fixed inner) {
+  const auto key = [&](Fixed value, int bit) -> TableKey {
+    if ((lookup.constant.micros & bit) == 0) return {value};
+    return {value, &battle.units[static_cast<UnitId>(value.micros)].form->tags};
+  };
+  return battle.rules->tables[lookup.index].look_up(key(outer, 1), key(inner, 2));
+}
+
+Fixed between_units(const Battle& battle, Op op, Fixed first, Fixed second) {
+  const auto one = static_cast<UnitId>(first.micros);
+  const auto other = static_cast<UnitId>(second.micros);
+  if (op == Op::kThreat) return threat_of(battle, one, other);
+  const GridCell from = battle.units[one].at;
+  const GridCell to = battle.units[other].at;
+  if (op == Op::kDistance) return Fixed::from_whole(distance(from, to));
+  return Fixed::from_bool(battle.field.grid == nullptr || in_sight(*battle.field.grid, from, to));
+}
+
+int rounds_done(const Battle& battle) {
+  const bool between_rounds =
+      battle.queue.next <= Queue::Step::kNewRound || battle.queue.next == Queue::Step::kRoundLimit;
+  return between_rounds ? battle.round : battle.round - 1;
+}
+
+/// Walks a pool for `count`, `sum`, `highest` and `lowest`, which do not nest.
+struct Loop {
+  std::size_t next = 0;
+  bool found_any = false;
+
+  bool advance(Battle& battle, const Instruction& step, UnitId viewer, UnitId& each) {
+    const bool on_field = step.among == Among::kField;
+    while (next < (on_field ? battle.present.size() : battle.units.size())) {
+      each = on_field ? battle.present[next] : static_cast<UnitId>(next);
+      ++next;
+      if (battle.units[each].is(step.among) && is_in_pool(battle, viewer, step.pool, each)) return found_any = true;
+    }
+    return false;
+  }
+};
+
+[[gnu::cold]] void warn_of(Battle& battle, unsigned troubles, Symbol pointer) {
+  constexpr std::array kReasons{std::pair{Arithmetic::kOverflow, word("overflow")},
+                                std::pair{Arithmetic::kDivisionByZero, word("division_by_zero")},
+                                std::pair{Arithmetic::kNegativeRoot, word("negative_root")},
+                                std::pair{Arithmetic::kBadExponent, word("bad_exponent")}};
+  for (const auto& [trouble, reason] : kReasons) {
+    if ((troubles & trouble) != 0) warn(battle, reason, pointer);
+  }
+}
+
+}  // namespace
+
+Fixed run_formula(Battle& battle, const Formula& formula, const Context& context) {
+  // Left unset: clearing it would cost more than most formulas. A stage's formula lies on the amount so far.
+  std::array<std::int64_t, kFormulaStack + 1> below;
+  std::int64_t* free = below.data();
+  std::array<std::int64_t, kFormulaArguments> arguments;
+  // Few formulas name a unit of their own, so only those copy the context's.
+  decltype(context.units) own_units;
+  const UnitId* units = context.units.data();
+  const auto unit_to_bind = [&](Who who) -> UnitId& {
+    if (units != own_units.data()) units = (own_units = context.units).data();
+    return own_units[index_of(who)];
+  };
+  // A bit for each stage that has passed. Stages may share one, so only its absence proves anything.
+  std::uint64_t passed = 0;
+  Loop loop;
+  Fixed top;
+  Arithmetic math;
+
+  const auto push = [&](Fixed value) {
+    *free++ = top.micros;
+    top = value;
+  };
+  const auto pop = [&] { return Fixed{*--free}; };
+  const auto event = [&]() -> const Event& { return battle.event(context.event); };
+
+  for (const Instruction* at = formula.tuned.data();; ++at) {
+    const Instruction& now = *at;
+    const auto id = [&] { return units[index_of(now.who)]; };
+    const auto unit = [&]() -> Unit& { return battle.units[id()]; };
+    const auto instance = [&]() -> const Instance& { return battle.instances[context.instance]; };
+    const auto symbol = [&] { return static_cast<Symbol>(now.index); };
+    const auto pointer = [&] { return static_cast<Symbol>(now.constant.micros); };
+    const auto has_passed = [&] {
+      return (passed >> (now.constant.micros & 63) & 1U) != 0 &&
+             passed_stage(battle, draft_of(battle), static_cast<Symbol>(now.constant.micros));
+    };
+    const auto jump_unless = [&](bool holds) {
+      if (!holds) at += now.index;
+      top = pop();
+    };
+
+    // Not a `switch`: the compiler copies this jump to the end of each op, where it is far easier to predict.
+    // clang-format off
+#define RIPOSTE_LABEL(op) &&op,  // NOLINT(bugprone-macro-parentheses)
+#define RIPOSTE_BINARY(op) \
+    op: top = apply_binary(Op::op, pop(), top, math); continue; \
+    op##WithConstant: top = apply_binary(Op::op, top, now.constant, math); continue
+#define RIPOSTE_UNARY(op) op: top = apply_unary(Op::op, top, math); continue
+    static const std::array labels{RIPOSTE_OPS(RIPOSTE_LABEL)};
+    goto *labels[index_of(now.op)];
+
+    kReturn:
+      if (math.troubles() != 0 && !formula.quiet) warn_of(battle, math.troubles(), formula.pointer);
+      return top;
+
+    RIPOSTE_BINARY(kAdd);
+    RIPOSTE_BINARY(kSubtract);
+    RIPOSTE_BINARY(kMultiply);
+    RIPOSTE_BINARY(kDivide);
+    RIPOSTE_BINARY(kEqual);
+    RIPOSTE_BINARY(kNotEqual);
+    RIPOSTE_BINARY(kLess);
+    RIPOSTE_BINARY(kLessOrEqual);
+    RIPOSTE_BINARY(kGreater);
+    RIPOSTE_BINARY(kGreaterOrEqual);
+    RIPOSTE_BINARY(kMin);
+    RIPOSTE_BINARY(kMax);
+    RIPOSTE_BINARY(kPower);
+    RIPOSTE_BINARY(kModulo);
+    RIPOSTE_UNARY(kNegate);
+    RIPOSTE_UNARY(kNot);
+    RIPOSTE_UNARY(kTruth);
+    RIPOSTE_UNARY(kAbs);
+    RIPOSTE_UNARY(kFloor);
+    RIPOSTE_UNARY(kCeil);
+    RIPOSTE_UNARY(kRound);
+    RIPOSTE_UNARY(kSquareRoot);
+
+    kClamp: {
+      const Fixed low = pop();
+      top = clamp(pop(), low, top);
+      continue;
+    }
+    kRandom: top = roll_between(battle.dice, pop(), top); continue;
+    kRandomWithConstant: top = roll_between(battle.dice, top, now.constant); continue;
+    kChance: top = Fixed::from_bool(battle.dice.chance(top)); continue;
+
+    kRoll: push({now.constant.micros + battle.dice.below(now.index) * Fixed::kScale}); continue;
+    kMultiplyByWhole: top = math.times(top, now.constant.micros); continue;
+    kDivideByWhole: top.micros /= now.constant.micros; continue;
+    kMultiplyAndFloor: top = floor(math.multiply(pop(), top)); continue;
+    kDivideByWholeAndFloor: top = floor({top.micros / now.constant.micros}); continue;
+
+    kEndStage:
+      if (math.troubles() != 0) warn_of(battle, std::exchange(math, {}).troubles(), pointer());
+      draft_of(battle).numbers[Event::kAmount] = top;
+      add_detail(battle, draft_of(battle), {.name = symbol(), .is_stage = true, .amount = top});
+      passed |= std::uint64_t{1} << (now.index & 63U);
+      free = below.data();
+      continue;
+    kAmountSoFar: push(draft_of(battle).amount()); continue;
+    kPassedStage: push(Fixed::from_bool(has_passed())); continue;
+    kJumpUnlessPassed:
+      if (!has_passed()) at += now.index;
+      continue;
+    kWarn:
+      if (math.troubles() != 0) warn_of(battle, std::exchange(math, {}).troubles(), pointer());
+      continue;
+
+    kJump: at += now.index; continue;
+    kJumpBack: at -= now.index; continue;
+    kJumpUnless: jump_unless(top != kZero); continue;
+    kJumpUnlessEqual: jump_unless(top == now.constant); continue;
+    kJumpUnlessLess: jump_unless(top < now.constant); continue;
+    kJumpUnlessGreater: jump_unless(top > now.constant); continue;
+    kAnd:
+    kOr:
+      if ((top != kZero) == (now.op == Op::kOr)) {
+        top = Fixed::from_bool(now.op == Op::kOr);
+        at += now.index;
+      } else {
+        top = pop();
+      }
+      continue;
+
+    kStoreArgument: arguments[now.index] = std::exchange(top, pop()).micros; continue;
+    kKeepArgument: arguments[now.index] = top.micros; continue;
+    kArgument: push({arguments[now.index]}); continue;
+    kLet: push(battle.stack.lets[context.lets + now.index]); continue;
+    kBindOwner: unit_to_bind(Who::kOwner) = battle.owner_of(id()); continue;
+    kEachStart:
+      if (!formula.quiet) battle.spend_work(static_cast<std::int64_t>(battle.units.size()));
+      loop = {};
+      push(now.constant);
+      continue;
+    kEachNext:
+      if (loop.advance(battle, now, context.self(), unit_to_bind(Who::kEach))) continue;
+      if (!loop.found_any) top = kZero;
+      at += now.index;
+      continue;
+    kTableOfOne: top = look_up(battle, now, top, kZero); continue;
+    kTableOfTwo: top = look_up(battle, now, pop(), top); continue;
+
+    kConstant: push(now.constant); continue;
+    kRoundNumber: push(Fixed::from_whole(battle.round)); continue;
+    kUnit: push(as_operand(id())); continue;
+    kQuantity:
+      push(id() == context.frozen ? battle.field.frozen[context.frozen_from + now.index]
+                                  : quantity(battle, id(), static_cast<Quantity>(now.index)));
+      continue;
+    kHp: push(unit().hp.value); continue;
+    kShield: push(total_shield(battle, unit())); continue;
+    kLevel: push(Fixed::from_whole(unit().level)); continue;
+    kResource: push(battle.resource(id(), static_cast<ResourceId>(now.index)).value); continue;
+    kHasBuff: push(Fixed::from_bool(find_instance(unit().buffs, symbol()) != InstanceId::kNone)); continue;
+    kStacks: push(total_stacks(battle, unit(), symbol())); continue;
+    kUnitHasTag: push(Fixed::from_bool(contains(unit().form->tags, symbol()))); continue;
+    kUnitHasTagOnTop:
+      top = Fixed::from_bool(contains(unit().form->tags, static_cast<Symbol>(top.micros)));
+      continue;
+    kVariable: push(battle.variable(id(), static_cast<VariableId>(now.index))); continue;
+    kRow: push(Fixed::from_whole(unit().row)); continue;
+    kSlot: push(Fixed::from_whole(unit().slot)); continue;
+    kOnField: push(Fixed::from_bool(unit().active())); continue;
+    kSummoned: push(Fixed::from_bool(unit().summoned())); continue;
+    kDiedAt: push(Fixed::from_whole(unit().alive() ? 0 : unit().died_at)); continue;
+    kGauge: push(gauge_share(battle, id())); continue;
+    kColumn: push(Fixed::from_whole(unit().at.x)); continue;
+    kLine: push(Fixed::from_whole(unit().at.y)); continue;
+    kFromHome: push(Fixed::from_whole(distance(unit().at, battle.stance(id()).home))); continue;
+    kBusy: push(Fixed::from_bool(battle.is_busy(id()))); continue;
+    kWave: push(Fixed::from_whole(battle.field.wave)); continue;
+    kRoundsDone: push(Fixed::from_whole(rounds_done(battle))); continue;
+    kDistance:
+    kInSight:
+    kThreat: top = between_units(battle, now.op, pop(), top); continue;
+    kHasState: push(Fixed::from_bool(overlap(unit().states, state_at(now.index)))); continue;
+    kHasSkill: push(Fixed::from_bool(find_skill(unit(), symbol()) != nullptr)); continue;
+    kCooldown: push(known_number(unit(), symbol(), &KnownSkill::cooldown)); continue;
+    kCharges: push(known_number(unit(), symbol(), &KnownSkill::charges)); continue;
+
+    kSkillField: push(field_of(context.skill, now.index)); continue;
+    kSkillRank: push(Fixed::from_whole(context.rank)); continue;
+    kSkillHasTag:
+      push(Fixed::from_bool(context.skill != nullptr && contains(context.skill->tags, symbol())));
+      continue;
+    kEventSkillField: push(field_of(battle.rules->skill_named[event().skill()], now.index)); continue;
+
+    kBuffStacks: push(Fixed::from_whole(instance().stacks)); continue;
+    kBuffTurns: push(Fixed::from_whole(instance().left.turns)); continue;
+    kBuffRounds: push(Fixed::from_whole(instance().left.rounds)); continue;
+    kBuffUses: push(Fixed::from_whole(instance().left.uses)); continue;
+    kBuffValue: push(battle.cells[instance().cells + now.index]); continue;
+
+    kEventNumber: push(event().numbers[now.index]); continue;
+    kEventName: push(as_operand(event().names[now.index])); continue;
+    kEventDetail: push(detail_named(battle, event(), symbol())); continue;
+    kEventStage: push(Fixed::from_bool(passed_stage(battle, event(), symbol()))); continue;
+    kEventHasTag: push(Fixed::from_bool(has_tag(battle, event(), symbol()))); continue;
+    kEventDepth: push(Fixed::from_whole(event().depth)); continue;
+    kEventFromSkill: push(Fixed::from_bool(event().from_skill)); continue;
+    kEventSeq: push(Fixed::from_whole(context.event.index)); continue;
+    kEventCause: push(Fixed::from_whole(event().cause));
+    // clang-format on
+#undef RIPOSTE_LABEL
+#undef RIPOSTE_BINARY
+#undef RIPOSTE_UNARY
+  }
+}
+
+}  // namespace riposte

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "resolver/state/battle.hpp"
+
+namespace riposte {
+
+Fixed run_formula(Battle& battle, const Formula& formula, const Context& context);
+
+/// May roll dice and log warnings, so hold no reference into the log across it.
+inline Fixed evaluate(Battle& battle, const Formula& formula, const Context& context) {
+  return formula.is_constant() ? formula.constant : run_formula(battle, formula, context);
+}
+
+inline bool holds(Battle& battle, const Formula& formula, const Context& context) {
+  return evaluate(battle, formula, context) != kZero;
+}
+
+/// Rounded, and no less than 0.
+inline Fixed evaluate_amount(Battle& battle, const Formula& formula, const Context& context) {
+  return std::max(round(evaluate(battle, formula, context)), kZero);
+}
+
+/// Rounded, from 1 to the limit on counts.
+inline std::int32_t evaluate_count(Battle& battle, const Formula& formula, const Context& context) {
+  return static_cast<std::int32_t>(
+      std::clamp<std::int64_t>(round(evaluate(battle, formula, context)).whole(), 1, limits::kCount));
+}
+
+/// A number of cells: cut down to a whole one, from 0 to the longest reach.
+inline int evaluate_cells(Battle& battle, const Formula& formula, const Context& context) {
+  return static_cast<int>(
+      std::clamp<std::int64_t>(evaluate(battle, formula, context).whole(), 0, limits::kLongestReach));
+}
+
+/// Nowhere when it is off any grid.
+inline GridCell evaluate_cell(Battle& battle, const CellFormula& formula, const Context& context) {
+  const std::int64_t x = round(evaluate(battle, formula.x, context)).whole();
+  const std::int64_t y = round(evaluate(battle, formula.y, context)).whole();
+  return std::min(x, y) >= 0 && std::max(x, y) < limits::kGridSide ? GridCell::at(x, y) : GridCell{};
+}
+
+}  // namespace riposte

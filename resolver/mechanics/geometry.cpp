@@ -1,0 +1,68 @@
+#include "resolver/mechanics/geometry.hpp"
+
+namespace riposte {
+namespace {
+
+/// The Nth cell of the line from `from` through `toward`, which differ. Halves round away from `from`.
+GridCell along(GridCell from, GridCell toward, int n) {
+  const int dx = toward.x - from.x;
+  const int dy = toward.y - from.y;
+  const int span = std::max(std::abs(dx), std::abs(dy));
+  const auto part = [&](int delta) { return (2 * delta * n + (delta < 0 ? -span : span)) / (2 * span); };
+  return GridCell::at(from.x + part(dx), from.y + part(dy));
+}
+
+bool is_clear(const Grid& grid, GridCell from, GridCell to) {
+  const int span = std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
+  for (int n = 1; n < span; ++n) {
+    if (!grid.is_floor(along(from, to, n))) return false;
+  }
+  return true;
+}
+
+bool is_in_shape(Area::Shape shape, int size, int dx, int dy, GridCell forward) {
+  if (shape == Area::Shape::kCircle) return dx * dx + dy * dy <= size * size;
+  if (shape == Area::Shape::kCross) return dx == 0 || dy == 0;
+  const int ahead = dx * forward.x + dy * forward.y;
+  return ahead > 0 && std::abs(dx * forward.y + dy * forward.x) <= ahead;
+}
+
+}  // namespace
+
+GridCell facing(GridCell from, GridCell toward) {
+  return std::ranges::max(kSteps, {},
+                          [&](GridCell step) { return step.x * (toward.x - from.x) + step.y * (toward.y - from.y); });
+}
+
+bool in_sight(const Grid& grid, GridCell a, GridCell b) {
+  return a && b && (is_clear(grid, a, b) || is_clear(grid, b, a));
+}
+
+void trace(const Grid& grid, GridCell from, GridCell toward, int length, std::vector<GridCell>& cells) {
+  if (from == toward) return;
+  // Where only the line from the far end is clear, follow that one, so that what is in sight can be hit.
+  const int span = std::max(std::abs(toward.x - from.x), std::abs(toward.y - from.y));
+  const bool backwards = !is_clear(grid, from, toward) && is_clear(grid, toward, from);
+  for (int n = 1; n <= length; ++n) {
+    const GridCell cell = backwards && n < span ? along(toward, from, span - n) : along(from, toward, n);
+    if (!grid.is_floor(cell)) return;
+    cells.push_back(cell);
+  }
+}
+
+void cover(const Grid& grid, Area::Shape shape, int size, GridCell caster, GridCell aim, std::vector<GridCell>& cells) {
+  if (!aim || !caster) return;
+  if (shape == Area::Shape::kLine) return trace(grid, caster, aim, size, cells);
+  const GridCell centre = shape == Area::Shape::kCone ? caster : aim;
+  const GridCell forward = facing(caster, aim);
+  for (int y = std::max(centre.y - size, 0); y <= std::min(centre.y + size, grid.height - 1); ++y) {
+    for (int x = std::max(centre.x - size, 0); x <= std::min(centre.x + size, grid.width - 1); ++x) {
+      const GridCell cell = GridCell::at(x, y);
+      if (grid.is_floor(cell) && is_in_shape(shape, size, x - centre.x, y - centre.y, forward) &&
+          in_sight(grid, centre, cell))
+        cells.push_back(cell);
+    }
+  }
+}
+
+}  // namespace riposte

@@ -1,0 +1,155 @@
+#include "resolver/mechanics/health.hpp"
+
+#include "resolver/mechanics/buffs.hpp"
+#include "resolver/mechanics/caps.hpp"
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/events.hpp"
+#include "resolver/mechanics/hearing.hpp"
+#include "resolver/mechanics/movement.hpp"
+#include "resolver/mechanics/passives.hpp"
+#include "resolver/mechanics/roster.hpp"
+#include "resolver/mechanics/threat.hpp"
+#include "resolver/mechanics/zones.hpp"
+
+namespace riposte {
+namespace {
+
+void pass_stages(Battle& battle, const Context& context, const DamageType& type) {
+  battle.spend_work(static_cast<std::int64_t>(type.stages.size()));
+  Context staging = context;
+  staging[Who::kSelf] = context.source;
+  staging.event = kDraft;
+  run_formula(battle, type.passage, staging);
+}
+
+struct Absorption {
+  Fixed amount;
+  bool spent_a_shield = false;
+};
+
+Absorption absorb(Battle& battle, const Unit& victim, Fixed damage) {
+  Absorption absorption;
+  for (const auto& [buff, instance] : victim.buffs) {
+    if (!buff->shield) continue;
+    Fixed& shield = battle.instances[instance].shield;
+    const Fixed taken = std::min(shield, damage - absorption.amount);
+    shield -= taken;
+    absorption.amount += taken;
+    absorption.spent_a_shield |= !shield;
+  }
+  return absorption;
+}
+
+/// Moves a gauge by `amount`, within its bounds, and publishes the last event with the real change.
+void move_gauge(Battle& battle, Gauge& gauge, Fixed amount) {
+  const Fixed value = clamp(gauge.value + amount, kZero, gauge.max);
+  Event& event = battle.events.back();
+  event.numbers[Event::kAmount] = value - gauge.value;
+  event.numbers[Event::kValue] = gauge.value = value;
+  if (event.type == EventType::kHeal && battle.rules->battle.threat) feed_threat(battle, event);
+  settle_caps(battle, publish(battle));
+}
+
+}  // namespace
+
+Seq deal_damage(Battle& battle, const Context& context, Fixed amount, const DamageType* type) {
+  Event& draft = begin_draft(battle, EventType::kDamage, context);
+  draft.numbers[Event::kAmount] = amount;
+  add_detail(battle, draft, {.name = word("base"), .amount = amount});
+  if (type != nullptr) {
+    draft.names[Event::kWord] = type->id;
+    pass_stages(battle, context, *type);
+  }
+  if (battle.ears.hear(Phase::kBefore, EventType::kDamage) && !intercept(battle)) return 0;
+
+  Event& event = battle.events.emplace_back(draft_of(battle));
+  const UnitId target = event.target;
+  Unit& victim = battle.units[target];
+  const Fixed total = std::max(round(event.amount()), kZero);
+  const Absorption absorbed = absorb(battle, victim, total);
+  // None of these can leave the range, since each takes a part from its whole.
+  const Fixed through{total.micros - absorbed.amount.micros};
+  const Fixed lost = std::min(through, victim.hp.value);
+  victim.hp.value.micros -= lost.micros;
+  event.numbers = {lost, victim.hp.value, absorbed.amount, Fixed{through.micros - lost.micros}};
+  if (battle.rules->battle.threat) feed_threat(battle, event);
+  const Seq seq = publish(battle);
+
+  if (!victim.hp.value || absorbed.spent_a_shield) {
+    Context after = context;
+    after.cause = seq;
+    after[Who::kTarget] = target;
+    if (!victim.hp.value) die(battle, after);
+    remove_buffs(battle, after, target, word("used_up"),
+                 [](const Instance& instance) { return instance.buff->shield && !instance.shield; });
+  }
+  settle_caps(battle, seq);
+  return seq;
+}
+
+void die(Battle& battle, const Context& context) {
+  Unit& unit = battle.units[context.target()];
+  set_standing(battle, unit, Life::kDying, unit.place);
+  unit.death = unit.departure = battle.events.size();
+  unit.died_at = unit.death + battle.left_out;
+  battle.queue.paces[context.target()].gauge = 0;
+  begin_event(battle, EventType::kDeath, context).target = context.target();
+  publish(battle);
+}
+
+void heal(Battle& battle, const Context& context, Fixed amount) {
+  begin_draft(battle, EventType::kHeal, context).numbers[Event::kAmount] = amount;
+  if (battle.ears.hear(Phase::kBefore, EventType::kHeal) && !intercept(battle)) return;
+  const Event& event = battle.events.emplace_back(draft_of(battle));
+  move_gauge(battle, battle.units[event.target].hp, std::max(round(event.amount()), kZero));
+}
+
+void restore_hp(Battle& battle, const Context& context, Fixed amount) {
+  begin_event(battle, EventType::kHeal, context).target = context.target();
+  move_gauge(battle, battle.units[context.target()].hp, round(amount));
+}
+
+void revive(Battle& battle, const Context& context, Fixed amount, GridCell wanted) {
+  Unit& unit = battle.units[context.target()];
+  if (unit.place == Place::kField && !claim_cell(battle, context, context.target(), wanted ? wanted : unit.at)) return;
+  unit.life = Life::kDead;
+  lose_to_death(battle, context.target(), context);
+  set_standing(battle, unit, Life::kAlive, unit.place);
+  begin_event(battle, EventType::kRevive, context).target = context.target();
+  move_gauge(battle, unit.hp, std::max(round(amount), kOne));
+  raise_auras(battle, &context, context.target());
+  cross_zones(battle, context, context.target(), {});
+}
+
+void change_resource(Battle& battle, const Context& context, ResourceId resource, Fixed amount) {
+  Event& event = begin_event(battle, EventType::kResource, context);
+  event.target = context.target();
+  event.names[Event::kWord] = battle.rules->resources[resource].id;
+  if (battle.rules->resources[resource].shared) event.names[Event::kOtherWord] = word("team");
+  move_gauge(battle, battle.resource(context.target(), resource), round(amount));
+}
+
+void pay_hp(Battle& battle, const Context& context, Fixed amount) {
+  Gauge& hp = battle.units[context.target()].hp;
+  const Fixed paid = clamp(amount, kZero, hp.value - kOne);
+  hp.value -= paid;
+  Event& event = begin_event(battle, EventType::kHpPaid, context);
+  event.target = context.target();
+  event.numbers = {paid, hp.value};
+  settle_caps(battle, publish(battle));
+}
+
+void set_variable(Battle& battle, const Context& context, VariableId id, Fixed value) {
+  constexpr std::array kCovers{Symbol::kNone, word("team"), word("all")};
+  const Variable& rule = battle.rules->variables[id];
+  Fixed& held = battle.variable(context.target(), id);
+  const Fixed before = std::exchange(held, clamp(value, rule.min, rule.max));
+  Event& event = begin_event(battle, EventType::kVariable, context);
+  event.target = context.target();
+  event.names[Event::kWord] = rule.id;
+  event.names[Event::kOtherWord] = kCovers[index_of(rule.holder)];
+  event.numbers = {held - before, held};
+  settle_caps(battle, publish(battle));
+}
+
+}  // namespace riposte

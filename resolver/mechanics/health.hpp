@@ -1,0 +1,23 @@
+#pragma once
+
+#include "resolver/state/battle.hpp"
+
+// Each of these acts on the context's target, in the name of its source.
+namespace riposte {
+
+/// Takes an amount through its stages, `before` triggers, shields and HP. Gives the event, or 0 if it was cancelled.
+Seq deal_damage(Battle& battle, const Context& context, Fixed amount, const DamageType* type);
+
+/// Its HP must be 0.
+void die(Battle& battle, const Context& context);
+void heal(Battle& battle, const Context& context, Fixed amount);
+/// The same past any `before` trigger.
+void restore_hp(Battle& battle, const Context& context, Fixed amount);
+/// On a grid it returns near `wanted`, or else where it fell, and only if there is room.
+void revive(Battle& battle, const Context& context, Fixed amount, GridCell wanted = {});
+void change_resource(Battle& battle, const Context& context, ResourceId resource, Fixed amount);
+/// Leaves at least 1.
+void pay_hp(Battle& battle, const Context& context, Fixed amount);
+void set_variable(Battle& battle, const Context& context, VariableId id, Fixed value);
+
+}  // namespace riposte

@@ -1,0 +1,254 @@
+#include "resolver/mechanics/hearing.hpp"
+
+#include <tuple>
+
+#include "resolver/mechanics/attributes.hpp"
+#include "resolver/mechanics/buffs.hpp"
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/events.hpp"
+#include "resolver/mechanics/targeting.hpp"
+
+namespace riposte {
+namespace {
+
+enum Counter : std::uint8_t { kFiredInBattle, kFiredInRound, kCountedRound, kHeard };
+
+/// Off the field a unit hears nothing but its own leaving.
+bool is_present(const Unit& unit, UnitId id, const Event& event) {
+  return unit.life != Life::kDead &&
+         (unit.place == Place::kField || (event.type == EventType::kLeave && event.source == id));
+}
+
+/// Fills in the reaction's `event_target`, and says whether the event is whose the trigger asks for.
+bool matches(const Battle& battle, const Event& event, Reaction& reaction) {
+  const Trigger& trigger = *reaction.trigger;
+  if (!is_in_pool(battle, reaction.bearer, trigger.source, event.source)) return false;
+  // What is aimed at a cell may have no target, and then its source stands in.
+  reaction.event_target = event.target != UnitId::kNone ? event.target : event.source;
+  if (!lists_targets(event.type)) return is_in_pool(battle, reaction.bearer, trigger.target, event.target);
+  for (const Detail& target : battle.details_of(event)) {
+    reaction.event_target = target.unit;
+    if (is_in_pool(battle, reaction.bearer, trigger.target, target.unit)) return true;
+  }
+  return trigger.target == Pool::kAnyone;
+}
+
+void match_triggers(Battle& battle, Phase phase, EventRef ref, UnitId bearer, const BorneBuff& borne,
+                    const auto& found) {
+  const Event& event = battle.event(ref);
+  for (const Trigger& trigger : borne.buff->triggers) {
+    if (!trigger.hears(phase, event.type)) continue;
+    Reaction reaction{.trigger = &trigger,
+                      .instance = borne.instance,
+                      .bearer = bearer,
+                      .event = ref,
+                      .cause = ref.is_draft ? event.cause : ref.index};
+    if (!matches(battle, event, reaction)) continue;
+    battle.spend_work();
+    found(reaction);
+  }
+}
+
+[[gnu::noinline, gnu::flatten]] void match_buffs(Battle& battle, Phase phase, EventRef ref, UnitId id,
+                                                 const auto& found) {
+  const Event& event = battle.event(ref);
+  if (!is_present(battle.units[id], id, event)) return;
+  for (const BorneBuff& borne : battle.units[id].buffs) {
+    if (borne.buff->ears.hear(phase, event.type)) match_triggers(battle, phase, ref, id, borne, found);
+  }
+}
+
+/// Most triggers listen only to their own bearer, so most events need no look at anyone else.
+void find_listeners(Battle& battle, Phase phase, EventRef ref, const auto& found) {
+  const Event& event = battle.event(ref);
+  const auto ask = [&](UnitId id) {
+    if (battle.units[id].ears.hear(phase, event.type)) match_buffs(battle, phase, ref, id, found);
+  };
+  if (battle.far_ears.hear(phase, event.type)) {
+    for (const UnitId id : battle.present) ask(id);
+    if (event.type == EventType::kLeave && battle.units[event.source].place != Place::kField) ask(event.source);
+    return;
+  }
+  if (event.source != UnitId::kNone) ask(event.source);
+  if (event.target != UnitId::kNone && event.target != event.source) ask(event.target);
+  if (!lists_targets(event.type)) return;
+  for (const Detail& target : battle.details_of(event)) {
+    if (target.unit != event.source) ask(target.unit);
+  }
+}
+
+void raise(Battle& battle, const Reaction& reaction) {
+  battle.stack.idle = false;
+  (reaction.trigger->immediate ? battle.stack.immediate : battle.stack.deferred).push_back(reaction);
+}
+
+/// Into running order. `turn` ranks reactions of equal priority.
+void sort_reactions(Battle& battle, std::span<Reaction> batch, const auto& turn) {
+  if (batch.size() < 2) return;
+  for (Reaction& reaction : batch) reaction.speed = attribute(battle, reaction.bearer, AttributeId::kSpeed);
+  const auto key = [&](const Reaction& r) {
+    return std::tuple{-r.trigger->priority, turn(r),  -r.speed, battle.units[r.bearer].side, r.bearer,
+                      r.instance,           r.trigger};
+  };
+  std::ranges::sort(batch, {}, key);
+}
+
+/// The source's triggers, then the bystanders', and last the target's. One who is both is what its trigger listens as.
+int role_in(const Event& event, const Reaction& reaction) {
+  const bool as_source = reaction.trigger->source == Pool::kSelf && reaction.trigger->target != Pool::kSelf;
+  if (reaction.bearer == event.target && !as_source) return 2;
+  return reaction.bearer == event.source ? 0 : 1;
+}
+
+Fixed* counters_of(Battle& battle, const Reaction& reaction) {
+  Fixed* const counters = &battle.cells[battle.instances[reaction.instance].cells + reaction.trigger->counters];
+  if (const Fixed round = Fixed::from_whole(battle.round); counters[kCountedRound] != round) {
+    counters[kCountedRound] = round;
+    counters[kFiredInRound] = kZero;
+  }
+  return counters;
+}
+
+bool is_spent(Battle& battle, const Reaction& reaction) {
+  const TriggerLimit& limit = reaction.trigger->limit;
+  if (!limit.any()) return false;
+  const Fixed* const counters = counters_of(battle, reaction);
+  return (limit.battle != 0 && counters[kFiredInBattle].whole() >= limit.battle) ||
+         (limit.round != 0 && counters[kFiredInRound].whole() >= limit.round);
+}
+
+/// Applies one `before` trigger that has fired, and raises its actions.
+void change_draft(Battle& battle, Reaction reaction, const Context& context) {
+  const Trigger& trigger = *reaction.trigger;
+  const Fixed before = std::max(draft_of(battle).amount(), kZero);
+  if (trigger.amount) {
+    const Fixed amount = evaluate(battle, *trigger.amount, context);
+    Event& draft = draft_of(battle);
+    draft.numbers[Event::kAmount] = amount;
+    if (draft.type == EventType::kDamage) add_detail(battle, draft, {.name = context.buff, .amount = amount});
+  }
+  if (trigger.actions.empty() || battle.stack.cut) return;
+  Event seen = draft_of(battle);
+  seen.numbers[Event::kPrevented] = trigger.cancel ? before : before - std::max(seen.amount(), kZero);
+  reaction.event = {.index = static_cast<std::uint32_t>(battle.drafts.size()), .is_draft = true};
+  reaction.cause = context.cause;
+  battle.drafts.push_back(seen);
+  raise(battle, reaction);
+}
+
+/// The first of a redirect's units that is on the field and is not the target already.
+UnitId new_target(Battle& battle, const Selector& redirect, const Context& context) {
+  const Slice found = select(battle, redirect, context);
+  const std::span units = std::span{battle.stack.picks}.subspan(found.begin);
+  const auto next = std::ranges::find_if(
+      units, [&](UnitId id) { return battle.units[id].active() && id != draft_of(battle).target; });
+  const UnitId target = next == units.end() ? UnitId::kNone : *next;
+  battle.stack.picks.cut_back(found.begin);
+  return target;
+}
+
+void log_redirect(Battle& battle, const Context& context, UnitId target) {
+  Event& event = begin_event(battle, EventType::kRedirect, context);
+  event.source = std::exchange(draft_of(battle).target, target);
+  event.target = target;
+  publish(battle);
+}
+
+/// Lines up the triggers that match the draft as it is now, after the first `done`, which do not run again.
+void line_up_interceptors(Battle& battle, std::size_t done) {
+  Pile<Reaction>& interceptors = battle.stack.interceptors;
+  interceptors.cut_back(done);
+  find_listeners(battle, Phase::kBefore, kDraft, [&](const Reaction& found) {
+    battle.spend_work(static_cast<std::int64_t>(done));
+    const bool has_run = std::ranges::any_of(std::span{interceptors}.first(done), [&](const Reaction& old) {
+      return old.trigger == found.trigger && old.instance == found.instance && old.bearer == found.bearer;
+    });
+    if (!has_run) interceptors.push_back(found);
+  });
+  sort_reactions(battle, std::span{interceptors}.subspan(done),
+                 [&](const Reaction& reaction) { return role_in(draft_of(battle), reaction); });
+}
+
+}  // namespace
+
+[[gnu::flatten]] void raise_reactions(Battle& battle, Seq seq) {
+  if (battle.stack.cut) return;
+  find_listeners(battle, Phase::kOn, {.index = seq}, [&](const Reaction& reaction) { raise(battle, reaction); });
+}
+
+void raise_own_reactions(Battle& battle, InstanceId id) {
+  if (battle.stack.cut) return;
+  const EventRef last{.index = static_cast<Seq>(battle.events.size() - 1)};
+  for_each_bearer(battle, id, [&](UnitId bearer) {
+    if (!is_present(battle.units[bearer], bearer, battle.events.back())) return;
+    match_triggers(battle, Phase::kOwnBuff, last, bearer, {battle.instances[id].buff, id},
+                   [&](const Reaction& reaction) { raise(battle, reaction); });
+  });
+}
+
+void release_batch(Battle& battle, Pile<Reaction>& raised, std::size_t floor) {
+  const std::span batch = std::span{raised}.subspan(floor);
+  sort_reactions(battle, batch, [](const Reaction& reaction) { return reaction.cause; });
+  for (std::size_t i = batch.size(); i-- > 0;) battle.stack.waiting.push_back(batch[i]);
+  raised.cut_back(floor);
+}
+
+Context reaction_context(const Battle& battle, const Reaction& reaction) {
+  const Event& event = battle.event(reaction.event);
+  Context context = buff_context(battle, reaction.instance, reaction.bearer);
+  context[Who::kEventSource] = event.source;
+  context[Who::kEventTarget] = reaction.event_target;
+  context.while_dying = reaction.trigger->while_dying;
+  context.event = reaction.event;
+  context.cause = reaction.cause;
+  context.depth = event.depth + 1;
+  return context;
+}
+
+bool may_fire(Battle& battle, const Reaction& reaction, const Context& context) {
+  const Trigger& trigger = *reaction.trigger;
+  const Unit& bearer = battle.units[reaction.bearer];
+  if (battle.instances[reaction.instance].gone && !trigger.hears(Phase::kOwnBuff, EventType::kBuffRemoved))
+    return false;
+  if (!is_present(bearer, reaction.bearer, battle.event(reaction.event)) || (!bearer.alive() && !trigger.while_dying))
+    return false;
+  if (is_spent(battle, reaction) || !holds(battle, trigger.condition, context)) return false;
+  return trigger.every == 1 || (counters_of(battle, reaction)[kHeard] += kOne).whole() % trigger.every == 0;
+}
+
+void fire(Battle& battle, const Reaction& reaction, Context& context) {
+  if (reaction.trigger->limit.any()) {
+    Fixed* const counters = counters_of(battle, reaction);
+    counters[kFiredInBattle] += kOne;
+    counters[kFiredInRound] += kOne;
+  }
+  Instance& instance = battle.instances[reaction.instance];
+  const bool used_up = !instance.gone && instance.left.uses > 0 && --instance.left.uses == 0;
+  Event& event = begin_event(battle, EventType::kTrigger, context);
+  event.numbers[Event::kInstance] = Fixed::from_whole(static_cast<std::int64_t>(reaction.instance));
+  context.cause = publish(battle);
+  if (used_up) remove_buff(battle, context, reaction.instance, word("used_up"));
+}
+
+bool intercept(Battle& battle) {
+  line_up_interceptors(battle, 0);
+  for (std::size_t i = 0; i < battle.stack.interceptors.size(); ++i) {
+    const Reaction reaction = battle.stack.interceptors[i];
+    const Trigger& trigger = *reaction.trigger;
+    Context context = reaction_context(battle, reaction);
+    // It runs within the step of the event that it changes; only its actions are a reaction.
+    --context.depth;
+    if (!may_fire(battle, reaction, context)) continue;
+    const UnitId target = trigger.redirect ? new_target(battle, *trigger.redirect, context) : UnitId::kNone;
+    if (trigger.redirect && target == UnitId::kNone) continue;
+    fire(battle, reaction, context);
+    change_draft(battle, reaction, context);
+    if (trigger.cancel) return false;
+    if (!trigger.redirect) continue;
+    log_redirect(battle, context, target);
+    line_up_interceptors(battle, i + 1);
+  }
+  return true;
+}
+
+}  // namespace riposte

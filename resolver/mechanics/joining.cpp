@@ -1,0 +1,233 @@
+#include "resolver/mechanics/joining.hpp"
+
+#include "resolver/mechanics/attributes.hpp"
+#include "resolver/mechanics/buffs.hpp"
+#include "resolver/mechanics/caps.hpp"
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/events.hpp"
+#include "resolver/mechanics/movement.hpp"
+#include "resolver/mechanics/passives.hpp"
+#include "resolver/mechanics/paths.hpp"
+#include "resolver/mechanics/roster.hpp"
+#include "resolver/mechanics/skills.hpp"
+#include "resolver/mechanics/views.hpp"
+
+namespace riposte {
+namespace {
+
+Holdings add_holdings(Battle& battle, const Entries<VariableId, Fixed>& variables) {
+  const Ruleset& rules = *battle.rules;
+  const Holdings holdings{static_cast<std::uint32_t>(battle.resources.size()),
+                          static_cast<std::uint32_t>(battle.variables.size())};
+  battle.resources.resize(battle.resources.size() + rules.resources.size());
+  for (const Variable& variable : rules.variables)
+    battle.variables.push_back(clamp(variable.start, variable.min, variable.max));
+  for (const auto& [id, value] : variables) {
+    battle.variables[holdings.variables + index_of(id)] =
+        clamp(value, rules.variables[id].min, rules.variables[id].max);
+  }
+  return holdings;
+}
+
+void add_side(Battle& battle, Side side) {
+  const SideSpec& spec = battle.setup->sides[index_of(side)];
+  const Holdings holdings = battle.side(side).holdings = add_holdings(battle, spec.variables);
+  for (std::size_t i = 0; i < battle.rules->resources.size(); ++i) {
+    const Resource& resource = battle.rules->resources[i];
+    if (!resource.shared) continue;
+    const auto given =
+        std::ranges::find(spec.resources, static_cast<ResourceId>(i), &std::pair<ResourceId, Amount>::first);
+    const Fixed max = std::max(round(resource.max.constant), kZero);
+    const Fixed start =
+        given != spec.resources.end() ? given->second.value : round(resource.start.value_or(resource.max).constant);
+    battle.resources[holdings.resources + i] = {clamp(start, kZero, max), max};
+  }
+}
+
+/// Those who name a slot get it first.
+void take_positions(Battle& battle, Side side) {
+  std::int32_t room = battle.rules->battle.field_size;
+  for (const UnitId id : battle.side(side).members) {
+    Unit& unit = battle.units[id];
+    if (unit.spec->bench || room-- <= 0) {
+      set_standing(battle, unit, unit.life, Place::kBench);
+    } else {
+      unit.slot = unit.spec->slot;
+    }
+  }
+  for (const UnitId id : battle.side(side).members) {
+    Unit& unit = battle.units[id];
+    if (unit.place == Place::kField && unit.slot == 0) unit.slot = free_slot(battle, side, unit.row);
+  }
+}
+
+/// Those who name a cell get it first.
+void take_starting_cells(Battle& battle) {
+  Field& field = battle.field;
+  field.encounter = battle.setup->encounter();
+  if (field.encounter == nullptr || !field.encounter->grid) return;
+  field.grid = &*field.encounter->grid;
+  field.occupants.assign(field.grid->walls.size(), UnitId::kNone);
+  for (const bool named : {true, false}) {
+    for (const UnitId id : battle.unit_ids()) {
+      const Unit& unit = battle.units[id];
+      if (unit.place == Place::kField && static_cast<bool>(unit.spec->at) == named) take_starting_cell(battle, id);
+    }
+  }
+}
+
+void place_entry(Battle& battle, const Context* context, UnitId id, const BuffEntry& entry) {
+  place_buff(battle, context, *entry.buff, id,
+             {.stacks = entry.stacks,
+              .values = entry.values,
+              .duration = entry.duration.value_or(Duration{}),
+              .shield = entry.shield ? std::optional{entry.shield->value} : std::nullopt});
+}
+
+bool starts_dead(const UnitSpec& spec) { return spec.hp && !spec.hp->value; }
+
+UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t level, const Summoning& summoning = {}) {
+  const UnitId id = battle.units.next_id();
+  Unit& unit = battle.units.emplace_back(Unit{.spec = &spec,
+                                              .form = &spec,
+                                              .side = side,
+                                              .place = Place::kGone,
+                                              .level = level,
+                                              .row = spec.row,
+                                              .respawns = summoning.owner == UnitId::kNone ? spec.respawn.times : 0,
+                                              .quantities = static_cast<std::uint32_t>(battle.quantities.size()),
+                                              .holdings = add_holdings(battle, spec.variables),
+                                              .summoning = summoning});
+  battle.quantities.resize(battle.quantities.size() + battle.rules->vocabulary.quantity_count());
+  battle.queue.paces.emplace_back();
+  battle.has_respawns |= unit.respawns > 0;
+  battle.counts_turns |= summoning.left.turns > 0;
+  battle.counts_rounds |= summoning.left.rounds > 0;
+  battle.side(side).members.push_back(id);
+  set_standing(battle, unit, Life::kAlive, Place::kField);
+  join_wide_buffs(battle, id);
+  set_base_attributes(battle, id);
+  return id;
+}
+
+/// Gives a new unit its skills, its passives and those of its starting buffs that lie on it alone.
+void outfit_unit(Battle& battle, UnitId id) {
+  const UnitSpec& spec = *battle.units[id].spec;
+  // HP and resources are filled after each buff, so that the formulas of the next see them full.
+  const auto give = [&](const std::vector<const Buff*>& buffs, Grantor grantor) {
+    for (const Buff* buff : buffs) {
+      give_passive(battle, nullptr, id, *buff, grantor);
+      fill_gauges(battle, id);
+    }
+  };
+  give(spec.passives, {.form = true});
+  for (const Equipped& worn : spec.equipment) give(worn.item->passives, {});
+  give(battle.rules->battle.passives, {});
+  for (const SkillEntry& entry : spec.skills) learn(battle, nullptr, id, entry, KnownSkill::Origin::kForm);
+  for (const Equipped& worn : spec.equipment) {
+    for (const SkillEntry& entry : worn.item->skills) learn(battle, nullptr, id, entry, KnownSkill::Origin::kOwn);
+  }
+  for (const BuffEntry& entry : spec.buffs) {
+    fill_gauges(battle, id);
+    if (!entry.buff->is_wide() && (!starts_dead(spec) || entry.buff->survives_death))
+      place_entry(battle, nullptr, id, entry);
+  }
+}
+
+void set_starting_gauges(Battle& battle, UnitId id) {
+  const Section<Resource>& resources = battle.rules->resources;
+  Unit& unit = battle.units[id];
+  fill_gauges(battle, id);
+  // All are worked out before any is set, so that each sees full HP and resources.
+  std::vector<Fixed> starts;
+  starts.reserve(resources.size());
+  for (const Resource& resource : resources) {
+    starts.push_back(resource.start ? evaluate_amount(battle, *resource.start, Context::of(id)) : Fixed::max());
+  }
+  for (const auto& [resource, amount] : unit.spec->resources) starts[index_of(resource)] = amount.value;
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    Gauge& gauge = battle.resources[unit.holdings.resources + i];
+    gauge.value = std::min(starts[i], gauge.max);
+  }
+  if (unit.spec->hp) unit.hp.value = clamp(unit.spec->hp->value, Fixed::from_bool(unit.alive()), unit.hp.max);
+  ++battle.epoch;
+  clamp_gauges(battle, id);
+}
+
+/// With a context they are logged.
+void place_wide_buffs(Battle& battle, const Context* context, UnitId id, const std::vector<BuffEntry>& entries) {
+  for (const BuffEntry& entry : entries) {
+    if (entry.buff->is_wide()) place_entry(battle, context, id, entry);
+  }
+}
+
+}  // namespace
+
+void add_sides(Battle& battle) {
+  battle.holdings = add_holdings(battle, {});
+  add_side(battle, Side::kParty);
+  add_side(battle, Side::kEnemy);
+  battle.units.reserve(battle.setup->entrants.size());
+  for (const Entrant& entrant : battle.setup->entrants)
+    add_unit(battle, entrant.spec, entrant.side, entrant.spec.level);
+  take_positions(battle, Side::kParty);
+  take_positions(battle, Side::kEnemy);
+  take_starting_cells(battle);
+  for (Unit& unit : battle.units) {
+    if (starts_dead(*unit.spec)) set_standing(battle, unit, Life::kDead, unit.place);
+  }
+  for (const UnitId id : battle.unit_ids()) fill_gauges(battle, id);
+}
+
+void outfit_sides(Battle& battle) {
+  for (const UnitId id : battle.unit_ids()) outfit_unit(battle, id);
+  for (const UnitId id : battle.unit_ids()) {
+    raise_auras(battle, nullptr, id);
+    place_wide_buffs(battle, nullptr, id, battle.units[id].spec->buffs);
+  }
+  for (const Side side : {Side::kParty, Side::kEnemy}) {
+    place_wide_buffs(battle, nullptr, battle.side(side).members.front(),
+                     battle.setup->sides[index_of(side)].buffs.entries);
+  }
+  place_wide_buffs(battle, nullptr, UnitId{}, battle.rules->battle.buffs.entries);
+  for (const UnitId id : battle.unit_ids()) set_starting_gauges(battle, id);
+  // One unit's maximum may follow another's HP.
+  for (const UnitId id : battle.unit_ids()) clamp_gauges(battle, id);
+}
+
+bool has_room(Battle& battle) { return battle.field.grid == nullptr || nearest_free(battle, {}); }
+
+void bring_on(Battle& battle, const Context& context, EventType type, const Newcomer& newcomer) {
+  const UnitSpec& spec = *newcomer.spec;
+  const std::int32_t slot = free_slot(battle, newcomer.side, spec.row);
+  const UnitId id = add_unit(battle, spec, newcomer.side, newcomer.level, newcomer.summoning);
+  battle.units[id].slot = slot;
+  for (const auto& [attribute, bonus] : newcomer.bonuses) add_to_base(battle, id, attribute, bonus);
+  fill_gauges(battle, id);
+  take_starting_cell(battle, id, newcomer.near);
+  outfit_unit(battle, id);
+  set_starting_gauges(battle, id);
+
+  Event& event = begin_event(battle, type, context);
+  event.target = id;
+  event.names[Event::kWord] = spec.id;
+  show_unit(battle, id);
+  Context after = context;
+  after.cause = publish(battle);
+  enter(battle, after, id, spec.row, slot);
+  after.source = id;
+  place_wide_buffs(battle, &after, id, spec.buffs);
+}
+
+std::int32_t free_slot(const Battle& battle, Side side, std::int32_t row) {
+  const std::vector<UnitId>& members = battle.side(side).members;
+  std::vector<bool> taken(members.size() + 2);
+  for (const UnitId id : members) {
+    const Unit& unit = battle.units[id];
+    const bool holds = (unit.place == Place::kField || unit.left_a_gap) && unit.row == row;
+    if (holds && static_cast<std::size_t>(unit.slot) < taken.size()) taken[unit.slot] = true;
+  }
+  return static_cast<std::int32_t>(std::find(taken.begin() + 1, taken.end(), false) - taken.begin());
+}
+
+}  // namespace riposte

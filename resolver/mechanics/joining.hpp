@@ -1,0 +1,35 @@
+#pragma once
+
+#include "resolver/state/battle.hpp"
+
+// Setting units up, which logs no event but where it says so.
+namespace riposte {
+
+/// Adds both sides of the setup, ready for `battle_start`.
+void add_sides(Battle& battle);
+
+/// Their passives and starting buffs, then their HP and resources.
+void outfit_sides(Battle& battle);
+
+/// A unit that joins in the middle of a battle.
+struct Newcomer {
+  const UnitSpec* spec = nullptr;
+  Side side = Side::kParty;
+  std::int32_t level = 1;
+  Summoning summoning;
+  /// Where it would like to stand, if its spec does not say.
+  GridCell near;
+  /// Added to its base.
+  std::vector<std::pair<AttributeId, Fixed>> bonuses;
+};
+
+/// Whether there is a free cell, or no grid.
+bool has_room(Battle& battle);
+
+/// Adds it, and logs an event of this type that shows it, then `enter`. There must be room.
+void bring_on(Battle& battle, const Context& context, EventType type, const Newcomer& newcomer);
+
+/// The lowest slot in a row that nobody on the field holds.
+std::int32_t free_slot(const Battle& battle, Side side, std::int32_t row);
+
+}  // namespace riposte

@@ -1,0 +1,115 @@
+#include "resolver/mechanics/movement.hpp"
+
+#include "resolver/mechanics/caps.hpp"
+#include "resolver/mechanics/events.hpp"
+#include "resolver/mechanics/geometry.hpp"
+#include "resolver/mechanics/paths.hpp"
+#include "resolver/mechanics/zones.hpp"
+
+namespace riposte {
+namespace {
+
+void occupy(Battle& battle, UnitId id, GridCell cell) {
+  battle.vacate(id);
+  battle.units[id].at = cell;
+  battle.field.occupants[battle.field.grid->place_of(cell)] = id;
+  ++battle.epoch;
+}
+
+Seq log_move(Battle& battle, const Context& context, UnitId id, std::span<const GridCell> path, Symbol reason) {
+  Event& event = begin_event(battle, EventType::kMove, context);
+  if (event.source == UnitId::kNone) event.source = id;
+  event.target = id;
+  event.names[Event::kWord] = reason;
+  event.numbers[Event::kAmount] = Fixed::from_whole(std::ssize(path));
+  for (const GridCell cell : path) add_detail(battle, event, {.amount = cell.packed()});
+  const Seq seq = publish(battle);
+  settle_caps(battle, seq);
+  return seq;
+}
+
+GridCell default_start(const Battle& battle, Side side) {
+  const Field& field = battle.field;
+  const std::vector<GridCell>& starts = field.grid->starts[index_of(side)];
+  if (const auto free = std::ranges::find_if(starts, [&](GridCell cell) { return field.is_free(cell); });
+      free != starts.end())
+    return *free;
+  if (!starts.empty()) return starts.front();
+  for (std::size_t i = 0; i < field.occupants.size(); ++i) {
+    const GridCell cell = field.grid->cell_at(side == Side::kParty ? i : field.occupants.size() - 1 - i);
+    if (field.grid->is_floor(cell)) return cell;
+  }
+  return {};
+}
+
+}  // namespace
+
+bool take_starting_cell(Battle& battle, UnitId id, GridCell otherwise) {
+  if (battle.field.grid == nullptr) return true;
+  const Unit& unit = battle.units[id];
+  const GridCell wanted = unit.spec->at ? unit.spec->at : (otherwise ? otherwise : default_start(battle, unit.side));
+  const GridCell cell = nearest_free(battle, wanted);
+  if (!cell) return false;
+  occupy(battle, id, cell);
+  battle.stance(id).home = cell;
+  return true;
+}
+
+bool claim_cell(Battle& battle, const Context& context, UnitId id, GridCell wanted) {
+  if (battle.field.grid == nullptr) return true;
+  const GridCell cell = nearest_free(battle, wanted ? wanted : default_start(battle, battle.units[id].side));
+  if (!cell) return false;
+  const bool moves = cell != battle.units[id].at;
+  occupy(battle, id, cell);
+  if (!battle.stance(id).home) battle.stance(id).home = cell;
+  if (moves) log_move(battle, context, id, {&cell, 1}, word("place"));
+  return true;
+}
+
+int travel(Battle& battle, const Context& context, UnitId id, int steps, Symbol reason) {
+  const std::vector<GridCell>& path = battle.field.cells;
+  std::size_t taken = 0;
+  while (taken < path.size() && std::cmp_less(taken, steps) && battle.field.is_free(path[taken])) {
+    if (is_trapped(battle, id, path[taken++])) break;
+  }
+  if (taken == 0) return 0;
+  const GridCell from = battle.units[id].at;
+  occupy(battle, id, path[taken - 1]);
+  Context after = context;
+  after.cause = log_move(battle, context, id, std::span{path}.first(taken), reason);
+  cross_zones(battle, after, id, from);
+  return static_cast<int>(taken);
+}
+
+void push(Battle& battle, const Context& context, int cells) {
+  Field& field = battle.field;
+  const UnitId id = context.target();
+  const Unit& unit = battle.units[id];
+  const GridCell pusher = battle.units[context.source].at;
+  if (field.grid == nullptr || !unit.active() || !pusher || pusher == unit.at || cells == 0) return;
+  const GridCell step = cells > 0 ? facing(pusher, unit.at) : facing(unit.at, pusher);
+  // A pull ends beside the puller, or level with it.
+  const int ahead = step.x * (pusher.x - unit.at.x) + step.y * (pusher.y - unit.at.y);
+  const int wanted = cells > 0 ? cells : std::min(-cells, ahead == distance(pusher, unit.at) ? ahead - 1 : ahead);
+  field.cells.clear();
+  for (GridCell cell = unit.at + step; std::ssize(field.cells) < wanted && field.is_free(cell); cell = cell + step)
+    field.cells.push_back(cell);
+  const auto clear = static_cast<int>(field.cells.size());
+  if (travel(battle, context, id, wanted, cells > 0 ? word("push") : word("pull")) < clear || clear == wanted) return;
+
+  Event& event = begin_event(battle, EventType::kCollide, context);
+  event.target = id;
+  event.names[Event::kWord] = field.grid->is_floor(unit.at + step) ? word("unit") : word("wall");
+  event.numbers[Event::kAmount] = Fixed::from_whole(wanted - clear);
+  publish(battle);
+}
+
+void teleport(Battle& battle, const Context& context, GridCell wanted) {
+  const Unit& unit = battle.units[context.target()];
+  if (battle.field.grid == nullptr || !unit.active() || !battle.field.grid->holds(wanted) || wanted == unit.at) return;
+  const GridCell cell = nearest_free(battle, wanted);
+  battle.field.cells.assign(cell ? 1 : 0, cell);
+  travel(battle, context, context.target(), 1, word("teleport"));
+}
+
+}  // namespace riposte

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "resolver/state/battle.hpp"
+
+// Changing units' cells. With no grid, none of this does anything.
+namespace riposte {
+
+/// Gives a unit that is being set up the free cell nearest to its `at`, or to where its side starts, with no event.
+/// False if there is no room.
+bool take_starting_cell(Battle& battle, UnitId id, GridCell otherwise = {});
+
+/// Gives a unit that is about to enter or return the free cell nearest to `wanted`. False if there is no room.
+bool claim_cell(Battle& battle, const Context& context, UnitId id, GridCell wanted);
+
+/// Moves a unit along `field.cells`, up to `steps` of them, as far as another unit or the first trap.
+/// Gives the steps taken.
+int travel(Battle& battle, const Context& context, UnitId id, int steps, Symbol reason);
+
+/// Moves the context's target straight away from its source, or with a negative count toward it.
+void push(Battle& battle, const Context& context, int cells);
+
+void teleport(Battle& battle, const Context& context, GridCell wanted);
+
+}  // namespace riposte

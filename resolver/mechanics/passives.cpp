@@ -1,0 +1,65 @@
+#include "resolver/mechanics/passives.hpp"
+
+#include "resolver/mechanics/buffs.hpp"
+#include "resolver/mechanics/events.hpp"
+
+namespace riposte {
+namespace {
+
+/// A unit's passives are its own doing, whoever gave them.
+InstanceId place_passive(Battle& battle, const Context* context, UnitId unit, const Buff& buff, Grantor grantor) {
+  Context own = context != nullptr ? *context : Context{};
+  own.source = unit;
+  return place_buff(battle, context != nullptr ? &own : nullptr, buff, unit, {.passive = true, .grantor = grantor});
+}
+
+void end_if_sourceless(Battle& battle, InstanceId id, UnitId source) {
+  const Unit& unit = battle.units[source];
+  if (!unit.active()) remove_buff(battle, {.cause = unit.departure}, id, word("source_lost"));
+}
+
+}  // namespace
+
+void give_passive(Battle& battle, const Context* context, UnitId unit, const Buff& buff, Grantor grantor) {
+  if (!buff.is_wide()) {
+    place_passive(battle, context, unit, buff, grantor);
+    return;
+  }
+  if (battle.auras.size() >= limits::kAuras) return warn(battle, word("buff_limit"), buff.pointer);
+  battle.auras.push_back({unit, &buff, grantor});
+  if (context != nullptr) raise_auras(battle, context, unit);
+}
+
+void take_passives(Battle& battle, const Context& context, UnitId unit, Grantor grantor, Symbol reason) {
+  const auto is_taken = [&](const Aura& aura) { return aura.unit == unit && aura.grantor == grantor; };
+  // A buff that covers many gives no skills, so removing one leaves this list alone.
+  for (const Aura& aura : battle.auras) {
+    if (is_taken(aura) && aura.raised != InstanceId::kNone) remove_buff(battle, context, aura.raised, reason);
+  }
+  std::erase_if(battle.auras, is_taken);
+  remove_buffs(battle, context, unit, reason,
+               [&](const Instance& held) { return held.passive && held.bearer == unit && held.grantor == grantor; });
+}
+
+void raise_auras(Battle& battle, const Context* context, UnitId unit) {
+  if (!battle.units[unit].active()) return;
+  for (Aura& aura : battle.auras) {
+    if (aura.unit != unit || (aura.raised != InstanceId::kNone && !battle.instances[aura.raised].gone)) continue;
+    aura.raised = place_passive(battle, context, unit, *aura.buff, aura.grantor);
+  }
+}
+
+void end_sourceless_buffs(Battle& battle) {
+  for (const Aura& aura : battle.auras) {
+    if (aura.raised != InstanceId::kNone) end_if_sourceless(battle, aura.raised, aura.unit);
+  }
+  if (!battle.rules->has_bound_buffs) return;
+  for (std::size_t i = 0; i < battle.units.size(); ++i) {
+    for_each_buff(battle, static_cast<UnitId>(i), [&](InstanceId id) {
+      const Instance& held = battle.instances[id];
+      if (held.buff->bound && !held.passive) end_if_sourceless(battle, id, held.caster);
+    });
+  }
+}
+
+}  // namespace riposte

@@ -1,0 +1,192 @@
+#include "resolver/mechanics/rewards.hpp"
+
+#include <map>
+
+#include "resolver/json/json.hpp"
+#include "resolver/json/writer.hpp"
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/state/looking.hpp"
+
+namespace riposte {
+namespace {
+
+struct Growth {
+  UnitId unit;
+  std::int32_t level;
+  Fixed xp;
+  Fixed gained;
+};
+
+class Spoils {
+ public:
+  explicit Spoils(Battle& battle) : battle_(battle), rules_(*battle.rules), symbols_(battle.setup->symbols) {
+    for (const UnitId id : battle.side(Side::kParty).members) {
+      const Unit& unit = battle.units[id];
+      if (unit.alive() && !unit.summoned()) survivors_.push_back({id, unit.level, unit.spec->xp.value, kZero});
+    }
+  }
+
+  std::string text() {
+    out_.begin_object();
+    if (!rules_.battle.score.empty()) write_score();
+    if (battle_.setup->lists_survivors()) {
+      write_rewards();
+      out_.key("survivors").begin_array();
+      for (const Growth& survivor : survivors_) out_.value(as_entrant(survivor));
+      out_.end_array();
+    }
+    return out_.end_object().take();
+  }
+
+ private:
+  void write_score() {
+    std::array<Fixed, 2> totals{};
+    for (Seq seq = 0; seq < battle_.events.size(); ++seq) {
+      for (const ScoreRule& rule : rules_.battle.score) {
+        const Event& event = battle_.events[seq];
+        if (event.type != rule.moment.event->type) continue;
+        const Side side = battle_.units[event.source].side;
+        const bool of_cast = lists_targets(event.type);
+        if (is_harm(event) && battle_.units[event.target].side == side) continue;
+        Context context = Context::of(event.source);
+        context.event = {.index = seq};
+        context[Who::kEventSource] = event.source;
+        context[Who::kEventTarget] = of_cast && !event.details.empty()
+                                         ? battle_.details_of(event).front().unit
+                                         : (event.target != UnitId::kNone ? event.target : event.source);
+        totals[index_of(side)] += evaluate(battle_, rule.points, context);
+      }
+    }
+    out_.key("score").begin_object().member("party", totals[0]).member("enemy", totals[1]).end_object();
+  }
+
+  static bool is_harm(const Event& event) {
+    return event.type == EventType::kDamage || event.type == EventType::kDeath;
+  }
+
+  void roll(const LootTable* table, UnitId self) {
+    if (table == nullptr) return;
+    const Context context = Context::of(self);
+    std::vector<Fixed> weights;
+    weights.reserve(table->entries.size());
+    for (const LootEntry& entry : table->entries) weights.push_back(evaluate(battle_, entry.weight, context));
+    for (std::int64_t left =
+             std::min<std::int64_t>(evaluate_amount(battle_, table->rolls, context).whole(), limits::kHits);
+         left > 0; --left) {
+      const auto drawn =
+          draw_by_weight(battle_.dice, weights.size(), [&](std::size_t place) { return weights[place]; });
+      if (!drawn || table->entries[*drawn].item == Symbol::kNone) continue;
+      const Fixed count = evaluate_amount(battle_, table->entries[*drawn].count, context);
+      if (count) loot_[symbols_.text(table->entries[*drawn].item)] += count;
+    }
+  }
+
+  /// Gives the experience.
+  Fixed plunder() {
+    Fixed xp;
+    for (const UnitId id : battle_.side(Side::kEnemy).members) {
+      const Unit& unit = battle_.units[id];
+      if (unit.alive() || unit.summoned()) continue;
+      if (unit.spec->xp_reward != nullptr) xp += evaluate_amount(battle_, *unit.spec->xp_reward, Context::of(id));
+      roll(unit.spec->loot, id);
+    }
+    if (battle_.field.encounter != nullptr) roll(battle_.field.encounter->loot, UnitId{});
+    return xp;
+  }
+
+  void grow(Growth& growth, Fixed xp) {
+    constexpr int kMostLevels = 1'000;
+    growth.gained = xp;
+    growth.xp += xp;
+    const std::optional<Formula>& curve = rules_.battle.level_curve;
+    for (int gained = 0; curve && gained < kMostLevels && growth.level < rules_.battle.max_level; ++gained) {
+      battle_.stack.lets.assign(1, Fixed::from_whole(growth.level));
+      const Fixed needed = std::max(evaluate_amount(battle_, *curve, Context::of(growth.unit)), kOne);
+      if (growth.xp < needed) return;
+      growth.xp -= needed;
+      ++growth.level;
+    }
+  }
+
+  void write_rewards() {
+    const bool won = battle_.outcome == word("party");
+    const Fixed xp = won ? plunder() : kZero;
+    out_.key("rewards").begin_object().member("xp", xp).key("loot").begin_array();
+    for (const auto& [item, count] : loot_)
+      out_.begin_object().member("item", item).member("count", count).end_object();
+    out_.end_array().key("units").begin_array();
+    for (Growth& survivor : survivors_) {
+      if (won) grow(survivor, Fixed::from_whole(xp.whole() / std::ssize(survivors_)));
+      out_.begin_object()
+          .member("id", battle_.setup->entrants[index_of(survivor.unit)].id)
+          .member("xp_gained", survivor.gained);
+      out_.member("level", survivor.level)
+          .member("levels_gained", survivor.level - battle_.units[survivor.unit].level)
+          .end_object();
+    }
+    out_.end_array().end_object();
+  }
+
+  static Json number(Fixed value) { return Json::parse(value.text()); }
+
+  Json as_starting_buff(const Instance& held) const {
+    constexpr auto kParts = std::to_array<std::string_view>({"turns", "rounds", "uses"});
+    Json buff = Json::object();
+    buff.set("buff", Json::string(symbols_.text(held.buff->id)));
+    if (held.stacks > 1) buff.set("stacks", Json::number(held.stacks));
+    if (held.buff->shield) buff.set("shield", number(held.shield));
+    Json duration = Json::object();
+    for (std::size_t i = 0; i < kParts.size(); ++i) {
+      if (held.left.*kDurationParts[i] > 0) duration.set(kParts[i], Json::number(held.left.*kDurationParts[i]));
+    }
+    if (!duration.children().empty()) buff.set("duration", std::move(duration));
+    Json values = Json::object();
+    for (std::size_t i = 0; i < held.buff->values.names.size(); ++i)
+      values.set(held.buff->values.names.names()[i], number(battle_.cells[held.cells + i]));
+    if (!values.children().empty()) buff.set("values", std::move(values));
+    return buff;
+  }
+
+  /// The unit as it was posted, in the state that it is in now.
+  Json as_entrant(const Growth& survivor) {
+    const Unit& unit = battle_.units[survivor.unit];
+    Json json = Json::parse(battle_.setup->entrants[index_of(survivor.unit)].posted);
+    for (const std::string_view key : {"at", "patrol", "bench"}) json.erase(key);
+    json.set("level", Json::number(survivor.level));
+    json.set("xp", number(survivor.xp));
+    json.set("hp", number(unit.hp.value));
+    Json& resources = json.set("resources", Json::object());
+    for (std::size_t i = 0; i < rules_.resources.size(); ++i) {
+      if (!rules_.resources[i].shared)
+        resources.set(symbols_.text(rules_.resources[i].id),
+                      number(battle_.resource(survivor.unit, static_cast<ResourceId>(i)).value));
+    }
+    Json& buffs = json.set("buffs", Json::array());
+    for (const auto& [buff, instance] : unit.buffs) {
+      const Instance& held = battle_.instances[instance];
+      if (buff->carries_over && !held.passive && held.bearer == survivor.unit) buffs.push_back(as_starting_buff(held));
+    }
+    return json;
+  }
+
+  Battle& battle_;
+  const Ruleset& rules_;
+  const Symbols& symbols_;
+  std::vector<Growth> survivors_;
+  std::map<std::string, Fixed> loot_;
+  JsonWriter out_;
+};
+
+}  // namespace
+
+std::string spoils_of(Battle& battle) {
+  if (battle.rules->battle.score.empty() && !battle.setup->lists_survivors()) return "";
+  const Looking looking{battle};
+  // Seeded by the first word of the battle's own dice, so the length of the fight does not change the loot either.
+  const Dice fought_with = std::exchange(battle.dice, Dice{Dice{battle.first_dice}.next()});
+  std::string text = Spoils{battle}.text();
+  battle.dice = fought_with;
+  return text;
+}
+
+}  // namespace riposte

@@ -1,0 +1,177 @@
+#include "resolver/mechanics/roster.hpp"
+
+#include "resolver/mechanics/buffs.hpp"
+#include "resolver/mechanics/caps.hpp"
+#include "resolver/mechanics/events.hpp"
+#include "resolver/mechanics/forms.hpp"
+#include "resolver/mechanics/movement.hpp"
+#include "resolver/mechanics/passives.hpp"
+#include "resolver/mechanics/zones.hpp"
+
+namespace riposte {
+namespace {
+
+bool keeps_side_alive(const BattleRules& rules, const Unit& unit) {
+  if (unit.will_respawn()) return true;
+  const bool can_enter = unit.place == Place::kBench && rules.replace != BattleRules::Replace::kNever;
+  return unit.alive() && (unit.place == Place::kField || can_enter) &&
+         (!unit.summoned() || rules.summons_keep_side_alive);
+}
+
+void keep_listed(std::vector<UnitId>& list, UnitId id, bool belongs) {
+  const auto place = std::ranges::lower_bound(list, id);
+  const bool is_there = place != list.end() && *place == id;
+  if (belongs && !is_there) list.insert(place, id);
+  if (!belongs && is_there) list.erase(place);
+}
+
+void log_position(Battle& battle, EventType type, const Context& context, UnitId id) {
+  Event& event = begin_event(battle, type, context);
+  (type == EventType::kEnter ? event.source : event.target) = id;
+  event.numbers[Event::kRow] = Fixed::from_whole(battle.units[id].row);
+  event.numbers[Event::kSlot] = Fixed::from_whole(battle.units[id].slot);
+  settle_caps(battle, publish(battle));
+}
+
+/// All stop dying before any loses a buff, so that none of them hears of it.
+void bury_the_dying(Battle& battle) {
+  Pile<UnitId>& dying = battle.dying;
+  if (dying.size() > 1) std::ranges::sort(dying, {}, [&](UnitId id) { return std::pair{battle.units[id].side, id}; });
+  Pile<UnitId>& buried = battle.stack.picks;
+  for (const UnitId id : dying) {
+    if (battle.units[id].life != Life::kDying) continue;
+    battle.units[id].life = Life::kDead;
+    keep_listed(battle.present, id, false);
+    buried.push_back(id);
+  }
+  dying.clear();
+  for (const UnitId id : buried) lose_to_death(battle, id, {});
+  buried.clear();
+}
+
+/// An owner is older than its summons, so one pass reaches the summons of summons too.
+void dismiss_summons(Battle& battle) {
+  for (std::size_t i = battle.setup->entrants.size(); i < battle.units.size(); ++i) {
+    const auto id = static_cast<UnitId>(i);
+    const Unit& unit = battle.units[id];
+    if (unit.place == Place::kGone || !unit.summoned()) continue;
+    const Unit& owner = battle.units[unit.summoning.owner];
+    if (!unit.alive()) {
+      leave(battle, {.cause = unit.death}, id, Place::kGone, word("death"));
+    } else if (unit.summoning.bound && !owner.active()) {
+      leave(battle, {.cause = owner.departure}, id, Place::kGone, word("dismissed"));
+    }
+  }
+}
+
+}  // namespace
+
+void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
+  std::int32_t& fighters = battle.side(unit.side).fighters;
+  fighters -= int{keeps_side_alive(battle.rules->battle, unit)};
+  const bool was_active = unit.active();
+  const auto is_present = [&] { return unit.place == Place::kField && unit.life != Life::kDead; };
+  const bool was_present = is_present();
+  unit.life = life;
+  unit.place = place;
+  fighters += int{keeps_side_alive(battle.rules->battle, unit)};
+  const auto id = static_cast<UnitId>(&unit - battle.units.data());
+  if (was_active != unit.active()) keep_listed(battle.side(unit.side).active, id, unit.active());
+  if (was_present != is_present()) keep_listed(battle.present, id, is_present());
+  if (!unit.active()) {
+    battle.vacate(id);
+    if (index_of(id) < battle.field.stances.size()) battle.field.stances[id].undertaking = {};
+  }
+  battle.roster_changed = true;
+  battle.side(unit.side).may_have_gaps = true;
+  if (life == Life::kDying) battle.dying.push_back(id);
+  battle.has_bench |= place == Place::kBench;
+  ++battle.epoch;
+}
+
+void enter(Battle& battle, const Context& context, UnitId id, std::int32_t row, std::int32_t slot) {
+  Unit& unit = battle.units[id];
+  set_standing(battle, unit, unit.life, Place::kField);
+  unit.row = row;
+  unit.slot = slot;
+  log_position(battle, EventType::kEnter, context, id);
+  raise_auras(battle, &context, id);
+  cross_zones(battle, context, id, {});
+}
+
+void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbol reason) {
+  Unit& unit = battle.units[id];
+  unit.left_a_gap = unit.place == Place::kField && reason == word("fled") && !unit.summoned();
+  set_standing(battle, unit, unit.life, place);
+  battle.queue.paces[id].gauge = 0;
+  battle.queue.paces[id].declared = nullptr;
+  Event& event = begin_event(battle, EventType::kLeave, context);
+  event.source = id;
+  event.names[Event::kWord] = reason;
+  unit.departure = battle.events.size() - 1;
+  Context after = context;
+  after.cause = publish(battle);
+  settle_caps(battle, after.cause);
+  cross_zones(battle, after, id, unit.at);
+  remove_buffs(battle, after, id, word("left_field"),
+               [](const Instance& held) { return held.buff->ends_on_leave && !held.passive && !held.buff->is_wide(); });
+}
+
+void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId incoming, Symbol reason) {
+  Unit& old = battle.units[outgoing];
+  if (old.place == Place::kField) leave(battle, context, outgoing, Place::kBench, reason);
+  old.left_a_gap = false;
+  if (claim_cell(battle, context, incoming, old.at)) enter(battle, context, incoming, old.row, old.slot);
+}
+
+bool is_free_reserve(const Battle& battle, UnitId id) {
+  return battle.units[id].is(Among::kBench) &&
+         std::ranges::none_of(battle.questions.open, [&](const Question& question) {
+           return question.kind == Question::Kind::kReplace && std::ranges::count(question.answer.targets, id) > 0;
+         });
+}
+
+UnitId first_on_bench(const Battle& battle, Side side) {
+  for (const UnitId id : battle.side(side).members) {
+    if (is_free_reserve(battle, id)) return id;
+  }
+  return UnitId::kNone;
+}
+
+void reposition(Battle& battle, const Context& context, std::int32_t row, std::int32_t slot) {
+  Unit& unit = battle.units[context.target()];
+  if (unit.place != Place::kField || (unit.row == row && unit.slot == slot)) return;
+  const auto& members = battle.side(unit.side).members;
+  const auto displaced = std::ranges::find_if(members, [&](UnitId id) {
+    const Unit& other = battle.units[id];
+    return (other.place == Place::kField || other.left_a_gap) && other.row == row && other.slot == slot;
+  });
+  if (displaced != members.end()) {
+    battle.units[*displaced].row = unit.row;
+    battle.units[*displaced].slot = unit.slot;
+  }
+  unit.row = row;
+  unit.slot = slot;
+  log_position(battle, EventType::kReposition, context, context.target());
+  if (displaced != members.end()) log_position(battle, EventType::kReposition, context, *displaced);
+}
+
+void lose_to_death(Battle& battle, UnitId id, Context context) {
+  const Unit& unit = battle.units[id];
+  context.cause = unit.death;
+  remove_buffs(battle, context, id, word("death"), [](const Instance& held) {
+    return !held.passive && !held.buff->survives_death && !held.buff->is_wide();
+  });
+  if (unit.form == unit.spec || unit.form_survives_death) return;
+  context.source = context[Who::kTarget] = id;
+  transform(battle, context, nullptr);
+}
+
+void settle_roster(Battle& battle) {
+  battle.roster_changed = false;
+  if (!battle.dying.empty()) bury_the_dying(battle);
+  dismiss_summons(battle);
+  end_sourceless_buffs(battle);
+}
+
+}  // namespace riposte

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "resolver/state/battle.hpp"
+
+// Who is on the field: entering, leaving, and what follows from a death or a departure.
+namespace riposte {
+
+/// Every change of life or place goes through here, so that each side's count of fighters stays true.
+void set_standing(Battle& battle, Unit& unit, Life life, Place place);
+
+void enter(Battle& battle, const Context& context, UnitId id, std::int32_t row, std::int32_t slot);
+void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbol reason);
+
+/// `incoming`, from the bench, takes the position of `outgoing`, who may have died or fled.
+void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId incoming, Symbol reason);
+
+/// It lives on the bench, and no command has promised it to a position.
+bool is_free_reserve(const Battle& battle, UnitId id);
+
+inline bool leaves_a_gap(const Unit& unit) {
+  return unit.left_a_gap || (unit.place == Place::kField && !unit.alive() && !unit.will_respawn());
+}
+
+/// The first free reserve of a side, or none.
+UnitId first_on_bench(const Battle& battle, Side side);
+
+/// Moves a unit on the field. Whoever stood there takes its old position.
+void reposition(Battle& battle, const Context& context, std::int32_t row, std::int32_t slot);
+
+/// The unit must be past dying, so that its `removed` triggers do not run.
+void lose_to_death(Battle& battle, UnitId id, Context context);
+
+/// For when the stack is empty: ends all dying, and takes away what depended on those who have died or left.
+void settle_roster(Battle& battle);
+
+}  // namespace riposte

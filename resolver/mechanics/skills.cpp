@@ -1,0 +1,89 @@
+#include "resolver/mechanics/skills.hpp"
+
+#include "resolver/mechanics/events.hpp"
+#include "resolver/mechanics/passives.hpp"
+
+namespace riposte {
+namespace {
+
+void log_skill(Battle& battle, EventType type, const Context& context, UnitId unit, const KnownSkill& known) {
+  Event& event = begin_event(battle, type, context);
+  if (event.source == UnitId::kNone) event.source = unit;
+  event.target = unit;
+  event.names[Event::kSkill] = known.skill->id;
+  event.numbers[Event::kRank] = Fixed::from_whole(known.rank);
+  event.numbers[Event::kCooldown] = Fixed::from_whole(known.cooldown);
+  event.numbers[Event::kCharges] = Fixed::from_whole(known.charges);
+  publish(battle);
+}
+
+std::int32_t charges_of(const SkillEntry& entry) {
+  if (entry.charges >= 0) return entry.charges;
+  return entry.skill->charges > 0 ? entry.skill->charges : KnownSkill::kUnlimited;
+}
+
+}  // namespace
+
+void sum_up_skills(Unit& unit) {
+  SkillSummary& all = unit.all_skills = {};
+  bool plain = unit.skills.size() > 1;
+  for (const KnownSkill& known : unit.skills) {
+    const Skill& skill = *known.skill;
+    all.tire |= known.cooldown != 0 || skill.cooldown != 0 || known.charges != KnownSkill::kUnlimited;
+    plain &= skill.plain_weight > 0;
+    all.weight += skill.plain_weight;
+    all.work += 1 + std::int64_t{skill.looks_at};
+    all.forbidden_by = all.forbidden_by | skill.forbidden_by;
+  }
+  if (all.tire || !plain) all.weight = 0;
+}
+
+void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry& entry, KnownSkill::Origin origin) {
+  Unit& learner = battle.units[unit];
+  if (KnownSkill* known = find_skill(learner, entry.skill->id)) {
+    if (origin != KnownSkill::Origin::kOwn) return;
+    known->origin = origin;
+    if (known->charges == KnownSkill::kUnlimited || charges_of(entry) <= 0) return;
+    known->charges = std::min(known->charges + charges_of(entry), limits::kCount);
+    if (context != nullptr) log_skill_changed(battle, *context, unit, *known);
+    return;
+  }
+  const KnownSkill known{.skill = entry.skill,
+                         .rank = entry.rank,
+                         .cooldown = entry.cooldown >= 0 ? entry.cooldown : entry.skill->start_cooldown,
+                         .set_in_act = learner.acts,
+                         .charges = charges_of(entry),
+                         .origin = origin};
+  const bool in_front = context != nullptr || origin == KnownSkill::Origin::kBuff;
+  learner.skills.insert(in_front ? learner.skills.begin() : learner.skills.end(), known);
+  sum_up_skills(learner);
+  ++battle.epoch;
+  if (context != nullptr) log_skill(battle, EventType::kSkillGained, *context, unit, known);
+  for (const Buff* passive : entry.skill->passives)
+    give_passive(battle, context, unit, *passive, {.skill = entry.skill});
+}
+
+void forget(Battle& battle, const Context& context, UnitId unit, const Skill& skill) {
+  if (std::erase_if(battle.units[unit].skills, [&](const KnownSkill& known) { return known.skill == &skill; }) == 0)
+    return;
+  sum_up_skills(battle.units[unit]);
+  log_skill(battle, EventType::kSkillLost, context, unit, {.skill = &skill});
+  take_passives(battle, context, unit, {.skill = &skill}, word("skill_lost"));
+}
+
+void return_lent_skills(Battle& battle, const Context& context, UnitId unit, const Buff& buff) {
+  for (const SkillEntry& entry : buff.skills) {
+    const KnownSkill* known = find_skill(battle.units[unit], entry.skill->id);
+    const bool still_lent = std::ranges::any_of(battle.units[unit].buffs, [&](const BorneBuff& borne) {
+      return std::ranges::count(borne.buff->skills, entry.skill, &SkillEntry::skill) > 0;
+    });
+    if (known != nullptr && known->origin == KnownSkill::Origin::kBuff && !still_lent)
+      forget(battle, context, unit, *entry.skill);
+  }
+}
+
+void log_skill_changed(Battle& battle, const Context& context, UnitId unit, const KnownSkill& known) {
+  log_skill(battle, EventType::kSkillChanged, context, unit, known);
+}
+
+}  // namespace riposte

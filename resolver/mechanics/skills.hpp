@@ -1,0 +1,36 @@
+#pragma once
+
+#include "resolver/state/battle.hpp"
+
+namespace riposte {
+
+/// Null if the unit does not know it.
+inline KnownSkill* find_skill(Unit& unit, Symbol skill) {
+  for (KnownSkill& known : unit.skills) {
+    if (known.skill->id == skill) return &known;
+  }
+  return nullptr;
+}
+
+/// The same with no early exit, which would be mispredicted for a skill that was drawn at random.
+inline const KnownSkill* find_skill(const Unit& unit, const Skill* skill) {
+  const KnownSkill* found = nullptr;
+  for (const KnownSkill& known : unit.skills) found = known.skill == skill ? &known : found;
+  return found;
+}
+
+/// Call when the unit gains or loses a skill, or one is changed by anything but its own use.
+void sum_up_skills(Unit& unit);
+
+/// Teaches a unit a skill, with its passives. With a context that is logged, and the skill goes to the front of the
+/// list, where it will be chosen. If the unit knows it already, only the entry's charges are added.
+void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry& entry, KnownSkill::Origin origin);
+
+void forget(Battle& battle, const Context& context, UnitId unit, const Skill& skill);
+
+/// Forgets the skills that a buff gave, unless another still gives them.
+void return_lent_skills(Battle& battle, const Context& context, UnitId unit, const Buff& buff);
+
+void log_skill_changed(Battle& battle, const Context& context, UnitId unit, const KnownSkill& known);
+
+}  // namespace riposte

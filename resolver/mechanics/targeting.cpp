@@ -1,0 +1,189 @@
+#include "resolver/mechanics/targeting.hpp"
+
+#include <functional>
+#include <tuple>
+
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/geometry.hpp"
+
+namespace riposte {
+namespace {
+
+Pool pool_for(const Battle& battle, const Context& context, Pool pool) {
+  if (context.skill == nullptr || !overlap(battle.units[context.self()].states, battle.rules->steering.swapping))
+    return pool;
+  if (pool == Pool::kEnemies) return Pool::kAllies;
+  return pool == Pool::kAllies || pool == Pool::kTeam ? Pool::kEnemies : pool;
+}
+
+bool passes(Battle& battle, const Selector& selector, Context context, UnitId unit, Breadth breadth) {
+  const bool is_far = selector.range && breadth != Breadth::kAnywhere && selector.among != Among::kBench &&
+                      !is_in_range(battle, selector, context, battle.units[unit].at);
+  context[Who::kTarget] = unit;
+  return !is_far && (!selector.where || holds(battle, *selector.where, context));
+}
+
+Slice gather(Battle& battle, const Selector& selector, const Context& context, std::int32_t most, Breadth breadth) {
+  Pile<UnitId>& picks = battle.stack.picks;
+  const std::size_t begin = picks.size();
+  const UnitId self = context.self();
+  const Pool pool = pool_for(battle, context, selector.pool);
+  const bool takes_all = selector.takes_all_active();
+  const Side first = pool == Pool::kAll
+                         ? Side::kParty
+                         : (pool == Pool::kEnemies ? opposite(battle.units[self].side) : battle.units[self].side);
+  for (Side side = first;; side = Side::kEnemy) {
+    const SideState& state = battle.side(side);
+    for (const UnitId unit : selector.among == Among::kField ? state.active : state.members) {
+      if (pool == (unit == self ? Pool::kAllies : Pool::kSelf)) continue;
+      if (!takes_all && !battle.units[unit].is(selector.among)) continue;
+      battle.spend_work();
+      if (!takes_all && !passes(battle, selector, context, unit, breadth)) continue;
+      picks.push_back(unit);
+      if (--most == 0) return battle.stack.picks_from(begin);
+    }
+    if (pool != Pool::kAll || side == Side::kEnemy) return battle.stack.picks_from(begin);
+  }
+}
+
+/// Keeps the last picks that are `preferred`, if any is. Says whether any was.
+bool prefer(Battle& battle, std::size_t begin, const auto& preferred) {
+  Pile<UnitId>& picks = battle.stack.picks;
+  if (std::none_of(picks.begin() + begin, picks.end(), preferred)) return false;
+  picks.erase_above(begin, std::not_fn(preferred));
+  return true;
+}
+
+/// A taunt on the picker comes first, newest first; then those who draw fire; then those who are not hidden.
+void steer(Battle& battle, const Context& context, std::size_t begin) {
+  const Steering& steering = battle.rules->steering;
+  const Unit& picker = battle.units[context.self()];
+  if (overlap(picker.states, steering.fixating)) {
+    for (std::size_t i = picker.buffs.size(); i-- > 0;) {
+      const Instance& held = battle.instances[picker.buffs[i].instance];
+      if (overlap(held.buff->states, steering.fixating) &&
+          prefer(battle, begin, [&](UnitId id) { return id == held.caster; }))
+        return;
+    }
+  }
+  const auto is_foe_in = [&](UnitId id, States states) {
+    return battle.units[id].side != picker.side && overlap(battle.units[id].states, states);
+  };
+  if (prefer(battle, begin, [&](UnitId id) { return is_foe_in(id, steering.drawing); })) return;
+  prefer(battle, begin, [&](UnitId id) { return !is_foe_in(id, steering.hiding); });
+}
+
+void draw_lots(Dice& dice, std::span<UnitId> units, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i)
+    std::swap(units[i], units[i + dice.below(static_cast<std::int64_t>(units.size() - i))]);
+}
+
+void evaluate_for_each(Battle& battle, const Formula& formula, Context context, std::span<const UnitId> units) {
+  battle.ranked.clear();
+  for (const UnitId unit : units) {
+    context[Who::kTarget] = unit;
+    const Fixed value = evaluate(battle, formula, context);
+    battle.ranked.emplace_back(value, unit);
+  }
+}
+
+/// When only weightless ones are left, each is as likely as the others.
+void draw_weighted(Battle& battle, std::span<UnitId> units, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) {
+    battle.spend_work(static_cast<std::int64_t>(units.size()));
+    const std::span left = std::span{battle.ranked}.subspan(i);
+    const auto drawn = draw_by_weight(battle.dice, left.size(), [&](std::size_t place) { return left[place].first; });
+    std::swap(left.front(), left[drawn ? *drawn : battle.dice.below(static_cast<std::int64_t>(left.size()))]);
+    units[i] = left.front().second;
+  }
+}
+
+void rank(Battle& battle, const Selector& selector, const Context& context, std::span<UnitId> units) {
+  evaluate_for_each(battle, selector.lowest ? *selector.lowest : *selector.highest, context, units);
+  for (auto& [key, unit] : battle.ranked) key = selector.lowest ? key : -key;
+  sort_ranked(battle);
+  for (std::size_t i = 0; i < units.size(); ++i) units[i] = battle.ranked[i].second;
+}
+
+[[gnu::noinline]] Candidates search_pools(Battle& battle, const Selector& first, const Context& context,
+                                          Breadth breadth) {
+  for (const Selector* selector = &first;; selector = &selector->otherwise.front()) {
+    if (selector->kind == Selector::Kind::kUnit) return {selector, battle.stack.pick(context[selector->who])};
+    if (selector->kind == Selector::Kind::kOwner) return {selector, battle.stack.pick(battle.owner_of(context.self()))};
+    const bool steered = battle.rules->steering.any != States::kNone && selector->count.value != Count::kAll;
+    const bool needs_all = breadth != Breadth::kEnough || steered || selector->ranks();
+    const Slice found = gather(battle, *selector, context, needs_all ? Count::kAll : selector->count.value, breadth);
+    if (steered) steer(battle, context, found.begin);
+    if (!found.empty() || selector->otherwise.empty()) return {selector, battle.stack.picks_from(found.begin)};
+  }
+}
+
+}  // namespace
+
+Candidates find_candidates(Battle& battle, const Selector& first, const Context& context, Breadth breadth) {
+  // The usual case: the first living enemy.
+  const std::vector<UnitId>& enemies = battle.side(opposite(battle.units[context.self()].side)).active;
+  if (first.is_first_enemy && breadth == Breadth::kEnough && !enemies.empty()) {
+    battle.spend_work();
+    return {&first, battle.stack.pick(enemies.front())};
+  }
+  return search_pools(battle, first, context, breadth);
+}
+
+Slice choose_among(Battle& battle, const Candidates& candidates, const Context& context) {
+  const Selector& selector = *candidates.selector;
+  const std::span units = std::span{battle.stack.picks}.subspan(candidates.units.begin);
+  const std::size_t count = std::min<std::size_t>(selector.count.value, units.size());
+  if (selector.weight) {
+    evaluate_for_each(battle, *selector.weight, context, units);
+    draw_weighted(battle, units, count);
+  } else if (selector.random) {
+    draw_lots(battle.dice, units, count);
+  } else if (selector.ranks()) {
+    rank(battle, selector, context, units);
+  }
+  battle.stack.picks.cut_back(candidates.units.begin + count);
+  return battle.stack.picks_from(candidates.units.begin);
+}
+
+Slice keep_named(Battle& battle, const Candidates& candidates, std::span<const UnitId> named) {
+  Pile<UnitId>& picks = battle.stack.picks;
+  const auto first = picks.begin() + candidates.units.begin;
+  auto kept = first;
+  for (const UnitId id : named) {
+    const auto found = std::find(kept, picks.end(), id);
+    if (found != picks.end() && kept - first < candidates.selector->count.value) std::iter_swap(kept++, found);
+  }
+  if (kept == first) return {};
+  picks.cut_back(kept - picks.begin());
+  return battle.stack.picks_from(candidates.units.begin);
+}
+
+bool is_in_range(Battle& battle, const Selector& selector, const Context& context, GridCell cell) {
+  if (!selector.range || battle.field.grid == nullptr) return true;
+  const GridCell here = battle.units[context.self()].at;
+  return cell && distance(here, cell) <= evaluate_cells(battle, *selector.range, context) &&
+         (!selector.sight || in_sight(*battle.field.grid, here, cell));
+}
+
+void find_area(Battle& battle, const Area& area, const Context& context, GridCell aim) {
+  const Grid& grid = *battle.field.grid;
+  const int size = evaluate_cells(battle, area.size, context);
+  battle.spend_work(std::min<std::int64_t>(std::int64_t{2 * size + 1} * (2 * size + 1), std::ssize(grid.walls)));
+  battle.field.cells.clear();
+  if (grid.holds(aim)) cover(grid, area.shape, size, battle.units[context.self()].at, aim, battle.field.cells);
+}
+
+void sort_ranked(Battle& battle) {
+  const auto key = [&](const auto& entry) {
+    return std::tuple{entry.first, battle.units[entry.second].side, entry.second};
+  };
+  auto& ranked = battle.ranked;
+  if (ranked.size() != 2) {
+    std::ranges::sort(ranked, {}, key);
+  } else if (key(ranked[1]) < key(ranked[0])) {
+    std::swap(ranked[0], ranked[1]);
+  }
+}
+
+}  // namespace riposte

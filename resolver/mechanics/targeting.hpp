@@ -1,0 +1,65 @@
+#pragma once
+
+#include "resolver/state/battle.hpp"
+
+namespace riposte {
+
+/// Whether `other`, alive or not, is in the pool as `viewer` sees it.
+inline bool is_in_pool(const Battle& battle, UnitId viewer, Pool pool, UnitId other) {
+  if (pool == Pool::kAnyone) return true;
+  if (pool == Pool::kSelf || other == UnitId::kNone) return other == viewer;
+  const bool same_side = battle.units[viewer].side == battle.units[other].side;
+  return pool == Pool::kAll ||
+         (pool == Pool::kEnemies ? !same_side : same_side && (pool == Pool::kTeam || other != viewer));
+}
+
+/// How many of a pool's units, as `unit` sees it, are alive on the field.
+inline std::int64_t count_active(const Battle& battle, const Unit& unit, Pool pool) {
+  const std::int64_t enemies = std::ssize(battle.side(opposite(unit.side)).active);
+  if (pool == Pool::kEnemies) return enemies;
+  const std::int64_t team = std::ssize(battle.side(unit.side).active);
+  const std::int64_t self = unit.active() ? 1 : 0;
+  return pool == Pool::kSelf ? self : team - (pool == Pool::kAllies ? self : 0) + (pool == Pool::kAll ? enemies : 0);
+}
+
+/// The units that a selector, or the `else` that it fell back on, may choose among.
+struct Candidates {
+  const Selector* selector;
+  Slice units;
+};
+
+/// Whether to go on past the candidates that the selector would choose, and even past its `range`.
+enum class Breadth : std::uint8_t { kEnough, kEvery, kAnywhere };
+
+/// Appends the candidates to the stack's picks. It rolls no dice of its own.
+Candidates find_candidates(Battle& battle, const Selector& first, const Context& context,
+                           Breadth breadth = Breadth::kEnough);
+
+/// Keeps those of the candidates, which are the last picks, that their selector chooses.
+Slice choose_among(Battle& battle, const Candidates& candidates, const Context& context);
+inline Slice narrow(Battle& battle, const Candidates& candidates, const Context& context) {
+  const bool keeps_all = candidates.units.size() == 1 && candidates.units.end == battle.stack.picks.size() &&
+                         !candidates.selector->ranks();
+  return keeps_all ? candidates.units : choose_among(battle, candidates, context);
+}
+
+/// Keeps those of the candidates, which are the last picks, that are named, in that order and up to the selector's
+/// count. If none is, it leaves them all and gives an empty slice.
+Slice keep_named(Battle& battle, const Candidates& candidates, std::span<const UnitId> named);
+
+/// Whether a cell is within a selector's `range` and `sight` of `self`. Without either a range or a grid, any is.
+bool is_in_range(Battle& battle, const Selector& selector, const Context& context, GridCell cell);
+
+/// Puts in `field.cells` the cells of an area that `self` aims.
+void find_area(Battle& battle, const Area& area, const Context& context, GridCell aim);
+
+/// Appends the selector's units to the stack's picks.
+inline Slice select(Battle& battle, const Selector& selector, const Context& context) {
+  if (selector.kind == Selector::Kind::kUnit) return battle.stack.pick(context[selector.who]);
+  return narrow(battle, find_candidates(battle, selector, context), context);
+}
+
+/// Sorts `battle.ranked` from the lowest key up; ties go to the party, then to the order listed.
+void sort_ranked(Battle& battle);
+
+}  // namespace riposte

@@ -1,0 +1,94 @@
+#include "resolver/mechanics/views.hpp"
+
+#include <map>
+#include <set>
+
+#include "resolver/mechanics/attributes.hpp"
+#include "resolver/mechanics/buffs.hpp"
+
+namespace riposte {
+namespace {
+
+BuffView view_of(const Instance& instance, InstanceId id) {
+  return {.buff = instance.buff->id,
+          .instance = id,
+          .stacks = instance.stacks,
+          .passive = instance.passive,
+          .turns = instance.left.turns,
+          .rounds = instance.left.rounds,
+          .uses = instance.left.uses,
+          .shield = instance.shield,
+          .covers = covers_word(*instance.buff)};
+}
+
+}  // namespace
+
+UnitView condition_of(Battle& battle, UnitId id) {
+  const Ruleset& rules = *battle.rules;
+  const Unit& unit = battle.units[id];
+  UnitView view{.unit = id,
+                .side = unit.side,
+                .template_id = unit.spec->id,
+                .place = unit.place,
+                .owner = unit.summoning.owner,
+                .at = unit.at,
+                .hp = unit.hp.value,
+                .max_hp = unit.hp.max};
+  for (std::size_t i = 0; i < rules.resources.size(); ++i) {
+    const Gauge& gauge = battle.resource(id, static_cast<ResourceId>(i));
+    view.resources.push_back({rules.resources[i].id, gauge.value, gauge.max});
+  }
+  for (std::size_t i = 0; i < rules.variables.size(); ++i) {
+    view.variables.push_back({rules.variables[i].id, battle.variable(id, static_cast<VariableId>(i))});
+  }
+  for (const BorneBuff& borne : unit.buffs)
+    view.buffs.push_back(view_of(battle.instances[borne.instance], borne.instance));
+  return view;
+}
+
+UnitView view_of(Battle& battle, UnitId id) {
+  const Section<Attribute>& attributes = battle.rules->attributes;
+  const Unit& unit = battle.units[id];
+  UnitView view = condition_of(battle, id);
+  view.level = unit.level;
+  view.row = unit.row;
+  view.slot = unit.slot;
+  view.attributes.reserve(attributes.size());
+  for (std::size_t i = 0; i < attributes.size(); ++i) {
+    view.attributes.push_back({attributes[i].id, attribute(battle, id, static_cast<AttributeId>(i))});
+  }
+  for (const KnownSkill& known : unit.skills) {
+    view.skills.push_back({known.skill->id, known.rank, known.cooldown, known.charges != KnownSkill::kUnlimited,
+                           std::max(known.charges, 0)});
+  }
+  return view;
+}
+
+std::int64_t view_cost(const Battle& battle, UnitId id) {
+  const Unit& unit = battle.units[id];
+  return static_cast<std::int64_t>(battle.rules->vocabulary.quantity_count() + battle.rules->variables.size() +
+                                   unit.buffs.size() + unit.skills.size());
+}
+
+void show_unit(Battle& battle, UnitId id) {
+  battle.views.push_back(view_of(battle, id));
+  const auto end = static_cast<std::uint32_t>(battle.views.size());
+  battle.events.back().details = {end - 1, end};
+}
+
+IdVector<UnitId, std::string> unit_names(const Battle& battle) {
+  IdVector<UnitId, std::string> names;
+  names.reserve(battle.units.size());
+  for (const Entrant& entrant : battle.setup->entrants) names.push_back(entrant.id);
+  if (names.size() == battle.units.size()) return names;
+  std::set<std::string> taken{names.begin(), names.end()};
+  std::map<Symbol, int> counts;
+  while (names.size() < battle.units.size()) {
+    const Symbol kind = battle.units[names.next_id()].spec->id;
+    std::string name = battle.rules->symbols.text(kind) + '#' + std::to_string(++counts[kind]);
+    if (taken.insert(name).second) names.push_back(std::move(name));
+  }
+  return names;
+}
+
+}  // namespace riposte

@@ -1,0 +1,116 @@
+#include "resolver/mechanics/zones.hpp"
+
+#include "resolver/mechanics/buffs.hpp"
+#include "resolver/mechanics/events.hpp"
+#include "resolver/mechanics/targeting.hpp"
+
+namespace riposte {
+namespace {
+
+bool bears_on(const Battle& battle, const Zone& zone, UnitId id, GridCell cell) {
+  return is_in_pool(battle, zone.caster, zone.affects, id) && zone.covers(cell);
+}
+
+Event& begin_zone_event(Battle& battle, EventType type, const Context& context, const Zone& zone) {
+  Event& event = begin_event(battle, type, context);
+  event.source = zone.caster;
+  event.names[Event::kBuff] = zone.buff->id;
+  event.numbers[Event::kInstance] = Fixed::from_whole(zone.number);
+  return event;
+}
+
+void give_zone_buff(Battle& battle, const Context& outer, const Zone& zone, UnitId id) {
+  Context context = Context::of(zone.caster, outer.cause);
+  context[Who::kTarget] = id;
+  context.depth = outer.depth;
+  add_buff(battle, context, *zone.buff, {.pointer = zone.buff->pointer});
+}
+
+/// It stays while the unit stands in another zone that gives it.
+void take_zone_buff(Battle& battle, const Context& context, const Buff& buff, UnitId id) {
+  const Unit& unit = battle.units[id];
+  const bool stays = unit.active() && std::ranges::any_of(battle.field.zones, [&](const Zone& zone) {
+                       return !zone.trap && zone.buff == &buff && bears_on(battle, zone, id, unit.at);
+                     });
+  if (!stays)
+    remove_buffs(battle, context, id, word("left_zone"),
+                 [&](const Instance& held) { return held.buff == &buff && !held.passive; });
+}
+
+/// Gives the zone, and makes its removal the context's cause.
+Zone remove_zone(Battle& battle, Context& context, std::size_t place, Symbol reason) {
+  std::vector<Zone>& zones = battle.field.zones;
+  Zone zone = std::move(zones[place]);
+  zones.erase(zones.begin() + static_cast<std::ptrdiff_t>(place));
+  begin_zone_event(battle, EventType::kZoneRemoved, context, zone).names[Event::kWord] = reason;
+  context.cause = publish(battle);
+  return zone;
+}
+
+void charge_for_zones(Battle& battle) {
+  std::size_t cells = 0;
+  for (const Zone& zone : battle.field.zones) cells += zone.cells.size();
+  battle.spend_work(static_cast<std::int64_t>(cells / 16));
+}
+
+}  // namespace
+
+void place_zone(Battle& battle, const Context& context, Zone zone, Symbol pointer) {
+  Field& field = battle.field;
+  if (zone.cells.empty()) return;
+  if (field.zones.size() >= limits::kZones) return warn(battle, word("zone_limit"), pointer);
+  zone.number = ++field.zones_placed;
+  const Zone& placed = field.zones.emplace_back(std::move(zone));
+  Event& event = begin_zone_event(battle, EventType::kZoneAdded, context, placed);
+  event.numbers[Event::kTrap] = Fixed::from_bool(placed.trap);
+  event.numbers[Event::kTurns] = Fixed::from_whole(placed.rounds);
+  for (const GridCell cell : placed.cells) add_detail(battle, event, {.amount = cell.packed()});
+  Context after = context;
+  after.cause = publish(battle);
+  for (const GridCell cell : placed.cells) {
+    const UnitId id = field.occupant(cell);
+    if (!placed.trap && id != UnitId::kNone && is_in_pool(battle, placed.caster, placed.affects, id))
+      give_zone_buff(battle, after, placed, id);
+  }
+}
+
+bool is_trapped(const Battle& battle, UnitId id, GridCell cell) {
+  return std::ranges::any_of(battle.field.zones,
+                             [&](const Zone& zone) { return zone.trap && bears_on(battle, zone, id, cell); });
+}
+
+void cross_zones(Battle& battle, const Context& context, UnitId id, GridCell from) {
+  const std::vector<Zone>& zones = battle.field.zones;
+  if (zones.empty()) return;
+  charge_for_zones(battle);
+  const GridCell to = battle.units[id].active() ? battle.units[id].at : GridCell{};
+  for (std::size_t i = 0; i < zones.size(); ++i) {
+    const bool was_in = bears_on(battle, zones[i], id, from);
+    const bool is_in = bears_on(battle, zones[i], id, to);
+    if (zones[i].trap && is_in) {
+      Context after = context;
+      const Zone trap = remove_zone(battle, after, i--, word("sprung"));
+      give_zone_buff(battle, after, trap, id);
+    } else if (is_in && !was_in) {
+      give_zone_buff(battle, context, zones[i], id);
+    } else if (was_in && !is_in && !zones[i].trap) {
+      take_zone_buff(battle, context, *zones[i].buff, id);
+    }
+  }
+}
+
+void count_down_zones(Battle& battle, const Context& context) {
+  std::vector<Zone>& zones = battle.field.zones;
+  for (std::size_t i = 0; i < zones.size(); ++i) {
+    if (zones[i].rounds == 0 || --zones[i].rounds > 0) continue;
+    Context after = context;
+    const Zone ended = remove_zone(battle, after, i--, word("expired"));
+    for (const GridCell cell : ended.cells) {
+      const UnitId id = battle.field.occupant(cell);
+      if (!ended.trap && id != UnitId::kNone && is_in_pool(battle, ended.caster, ended.affects, id))
+        take_zone_buff(battle, after, *ended.buff, id);
+    }
+  }
+}
+
+}  // namespace riposte

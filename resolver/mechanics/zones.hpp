@@ -1,0 +1,18 @@
+#pragma once
+
+#include "resolver/state/battle.hpp"
+
+namespace riposte {
+
+/// Lays a zone, and gives its buff to those who stand in it. `pointer` is for warnings.
+void place_zone(Battle& battle, const Context& context, Zone zone, Symbol pointer);
+
+/// Whether a trap on that cell would spring under this unit.
+bool is_trapped(const Battle& battle, UnitId id, GridCell cell);
+
+/// For a unit that has come to its cell from another, or from nowhere.
+void cross_zones(Battle& battle, const Context& context, UnitId id, GridCell from);
+
+void count_down_zones(Battle& battle, const Context& context);
+
+}  // namespace riposte

@@ -1,0 +1,87 @@
+#include "resolver/read/command.hpp"
+
+#include <array>
+
+#include "resolver/log/result_writer.hpp"
+#include "resolver/read/reading.hpp"
+
+namespace riposte {
+namespace {
+
+bool is_set(InputObject& object, std::string_view key) {
+  const auto flag = object.optional(key);
+  return flag && flag->boolean().value_or(false);
+}
+
+/// Null stands for absent, so that a client can send an option back as it came.
+std::optional<Input> given(InputObject& object, std::string_view key) {
+  auto value = object.optional(key);
+  return value && value->json().is_null() ? std::nullopt : value;
+}
+
+void read_choice(InputObject& object, Command& command) {
+  if (const auto unit = object.required("unit")) command.unit = unit->text().value_or("");
+  if (command.kind == Command::Kind::kAutoChoice) return;
+  if (const auto skill = given(object, "skill")) command.skill = skill->id().value_or("");
+  if (const auto cell = given(object, "cell")) command.cell = codec::read_cell(*cell);
+  if (const auto targets = given(object, "targets")) {
+    for (const Input& target : targets->items()) command.targets.emplace_back(target.text().value_or(""));
+  }
+}
+
+}  // namespace
+
+Command read_command(const Input& input) {
+  constexpr std::array kSides{name_of(Side::kParty), name_of(Side::kEnemy)};
+  InputObject object{input};
+  const bool automatic = is_set(object, "auto");
+  const bool surrender = is_set(object, "surrender");
+  const bool timeout = is_set(object, "timeout");
+  if (int{automatic} + int{surrender} + int{timeout} > 1)
+    input.fail("give only one of 'auto', 'surrender' and 'timeout'");
+
+  Command command;
+  if (automatic) command.kind = input.find("unit") ? Command::Kind::kAutoChoice : Command::Kind::kHandOver;
+  if (surrender || timeout) command.kind = surrender ? Command::Kind::kSurrender : Command::Kind::kTimeout;
+  if (const auto turn = command.is_of_a_unit() ? object.required("turn") : object.optional("turn"))
+    command.turn = turn->whole(0, limits::kSafeInteger);
+  if (command.is_of_a_unit()) {
+    read_choice(object, command);
+  } else if (const auto side = timeout ? object.optional("side") : object.required("side")) {
+    if (const auto place = side->choice("side", kSides)) command.side = static_cast<Side>(*place);
+  }
+  object.finish();
+  return command;
+}
+
+std::vector<Command> read_commands(const Input& input) {
+  std::vector<Command> commands;
+  for (const Input& item : input.items()) commands.push_back(read_command(item));
+  return commands;
+}
+
+void write_command(JsonWriter& out, const Command& command) {
+  out.begin_object();
+  if (command.turn) out.member("turn", *command.turn);
+  if (command.side) out.member("side", name_of(*command.side));
+  if (command.is_of_a_unit()) out.member("unit", command.unit);
+  if (!command.skill.empty()) out.member("skill", command.skill);
+  if (command.cell) write_cell(out.key("cell"), command.cell);
+  if (!command.targets.empty()) {
+    out.key("targets").begin_array();
+    for (const std::string& target : command.targets) out.value(target);
+    out.end_array();
+  }
+  if (command.kind == Command::Kind::kAutoChoice || command.kind == Command::Kind::kHandOver) out.member("auto", true);
+  if (command.kind == Command::Kind::kSurrender) out.member("surrender", true);
+  if (command.kind == Command::Kind::kTimeout) out.member("timeout", true);
+  out.end_object();
+}
+
+void write_commands(JsonWriter& out, std::span<const Command> commands) {
+  out.begin_array();
+  for (const Command& command : commands) write_command(out, command);
+  out.end_array();
+}
+
+}  // namespace riposte

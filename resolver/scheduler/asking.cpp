@@ -1,0 +1,102 @@
+#include "resolver/scheduler/asking.hpp"
+
+#include "resolver/mechanics/paths.hpp"
+#include "resolver/mechanics/roster.hpp"
+#include "resolver/scheduler/choice.hpp"
+#include "resolver/scheduler/rounds.hpp"
+#include "resolver/scheduler/usability.hpp"
+#include "resolver/state/looking.hpp"
+
+namespace riposte {
+namespace {
+
+using Kind = Question::Kind;
+
+Option skill_option(Battle& battle, UnitId id, const KnownSkill& known) {
+  const Usability usability = examine(battle, id, known, 0, Breadth::kEvery);
+  Option option{
+      .skill = known.skill, .hindrance = usability.hindrance, .cooldown = known.cooldown, .charges = known.charges};
+  if (usability) {
+    option.targets.assign(battle.stack.picks.begin() + usability.candidates.units.begin, battle.stack.picks.end());
+    option.count = std::min<std::size_t>(usability.candidates.selector->count.value, option.targets.size());
+  }
+  battle.stack.picks.clear();
+  if (battle.aims_at_cell(*known.skill) && (usability || usability.hindrance == word("no_target"))) {
+    const Grid& grid = *battle.field.grid;
+    for (std::size_t place = 0; place < grid.walls.size(); ++place) {
+      const GridCell cell = grid.cell_at(place);
+      if (grid.is_floor(cell) && is_in_range(battle, known.skill->target, usability.context, cell))
+        option.cells.push_back(cell);
+    }
+    option.hindrance = Symbol::kNone;
+  }
+  return option;
+}
+
+void ask(Battle& battle, UnitId id, Kind kind) {
+  Questions& questions = battle.questions;
+  if (id == UnitId::kNone || !questions.commanded[index_of(battle.units[id].side)]) return;
+  Question question{.turn = questions.asked + 1, .unit = id, .kind = kind};
+  const auto is_a_choice = [&](const Option& option) {
+    return option.hindrance == Symbol::kNone &&
+           (kind != Kind::kAct || option.skill != nullptr || !option.cells.empty());
+  };
+  if (std::ranges::none_of(options_of(battle, question), is_a_choice)) return;
+  ++questions.asked;
+  questions.open.push_back(std::move(question));
+}
+
+void ask_for_replacements(Battle& battle) {
+  for (const SideState& side : battle.sides) {
+    auto reserves = std::ranges::count_if(side.members, [&](UnitId id) { return battle.units[id].is(Among::kBench); });
+    for (const UnitId id : side.members) {
+      if (leaves_a_gap(battle.units[id]) && reserves-- > 0) ask(battle, id, Kind::kReplace);
+    }
+  }
+}
+
+}  // namespace
+
+void pose_questions(Battle& battle) {
+  const Looking looking{battle};
+  const Queue& queue = battle.queue;
+  if (battle.field.wave_due) return;
+  if (is_time_to_replace(battle)) return ask_for_replacements(battle);
+  if (queue.next == Queue::Step::kRoundStart && battle.rules->battle.choices == BattleRules::Choices::kRoundStart) {
+    for (const SideState& side : battle.sides) {
+      for (const UnitId id : side.members) {
+        if (battle.units[id].active() && !battle.is_busy(id)) ask(battle, id, Kind::kDeclare);
+      }
+    }
+  } else if (queue.next == Queue::Step::kNextTurn && battle.rules->has_cut_ins) {
+    ask(battle, next_to_cut_in(battle), Kind::kCutIn);
+  } else if (queue.next == Queue::Step::kAct && battle.units[queue.actor].active() &&
+             chooses_now(battle, queue.actor)) {
+    ask(battle, queue.actor, Kind::kAct);
+  }
+}
+
+std::vector<Option> options_of(Battle& battle, const Question& question) {
+  const Looking looking{battle};
+  const Unit& unit = battle.units[question.unit];
+  std::vector<Option> options;
+  if (question.kind == Kind::kReplace) {
+    Option& option = options.emplace_back(Option{.count = 1});
+    for (const UnitId id : battle.side(unit.side).members) {
+      if (is_free_reserve(battle, id)) option.targets.push_back(id);
+    }
+    return options;
+  }
+  for (const KnownSkill& known : unit.skills) {
+    if (known.skill->cut_in == (question.kind == Kind::kCutIn))
+      options.push_back(skill_option(battle, question.unit, known));
+  }
+  if (question.kind == Kind::kCutIn) options.emplace_back();
+  if (question.kind == Kind::kAct && battle.field.grid != nullptr) {
+    find_reachable(battle, unit.at, battle.queue.has_moved ? 0 : stride_of(battle, question.unit));
+    options.push_back({.cells = battle.field.cells});
+  }
+  return options;
+}
+
+}  // namespace riposte

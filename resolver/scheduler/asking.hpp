@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "resolver/state/battle.hpp"
+
+// Where a battle stops for a player, and what the player may choose. None of this changes the battle's course.
+namespace riposte {
+
+struct Option {
+  /// Null for a replacement, for walking or waiting, and for letting a cut-in pass.
+  const Skill* skill = nullptr;
+  /// None if it is usable.
+  Symbol hindrance = Symbol::kNone;
+  std::vector<UnitId> targets;
+  /// Where the skill can be aimed, or the unit can walk.
+  std::vector<GridCell> cells;
+  /// How many of them a command may name.
+  std::size_t count = 0;
+  std::int32_t cooldown = 0;
+  std::int32_t charges = KnownSkill::kUnlimited;
+};
+
+/// Opens the questions that the next queued step needs answered, if any.
+void pose_questions(Battle& battle);
+
+std::vector<Option> options_of(Battle& battle, const Question& question);
+
+}  // namespace riposte

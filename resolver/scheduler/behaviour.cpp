@@ -1,0 +1,174 @@
+#include "resolver/scheduler/behaviour.hpp"
+
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/events.hpp"
+#include "resolver/mechanics/movement.hpp"
+#include "resolver/mechanics/paths.hpp"
+#include "resolver/mechanics/skills.hpp"
+#include "resolver/scheduler/usability.hpp"
+
+namespace riposte {
+namespace {
+
+using Node = BehaviourNode;
+
+/// Ties go to the order listed. Nowhere if there is nobody.
+GridCell nearest_of(Battle& battle, UnitId id, Slice units) {
+  const GridCell here = battle.units[id].at;
+  GridCell nearest;
+  for (std::uint32_t i = units.begin; i < units.end; ++i) {
+    const GridCell cell = battle.units[battle.stack.picks[i]].at;
+    if (cell && (!nearest || distance(here, cell) < distance(here, nearest))) nearest = cell;
+  }
+  battle.stack.picks.cut_back(units.begin);
+  return nearest;
+}
+
+bool can_set_out(const Field& field) { return !field.cells.empty() && field.is_free(field.cells.front()); }
+
+class TreeRun {
+ public:
+  enum class Status : std::uint8_t { kFailed, kSucceeded, kActed, kMoved };
+
+  TreeRun(Battle& battle, UnitId id, Seq turn_start)
+      : battle_(battle), id_(id), context_(Context::of(id, turn_start)) {}
+
+  // The recursion is no deeper than the limit on trees.
+  Status run(const Node& node) {
+    battle_.spend_work();
+    if (!holds(battle_, node.condition, context_)) return Status::kFailed;
+    switch (node.kind) {
+      case Node::Kind::kSelector: return run_while(node, Status::kFailed);
+      case Node::Kind::kSequence: return run_while(node, Status::kSucceeded);
+      case Node::Kind::kRandom: return run_at_random(node);
+      case Node::Kind::kCondition: return Status::kSucceeded;
+      case Node::Kind::kCast: return cast(node);
+      case Node::Kind::kMove: return move(node);
+      case Node::Kind::kWait: skip(battle_, id_, decide(node), word("waiting")); break;
+    }
+    return Status::kActed;
+  }
+
+ private:
+  Seq decide(const Node& node) {
+    begin_event(battle_, EventType::kDecision, context_.cause, id_).names[Event::kWord] = node.label;
+    return publish(battle_);
+  }
+
+  Status run_while(const Node& node, Status going_on) {
+    for (const Node& child : node.children) {
+      if (const Status status = run(child); status != going_on) return status;
+    }
+    return going_on;
+  }
+
+  Status run_at_random(const Node& node) {
+    std::vector<Fixed> weights;
+    weights.reserve(node.children.size());
+    for (const Node& child : node.children) weights.push_back(evaluate(battle_, child.weight, context_));
+    while (const auto drawn =
+               draw_by_weight(battle_.dice, weights.size(), [&](std::size_t place) { return weights[place]; })) {
+      battle_.spend_work(std::ssize(weights));
+      if (const Status status = run(node.children[*drawn]); status != Status::kFailed) return status;
+      weights[*drawn] = kZero;
+    }
+    return Status::kFailed;
+  }
+
+  Status cast(const Node& node) {
+    Pile<UnitId>& picks = battle_.stack.picks;
+    const bool names_targets = node.to.kind != Selector::Kind::kDefault;
+    // An earlier fizzle may have left its candidates here.
+    picks.clear();
+    if (names_targets) select(battle_, node.to, context_);
+    const std::vector<UnitId> named{picks.begin(), picks.end()};
+    for (const KnownSkill& known : battle_.units[id_].skills) {
+      picks.clear();
+      if (known.skill->cut_in || (node.skill != nullptr && known.skill != node.skill)) continue;
+      Usability usability =
+          examine(battle_, id_, known, context_.cause, names_targets ? Breadth::kEvery : Breadth::kEnough);
+      if (!usability) continue;
+      const Slice targets = names_targets ? keep_named(battle_, usability.candidates, named)
+                                          : narrow(battle_, usability.candidates, usability.context);
+      if (targets.empty()) continue;
+      usability.context.cause = decide(node);
+      start_cast(battle_, usability.context, targets, Payment::kPaid);
+      return Status::kActed;
+    }
+    picks.clear();
+    return Status::kFailed;
+  }
+
+  GridCell next_patrol_stop() {
+    const std::vector<GridCell>& route = battle_.units[id_].spec->patrol;
+    if (route.empty()) return {};
+    std::uint32_t& stop = battle_.stance(id_).patrol_stop;
+    // A stop that someone else stands on counts as reached from beside it.
+    const bool taken = battle_.field.grid->holds(route[stop]) && !battle_.field.is_free(route[stop]);
+    if (distance(battle_.units[id_].at, route[stop]) <= (taken ? 1 : 0)) stop = (stop + 1) % route.size();
+    return route[stop];
+  }
+
+  GridCell goal_of(const Node& node) {
+    if (node.at) return evaluate_cell(battle_, *node.at, context_);
+    if (node.goal != Node::Goal::kUnit)
+      return node.goal == Node::Goal::kHome ? battle_.stance(id_).home : next_patrol_stop();
+    const Selector foes{.kind = Selector::Kind::kPool, .count = {Count::kAll - 1}};
+    return nearest_of(battle_, id_,
+                      select(battle_, node.to.kind == Selector::Kind::kDefault ? foes : node.to, context_));
+  }
+
+  Status move(const Node& node) {
+    if (battle_.queue.has_moved) return Status::kSucceeded;
+    if (battle_.field.grid == nullptr) return Status::kFailed;
+    const GridCell here = battle_.units[id_].at;
+    const GridCell cell = goal_of(node);
+    if (!battle_.field.grid->holds(cell)) return Status::kFailed;
+    const int near = node.away ? limits::kLongestReach : int{!node.at && node.goal == Node::Goal::kUnit};
+    const Destination goal{cell, node.within ? evaluate_cells(battle_, *node.within, context_) : near};
+    if (node.away ? distance(here, cell) >= goal.within : has_reached(battle_, here, goal)) return Status::kSucceeded;
+    const int stride = stride_of(battle_, id_);
+    if (stride == 0) return Status::kFailed;
+    if (node.away) {
+      find_retreat(battle_, here, cell, stride, goal.within);
+    } else {
+      find_path(battle_, here, goal);
+    }
+    if (!can_set_out(battle_.field)) return Status::kFailed;
+    travel(battle_, Context::of(id_, decide(node)), id_, stride, word("walk"));
+    return Status::kMoved;
+  }
+
+  Battle& battle_;
+  UnitId id_;
+  Context context_;
+};
+
+}  // namespace
+
+Deed follow_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour, Seq turn_start) {
+  const TreeRun::Status status = TreeRun{battle, id, turn_start}.run(behaviour.root);
+  if (status == TreeRun::Status::kMoved) return Deed::kMoved;
+  if (status != TreeRun::Status::kActed && !battle.queue.has_moved)
+    skip(battle, id, turn_start, word("no_usable_skill"));
+  return Deed::kDone;
+}
+
+bool approach(Battle& battle, UnitId id, Seq turn_start) {
+  const int stride = battle.queue.has_moved ? 0 : stride_of(battle, id);
+  if (stride == 0) return false;
+  for (const KnownSkill& known : battle.units[id].skills) {
+    const Selector& target = known.skill->target;
+    if (!target.range || known.skill->cut_in) continue;
+    const Usability usability = examine(battle, id, known, turn_start);
+    if (usability.hindrance != word("no_target")) continue;
+    const GridCell nearest =
+        nearest_of(battle, id, find_candidates(battle, target, usability.context, Breadth::kAnywhere).units);
+    if (!nearest) continue;
+    find_path(battle, battle.units[id].at, {nearest, evaluate_cells(battle, *target.range, usability.context)});
+    if (travel(battle, Context::of(id, turn_start), id, stride, word("walk")) > 0) return true;
+  }
+  return false;
+}
+
+}  // namespace riposte

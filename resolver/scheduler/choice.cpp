@@ -1,0 +1,212 @@
+#include "resolver/scheduler/choice.hpp"
+
+#include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/events.hpp"
+#include "resolver/mechanics/movement.hpp"
+#include "resolver/mechanics/paths.hpp"
+#include "resolver/mechanics/skills.hpp"
+#include "resolver/mechanics/turns.hpp"
+#include "resolver/scheduler/undertakings.hpp"
+#include "resolver/scheduler/usability.hpp"
+
+namespace riposte {
+namespace {
+
+enum class Occasion : std::uint8_t { kAct, kCutIn };
+
+bool suits(const KnownSkill& known, Occasion occasion) { return known.skill->cut_in == (occasion == Occasion::kCutIn); }
+
+std::optional<Usability> first_usable(Battle& battle, UnitId id, Seq cause, Occasion occasion) {
+  for (const KnownSkill& known : battle.units[id].skills) {
+    if (!suits(known, occasion)) continue;
+    if (Usability usability = examine(battle, id, known, cause)) return usability;
+  }
+  return std::nullopt;
+}
+
+[[gnu::noinline]] Fixed evaluate_for_skill(Battle& battle, const Formula& formula, UnitId id, const KnownSkill& known) {
+  return run_formula(battle, formula, skill_context(Context::of(id), *known.skill, known.rank));
+}
+
+/// The usual case of `draw_skill`, with the same dice and work: every skill is plain and ready. Null in any other.
+const KnownSkill* draw_plain_skill(Battle& battle, const Unit& unit) {
+  const SkillSummary& all = unit.all_skills;
+  if (all.weight == 0 || overlap(unit.states, all.forbidden_by) || battle.side(opposite(unit.side)).active.empty())
+    return nullptr;
+  battle.spend_work(all.work);
+  std::int64_t roll = battle.dice.below(all.weight);
+  const KnownSkill* drawn = unit.skills.data();
+  for (const KnownSkill& known : unit.skills) drawn += int{(roll -= known.skill->plain_weight) >= 0};
+  return drawn;
+}
+
+/// Null when no usable skill has any weight.
+[[gnu::noinline]] const KnownSkill* draw_skill(Battle& battle, UnitId id) {
+  const Unit& unit = battle.units[id];
+  const std::size_t count = unit.skills.size();
+  if (battle.weights.size() < count) battle.weights.resize(count);
+  Fixed* const weights = battle.weights.data();
+  Fixed* weight = weights;
+  for (const KnownSkill& known : unit.skills) {
+    const Formula& formula = known.skill->weight;
+    const bool counts = suits(known, Occasion::kAct) && is_usable(battle, id, unit, known);
+    *weight++ =
+        !counts ? kZero : (formula.is_constant() ? formula.constant : evaluate_for_skill(battle, formula, id, known));
+  }
+  const auto drawn = draw_by_weight(battle.dice, count, [&](std::size_t place) { return weights[place]; });
+  return drawn ? &unit.skills[*drawn] : nullptr;
+}
+
+const Skill* choose(Battle& battle, UnitId id) {
+  if (battle.units[id].form->choose == Choose::kWeighted) {
+    const KnownSkill* drawn = draw_plain_skill(battle, battle.units[id]);
+    if (drawn == nullptr) drawn = draw_skill(battle, id);
+    return drawn != nullptr ? drawn->skill : nullptr;
+  }
+  for (const KnownSkill& known : battle.units[id].skills) {
+    if (suits(known, Occasion::kAct) && is_usable(battle, id, battle.units[id], known)) return known.skill;
+  }
+  return nullptr;
+}
+
+void cast(Battle& battle, const Usability& usability, const Answer* answer = nullptr) {
+  Slice targets = answer != nullptr ? keep_named(battle, usability.candidates, answer->targets) : Slice{};
+  if (targets.empty()) targets = narrow(battle, usability.candidates, usability.context);
+  start_cast(battle, usability.context, targets, Payment::kPaid);
+}
+
+/// It needs no unit to aim at.
+void cast_at_cell(Battle& battle, const Usability& usability, GridCell cell) {
+  Context context = usability.context;
+  context.aim = cell;
+  battle.stack.picks.clear();
+  if (!is_in_range(battle, context.skill->target, context, cell))
+    return fizzle(battle, context, *context.skill, word("no_target"));
+  start_cast(battle, context, {}, Payment::kPaid);
+}
+
+/// Things may have changed since it was chosen.
+void cast_chosen(Battle& battle, UnitId id, const Skill* skill, Seq cause, const Answer* answer) {
+  if (skill == nullptr) return skip(battle, id, cause, word("no_usable_skill"));
+  const KnownSkill* known = find_skill(battle.units[id], skill);
+  if (known == nullptr) return fizzle(battle, Context::of(id, cause), *skill, word("forgotten"));
+  const std::vector<UnitId>& enemies = battle.side(opposite(battle.units[id].side)).active;
+  if (answer == nullptr && skill->plain_weight > 0 && is_ready(battle.units[id], *known) && !enemies.empty()) {
+    // What `examine` would find, for the same work.
+    battle.spend_work(1 + skill->looks_at);
+    Context context{.source = id, .skill = skill, .rank = known->rank, .cause = cause};
+    context[Who::kSelf] = id;
+    const UnitId target = skill->looks_at > 0 ? enemies.front() : context[skill->target.who];
+    start_cast(battle, context, battle.stack.pick(target), Payment::kPaid);
+    return;
+  }
+  const bool names_targets = answer != nullptr && !answer->targets.empty();
+  const Usability usability = examine(battle, id, *known, cause, names_targets ? Breadth::kEvery : Breadth::kEnough);
+  if (answer != nullptr && answer->cell && (usability || usability.hindrance == word("no_target")))
+    return cast_at_cell(battle, usability, answer->cell);
+  if (!usability) return fizzle(battle, Context::of(id, cause), *skill, usability.hindrance);
+  cast(battle, usability, answer);
+}
+
+Deed obey(Battle& battle, UnitId id, const Answer& answer, Seq turn_start) {
+  if (answer.skill != nullptr) {
+    cast_chosen(battle, id, answer.skill, turn_start, &answer);
+  } else if (answer.cell) {
+    find_path(battle, battle.units[id].at, {answer.cell, 0});
+    travel(battle, Context::of(id, turn_start), id, stride_of(battle, id), word("walk"));
+    return Deed::kMoved;
+  } else if (!battle.queue.has_moved) {
+    skip(battle, id, turn_start, word("waiting"));
+  }
+  return Deed::kDone;
+}
+
+Deed act_by_list(Battle& battle, UnitId id, Seq turn_start) {
+  if (battle.units[id].form->choose == Choose::kWeighted) {
+    if (const Skill* drawn = choose(battle, id)) {
+      cast_chosen(battle, id, drawn, turn_start, nullptr);
+      return Deed::kDone;
+    }
+  } else if (const std::optional<Usability> first = first_usable(battle, id, turn_start, Occasion::kAct)) {
+    cast(battle, *first);
+    return Deed::kDone;
+  }
+  if (approach(battle, id, turn_start)) return Deed::kMoved;
+  if (!battle.queue.has_moved) skip(battle, id, turn_start, word("no_usable_skill"));
+  return Deed::kDone;
+}
+
+}  // namespace
+
+bool chooses_now(Battle& battle, UnitId id) {
+  const Unit& unit = battle.units[id];
+  if (battle.stunned(unit) || battle.is_busy(id)) return false;
+  if (battle.rules->battle.choices == BattleRules::Choices::kTurn || battle.queue.is_extra_turn) return true;
+  // A unit that declared nothing may still walk, or follow its behaviour.
+  return battle.queue.paces[id].declared == nullptr &&
+         (battle.field.grid != nullptr || unit.form->behaviour != nullptr);
+}
+
+Deed act(Battle& battle, UnitId id, Seq turn_start) {
+  const Unit& unit = battle.units[id];
+  if (chooses_now(battle, id)) {
+    if (const Answer* answer = answer_of(battle.questions.open, id)) return obey(battle, id, *answer, turn_start);
+    return unit.form->behaviour != nullptr ? follow_behaviour(battle, id, *unit.form->behaviour, turn_start)
+                                           : act_by_list(battle, id, turn_start);
+  }
+  if (battle.is_busy(id)) {
+    carry_on(battle, id, turn_start);
+  } else if (battle.stunned(unit)) {
+    skip(battle, id, turn_start, word("stunned"));
+  } else {
+    cast_chosen(battle, id, battle.queue.paces[id].declared, turn_start, answer_of(battle.questions.declared, id));
+  }
+  return Deed::kDone;
+}
+
+void declare_choices(Battle& battle) {
+  Questions& questions = battle.questions;
+  if (!questions.declared.empty() || !questions.open.empty()) questions.declared = questions.open;
+  for (const SideState& side : battle.sides) {
+    for (const UnitId id : side.active) {
+      if (battle.is_busy(id)) continue;
+      const Answer* answer = answer_of(battle.questions.declared, id);
+      if (answer == nullptr && battle.units[id].form->behaviour != nullptr) continue;
+      battle.queue.paces[id].declared = answer != nullptr ? answer->skill : choose(battle, id);
+    }
+  }
+}
+
+Fixed declared_priority(Battle& battle, UnitId id) {
+  const Skill* skill = battle.queue.paces[id].declared;
+  if (skill == nullptr) return kZero;
+  if (skill->priority.is_constant()) return skill->priority.constant;
+  return evaluate_for_skill(battle, skill->priority, id, *find_skill(battle.units[id], skill->id));
+}
+
+UnitId next_to_cut_in(Battle& battle) {
+  battle.ranked.clear();
+  for (const UnitId id : battle.present) {
+    const Unit& unit = battle.units[id];
+    if (!unit.active() || battle.stunned(unit) || battle.queue.paces[id].has_cut_in || battle.is_busy(id)) continue;
+    if (first_usable(battle, id, 0, Occasion::kCutIn)) battle.ranked.emplace_back(-order_key(battle, id), id);
+    battle.stack.picks.clear();
+  }
+  sort_ranked(battle);
+  return battle.ranked.empty() ? UnitId::kNone : battle.ranked.front().second;
+}
+
+bool cut_in(Battle& battle) {
+  const UnitId id = next_to_cut_in(battle);
+  if (id == UnitId::kNone) return false;
+  battle.queue.paces[id].has_cut_in = true;
+  const Answer* answer = answer_of(battle.questions.open, id);
+  const Skill* skill = answer != nullptr ? answer->skill : first_usable(battle, id, 0, Occasion::kCutIn)->context.skill;
+  if (skill == nullptr) return true;
+  battle.stack.picks.clear();
+  begin_event(battle, EventType::kCutIn, battle.queue.round_start, id).names[Event::kSkill] = skill->id;
+  cast_chosen(battle, id, skill, publish(battle), answer);
+  return true;
+}
+
+}  // namespace riposte

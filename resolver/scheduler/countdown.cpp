@@ -1,0 +1,65 @@
+#include "resolver/scheduler/countdown.hpp"
+
+#include "resolver/mechanics/buffs.hpp"
+#include "resolver/mechanics/roster.hpp"
+#include "resolver/mechanics/skills.hpp"
+#include "resolver/mechanics/zones.hpp"
+
+namespace riposte {
+namespace {
+
+bool runs_out(std::int32_t& left) { return left > 0 && --left == 0; }
+
+void count_down_skill(Battle& battle, UnitId id, KnownSkill& known, Seq turn_start) {
+  if (known.cooldown == 0 && known.skill->recharge == 0) return;
+  const bool just_set = known.set_in_act == battle.units[id].acts;
+  if (known.cooldown > 0 && !just_set) --known.cooldown;
+  const Skill& skill = *known.skill;
+  if (skill.recharge == 0) return;
+  // The act that spends a charge from a full stock starts the wait, and does not count toward it.
+  const bool starts_wait = just_set && known.recharged == 0 && known.charges + 1 == skill.charges;
+  if (known.charges >= skill.charges || starts_wait || ++known.recharged < skill.recharge) return;
+  known.recharged = 0;
+  ++known.charges;
+  log_skill_changed(battle, Context::of(id, turn_start), id, known);
+}
+
+}  // namespace
+
+void count_down_turn(Battle& battle, UnitId id, Seq turn_start) {
+  Unit& unit = battle.units[id];
+  if (unit.all_skills.tire) {
+    for (KnownSkill& known : unit.skills) count_down_skill(battle, id, known, turn_start);
+  }
+  if (!battle.counts_turns) return;
+  const Context context{.cause = turn_start};
+  remove_buffs(battle, context, id, word("expired"),
+               [&](Instance& held) { return held.set_in_act != unit.acts && runs_out(held.left.turns); });
+  if (runs_out(unit.summoning.left.turns)) leave(battle, context, id, Place::kGone, word("expired"));
+}
+
+void count_down_round(Battle& battle, Seq round_start) {
+  if (!battle.counts_rounds && battle.field.zones.empty()) return;
+  const Context context{.cause = round_start};
+  for (const SideState& side : battle.sides) {
+    for (const UnitId id : side.members) {
+      Unit& unit = battle.units[id];
+      if (unit.place == Place::kGone) continue;
+      remove_buffs(battle, context, id, word("expired"), [](Instance& held) {
+        return held.left.rounds > 0 && !held.buff->is_wide() && runs_out(held.left.rounds);
+      });
+      if (runs_out(unit.summoning.left.rounds)) leave(battle, context, id, Place::kGone, word("expired"));
+    }
+  }
+  count_down_zones(battle, context);
+  for (std::size_t i = 0; i < battle.wide_buffs.size();) {
+    const InstanceId id = battle.wide_buffs[i].instance;
+    if (runs_out(battle.instances[id].left.rounds)) {
+      remove_buff(battle, context, id, word("expired"));
+    } else {
+      ++i;
+    }
+  }
+}
+
+}  // namespace riposte

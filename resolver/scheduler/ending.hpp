@@ -1,0 +1,17 @@
+#pragma once
+
+#include "resolver/state/battle.hpp"
+
+namespace riposte {
+
+void end_battle(Battle& battle, Symbol outcome, Symbol reason);
+
+/// Ends the battle if its encounter's `defeat` or `victory` holds.
+void check_objectives(Battle& battle);
+
+/// Ends the battle if a side has nobody left, unless another wave is due.
+void check_for_defeat(Battle& battle);
+
+void end_at_round_limit(Battle& battle);
+
+}  // namespace riposte

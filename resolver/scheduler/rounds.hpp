@@ -1,0 +1,22 @@
+#pragma once
+
+#include "resolver/state/battle.hpp"
+
+namespace riposte {
+
+/// Counts the new round, so that choices for it can be made. Nothing is logged yet.
+void open_round(Battle& battle);
+
+/// Takes any declarations, fixes the order and logs `round_start`.
+void start_round(Battle& battle);
+
+/// Finds who is next and logs `turn_start`. False when the round has no more turns.
+bool start_turn(Battle& battle);
+
+/// Whether the next queued step is to fill positions from the bench.
+bool is_time_to_replace(const Battle& battle);
+
+/// Fills from the bench the positions of those who have died or fled.
+void replace_the_fallen(Battle& battle);
+
+}  // namespace riposte

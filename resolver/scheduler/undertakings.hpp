@@ -1,0 +1,10 @@
+#pragma once
+
+#include "resolver/state/battle.hpp"
+
+namespace riposte {
+
+/// Spends the act of a unit that is winding up, channelling or recovering.
+void carry_on(Battle& battle, UnitId id, Seq turn_start);
+
+}  // namespace riposte

@@ -1,0 +1,41 @@
+#include "resolver/scheduler/usability.hpp"
+
+#include "resolver/mechanics/evaluate.hpp"
+
+namespace riposte {
+namespace {
+
+Symbol hindrance_of(Battle& battle, const KnownSkill& known, const Context& context) {
+  const Skill& skill = *known.skill;
+  const Unit& unit = battle.units[context.self()];
+  if (const Symbol ban = ban_on(unit, skill); ban != Symbol::kNone) return ban;
+  if (known.cooldown > 0) return word("cooldown");
+  if (known.charges == 0) return word("charges");
+  for (const auto& [resource, cost] : skill.cost) {
+    const Fixed held =
+        resource == ResourceId::kHp ? unit.hp.value - kOne : battle.resource(context.self(), resource).value;
+    if (held < evaluate_amount(battle, cost, context)) return word("cost");
+  }
+  return holds(battle, skill.condition, context) ? Symbol::kNone : word("condition");
+}
+
+}  // namespace
+
+Usability examine(Battle& battle, UnitId id, const KnownSkill& known, Seq cause, Breadth breadth) {
+  battle.spend_work();
+  Usability usability{.context = {.source = id, .skill = known.skill, .rank = known.rank, .cause = cause}};
+  usability.context[Who::kSelf] = id;
+  usability.hindrance = hindrance_of(battle, known, usability.context);
+  if (!usability) return usability;
+  usability.candidates = find_candidates(battle, known.skill->target, usability.context, breadth);
+  if (usability.candidates.units.empty()) usability.hindrance = word("no_target");
+  return usability;
+}
+
+bool passes_examination(Battle& battle, UnitId id, const KnownSkill& known) {
+  const bool usable = static_cast<bool>(examine(battle, id, known, 0));
+  battle.stack.picks.clear();
+  return usable;
+}
+
+}  // namespace riposte

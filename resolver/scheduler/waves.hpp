@@ -1,0 +1,13 @@
+#pragma once
+
+#include "resolver/state/battle.hpp"
+
+namespace riposte {
+
+/// Takes from the party the buffs that do not carry over, and brings on the encounter's next wave.
+void start_wave(Battle& battle);
+
+/// Brings back, at home, those whose time to respawn has come.
+void respawn_the_dead(Battle& battle);
+
+}  // namespace riposte

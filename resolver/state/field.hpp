@@ -1,0 +1,96 @@
+#pragma once
+
+#include <vector>
+
+#include "resolver/rules/encounter.hpp"
+#include "resolver/state/context.hpp"
+
+// The state of the battlefield's optional parts. All of it stays empty in a battle that uses none.
+namespace riposte {
+
+/// A skill that takes more than one act.
+struct Undertaking {
+  enum class Stage : std::uint8_t { kNone, kWindup, kChannel, kRecovery };
+
+  Stage stage = Stage::kNone;
+  bool paused = false;
+  GridCell aim;
+  std::int32_t rank = 1;
+  /// Turns of this stage that are still to come.
+  std::int32_t left = 0;
+  const Skill* skill = nullptr;
+  std::vector<UnitId> targets;
+  /// In the order of the skill's costs.
+  std::vector<Fixed> paid;
+};
+
+/// What only some battles keep about a unit.
+struct Stance {
+  GridCell home;
+  std::uint32_t patrol_stop = 0;
+  Undertaking undertaking;
+  /// By unit: how much this one minds it.
+  std::vector<Fixed> threat;
+};
+
+/// A trap or a ground effect.
+struct Zone {
+  std::int32_t number = 0;
+  std::int32_t rounds = 0;
+  UnitId caster = UnitId::kNone;
+  Pool affects = Pool::kEnemies;
+  bool trap = false;
+  const Buff* buff = nullptr;
+  std::vector<GridCell> cells;
+
+  bool covers(GridCell cell) const { return std::ranges::find(cells, cell) != cells.end(); }
+};
+
+struct Projectile {
+  enum class Flight : std::uint8_t { kHoming, kStraight, kPiercing };
+
+  std::int32_t number = 0;
+  Flight flight = Flight::kHoming;
+  Pool affects = Pool::kEnemies;
+  UnitId target = UnitId::kNone;
+  /// Cells in a round, and how many of this round's are left.
+  std::int32_t speed = 1;
+  std::int32_t steps_left = 0;
+  /// The last round that it began to fly in.
+  std::int32_t round = 0;
+  /// For a homing one: the rounds until it arrives.
+  std::int32_t rounds_left = 0;
+  /// As it was fired, with its `projectile` event as the cause.
+  Context context;
+  const ActionList* actions = nullptr;
+  std::vector<Fixed> values;
+  /// The cells ahead of it, the next one last.
+  std::vector<GridCell> ahead;
+  std::vector<UnitId> struck;
+};
+
+struct Field {
+  const Encounter* encounter = nullptr;
+  const Grid* grid = nullptr;
+  /// By cell: the living unit on it.
+  std::vector<UnitId> occupants;
+  IdVector<UnitId, Stance> stances;
+  std::vector<Zone> zones;
+  std::vector<Projectile> projectiles;
+  /// Casters' attributes, as they were when they fired.
+  std::vector<Fixed> frozen;
+  std::int32_t zones_placed = 0;
+  std::int32_t projectiles_fired = 0;
+  std::int32_t wave = 1;
+  bool wave_due = false;
+
+  /// Scratch space for searches.
+  std::vector<std::uint8_t> came_by;
+  std::vector<GridCell> frontier;
+  std::vector<GridCell> cells;
+
+  UnitId occupant(GridCell cell) const { return occupants[grid->place_of(cell)]; }
+  bool is_free(GridCell cell) const { return grid->is_floor(cell) && occupant(cell) == UnitId::kNone; }
+};
+
+}  // namespace riposte

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <vector>
+
+#include "resolver/core/pile.hpp"
+#include "resolver/rules/trigger.hpp"
+#include "resolver/state/context.hpp"
+
+namespace riposte {
+
+/// A trigger that has heard an event and waits for its time.
+struct Reaction {
+  const Trigger* trigger = nullptr;
+  InstanceId instance = InstanceId::kNone;
+  UnitId bearer = UnitId::kNone;
+  /// Of a cast's targets, the first that matched.
+  UnitId event_target = UnitId::kNone;
+  EventRef event;
+  /// The event heard; for the actions of a `before` trigger, its `trigger` event.
+  Seq cause = 0;
+  /// The bearer's, when its batch was sorted.
+  Fixed speed;
+};
+
+/// A list of actions under way.
+struct Frame {
+  Frame(const Context& in, const ActionList& list)
+      : context(in), next(list.data()), end(list.data() + list.size()), tags(in.tags) {}
+
+  void skip_the_rest() { next = end; }
+  const Action& action() const { return *next[-1]; }
+
+  Context context;
+  /// The actions after the current one.
+  const ActionList::value_type* next;
+  const ActionList::value_type* end;
+  std::int32_t hits_left = 0;
+  /// Slices of `Stack::picks`: the default `to`, and the units that the current action has yet to
+  /// reach.
+  Slice defaults;
+  Slice remaining;
+  /// The context's tags before any action added its own.
+  std::uint32_t tags;
+
+  /// What lies below these heights belongs to the frames beneath.
+  std::uint32_t picks_floor = 0;
+  std::uint32_t waiting_floor = 0;
+  std::uint32_t immediate_floor = 0;
+  std::uint32_t deferred_floor = 0;
+
+  /// A reaction is a step: what it has raised is released when it ends.
+  bool is_step = false;
+  /// The default `to` is `self`, as in a trigger.
+  bool self_by_default = false;
+  /// Immediate reactions are running, and this is how the caster was before them.
+  bool interrupted = false;
+  bool was_active = false;
+  bool was_stunned = false;
+};
+
+/// The tags of one action, and the link for the actions that led to it.
+struct TagLink {
+  const Tags* tags = nullptr;
+  std::uint32_t previous = 0;
+};
+
+/// All that is under way beneath one queued step. It is empty between steps.
+struct Stack {
+  Pile<Frame> frames;
+  /// Raised, and not yet released.
+  Pile<Reaction> immediate;
+  Pile<Reaction> deferred;
+  /// Released and sorted. The last runs next.
+  Pile<Reaction> waiting;
+  /// Scratch space for the `before` triggers of one event.
+  Pile<Reaction> interceptors;
+  Pile<UnitId> picks;
+  std::vector<Fixed> lets;
+  std::int32_t reactions_run = 0;
+  bool cut = false;
+
+  /// Nothing has been pushed or raised since it last ran out.
+  bool idle = true;
+
+  /// Starts a list of actions. `context` may be part of a frame, and then moves.
+  Frame& push(const Context& context, const ActionList& actions, Slice defaults) {
+    idle = false;
+    Frame& frame = frames.emplace_back(context, actions);
+    frame.defaults = defaults;
+    frame.picks_floor = picks.size();
+    frame.waiting_floor = waiting.size();
+    frame.immediate_floor = immediate.size();
+    frame.deferred_floor = deferred.size();
+    return frame;
+  }
+
+  /// Starts a list of actions that keeps the default `to` of the one under way.
+  void push_branch(const Context& context, const ActionList& actions) {
+    const bool self_by_default = frames.back().self_by_default;
+    push(context, actions, frames.back().defaults).self_by_default = self_by_default;
+  }
+
+  Slice picks_from(std::size_t begin) const {
+    return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(picks.size())};
+  }
+  Slice pick(UnitId unit) {
+    picks.push_back(unit);
+    return picks_from(picks.size() - 1);
+  }
+};
+
+}  // namespace riposte
