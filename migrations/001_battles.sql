@@ -26,7 +26,7 @@ CREATE TABLE battle_blobs (
   data BLOB NOT NULL
 ) STRICT;
 
--- The next three are the search index. service/store/battle_index.hpp explains them.
+-- The next three are the search index. service/battles/battle_index.hpp explains them.
 CREATE TABLE battle_keys (
   key INTEGER NOT NULL,
   word INTEGER NOT NULL,

@@ -7,7 +7,7 @@
 #include "service/app/topics.hpp"
 #include "service/app/workers.hpp"
 #include "service/base/clock.hpp"
-#include "service/store/database.hpp"
+#include "service/db/database.hpp"
 
 namespace riposte {
 

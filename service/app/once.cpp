@@ -1,8 +1,8 @@
 #include "service/app/once.hpp"
 
 #include "resolver/core/sha256.hpp"
+#include "service/app/idempotency_store.hpp"
 #include "service/base/encoding.hpp"
-#include "service/store/idempotency.hpp"
 
 namespace riposte {
 namespace {

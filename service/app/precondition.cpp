@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "service/app/problem.hpp"
+#include "service/base/problem.hpp"
 
 namespace riposte {
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "service/base/logging.hpp"
-#include "service/store/sql.hpp"
+#include "service/db/sql.hpp"
 
 namespace riposte {
 

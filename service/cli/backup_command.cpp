@@ -5,8 +5,8 @@
 #include "resolver/core/text.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
-#include "service/store/database.hpp"
-#include "service/store/sqlite/backup.hpp"
+#include "service/db/database.hpp"
+#include "service/db/sqlite/backup.hpp"
 
 namespace riposte {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
-#include "service/store/database.hpp"
-#include "service/store/postgres/copy.hpp"
+#include "service/db/database.hpp"
+#include "service/db/postgres/copy.hpp"
 
 namespace riposte {
 namespace {

@@ -1,6 +1,6 @@
-#include "service/app/retention/erase.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
+#include "service/retention/erase.hpp"
 
 namespace riposte {
 namespace {

@@ -2,14 +2,14 @@
 
 #include "resolver/log/result_writer.hpp"
 #include "resolver/log/stored/result_blob.hpp"
-#include "service/app/filters.hpp"
-#include "service/app/search.hpp"
 #include "service/base/encoding.hpp"
+#include "service/battles/battle_blob.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
 #include "service/cli/row_printer.hpp"
-#include "service/store/battle_blob.hpp"
-#include "service/store/result_tables.hpp"
+#include "service/search/filters.hpp"
+#include "service/search/result_tables.hpp"
+#include "service/search/search.hpp"
 
 namespace riposte {
 namespace {

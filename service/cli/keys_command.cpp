@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "resolver/core/text.hpp"
-#include "service/app/access/keys.hpp"
+#include "service/access/keys.hpp"
 #include "service/base/encoding.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"

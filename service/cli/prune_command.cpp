@@ -1,9 +1,9 @@
 #include "resolver/core/text.hpp"
 #include "resolver/json/writer.hpp"
-#include "service/app/retention/prune.hpp"
 #include "service/base/encoding.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
+#include "service/retention/prune.hpp"
 
 namespace riposte {
 namespace {

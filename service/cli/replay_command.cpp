@@ -3,12 +3,12 @@
 #include <random>
 
 #include "resolver/log/stored/result_blob.hpp"
-#include "service/app/played/replay.hpp"
-#include "service/app/problem.hpp"
-#include "service/app/search.hpp"
 #include "service/base/entropy.hpp"
+#include "service/base/problem.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
+#include "service/played/replay.hpp"
+#include "service/search/search.hpp"
 
 namespace riposte {
 namespace {

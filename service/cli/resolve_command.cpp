@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "resolver/log/text_log.hpp"
-#include "service/app/battle_document.hpp"
+#include "service/battles/battle_document.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "service/store/cell.hpp"
+#include "service/db/cell.hpp"
 
 namespace riposte {
 

@@ -1,17 +1,17 @@
 #include <fmt/core.h>
 
 #include "resolver/core/text.hpp"
-#include "service/app/rulesets.hpp"
-#include "service/app/webhooks.hpp"
 #include "service/base/encoding.hpp"
 #include "service/base/logging.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
 #include "service/cli/process.hpp"
+#include "service/db/cluster.hpp"
 #include "service/http/gateway.hpp"
 #include "service/http/routes.hpp"
 #include "service/http/transport/connections.hpp"
-#include "service/store/cluster.hpp"
+#include "service/rulesets/rulesets.hpp"
+#include "service/webhooks/webhooks.hpp"
 
 namespace riposte {
 namespace {

@@ -3,12 +3,12 @@
 
 #include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"
-#include "service/app/simulation_runner.hpp"
 #include "service/base/encoding.hpp"
 #include "service/base/entropy.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
 #include "service/cli/simulation_table.hpp"
+#include "service/simulations/simulation_runner.hpp"
 
 namespace riposte {
 namespace {

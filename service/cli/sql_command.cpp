@@ -3,8 +3,8 @@
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
 #include "service/cli/row_printer.hpp"
-#include "service/store/database.hpp"
-#include "service/store/sqlite/user_query.hpp"
+#include "service/db/database.hpp"
+#include "service/search/user_query.hpp"
 
 namespace riposte {
 namespace {

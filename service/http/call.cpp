@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "service/app/problem.hpp"
 #include "service/base/encoding.hpp"
+#include "service/base/problem.hpp"
 
 namespace riposte {
 namespace {

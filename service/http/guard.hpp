@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "service/app/access/keys.hpp"
+#include "service/access/keys.hpp"
 #include "service/http/message.hpp"
 
 namespace riposte {

@@ -4,8 +4,8 @@
 
 #include "resolver/json/json.hpp"
 #include "resolver/log/stored/result_blob.hpp"
-#include "service/app/problem.hpp"
-#include "service/store/sql.hpp"
+#include "service/base/problem.hpp"
+#include "service/db/sql.hpp"
 
 namespace riposte {
 namespace {

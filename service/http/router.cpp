@@ -4,8 +4,8 @@
 #include <array>
 
 #include "resolver/core/text.hpp"
-#include "service/app/problem.hpp"
 #include "service/base/encoding.hpp"
+#include "service/base/problem.hpp"
 #include "service/http/openapi.hpp"
 #include "service/http/problems.hpp"
 

@@ -4,10 +4,10 @@
 #include <fmt/core.h>
 
 #include "resolver/core/dice.hpp"
-#include "service/app/battles.hpp"
 #include "service/base/entropy.hpp"
-#include "service/store/battle_search.hpp"
-#include "service/store/sqlite/connection.hpp"
+#include "service/battles/battles.hpp"
+#include "service/db/sqlite/connection.hpp"
+#include "service/search/search_store.hpp"
 
 namespace riposte {
 namespace {

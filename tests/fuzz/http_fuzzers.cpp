@@ -1,6 +1,6 @@
 // A request's line, headers, query and chunks, and a list's cursor.
-#include "service/app/problem.hpp"
 #include "service/base/encoding.hpp"
+#include "service/base/problem.hpp"
 #include "service/http/paging.hpp"
 #include "service/http/transport/body_reader.hpp"
 #include "service/http/transport/request_head.hpp"

@@ -2,8 +2,8 @@
 // becomes a cursor with the right check digits. No socket is opened and no worker runs, so no webhook is sent.
 #include <map>
 
-#include "service/app/problem.hpp"
 #include "service/base/encoding.hpp"
+#include "service/base/problem.hpp"
 #include "service/http/paging.hpp"
 #include "service/http/problems.hpp"
 #include "service/http/routes.hpp"

@@ -11,7 +11,7 @@
 #include "resolver/log/stored/result_blob.hpp"
 #include "resolver/log/text_log.hpp"
 #include "service/base/encoding.hpp"
-#include "service/store/battle_blob.hpp"
+#include "service/battles/battle_blob.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 #include "tests/support/files.hpp"
 

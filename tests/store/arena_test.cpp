@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <random>
 
-#include "service/app/arena/ratings.hpp"
-#include "service/store/arena/arenas.hpp"
-#include "service/store/arena/players.hpp"
+#include "service/arena/arena_store.hpp"
+#include "service/arena/player_store.hpp"
+#include "service/arena/ratings.hpp"
 #include "tests/store/scratch_database.hpp"
 #include "tests/support/catch.hpp"
 

@@ -3,9 +3,9 @@
 #include <thread>
 
 #include "service/app/once.hpp"
-#include "service/store/arena/arenas.hpp"
-#include "service/store/arena/players.hpp"
-#include "service/store/group_commit.hpp"
+#include "service/arena/arena_store.hpp"
+#include "service/arena/player_store.hpp"
+#include "service/db/group_commit.hpp"
 #include "tests/store/scratch_database.hpp"
 #include "tests/support/catch.hpp"
 

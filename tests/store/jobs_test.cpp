@@ -1,4 +1,4 @@
-#include "service/app/jobs.hpp"
+#include "service/jobs/jobs.hpp"
 
 #include <array>
 #include <atomic>

@@ -2,7 +2,7 @@
 #include <random>
 #include <thread>
 
-#include "service/app/battles.hpp"
+#include "service/battles/battles.hpp"
 #include "tests/store/scratch_folder.hpp"
 #include "tests/store/volatile_disk.hpp"
 #include "tests/support/catch.hpp"

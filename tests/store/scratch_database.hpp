@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "service/base/entropy.hpp"
-#include "service/store/database.hpp"
+#include "service/db/database.hpp"
 #include "tests/store/scratch_folder.hpp"
 
 namespace riposte::test {

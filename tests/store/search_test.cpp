@@ -2,8 +2,8 @@
 
 #include "resolver/analysis/estimate.hpp"
 #include "resolver/core/dice.hpp"
-#include "service/app/filters.hpp"
-#include "service/app/search.hpp"
+#include "service/search/filters.hpp"
+#include "service/search/search.hpp"
 #include "tests/store/scratch_database.hpp"
 #include "tests/support/catch.hpp"
 

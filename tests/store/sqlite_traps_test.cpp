@@ -2,8 +2,8 @@
 // apart as they would two processes.
 #include <thread>
 
-#include "service/store/database.hpp"
-#include "service/store/sqlite/file_locks.hpp"
+#include "service/db/database.hpp"
+#include "service/db/sqlite/file_locks.hpp"
 #include "tests/store/scratch_folder.hpp"
 #include "tests/support/catch.hpp"
 

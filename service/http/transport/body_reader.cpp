@@ -4,8 +4,8 @@
 
 #include <charconv>
 
-#include "service/app/problem.hpp"
 #include "service/base/encoding.hpp"
+#include "service/base/problem.hpp"
 #include "service/http/transport/request_head.hpp"
 
 namespace riposte {

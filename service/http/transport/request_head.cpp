@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <span>
 
-#include "service/app/problem.hpp"
 #include "service/base/encoding.hpp"
+#include "service/base/problem.hpp"
 
 namespace riposte {
 namespace {

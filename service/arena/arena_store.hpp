@@ -1,0 +1,56 @@
+#pragma once
+
+#include "service/db/sql.hpp"
+
+namespace riposte {
+
+struct ArenaRow {
+  std::int64_t id = 0;
+  std::string name;
+  std::int64_t version = 0;
+  /// JSON, with every default spelt out.
+  std::string settings;
+  std::string ruleset_name;
+  std::int64_t ruleset_version = 0;
+  std::string ruleset_hash;
+  /// The season that new attacks join.
+  std::int64_t season_id = 0;
+  /// The season whose standings are live: the same one, or an earlier one that is still closing.
+  std::int64_t board_id = 0;
+  /// Set while the defenses of the players past this one await a check under the pinned rules.
+  std::optional<std::int64_t> recheck_after;
+
+  bool changing_season() const { return season_id != board_id; }
+};
+
+struct Season {
+  std::int64_t id = 0;
+  std::int64_t arena_id = 0;
+  std::int64_t number = 1;
+  /// `open`; `closing` from its end until its standings are final and carried over; then `ended`.
+  std::string status = "open";
+  Time started_at;
+  std::optional<Time> ends_at;
+  /// The last player carried into the next season. Nothing until that work starts.
+  std::optional<std::int64_t> carried_to;
+};
+
+namespace store {
+
+/// Inserts the arena, and sets its id, if that is 0.
+void save_arena(Connection& db, ArenaRow& arena);
+std::optional<ArenaRow> find_arena(Connection& db, std::string_view name);
+ArenaRow arena_by_id(Connection& db, std::int64_t id);
+std::vector<ArenaRow> list_arenas(Connection& db, std::string_view after, std::int64_t limit);
+/// The number of the arena's next settlement. Writers take turns, so the feed has no gap to skip.
+std::int64_t next_settlement(Connection& db, std::int64_t arena_id);
+
+/// Inserts the season with an empty board, and sets its id, if that is 0.
+void save_season(Connection& db, Season& season);
+Season season_by_id(Connection& db, std::int64_t id);
+std::optional<Season> find_season(Connection& db, std::int64_t arena_id, std::int64_t number);
+/// Those below `before`, newest first.
+std::vector<Season> list_seasons(Connection& db, std::int64_t arena_id, std::int64_t before, std::int64_t limit);
+
+}  // namespace store
+}  // namespace riposte

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <map>
+
+#include "service/db/sql.hpp"
+
+namespace riposte {
+
+/// What an attack was paid with. The numbers are stored.
+enum class Ticket : std::uint8_t { kNone = 0, kDaily = 1, kExtra = 2 };
+
+struct Attack {
+  struct Side {
+    std::int64_t player_id = 0;
+    /// Read from the player's row.
+    std::string name;
+    std::int64_t defense_version = 0;
+    double before = 0;
+    double after = 0;
+  };
+
+  std::int64_t seq = 0;
+  std::string id;
+  std::int64_t arena_id = 0;
+  /// Read from the arena's row.
+  std::string arena;
+  std::int64_t season_id = 0;
+  std::int64_t season = 0;
+  Side attacker;
+  Side defender;
+  /// The units, while it is queued; empty when the party is the attacker's defense.
+  std::string party;
+  std::string ruleset_name;
+  std::int64_t ruleset_version = 0;
+  std::uint64_t seed = 0;
+  Ticket ticket = Ticket::kNone;
+  std::int64_t ticket_day = 0;
+  /// The id of the attack that this one avenges.
+  std::string revenge_of;
+  bool avenged = false;
+  Time created_at;
+  /// `queued`, `settled` or `failed`.
+  std::string status = "queued";
+  Time finished_at;
+  std::string cause;
+  std::int64_t settlement = 0;
+  std::string battle;
+  std::string outcome;
+};
+
+namespace store {
+
+/// Sets its `seq`.
+void insert_attack(Connection& db, Attack& attack);
+/// Stores how it was settled, or why it failed.
+void finish_attack(Connection& db, const Attack& attack);
+void set_avenged(Connection& db, std::string_view id, bool avenged);
+
+std::optional<Attack> find_attack(Connection& db, std::string_view id);
+void foresee_attack(Connection& db, std::int64_t seq);
+Attack attack_by_seq(Connection& db, std::int64_t seq);
+std::vector<Attack> settlements_after(Connection& db, std::int64_t arena_id, std::int64_t after, std::int64_t limit);
+
+/// Whether at least `count` attacks are queued, in all arenas.
+bool has_queued_attacks(Connection& db, std::int64_t count);
+/// Their `seq`, oldest first.
+std::vector<std::int64_t> queued_attacks(Connection& db, std::int64_t season_id, std::int64_t limit);
+
+/// Also forgets the attacker's meetings up to `expired`.
+void record_meeting(Connection& db, const Attack& attack, Time expired);
+void forget_meeting(Connection& db, const Attack& attack);
+/// How often a player has attacked each defender since `expired`.
+std::map<std::int64_t, std::int64_t> count_meetings(Connection& db, std::int64_t attacker_id, Time expired);
+
+}  // namespace store
+}  // namespace riposte

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "service/app/once.hpp"
+#include "service/arena/arenas.hpp"
+#include "service/arena/attack_store.hpp"
+
+namespace riposte {
+
+/// Checks an attack, fixes all that decides its battle, and queues it. The receipt is its id.
+Attack accept_attack(App& app, const std::string& arena_name, const Json& document, const Once& once);
+
+/// Throws a Problem with status 404.
+Attack require_attack(Connection& db, std::string_view arena_name, std::string_view id);
+
+/// Why its defender cannot avenge this attack now, if they cannot.
+std::optional<std::string> refusal_to_avenge(const Arena& arena, const Attack& suffered, Time now);
+
+}  // namespace riposte

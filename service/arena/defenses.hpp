@@ -1,0 +1,22 @@
+#pragma once
+
+#include "service/arena/arenas.hpp"
+#include "service/jobs/jobs.hpp"
+
+namespace riposte {
+
+/// Checks a defense or a party under the rules of this hash, and gives its units as JSON text.
+std::string read_team(App& app, const Input& team, std::string_view ruleset_hash);
+
+/// What is wrong with stored units under these rules, with pointers from `/defense`.
+std::vector<Fault> defense_faults(App& app, std::string_view units, std::string_view ruleset_hash);
+
+/// Checks every defense under the arena's rules, in slices. Unless it is a dry run, it marks which are broken.
+Breakage recheck_defenses(App& app, const Arena& arena, bool dry_run);
+
+/// Queues a job that finishes `recheck_defenses` if a crash cuts that short.
+void queue_recheck(Connection& db, const Arena& arena, Time now);
+
+extern const JobKind kRecheckJob;
+
+}  // namespace riposte

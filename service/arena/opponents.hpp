@@ -1,0 +1,18 @@
+#pragma once
+
+#include "service/arena/arenas.hpp"
+#include "service/arena/player_store.hpp"
+
+namespace riposte {
+
+struct Opponent {
+  BoardPlace place;
+  /// `harder`, `equal` or `easier`.
+  std::string_view difficulty;
+};
+
+/// Up to `count` players whom `player` may attack, drawn at random from near their rating, the hardest first.
+std::vector<Opponent> choose_opponents(Connection& db, const Arena& arena, const Player& player, std::int64_t count,
+                                       Time now);
+
+}  // namespace riposte

@@ -1,0 +1,61 @@
+#include "service/battles/battle_document.hpp"
+
+#include "resolver/analysis/report.hpp"
+#include "resolver/api/resolve.hpp"
+#include "resolver/log/result_writer.hpp"
+#include "service/base/entropy.hpp"
+
+namespace riposte {
+namespace {
+
+std::string tags_object(const Request& request) {
+  JsonWriter out;
+  out.begin_object();
+  for (const auto& [key, value] : request.tags) out.member(key, value);
+  return out.end_object().take();
+}
+
+}  // namespace
+
+BattleRecord record_of(const Request& request, std::uint64_t seed, Result result) {
+  BattleRecord battle{.row = {.ruleset_name = request.ruleset.name,
+                              .ruleset_version = request.ruleset.version,
+                              .ruleset_hash = request.ruleset.compiled->hash,
+                              .seed = seed,
+                              .side_ids = request.side_ids,
+                              .tags = tags_object(request)},
+                      .result = std::move(result)};
+  battle.row.outcome = battle.result.outcome;
+  battle.row.rounds = battle.result.rounds;
+  return battle;
+}
+
+BattleRecord fight(const Request& request) {
+  const std::uint64_t seed = request.seed ? *request.seed : random_seed();
+  return record_of(request, seed, resolve(request, seed));
+}
+
+void write_battle_head(JsonWriter& out, const BattleRow& row) {
+  if (row.id.empty()) {
+    out.key("id").null().key("created_at").null();
+  } else {
+    out.member("id", row.id).member("created_at", time_text(row.created_at));
+  }
+  out.member("status", row.status).key("ruleset");
+  simulation::write_ruleset_reference(out, row.ruleset_name, row.ruleset_version, row.ruleset_hash);
+  row.shows_seed() ? out.member("seed", row.seed) : out.key("seed").null();
+  out.key("tags").raw(row.tags);
+}
+
+std::string battle_document(const BattleRecord& battle, bool with_events, std::size_t first_event) {
+  const Result& result = battle.result;
+  JsonWriter out;
+  out.begin_object();
+  write_battle_head(out, battle.row);
+  out.member("engine", result.engine);
+  write_summary(out, result);
+  if (with_events) write_events(out.key("events"), result.log, first_event);
+  return out.end_object().take();
+}
+
+}  // namespace riposte

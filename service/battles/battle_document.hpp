@@ -1,0 +1,27 @@
+#pragma once
+
+#include "resolver/json/writer.hpp"
+#include "resolver/log/result.hpp"
+#include "resolver/read/request_reader.hpp"
+#include "service/battles/battle_store.hpp"
+
+namespace riposte {
+
+struct BattleRecord {
+  BattleRow row;
+  Result result;
+};
+
+/// The battle has no id and no time yet.
+BattleRecord record_of(const Request& request, std::uint64_t seed, Result result);
+
+/// Resolves a request, with its own seed or else a random one.
+BattleRecord fight(const Request& request);
+
+/// Writes the members that come from the row, `id` to `tags`, into the open object.
+void write_battle_head(JsonWriter& out, const BattleRow& row);
+
+/// The document that schema/battle.schema.json describes, for a finished battle.
+std::string battle_document(const BattleRecord& battle, bool with_events, std::size_t first_event = 0);
+
+}  // namespace riposte

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+
+#include "service/battles/battle_filter.hpp"
+#include "service/battles/battle_store.hpp"
+
+// The search index is bitmaps over `seq`, so that any filters combine by AND, 64 battles at a time.
+//
+// A key (a participant or a tag) may be as rare as one battle. `battle_keys` has a word of bits for each run of 64
+// battles that has it, written with the battle. It holds a hash, and so none of a player's text.
+//
+// A term (a template, a skill, an outcome...) is shared by many battles, and a battle has dozens. Writing them with
+// each battle would dirty a page for each in every commit. They go into `battle_terms` once for each full block of
+// battles, which `battle_blocks` then lists as sealed, with its span of time. A search reads other blocks row by row.
+namespace riposte::store {
+
+inline constexpr std::int64_t kWordBits = 64;
+inline constexpr std::int64_t kBlockWords = 8;
+inline constexpr std::int64_t kBlockBits = kWordBits * kBlockWords;
+
+using BlockBits = std::array<std::uint64_t, kBlockWords>;
+
+/// Reads the `bits` of `battle_terms`.
+BlockBits block_bits(std::string_view bytes);
+
+std::vector<std::int64_t> keys_of(const BattleFilter& filter);
+std::vector<std::string> terms_of(const BattleFilter& filter);
+/// Sorted, each once.
+std::vector<std::string> terms_of(const BattleRow& battle);
+
+/// Call it in the write that inserts the battle.
+void index_new_battle(Connection& db, const BattleRow& battle);
+
+/// Call it in the write that changes a battle's row.
+void reindex_battle(Connection& db, const BattleRow& before, const BattleRow& after);
+
+/// Call it in the write that deletes these battles of one block.
+void unindex_battles(Connection& db, std::int64_t block, std::span<const BattleRow> battles);
+
+}  // namespace riposte::store

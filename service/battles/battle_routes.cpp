@@ -1,0 +1,95 @@
+#include "service/http/paging.hpp"
+#include "service/http/retries.hpp"
+#include "service/http/routes.hpp"
+#include "service/http/waiting.hpp"
+#include "service/played/feed.hpp"
+#include "service/played/playing.hpp"
+#include "service/played/replay.hpp"
+
+namespace riposte {
+namespace {
+
+Viewing viewing_of(const Call& call) {
+  Viewing viewing{.with_events = call.query.flag("events"), .after = call.query.integer("after")};
+  if (const auto side = call.query.text("side")) viewing.side = side == "party" ? Side::kParty : Side::kEnemy;
+  return viewing;
+}
+
+Reply post_battle(const Call& call) {
+  const Viewing viewing{.with_events = call.query.flag("events")};
+  const auto created = [](Viewed battle) -> Reply {
+    return {std::move(battle.document), 201, {{"Location", "/v1/battles/" + battle.id}}};
+  };
+  Json body = call.json();
+  const auto create = [&](const Once& once) {
+    const Request request = require_battle_request(call.app, body);
+    if (is_for_playing(request)) return created(start_playing(call.app, request, std::move(body), viewing, once));
+    return created(view_finished(create_battle(call.app, request, std::move(body), once), viewing));
+  };
+  return answer_once(call, body, create,
+                     [&](const std::string& receipt) { return created(view_receipt(call.app, receipt, viewing)); });
+}
+
+Reply get_battle(const Call& call) {
+  const std::string& id = call.path.at("id");
+  return answer_when_ready(call, battle_topic(id), [id, &app = call.app, viewing = viewing_of(call)]() -> Sighting {
+    Viewed battle = view_battle(app, id, viewing);
+    return {{std::move(battle.document)}, battle.has_news};
+  });
+}
+
+Reply get_battle_input(const Call& call) { return {battle_input(call.app, call.path.at("id"))}; }
+
+Reply post_command(const Call& call) {
+  const Viewing viewing = viewing_of(call);
+  const auto taken = [&](Viewed battle) {
+    return battle.has_news || call.query.integer("wait") == 0 ? Reply{std::move(battle.document)} : get_battle(call);
+  };
+  const Json body = call.json();
+  return answer_once(
+      call, body,
+      [&](const Once& once) { return taken(give_command(call.app, call.path.at("id"), body, viewing, once)); },
+      [&](const std::string& receipt) { return taken(view_receipt(call.app, receipt, viewing)); });
+}
+
+Reply post_verification(const Call& call) {
+  const Json body = call.json();
+  return answer_once(
+      call, body, [&](const Once& once) { return Reply{verify_battle(call.app, call.path.at("id"), body, once)}; },
+      [&](const std::string& id) { return Reply{verdict_document(call.app, id)}; });
+}
+
+Reply post_replay(const Call& call) {
+  const Json body = call.request.body.empty() ? Json::object() : call.json();
+  return {replay_battle(call.app, call.path.at("id"), body, call.query.flag("events"))};
+}
+
+Reply get_finishes(const Call& call) {
+  return answer_when_ready(call, std::string(kFinishesTopic), [&app = call.app, page = Page{call}] {
+    const std::int64_t after = page.after_integer(0);
+    return app.db.read([&](Connection& db) -> Sighting {
+      const std::vector<BattleFinish> rows = store::finishes_after(db, after, page.fetch());
+      const std::int64_t given = std::min(std::ssize(rows), page.fetch() - 1);
+      JsonWriter out;
+      page.write(
+          out.begin_object(), rows, [&](JsonWriter& item, const BattleFinish& row) { write_finish(db, item, row); },
+          [](const BattleFinish& row) { return std::to_string(row.seq); });
+      out.member("resume", page.cursor_at(std::to_string(given == 0 ? after : rows[given - 1].seq)));
+      return {{out.end_object().take()}, given > 0};
+    });
+  });
+}
+
+}  // namespace
+
+void add_battle_routes(Router& router) {
+  router.add("POST /v1/battles", post_battle);
+  router.add("GET /v1/battles/finished", get_finishes);
+  router.add("GET /v1/battles/{id}", get_battle);
+  router.add("GET /v1/battles/{id}/input", get_battle_input);
+  router.add("POST /v1/battles/{id}/commands", post_command);
+  router.add("POST /v1/battles/{id}/verify", post_verification);
+  router.add("POST /v1/battles/{id}/replay", post_replay);
+}
+
+}  // namespace riposte

@@ -1,0 +1,88 @@
+#include "service/battles/battle_store.hpp"
+
+#include <map>
+#include <set>
+
+#include "service/battles/battle_index.hpp"
+#include "service/rulesets/ruleset_store.hpp"
+
+namespace riposte::store {
+
+void insert_battle(Connection& db, BattleRow& battle, std::string_view ruleset_text, std::string_view blob) {
+  battle.seq = db.insert_next(
+      "battles",
+      "INSERT INTO battles (seq, id, created_at, status, ruleset_text_id, ruleset_name, ruleset_version, seed, "
+      "party_id, enemy_id, arena, tags, outcome, rounds, tallies) "
+      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)",
+      {nullptr, battle.id, battle.created_at, battle.status, put_ruleset_text(db, battle.ruleset_hash, ruleset_text),
+       null_if_empty(battle.ruleset_name), battle.ruleset_name.empty() ? nullptr : SqlValue{battle.ruleset_version},
+       battle.seed, null_if_empty(battle.side_ids[0]), null_if_empty(battle.side_ids[1]), null_if_empty(battle.arena),
+       battle.tags, null_if_empty(battle.outcome), battle.rounds, Blob{battle.tallies}});
+  db.send("INSERT INTO battle_blobs (battle_seq, data) VALUES ($1, $2)", {battle.seq, Blob{blob}});
+  index_new_battle(db, battle);
+}
+
+void update_battle(Connection& db, const BattleRow& battle, std::optional<std::string_view> blob) {
+  reindex_battle(db, select_battles(db, "WHERE b.seq = $1", {battle.seq}).at(0), battle);
+  db.send(
+      "UPDATE battles SET status = $2, party_id = $3, enemy_id = $4, tags = $5, outcome = $6, rounds = $7, "
+      "tallies = $8 WHERE seq = $1",
+      {battle.seq, battle.status, null_if_empty(battle.side_ids[0]), null_if_empty(battle.side_ids[1]), battle.tags,
+       null_if_empty(battle.outcome), battle.rounds, Blob{battle.tallies}});
+  if (blob) db.send("UPDATE battle_blobs SET data = $2 WHERE battle_seq = $1", {battle.seq, Blob{*blob}});
+}
+
+void delete_battles(Connection& db, const std::vector<std::int64_t>& seqs) {
+  // Those of a block share their rows of the index, so each of these is changed once.
+  std::map<std::int64_t, std::set<std::int64_t>> blocks;
+  for (const std::int64_t seq : seqs) blocks[seq / kBlockBits].insert(seq);
+  for (const auto& [block, going] : blocks) {
+    std::vector<BattleRow> battles =
+        select_battles(db, "WHERE b.seq BETWEEN $1 AND $2", {*going.begin(), *going.rbegin()});
+    std::erase_if(battles, [&wanted = going](const BattleRow& battle) { return !wanted.contains(battle.seq); });
+    unindex_battles(db, block, battles);
+    if (battles.size() == static_cast<std::size_t>(*going.rbegin() - *going.begin() + 1)) {
+      db.send("DELETE FROM battles WHERE seq BETWEEN $1 AND $2", {*going.begin(), *going.rbegin()});
+      continue;
+    }
+    for (const std::int64_t seq : going) db.send("DELETE FROM battles WHERE seq = $1", {seq});
+  }
+}
+
+std::vector<BattleRow> select_battles(Connection& db, std::string_view rest, const SqlValues& values) {
+  std::string sql =
+      "SELECT b.seq, b.id, b.created_at, b.status, b.ruleset_name, b.ruleset_version, "
+      "(SELECT hash FROM ruleset_texts WHERE id = b.ruleset_text_id), b.seed, b.party_id, b.enemy_id, b.tags, "
+      "b.outcome, b.rounds, b.arena, b.tallies FROM battles b ";
+  return db.all(sql.append(rest), values, [](const Row& row) {
+    return BattleRow{.seq = row.integer(0),
+                     .id = row.text(1),
+                     .created_at = row.time(2),
+                     .status = row.text(3),
+                     .ruleset_name = row.text(4),
+                     .ruleset_version = row.integer(5),
+                     .ruleset_hash = row.text(6),
+                     .seed = static_cast<std::uint64_t>(row.integer(7)),
+                     .side_ids = {row.text(8), row.text(9)},
+                     .arena = row.text(13),
+                     .tags = row.text(10),
+                     .outcome = row.text(11),
+                     .rounds = static_cast<int>(row.integer(12)),
+                     .tallies = row.blob(14)};
+  });
+}
+
+std::optional<BattleRow> find_battle(Connection& db, std::string_view id) {
+  std::vector<BattleRow> found = select_battles(db, "WHERE b.id = $1", {id});
+  if (found.empty()) return std::nullopt;
+  return std::move(found.front());
+}
+
+std::optional<std::string> find_battle_blob(Connection& db, std::int64_t seq) {
+  return db.one("SELECT data FROM battle_blobs WHERE battle_seq = $1", {seq},
+                [](const Row& row) { return row.blob(0); });
+}
+
+std::string battle_blob(Connection& db, std::int64_t seq) { return find_battle_blob(db, seq).value_or(""); }
+
+}  // namespace riposte::store

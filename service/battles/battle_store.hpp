@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+
+#include "service/db/sql.hpp"
+
+namespace riposte {
+
+/// What is known of a battle without opening its blob.
+struct BattleRow {
+  /// Its place in the order of commits, and the key by which other tables refer to it. 0 until it is stored.
+  std::int64_t seq = 0;
+  /// Empty for a battle that is not for storing.
+  std::string id;
+  Time created_at;
+  /// `finished`, or `waiting` or `issued`, which have no outcome yet.
+  std::string status = "finished";
+  /// Empty, with version 0, when the ruleset came inline.
+  std::string ruleset_name;
+  std::int64_t ruleset_version = 0;
+  std::string ruleset_hash;
+  std::uint64_t seed = 0;
+  /// The game's own ids of the party and the enemy; empty when not given.
+  std::array<std::string, 2> side_ids;
+  /// Empty unless it was an attack in an arena.
+  std::string arena;
+  /// A JSON object.
+  std::string tags = "{}";
+  std::string outcome;
+  int rounds = 0;
+  /// From `pack_tallies`.
+  std::string tallies;
+
+  /// The seed of a waiting battle would give away its next rolls.
+  bool shows_seed() const { return status != "waiting"; }
+};
+
+namespace store {
+
+/// Stores a battle, and its ruleset's text if that is new. `blob` comes from `pack_battle`. Sets its `seq`.
+void insert_battle(Connection& db, BattleRow& battle, std::string_view ruleset_text, std::string_view blob);
+
+/// Rewrites what can change of the stored battle `battle.seq`: its status, the sides' ids, tags, outcome, rounds and
+/// tallies, and its blob if one is given. Search follows.
+void update_battle(Connection& db, const BattleRow& battle, std::optional<std::string_view> blob = std::nullopt);
+
+/// Removes battles, their blobs and their places in the search index.
+void delete_battles(Connection& db, const std::vector<std::int64_t>& seqs);
+
+std::optional<BattleRow> find_battle(Connection& db, std::string_view id);
+/// Nothing once the battle has been deleted.
+std::optional<std::string> find_battle_blob(Connection& db, std::int64_t seq);
+std::string battle_blob(Connection& db, std::int64_t seq);
+
+/// For this folder's queries: the rows of `battles b` that the SQL in `rest` (joins, WHERE, ORDER BY) chooses.
+std::vector<BattleRow> select_battles(Connection& db, std::string_view rest, const SqlValues& values);
+
+}  // namespace store
+}  // namespace riposte

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "resolver/api/verify.hpp"
+#include "service/app/app.hpp"
+#include "service/app/once.hpp"
+#include "service/battles/battle_blob.hpp"
+#include "service/battles/battle_document.hpp"
+
+namespace riposte {
+
+/// Reads a battle request, whose ruleset may be a stored one. Gives nothing after a fault.
+std::optional<Request> read_battle_request(App& app, const Input& input);
+
+/// The same for a whole document. Throws InvalidInput.
+Request require_battle_request(App& app, const Json& document);
+
+/// A battle that is resolved and compressed, so that storing it takes only SQL.
+struct NewBattle : BattleRecord {
+  std::shared_ptr<const CompiledRuleset> ruleset;
+  std::string blob;
+};
+
+/// Where a battle comes from, beyond what its request says.
+struct BattleOrigin {
+  std::string arena;
+};
+
+/// Resolves `request`, which was read from `document`, and gives the battle an id. Call it outside any write.
+NewBattle prepare_battle(App& app, const Request& request, Json document, const BattleOrigin& origin = {});
+
+/// The same for a battle that has been played as far as `record`.
+NewBattle prepare_battle(App& app, const Request& request, BattleRecord record, Json document);
+
+/// Stores it and sets `row.seq`, inside a write that may hold more.
+void save_battle(Connection& db, NewBattle& battle);
+
+/// Resolves and stores a battle. The receipt is its id.
+NewBattle create_battle(App& app, const Request& request, Json document, const Once& once);
+
+struct StoredBattle {
+  BattleRow row;
+  /// Until the battle has finished, its result is that of the moment when it was posted.
+  BattleContent content;
+  /// Of a `waiting` battle, as a JSON array. A finished one has them in its input.
+  std::string commands;
+};
+
+/// Throws a Problem with status 404.
+BattleRow require_battle_row(Connection& db, std::string_view id);
+
+/// Throws DamagedBlob.
+StoredBattle open_blob(Connection& db, const BattleRow& row);
+
+/// Throws a Problem with status 404, or DamagedBlob.
+StoredBattle require_battle(App& app, std::string_view id);
+
+/// The same for a finished battle, with its result decoded.
+BattleRecord load_battle(App& app, std::string_view id, bool with_events);
+
+/// The request that was posted, with its seed and commands and without its ruleset.
+Json battle_request(const StoredBattle& battle);
+
+/// Throws a Problem with status 409 if another revision of the engine played it, since this one could only guess.
+void require_engine(const StoredBattle& battle);
+
+/// Reads that request under the battle's own rules, after `require_engine`.
+Request request_to_replay(App& app, const StoredBattle& battle);
+
+/// What would have come of a finished battle under the rules of `request`, which may be other than its own.
+Reenactment play_again(const Request& request, const BattleRow& row);
+
+/// The request that reproduces a battle, with its ruleset inline. Throws a Problem with status 409 while it is
+/// `waiting`.
+std::string battle_input(App& app, std::string_view id);
+
+}  // namespace riposte

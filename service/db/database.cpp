@@ -1,0 +1,24 @@
+#include "service/db/database.hpp"
+
+#include "service/db/postgres/database.hpp"
+#include "service/db/sqlite/database.hpp"
+#include "service/db/sqlite/read_only.hpp"
+
+namespace riposte {
+
+bool is_database_url(std::string_view location) {
+  // A mistyped URL, or libpq's other syntax, would otherwise become the name of a new file.
+  const auto has = [&](std::string_view part) { return location.find(part) != std::string_view::npos; };
+  return has("://") || location.starts_with("postgres:") || location.starts_with("postgresql:") || has("password=") ||
+         has("dbname=");
+}
+
+std::unique_ptr<Database> open_database(const std::string& location, DatabaseUser user) {
+  return is_database_url(location) ? open_postgres(location) : open_sqlite(location, user);
+}
+
+std::unique_ptr<Database> open_database_to_read(const std::string& location) {
+  return is_database_url(location) ? open_postgres_read_only(location) : open_sqlite_read_only(location);
+}
+
+}  // namespace riposte

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "service/db/sql.hpp"
+
+namespace riposte {
+
+class Cluster;
+struct ClusterSettings;
+
+/// The store, safe to use from any thread. Its queries are the functions of this folder that take a Connection.
+class Database {
+ public:
+  using Work = std::function<void(Connection&)>;
+
+  virtual ~Database() = default;
+
+  /// Calls `work(connection)` on one snapshot, which holds every write that has returned, and gives its result.
+  auto read(auto&& work) { return run(&Database::run_read, work); }
+
+  /// The same, but each query may have a snapshot of its own, which saves a remote database a round trip.
+  auto glance(auto&& work) { return run(&Database::run_glance, work); }
+
+  /// Calls `work(connection)` in the next group commit, and gives its result once that is on disk. If `work` throws,
+  /// its writes alone are undone and the exception comes out here. It runs on another thread while other writes wait,
+  /// on every node, so it should do little but SQL, and must not call `write`.
+  auto write(auto&& work) { return run(&Database::run_write, work); }
+
+  /// The same. A remote database first calls the `foresee` of each write in the commit, to fetch their lookups
+  /// together.
+  void write(const Work& work, const Work& foresee) { run_foreseen_write(work, foresee); }
+
+  /// Makes this process one of the nodes that serve the database, until it is closed. Null for SQLite, which has one.
+  virtual Cluster* join(const ClusterSettings& /*settings*/) { return nullptr; }
+
+ protected:
+  virtual void run_read(const Work& work) = 0;
+  virtual void run_write(const Work& work) = 0;
+  virtual void run_glance(const Work& work) { run_read(work); }
+  virtual void run_foreseen_write(const Work& work, const Work& /*foresee*/) { run_write(work); }
+
+ private:
+  template <typename Function, typename T = std::invoke_result_t<Function, Connection&>>
+  T run(void (Database::*runner)(const Work&), Function& work) {
+    if constexpr (std::is_void_v<T>) {
+      (this->*runner)(std::ref(work));
+    } else {
+      std::optional<T> result;
+      (this->*runner)([&](Connection& connection) { result.emplace(work(connection)); });
+      return std::move(*result);
+    }
+  }
+};
+
+/// A SQLite file takes one service, and any number of commands beside it.
+enum class DatabaseUser : std::uint8_t { kService, kCommand };
+
+/// Whether `location` is meant for a server, and is not the path of a SQLite file. It may hold a password, so no
+/// message shows it.
+bool is_database_url(std::string_view location);
+
+/// Opens or creates the database at `location`, and brings its tables up to date.
+std::unique_ptr<Database> open_database(const std::string& location, DatabaseUser user = DatabaseUser::kCommand);
+
+/// Opens one that exists, for a command that only reads, on one thread. A service may be running on it.
+std::unique_ptr<Database> open_database_to_read(const std::string& location);
+
+/// For a command that may write, but must not make a database of a mistyped name.
+inline std::unique_ptr<Database> open_existing_database(const std::string& location, bool to_write) {
+  auto reader = open_database_to_read(location);
+  if (!to_write) return reader;
+  reader.reset();
+  return open_database(location);
+}
+
+}  // namespace riposte

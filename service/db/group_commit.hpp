@@ -1,0 +1,43 @@
+#pragma once
+
+#include <condition_variable>
+#include <future>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "service/db/database.hpp"
+
+namespace riposte {
+
+/// One thread that commits together all the writes that arrived during the last commit, so that they share a sync.
+class GroupCommit {
+ public:
+  /// Runs work between BEGIN and COMMIT, and throws unless it committed.
+  using Transact = std::function<void(const Database::Work&)>;
+
+  explicit GroupCommit(Transact transact);
+
+  /// See Database::write.
+  void write(const Database::Work& work, const Database::Work& foresee = {});
+
+ private:
+  struct Write {
+    const Database::Work* work;
+    const Database::Work* foresee;
+    std::promise<void> done;
+    std::exception_ptr failure;
+  };
+
+  void run(const std::stop_token& stop);
+  static void count(const std::vector<Write>& group, std::chrono::nanoseconds taken);
+  void commit(std::vector<Write>& group);
+
+  Transact transact_;
+  std::mutex mutex_;
+  std::condition_variable_any arrived_;
+  std::vector<Write> waiting_;
+  std::jthread thread_;
+};
+
+}  // namespace riposte

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "service/db/postgres/connection.hpp"
+
+namespace riposte::postgres {
+
+/// Applies the files in `migrations/postgres/` whose number is past the database's. Call it inside a write, so that of
+/// nodes that start together, one does it. Throws if the tables are another program's or a newer release's.
+void migrate(PipelinedConnection& connection);
+
+/// Throws unless the tables are those of this release.
+void check_migrated(Connection& connection);
+
+/// Whether `riposte copy` has begun to fill the database, and not finished.
+bool is_half_copied(Connection& connection);
+
+}  // namespace riposte::postgres

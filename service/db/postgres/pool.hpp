@@ -1,0 +1,33 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+
+#include "service/db/cluster.hpp"
+#include "service/db/postgres/connection.hpp"
+
+namespace riposte::postgres {
+
+/// The connections that read and claim. They are opened as they are needed, and kept.
+class Pool {
+ public:
+  explicit Pool(const Server& server) : server_(server) {}
+
+  void set_size(std::int64_t most);
+
+  /// Waits for a connection, and lends it to `work`. Throws StoreUnavailable if none comes free in a few seconds.
+  void lend(const std::function<void(PipelinedConnection&)>& work);
+
+ private:
+  const Server& server_;
+  std::mutex mutex_;
+  std::condition_variable returned_;
+  std::int64_t most_ = ClusterSettings{}.most_readers;
+  std::int64_t lent_ = 0;
+  std::vector<std::unique_ptr<PipelinedConnection>> idle_;
+};
+
+/// Opens `kept` if it is null or has been lost. Throws StoreUnavailable at once while the server is known to be down.
+PipelinedConnection& reconnected(std::unique_ptr<PipelinedConnection>& kept, const Server& server, Session::Role role);
+
+}  // namespace riposte::postgres

@@ -1,0 +1,132 @@
+#include "service/db/sqlite/connection.hpp"
+
+#include <SQLiteCpp/Database.h>
+#include <SQLiteCpp/Statement.h>
+#include <sqlite3.h>
+
+namespace riposte {
+namespace {
+
+constexpr int kBusyMilliseconds = 5'000;
+constexpr std::size_t kMostStatements = 256;
+
+class SqliteRow final : public Row {
+ public:
+  explicit SqliteRow(const SQLite::Statement& statement) : statement_(statement) {}
+
+  bool is_null(int column) const override { return statement_.isColumnNull(column); }
+  std::int64_t integer(int column) const override { return statement_.getColumn(column).getInt64(); }
+  double real(int column) const override { return statement_.getColumn(column).getDouble(); }
+  std::string text(int column) const override { return statement_.getColumn(column).getString(); }
+  std::string blob(int column) const override { return text(column); }
+
+ private:
+  const SQLite::Statement& statement_;
+};
+
+struct Binder {
+  SQLite::Statement& statement;
+  int index;
+
+  void operator()(std::monostate /*null*/) const { statement.bind(index); }
+  void operator()(std::int64_t number) const { statement.bind(index, number); }
+  void operator()(double number) const { statement.bind(index, number); }
+  void operator()(std::string_view text) const { statement.bind(index, std::string(text)); }
+  void operator()(Blob blob) const {
+    // A null pointer would bind NULL.
+    statement.bindNoCopy(index, blob.bytes.empty() ? "" : blob.bytes.data(), static_cast<int>(blob.bytes.size()));
+  }
+};
+
+/// SQLite numbers `$2` by where it first appears, and `?2` by its digit.
+std::string with_numbered_parameters(std::string_view sql) {
+  std::string text{sql};
+  for (std::size_t i = 0; i + 1 < text.size(); ++i) {
+    if (text[i] == '$' && text[i + 1] >= '1' && text[i + 1] <= '9') text[i] = '?';
+  }
+  return text;
+}
+
+/// Runs `work`, and turns the failures that may pass into StoreUnavailable.
+auto translating_errors(const auto& work) {
+  try {
+    return work();
+  } catch (const SQLite::Exception& error) {
+    switch (error.getErrorCode() & 0xFF) {
+      case SQLITE_BUSY:
+      case SQLITE_CANTOPEN:
+      case SQLITE_FULL:
+      case SQLITE_IOERR:
+      case SQLITE_LOCKED:
+      case SQLITE_NOMEM:
+      case SQLITE_PROTOCOL:
+      case SQLITE_READONLY: throw StoreUnavailable(error.what());
+      default: throw;
+    }
+  }
+}
+
+}  // namespace
+
+SqliteConnection::SqliteConnection(const std::string& path, Access access) : access_(access) {
+  // Counting its memory would take one lock, shared by all connections, at every allocation.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  const int mode = access == Access::kRead ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+  database_ = translating_errors(
+      [&] { return std::make_unique<SQLite::Database>(path, mode | SQLITE_OPEN_NOMUTEX, kBusyMilliseconds); });
+}
+
+SqliteConnection::~SqliteConnection() = default;
+
+sqlite3* SqliteConnection::handle() const { return database_->getHandle(); }
+
+std::int64_t SqliteConnection::each(std::string_view sql, const SqlValues& values, const Visitor& visit) {
+  return translating_errors([&] {
+    auto found = idle_statements_.find(sql);
+    if (found == idle_statements_.end()) {
+      if (idle_statements_.size() >= kMostStatements) idle_statements_.clear();
+      found =
+          idle_statements_.emplace(sql, std::make_unique<SQLite::Statement>(*database_, with_numbered_parameters(sql)));
+    }
+    // Out of the cache while it runs: `visit` may run the same SQL, and after an exception it is finalised, where an
+    // unfinished statement would hold the WAL open.
+    auto entry = idle_statements_.extract(found);
+    SQLite::Statement& statement = *entry.mapped();
+    if (std::ssize(values) != statement.getBindParameterCount()) {
+      throw std::logic_error("wrong number of values for: " + entry.key());
+    }
+    int index = 0;
+    for (const SqlValue& parameter : values) std::visit(Binder{statement, ++index}, parameter.value);
+    while (statement.executeStep()) {
+      if (visit) visit(SqliteRow{statement});
+    }
+    statement.reset();
+    statement.clearBindings();
+    idle_statements_.insert(std::move(entry));
+    return database_->getChanges();
+  });
+}
+
+std::int64_t SqliteConnection::insert_next(std::string_view /*table*/, std::string_view sql, SqlValues values) {
+  // With RETURNING, SQLite would make a temporary table and copy each page that the statement changes.
+  execute(sql, values);
+  return database_->getLastInsertRowid();
+}
+
+void SqliteConnection::script(const std::string& sql) {
+  translating_errors([&] { return database_->exec(sql); });
+}
+
+void SqliteConnection::transact(const Database::Work& work) {
+  execute(access_ == Access::kRead ? "BEGIN" : "BEGIN IMMEDIATE");
+  try {
+    work(*this);
+    execute("COMMIT");
+  } catch (...) {
+    // This fails, harmlessly, when SQLite has rolled back by itself.
+    database_->tryExec("ROLLBACK");
+    throw;
+  }
+}
+
+}  // namespace riposte

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "service/battles/battle_store.hpp"
+#include "service/played/played_store.hpp"
+#include "service/webhooks/webhooks.hpp"
+
+// The played battles that have ended, each once. A battle that is resolved in the call that posts it from its own
+// sides, seed and commands is not among them: its caller has the result, and a copy must not be paid for again.
+namespace riposte {
+
+inline constexpr std::string_view kFinishesTopic = "finished battles";
+
+/// Its subject is the battle's id.
+extern const EventKind kBattleFinished;
+
+/// Call it in the write that finishes the battle, and publish `kFinishesTopic` after.
+void announce_finish(Connection& db, const BattleRow& battle, const BattleFinish& entry);
+
+/// Writes `valid` and `first_difference` into the open object.
+void write_verdict(JsonWriter& out, const BattleFinish& entry);
+
+/// Writes an item of the feed.
+void write_finish(Connection& db, JsonWriter& out, const BattleFinish& entry);
+
+}  // namespace riposte

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "resolver/api/game.hpp"
+#include "service/battles/battles.hpp"
+#include "service/played/played_store.hpp"
+
+namespace riposte {
+
+/// Another node has changed the battle since it was read.
+struct Overtaken : std::exception {};
+
+/// A battle, held so that no other call on this node reads or changes it. The database is the truth: the cached game is
+/// used only if it has taken just the commands that are stored, and never outlives a change that was not stored.
+class OpenGame {
+ public:
+  /// Throws a Problem with status 404, or 409 if the battle is open and another engine began it.
+  OpenGame(App& app, std::string_view id);
+
+  /// False if the battle has finished. Then only `row` may be used.
+  bool is_open() const { return row_.status != "finished"; }
+  const BattleRow& row() const { return row_; }
+  const OpenBattle& state() const { return state_; }
+  /// For reading. That of an `issued` battle has not taken its first step.
+  Game& game() { return *lease_.game(); }
+
+  /// Plays a command and stores it, with the battle's end if it comes to that. A refusal changes nothing.
+  std::optional<Refusal> play(const Command& command, const Once& once);
+  /// Ends the battle against whoever it waits for, if its deadline has passed.
+  void expire_if_overdue();
+  /// Stores the battle's end. The receipt is its id.
+  void finish(const Result& result, std::span<const Command> commands, BattleFinish entry, const Once& once);
+
+ private:
+  void store_command(const Command& command, bool asks_anew, const Once& once);
+
+  App& app_;
+  LiveGames::Lease lease_;
+  BattleRow row_;
+  OpenBattle state_;
+};
+
+/// Calls `change` on the battle, and again on its newer state whenever it is overtaken, so that calls on several nodes
+/// take turns as those on one do.
+auto with_open_game(App& app, std::string_view id, const auto& change) {
+  for (;;) {
+    try {
+      OpenGame open{app, id};
+      return change(open);
+    } catch (const Overtaken&) {
+      continue;
+    }
+  }
+}
+
+LiveGames::Lease lease_game(App& app, std::string_view id);
+
+/// Published with each command that a battle takes, and when it ends.
+std::string battle_topic(std::string_view id);
+
+/// Names a moment of an open battle, so that a retry can be answered as of then.
+std::string open_receipt(std::string_view id, const OpenBattle& state);
+
+/// Puts `commands` into a request.
+void set_commands(Json& request, std::span<const Command> commands);
+
+}  // namespace riposte

@@ -1,0 +1,84 @@
+#include "service/played/playing.hpp"
+
+#include "service/base/entropy.hpp"
+#include "service/base/problem.hpp"
+#include "service/played/feed.hpp"
+
+namespace riposte {
+namespace {
+
+constexpr std::chrono::seconds kUsualTimeout = std::chrono::days{1};
+
+Viewed store_unasked(App& app, NewBattle& battle, const Viewing& viewing, const Once& once) {
+  once.write(app, [&](Connection& db) {
+    save_battle(db, battle);
+    announce_finish(db, battle.row, {.finished_at = battle.row.created_at});
+    return battle.row.id;
+  });
+  app.topics.publish(kFinishesTopic);
+  return view_finished(battle, viewing);
+}
+
+Command read_callers_command(const Json& document) {
+  Faults faults;
+  Command command = read_command(Input{document, faults});
+  if (command.kind == Command::Kind::kTimeout) faults.add("/timeout", "only the service times a side out");
+  faults.throw_if_any();
+  return command;
+}
+
+}  // namespace
+
+Viewed start_playing(App& app, const Request& request, Json document, const Viewing& viewing, const Once& once) {
+  const bool issued = has_control(request, Control::kClient);
+  if (issued && has_control(request, Control::kCommands)) {
+    throw InvalidInput("/enemy/control",
+                       "one side can't take 'commands' while the other is played on a 'client', which gets the seed");
+  }
+  const std::uint64_t seed = request.seed ? *request.seed : random_seed();
+  Game game{request, seed, issued ? Game::Start::kHold : Game::Start::kRun};
+  BattleRecord record = record_of(request, seed, game.result());
+  if (game.over()) {
+    set_commands(document, {});
+    NewBattle battle = prepare_battle(app, request, std::move(record), std::move(document));
+    return store_unasked(app, battle, viewing, once);
+  }
+
+  record.row.status = issued ? "issued" : "waiting";
+  NewBattle battle = prepare_battle(app, request, std::move(record), std::move(document));
+  OpenBattle state{.timeout =
+                       request.timeout_seconds > 0 ? std::chrono::seconds{request.timeout_seconds} : kUsualTimeout};
+  state.expires_at = battle.row.created_at + state.timeout;
+  once.write(app, [&](Connection& db) {
+    save_battle(db, battle);
+    state.battle_seq = battle.row.seq;
+    store::insert_open_battle(db, state);
+    return open_receipt(battle.row.id, state);
+  });
+  Viewed viewed = view_open(battle.row, game, state.expires_at, viewing);
+  if (!issued) lease_game(app, battle.row.id).keep(std::move(game), request.ruleset.compiled);
+  return viewed;
+}
+
+Viewed give_command(App& app, std::string_view id, const Json& document, const Viewing& viewing, const Once& once) {
+  return with_open_game(app, id, [&](OpenGame& open) {
+    // The call that held the battle until now may have been this one's twin.
+    once.check(app);
+    const Command command = read_callers_command(document);
+    open.expire_if_overdue();
+    if (!open.is_open()) {
+      throw Problem(Problem::kConflict, "the battle is over, by " + load_battle(app, id, false).result.reason);
+    }
+    if (open.row().status == "issued") {
+      throw Problem(Problem::kConflict, "the battle is played on a client; send all its commands to /verify");
+    }
+    if (const std::optional<Refusal> refusal = open.play(command, once)) {
+      if (refusal->stale) throw Problem(Problem::kConflict, refusal->fault.detail);
+      throw InvalidInput(refusal->fault.pointer, refusal->fault.detail);
+    }
+    if (open.is_open()) return view_open(open.row(), open.game(), open.state().expires_at, viewing);
+    return view_finished(load_battle(app, id, viewing.with_events), viewing);
+  });
+}
+
+}  // namespace riposte

@@ -1,0 +1,54 @@
+#include "resolver/api/verify.hpp"
+#include "resolver/core/sha256.hpp"
+#include "service/base/problem.hpp"
+#include "service/played/feed.hpp"
+#include "service/played/playing.hpp"
+
+namespace riposte {
+namespace {
+
+/// A finished battle answers only the very claim that finished it. Any other would seem to share its verdict.
+void require_same_claim(App& app, std::string_view id, std::string_view claim_hash) {
+  const auto entry = app.db.read([&](Connection& db) { return store::find_finish(db, id); });
+  if (!entry || entry->claim_hash.empty()) {
+    throw Problem(Problem::kConflict, "the battle is over, by " + load_battle(app, id, false).result.reason +
+                                          ", and there is nothing to verify");
+  }
+  if (entry->claim_hash != claim_hash) {
+    throw Problem(Problem::kConflict, "the battle has been verified, with another claim");
+  }
+}
+
+}  // namespace
+
+std::string verify_battle(App& app, std::string_view id, const Json& document, const Once& once) {
+  with_open_game(app, id, [&](OpenGame& open) {
+    once.check(app);
+    Faults faults;
+    const Claim claim = read_claim(Input{document, faults});
+    faults.throw_if_any();
+    const std::string claim_hash = sha256_hex(document.dump());
+
+    open.expire_if_overdue();
+    if (open.row().status == "waiting") {
+      throw Problem(Problem::kConflict, "the battle is played on the server; send each command to /commands");
+    }
+    if (open.is_open()) {
+      const Verification checked = verify(request_to_replay(app, require_battle(app, id)), open.row().seed, claim);
+      open.finish(checked.result, checked.commands,
+                  {.claim_hash = claim_hash, .first_difference = checked.first_difference}, once);
+    } else {
+      require_same_claim(app, id, claim_hash);
+    }
+  });
+  return verdict_document(app, id);
+}
+
+std::string verdict_document(App& app, std::string_view id) {
+  const BattleRecord battle = load_battle(app, id, false);
+  JsonWriter out;
+  write_verdict(out.begin_object(), app.db.read([&](Connection& db) { return store::find_finish(db, id).value(); }));
+  return out.key("battle").raw(battle_document(battle, false)).end_object().take();
+}
+
+}  // namespace riposte

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "service/played/open_game.hpp"
+
+// Reading a battle that may not have finished.
+namespace riposte {
+
+/// What a caller wants of a battle.
+struct Viewing {
+  bool with_events = true;
+  /// Only the events after this one.
+  std::optional<std::int64_t> after;
+  /// The side whose choices the caller waits for.
+  std::optional<Side> side;
+
+  std::size_t first_event() const { return static_cast<std::size_t>(after.value_or(-1) + 1); }
+};
+
+struct Viewed {
+  std::string id;
+  std::string document;
+  /// It has finished, or has events after `after`, or a choice for `side`.
+  bool has_news = true;
+};
+
+Viewed view_battle(App& app, std::string_view id, const Viewing& viewing);
+Viewed view_finished(const BattleRecord& battle, const Viewing& viewing);
+Viewed view_open(const BattleRow& row, Game& game, Time expires_at, const Viewing& viewing);
+
+/// The battle as it stood when a write gave this receipt.
+Viewed view_receipt(App& app, std::string_view receipt, const Viewing& viewing);
+
+/// The events so far.
+Log battle_log(App& app, std::string_view id);
+
+}  // namespace riposte

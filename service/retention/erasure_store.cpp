@@ -1,0 +1,42 @@
+#include "service/retention/erasure_store.hpp"
+
+namespace riposte::store {
+
+std::vector<std::int64_t> players_named(Connection& db, std::string_view name) {
+  return db.all("SELECT id FROM arena_players WHERE name = $1", {name}, [](const Row& row) { return row.integer(0); });
+}
+
+std::vector<std::int64_t> queued_attacks_with(Connection& db, std::int64_t player_id) {
+  return db.all(
+      "SELECT seq FROM arena_attacks WHERE status = 'queued' AND (attacker_id = $1 OR defender_id = $1) ORDER BY seq",
+      {player_id}, [](const Row& row) { return row.integer(0); });
+}
+
+void anonymise_player(Connection& db, std::int64_t player_id, std::string_view name) {
+  db.execute("UPDATE arena_players SET name = $2 WHERE id = $1", {player_id, name});
+  db.execute("DELETE FROM arena_defenses WHERE player_id = $1", {player_id});
+}
+
+std::optional<std::int64_t> next_battle_seq(Connection& db, std::int64_t after) {
+  return db.integer("SELECT seq FROM battles WHERE seq > $1 ORDER BY seq LIMIT 1", {after});
+}
+
+// `replace` is the one test for a substring that both databases spell alike, and it has no wildcards to escape.
+std::vector<BattleRow> battles_that_may_name(Connection& db, std::string_view id, std::string_view text,
+                                             std::int64_t first, std::int64_t last) {
+  return select_battles(db,
+                        "WHERE b.seq BETWEEN $1 AND $2 "
+                        "AND (b.party_id = $3 OR b.enemy_id = $3 OR replace(b.tags, $4, '') <> b.tags) ORDER BY b.seq",
+                        {first, last, id, text});
+}
+
+std::vector<std::string> impacts_that_may_name(Connection& db, std::string_view text) {
+  return db.all("SELECT i.id FROM impacts i WHERE replace(i.filter, $1, '') <> i.filter", {text},
+                [](const Row& row) { return row.text(0); });
+}
+
+void replace_impact_filter(Connection& db, std::string_view id, std::string_view filter) {
+  db.execute("UPDATE impacts SET filter = $2 WHERE id = $1", {id, filter});
+}
+
+}  // namespace riposte::store

@@ -1,0 +1,32 @@
+#include "service/retention/mentions.hpp"
+
+#include <algorithm>
+
+#include "service/base/encoding.hpp"
+
+namespace riposte {
+namespace {
+
+bool continues_word(char c) {
+  const bool is_ascii = static_cast<unsigned char>(c) < 0x80;
+  return !is_ascii || (to_lower(c) >= 'a' && to_lower(c) <= 'z') || (c >= '0' && c <= '9') ||
+         std::string_view{"-_.@"}.find(c) != std::string_view::npos;
+}
+
+}  // namespace
+
+bool mentions(std::string_view text, std::string_view id) {
+  for (std::size_t at = text.find(id); at != std::string_view::npos; at = text.find(id, at + 1)) {
+    const std::size_t end = at + id.size();
+    if ((at == 0 || !continues_word(text[at - 1])) && (end == text.size() || !continues_word(text[end]))) return true;
+  }
+  return false;
+}
+
+bool mentions_within(const Json& value, std::string_view id) {
+  return mentions(value.text(), id) || std::ranges::any_of(value.children(), [&](const Json& child) {
+           return mentions(child.key(), id) || mentions_within(child, id);
+         });
+}
+
+}  // namespace riposte

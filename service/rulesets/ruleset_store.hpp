@@ -1,0 +1,33 @@
+#pragma once
+
+#include "service/db/sql.hpp"
+
+namespace riposte {
+
+struct RulesetVersion {
+  std::string name;
+  std::int64_t version = 0;
+  std::string hash;
+  Time created_at;
+};
+
+namespace store {
+
+/// Stores a ruleset's canonical text unless it is there already. Gives its row's id.
+std::int64_t put_ruleset_text(Connection& db, std::string_view hash, std::string_view text);
+/// The text of a hash that a version or a battle names.
+std::string ruleset_text(Connection& db, std::string_view hash);
+
+void insert_ruleset_version(Connection& db, const RulesetVersion& ruleset, std::string_view text);
+/// Without a `version`, the latest.
+std::optional<RulesetVersion> find_ruleset(Connection& db, std::string_view name,
+                                           std::optional<std::int64_t> version = std::nullopt);
+
+/// The latest version of each name past `after`, in order of name.
+std::vector<RulesetVersion> list_rulesets(Connection& db, std::string_view after, std::int64_t limit);
+/// The versions below `before`, newest first.
+std::vector<RulesetVersion> list_ruleset_versions(Connection& db, std::string_view name, std::int64_t before,
+                                                  std::int64_t limit);
+
+}  // namespace store
+}  // namespace riposte

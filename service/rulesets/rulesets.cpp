@@ -1,0 +1,101 @@
+#include "service/rulesets/rulesets.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "resolver/core/limits.hpp"
+#include "resolver/core/sha256.hpp"
+#include "resolver/core/text.hpp"
+#include "service/base/encoding.hpp"
+#include "service/base/problem.hpp"
+
+namespace riposte {
+namespace {
+
+constexpr std::int64_t kMostNamesCompared = 1'000;
+
+bool is_ruleset_name(std::string_view name) {
+  const auto forbidden = [](unsigned char c) { return c < 0x20 || c == 0x7F || c == '@'; };
+  return !name.empty() && is_plain_text(name) && character_count(name) <= limits::kIdLength &&
+         std::ranges::none_of(name, forbidden);
+}
+
+std::string unknown_ruleset(Connection& db, std::string_view name) {
+  const std::vector<RulesetVersion> stored = store::list_rulesets(db, "", kMostNamesCompared);
+  std::vector<std::string_view> names;
+  names.reserve(stored.size());
+  for (const RulesetVersion& ruleset : stored) names.emplace_back(ruleset.name);
+  return unknown_name("ruleset", name, names) + (names.empty() ? "; none is stored yet" : "");
+}
+
+std::shared_ptr<const CompiledRuleset> compile_inline(App& app, const Input& input) {
+  if (auto cached = app.rulesets.find(sha256_hex(input.json().dump()))) return cached;
+  auto compiled = read_ruleset(input);
+  if (compiled) app.rulesets.add(compiled);
+  return compiled;
+}
+
+}  // namespace
+
+void check_ruleset_name(std::string_view name) {
+  if (is_ruleset_name(name)) return;
+  throw InvalidInput("", fmt::format("a ruleset's name has 1 to {} characters, with no '@' and no control character",
+                                     limits::kIdLength));
+}
+
+PutRuleset put_ruleset(App& app, std::string_view name, const std::shared_ptr<const CompiledRuleset>& ruleset,
+                       const Precondition& precondition, bool dry_run) {
+  check_ruleset_name(name);
+  const auto put = [&](Connection& db) -> PutRuleset {
+    const auto latest = store::find_ruleset(db, name);
+    // Before the precondition, so that the retry of a write that did arrive succeeds.
+    if (latest && latest->hash == ruleset->hash) return {.stored = *latest};
+    const std::int64_t current = latest ? latest->version : 0;
+    precondition.check(current);
+    const RulesetVersion next{
+        .name = std::string(name), .version = current + 1, .hash = ruleset->hash, .created_at = app.now()};
+    if (!dry_run) store::insert_ruleset_version(db, next, ruleset->text);
+    return {.stored = next, .is_new = true};
+  };
+  if (dry_run) return app.db.read(put);
+  app.rulesets.add(ruleset);
+  return app.db.write(put);
+}
+
+RulesetVersion require_ruleset(Connection& db, std::string_view reference) {
+  const std::size_t at = reference.find('@');
+  const std::string_view name = reference.substr(0, at);
+  auto latest = is_ruleset_name(name) ? store::find_ruleset(db, name) : std::nullopt;
+  if (!latest) throw Problem(Problem::kNotFound, unknown_ruleset(db, name));
+  if (at == std::string_view::npos) return std::move(*latest);
+
+  const std::string_view version = reference.substr(at + 1);
+  if (auto found = store::find_ruleset(db, name, parse_integer(version).value_or(0))) return std::move(*found);
+  throw Problem(Problem::kNotFound, fmt::format("ruleset {} has no version {}; its latest is {}", quote(name),
+                                                quote(version), latest->version));
+}
+
+std::shared_ptr<const CompiledRuleset> compiled_ruleset(App& app, std::string_view hash) {
+  if (auto cached = app.rulesets.find(hash)) return cached;
+  auto compiled = read_ruleset(Json::parse(app.db.read([&](Connection& db) { return store::ruleset_text(db, hash); })));
+  app.rulesets.add(compiled);
+  return compiled;
+}
+
+RulesetChoice choose_ruleset(App& app, const Input& reference) {
+  if (reference.json().is_object()) return {.compiled = compile_inline(app, reference)};
+  if (!reference.json().is_string()) {
+    reference.fail_type("a ruleset or the name of one");
+    return {};
+  }
+  try {
+    RulesetVersion found = app.db.glance([&](Connection& db) { return require_ruleset(db, reference.json().text()); });
+    return {.compiled = compiled_ruleset(app, found.hash), .name = std::move(found.name), .version = found.version};
+  } catch (const Problem& missing) {
+    reference.fail(missing.what());
+    return {};
+  }
+}
+
+}  // namespace riposte

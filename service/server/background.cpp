@@ -1,0 +1,58 @@
+#include "service/app/app.hpp"
+
+#include "service/app/once.hpp"
+#include "service/arena/defenses.hpp"
+#include "service/arena/events.hpp"
+#include "service/arena/seasons.hpp"
+#include "service/arena/settling.hpp"
+#include "service/db/cluster.hpp"
+#include "service/impacts/impact_job.hpp"
+#include "service/jobs/jobs.hpp"
+#include "service/played/feed.hpp"
+#include "service/played/playing.hpp"
+#include "service/server/monitoring.hpp"
+#include "service/webhooks/webhooks.hpp"
+
+namespace riposte {
+namespace {
+
+/// Lets a request that waits on one node hear of a write on another.
+void start_relay(App& app, Cluster& cluster) {
+  app.topics.relay_to([&cluster](std::string_view topic) { cluster.tell(topic); });
+  app.workers.start("relay", std::chrono::seconds{1}, [&app, &cluster] {
+    const Cluster::News news = cluster.exchange_news();
+    if (news.may_lack_some) app.topics.publish_all_here();
+    for (const std::string& topic : news.topics) app.topics.publish_here(topic);
+    return true;
+  });
+}
+
+}  // namespace
+
+std::span<const EventKind* const> event_kinds() {
+  static const std::vector<const EventKind*> kinds{
+      &kAttackFailed,
+      &kAttackSettled,
+      &kBattleFinished,
+      &kSeasonEnded,
+  };
+  return kinds;
+}
+
+std::span<const JobKind* const> job_kinds() {
+  static const std::vector<const JobKind*> kinds{
+      &kAttackJob, &kImpactJob, &kRecheckJob, &kSeasonCarryJob, &kSeasonDateJob,
+  };
+  return kinds;
+}
+
+void start_workers(App& app) {
+  if (app.cluster != nullptr) start_relay(app, *app.cluster);
+  start_jobs(app, job_kinds());
+  start_write_probe(app);
+  start_webhook_sender(app);
+  start_deadline_keeper(app);
+  app.workers.start("key expiry", std::chrono::minutes{1}, [&app] { return forget_expired_keys(app); });
+}
+
+}  // namespace riposte

@@ -1,0 +1,109 @@
+#include "service/simulations/simulation_runner.hpp"
+
+#include <sched.h>
+
+#include <atomic>
+#include <future>
+#include <utility>
+
+#include "resolver/analysis/report.hpp"
+
+namespace riposte {
+namespace {
+
+using simulation::Plan;
+using simulation::Stop;
+using simulation::TrialPlayer;
+using simulation::TrialResult;
+using Steady = std::chrono::steady_clock;
+
+/// When to look at the precision next. It depends on the count alone, so the threads can't change where a trial stops.
+std::int64_t next_checkpoint(const Plan& plan, std::int64_t done) {
+  constexpr std::int64_t kLeastStep = 100;
+  return plan.precision == 0 ? plan.runs : std::min(plan.runs, done + std::max(kLeastStep, done / 8));
+}
+
+class TrialRunner {
+ public:
+  TrialRunner(const Plan& plan, std::size_t index, const SimulationOptions& options,
+              std::optional<Steady::time_point> deadline)
+      : plan_(plan), index_(index), options_(options), deadline_(deadline), players_(options.threads) {}
+
+  TrialResult run() {
+    for (std::int64_t done = 0;;) {
+      const std::int64_t goal = next_checkpoint(plan_, done);
+      TrialResult result = play(done, goal);
+      done = result.runs();
+      if (done == goal && result.estimate().half_width() <= plan_.precision) {
+        result.stop = Stop::kPrecision;
+      } else if (done < plan_.runs) {
+        if (!out_of_time()) continue;
+        result.stop = Stop::kTimeLimit;
+      }
+      return result;
+    }
+  }
+
+ private:
+  bool out_of_time() const { return deadline_ && Steady::now() >= *deadline_; }
+
+  /// Gives the result of all runs so far.
+  TrialResult play(std::int64_t from, std::int64_t to) {
+    next_run_ = from;
+    std::vector<std::future<void>> others;
+    for (std::size_t i = 1; i < players_.size() && std::cmp_less(i, to - from); ++i) {
+      others.push_back(std::async(std::launch::async, [this, i, to] { take_runs(i, to); }));
+    }
+    take_runs(0, to);
+    for (std::future<void>& other : others) other.get();
+    TrialResult result = players_.front()->result();
+    for (std::size_t i = 1; i < players_.size(); ++i) {
+      if (players_[i]) result.add(players_[i]->result());
+    }
+    return result;
+  }
+
+  /// Every run that is taken is played, so those done are always the first so many.
+  void take_runs(std::size_t thread, std::int64_t to) {
+    constexpr std::int64_t kRunsPerReport = 64;
+    // Made on its own thread, whose allocator keeps it off the cache lines of the others.
+    if (!players_[thread]) players_[thread] = std::make_unique<TrialPlayer>(plan_.trials[index_]);
+    for (std::int64_t played = 0;; ++played) {
+      const std::int64_t run = next_run_.fetch_add(1, std::memory_order_relaxed);
+      if (run >= to) return;
+      players_[thread]->play(run);
+      if (out_of_time()) return;
+      if (thread > 0 || !options_.progress || played % kRunsPerReport != 0) continue;
+      const double share = static_cast<double>(run) / static_cast<double>(plan_.runs);
+      options_.progress((static_cast<double>(index_) + share) / static_cast<double>(plan_.trials.size()));
+    }
+  }
+
+  const Plan& plan_;
+  std::size_t index_;
+  const SimulationOptions& options_;
+  std::optional<Steady::time_point> deadline_;
+  std::vector<std::unique_ptr<TrialPlayer>> players_;
+  alignas(64) std::atomic<std::int64_t> next_run_ = 0;
+};
+
+}  // namespace
+
+std::string run_simulation(const Plan& plan, const SimulationOptions& options) {
+  const Steady::time_point start = Steady::now();
+  std::vector<TrialResult> results;
+  for (std::size_t i = 0; i < plan.trials.size(); ++i) {
+    std::optional<Steady::time_point> deadline;
+    if (options.time_limit)
+      deadline = start + *options.time_limit * (std::ssize(results) + 1) / std::ssize(plan.trials);
+    results.push_back(TrialRunner{plan, i, options, deadline}.run());
+  }
+  return simulation::report(plan, results);
+}
+
+std::size_t core_count() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+}  // namespace riposte

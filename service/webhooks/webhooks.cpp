@@ -1,0 +1,94 @@
+#include "service/webhooks/webhooks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "resolver/json/input.hpp"
+#include "service/base/encoding.hpp"
+#include "service/base/names.hpp"
+#include "service/base/problem.hpp"
+#include "service/webhooks/signing.hpp"
+#include "service/webhooks/webhook_client.hpp"
+
+namespace riposte {
+namespace {
+
+constexpr std::size_t kLongestUrl = 2'000;
+
+std::vector<std::string> read_events(const std::optional<Input>& given) {
+  std::vector<std::string_view> known;
+  for (const EventKind* kind : event_kinds()) known.push_back(kind->type);
+  std::set<std::string_view> chosen;
+  if (!given) {
+    chosen.insert(known.begin(), known.end());
+  } else {
+    if (given->json().is_array() && given->json().children().empty()) given->fail("name at least one type of event");
+    for (const Input& item : given->items()) {
+      if (const auto index = item.choice("event type", known)) chosen.insert(known[*index]);
+    }
+  }
+  return {chosen.begin(), chosen.end()};
+}
+
+Webhook read_webhook(const Settings& settings, const Json& document) {
+  Faults faults;
+  InputObject object{Input{document, faults}};
+  Webhook webhook;
+  if (const auto url = object.required("url"); url && url->text()) {
+    webhook.url = url->json().text();
+    if (auto refusal = refusal_to_call(settings, webhook.url)) url->fail(std::move(*refusal));
+  }
+  if (const auto secret = object.optional("secret"); secret && secret->text()) {
+    webhook.secret = secret->json().text();
+    if (!webhook_key(webhook.secret)) secret->fail("must be whsec_ and then 24 to 64 bytes in base64");
+  }
+  if (const auto enabled = object.optional("enabled")) webhook.enabled = enabled->boolean().value_or(true);
+  webhook.events = read_events(object.optional("events"));
+  object.finish();
+  faults.throw_if_any();
+  return webhook;
+}
+
+}  // namespace
+
+std::optional<std::string> refusal_to_call(const Settings& settings, const std::string& url) {
+  const auto to = url.size() <= kLongestUrl ? destination_of(url) : std::nullopt;
+  if (!to) return fmt::format("must be an http or https URL of at most {} bytes, with no user name", kLongestUrl);
+  const std::string with_port = to->host + ":" + to->port;
+  const auto allows = [&](const std::string& allowed) {
+    return equal_ignoring_case(allowed, to->host) || equal_ignoring_case(allowed, with_port);
+  };
+  if (std::ranges::any_of(settings.webhook_hosts, allows)) return std::nullopt;
+  return fmt::format("the service may not call {}; start it with --webhook-host to allow that", quote(with_port));
+}
+
+void check_webhook_host(const std::string& allowed) {
+  if (!refusal_to_call({.webhook_hosts = {allowed}}, "http://" + allowed) && allowed.find('*') == std::string::npos)
+    return;
+  throw InvalidInput("", "--webhook-host takes HOST or HOST:PORT, not " + quote(allowed));
+}
+
+PutWebhook put_webhook(App& app, const std::string& name, const Json& document, const Precondition& precondition) {
+  check_name_length("a webhook's name", name);
+  Webhook webhook = read_webhook(app.settings, document);
+  webhook.name = name;
+  return app.db.write([&](Connection& db) -> PutWebhook {
+    const auto current = store::find_webhook(db, name);
+    if (webhook.secret.empty()) webhook.secret = current ? current->secret : new_webhook_secret();
+    webhook.version = current ? current->version : 0;
+    if (current == webhook) return {.stored = webhook};
+    precondition.check(webhook.version++);
+    store::put_webhook(db, webhook);
+    return {.stored = webhook, .is_new = !current};
+  });
+}
+
+Webhook require_webhook(Connection& db, std::string_view name) {
+  auto webhook = store::find_webhook(db, name);
+  if (!webhook) throw Problem(Problem::kNotFound, "no webhook is named " + quote(name));
+  return std::move(*webhook);
+}
+
+}  // namespace riposte
