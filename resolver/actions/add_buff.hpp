@@ -25,10 +25,10 @@ struct AddBuff final : Action {
   void apply(Battle& battle, const Context& context) const override {
     const std::int64_t count = stacks ? evaluate_amount(battle, *stacks, context).whole() : 1;
     if (count == 0) return;
-    battle.given_values.clear();
+    battle.scratch.given_values.clear();
     for (const auto& [place, formula] : values)
-      battle.given_values.emplace_back(place, evaluate(battle, formula, context));
-    add_buff(battle, context, *buff, {.stacks = count, .values = battle.given_values, .pointer = pointer});
+      battle.scratch.given_values.emplace_back(place, evaluate(battle, formula, context));
+    add_buff(battle, context, *buff, {.stacks = count, .values = battle.scratch.given_values, .pointer = pointer});
   }
 
   Effects effects() const override {

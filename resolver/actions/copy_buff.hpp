@@ -50,12 +50,12 @@ struct CopyBuff final : Action {
   void give_copy(Battle& battle, const Context& context, InstanceId id) const {
     battle.spend_work();
     const Instance original = battle.instances[id];
-    battle.given_values.clear();
+    battle.scratch.given_values.clear();
     for (std::uint32_t i = 0; i < original.buff->values.formulas.size(); ++i)
-      battle.given_values.emplace_back(i, battle.cells[original.cells + i]);
+      battle.scratch.given_values.emplace_back(i, battle.cells[original.cells + i]);
     add_buff(battle, context, *original.buff,
              {.stacks = original.stacks,
-              .values = battle.given_values,
+              .values = battle.scratch.given_values,
               .duration = original.left,
               .shield = original.shield,
               .pointer = pointer});

@@ -18,7 +18,7 @@ struct Damage final : Action {
     field.optional("type", type, "The damage type whose stages it passes through.");
     field.optional("hits", hits, "How many times, with `to` resolved anew for each. Default: 1.");
     field.optional("then", then, "Runs after each hit that is logged, with that hit as `event`.",
-                   field.scope().hearing(&spec_of(EventType::kDamage)));
+                   field.scope().with_event(&spec_of(EventType::kDamage)));
     describe_each(field);
     field.check(!field.scope().damage_needs_to || field.has("to"), "",
                 "say whom this damage hurts with 'to', such as 'event.source' or 'self'");
@@ -27,7 +27,7 @@ struct Damage final : Action {
   void apply(Battle& battle, const Context& context) const override {
     const Seq hit = deal_damage(battle, context, evaluate(battle, amount, context), type);
     if (hit == 0 || then.empty()) return;
-    const UnitId victim = battle.events[hit].target;
+    const UnitId victim = battle.sink[hit].target;
     Context& after = battle.stack.push(context, then, battle.stack.pick(victim)).context;
     after.event = {.index = hit};
     after[Who::kEventSource] = after.source;

@@ -30,10 +30,10 @@ struct Pick final : Action {
 
   void apply(Battle& battle, const Context& context) const override {
     battle.spend_work(static_cast<std::int64_t>(options.size()));
-    battle.amounts.clear();
-    for (const Option& option : options) battle.amounts.push_back(evaluate(battle, option.weight, context));
+    battle.scratch.amounts.clear();
+    for (const Option& option : options) battle.scratch.amounts.push_back(evaluate(battle, option.weight, context));
     const auto drawn =
-        draw_by_weight(battle.dice, options.size(), [&](std::size_t place) { return battle.amounts[place]; });
+        draw_by_weight(battle.dice, options.size(), [&](std::size_t place) { return battle.scratch.amounts[place]; });
     if (drawn) battle.stack.push_branch(context, options[*drawn].actions);
   }
 

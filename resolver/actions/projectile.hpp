@@ -35,7 +35,7 @@ struct Fire final : Action {
     field.check(!homing || !(at_aim || field.has("range") || field.has("affects")), "flight",
                 "'at_aim', 'range' and 'affects' need a 'straight' or 'piercing' flight");
     field.check(homing || !rounds.formula, "rounds", "'rounds' needs a 'homing' flight");
-    Scope inner = field.scope().hearing(nullptr);
+    Scope inner = field.scope().with_event(nullptr);
     const std::vector<std::string_view> names{values.names.names().begin(), values.names.names().end()};
     inner.lets = &names;
     field.required("then", then,

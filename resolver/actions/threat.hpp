@@ -23,7 +23,7 @@ struct Threaten final : Action {
 
   void apply(Battle& battle, const Context& context) const override {
     const Fixed change = evaluate(battle, amount, context);
-    if (forget) battle.stance(context.target()).threat.clear();
+    if (forget) battle.extras_of(context.target()).threat.clear();
     const Fixed total = add_threat(battle, context.target(), context.source, change);
     Event& event = begin_event(battle, EventType::kThreat, context);
     event.target = context.target();

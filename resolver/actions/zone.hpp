@@ -39,7 +39,7 @@ struct PlaceZone final : Action {
                 .affects = area.affects,
                 .trap = trap,
                 .buff = buff,
-                .cells = battle.field.cells},
+                .cells = battle.scratch.cells},
                pointer);
   }
 

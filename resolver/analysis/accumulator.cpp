@@ -11,7 +11,7 @@ std::size_t instance_of(const Event& event) { return event.numbers[Event::kInsta
 
 Accumulator::Accumulator(const Setup& setup) : totals_(setup.entrants.size(), setup.symbols.size()) {
   for (const EventSpec& spec : event_specs()) {
-    if (spec.has(EventField::Kind::kViews)) showing_units_ |= mask_of(spec.type);
+    if (spec.has(EventField::Kind::kViews)) showing_units_.add(spec.type);
   }
 }
 
@@ -76,14 +76,14 @@ inline void Accumulator::read(const Battle& battle, const Event& event) {
       break;
     case EventType::kBuffRemoved: release(at_or_new(instances_, instance_of(event))); break;
     default:
-      if ((showing_units_ & mask_of(event.type)) == 0) break;
-      for (std::uint32_t i = event.details.begin; i < event.details.end; ++i) meet(battle.views[i]);
+      if (!showing_units_.contains(event.type)) break;
+      for (std::uint32_t i = event.details.begin; i < event.details.end; ++i) meet(battle.sink.views[i]);
   }
 }
 
 [[gnu::flatten]] Outcome Accumulator::add(const Battle& battle, std::int64_t run) {
   places_.assign(battle.units.size(), kNowhere);
-  for (const Event& event : battle.events) read(battle, event);
+  for (const Event& event : battle.sink.events) read(battle, event);
   for (Held& held : instances_) release(held);
   instances_.clear();
 

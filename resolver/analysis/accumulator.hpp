@@ -43,7 +43,7 @@ class Accumulator {
 
   Totals totals_;
   /// The events that show whole units, which is how a unit and its first buffs enter the log.
-  EventMask showing_units_ = 0;
+  EventMask showing_units_;
   /// For the run being read: each unit's place in the totals, and each instance's.
   IdVector<UnitId, std::uint32_t> places_;
   std::vector<Held> instances_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "resolver/analysis/totals_writer.hpp"
+#include "resolver/api/ruleset_reference.hpp"
 
 namespace riposte::simulation {
 namespace {
@@ -84,16 +85,6 @@ void write_round_robin(JsonWriter& out, const Plan& plan, std::span<const TrialR
 }
 
 }  // namespace
-
-void write_ruleset_reference(JsonWriter& out, std::string_view name, std::int64_t version, std::string_view hash) {
-  out.begin_object();
-  if (name.empty()) {
-    out.key("name").null().key("version").null();
-  } else {
-    out.member("name", name).member("version", version);
-  }
-  out.member("hash", hash).end_object();
-}
 
 std::string report(const Plan& plan, std::span<const TrialResult> results) {
   JsonWriter out;

@@ -30,7 +30,7 @@ void update_result(Battle& battle, Result& result, std::size_t first_new) {
   result.units.resize(battle.units.size());
   for (const UnitId id : battle.unit_ids()) result.units[index_of(id)].state = condition_of(battle, id);
   if (battle.over() && result.spoils.empty()) result.spoils = spoils_of(battle);
-  tally(std::span{battle.events}.subspan(first_new), result.units);
+  tally(std::span{battle.sink.events}.subspan(first_new), result.units);
 }
 
 Result take_result(Battle&& battle) {
@@ -38,9 +38,9 @@ Result take_result(Battle&& battle) {
   Result result;
   update_result(battle, result, 0);
   result.log.unit_ids = unit_names(battle);
-  result.log.events = std::move(battle.events);
-  result.log.details = std::move(battle.details);
-  result.log.views = std::move(battle.views);
+  result.log.events = std::move(battle.sink.events);
+  result.log.details = std::move(battle.sink.details);
+  result.log.views = std::move(battle.sink.views);
   result.log.names = names_of(setup);
   result.digest = digest_of(result.log);
   return result;

@@ -6,7 +6,7 @@
 #include "resolver/log/result_writer.hpp"
 #include "resolver/scheduler/asking.hpp"
 
-namespace riposte::codec {
+namespace riposte {
 namespace {
 
 constexpr auto kKindNames = std::to_array<std::string_view>({"act", "declare", "cut_in", "replace"});
@@ -93,7 +93,8 @@ void write_question(JsonWriter& out, Battle& battle, const UnitNames& names, con
   out.end_array().end_object();
 }
 
-std::optional<Refusal> answer(Battle& battle, const UnitNames& names, Question& question, const Command& command) {
+std::optional<Refusal> answer_question(Battle& battle, const UnitNames& names, Question& question,
+                                       const Command& command) {
   if (command.unit != names[question.unit]) {
     return illegal(
         "wrong_unit", "/unit",
@@ -120,4 +121,4 @@ std::optional<Refusal> answer(Battle& battle, const UnitNames& names, Question& 
   return std::nullopt;
 }
 
-}  // namespace riposte::codec
+}  // namespace riposte

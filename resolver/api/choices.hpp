@@ -4,13 +4,14 @@
 #include "resolver/state/battle.hpp"
 
 // A question as JSON, and a command as its answer. Both follow from the same options, so they agree.
-namespace riposte::codec {
+namespace riposte {
 
 using UnitNames = IdVector<UnitId, std::string>;
 
 void write_question(JsonWriter& out, Battle& battle, const UnitNames& names, const Question& question);
 
 /// Changes nothing if it refuses.
-std::optional<Refusal> answer(Battle& battle, const UnitNames& names, Question& question, const Command& command);
+std::optional<Refusal> answer_question(Battle& battle, const UnitNames& names, Question& question,
+                                       const Command& command);
 
-}  // namespace riposte::codec
+}  // namespace riposte

@@ -23,9 +23,9 @@ bool comes_before_first_step(const Command& command) {
 }
 
 void swap_logs(Battle& battle, Log& log) {
-  battle.events.swap(log.events);
-  battle.details.swap(log.details);
-  battle.views.swap(log.views);
+  battle.sink.events.swap(log.events);
+  battle.sink.details.swap(log.details);
+  battle.sink.views.swap(log.views);
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ Game::~Game() = default;
 
 bool Game::over() const { return battle_->over(); }
 int Game::round() const { return battle_->round; }
-std::size_t Game::event_count() const { return battle_->events.size(); }
+std::size_t Game::event_count() const { return battle_->next_seq; }
 
 void Game::run_on() {
   run(*battle_);
@@ -74,7 +74,7 @@ std::optional<Refusal> Game::play(const Command& command) {
 
 std::optional<Refusal> Game::play_choice(const Command& command) {
   Question& question = *std::ranges::find(battle_->questions.open, command.turn.value_or(0), &Question::turn);
-  return codec::answer(*battle_, standing_.log.unit_ids, question, command);
+  return answer_question(*battle_, standing_.log.unit_ids, question, command);
 }
 
 std::optional<Refusal> Game::play_for_side(const Command& command) {
@@ -123,14 +123,14 @@ Command Game::timeout() const {
 void Game::write_waiting(JsonWriter& out) {
   out.begin_array();
   for (const Question& question : battle_->questions.open) {
-    if (!question.answered && !over()) codec::write_question(out, *battle_, standing_.log.unit_ids, question);
+    if (!question.answered && !over()) write_question(out, *battle_, standing_.log.unit_ids, question);
   }
   out.end_array();
 }
 
 void Game::inspect(const std::function<void(const Result&)>& read) {
   Battle& battle = *battle_;
-  update_result(battle, standing_, std::exchange(tallied_, battle.events.size()));
+  update_result(battle, standing_, std::exchange(tallied_, battle.next_seq));
   swap_logs(battle, standing_.log);
   try {
     if (over() && standing_.digest.empty()) standing_.digest = digest_of(standing_.log);
@@ -153,8 +153,9 @@ std::size_t Game::footprint() const {
   constexpr std::size_t kPerUnit = 2'000;
   const auto bytes = [](const auto& items) { return items.capacity() * sizeof(*items.begin()); };
   const Battle& battle = *battle_;
-  return sizeof(Battle) + bytes(battle.events) + bytes(battle.details) + bytes(battle.instances) + bytes(battle.cells) +
-         bytes(battle.quantities) + bytes(battle.stack.frames) + bytes(commands_) + battle.units.size() * kPerUnit;
+  return sizeof(Battle) + bytes(battle.sink.events) + bytes(battle.sink.details) + bytes(battle.instances) +
+         bytes(battle.cells) + bytes(battle.cache.quantities) + bytes(battle.stack.frames) + bytes(commands_) +
+         battle.units.size() * kPerUnit;
 }
 
 void Game::adjust(const Adjustment& adjustment) {

@@ -31,7 +31,7 @@ void write_units_at(JsonWriter& out, const Request& request, std::uint64_t seed,
   const auto stop_early = [&](Battle& battle) {
     battle.last_seq = std::min(battle.last_seq, seq);
     if (!request.commands) battle.questions.commanded = {};
-    if (seq < battle.events.size() && !battle.over()) end_battle(battle, word("draw"), word("work_limit"));
+    if (seq < battle.next_seq && !battle.over()) end_battle(battle, word("draw"), word("work_limit"));
   };
   Game game = play_commands(request, seed, request.commands.value_or(std::vector<Command>{}), stop_early);
   Battle& battle = game.battle();

@@ -13,8 +13,8 @@ Result resolve(const Request& request, std::uint64_t seed) {
   if (!request.commands) {
     Battle battle = new_battle(*request.setup, Dice{seed});
     // Room for a short battle, in place of a dozen moves as the log grows.
-    battle.events.reserve(512);
-    battle.details.reserve(1024);
+    battle.sink.events.reserve(512);
+    battle.sink.details.reserve(1024);
     run(battle);
     return take_result(std::move(battle));
   }

@@ -61,7 +61,7 @@ struct Scope {
     scope.quiet = true;
     return scope;
   }
-  Scope hearing(const EventSpec* heard) const {
+  Scope with_event(const EventSpec* heard) const {
     Scope scope = *this;
     scope.event = heard;
     scope.early = scope.prevented = scope.damage_needs_to = false;

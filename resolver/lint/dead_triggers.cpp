@@ -17,16 +17,17 @@ EventMask fully_known(const Ruleset& rules) {
                             kTurnShifted, kSummon, kReposition);
   const bool costs = std::ranges::any_of(rules.skills, [](const Skill& skill) { return !skill.cost.empty(); });
   // An interrupt may give HP back.
-  if (costs && rules.has_timing) known &= ~mask_of(kHeal);
+  if (costs && rules.has_timing) known.remove(kHeal);
   const auto respawns = [](const UnitSpec& spec) { return spec.respawn.times > 0; };
-  if (!rules.encounters.empty() || std::ranges::any_of(rules.templates, respawns)) known &= ~mask_of(kRevive);
+  if (!rules.encounters.empty() || std::ranges::any_of(rules.templates, respawns)) known.remove(kRevive);
   if (!costs) known |= mask_of(kResource, kHpPaid);
-  if (rules.battle.choices == BattleRules::Choices::kTurn) known |= mask_of(kDeclare);
-  if (!rules.has_cut_ins) known |= mask_of(kCutIn);
+  if (rules.battle.choices == BattleRules::Choices::kTurn) known.add(kDeclare);
+  if (!rules.has_cut_ins) known.add(kCutIn);
   // Passives arrive with an event when they come with a skill, a form or a unit that enters.
   bool gains_passives = std::ranges::any_of(rules.skills, [](const Skill& skill) { return !skill.passives.empty(); });
   for (const Buff& buff : rules.buffs) gains_passives |= buff.is_wide();
-  return gains_passives ? known : known | mask_of(kBuffAdded);
+  if (!gains_passives) known.add(kBuffAdded);
+  return known;
 }
 
 /// Whether a skill may end up on units that its selectors do not name.
@@ -58,7 +59,8 @@ std::map<EventType, std::vector<Emission>> all_emissions(const Ruleset& rules, B
 void warn_of_dead_triggers(const Ruleset& rules, Faults& warnings) {
   Budget budget;
   auto emissions = all_emissions(rules, budget);
-  const EventMask known = fully_known(rules) & ~(emissions.contains(kTransform) ? mask_of(kBuffAdded) : 0);
+  EventMask known = fully_known(rules);
+  if (emissions.contains(kTransform)) known.remove(kBuffAdded);
   for (const Buff& buff : rules.buffs) {
     for (const Trigger& trigger : buff.triggers) {
       const auto warn = [&](const std::string& why) {
@@ -69,7 +71,7 @@ void warn_of_dead_triggers(const Ruleset& rules, Faults& warnings) {
         warn("its 'if' is always false");
         continue;
       }
-      if ((known & mask_of(event.type)) == 0 || budget.left < 0) continue;
+      if (!known.contains(event.type) || budget.left < 0) continue;
       const std::vector<Emission>& candidates = emissions[event.type];
       const bool heard = std::ranges::any_of(candidates, [&](const Emission& emission) {
         return !budget.spend() || may_hear(buff, trigger, emission, Depth::kAny);

@@ -57,7 +57,7 @@ struct Walk {
                   budget);
     }
     for (const EventSpec& spec : event_specs()) {
-      if ((effects.events & mask_of(spec.type)) == 0 || !budget.spend()) continue;
+      if (!effects.events.contains(spec.type) || !budget.spend()) continue;
       Emission& emission = out.emplace_back(origin);
       emission.type = spec.type;
       emission.damage_type = effects.damage_type;
@@ -68,7 +68,7 @@ struct Walk {
     }
     if (action.reach != Action::Reach::kOnce) defaults = standing(action.to);
     if (!effects.lands_on_to) defaults = kAnyRelation;
-    if ((effects.events & mask_of(EventType::kDamage)) != 0)
+    if (effects.events.contains(EventType::kDamage))
       std::tie(event_source, event_target) = std::pair{standing(action.by), defaults};
     for (const ActionList* nested : effects.nested) follow(*nested, out, budget);
   }

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "resolver/core/enum_set.hpp"
 #include "resolver/log/event.hpp"
 
 namespace riposte {
@@ -76,9 +77,12 @@ std::span<const EventSpec> event_specs();
 
 inline const EventSpec& spec_of(EventType type) { return event_specs()[index_of(type)]; }
 
-using EventMask = std::uint64_t;
-static_assert(index_of(EventType::kCount) <= 64);
-constexpr EventMask mask_of(auto... types) { return (EventMask{0} | ... | (EventMask{1} << index_of(types))); }
+using EventMask = EnumSet<EventType>;
+constexpr EventMask mask_of(auto... types) {
+  EventMask mask;
+  (mask.add(types), ...);
+  return mask;
+}
 
 /// Whether the log shows this field of this event.
 inline bool is_shown(const EventField& field, const Event& event) {

@@ -25,16 +25,16 @@ class Computation {
     const std::size_t count = rules_.attributes.size();
     const std::size_t index = index_of(which);
     const Fixed value = index < count       ? final_value(static_cast<AttributeId>(index))
-                        : index < 2 * count ? base_value(rules_.attributes[index - count], which)
+                        : index < 2 * count ? base_value(static_cast<AttributeId>(index - count))
                                             : std::max(round(read(rules_.resources[index - 2 * count].max)), kZero);
     cached(which).value = value;
-    cached(which).good_until = live_ ? battle_.epoch : CachedQuantity::kUntilInvalidated;
+    cached(which).good_until = live_ ? battle_.cache.epoch : CachedQuantity::kUntilInvalidated;
     return value;
   }
 
   /// Appends them to the battle's scratch space.
   std::span<const Applied> gather_modifiers(AttributeId id) {
-    std::vector<Applied>& scratch = battle_.applied_modifiers;
+    std::vector<Applied>& scratch = battle_.scratch.applied_modifiers;
     const std::size_t first = scratch.size();
     for (const auto& [buff, instance] : battle_.units[unit_].buffs) {
       for (const Modifier& modifier : buff->modifiers) {
@@ -48,9 +48,9 @@ class Computation {
 
  private:
   CachedQuantity& cached(Quantity which) {
-    return battle_.quantities[battle_.units[unit_].quantities + index_of(which)];
+    return battle_.cache.quantities[battle_.units[unit_].quantities + index_of(which)];
   }
-  void note_read(Quantity which) { live_ |= cached(which).good_until == battle_.epoch; }
+  void note_read(Quantity which) { live_ |= cached(which).good_until == battle_.cache.epoch; }
 
   Fixed read(const Formula& formula) { return read(formula, Context::of(unit_)); }
   Fixed read(const Formula& formula, const Context& context) {
@@ -60,8 +60,10 @@ class Computation {
     return value;
   }
 
-  Fixed base_value(const Attribute& rule, Quantity which) {
-    return rule.derived ? cached(which).given + read(*rule.derived) : cached(which).given;
+  Fixed base_value(AttributeId id) {
+    const Attribute& rule = rules_.attributes[id];
+    const Fixed given = battle_.given_attribute(unit_, id);
+    return rule.derived ? given + read(*rule.derived) : given;
   }
 
   Fixed final_value(AttributeId id) {
@@ -86,7 +88,7 @@ class Computation {
     for (const Applied& one : all) {
       if (one.kind == Modifier::Kind::kMultiply && !is_outdone(all, one)) value = value * one.amount;
     }
-    battle_.applied_modifiers.resize(battle_.applied_modifiers.size() - all.size());
+    battle_.scratch.applied_modifiers.resize(battle_.scratch.applied_modifiers.size() - all.size());
     return value;
   }
 
@@ -111,8 +113,8 @@ void set_base_attributes(Battle& battle, UnitId unit) {
   const Ruleset& rules = *battle.rules;
   const UnitSpec& spec = *battle.units[unit].form;
   const std::span cached =
-      std::span{battle.quantities}.subspan(battle.units[unit].quantities, rules.vocabulary.quantity_count());
-  const auto given = [&](AttributeId id) -> Fixed& { return cached[index_of(rules.vocabulary.base_of(id))].given; };
+      std::span{battle.cache.quantities}.subspan(battle.units[unit].quantities, rules.vocabulary.quantity_count());
+  const auto given = [&](AttributeId id) -> Fixed& { return battle.given_attribute(unit, id); };
 
   std::ranges::fill(cached, CachedQuantity{});
   for (std::size_t i = 0; i < rules.attributes.size(); ++i)
@@ -122,20 +124,20 @@ void set_base_attributes(Battle& battle, UnitId unit) {
   for (const Equipped& worn : battle.units[unit].spec->equipment) {
     for (const auto& [id, bonus] : worn.item->attributes) given(id) += bonus;
   }
-  ++battle.epoch;
+  ++battle.cache.epoch;
 }
 
 void add_to_base(Battle& battle, UnitId unit, AttributeId id, Fixed bonus) {
-  battle.quantities[battle.units[unit].quantities + index_of(battle.rules->vocabulary.base_of(id))].given += bonus;
+  battle.given_attribute(unit, id) += bonus;
 }
 
 void invalidate_modified(Battle& battle, InstanceId id) {
-  ++battle.epoch;
+  ++battle.cache.epoch;
   for (const Modifier& modifier : battle.instances[id].buff->modifiers) {
     const Attribute& rule = battle.rules->attributes[modifier.attribute];
     battle.caps_may_have_moved |= rule.moves_caps;
     for_each_bearer(battle, id, [&](UnitId unit) {
-      CachedQuantity* const cached = &battle.quantities[battle.units[unit].quantities];
+      CachedQuantity* const cached = &battle.cache.quantities[battle.units[unit].quantities];
       for (const Quantity dependent : rule.dependents) cached[index_of(dependent)].good_until = 0;
     });
   }
@@ -148,7 +150,7 @@ Layers layers_of(Battle& battle, UnitId unit, AttributeId id) {
     return found != entries.end() ? found->second : otherwise;
   };
   const Quantity base = battle.rules->vocabulary.base_of(id);
-  const Fixed given = battle.quantities[holder.quantities + index_of(base)].given;
+  const Fixed given = battle.given_attribute(unit, id);
   Layers layers{.growth = entry(holder.form->growth) * Fixed::from_whole(holder.level - 1),
                 .derived = quantity(battle, unit, base) - given,
                 .final = attribute(battle, unit, id)};
@@ -156,7 +158,7 @@ Layers layers_of(Battle& battle, UnitId unit, AttributeId id) {
   layers.own = given - layers.growth - layers.equipment;
   const std::span<const Applied> all = Computation{battle, unit}.gather_modifiers(id);
   for (const Applied& one : all) layers.modifiers.push_back({one, !is_outdone(all, one)});
-  battle.applied_modifiers.clear();
+  battle.scratch.applied_modifiers.clear();
   return layers;
 }
 

@@ -7,8 +7,8 @@ namespace riposte {
 Fixed compute_quantity(Battle& battle, UnitId unit, Quantity which);
 
 inline Fixed quantity(Battle& battle, UnitId unit, Quantity which) {
-  const CachedQuantity& cached = battle.quantities[battle.units[unit].quantities + index_of(which)];
-  return cached.good_until >= battle.epoch ? cached.value : compute_quantity(battle, unit, which);
+  const CachedQuantity& cached = battle.cache.quantities[battle.units[unit].quantities + index_of(which)];
+  return cached.good_until >= battle.cache.epoch ? cached.value : compute_quantity(battle, unit, which);
 }
 
 inline Fixed attribute(Battle& battle, UnitId unit, AttributeId which) {

@@ -4,9 +4,9 @@
 #include "resolver/mechanics/caps.hpp"
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
-#include "resolver/mechanics/hearing.hpp"
 #include "resolver/mechanics/interrupts.hpp"
 #include "resolver/mechanics/skills.hpp"
+#include "resolver/mechanics/triggers.hpp"
 
 namespace riposte {
 namespace {
@@ -50,16 +50,16 @@ void log_totals(Battle& battle, EventType type, const Context& context, Instance
 void bear(Unit& unit, const BorneBuff& borne) {
   unit.buffs.push_back(borne);
   unit.states = unit.states | borne.buff->states;
-  unit.ears.add(borne.buff->ears);
+  unit.listens.add(borne.buff->listens);
 }
 
 void shed(Unit& unit, InstanceId id) {
   std::erase_if(unit.buffs, [&](const BorneBuff& borne) { return borne.instance == id; });
   unit.states = States::kNone;
-  unit.ears = {};
+  unit.listens = {};
   for (const BorneBuff& borne : unit.buffs) {
     unit.states = unit.states | borne.buff->states;
-    unit.ears.add(borne.buff->ears);
+    unit.listens.add(borne.buff->listens);
   }
 }
 
@@ -73,8 +73,8 @@ InstanceId attach(Battle& battle, const Buff& buff, UnitId bearer) {
   battle.cells.resize(battle.cells.size() + buff.cell_count);
   for_each_bearer(battle, id, [&](UnitId unit) { bear(battle.units[unit], {&buff, id}); });
   if (buff.is_wide()) battle.wide_buffs.push_back({&buff, id});
-  battle.ears.add(buff.ears);
-  battle.far_ears.add(buff.far_ears);
+  battle.cache.listens.add(buff.listens);
+  battle.cache.listens_to_others.add(buff.listens_to_others);
   return id;
 }
 
@@ -88,8 +88,8 @@ void set_duration(Battle& battle, Instance& instance, const Context& context, co
     std::int32_t& left = instance.left.*kDurationParts[i];
     left = static_cast<std::int32_t>(std::min<std::int64_t>(length + (extends ? left : 0), limits::kLongestDuration));
   }
-  battle.counts_turns |= instance.left.turns > 0;
-  battle.counts_rounds |= instance.left.rounds > 0;
+  battle.cache.counts_turns |= instance.left.turns > 0;
+  battle.cache.counts_rounds |= instance.left.rounds > 0;
   if (!extends) instance.set_in_act = battle.units[instance.bearer].acts;
 }
 
@@ -215,7 +215,7 @@ InstanceId place_buff(Battle& battle, const Context* context, const Buff& buff, 
 void add_buff(Battle& battle, const Context& context, const Buff& buff, const Application& application) {
   UnitId target = context.target();
   Prospect prospect = prospect_of(battle, target, buff, application.stacks);
-  if (!prospect.turned_away && battle.ears.hear(Phase::kBefore, EventType::kBuffAdded)) {
+  if (!prospect.turned_away && battle.cache.listens.contains(Phase::kBefore, EventType::kBuffAdded)) {
     Event& draft = begin_draft(battle, EventType::kBuffAdded, context);
     name_buff(draft, buff);
     draft.numbers[Event::kStacks] = Fixed::from_whole(std::min<std::int64_t>(prospect.stacks, buff.stack_limit()));

@@ -23,7 +23,7 @@ bool follow_cap(Battle& battle, UnitId unit, Quantity cap) {
   Gauge& gauge = gauge_of(battle, unit, cap);
   if (gauge.max == max) return false;
   gauge = {.value = std::min(gauge.value, max), .max = max};
-  ++battle.epoch;
+  ++battle.cache.epoch;
   return true;
 }
 
@@ -37,7 +37,7 @@ void log_moved_caps(Battle& battle, Seq cause) {
       if (!follow_cap(battle, unit, cap)) continue;
       const bool of_hp = resource == ResourceId::kNone;
       Event& event = begin_event(battle, of_hp ? EventType::kMaxHpChanged : EventType::kResourceMaxChanged, cause);
-      event.depth = battle.events[cause].depth;
+      event.depth = cause == 0 ? 0 : battle.sink[cause].depth;
       event.target = unit;
       if (!of_hp) event.names[Event::kWord] = battle.rules->resources[resource].id;
       event.numbers[Event::kValue] = gauge_of(battle, unit, cap).value;
@@ -51,7 +51,7 @@ void fill_gauges(Battle& battle, UnitId unit) {
   for (const Quantity cap : battle.rules->caps) {
     const Fixed max = quantity(battle, unit, cap);
     gauge_of(battle, unit, cap) = {.value = max, .max = max};
-    ++battle.epoch;
+    ++battle.cache.epoch;
   }
 }
 

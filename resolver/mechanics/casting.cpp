@@ -3,9 +3,9 @@
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/health.hpp"
-#include "resolver/mechanics/hearing.hpp"
 #include "resolver/mechanics/skills.hpp"
 #include "resolver/mechanics/targeting.hpp"
+#include "resolver/mechanics/triggers.hpp"
 
 namespace riposte {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 [[gnu::noinline]] void pay_costs(Battle& battle, Context context) {
   context[Who::kTarget] = context.self();
   // Every cost is worked out before any is paid, as it was when the skill was found usable.
-  std::vector<Fixed>& costs = battle.amounts;
+  std::vector<Fixed>& costs = battle.scratch.amounts;
   for (const auto& [resource, cost] : context.skill->cost) costs.push_back(evaluate_amount(battle, cost, context));
   for (std::size_t i = 0; i < costs.size(); ++i) {
     const ResourceId resource = context.skill->cost[i].first;
@@ -26,10 +26,10 @@ namespace {
 }
 
 void pay(Battle& battle, const Context& context) {
-  battle.amounts.clear();
+  battle.scratch.amounts.clear();
   if (!context.skill->cost.empty()) pay_costs(battle, context);
   Unit& caster = battle.units[context.self()];
-  KnownSkill* const known = caster.all_skills.tire ? find_skill(caster, context.skill->id) : nullptr;
+  KnownSkill* const known = caster.all_skills.has_limits ? find_skill(caster, context.skill->id) : nullptr;
   if (known == nullptr) return;
   known->cooldown = context.skill->cooldown;
   known->set_in_act = caster.acts;
@@ -54,7 +54,7 @@ void list_targets(Battle& battle, Event& event, Slice targets) {
 bool reaches_target(Battle& battle, Context& context) {
   const Fixed chance = evaluate(battle, context.skill->accuracy, context);
   if (!battle.dice.chance(chance)) return false;
-  if (!battle.ears.hear(Phase::kBefore, EventType::kHit)) return true;
+  if (!battle.cache.listens.contains(Phase::kBefore, EventType::kHit)) return true;
   begin_draft(battle, EventType::kHit, context);
   const bool lands = intercept(battle);
   context[Who::kTarget] = draft_of(battle).target;
@@ -84,20 +84,20 @@ Slice spread_over_area(Battle& battle, const Context& context, Slice targets) {
   if (area) {
     find_area(battle, *area, context, context.aim);
   } else {
-    battle.field.cells.assign(context.aim ? 1 : 0, context.aim);
+    battle.scratch.cells.assign(context.aim ? 1 : 0, context.aim);
   }
   const Pool affects = area ? area->affects : context.skill->target.pool;
   battle.stack.picks.cut_back(targets.begin);
-  for (const GridCell cell : battle.field.cells) {
+  for (const GridCell cell : battle.scratch.cells) {
     const UnitId id = battle.field.occupant(cell);
     if (id != UnitId::kNone && is_in_pool(battle, context.self(), affects, id)) battle.stack.picks.push_back(id);
   }
   return battle.stack.picks_from(targets.begin);
 }
 
-Undertaking undertaking_of(const Battle& battle, const Context& context, Slice targets) {
+CastInProgress casting_of(const Battle& battle, const Context& context, Slice targets) {
   const auto first = battle.stack.picks.begin();
-  return {.stage = Undertaking::Stage::kWindup,
+  return {.stage = CastInProgress::Stage::kWindup,
           .aim = context.aim,
           .rank = context.rank,
           .left = context.skill->timing.windup,
@@ -106,22 +106,22 @@ Undertaking undertaking_of(const Battle& battle, const Context& context, Slice t
 }
 
 void begin_windup(Battle& battle, Context context, Slice targets) {
-  battle.stance(context.self()).undertaking = undertaking_of(battle, context, targets);
-  context.cause = log_undertaking(battle, context);
+  battle.extras_of(context.self()).casting = casting_of(battle, context, targets);
+  context.cause = log_cast_progress(battle, context);
   pay(battle, context);
-  battle.stance(context.self()).undertaking.paid = battle.amounts;
+  battle.extras_of(context.self()).casting.paid = battle.scratch.amounts;
   // It has pushed no frame, whose end would let go of these.
   battle.stack.picks.cut_back(targets.begin);
 }
 
-/// `undertaking` is what the caster goes on with afterwards, if anything.
-bool cast_now(Battle& battle, const Context& outer, Slice targets, Payment payment, Undertaking* undertaking) {
+/// `casting` is what the caster goes on with afterwards, if anything.
+bool cast_now(Battle& battle, const Context& outer, Slice targets, Payment payment, CastInProgress* casting) {
   const Skill& skill = *outer.skill;
   const bool at_cell = battle.aims_at_cell(skill);
   // Pushed first, so that the cast's immediate reactions are the frame's own and run before its first action.
   Frame& frame = battle.stack.push(outer, skill.actions, {});
   Context& context = frame.context;
-  if (battle.ears.hear(Phase::kBefore, EventType::kCast) && is_cancelled(battle, context, targets)) {
+  if (battle.cache.listens.contains(Phase::kBefore, EventType::kCast) && is_cancelled(battle, context, targets)) {
     fizzle(battle, context, skill, word("cancelled"));
     frame.skip_the_rest();
     return false;
@@ -131,10 +131,10 @@ bool cast_now(Battle& battle, const Context& outer, Slice targets, Payment payme
   list_targets(battle, event, targets);
   context.cause = publish(battle);
   if (payment == Payment::kPaid) pay(battle, context);
-  if (undertaking != nullptr) {
-    undertaking->paid = battle.amounts;
-    go_past(*undertaking, Undertaking::Stage::kWindup);
-    battle.stance(context.self()).undertaking = std::move(*undertaking);
+  if (casting != nullptr) {
+    casting->paid = battle.scratch.amounts;
+    finish_stage(*casting, CastInProgress::Stage::kWindup);
+    battle.extras_of(context.self()).casting = std::move(*casting);
   }
   frame.defaults = roll_hits(battle, context, targets);
   if (frame.defaults.empty() && !targets.empty() && !at_cell) frame.skip_the_rest();
@@ -144,17 +144,17 @@ bool cast_now(Battle& battle, const Context& outer, Slice targets, Payment payme
 [[gnu::noinline]] bool cast_in_time_and_space(Battle& battle, Context context, Slice targets, Payment payment) {
   const Skill& skill = *context.skill;
   if (!context.aim && !targets.empty()) context.aim = battle.units[battle.stack.picks[targets.begin]].at;
-  std::optional<Undertaking> undertaking;
+  std::optional<CastInProgress> casting;
   if (payment == Payment::kPaid && skill.timing.any()) {
     if (skill.timing.windup > 0) {
       begin_windup(battle, context, targets);
       return true;
     }
-    undertaking = undertaking_of(battle, context, targets);
+    casting = casting_of(battle, context, targets);
   }
   if (battle.aims_at_cell(skill) || (skill.area && battle.field.grid != nullptr))
     targets = spread_over_area(battle, context, targets);
-  return cast_now(battle, context, targets, payment, undertaking ? &*undertaking : nullptr);
+  return cast_now(battle, context, targets, payment, casting ? &*casting : nullptr);
 }
 
 }  // namespace
@@ -165,26 +165,26 @@ bool start_cast(Battle& battle, const Context& context, Slice targets, Payment p
   return cast_now(battle, context, targets, payment, nullptr);
 }
 
-Seq log_undertaking(Battle& battle, const Context& context) {
-  const Undertaking& undertaking = battle.stance(context.self()).undertaking;
-  const bool winds_up = undertaking.stage == Undertaking::Stage::kWindup;
+Seq log_cast_progress(Battle& battle, const Context& context) {
+  const CastInProgress& casting = battle.extras_of(context.self()).casting;
+  const bool winds_up = casting.stage == CastInProgress::Stage::kWindup;
   Event& event = begin_event(battle, winds_up ? EventType::kWindup : EventType::kChannel, context);
-  event.numbers[Event::kTurns] = Fixed::from_whole(undertaking.left);
-  if (battle.aims_at_cell(*undertaking.skill)) {
-    event.numbers[Event::kCell] = undertaking.aim.packed();
+  event.numbers[Event::kTurns] = Fixed::from_whole(casting.left);
+  if (battle.aims_at_cell(*casting.skill)) {
+    event.numbers[Event::kCell] = casting.aim.packed();
   } else if (winds_up) {
-    for (const UnitId target : undertaking.targets) add_detail(battle, event, {.unit = target});
+    for (const UnitId target : casting.targets) add_detail(battle, event, {.unit = target});
   }
   return publish(battle);
 }
 
-void go_past(Undertaking& undertaking, Undertaking::Stage finished) {
-  if (undertaking.skill == nullptr) return;
-  const Timing& timing = undertaking.skill->timing;
-  const bool channels = finished == Undertaking::Stage::kWindup && timing.channel.turns > 0;
-  undertaking.stage = channels ? Undertaking::Stage::kChannel : Undertaking::Stage::kRecovery;
-  undertaking.left = channels ? timing.channel.turns : timing.recovery;
-  if (undertaking.left == 0) undertaking = {};
+void finish_stage(CastInProgress& casting, CastInProgress::Stage finished) {
+  if (casting.skill == nullptr) return;
+  const Timing& timing = casting.skill->timing;
+  const bool channels = finished == CastInProgress::Stage::kWindup && timing.channel.turns > 0;
+  casting.stage = channels ? CastInProgress::Stage::kChannel : CastInProgress::Stage::kRecovery;
+  casting.left = channels ? timing.channel.turns : timing.recovery;
+  if (casting.left == 0) casting = {};
 }
 
 void skip(Battle& battle, UnitId id, Seq cause, Symbol reason) {

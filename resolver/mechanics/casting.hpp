@@ -30,11 +30,11 @@ enum class Payment : std::uint8_t { kFree, kPaid };
 /// A paid skill with a wind-up only begins. False if it is cancelled.
 bool start_cast(Battle& battle, const Context& context, Slice targets, Payment payment);
 
-/// Logs `windup` or `channel` for the undertaking of the context's `self`.
-Seq log_undertaking(Battle& battle, const Context& context);
+/// Logs `windup` or `channel` for the cast in progress of the context's `self`.
+Seq log_cast_progress(Battle& battle, const Context& context);
 
 /// Moves on to the next stage that the skill has, if any.
-void go_past(Undertaking& undertaking, Undertaking::Stage finished);
+void finish_stage(CastInProgress& casting, CastInProgress::Stage finished);
 
 void skip(Battle& battle, UnitId id, Seq cause, Symbol reason);
 

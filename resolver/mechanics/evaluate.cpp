@@ -68,8 +68,8 @@ struct Loop {
 
   bool advance(Battle& battle, const Instruction& step, UnitId viewer, UnitId& each) {
     const bool on_field = step.among == Among::kField;
-    while (next < (on_field ? battle.present.size() : battle.units.size())) {
-      each = on_field ? battle.present[next] : static_cast<UnitId>(next);
+    while (next < (on_field ? battle.cache.present.size() : battle.units.size())) {
+      each = on_field ? battle.cache.present[next] : static_cast<UnitId>(next);
       ++next;
       if (battle.units[each].is(step.among) && is_in_pool(battle, viewer, step.pool, each)) return found_any = true;
     }
@@ -258,7 +258,7 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
     kGauge: push(gauge_share(battle, id())); continue;
     kColumn: push(Fixed::from_whole(unit().at.x)); continue;
     kLine: push(Fixed::from_whole(unit().at.y)); continue;
-    kFromHome: push(Fixed::from_whole(distance(unit().at, battle.stance(id()).home))); continue;
+    kFromHome: push(Fixed::from_whole(distance(unit().at, battle.extras_of(id()).home))); continue;
     kBusy: push(Fixed::from_bool(battle.is_busy(id()))); continue;
     kWave: push(Fixed::from_whole(battle.field.wave)); continue;
     kRoundsDone: push(Fixed::from_whole(rounds_done(battle))); continue;

@@ -22,7 +22,8 @@ void raise_reactions(Battle& battle, Seq seq);
 /// Appends an event, for the caller to fill in and then `publish`. Change the state first: publishing may end the
 /// battle.
 [[gnu::always_inline]] inline Event& begin_event(Battle& battle, EventType type, const Context& context) {
-  Event& event = battle.events.emplace_back();
+  ++battle.next_seq;
+  Event& event = battle.sink.events.emplace_back();
   stamp(battle, event, type, context);
   return event;
 }
@@ -30,7 +31,8 @@ void raise_reactions(Battle& battle, Seq seq);
 /// The same for an event that no skill or buff made.
 [[gnu::always_inline]] inline Event& begin_event(Battle& battle, EventType type, Seq cause,
                                                  UnitId source = UnitId::kNone) {
-  Event& event = battle.events.emplace_back();
+  ++battle.next_seq;
+  Event& event = battle.sink.events.emplace_back();
   event.type = type;
   event.round = static_cast<std::uint16_t>(battle.round);
   event.source = source;
@@ -39,20 +41,20 @@ void raise_reactions(Battle& battle, Seq seq);
 }
 
 [[gnu::always_inline]] inline Seq publish(Battle& battle) {
-  const auto seq = static_cast<Seq>(battle.events.size() - 1);
-  ++battle.epoch;
+  const Seq seq = battle.next_seq - 1;
+  ++battle.cache.epoch;
   if (seq >= battle.last_seq) [[unlikely]] {
     throw WorkLimitReached{};
   }
-  if (battle.ears.hear(Phase::kOn, battle.events.back().type)) raise_reactions(battle, seq);
+  if (battle.cache.listens.contains(Phase::kOn, battle.sink.events.back().type)) raise_reactions(battle, seq);
   return seq;
 }
 
 /// Says whether an event that only marks time can go unlogged. If so, it has been counted against the limit.
 [[gnu::always_inline]] inline bool leave_out(Battle& battle, EventType type) {
-  if ((battle.unwanted & mask_of(type)) == 0 || battle.ears.hear(Phase::kOn, type)) return false;
-  ++battle.epoch;
-  if (battle.events.size() >= battle.last_seq) [[unlikely]] {
+  if (!battle.sink.unwanted.contains(type) || battle.cache.listens.contains(Phase::kOn, type)) return false;
+  ++battle.cache.epoch;
+  if (battle.next_seq >= battle.last_seq) [[unlikely]] {
     throw WorkLimitReached{};
   }
   --battle.last_seq;
@@ -64,24 +66,31 @@ void move_details_to_end(Battle& battle, Event& event);
 
 /// Adds to an event's details, which are first moved to the end if others have followed them.
 [[gnu::always_inline]] inline void add_detail(Battle& battle, Event& event, const Detail& detail) {
-  const auto end = static_cast<std::uint32_t>(battle.details.size());
+  const auto end = static_cast<std::uint32_t>(battle.sink.details.size());
   if (event.details.empty()) {
     event.details = {end, end};
   } else if (event.details.end != end) [[unlikely]] {
     move_details_to_end(battle, event);
   }
-  battle.details.push_back(detail);
+  battle.sink.details.push_back(detail);
   ++event.details.end;
 }
 
 /// Starts the event that `before` triggers may change. There is one at a time.
 [[gnu::always_inline]] inline Event& begin_draft(Battle& battle, EventType type, const Context& context) {
-  Event& draft = battle.drafts.front() = {};
+  Event& draft = battle.stack.drafts.front() = {};
   stamp(battle, draft, type, context);
   draft.target = context.target();
   return draft;
 }
-inline Event& draft_of(Battle& battle) { return battle.drafts.front(); }
+inline Event& draft_of(Battle& battle) { return battle.stack.drafts.front(); }
+
+/// Appends the draft as it now is, for the caller to `publish`.
+[[gnu::always_inline]] inline Event& log_draft(Battle& battle) {
+  ++battle.next_seq;
+  return battle.sink.events.emplace_back(draft_of(battle));
+}
+
 inline constexpr EventRef kDraft{.index = 0, .is_draft = true};
 
 void warn(Battle& battle, Symbol reason, Symbol pointer);

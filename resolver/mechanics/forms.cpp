@@ -36,7 +36,7 @@ void transform(Battle& battle, const Context& context, const UnitSpec* form) {
   unit.form = &next;
   set_base_attributes(battle, id);
   scale_hp(unit, attribute(battle, id, AttributeId::kMaxHp));
-  ++battle.epoch;
+  ++battle.cache.epoch;
 
   Event& event = begin_event(battle, EventType::kTransform, context);
   event.target = id;

@@ -4,11 +4,11 @@
 #include "resolver/mechanics/caps.hpp"
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
-#include "resolver/mechanics/hearing.hpp"
 #include "resolver/mechanics/movement.hpp"
 #include "resolver/mechanics/passives.hpp"
 #include "resolver/mechanics/roster.hpp"
 #include "resolver/mechanics/threat.hpp"
+#include "resolver/mechanics/triggers.hpp"
 #include "resolver/mechanics/zones.hpp"
 
 namespace riposte {
@@ -43,7 +43,7 @@ Absorption absorb(Battle& battle, const Unit& victim, Fixed damage) {
 /// Moves a gauge by `amount`, within its bounds, and publishes the last event with the real change.
 void move_gauge(Battle& battle, Gauge& gauge, Fixed amount) {
   const Fixed value = clamp(gauge.value + amount, kZero, gauge.max);
-  Event& event = battle.events.back();
+  Event& event = battle.sink.events.back();
   event.numbers[Event::kAmount] = value - gauge.value;
   event.numbers[Event::kValue] = gauge.value = value;
   if (event.type == EventType::kHeal && battle.rules->battle.threat) feed_threat(battle, event);
@@ -60,9 +60,9 @@ Seq deal_damage(Battle& battle, const Context& context, Fixed amount, const Dama
     draft.names[Event::kWord] = type->id;
     pass_stages(battle, context, *type);
   }
-  if (battle.ears.hear(Phase::kBefore, EventType::kDamage) && !intercept(battle)) return 0;
+  if (battle.cache.listens.contains(Phase::kBefore, EventType::kDamage) && !intercept(battle)) return 0;
 
-  Event& event = battle.events.emplace_back(draft_of(battle));
+  Event& event = log_draft(battle);
   const UnitId target = event.target;
   Unit& victim = battle.units[target];
   const Fixed total = std::max(round(event.amount()), kZero);
@@ -90,7 +90,9 @@ Seq deal_damage(Battle& battle, const Context& context, Fixed amount, const Dama
 void die(Battle& battle, const Context& context) {
   Unit& unit = battle.units[context.target()];
   set_standing(battle, unit, Life::kDying, unit.place);
-  unit.death = unit.departure = battle.events.size();
+  unit.death = unit.departure = battle.next_seq;
+  unit.death_round = battle.round;
+  unit.fled = false;
   unit.died_at = unit.death + battle.left_out;
   battle.queue.paces[context.target()].gauge = 0;
   begin_event(battle, EventType::kDeath, context).target = context.target();
@@ -99,8 +101,8 @@ void die(Battle& battle, const Context& context) {
 
 void heal(Battle& battle, const Context& context, Fixed amount) {
   begin_draft(battle, EventType::kHeal, context).numbers[Event::kAmount] = amount;
-  if (battle.ears.hear(Phase::kBefore, EventType::kHeal) && !intercept(battle)) return;
-  const Event& event = battle.events.emplace_back(draft_of(battle));
+  if (battle.cache.listens.contains(Phase::kBefore, EventType::kHeal) && !intercept(battle)) return;
+  const Event& event = log_draft(battle);
   move_gauge(battle, battle.units[event.target].hp, std::max(round(event.amount()), kZero));
 }
 

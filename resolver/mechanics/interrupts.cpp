@@ -7,12 +7,12 @@
 namespace riposte {
 namespace {
 
-bool can_be_interrupted(const Undertaking& undertaking) {
-  return !undertaking.paused &&
-         (undertaking.stage == Undertaking::Stage::kWindup || undertaking.stage == Undertaking::Stage::kChannel);
+bool can_be_interrupted(const CastInProgress& casting) {
+  return !casting.paused &&
+         (casting.stage == CastInProgress::Stage::kWindup || casting.stage == CastInProgress::Stage::kChannel);
 }
 
-void refund(Battle& battle, const Context& context, const Undertaking& lost) {
+void refund(Battle& battle, const Context& context, const CastInProgress& lost) {
   const Interruption& rule = lost.skill->timing.interruption;
   for (std::size_t i = 0; i < lost.paid.size() && rule.refund; ++i) {
     const ResourceId resource = lost.skill->cost[i].first;
@@ -32,16 +32,16 @@ void refund(Battle& battle, const Context& context, const Undertaking& lost) {
 }  // namespace
 
 void interrupt_skill(Battle& battle, const Context& context, UnitId id, Fixed priority) {
-  Undertaking& undertaking = battle.stance(id).undertaking;
-  if (!can_be_interrupted(undertaking) || priority <= undertaking.skill->timing.interruption.resists) return;
-  const Undertaking stopped = undertaking;
-  undertaking.paused = stopped.skill->timing.interruption.resumes;
-  if (!undertaking.paused) undertaking = {};
+  CastInProgress& casting = battle.extras_of(id).casting;
+  if (!can_be_interrupted(casting) || priority <= casting.skill->timing.interruption.resists) return;
+  const CastInProgress stopped = casting;
+  casting.paused = stopped.skill->timing.interruption.resumes;
+  if (!casting.paused) casting = {};
 
   Event& event = begin_event(battle, EventType::kInterrupt, context);
   event.target = id;
   event.names[Event::kSkill] = stopped.skill->id;
-  event.numbers[Event::kResumes] = Fixed::from_bool(undertaking.paused);
+  event.numbers[Event::kResumes] = Fixed::from_bool(casting.paused);
   Context own = Context::of(id, publish(battle));
   own[Who::kTarget] = id;
   own.skill = stopped.skill;
@@ -50,12 +50,12 @@ void interrupt_skill(Battle& battle, const Context& context, UnitId id, Fixed pr
 }
 
 void interrupt_by_states(Battle& battle, const Context& context, UnitId id, States states) {
-  const Undertaking& undertaking = battle.stance(id).undertaking;
-  if (!can_be_interrupted(undertaking)) return;
+  const CastInProgress& casting = battle.extras_of(id).casting;
+  if (!can_be_interrupted(casting)) return;
   Fixed priority;
   for (std::size_t i = 0; i < battle.rules->states.size(); ++i) {
     if (!overlap(states, state_at(i))) continue;
-    const bool hinders = overlap(state_at(i), battle.rules->stunning | undertaking.skill->forbidden_by);
+    const bool hinders = overlap(state_at(i), battle.rules->stunning | casting.skill->forbidden_by);
     priority = std::max(priority, battle.rules->states[i].interrupts.value_or(Fixed::from_bool(hinders)));
   }
   interrupt_skill(battle, context, id, priority);

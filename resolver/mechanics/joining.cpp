@@ -95,14 +95,15 @@ UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t le
                                               .level = level,
                                               .row = spec.row,
                                               .respawns = summoning.owner == UnitId::kNone ? spec.respawn.times : 0,
-                                              .quantities = static_cast<std::uint32_t>(battle.quantities.size()),
+                                              .quantities = static_cast<std::uint32_t>(battle.cache.quantities.size()),
                                               .holdings = add_holdings(battle, spec.variables),
                                               .summoning = summoning});
-  battle.quantities.resize(battle.quantities.size() + battle.rules->vocabulary.quantity_count());
+  battle.cache.quantities.resize(battle.cache.quantities.size() + battle.rules->vocabulary.quantity_count());
+  battle.given_attributes.resize(battle.given_attributes.size() + battle.rules->attributes.size());
   battle.queue.paces.emplace_back();
-  battle.has_respawns |= unit.respawns > 0;
-  battle.counts_turns |= summoning.left.turns > 0;
-  battle.counts_rounds |= summoning.left.rounds > 0;
+  battle.cache.has_respawns |= unit.respawns > 0;
+  battle.cache.counts_turns |= summoning.left.turns > 0;
+  battle.cache.counts_rounds |= summoning.left.rounds > 0;
   battle.side(side).members.push_back(id);
   set_standing(battle, unit, Life::kAlive, Place::kField);
   join_wide_buffs(battle, id);
@@ -150,7 +151,7 @@ void set_starting_gauges(Battle& battle, UnitId id) {
     gauge.value = std::min(starts[i], gauge.max);
   }
   if (unit.spec->hp) unit.hp.value = clamp(unit.spec->hp->value, Fixed::from_bool(unit.alive()), unit.hp.max);
-  ++battle.epoch;
+  ++battle.cache.epoch;
   clamp_gauges(battle, id);
 }
 

@@ -13,7 +13,7 @@ void occupy(Battle& battle, UnitId id, GridCell cell) {
   battle.vacate(id);
   battle.units[id].at = cell;
   battle.field.occupants[battle.field.grid->place_of(cell)] = id;
-  ++battle.epoch;
+  ++battle.cache.epoch;
 }
 
 Seq log_move(Battle& battle, const Context& context, UnitId id, std::span<const GridCell> path, Symbol reason) {
@@ -51,7 +51,7 @@ bool take_starting_cell(Battle& battle, UnitId id, GridCell otherwise) {
   const GridCell cell = nearest_free(battle, wanted);
   if (!cell) return false;
   occupy(battle, id, cell);
-  battle.stance(id).home = cell;
+  battle.extras_of(id).home = cell;
   return true;
 }
 
@@ -61,13 +61,13 @@ bool claim_cell(Battle& battle, const Context& context, UnitId id, GridCell want
   if (!cell) return false;
   const bool moves = cell != battle.units[id].at;
   occupy(battle, id, cell);
-  if (!battle.stance(id).home) battle.stance(id).home = cell;
+  if (!battle.extras_of(id).home) battle.extras_of(id).home = cell;
   if (moves) log_move(battle, context, id, {&cell, 1}, word("place"));
   return true;
 }
 
 int travel(Battle& battle, const Context& context, UnitId id, int steps, Symbol reason) {
-  const std::vector<GridCell>& path = battle.field.cells;
+  const std::vector<GridCell>& path = battle.scratch.cells;
   std::size_t taken = 0;
   while (taken < path.size() && std::cmp_less(taken, steps) && battle.field.is_free(path[taken])) {
     if (is_trapped(battle, id, path[taken++])) break;
@@ -91,10 +91,11 @@ void push(Battle& battle, const Context& context, int cells) {
   // A pull ends beside the puller, or level with it.
   const int ahead = step.x * (pusher.x - unit.at.x) + step.y * (pusher.y - unit.at.y);
   const int wanted = cells > 0 ? cells : std::min(-cells, ahead == distance(pusher, unit.at) ? ahead - 1 : ahead);
-  field.cells.clear();
-  for (GridCell cell = unit.at + step; std::ssize(field.cells) < wanted && field.is_free(cell); cell = cell + step)
-    field.cells.push_back(cell);
-  const auto clear = static_cast<int>(field.cells.size());
+  battle.scratch.cells.clear();
+  for (GridCell cell = unit.at + step; std::ssize(battle.scratch.cells) < wanted && field.is_free(cell);
+       cell = cell + step)
+    battle.scratch.cells.push_back(cell);
+  const auto clear = static_cast<int>(battle.scratch.cells.size());
   if (travel(battle, context, id, wanted, cells > 0 ? word("push") : word("pull")) < clear || clear == wanted) return;
 
   Event& event = begin_event(battle, EventType::kCollide, context);
@@ -108,7 +109,7 @@ void teleport(Battle& battle, const Context& context, GridCell wanted) {
   const Unit& unit = battle.units[context.target()];
   if (battle.field.grid == nullptr || !unit.active() || !battle.field.grid->holds(wanted) || wanted == unit.at) return;
   const GridCell cell = nearest_free(battle, wanted);
-  battle.field.cells.assign(cell ? 1 : 0, cell);
+  battle.scratch.cells.assign(cell ? 1 : 0, cell);
   travel(battle, context, context.target(), 1, word("teleport"));
 }
 

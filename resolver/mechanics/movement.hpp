@@ -12,7 +12,7 @@ bool take_starting_cell(Battle& battle, UnitId id, GridCell otherwise = {});
 /// Gives a unit that is about to enter or return the free cell nearest to `wanted`. False if there is no room.
 bool claim_cell(Battle& battle, const Context& context, UnitId id, GridCell wanted);
 
-/// Moves a unit along `field.cells`, up to `steps` of them, as far as another unit or the first trap.
+/// Moves a unit along `scratch.cells`, up to `steps` of them, as far as another unit or the first trap.
 /// Gives the steps taken.
 int travel(Battle& battle, const Context& context, UnitId id, int steps, Symbol reason);
 

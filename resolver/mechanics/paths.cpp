@@ -8,18 +8,20 @@ namespace {
 
 constexpr std::uint8_t kUnvisited = 0xFF;
 
-void clear_search(Field& field) {
-  field.came_by.resize(field.grid->walls.size(), kUnvisited);
-  for (const GridCell old : field.frontier) field.came_by[field.grid->place_of(old)] = kUnvisited;
-  field.frontier.clear();
+void clear_search(Battle& battle) {
+  const Field& field = battle.field;
+  battle.scratch.came_by.resize(field.grid->walls.size(), kUnvisited);
+  for (const GridCell old : battle.scratch.frontier) battle.scratch.came_by[field.grid->place_of(old)] = kUnvisited;
+  battle.scratch.frontier.clear();
 }
 
-void visit(Field& field, GridCell cell, std::size_t way) {
-  field.came_by[field.grid->place_of(cell)] = way;
-  field.frontier.push_back(cell);
+void visit(Battle& battle, GridCell cell, std::size_t way) {
+  const Field& field = battle.field;
+  battle.scratch.came_by[field.grid->place_of(cell)] = way;
+  battle.scratch.frontier.push_back(cell);
 }
 
-/// Goes on from the visited cells, and gives the first for which `is_wanted` holds, or nowhere. `field.frontier` then
+/// Goes on from the visited cells, and gives the first for which `is_wanted` holds, or nowhere. `scratch.frontier` then
 /// holds all that it came to. `may_enter` is asked about new cells of the floor, with the steps that lead there.
 GridCell spread(Battle& battle, const auto& may_enter, const auto& is_wanted) {
   constexpr std::size_t kCellsPerWork = 16;
@@ -27,26 +29,26 @@ GridCell spread(Battle& battle, const auto& may_enter, const auto& is_wanted) {
   const Grid& grid = *field.grid;
   GridCell found;
   int steps = 0;
-  for (std::size_t i = 0, ring_end = 0; i < field.frontier.size() && !found; ++i) {
+  for (std::size_t i = 0, ring_end = 0; i < battle.scratch.frontier.size() && !found; ++i) {
     if (i == ring_end) {
-      ring_end = field.frontier.size();
+      ring_end = battle.scratch.frontier.size();
       ++steps;
     }
-    const GridCell cell = field.frontier[i];
+    const GridCell cell = battle.scratch.frontier[i];
     if (is_wanted(cell)) found = cell;
     for (std::size_t way = 0; way < kSteps.size(); ++way) {
       const GridCell next = cell + kSteps[way];
-      if (grid.is_floor(next) && field.came_by[grid.place_of(next)] == kUnvisited && may_enter(next, steps))
-        visit(field, next, way);
+      if (grid.is_floor(next) && battle.scratch.came_by[grid.place_of(next)] == kUnvisited && may_enter(next, steps))
+        visit(battle, next, way);
     }
   }
-  battle.spend_work(static_cast<std::int64_t>(1 + field.frontier.size() / kCellsPerWork));
+  battle.spend_work(static_cast<std::int64_t>(1 + battle.scratch.frontier.size() / kCellsPerWork));
   return found;
 }
 
 GridCell flood(Battle& battle, GridCell start, const auto& may_enter, const auto& is_wanted) {
-  clear_search(battle.field);
-  visit(battle.field, start, 0);
+  clear_search(battle);
+  visit(battle, start, 0);
   return spread(battle, may_enter, is_wanted);
 }
 
@@ -60,10 +62,10 @@ bool is_hemmed_in(Battle& battle, GridCell from, const Destination& goal) {
   constexpr int kWidestPocket = 8;
   if (goal.within > kWidestPocket) return false;
   Field& field = battle.field;
-  clear_search(field);
+  clear_search(battle);
   for (int y = -goal.within; y <= goal.within; ++y) {
     for (int x = std::abs(y) - goal.within; x <= goal.within - std::abs(y); ++x) {
-      if (const GridCell cell = goal.cell + GridCell::at(x, y); field.is_free(cell)) visit(field, cell, 0);
+      if (const GridCell cell = goal.cell + GridCell::at(x, y); field.is_free(cell)) visit(battle, cell, 0);
     }
   }
   const auto is_free = [&](GridCell cell, int /*steps*/) { return field.is_free(cell); };
@@ -94,13 +96,14 @@ GridCell seek(Battle& battle, GridCell from, const Destination& goal, Through th
   }
 }
 
-void retrace(Field& field, GridCell start, GridCell end) {
-  field.cells.clear();
+void retrace(Battle& battle, GridCell start, GridCell end) {
+  const Field& field = battle.field;
+  battle.scratch.cells.clear();
   for (GridCell cell = end; end && cell != start;
-       cell = cell + kSteps[(field.came_by[field.grid->place_of(cell)] + 2) % kSteps.size()]) {
-    field.cells.push_back(cell);
+       cell = cell + kSteps[(battle.scratch.came_by[field.grid->place_of(cell)] + 2) % kSteps.size()]) {
+    battle.scratch.cells.push_back(cell);
   }
-  std::ranges::reverse(field.cells);
+  std::ranges::reverse(battle.scratch.cells);
 }
 
 }  // namespace
@@ -117,7 +120,7 @@ bool has_reached(const Battle& battle, GridCell from, const Destination& goal) {
 void find_path(Battle& battle, GridCell from, const Destination& goal) {
   GridCell end = seek(battle, from, goal, Through::kFreeCells);
   if (!end) end = seek(battle, from, goal, Through::kUnitsToo);
-  retrace(battle.field, from, end);
+  retrace(battle, from, end);
 }
 
 void find_retreat(Battle& battle, GridCell from, GridCell threat, int steps, int far_enough) {
@@ -126,12 +129,12 @@ void find_retreat(Battle& battle, GridCell from, GridCell threat, int steps, int
     if (distance(cell, threat) > distance(best, threat)) best = cell;
     return distance(best, threat) >= far_enough;
   });
-  retrace(battle.field, from, best);
+  retrace(battle, from, best);
 }
 
 void find_reachable(Battle& battle, GridCell from, int steps) {
   flood(battle, from, free_within(battle.field, steps), [](GridCell /*cell*/) { return false; });
-  battle.field.cells.assign(battle.field.frontier.begin() + 1, battle.field.frontier.end());
+  battle.scratch.cells.assign(battle.scratch.frontier.begin() + 1, battle.scratch.frontier.end());
 }
 
 GridCell nearest_free(Battle& battle, GridCell wanted) {

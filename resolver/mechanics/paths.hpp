@@ -2,7 +2,7 @@
 
 #include "resolver/state/battle.hpp"
 
-// Breadth-first searches of the grid, in the order of `kSteps`. Those that give cells leave them in `field.cells`.
+// Breadth-first searches of the grid, in the order of `kSteps`. Those that give cells leave them in `scratch.cells`.
 namespace riposte {
 
 /// How many cells a unit may walk in a turn; 0 when it is rooted or there is no grid.

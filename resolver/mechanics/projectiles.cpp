@@ -103,7 +103,7 @@ void fire_projectile(Battle& battle, const Context& context, Projectile projecti
   event.names[Event::kWord] = kFlightWords[index_of(projectile.flight)];
   event.numbers[Event::kCell] = toward.packed();
   event.numbers[Event::kTurns] = Fixed::from_whole(projectile.flight == Flight::kHoming ? projectile.rounds_left : 0);
-  projectile.context.cause = battle.events.size() - 1;
+  projectile.context.cause = battle.next_seq - 1;
   projectile.context.depth = 0;
   projectile.context.while_dying = true;
   field.projectiles.push_back(std::move(projectile));

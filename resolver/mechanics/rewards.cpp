@@ -5,7 +5,7 @@
 #include "resolver/json/json.hpp"
 #include "resolver/json/writer.hpp"
 #include "resolver/mechanics/evaluate.hpp"
-#include "resolver/state/looking.hpp"
+#include "resolver/state/dry_run.hpp"
 
 namespace riposte {
 namespace {
@@ -41,9 +41,9 @@ class Spoils {
  private:
   void write_score() {
     std::array<Fixed, 2> totals{};
-    for (Seq seq = 0; seq < battle_.events.size(); ++seq) {
+    for (Seq seq = battle_.sink.first; seq < battle_.next_seq; ++seq) {
       for (const ScoreRule& rule : rules_.battle.score) {
-        const Event& event = battle_.events[seq];
+        const Event& event = battle_.sink[seq];
         if (event.type != rule.moment.event->type) continue;
         const Side side = battle_.units[event.source].side;
         const bool of_cast = lists_targets(event.type);
@@ -181,7 +181,7 @@ class Spoils {
 
 std::string spoils_of(Battle& battle) {
   if (battle.rules->battle.score.empty() && !battle.setup->lists_survivors()) return "";
-  const Looking looking{battle};
+  const DryRun dry_run{battle};
   // Seeded by the first word of the battle's own dice, so the length of the fight does not change the loot either.
   const Dice fought_with = std::exchange(battle.dice, Dice{Dice{battle.first_dice}.next()});
   std::string text = Spoils{battle}.text();

@@ -35,13 +35,13 @@ void log_position(Battle& battle, EventType type, const Context& context, UnitId
 
 /// All stop dying before any loses a buff, so that none of them hears of it.
 void bury_the_dying(Battle& battle) {
-  Pile<UnitId>& dying = battle.dying;
+  PodVector<UnitId>& dying = battle.dying;
   if (dying.size() > 1) std::ranges::sort(dying, {}, [&](UnitId id) { return std::pair{battle.units[id].side, id}; });
-  Pile<UnitId>& buried = battle.stack.picks;
+  PodVector<UnitId>& buried = battle.stack.picks;
   for (const UnitId id : dying) {
     if (battle.units[id].life != Life::kDying) continue;
     battle.units[id].life = Life::kDead;
-    keep_listed(battle.present, id, false);
+    keep_listed(battle.cache.present, id, false);
     buried.push_back(id);
   }
   dying.clear();
@@ -77,16 +77,16 @@ void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
   fighters += int{keeps_side_alive(battle.rules->battle, unit)};
   const auto id = static_cast<UnitId>(&unit - battle.units.data());
   if (was_active != unit.active()) keep_listed(battle.side(unit.side).active, id, unit.active());
-  if (was_present != is_present()) keep_listed(battle.present, id, is_present());
+  if (was_present != is_present()) keep_listed(battle.cache.present, id, is_present());
   if (!unit.active()) {
     battle.vacate(id);
-    if (index_of(id) < battle.field.stances.size()) battle.field.stances[id].undertaking = {};
+    if (index_of(id) < battle.field.extras.size()) battle.field.extras[id].casting = {};
   }
   battle.roster_changed = true;
   battle.side(unit.side).may_have_gaps = true;
   if (life == Life::kDying) battle.dying.push_back(id);
-  battle.has_bench |= place == Place::kBench;
-  ++battle.epoch;
+  battle.cache.has_bench |= place == Place::kBench;
+  ++battle.cache.epoch;
 }
 
 void enter(Battle& battle, const Context& context, UnitId id, std::int32_t row, std::int32_t slot) {
@@ -101,14 +101,15 @@ void enter(Battle& battle, const Context& context, UnitId id, std::int32_t row, 
 
 void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbol reason) {
   Unit& unit = battle.units[id];
-  unit.left_a_gap = unit.place == Place::kField && reason == word("fled") && !unit.summoned();
+  unit.fled = reason == word("fled");
+  unit.left_a_gap = unit.place == Place::kField && unit.fled && !unit.summoned();
   set_standing(battle, unit, unit.life, place);
   battle.queue.paces[id].gauge = 0;
   battle.queue.paces[id].declared = nullptr;
   Event& event = begin_event(battle, EventType::kLeave, context);
   event.source = id;
   event.names[Event::kWord] = reason;
-  unit.departure = battle.events.size() - 1;
+  unit.departure = battle.next_seq - 1;
   Context after = context;
   after.cause = publish(battle);
   settle_caps(battle, after.cause);

@@ -29,13 +29,13 @@ void sum_up_skills(Unit& unit) {
   bool plain = unit.skills.size() > 1;
   for (const KnownSkill& known : unit.skills) {
     const Skill& skill = *known.skill;
-    all.tire |= known.cooldown != 0 || skill.cooldown != 0 || known.charges != KnownSkill::kUnlimited;
+    all.has_limits |= known.cooldown != 0 || skill.cooldown != 0 || known.charges != KnownSkill::kUnlimited;
     plain &= skill.plain_weight > 0;
     all.weight += skill.plain_weight;
     all.work += 1 + std::int64_t{skill.looks_at};
     all.forbidden_by = all.forbidden_by | skill.forbidden_by;
   }
-  if (all.tire || !plain) all.weight = 0;
+  if (all.has_limits || !plain) all.weight = 0;
 }
 
 void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry& entry, KnownSkill::Origin origin) {
@@ -57,7 +57,7 @@ void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry
   const bool in_front = context != nullptr || origin == KnownSkill::Origin::kBuff;
   learner.skills.insert(in_front ? learner.skills.begin() : learner.skills.end(), known);
   sum_up_skills(learner);
-  ++battle.epoch;
+  ++battle.cache.epoch;
   if (context != nullptr) log_skill(battle, EventType::kSkillGained, *context, unit, known);
   for (const Buff* passive : entry.skill->passives)
     give_passive(battle, context, unit, *passive, {.skill = entry.skill});

@@ -24,7 +24,7 @@ bool passes(Battle& battle, const Selector& selector, Context context, UnitId un
 }
 
 Slice gather(Battle& battle, const Selector& selector, const Context& context, std::int32_t most, Breadth breadth) {
-  Pile<UnitId>& picks = battle.stack.picks;
+  PodVector<UnitId>& picks = battle.stack.picks;
   const std::size_t begin = picks.size();
   const UnitId self = context.self();
   const Pool pool = pool_for(battle, context, selector.pool);
@@ -48,7 +48,7 @@ Slice gather(Battle& battle, const Selector& selector, const Context& context, s
 
 /// Keeps the last picks that are `preferred`, if any is. Says whether any was.
 bool prefer(Battle& battle, std::size_t begin, const auto& preferred) {
-  Pile<UnitId>& picks = battle.stack.picks;
+  PodVector<UnitId>& picks = battle.stack.picks;
   if (std::none_of(picks.begin() + begin, picks.end(), preferred)) return false;
   picks.erase_above(begin, std::not_fn(preferred));
   return true;
@@ -79,11 +79,11 @@ void draw_lots(Dice& dice, std::span<UnitId> units, std::size_t count) {
 }
 
 void evaluate_for_each(Battle& battle, const Formula& formula, Context context, std::span<const UnitId> units) {
-  battle.ranked.clear();
+  battle.scratch.ranked.clear();
   for (const UnitId unit : units) {
     context[Who::kTarget] = unit;
     const Fixed value = evaluate(battle, formula, context);
-    battle.ranked.emplace_back(value, unit);
+    battle.scratch.ranked.emplace_back(value, unit);
   }
 }
 
@@ -91,7 +91,7 @@ void evaluate_for_each(Battle& battle, const Formula& formula, Context context, 
 void draw_weighted(Battle& battle, std::span<UnitId> units, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
     battle.spend_work(static_cast<std::int64_t>(units.size()));
-    const std::span left = std::span{battle.ranked}.subspan(i);
+    const std::span left = std::span{battle.scratch.ranked}.subspan(i);
     const auto drawn = draw_by_weight(battle.dice, left.size(), [&](std::size_t place) { return left[place].first; });
     std::swap(left.front(), left[drawn ? *drawn : battle.dice.below(static_cast<std::int64_t>(left.size()))]);
     units[i] = left.front().second;
@@ -100,9 +100,9 @@ void draw_weighted(Battle& battle, std::span<UnitId> units, std::size_t count) {
 
 void rank(Battle& battle, const Selector& selector, const Context& context, std::span<UnitId> units) {
   evaluate_for_each(battle, selector.lowest ? *selector.lowest : *selector.highest, context, units);
-  for (auto& [key, unit] : battle.ranked) key = selector.lowest ? key : -key;
+  for (auto& [key, unit] : battle.scratch.ranked) key = selector.lowest ? key : -key;
   sort_ranked(battle);
-  for (std::size_t i = 0; i < units.size(); ++i) units[i] = battle.ranked[i].second;
+  for (std::size_t i = 0; i < units.size(); ++i) units[i] = battle.scratch.ranked[i].second;
 }
 
 [[gnu::noinline]] Candidates search_pools(Battle& battle, const Selector& first, const Context& context,
@@ -147,7 +147,7 @@ Slice choose_among(Battle& battle, const Candidates& candidates, const Context& 
 }
 
 Slice keep_named(Battle& battle, const Candidates& candidates, std::span<const UnitId> named) {
-  Pile<UnitId>& picks = battle.stack.picks;
+  PodVector<UnitId>& picks = battle.stack.picks;
   const auto first = picks.begin() + candidates.units.begin;
   auto kept = first;
   for (const UnitId id : named) {
@@ -170,15 +170,15 @@ void find_area(Battle& battle, const Area& area, const Context& context, GridCel
   const Grid& grid = *battle.field.grid;
   const int size = evaluate_cells(battle, area.size, context);
   battle.spend_work(std::min<std::int64_t>(std::int64_t{2 * size + 1} * (2 * size + 1), std::ssize(grid.walls)));
-  battle.field.cells.clear();
-  if (grid.holds(aim)) cover(grid, area.shape, size, battle.units[context.self()].at, aim, battle.field.cells);
+  battle.scratch.cells.clear();
+  if (grid.holds(aim)) cover(grid, area.shape, size, battle.units[context.self()].at, aim, battle.scratch.cells);
 }
 
 void sort_ranked(Battle& battle) {
   const auto key = [&](const auto& entry) {
     return std::tuple{entry.first, battle.units[entry.second].side, entry.second};
   };
-  auto& ranked = battle.ranked;
+  auto& ranked = battle.scratch.ranked;
   if (ranked.size() != 2) {
     std::ranges::sort(ranked, {}, key);
   } else if (key(ranked[1]) < key(ranked[0])) {

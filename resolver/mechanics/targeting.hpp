@@ -50,7 +50,7 @@ Slice keep_named(Battle& battle, const Candidates& candidates, std::span<const U
 /// Whether a cell is within a selector's `range` and `sight` of `self`. Without either a range or a grid, any is.
 bool is_in_range(Battle& battle, const Selector& selector, const Context& context, GridCell cell);
 
-/// Puts in `field.cells` the cells of an area that `self` aims.
+/// Puts in `scratch.cells` the cells of an area that `self` aims.
 void find_area(Battle& battle, const Area& area, const Context& context, GridCell aim);
 
 /// Appends the selector's units to the stack's picks.
@@ -59,7 +59,7 @@ inline Slice select(Battle& battle, const Selector& selector, const Context& con
   return narrow(battle, find_candidates(battle, selector, context), context);
 }
 
-/// Sorts `battle.ranked` from the lowest key up; ties go to the party, then to the order listed.
+/// Sorts `battle.scratch.ranked` from the lowest key up; ties go to the party, then to the order listed.
 void sort_ranked(Battle& battle);
 
 }  // namespace riposte

@@ -3,15 +3,15 @@
 namespace riposte {
 
 Fixed threat_of(const Battle& battle, UnitId holder, UnitId toward) {
-  if (index_of(holder) >= battle.field.stances.size()) return kZero;
-  const std::vector<Fixed>& table = battle.field.stances[holder].threat;
+  if (index_of(holder) >= battle.field.extras.size()) return kZero;
+  const std::vector<Fixed>& table = battle.field.extras[holder].threat;
   return index_of(toward) < table.size() ? table[index_of(toward)] : kZero;
 }
 
 Fixed add_threat(Battle& battle, UnitId holder, UnitId toward, Fixed amount) {
-  std::vector<Fixed>& table = battle.stance(holder).threat;
+  std::vector<Fixed>& table = battle.extras_of(holder).threat;
   table.resize(std::max(table.size(), index_of(toward) + 1));
-  ++battle.epoch;
+  ++battle.cache.epoch;
   return table[index_of(toward)] = std::max(table[index_of(toward)] + amount, kZero);
 }
 

@@ -11,21 +11,21 @@ namespace {
 
 Int128 full_gauge(const Battle& battle) { return Int128{battle.rules->battle.order.turn_cost.micros} * Fixed::kScale; }
 
-/// Puts the speeds of those who can still act this round in `battle.ranked`.
+/// Puts the speeds of those who can still act this round in `battle.scratch.ranked`.
 void read_speeds(Battle& battle) {
-  battle.ranked.clear();
-  for (const UnitId id : battle.present) {
-    if (battle.units[id].active()) battle.ranked.emplace_back(std::max(order_key(battle, id), kZero), id);
+  battle.scratch.ranked.clear();
+  for (const UnitId id : battle.cache.present) {
+    if (battle.units[id].active()) battle.scratch.ranked.emplace_back(std::max(order_key(battle, id), kZero), id);
   }
 }
 
 /// Of those who fill at the same moment, the fullest goes first, then the party, then the order listed.
 UnitId next_to_fill(Battle& battle, IdVector<UnitId, Pace>& paces, Fixed& time) {
-  battle.spend_work(static_cast<std::int64_t>(battle.ranked.size()));
+  battle.spend_work(static_cast<std::int64_t>(battle.scratch.ranked.size()));
   const Int128 full = full_gauge(battle);
   const auto may_act = [&](UnitId id) { return paces[id].turns < limits::kTurnsPerRound; };
   Int128 wait = (kOne - time).micros;
-  for (const auto& [speed, id] : battle.ranked) {
+  for (const auto& [speed, id] : battle.scratch.ranked) {
     const Int128 lacking = std::max<Int128>(full - paces[id].gauge, 0);
     if (may_act(id) && (speed || lacking == 0))
       wait = std::min(wait, lacking == 0 ? 0 : (lacking + speed.micros - 1) / speed.micros);
@@ -34,7 +34,7 @@ UnitId next_to_fill(Battle& battle, IdVector<UnitId, Pace>& paces, Fixed& time) 
 
   UnitId next = UnitId::kNone;
   const auto key = [&](UnitId id) { return std::tuple{-paces[id].gauge, battle.units[id].side}; };
-  for (const auto& [speed, id] : battle.ranked) {
+  for (const auto& [speed, id] : battle.scratch.ranked) {
     paces[id].gauge = std::min(paces[id].gauge + wait * speed.micros, 2 * full);
     if (may_act(id) && paces[id].gauge >= full && (next == UnitId::kNone || key(id) < key(next))) next = id;
   }
@@ -85,16 +85,17 @@ UnitId run_gauge(Battle& battle) {
 void forecast_gauge(Battle& battle) {
   Queue& queue = battle.queue;
   read_speeds(battle);
-  battle.forecast = queue.paces;
+  battle.scratch.forecast = queue.paces;
   Fixed time = queue.time;
   queue.order.clear();
   queue.reached = 0;
-  for (UnitId id{}; (id = next_to_fill(battle, battle.forecast, time)) != UnitId::kNone;) queue.order.push_back(id);
+  for (UnitId id{}; (id = next_to_fill(battle, battle.scratch.forecast, time)) != UnitId::kNone;)
+    queue.order.push_back(id);
 }
 
 void show_order(Battle& battle) {
   for (const UnitId id : std::span{battle.queue.order}.subspan(battle.queue.reached)) {
-    if (battle.units[id].active()) add_detail(battle, battle.events.back(), {.unit = id});
+    if (battle.units[id].active()) add_detail(battle, battle.sink.events.back(), {.unit = id});
   }
 }
 

@@ -71,9 +71,9 @@ std::int64_t view_cost(const Battle& battle, UnitId id) {
 }
 
 void show_unit(Battle& battle, UnitId id) {
-  battle.views.push_back(view_of(battle, id));
-  const auto end = static_cast<std::uint32_t>(battle.views.size());
-  battle.events.back().details = {end - 1, end};
+  battle.sink.views.push_back(view_of(battle, id));
+  const auto end = static_cast<std::uint32_t>(battle.sink.views.size());
+  battle.sink.events.back().details = {end - 1, end};
 }
 
 IdVector<UnitId, std::string> unit_names(const Battle& battle) {

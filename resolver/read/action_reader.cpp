@@ -2,7 +2,7 @@
 #include "resolver/read/reading.hpp"
 #include "resolver/rules/link.hpp"
 
-namespace riposte::codec {
+namespace riposte::reader {
 namespace {
 
 /// Null when its kind is not known, since its other keys then can't be judged.
@@ -35,4 +35,4 @@ void read(const Reading& reading, const Input& input, ActionList& value) {
   }
 }
 
-}  // namespace riposte::codec
+}  // namespace riposte::reader

@@ -23,7 +23,7 @@ void read_choice(InputObject& object, Command& command) {
   if (const auto unit = object.required("unit")) command.unit = unit->text().value_or("");
   if (command.kind == Command::Kind::kAutoChoice) return;
   if (const auto skill = given(object, "skill")) command.skill = skill->id().value_or("");
-  if (const auto cell = given(object, "cell")) command.cell = codec::read_cell(*cell);
+  if (const auto cell = given(object, "cell")) command.cell = reader::read_cell(*cell);
   if (const auto targets = given(object, "targets")) {
     for (const Input& target : targets->items()) command.targets.emplace_back(target.text().value_or(""));
   }

@@ -3,7 +3,7 @@
 #include "resolver/core/text.hpp"
 #include "resolver/read/reading.hpp"
 
-namespace riposte::codec {
+namespace riposte::reader {
 namespace {
 
 constexpr auto kUnitBuiltins = std::to_array<std::string_view>({"hp", "shield", "level", "base"});
@@ -151,4 +151,4 @@ class Declarations {
 
 void declare_all(const Input& input, Ruleset& rules) { Declarations{input, rules}.declare(); }
 
-}  // namespace riposte::codec
+}  // namespace riposte::reader

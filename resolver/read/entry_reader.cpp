@@ -4,7 +4,7 @@
 #include "resolver/read/reading.hpp"
 
 // The parts of skills, units and `battle` that have a short form or a check of their own.
-namespace riposte::codec {
+namespace riposte::reader {
 
 void read(const Reading& reading, const Input& input, Cost& value) {
   for (const Input& entry : input.entries()) {
@@ -105,4 +105,4 @@ void check_unit(const Input& input, const Ruleset& rules, const UnitSpec& spec) 
   }
 }
 
-}  // namespace riposte::codec
+}  // namespace riposte::reader

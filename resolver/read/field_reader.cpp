@@ -4,7 +4,7 @@
 #include "resolver/read/reading.hpp"
 
 // Grids, cells, encounters and behaviours.
-namespace riposte::codec {
+namespace riposte::reader {
 namespace {
 
 std::vector<Input> pair_in(const Input& input) {
@@ -92,4 +92,4 @@ void check_cells(Faults& faults, const std::string& pointer, const std::optional
   for (std::size_t i = 0; i < spec.patrol.size(); ++i) check(spec.patrol[i], fmt::format("/patrol/{}", i));
 }
 
-}  // namespace riposte::codec
+}  // namespace riposte::reader

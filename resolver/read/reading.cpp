@@ -5,7 +5,7 @@
 #include "resolver/core/text.hpp"
 #include "resolver/formula/compile.hpp"
 
-namespace riposte::codec {
+namespace riposte::reader {
 namespace {
 
 template <class Item>
@@ -234,4 +234,4 @@ void FieldReader::check(bool holds, std::string_view key, std::string_view messa
   input.faults().add(key.empty() ? input.pointer() : pointer_to(input.pointer(), key), std::string(message));
 }
 
-}  // namespace riposte::codec
+}  // namespace riposte::reader

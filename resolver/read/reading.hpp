@@ -7,7 +7,7 @@
 #include "resolver/rules/ruleset.hpp"
 
 // Reads JSON into the rules' own types, by their descriptions. There is one `read` for each type of field.
-namespace riposte::codec {
+namespace riposte::reader {
 
 /// What a field is read with.
 struct Reading {
@@ -199,4 +199,4 @@ std::shared_ptr<const Ruleset> read_rules_despite_faults(const Input& input);
 
 std::shared_ptr<const CompiledRuleset> seal(std::shared_ptr<const Ruleset> rules, const Json& document);
 
-}  // namespace riposte::codec
+}  // namespace riposte::reader

@@ -8,7 +8,7 @@
 #include "resolver/state/setup.hpp"
 
 // A request's keys, described as those of a ruleset are.
-namespace riposte::codec {
+namespace riposte::reader {
 
 /// Text of 1 to 128 characters that the engine never sees.
 struct GameId {
@@ -109,4 +109,4 @@ struct RequestFields {
   }
 };
 
-}  // namespace riposte::codec
+}  // namespace riposte::reader

@@ -9,7 +9,7 @@
 #include "resolver/read/request_fields.hpp"
 
 namespace riposte {
-namespace codec {
+namespace reader {
 
 void read(const Reading& /*reading*/, const Input& /*input*/, RulesetField& /*value*/) {}
 void read(const Reading& /*reading*/, const Input& input, GameId& value) { value.text = input.id().value_or(""); }
@@ -57,13 +57,13 @@ void read(const Reading& reading, const Input& input, Roster& value) {
   }
 }
 
-}  // namespace codec
+}  // namespace reader
 
 namespace {
 
 constexpr auto kSideKeys = std::to_array<std::string_view>({"party", "enemy"});
 
-void check_unique_ids(const Input& side, const codec::Roster& units, std::set<std::string_view>& taken) {
+void check_unique_ids(const Input& side, const reader::Roster& units, std::set<std::string_view>& taken) {
   for (std::size_t i = 0; i < units.size(); ++i) {
     const std::string& id = units[i].id.text;
     if (id.empty() || taken.insert(id).second) continue;
@@ -72,7 +72,7 @@ void check_unique_ids(const Input& side, const codec::Roster& units, std::set<st
   }
 }
 
-void check_positions(const Input& side, const codec::Roster& units) {
+void check_positions(const Input& side, const reader::Roster& units) {
   std::set<std::pair<std::int32_t, std::int32_t>> taken;
   for (std::size_t i = 0; i < units.size(); ++i) {
     const UnitSpec& spec = units[i].spec;
@@ -80,16 +80,16 @@ void check_positions(const Input& side, const codec::Roster& units) {
     side.faults().add(fmt::format("{}/units/{}/slot", side.pointer(), i),
                       fmt::format("another unit stands in row {}, slot {}", spec.row, spec.slot));
   }
-  if (!units.empty() && std::ranges::all_of(units, [](const codec::UnitFields& unit) { return unit.spec.bench; })) {
+  if (!units.empty() && std::ranges::all_of(units, [](const reader::UnitFields& unit) { return unit.spec.bench; })) {
     side.faults().add(side.pointer() + "/units", "a side needs at least one unit that is not on the bench");
   }
 }
 
-void check_side_fields(const Input& side, const Ruleset& rules, const codec::SideFields& fields,
+void check_side_fields(const Input& side, const Ruleset& rules, const reader::SideFields& fields,
                        std::set<std::string_view>& taken) {
   check_unique_ids(side, fields.units, taken);
   check_positions(side, fields.units);
-  codec::check_holdings(side, rules, Variable::Holder::kSide);
+  reader::check_holdings(side, rules, Variable::Holder::kSide);
 }
 
 void check_starting_cells(const Input& input, const Setup& setup) {
@@ -99,9 +99,9 @@ void check_starting_cells(const Input& input, const Setup& setup) {
   std::array<std::int32_t, 2> on_field{};
   for (const Entrant& entrant : setup.entrants) {
     const std::size_t side = index_of(entrant.side);
-    codec::check_cells(input.faults(),
-                       fmt::format("{}/{}/units/{}", input.pointer(), kSideKeys.at(side), listed.at(side)++), grid,
-                       entrant.spec);
+    reader::check_cells(input.faults(),
+                        fmt::format("{}/{}/units/{}", input.pointer(), kSideKeys.at(side), listed.at(side)++), grid,
+                        entrant.spec);
     if (!entrant.spec.bench && on_field.at(side) < setup.rules->battle.field_size) ++on_field.at(side);
   }
   const auto floor = std::ranges::count(grid->walls, 0);
@@ -119,8 +119,8 @@ void keep_posted_party(const Input& input, Setup& setup) {
 
 Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
   auto setup = std::make_shared<Setup>(std::move(rules));
-  codec::RequestFields fields;
-  read_object(codec::Reading{.rules = *setup->rules, .symbols = setup->symbols}, input, fields);
+  reader::RequestFields fields;
+  read_object(reader::Reading{.rules = *setup->rules, .symbols = setup->symbols}, input, fields);
 
   std::set<std::string_view> taken;
   for (std::size_t i = 0; i < kSideKeys.size(); ++i) {
@@ -132,10 +132,10 @@ Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
                   .commands = std::move(fields.commands.commands),
                   .timeout_seconds = fields.timeout_seconds};
   for (const Side side : {Side::kParty, Side::kEnemy}) {
-    codec::SideFields& given = fields.sides[index_of(side)];
+    reader::SideFields& given = fields.sides[index_of(side)];
     setup->sides[index_of(side)] = std::move(given.spec);
     request.side_ids[index_of(side)] = std::move(given.id.text);
-    for (codec::UnitFields& unit : given.units)
+    for (reader::UnitFields& unit : given.units)
       setup->entrants.push_back({std::move(unit.id.text), side, std::move(unit.spec)});
   }
   setup->chosen = std::move(fields.encounter);
@@ -150,7 +150,7 @@ void check_without_rules(const Input& input) {
   Faults faults;
   const Json nothing = Json::object();
   Faults ignored;
-  read_under(Input{input.json(), faults, input.pointer()}, codec::read_rules_despite_faults(Input{nothing, ignored}));
+  read_under(Input{input.json(), faults, input.pointer()}, reader::read_rules_despite_faults(Input{nothing, ignored}));
   for (Fault& fault : faults.list()) {
     const bool in_unit = fault.pointer.find("/units/", input.pointer().size()) != std::string::npos ||
                          fault.pointer.starts_with(input.pointer() + "/encounter");
@@ -184,10 +184,10 @@ std::optional<Request> read_request(const Input& input, const RulesetFinder& fin
   const std::optional<Input> given = InputObject{input}.required("ruleset");
   if (given && given->json().is_object()) {
     const std::size_t earlier_faults = input.faults().count();
-    auto rules = codec::read_rules_despite_faults(*given);
+    auto rules = reader::read_rules_despite_faults(*given);
     Request request = read_under(input, rules);
     if (input.faults().count() > earlier_faults) return std::nullopt;
-    request.ruleset.compiled = codec::seal(std::move(rules), given->json());
+    request.ruleset.compiled = reader::seal(std::move(rules), given->json());
     return request;
   }
   const RulesetChoice ruleset = given ? find_named(*given, find_ruleset) : RulesetChoice{};
@@ -205,8 +205,8 @@ Request read_request(const Json& document, const RulesetFinder& find_ruleset) {
 
 void check_side(const Input& input, const CompiledRuleset& ruleset) {
   Setup setup{ruleset.rules};
-  codec::SideFields side;
-  read(codec::Reading{.rules = *setup.rules, .symbols = setup.symbols}, input, side);
+  reader::SideFields side;
+  read(reader::Reading{.rules = *setup.rules, .symbols = setup.symbols}, input, side);
   std::set<std::string_view> taken;
   check_side_fields(input, *setup.rules, side, taken);
 }

@@ -6,7 +6,7 @@
 #include "resolver/rules/link.hpp"
 
 namespace riposte {
-namespace codec {
+namespace reader {
 
 /// Its definitions were put in place by `declare`.
 template <class Item>
@@ -20,9 +20,9 @@ void read(const Reading& reading, const Input& input, Section<Item>& section) {
   reading.scope.ledger->reader = {};
 }
 
-}  // namespace codec
+}  // namespace reader
 
-std::shared_ptr<const Ruleset> codec::read_rules_despite_faults(const Input& input) {
+std::shared_ptr<const Ruleset> reader::read_rules_despite_faults(const Input& input) {
   auto rules = std::make_shared<Ruleset>();
   declare_all(input, *rules);
   const Reading reading{.rules = *rules,
@@ -34,7 +34,7 @@ std::shared_ptr<const Ruleset> codec::read_rules_despite_faults(const Input& inp
   return rules;
 }
 
-std::shared_ptr<const CompiledRuleset> codec::seal(std::shared_ptr<const Ruleset> rules, const Json& document) {
+std::shared_ptr<const CompiledRuleset> reader::seal(std::shared_ptr<const Ruleset> rules, const Json& document) {
   std::string text = document.dump();
   std::string hash = sha256_hex(text);
   return std::make_shared<CompiledRuleset>(CompiledRuleset{std::move(rules), std::move(text), std::move(hash)});
@@ -42,8 +42,8 @@ std::shared_ptr<const CompiledRuleset> codec::seal(std::shared_ptr<const Ruleset
 
 std::shared_ptr<const CompiledRuleset> read_ruleset(const Input& input) {
   const std::size_t earlier_faults = input.faults().count();
-  auto rules = codec::read_rules_despite_faults(input);
-  return input.faults().count() == earlier_faults ? codec::seal(std::move(rules), input.json()) : nullptr;
+  auto rules = reader::read_rules_despite_faults(input);
+  return input.faults().count() == earlier_faults ? reader::seal(std::move(rules), input.json()) : nullptr;
 }
 
 std::shared_ptr<const CompiledRuleset> read_ruleset(const Json& document) {

@@ -4,7 +4,7 @@
 #include "resolver/formula/compile.hpp"
 #include "resolver/read/reading.hpp"
 
-namespace riposte::codec {
+namespace riposte::reader {
 namespace {
 
 using Row = TableRows::Row;
@@ -89,4 +89,4 @@ void read(const Reading& reading, const Input& input, TableRows& value) {
   read_level(reading, input, value, 0, value.rows);
 }
 
-}  // namespace riposte::codec
+}  // namespace riposte::reader

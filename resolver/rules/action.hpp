@@ -17,7 +17,7 @@ using ActionList = std::vector<std::unique_ptr<const Action>>;
 
 /// What an action may lead to, for the checks that run when a ruleset is loaded.
 struct Effects {
-  EventMask events = 0;
+  EventMask events;
   const Skill* casts = nullptr;
   const Buff* adds = nullptr;
   /// It says how many stacks of that buff to add.

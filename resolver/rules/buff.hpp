@@ -68,9 +68,9 @@ struct Buff : Definition {
   bool carries_over = false;
 
   Symbol pointer = Symbol::kNone;
-  Ears ears;
+  ListenerMask listens;
   /// For events that the bearer may have no part in.
-  Ears far_ears;
+  ListenerMask listens_to_others;
   bool hears_itself = false;
   /// An instance's values, then its triggers' counters.
   std::uint32_t cell_count = 0;

@@ -17,8 +17,8 @@ void index_buff(Buff& buff) {
     const auto [phase, event] = trigger.moment;
     buff.hears_itself |= phase == Phase::kOwnBuff;
     if (event == nullptr || phase == Phase::kOwnBuff) continue;
-    buff.ears.add(phase, event->type);
-    if (trigger.source != Pool::kSelf && trigger.target != Pool::kSelf) buff.far_ears.add(phase, event->type);
+    buff.listens.add(phase, event->type);
+    if (trigger.source != Pool::kSelf && trigger.target != Pool::kSelf) buff.listens_to_others.add(phase, event->type);
   }
 }
 

@@ -60,21 +60,21 @@ struct Skill : Definition {
   void describe(auto& field) {
     Scope scope = field.scope();
     scope.skill = true;
-    const Scope looking = scope.without_dice();
+    const Scope no_dice = scope.without_dice();
     field.optional(
         "fields", fields,
         "Numbers and text of your own, read as `skill.NAME` here and in damage stages, and as `event.skill.NAME`.");
-    field.optional("target", target, "Whom it is cast on. Default: the first living enemy.", looking);
-    field.optional("cost", cost, "Resources to pay, by name, or `hp`, of which at least 1 must be left.", looking);
+    field.optional("target", target, "Whom it is cast on. Default: the first living enemy.", no_dice);
+    field.optional("cost", cost, "Resources to pay, by name, or `hp`, of which at least 1 must be left.", no_dice);
     field.optional("cooldown", whole(cooldown, 0), "It can't be chosen in the unit's next so many turns.");
-    field.optional("if", condition, "It can be chosen only while this holds.", looking);
+    field.optional("if", condition, "It can be chosen only while this holds.", no_dice);
     field.optional("accuracy", accuracy, "The chance to hit, rolled once for each target.", scope.with_target());
     field.optional("basic", basic, "Silence does not forbid it.");
     field.optional("actions", actions, "Each runs on each target in turn.", scope);
     field.optional("priority", priority,
-                   "When choices are declared at the start of the round, higher acts first. Default: 0.", looking);
+                   "When choices are declared at the start of the round, higher acts first. Default: 0.", no_dice);
     field.optional("weight", weight, "Its share of the chance, for a unit that chooses by weight. Default: 1.",
-                   looking);
+                   no_dice);
     field.optional("cut_in", cut_in, "It is cast between turns, as soon as it is usable, and never as an act.");
     field.optional("start_cooldown", whole(start_cooldown, 0), "Its cooldown when a unit starts with it or gains it.");
     field.optional("charges", whole(charges, 1), "How many times it can be chosen. Default: no limit.");
@@ -83,13 +83,13 @@ struct Skill : Definition {
     field.optional("passives", passives,
                    "Buffs that a unit bears while it knows the skill. Their `applied` and `removed` triggers run as it "
                    "is gained and lost.");
-    describe_battlefield(field, looking);
+    describe_battlefield(field, no_dice);
     field.labels(tags);
   }
 
  private:
-  void describe_battlefield(auto& field, const Scope& looking) {
-    target.describe_range(field, looking);
+  void describe_battlefield(auto& field, const Scope& no_dice) {
+    target.describe_range(field, no_dice);
     for (Selector* outer = &target; field.has("range") && !outer->otherwise.empty();
          outer = &outer->otherwise.front()) {
       outer->otherwise.front().range = target.range;
@@ -99,7 +99,7 @@ struct Skill : Definition {
         "aim", choice(aim, kAimNames),
         "A skill aimed at a `cell` lands there even if its target has left, and a command can name any cell in range.");
     field.check(aim == Aim::kUnit || target.range, "aim", "a skill that is aimed at a cell needs 'range'");
-    field.optional("area", area, "On a grid, its targets are whoever stands in this area when it lands.", looking);
+    field.optional("area", area, "On a grid, its targets are whoever stands in this area when it lands.", no_dice);
     timing.describe(field);
     field.check(!cut_in || !timing.any(), "cut_in", "a cut-in has no 'windup', 'channel' or 'recovery'");
   }

@@ -51,7 +51,7 @@ struct ScoreRule {
     field.check(has_source, "on", "only an event with a source can score");
     field.required(
         "points", points, "`event` is the event, and `self` its source.",
-        field.scope().without_dice().hearing(moment.event != nullptr ? moment.event : &spec_of(EventType::kDamage)));
+        field.scope().without_dice().with_event(moment.event != nullptr ? moment.event : &spec_of(EventType::kDamage)));
   }
 };
 

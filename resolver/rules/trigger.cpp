@@ -5,7 +5,7 @@ namespace riposte {
 std::vector<NamedMoment> moments_of(Phase phase) {
   std::vector<NamedMoment> moments;
   for (const EventSpec& spec : event_specs()) {
-    const bool fits = phase == Phase::kBefore ? (kInterceptable & mask_of(spec.type)) != 0 : spec.hearable;
+    const bool fits = phase == Phase::kBefore ? kInterceptable.contains(spec.type) : spec.hearable;
     if (fits) moments.push_back({spec.name, {phase, &spec}});
   }
   if (phase == Phase::kOn) {

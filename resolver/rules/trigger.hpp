@@ -12,15 +12,16 @@ inline constexpr EventMask kInterceptable =
     mask_of(EventType::kDamage, EventType::kHeal, EventType::kBuffAdded, EventType::kCast, EventType::kHit);
 
 /// Which event types are listened for, by phase.
-struct Ears {
+struct ListenerMask {
   std::array<EventMask, 2> types{};
 
-  bool hear(Phase phase, EventType type) const { return (types[index_of(phase)] & mask_of(type)) != 0; }
-  void add(Phase phase, EventType type) { types[index_of(phase)] |= mask_of(type); }
-  void add(const Ears& other) {
+  bool contains(Phase phase, EventType type) const { return types[index_of(phase)].contains(type); }
+  void add(Phase phase, EventType type) { types[index_of(phase)].add(type); }
+  void add(const ListenerMask& other) {
     types[0] |= other.types[0];
     types[1] |= other.types[1];
   }
+  bool operator==(const ListenerMask&) const = default;
 };
 
 /// The value of `on` or `before`.
@@ -91,7 +92,7 @@ struct Trigger {
 
     // With a faulty `on`, the rest is read as if for damage, whose fields are the likeliest.
     const EventSpec& event = moment.event != nullptr ? *moment.event : spec_of(EventType::kDamage);
-    Scope scope = field.scope().hearing(&event);
+    Scope scope = field.scope().with_event(&event);
     scope.early = moment.phase == Phase::kBefore;
     while_dying = event.type == EventType::kDeath && target == Pool::kSelf;
     field.optional("if", condition, "Checked when the reaction's time comes.", scope);

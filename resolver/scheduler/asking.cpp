@@ -5,7 +5,7 @@
 #include "resolver/scheduler/choice.hpp"
 #include "resolver/scheduler/rounds.hpp"
 #include "resolver/scheduler/usability.hpp"
-#include "resolver/state/looking.hpp"
+#include "resolver/state/dry_run.hpp"
 
 namespace riposte {
 namespace {
@@ -58,7 +58,7 @@ void ask_for_replacements(Battle& battle) {
 }  // namespace
 
 void pose_questions(Battle& battle) {
-  const Looking looking{battle};
+  const DryRun dry_run{battle};
   const Queue& queue = battle.queue;
   if (battle.field.wave_due) return;
   if (is_time_to_replace(battle)) return ask_for_replacements(battle);
@@ -77,7 +77,7 @@ void pose_questions(Battle& battle) {
 }
 
 std::vector<Option> options_of(Battle& battle, const Question& question) {
-  const Looking looking{battle};
+  const DryRun dry_run{battle};
   const Unit& unit = battle.units[question.unit];
   std::vector<Option> options;
   if (question.kind == Kind::kReplace) {
@@ -94,7 +94,7 @@ std::vector<Option> options_of(Battle& battle, const Question& question) {
   if (question.kind == Kind::kCutIn) options.emplace_back();
   if (question.kind == Kind::kAct && battle.field.grid != nullptr) {
     find_reachable(battle, unit.at, battle.queue.has_moved ? 0 : stride_of(battle, question.unit));
-    options.push_back({.cells = battle.field.cells});
+    options.push_back({.cells = battle.scratch.cells});
   }
   return options;
 }

@@ -24,7 +24,9 @@ GridCell nearest_of(Battle& battle, UnitId id, Slice units) {
   return nearest;
 }
 
-bool can_set_out(const Field& field) { return !field.cells.empty() && field.is_free(field.cells.front()); }
+bool can_set_out(const Battle& battle) {
+  return !battle.scratch.cells.empty() && battle.field.is_free(battle.scratch.cells.front());
+}
 
 class TreeRun {
  public:
@@ -76,7 +78,7 @@ class TreeRun {
   }
 
   Status cast(const Node& node) {
-    Pile<UnitId>& picks = battle_.stack.picks;
+    PodVector<UnitId>& picks = battle_.stack.picks;
     const bool names_targets = node.to.kind != Selector::Kind::kDefault;
     // An earlier fizzle may have left its candidates here.
     picks.clear();
@@ -102,7 +104,7 @@ class TreeRun {
   GridCell next_patrol_stop() {
     const std::vector<GridCell>& route = battle_.units[id_].spec->patrol;
     if (route.empty()) return {};
-    std::uint32_t& stop = battle_.stance(id_).patrol_stop;
+    std::uint32_t& stop = battle_.extras_of(id_).patrol_stop;
     // A stop that someone else stands on counts as reached from beside it.
     const bool taken = battle_.field.grid->holds(route[stop]) && !battle_.field.is_free(route[stop]);
     if (distance(battle_.units[id_].at, route[stop]) <= (taken ? 1 : 0)) stop = (stop + 1) % route.size();
@@ -112,7 +114,7 @@ class TreeRun {
   GridCell goal_of(const Node& node) {
     if (node.at) return evaluate_cell(battle_, *node.at, context_);
     if (node.goal != Node::Goal::kUnit)
-      return node.goal == Node::Goal::kHome ? battle_.stance(id_).home : next_patrol_stop();
+      return node.goal == Node::Goal::kHome ? battle_.extras_of(id_).home : next_patrol_stop();
     const Selector foes{.kind = Selector::Kind::kPool, .count = {Count::kAll - 1}};
     return nearest_of(battle_, id_,
                       select(battle_, node.to.kind == Selector::Kind::kDefault ? foes : node.to, context_));
@@ -134,7 +136,7 @@ class TreeRun {
     } else {
       find_path(battle_, here, goal);
     }
-    if (!can_set_out(battle_.field)) return Status::kFailed;
+    if (!can_set_out(battle_)) return Status::kFailed;
     travel(battle_, Context::of(id_, decide(node)), id_, stride, word("walk"));
     return Status::kMoved;
   }
@@ -146,12 +148,12 @@ class TreeRun {
 
 }  // namespace
 
-Deed follow_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour, Seq turn_start) {
+ActResult follow_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour, Seq turn_start) {
   const TreeRun::Status status = TreeRun{battle, id, turn_start}.run(behaviour.root);
-  if (status == TreeRun::Status::kMoved) return Deed::kMoved;
+  if (status == TreeRun::Status::kMoved) return ActResult::kMoved;
   if (status != TreeRun::Status::kActed && !battle.queue.has_moved)
     skip(battle, id, turn_start, word("no_usable_skill"));
-  return Deed::kDone;
+  return ActResult::kDone;
 }
 
 bool approach(Battle& battle, UnitId id, Seq turn_start) {

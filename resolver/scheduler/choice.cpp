@@ -6,7 +6,7 @@
 #include "resolver/mechanics/paths.hpp"
 #include "resolver/mechanics/skills.hpp"
 #include "resolver/mechanics/turns.hpp"
-#include "resolver/scheduler/undertakings.hpp"
+#include "resolver/scheduler/casts_in_progress.hpp"
 #include "resolver/scheduler/usability.hpp"
 
 namespace riposte {
@@ -44,8 +44,8 @@ const KnownSkill* draw_plain_skill(Battle& battle, const Unit& unit) {
 [[gnu::noinline]] const KnownSkill* draw_skill(Battle& battle, UnitId id) {
   const Unit& unit = battle.units[id];
   const std::size_t count = unit.skills.size();
-  if (battle.weights.size() < count) battle.weights.resize(count);
-  Fixed* const weights = battle.weights.data();
+  if (battle.scratch.weights.size() < count) battle.scratch.weights.resize(count);
+  Fixed* const weights = battle.scratch.weights.data();
   Fixed* weight = weights;
   for (const KnownSkill& known : unit.skills) {
     const Formula& formula = known.skill->weight;
@@ -108,32 +108,32 @@ void cast_chosen(Battle& battle, UnitId id, const Skill* skill, Seq cause, const
   cast(battle, usability, answer);
 }
 
-Deed obey(Battle& battle, UnitId id, const Answer& answer, Seq turn_start) {
+ActResult obey(Battle& battle, UnitId id, const Answer& answer, Seq turn_start) {
   if (answer.skill != nullptr) {
     cast_chosen(battle, id, answer.skill, turn_start, &answer);
   } else if (answer.cell) {
     find_path(battle, battle.units[id].at, {answer.cell, 0});
     travel(battle, Context::of(id, turn_start), id, stride_of(battle, id), word("walk"));
-    return Deed::kMoved;
+    return ActResult::kMoved;
   } else if (!battle.queue.has_moved) {
     skip(battle, id, turn_start, word("waiting"));
   }
-  return Deed::kDone;
+  return ActResult::kDone;
 }
 
-Deed act_by_list(Battle& battle, UnitId id, Seq turn_start) {
+ActResult act_by_list(Battle& battle, UnitId id, Seq turn_start) {
   if (battle.units[id].form->choose == Choose::kWeighted) {
     if (const Skill* drawn = choose(battle, id)) {
       cast_chosen(battle, id, drawn, turn_start, nullptr);
-      return Deed::kDone;
+      return ActResult::kDone;
     }
   } else if (const std::optional<Usability> first = first_usable(battle, id, turn_start, Occasion::kAct)) {
     cast(battle, *first);
-    return Deed::kDone;
+    return ActResult::kDone;
   }
-  if (approach(battle, id, turn_start)) return Deed::kMoved;
+  if (approach(battle, id, turn_start)) return ActResult::kMoved;
   if (!battle.queue.has_moved) skip(battle, id, turn_start, word("no_usable_skill"));
-  return Deed::kDone;
+  return ActResult::kDone;
 }
 
 }  // namespace
@@ -147,7 +147,7 @@ bool chooses_now(Battle& battle, UnitId id) {
          (battle.field.grid != nullptr || unit.form->behaviour != nullptr);
 }
 
-Deed act(Battle& battle, UnitId id, Seq turn_start) {
+ActResult act(Battle& battle, UnitId id, Seq turn_start) {
   const Unit& unit = battle.units[id];
   if (chooses_now(battle, id)) {
     if (const Answer* answer = answer_of(battle.questions.open, id)) return obey(battle, id, *answer, turn_start);
@@ -155,13 +155,13 @@ Deed act(Battle& battle, UnitId id, Seq turn_start) {
                                            : act_by_list(battle, id, turn_start);
   }
   if (battle.is_busy(id)) {
-    carry_on(battle, id, turn_start);
+    continue_cast(battle, id, turn_start);
   } else if (battle.stunned(unit)) {
     skip(battle, id, turn_start, word("stunned"));
   } else {
     cast_chosen(battle, id, battle.queue.paces[id].declared, turn_start, answer_of(battle.questions.declared, id));
   }
-  return Deed::kDone;
+  return ActResult::kDone;
 }
 
 void declare_choices(Battle& battle) {
@@ -185,15 +185,15 @@ Fixed declared_priority(Battle& battle, UnitId id) {
 }
 
 UnitId next_to_cut_in(Battle& battle) {
-  battle.ranked.clear();
-  for (const UnitId id : battle.present) {
+  battle.scratch.ranked.clear();
+  for (const UnitId id : battle.cache.present) {
     const Unit& unit = battle.units[id];
     if (!unit.active() || battle.stunned(unit) || battle.queue.paces[id].has_cut_in || battle.is_busy(id)) continue;
-    if (first_usable(battle, id, 0, Occasion::kCutIn)) battle.ranked.emplace_back(-order_key(battle, id), id);
+    if (first_usable(battle, id, 0, Occasion::kCutIn)) battle.scratch.ranked.emplace_back(-order_key(battle, id), id);
     battle.stack.picks.clear();
   }
   sort_ranked(battle);
-  return battle.ranked.empty() ? UnitId::kNone : battle.ranked.front().second;
+  return battle.scratch.ranked.empty() ? UnitId::kNone : battle.scratch.ranked.front().second;
 }
 
 bool cut_in(Battle& battle) {

@@ -5,7 +5,7 @@
 namespace riposte {
 
 /// A unit's act: it casts the skill that it declared or now chooses, walks, or skips.
-Deed act(Battle& battle, UnitId id, Seq turn_start);
+ActResult act(Battle& battle, UnitId id, Seq turn_start);
 
 /// Whether the unit whose act it is has its choice still to make.
 bool chooses_now(Battle& battle, UnitId id);

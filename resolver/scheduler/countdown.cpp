@@ -28,10 +28,10 @@ void count_down_skill(Battle& battle, UnitId id, KnownSkill& known, Seq turn_sta
 
 void count_down_turn(Battle& battle, UnitId id, Seq turn_start) {
   Unit& unit = battle.units[id];
-  if (unit.all_skills.tire) {
+  if (unit.all_skills.has_limits) {
     for (KnownSkill& known : unit.skills) count_down_skill(battle, id, known, turn_start);
   }
-  if (!battle.counts_turns) return;
+  if (!battle.cache.counts_turns) return;
   const Context context{.cause = turn_start};
   remove_buffs(battle, context, id, word("expired"),
                [&](Instance& held) { return held.set_in_act != unit.acts && runs_out(held.left.turns); });
@@ -39,7 +39,7 @@ void count_down_turn(Battle& battle, UnitId id, Seq turn_start) {
 }
 
 void count_down_round(Battle& battle, Seq round_start) {
-  if (!battle.counts_rounds && battle.field.zones.empty()) return;
+  if (!battle.cache.counts_rounds && battle.field.zones.empty()) return;
   const Context context{.cause = round_start};
   for (const SideState& side : battle.sides) {
     for (const UnitId id : side.members) {

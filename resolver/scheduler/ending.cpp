@@ -16,12 +16,14 @@ Symbol outcome_by(Battle& battle, const Verdict& verdict) {
 
 /// Whether the last of a beaten side to go was one who fled.
 bool has_fled(const Battle& battle, Side side) {
-  Seq last = 0;
+  // By when each went, and whether it fled.
+  std::pair<Seq, bool> last;
   for (const UnitId id : battle.side(side).members) {
     const Unit& unit = battle.units[id];
-    if (!unit.summoned()) last = std::max(last, unit.alive() ? unit.departure : unit.death);
+    if (!unit.summoned())
+      last = std::max(last, {unit.alive() ? unit.departure : unit.death, unit.alive() && unit.fled});
   }
-  return battle.events[last].type == EventType::kLeave && battle.events[last].word() == word("fled");
+  return last.second;
 }
 
 }  // namespace
@@ -37,7 +39,7 @@ void end_battle(Battle& battle, Symbol outcome, Symbol reason) {
 void check_objectives(Battle& battle) {
   const Encounter& encounter = *battle.field.encounter;
   const Context context = Context::of(UnitId{});
-  ++battle.epoch;
+  ++battle.cache.epoch;
   if (encounter.defeat && holds(battle, *encounter.defeat, context))
     return end_battle(battle, word("enemy"), word("objective"));
   if (encounter.victory && holds(battle, *encounter.victory, context))

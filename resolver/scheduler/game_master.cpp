@@ -17,7 +17,7 @@ Context on(UnitId id) {
 }
 
 Seq log_adjustment(Battle& battle, UnitId id) {
-  ++battle.epoch;
+  ++battle.cache.epoch;
   begin_event(battle, EventType::kAdjusted, 0).target = id;
   show_unit(battle, id);
   const Seq seq = publish(battle);

@@ -45,7 +45,7 @@ using Step = Queue::Step;
   switch (step) {
     case Step::kAct:
       if (counts && !queue.has_moved) ++actor.acts;
-      if (act(battle, queue.actor, queue.turn_start) == Deed::kDone) return Step::kTurnEnd;
+      if (act(battle, queue.actor, queue.turn_start) == ActResult::kDone) return Step::kTurnEnd;
       queue.has_moved = true;
       return Step::kAct;
     case Step::kTurnEnd:
@@ -92,7 +92,7 @@ bool run_reactions(Battle& battle) {
   }
   battle.stack.reactions_run = 0;
   battle.stack.cut = false;
-  battle.drafts.resize(1);
+  battle.stack.drafts.resize(1);
   return roster_changed;
 }
 
@@ -100,7 +100,7 @@ bool run_reactions(Battle& battle) {
   const bool roster_changed = run_reactions(battle);
   if (battle.field.encounter != nullptr && !battle.over()) check_objectives(battle);
   if (!roster_changed || battle.over()) return;
-  battle.may_have_gaps = battle.has_bench;
+  battle.may_have_gaps = battle.cache.has_bench;
   check_for_defeat(battle);
 }
 
@@ -154,13 +154,13 @@ void until_work_limit(Battle& battle, const auto& work) {
 }  // namespace
 
 Battle new_battle(const Setup& setup, const Dice& dice) {
-  Battle battle{.setup = &setup, .rules = setup.rules.get(), .dice = dice, .first_dice = dice};
+  Battle battle{{.setup = &setup, .rules = setup.rules.get(), .dice = dice, .first_dice = dice}};
   // It comes first, though what it shows is known only after the starting buffs, which may warn.
   begin_event(battle, EventType::kBattleStart, 0);
   add_sides(battle);
   until_work_limit(battle, [&] { outfit_sides(battle); });
-  for (const UnitId id : battle.unit_ids()) battle.views.push_back(view_of(battle, id));
-  battle.events.front().details = {0, static_cast<std::uint32_t>(battle.views.size())};
+  for (const UnitId id : battle.unit_ids()) battle.sink.views.push_back(view_of(battle, id));
+  battle.sink.events.front().details = {0, static_cast<std::uint32_t>(battle.sink.views.size())};
   return battle;
 }
 

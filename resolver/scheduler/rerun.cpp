@@ -21,21 +21,22 @@ Rerunner::Rerunner(const Setup& setup) {
   battle_ = new_battle(setup, Dice{dice});
   if (dice.tripped) return;
   prepared_ = battle_;
-  prepared_->views.clear();
+  prepared_->sink.views.clear();
 }
 
 const Battle& Rerunner::run(const Dice& dice) {
   if (prepared_) {
-    std::vector<UnitView> views = std::move(battle_.views);
+    std::vector<UnitView> views = std::move(battle_.sink.views);
     views.resize(prepared_->units.size());
-    battle_ = *prepared_;
-    battle_.views = std::move(views);
+    battle_.fork_from(*prepared_);
+    battle_.sink.views = std::move(views);
     battle_.dice = dice;
   } else {
     battle_ = new_battle(*battle_.setup, dice);
   }
   if (!battle_.rules->ledger.reads_seq) {
-    battle_.unwanted = mask_of(EventType::kRoundStart, EventType::kDeclare, EventType::kTurnEnd, EventType::kRoundEnd);
+    battle_.sink.unwanted =
+        mask_of(EventType::kRoundStart, EventType::kDeclare, EventType::kTurnEnd, EventType::kRoundEnd);
   }
   riposte::run(battle_);
   return battle_;

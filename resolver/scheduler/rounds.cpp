@@ -11,19 +11,19 @@ namespace riposte {
 namespace {
 
 void sort_order(Battle& battle) {
-  battle.ranked.clear();
-  for (const UnitId id : battle.present) {
-    if (battle.units[id].active()) battle.ranked.emplace_back(-order_key(battle, id), id);
+  battle.scratch.ranked.clear();
+  for (const UnitId id : battle.cache.present) {
+    if (battle.units[id].active()) battle.scratch.ranked.emplace_back(-order_key(battle, id), id);
   }
   sort_ranked(battle);
   battle.queue.order.clear();
-  for (const auto& [key, id] : battle.ranked) battle.queue.order.push_back(id);
+  for (const auto& [key, id] : battle.scratch.ranked) battle.queue.order.push_back(id);
 }
 
 /// A stable insertion sort, which needs no memory and is quick on an order that mostly stays.
 void put_priorities_first(Battle& battle) {
-  Pile<UnitId>& order = battle.queue.order;
-  std::vector<Fixed>& priorities = battle.amounts;
+  PodVector<UnitId>& order = battle.queue.order;
+  std::vector<Fixed>& priorities = battle.scratch.amounts;
   priorities.clear();
   for (std::size_t i = 0; i < order.size(); ++i) {
     priorities.push_back(declared_priority(battle, order[i]));
@@ -71,7 +71,7 @@ UnitId next_actor(Battle& battle) {
 void open_round(Battle& battle) {
   Queue& queue = battle.queue;
   ++battle.round;
-  ++battle.epoch;
+  ++battle.cache.epoch;
   queue.reached = 0;
   queue.time = kZero;
   for (Pace& pace : queue.paces) pace = {.gauge = pace.gauge, .has_cut_in = pace.has_cut_in};

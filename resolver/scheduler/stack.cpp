@@ -2,8 +2,8 @@
 
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
-#include "resolver/mechanics/hearing.hpp"
 #include "resolver/mechanics/targeting.hpp"
+#include "resolver/mechanics/triggers.hpp"
 
 namespace riposte {
 namespace {

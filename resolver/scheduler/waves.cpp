@@ -31,13 +31,13 @@ void start_wave(Battle& battle) {
 }
 
 void respawn_the_dead(Battle& battle) {
-  if (!battle.has_respawns) return;
+  if (!battle.cache.has_respawns) return;
   for (const UnitId id : battle.unit_ids()) {
     Unit& unit = battle.units[id];
-    if (!unit.will_respawn() || battle.round <= battle.events[unit.death].round + unit.spec->respawn.rounds) continue;
+    if (!unit.will_respawn() || battle.round <= unit.death_round + unit.spec->respawn.rounds) continue;
     Context context = Context::of(id, unit.death);
     context[Who::kTarget] = id;
-    revive(battle, context, Fixed::max(), battle.field.grid != nullptr ? battle.stance(id).home : GridCell{});
+    revive(battle, context, Fixed::max(), battle.field.grid != nullptr ? battle.extras_of(id).home : GridCell{});
     if (unit.alive()) --unit.respawns;
   }
 }

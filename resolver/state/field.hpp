@@ -9,7 +9,7 @@
 namespace riposte {
 
 /// A skill that takes more than one act.
-struct Undertaking {
+struct CastInProgress {
   enum class Stage : std::uint8_t { kNone, kWindup, kChannel, kRecovery };
 
   Stage stage = Stage::kNone;
@@ -25,10 +25,10 @@ struct Undertaking {
 };
 
 /// What only some battles keep about a unit.
-struct Stance {
+struct UnitExtras {
   GridCell home;
   std::uint32_t patrol_stop = 0;
-  Undertaking undertaking;
+  CastInProgress casting;
   /// By unit: how much this one minds it.
   std::vector<Fixed> threat;
 };
@@ -74,7 +74,7 @@ struct Field {
   const Grid* grid = nullptr;
   /// By cell: the living unit on it.
   std::vector<UnitId> occupants;
-  IdVector<UnitId, Stance> stances;
+  IdVector<UnitId, UnitExtras> extras;
   std::vector<Zone> zones;
   std::vector<Projectile> projectiles;
   /// Casters' attributes, as they were when they fired.
@@ -83,11 +83,6 @@ struct Field {
   std::int32_t projectiles_fired = 0;
   std::int32_t wave = 1;
   bool wave_due = false;
-
-  /// Scratch space for searches.
-  std::vector<std::uint8_t> came_by;
-  std::vector<GridCell> frontier;
-  std::vector<GridCell> cells;
 
   UnitId occupant(GridCell cell) const { return occupants[grid->place_of(cell)]; }
   bool is_free(GridCell cell) const { return grid->is_floor(cell) && occupant(cell) == UnitId::kNone; }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "resolver/core/pile.hpp"
+#include "resolver/core/pod_vector.hpp"
 #include "resolver/log/event.hpp"
 #include "resolver/rules/skill.hpp"
 
@@ -35,7 +35,7 @@ struct Queue {
 
   Step next = Step::kBattleStart;
   /// Without a gauge: the round's order, and how many of it have been reached.
-  Pile<UnitId> order;
+  PodVector<UnitId> order;
   std::uint32_t reached = 0;
   /// With a gauge: how much of the round has passed, from 0 to 1.
   Fixed time;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "resolver/core/pile.hpp"
+#include "resolver/core/pod_vector.hpp"
 #include "resolver/rules/trigger.hpp"
 #include "resolver/state/context.hpp"
 
@@ -66,16 +66,16 @@ struct TagLink {
 
 /// All that is under way beneath one queued step. It is empty between steps.
 struct Stack {
-  Pile<Frame> frames;
+  PodVector<Frame> frames;
   /// Raised, and not yet released.
-  Pile<Reaction> immediate;
-  Pile<Reaction> deferred;
+  PodVector<Reaction> immediate;
+  PodVector<Reaction> deferred;
   /// Released and sorted. The last runs next.
-  Pile<Reaction> waiting;
-  /// Scratch space for the `before` triggers of one event.
-  Pile<Reaction> interceptors;
-  Pile<UnitId> picks;
+  PodVector<Reaction> waiting;
+  PodVector<UnitId> picks;
   std::vector<Fixed> lets;
+  /// The event that is about to land, and then copies of such events for the actions of `before` triggers.
+  std::vector<Event> drafts{1};
   std::int32_t reactions_run = 0;
   bool cut = false;
 

@@ -89,8 +89,8 @@ struct Summoning {
 /// What holds of all of a unit's skills together. `sum_up_skills` keeps it.
 struct SkillSummary {
   /// Some skill has, or will have, a cooldown or charges.
-  bool tire = false;
-  /// If none tires and all are plain: the sum of their weights, and the work of looking at them. Otherwise 0.
+  bool has_limits = false;
+  /// If none has and all are plain: the sum of their weights, and the work of looking at them. Otherwise 0.
   std::int64_t weight = 0;
   std::int64_t work = 0;
   States forbidden_by = States::kNone;
@@ -105,6 +105,8 @@ struct Unit {
   Place place = Place::kField;
   /// It has fled, and nobody has taken its position.
   bool left_a_gap = false;
+  /// Its `departure` was a flight.
+  bool fled = false;
   bool form_survives_death = false;
   std::int32_t level = 1;
   std::int32_t row = 1;
@@ -113,7 +115,7 @@ struct Unit {
   GridCell at;
   std::int32_t respawns = 0;
   Gauge hp;
-  /// Where its run starts in `Battle::quantities`.
+  /// Where its run starts in `Caches::quantities`.
   std::uint32_t quantities = 0;
   Holdings holdings;
   /// How many of its acts have begun.
@@ -123,10 +125,11 @@ struct Unit {
   Seq died_at = 0;
   /// Its last `death` or `leave`.
   Seq departure = 0;
+  std::int32_t death_round = 0;
   Summoning summoning;
   /// The union over its buffs.
   States states = States::kNone;
-  Ears ears;
+  ListenerMask listens;
   /// Oldest first, those that cover its side among them.
   std::vector<BorneBuff> buffs;
   std::vector<KnownSkill> skills;

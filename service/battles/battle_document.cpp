@@ -1,7 +1,7 @@
 #include "service/battles/battle_document.hpp"
 
-#include "resolver/analysis/report.hpp"
 #include "resolver/api/resolve.hpp"
+#include "resolver/api/ruleset_reference.hpp"
 #include "resolver/log/result_writer.hpp"
 #include "service/base/entropy.hpp"
 
@@ -42,7 +42,7 @@ void write_battle_head(JsonWriter& out, const BattleRow& row) {
     out.member("id", row.id).member("created_at", time_text(row.created_at));
   }
   out.member("status", row.status).key("ruleset");
-  simulation::write_ruleset_reference(out, row.ruleset_name, row.ruleset_version, row.ruleset_hash);
+  write_ruleset_reference(out, row.ruleset_name, row.ruleset_version, row.ruleset_hash);
   row.shows_seed() ? out.member("seed", row.seed) : out.key("seed").null();
   out.key("tags").raw(row.tags);
 }

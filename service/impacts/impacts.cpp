@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "resolver/analysis/report.hpp"
+#include "resolver/api/ruleset_reference.hpp"
 #include "resolver/core/text.hpp"
 #include "service/base/entropy.hpp"
 #include "service/base/problem.hpp"
@@ -91,8 +91,7 @@ void write_impact(JsonWriter& out, const ImpactRow& impact) {
   out.begin_object().member("id", impact.id).member("created_at", time_text(impact.created_at));
   out.member("status", impact.status);
   if (!impact.failure.empty()) out.member("failure", impact.failure);
-  simulation::write_ruleset_reference(out.key("ruleset"), impact.ruleset_name, impact.ruleset_version,
-                                      impact.ruleset_hash);
+  write_ruleset_reference(out.key("ruleset"), impact.ruleset_name, impact.ruleset_version, impact.ruleset_hash);
   out.key("battles").raw(impact.filter).member("limit", impact.most_battles);
   out.key("progress").begin_object().member("done", impact.done);
   out.key("total").raw(impact.total ? std::to_string(*impact.total) : "null").end_object();

@@ -5,10 +5,18 @@
 #include "resolver/api/resolve.hpp"
 #include "resolver/log/result_writer.hpp"
 #include "resolver/log/stored/result_blob.hpp"
+#include "resolver/scheduler/queue.hpp"
+#include "resolver/scheduler/rerun.hpp"
 #include "tests/support/files.hpp"
 
 namespace riposte {
 namespace {
+
+Request read_skirmish() {
+  Json document = Json::parse(test::project_file("tests/bench/skirmish-battle.json"));
+  document.set("ruleset", Json::parse(test::project_file("tests/bench/skirmish-rules.json")));
+  return read_request(document);
+}
 
 /// Calls `play(prepared_request, read_request_anew, seed)`, which gives a result, as often as the benchmark asks.
 void measure(benchmark::State& state, const auto& play) {
@@ -45,6 +53,30 @@ void skirmish_json_to_json(benchmark::State& state) {
   });
 }
 
+/// With no digest, and in warm memory: what a fork is to be compared with.
+void skirmish_rerun(benchmark::State& state) {
+  const Request request = read_skirmish();
+  Rerunner rerunner{*request.setup};
+  std::uint64_t seed = 0;
+  for ([[maybe_unused]] const auto iteration : state) benchmark::DoNotOptimize(rerunner.run(++seed).round);
+}
+
+void skirmish_fork_in_round_3(benchmark::State& state) {
+  const Request request = read_skirmish();
+  Battle battle = new_battle(*request.setup, Dice{1});
+  battle.questions.commanded = {true, true};
+  for (run(battle); battle.round < 3; run(battle)) {
+    for (Question& question : battle.questions.open) question.answered = true;
+  }
+  Battle fork;
+  for ([[maybe_unused]] const auto iteration : state) {
+    fork.fork_from(battle);
+    benchmark::DoNotOptimize(fork);
+  }
+}
+
+BENCHMARK(skirmish_rerun)->Unit(benchmark::kMicrosecond)->MinTime(3);
+BENCHMARK(skirmish_fork_in_round_3)->Unit(benchmark::kMicrosecond)->MinTime(3);
 BENCHMARK(skirmish)->Unit(benchmark::kMicrosecond)->MinTime(3);
 BENCHMARK(skirmish_json_to_json)->Unit(benchmark::kMicrosecond)->MinTime(3);
 

@@ -54,7 +54,7 @@ TEST_CASE("a path is the one that a search of the whole grid finds first") {
     const Path around = breadth_first(battle, from, goal, false);
     ++(around.empty() ? barred : walks);
     find_path(battle, from, goal);
-    if (battle.field.cells != (around.empty() ? breadth_first(battle, from, goal, true) : around)) FAIL(trial);
+    if (battle.scratch.cells != (around.empty() ? breadth_first(battle, from, goal, true) : around)) FAIL(trial);
     battle.field.occupants[grid.place_of(from)] = stood_there;
   }
   CHECK(walks > 0);

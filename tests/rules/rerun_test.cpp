@@ -21,13 +21,13 @@ std::size_t check_rerun_is_the_battle(const Json& document, std::uint64_t seed) 
         mask_of(EventType::kRoundStart, EventType::kDeclare, EventType::kTurnEnd, EventType::kRoundEnd);
     std::vector<std::tuple<EventType, int, UnitId, UnitId, std::array<Symbol, 4>, std::array<Fixed, 4>>> found;
     for (const Event& event : events) {
-      if ((kMarks & mask_of(event.type)) == 0)
+      if (!kMarks.contains(event.type))
         found.emplace_back(event.type, event.round, event.source, event.target, event.names, event.numbers);
     }
     return found;
   };
-  REQUIRE((happenings(rerun.events) == happenings(whole.log.events)));
-  return whole.log.events.size() - rerun.events.size();
+  REQUIRE((happenings(rerun.sink.events) == happenings(whole.log.events)));
+  return whole.log.events.size() - rerun.sink.events.size();
 }
 
 TEST_CASE("a rerun that leaves out unheard events is otherwise the same battle") {

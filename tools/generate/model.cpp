@@ -158,14 +158,14 @@ class Describer {
     return id_of(Item::kName);
   }
 
-  static Shape shape(Of<codec::GameId>) { return shape(Of<Symbol>{}); }
-  static Shape shape(Of<codec::UnitName>) { return {R"({"type":"string","minLength":1,"maxLength":137})", "text"}; }
-  static Shape shape(Of<codec::CommandList>) { return list_of({R"({"type":"object"})", "[command](playing.md)"}); }
-  static Shape shape(Of<codec::Seed>) { return whole_from(0, limits::kSafeInteger); }
-  static Shape shape(Of<codec::SearchTags>) { return map_of(shape(Of<Symbol>{}), shape(Of<std::string_view>{})); }
-  Shape shape(Of<codec::RulesetField>) { return either(shape(Of<std::string_view>{}), object<Ruleset>()); }
-  Shape shape(Of<codec::Roster>) {
-    return list_of(object<codec::UnitFields>(), fmt::format(R"(,"minItems":1,"maxItems":{})", limits::kUnitsPerSide));
+  static Shape shape(Of<reader::GameId>) { return shape(Of<Symbol>{}); }
+  static Shape shape(Of<reader::UnitName>) { return {R"({"type":"string","minLength":1,"maxLength":137})", "text"}; }
+  static Shape shape(Of<reader::CommandList>) { return list_of({R"({"type":"object"})", "[command](playing.md)"}); }
+  static Shape shape(Of<reader::Seed>) { return whole_from(0, limits::kSafeInteger); }
+  static Shape shape(Of<reader::SearchTags>) { return map_of(shape(Of<Symbol>{}), shape(Of<std::string_view>{})); }
+  Shape shape(Of<reader::RulesetField>) { return either(shape(Of<std::string_view>{}), object<Ruleset>()); }
+  Shape shape(Of<reader::Roster>) {
+    return list_of(object<reader::UnitFields>(), fmt::format(R"(,"minItems":1,"maxItems":{})", limits::kUnitsPerSide));
   }
 
   // These have a short form.
@@ -250,6 +250,6 @@ class Describer {
 }  // namespace
 
 Model ruleset_model() { return Describer::model_of<Ruleset>(); }
-Model request_model() { return Describer::model_of<codec::RequestFields>(); }
+Model request_model() { return Describer::model_of<reader::RequestFields>(); }
 
 }  // namespace riposte::generate

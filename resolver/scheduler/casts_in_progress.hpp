@@ -5,6 +5,6 @@
 namespace riposte {
 
 /// Spends the act of a unit that is winding up, channelling or recovering.
-void carry_on(Battle& battle, UnitId id, Seq turn_start);
+void continue_cast(Battle& battle, UnitId id, Seq turn_start);
 
 }  // namespace riposte

@@ -8,24 +8,24 @@
 namespace riposte {
 
 /// While it lives, formulas log no warning and count no work.
-class Looking {
+class DryRun {
  public:
-  explicit Looking(Battle& battle)
+  explicit DryRun(Battle& battle)
       : battle_(battle),
         work_(std::exchange(battle.work, std::numeric_limits<std::int64_t>::min())),
-        was_looking_(std::exchange(battle.looking, true)) {}
-  Looking(const Looking&) = delete;
-  Looking& operator=(const Looking&) = delete;
-  ~Looking() {
+        was_dry_run_(std::exchange(battle.dry_run, true)) {}
+  DryRun(const DryRun&) = delete;
+  DryRun& operator=(const DryRun&) = delete;
+  ~DryRun() {
     battle_.work = work_;
-    battle_.looking = was_looking_;
+    battle_.dry_run = was_dry_run_;
     battle_.stack.picks.clear();
   }
 
  private:
   Battle& battle_;
   std::int64_t work_;
-  bool was_looking_;
+  bool was_dry_run_;
 };
 
 }  // namespace riposte

@@ -8,8 +8,8 @@ namespace riposte {
 void raise_own_reactions(Battle& battle, InstanceId id);
 
 /// Sorts the raised reactions above `floor` and moves them on top of the stack.
-void release_batch(Battle& battle, Pile<Reaction>& raised, std::size_t floor);
-inline void release(Battle& battle, Pile<Reaction>& raised, std::size_t floor) {
+void release_batch(Battle& battle, PodVector<Reaction>& raised, std::size_t floor);
+inline void release(Battle& battle, PodVector<Reaction>& raised, std::size_t floor) {
   if (raised.size() != floor) release_batch(battle, raised, floor);
 }
 

@@ -1,4 +1,4 @@
-#include "resolver/mechanics/hearing.hpp"
+#include "resolver/mechanics/triggers.hpp"
 
 #include <tuple>
 
@@ -54,7 +54,7 @@ void match_triggers(Battle& battle, Phase phase, EventRef ref, UnitId bearer, co
   const Event& event = battle.event(ref);
   if (!is_present(battle.units[id], id, event)) return;
   for (const BorneBuff& borne : battle.units[id].buffs) {
-    if (borne.buff->ears.hear(phase, event.type)) match_triggers(battle, phase, ref, id, borne, found);
+    if (borne.buff->listens.contains(phase, event.type)) match_triggers(battle, phase, ref, id, borne, found);
   }
 }
 
@@ -62,10 +62,10 @@ void match_triggers(Battle& battle, Phase phase, EventRef ref, UnitId bearer, co
 void find_listeners(Battle& battle, Phase phase, EventRef ref, const auto& found) {
   const Event& event = battle.event(ref);
   const auto ask = [&](UnitId id) {
-    if (battle.units[id].ears.hear(phase, event.type)) match_buffs(battle, phase, ref, id, found);
+    if (battle.units[id].listens.contains(phase, event.type)) match_buffs(battle, phase, ref, id, found);
   };
-  if (battle.far_ears.hear(phase, event.type)) {
-    for (const UnitId id : battle.present) ask(id);
+  if (battle.cache.listens_to_others.contains(phase, event.type)) {
+    for (const UnitId id : battle.cache.present) ask(id);
     if (event.type == EventType::kLeave && battle.units[event.source].place != Place::kField) ask(event.source);
     return;
   }
@@ -130,9 +130,9 @@ void change_draft(Battle& battle, Reaction reaction, const Context& context) {
   if (trigger.actions.empty() || battle.stack.cut) return;
   Event seen = draft_of(battle);
   seen.numbers[Event::kPrevented] = trigger.cancel ? before : before - std::max(seen.amount(), kZero);
-  reaction.event = {.index = static_cast<std::uint32_t>(battle.drafts.size()), .is_draft = true};
+  reaction.event = {.index = static_cast<std::uint32_t>(battle.stack.drafts.size()), .is_draft = true};
   reaction.cause = context.cause;
-  battle.drafts.push_back(seen);
+  battle.stack.drafts.push_back(seen);
   raise(battle, reaction);
 }
 
@@ -156,7 +156,7 @@ void log_redirect(Battle& battle, const Context& context, UnitId target) {
 
 /// Lines up the triggers that match the draft as it is now, after the first `done`, which do not run again.
 void line_up_interceptors(Battle& battle, std::size_t done) {
-  Pile<Reaction>& interceptors = battle.stack.interceptors;
+  PodVector<Reaction>& interceptors = battle.scratch.interceptors;
   interceptors.cut_back(done);
   find_listeners(battle, Phase::kBefore, kDraft, [&](const Reaction& found) {
     battle.spend_work(static_cast<std::int64_t>(done));
@@ -178,15 +178,15 @@ void line_up_interceptors(Battle& battle, std::size_t done) {
 
 void raise_own_reactions(Battle& battle, InstanceId id) {
   if (battle.stack.cut) return;
-  const EventRef last{.index = static_cast<Seq>(battle.events.size() - 1)};
+  const EventRef last{.index = battle.next_seq - 1};
   for_each_bearer(battle, id, [&](UnitId bearer) {
-    if (!is_present(battle.units[bearer], bearer, battle.events.back())) return;
+    if (!is_present(battle.units[bearer], bearer, battle.sink.events.back())) return;
     match_triggers(battle, Phase::kOwnBuff, last, bearer, {battle.instances[id].buff, id},
                    [&](const Reaction& reaction) { raise(battle, reaction); });
   });
 }
 
-void release_batch(Battle& battle, Pile<Reaction>& raised, std::size_t floor) {
+void release_batch(Battle& battle, PodVector<Reaction>& raised, std::size_t floor) {
   const std::span batch = std::span{raised}.subspan(floor);
   sort_reactions(battle, batch, [](const Reaction& reaction) { return reaction.cause; });
   for (std::size_t i = batch.size(); i-- > 0;) battle.stack.waiting.push_back(batch[i]);
@@ -232,8 +232,8 @@ void fire(Battle& battle, const Reaction& reaction, Context& context) {
 
 bool intercept(Battle& battle) {
   line_up_interceptors(battle, 0);
-  for (std::size_t i = 0; i < battle.stack.interceptors.size(); ++i) {
-    const Reaction reaction = battle.stack.interceptors[i];
+  for (std::size_t i = 0; i < battle.scratch.interceptors.size(); ++i) {
+    const Reaction reaction = battle.scratch.interceptors[i];
     const Trigger& trigger = *reaction.trigger;
     Context context = reaction_context(battle, reaction);
     // It runs within the step of the event that it changes; only its actions are a reaction.

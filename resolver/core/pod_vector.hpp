@@ -10,24 +10,24 @@
 
 namespace riposte {
 
-/// A stack of plain values. The engine reads, marks and cuts back heights at every step: here each is one load or
+/// A vector of plain values. The engine reads, marks and cuts back heights at every step: here each is one load or
 /// store, where a `std::vector` would divide and branch.
 template <class Item>
   requires std::is_trivially_destructible_v<Item>
-class Pile {
+class PodVector {
  public:
-  Pile() = default;
-  Pile(const Pile& other) { *this = other; }
-  Pile(Pile&& other) noexcept { *this = std::move(other); }
-  ~Pile() { ::operator delete(items_); }
+  PodVector() = default;
+  PodVector(const PodVector& other) { *this = other; }
+  PodVector(PodVector&& other) noexcept { *this = std::move(other); }
+  ~PodVector() { ::operator delete(items_); }
 
-  Pile& operator=(const Pile& other) {
+  PodVector& operator=(const PodVector& other) {
     if (this == &other) return *this;
     clear();
     for (const Item& item : other) push_back(item);
     return *this;
   }
-  Pile& operator=(Pile&& other) noexcept {
+  PodVector& operator=(PodVector&& other) noexcept {
     std::swap(items_, other.items_);
     std::swap(size_, other.size_);
     std::swap(capacity_, other.capacity_);

@@ -1,0 +1,133 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "resolver/core/dice.hpp"
+#include "resolver/state/field.hpp"
+#include "resolver/state/questions.hpp"
+#include "resolver/state/queue.hpp"
+#include "resolver/state/setup.hpp"
+#include "resolver/state/stack.hpp"
+#include "resolver/state/unit.hpp"
+
+namespace riposte {
+
+struct SideState {
+  /// In the order listed, then summons.
+  std::vector<UnitId> members;
+  /// Those of them who are alive on the field.
+  std::vector<UnitId> active;
+  /// How many keep it in the battle.
+  std::int32_t fighters = 0;
+  /// Some member has changed its standing since the side was last found to have no gap.
+  bool may_have_gaps = true;
+  Holdings holdings;
+};
+
+/// The ids of all units that there are now, for a loop.
+struct UnitIds {
+  struct Iterator {
+    std::size_t index;
+    UnitId operator*() const { return static_cast<UnitId>(index); }
+    void operator++() { ++index; }
+    bool operator==(const Iterator&) const = default;
+  };
+
+  std::size_t count;
+  static Iterator begin() { return {0}; }
+  Iterator end() const { return {count}; }
+};
+
+/// All that decides how a battle goes on, dice included. It is a value: it points only into its setup, which must
+/// outlive it.
+struct BattleState {
+  const Setup* setup = nullptr;
+  const Ruleset* rules = nullptr;
+  Dice dice;
+  /// As they were before the first roll.
+  Dice first_dice;
+
+  std::int32_t round = 0;
+  /// None while it goes on.
+  Symbol outcome = Symbol::kNone;
+  Symbol reason = Symbol::kNone;
+  std::int64_t work = 0;
+  /// How many events it has logged, and how many it has left out as unwanted.
+  Seq next_seq = 0;
+  Seq left_out = 0;
+  /// It stops once this event is logged. One place is kept for `battle_end`.
+  Seq last_seq = limits::kEvents - 2;
+
+  /// Someone has died, returned, come or gone since the stack was last empty.
+  bool roster_changed = false;
+  /// Some position may be waiting for the bench.
+  bool may_have_gaps = false;
+  bool caps_may_have_moved = false;
+
+  IdVector<UnitId, Unit> units;
+  std::array<SideState, 2> sides;
+  /// Those who have died since the stack was last empty. Some may have been revived.
+  PodVector<UnitId> dying;
+  std::size_t summons = 0;
+
+  /// Those of the battle itself.
+  Holdings holdings;
+  std::vector<Gauge> resources;
+  std::vector<Fixed> variables;
+  /// By unit and then by attribute: its own value, its growth and its equipment.
+  std::vector<Fixed> given_attributes;
+
+  /// The first is a placeholder for `InstanceId::kNone`.
+  IdVector<InstanceId, Instance> instances{1};
+  std::vector<Fixed> cells;
+  /// The instances that cover many, oldest first.
+  std::vector<BorneBuff> wide_buffs;
+  std::vector<Aura> auras;
+  /// The first is a placeholder for no tags.
+  std::vector<TagLink> tag_links{1};
+
+  Queue queue;
+  Stack stack;
+  Questions questions;
+  Field field;
+
+  bool over() const { return outcome != Symbol::kNone; }
+  SideState& side(Side which) { return sides[index_of(which)]; }
+  const SideState& side(Side which) const { return sides[index_of(which)]; }
+  UnitIds unit_ids() const { return {units.size()}; }
+  bool stunned(const Unit& unit) const { return overlap(unit.states, rules->stunning); }
+  /// A unit that was not summoned is its own.
+  UnitId owner_of(UnitId unit) const { return units[unit].summoned() ? units[unit].summoning.owner : unit; }
+
+  UnitExtras& extras_of(UnitId unit) {
+    if (field.extras.size() < units.size()) field.extras.resize(units.size());
+    return field.extras[unit];
+  }
+  bool is_busy(UnitId unit) {
+    return rules->has_timing && extras_of(unit).casting.stage != CastInProgress::Stage::kNone;
+  }
+  bool aims_at_cell(const Skill& skill) const { return field.grid != nullptr && skill.aim == Skill::Aim::kCell; }
+  void vacate(UnitId unit) {
+    if (units[unit].at && field.occupant(units[unit].at) == unit)
+      field.occupants[field.grid->place_of(units[unit].at)] = UnitId::kNone;
+  }
+
+  Gauge& resource(UnitId unit, ResourceId id) {
+    const Holdings& held = rules->resources[id].shared ? side(units[unit].side).holdings : units[unit].holdings;
+    return resources[held.resources + index_of(id)];
+  }
+  Fixed& variable(UnitId unit, VariableId id) {
+    const Variable::Holder holder = rules->variables[id].holder;
+    const Holdings& held = holder == Variable::Holder::kUnit
+                               ? units[unit].holdings
+                               : (holder == Variable::Holder::kSide ? side(units[unit].side).holdings : holdings);
+    return variables[held.variables + index_of(id)];
+  }
+
+  Fixed& given_attribute(UnitId unit, AttributeId id) {
+    return given_attributes[index_of(unit) * rules->attributes.size() + index_of(id)];
+  }
+};
+
+}  // namespace riposte

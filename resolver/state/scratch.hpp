@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "resolver/core/pod_vector.hpp"
+#include "resolver/state/queue.hpp"
+#include "resolver/state/stack.hpp"
+#include "resolver/state/unit.hpp"
+
+namespace riposte {
+
+/// A modifier as it applies now, stacks included.
+struct AppliedModifier {
+  Modifier::Kind kind = Modifier::Kind::kAdd;
+  Symbol group = Symbol::kNone;
+  Fixed amount;
+  InstanceId instance = InstanceId::kNone;
+
+  Fixed neutral() const { return kind == Modifier::Kind::kMultiply ? kOne : kZero; }
+  bool rises() const { return amount > neutral(); }
+};
+
+/// Working memory, kept so that a warm battle allocates nothing. None of it means anything once an action has ended.
+struct Scratch {
+  IdVector<UnitId, Pace> forecast;
+  std::vector<std::pair<std::uint32_t, Fixed>> given_values;
+  std::vector<Fixed> amounts;
+  std::vector<Fixed> weights;
+  std::vector<AppliedModifier> applied_modifiers;
+  PodVector<std::pair<Fixed, UnitId>> ranked;
+  /// The `before` triggers of one event.
+  PodVector<Reaction> interceptors;
+
+  /// A path or an area.
+  std::vector<GridCell> cells;
+  /// For a search of the grid: by cell, the step that led to it; and the cells that it has come to.
+  std::vector<std::uint8_t> came_by;
+  std::vector<GridCell> frontier;
+};
+
+}  // namespace riposte
