@@ -37,7 +37,7 @@ export const words = (word) => word.replaceAll("_", " ");
 export const heading = (word) => words(word).replace(/^./, (first) => first.toUpperCase());
 
 /** @type {Record<string, string>} */
-const ENDINGS = { defeat: "fought to the finish", fled: "a side fled", surrender: "a side gave up", timeout: "time ran out", objective: "an objective decided it" };
+const ENDINGS = { defeat: "fought to the finish", fled: "a side fled", surrender: "a side gave up", timeout: "time ran out", invalid_claim: "the client's claim was false", objective: "an objective decided it" };
 
 /** @param {string} reason Why a battle ended. */
 export const reasonOf = (reason) => ENDINGS[reason] ?? `stopped at the ${words(reason)}`;

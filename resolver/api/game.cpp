@@ -18,8 +18,11 @@ Refusal stale(std::string detail) {
   return {.stale = true, .reason = "stale_turn", .fault = {"/turn", std::move(detail)}};
 }
 
-bool comes_before_first_step(const Command& command) {
-  return command.kind == Command::Kind::kTimeout && command.turn == 0;
+bool comes_before_first_step(const Command& command) { return command.is_forfeit() && command.turn == 0; }
+
+Symbol reason_of(const Command& ending) {
+  if (ending.kind == Command::Kind::kSurrender) return word("surrender");
+  return ending.kind == Command::Kind::kTimeout ? word("timeout") : word("invalid_claim");
 }
 
 void swap_logs(Battle& battle, Log& log) {
@@ -86,7 +89,7 @@ std::optional<Refusal> Game::play_for_side(const Command& command) {
   if (command.kind != Command::Kind::kHandOver) {
     const Symbol winner =
         !command.side ? word("draw") : (*command.side == Side::kParty ? word("enemy") : word("party"));
-    end_battle(*battle_, winner, command.kind == Command::Kind::kSurrender ? word("surrender") : word("timeout"));
+    end_battle(*battle_, winner, reason_of(command));
     return std::nullopt;
   }
   questions.commanded[index_of(*command.side)] = false;
@@ -110,12 +113,12 @@ std::vector<Game::Due> Game::due() const {
   return due;
 }
 
-Command Game::timeout() const {
+Command Game::forfeit(Command::Kind kind) const {
   const std::vector<Due> open = due();
   std::array<bool, 2> late{};
   for (const Due& each : open) late[index_of(each.side)] = true;
   if (open.empty()) late = battle_->questions.commanded;
-  Command command{.kind = Command::Kind::kTimeout, .turn = open.empty() ? 0 : open.front().turn};
+  Command command{.kind = kind, .turn = open.empty() ? 0 : open.front().turn};
   if (late[0] != late[1]) command.side = late[0] ? Side::kParty : Side::kEnemy;
   return command;
 }

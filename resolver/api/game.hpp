@@ -54,7 +54,7 @@ class Game {
   };
   std::vector<Due> due() const;
   /// The command that ends the battle against whoever is being waited for.
-  Command timeout() const;
+  Command forfeit(Command::Kind kind) const;
 
   /// An array of `{"turn", "unit", "side", "kind", "options": [{"skill", "usable", "reason", "targets", "count"}]}`.
   void write_waiting(JsonWriter& out);

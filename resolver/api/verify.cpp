@@ -134,9 +134,7 @@ Claim read_claim(const Input& input) {
   InputObject object{input};
   if (const auto commands = object.required("commands")) claim.commands = read_commands(*commands);
   for (std::size_t i = 0; i < claim.commands.size(); ++i) {
-    if (claim.commands[i].kind == Command::Kind::kTimeout)
-      input.faults().add(fmt::format("{}/commands/{}/timeout", input.pointer(), i),
-                         "only the service times a side out");
+    refuse_forfeit(claim.commands[i], fmt::format("{}/commands/{}", input.pointer(), i), input.faults());
   }
   if (const auto claimed = object.required("claimed")) read_claimed(*claimed, claim);
   object.finish();
@@ -148,7 +146,6 @@ Verification verify(const Request& request, std::uint64_t seed, const Claim& cla
   const std::string of_commands = command_difference(game, claim.commands);
   const std::size_t whole_rounds =
       game.over() ? claim.round_digests.size() : static_cast<std::size_t>(std::max(game.round() - 1, 0));
-  game.finish();
   Verification verification{.result = game.result(), .commands = game.commands()};
   const Result& result = verification.result;
 
@@ -159,7 +156,12 @@ Verification verify(const Request& request, std::uint64_t seed, const Claim& cla
     first = mismatch(difference("outcome", "the battle ends another way"), claim.outcome, result.outcome);
   if (first.empty() && claim.digest != result.digest)
     first = mismatch(difference("digest", "the battle's events differ"), claim.digest, result.digest);
-  return verification;
+  if (first.empty()) return verification;
+
+  // Before the first step, so that the claim's commands earn no score either.
+  Game lost{request, seed, Game::Start::kHold};
+  lost.play(lost.forfeit(Command::Kind::kInvalidClaim));
+  return {.first_difference = first, .result = lost.result(), .commands = lost.commands()};
 }
 
 Reenactment reenact(const Request& request, std::uint64_t seed) {

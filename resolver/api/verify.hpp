@@ -34,7 +34,7 @@ struct Verification {
   /// `attribute`; `round_digest`, `illegal_command`, `too_few_commands` or `too_many_commands`, whichever comes first
   /// in the battle; `outcome`; `digest`.
   std::string first_difference;
-  /// The engine's own. Where the commands fail or run out, auto-play finishes the battle.
+  /// The engine's own. If the claim does not hold, the client's side has forfeited.
   Result result;
   /// Those that give `result`.
   std::vector<Command> commands;

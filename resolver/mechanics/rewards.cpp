@@ -109,6 +109,7 @@ class Spoils {
   }
 
   void write_rewards() {
+    if (const auto seed = battle_.setup->reward_seed) battle_.dice = Dice{*seed};
     const bool won = battle_.outcome == word("party");
     const Fixed xp = won ? plunder() : kZero;
     out_.key("rewards").begin_object().member("xp", xp).key("loot").begin_array();

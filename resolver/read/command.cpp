@@ -37,17 +37,20 @@ Command read_command(const Input& input) {
   const bool automatic = is_set(object, "auto");
   const bool surrender = is_set(object, "surrender");
   const bool timeout = is_set(object, "timeout");
-  if (int{automatic} + int{surrender} + int{timeout} > 1)
-    input.fail("give only one of 'auto', 'surrender' and 'timeout'");
+  const bool invalid_claim = is_set(object, "invalid_claim");
+  if (int{automatic} + int{surrender} + int{timeout} + int{invalid_claim} > 1)
+    input.fail("give only one of 'auto', 'surrender', 'timeout' and 'invalid_claim'");
 
   Command command;
   if (automatic) command.kind = input.find("unit") ? Command::Kind::kAutoChoice : Command::Kind::kHandOver;
-  if (surrender || timeout) command.kind = surrender ? Command::Kind::kSurrender : Command::Kind::kTimeout;
+  if (surrender) command.kind = Command::Kind::kSurrender;
+  if (timeout) command.kind = Command::Kind::kTimeout;
+  if (invalid_claim) command.kind = Command::Kind::kInvalidClaim;
   if (const auto turn = command.is_of_a_unit() ? object.required("turn") : object.optional("turn"))
     command.turn = turn->whole(0, limits::kSafeInteger);
   if (command.is_of_a_unit()) {
     read_choice(object, command);
-  } else if (const auto side = timeout ? object.optional("side") : object.required("side")) {
+  } else if (const auto side = command.is_forfeit() ? object.optional("side") : object.required("side")) {
     if (const auto place = side->choice("side", kSides)) command.side = static_cast<Side>(*place);
   }
   object.finish();
@@ -58,6 +61,12 @@ std::vector<Command> read_commands(const Input& input) {
   std::vector<Command> commands;
   for (const Input& item : input.items()) commands.push_back(read_command(item));
   return commands;
+}
+
+void refuse_forfeit(const Command& command, const std::string& pointer, Faults& faults) {
+  if (!command.is_forfeit()) return;
+  faults.add(pointer + (command.kind == Command::Kind::kTimeout ? "/timeout" : "/invalid_claim"),
+             "only the service makes a side forfeit");
 }
 
 void write_command(JsonWriter& out, const Command& command) {
@@ -75,6 +84,7 @@ void write_command(JsonWriter& out, const Command& command) {
   if (command.kind == Command::Kind::kAutoChoice || command.kind == Command::Kind::kHandOver) out.member("auto", true);
   if (command.kind == Command::Kind::kSurrender) out.member("surrender", true);
   if (command.kind == Command::Kind::kTimeout) out.member("timeout", true);
+  if (command.kind == Command::Kind::kInvalidClaim) out.member("invalid_claim", true);
   out.end_object();
 }
 

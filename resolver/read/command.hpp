@@ -22,11 +22,12 @@ enum class Control : std::uint8_t { kAuto, kCommands, kClient };
 ///     {"side": "party", "auto": true}                  for the rest of the battle
 ///     {"side": "party", "surrender": true}
 ///     {"side": "party", "timeout": true}               the service's own; with no side, both lose and it is a draw
+///     {"side": "party", "invalid_claim": true}         the same, for a client whose claim did not hold
 struct Command {
-  enum class Kind : std::uint8_t { kChoice, kAutoChoice, kHandOver, kSurrender, kTimeout };
+  enum class Kind : std::uint8_t { kChoice, kAutoChoice, kHandOver, kSurrender, kTimeout, kInvalidClaim };
 
   Kind kind = Kind::kChoice;
-  /// Optional for a side's commands. A timeout at turn 0 comes before the battle's first step.
+  /// Optional for a side's commands. A forfeit at turn 0 comes before the battle's first step.
   std::optional<std::int64_t> turn;
   std::string unit;
   /// Empty for a replacement, and to let a cut-in pass.
@@ -37,11 +38,15 @@ struct Command {
   std::optional<Side> side;
 
   bool is_of_a_unit() const { return kind == Kind::kChoice || kind == Kind::kAutoChoice; }
+  bool is_forfeit() const { return kind == Kind::kTimeout || kind == Kind::kInvalidClaim; }
 };
 
 /// Checks its form only. Faults go to the input's `faults()`.
 Command read_command(const Input& input);
 std::vector<Command> read_commands(const Input& input);
+
+/// Reports a forfeit as a fault, since no player may give one. `pointer` is where the command stands.
+void refuse_forfeit(const Command& command, const std::string& pointer, Faults& faults);
 
 void write_command(JsonWriter& out, const Command& command);
 void write_commands(JsonWriter& out, std::span<const Command> commands);

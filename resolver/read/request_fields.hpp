@@ -86,6 +86,7 @@ struct RequestFields {
   std::array<SideFields, 2> sides;
   EncounterChoice encounter;
   Seed seed;
+  Seed reward_seed;
   SearchTags tags;
   CommandList commands;
   std::int32_t timeout_seconds = 0;
@@ -102,6 +103,8 @@ struct RequestFields {
     field.optional("encounter", encounter,
                    "The grid, waves and objectives: an id, or one written out in place. Default: `battle.encounter`.");
     field.optional("seed", seed, "The same seed gives the same battle. Default: one from the system's entropy.");
+    field.optional("reward_seed", reward_seed,
+                   "The dice of the rewards alone. Default: they follow from `seed`, or for a `client` from a secret.");
     field.optional("tags", tags, "Text to search by. It is in neither events nor digest.");
     field.optional("commands", commands, "The commands of a battle that has been played, to play it again.");
     field.optional("timeout_seconds", whole(timeout_seconds, 1, kLongestTimeout),

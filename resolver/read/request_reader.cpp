@@ -139,6 +139,7 @@ Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
       setup->entrants.push_back({std::move(unit.id.text), side, std::move(unit.spec)});
   }
   setup->chosen = std::move(fields.encounter);
+  setup->reward_seed = fields.reward_seed.value;
   check_starting_cells(input, *setup);
   if (setup->lists_survivors()) keep_posted_party(input, *setup);
   request.setup = std::move(setup);

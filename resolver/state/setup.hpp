@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,8 @@ struct Setup {
   std::vector<Entrant> entrants;
   std::array<SideSpec, 2> sides;
   EncounterChoice chosen;
+  /// Without it, the rewards' dice follow from the battle's seed.
+  std::optional<std::uint64_t> reward_seed;
 
   /// Null for none.
   const Encounter* encounter() const {

@@ -82,7 +82,8 @@ void OpenGame::store_command(const Command& command, bool asks_anew, const Once&
 
 void OpenGame::expire_if_overdue() {
   if (!is_open() || app_.now() < state_.expires_at) return;
-  if (const auto refusal = play(game().timeout(), {})) throw std::logic_error(refusal->fault.detail);
+  if (const auto refusal = play(game().forfeit(Command::Kind::kTimeout), {}))
+    throw std::logic_error(refusal->fault.detail);
 }
 
 void OpenGame::finish(const Result& result, std::span<const Command> commands, BattleFinish entry, const Once& once) {

@@ -22,7 +22,7 @@ Viewed store_unasked(App& app, NewBattle& battle, const Viewing& viewing, const 
 Command read_callers_command(const Json& document) {
   Faults faults;
   Command command = read_command(Input{document, faults});
-  if (command.kind == Command::Kind::kTimeout) faults.add("/timeout", "only the service times a side out");
+  refuse_forfeit(command, "", faults);
   faults.throw_if_any();
   return command;
 }

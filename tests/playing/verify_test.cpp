@@ -97,16 +97,21 @@ TEST_CASE("the outcome comes before the digest") {
   CHECK(forged.with("/claimed/outcome", R"("enemy")").difference({"claimed", "actual"}) == "outcome enemy party");
 }
 
-TEST_CASE("the result of a false claim is the engine's own, and its commands give it again") {
+TEST_CASE("a false claim forfeits, and its commands give that result again") {
+  const auto [pointer, value] = GENERATE(table<const char*, const char*>(
+      {{"/commands/1/skill", R"("nuke")"}, {"/commands", "[]"}, {"/claimed/digest", R"("forged")"}}));
   Checked forged;
-  const Verification verification = forged.with("/commands/1/skill", R"("nuke")").verified();
+  const Verification verification = forged.with(pointer, value).verified();
   Request request = read_request(forged.request);
   request.commands = verification.commands;
-  CHECK(verification.result.outcome == "party");
+  CHECK(verification.result.outcome == "enemy");
+  CHECK(verification.result.reason == "invalid_claim");
   CHECK(resolve(request, 1).digest == verification.result.digest);
 }
 
-TEST_CASE("a client can't time its opponent out") {
+TEST_CASE("a client can't make its opponent forfeit") {
+  CHECK_THROWS_AS(Checked{}.with("/commands/0", R"({"side": "enemy", "invalid_claim": true})").verified(),
+                  InvalidInput);
   CHECK_THROWS_AS(Checked{}.with("/commands/0", R"({"side": "enemy", "timeout": true})").verified(), InvalidInput);
 }
 

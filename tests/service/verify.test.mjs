@@ -40,7 +40,7 @@ test("an honest claim finishes its battle, once", async (t) => {
   assert.deepEqual(verdicts, [null, { valid: true, first_difference: null }]);
 });
 
-test("a false claim is told what differed first, and the battle ends with the service's own result", async (t) => {
+test("a false claim is told what differed first, and forfeits", async (t) => {
   const { service, played, verify, honest } = await startWithClaim(t);
   const { commands, claimed } = honest;
   const claiming = (changes) => ({ commands, claimed: { ...claimed, ...changes } });
@@ -62,8 +62,7 @@ test("a false claim is told what differed first, and the battle ends with the se
     const verdict = await verify(issued, claim);
     assert.equal(verdict.valid, false);
     assert.deepEqual(verdict.first_difference, { ...verdict.first_difference, ...expected });
-    if (claim.commands === commands)
-      assert.deepEqual([verdict.battle.outcome, verdict.battle.digest], [played.outcome, played.digest]);
+    assert.deepEqual([verdict.battle.outcome, verdict.battle.reason], ["enemy", "invalid_claim"]);
     assert.deepEqual(await verify(issued, claim), verdict);
     await verify(issued, honest, 409);
     assert.equal((await service.post(`/v1/battles/${issued.id}/replay`)).body.matches, true);
