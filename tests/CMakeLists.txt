@@ -74,6 +74,10 @@ add_executable(riposte_digests archive/digests.cpp)
 target_link_libraries(riposte_digests PRIVATE riposte::resolver)
 add_test(NAME archive/digests COMMAND riposte_digests ${CMAKE_CURRENT_SOURCE_DIR}/archive)
 
+add_executable(riposte_logs archive/logs.cpp)
+target_link_libraries(riposte_logs PRIVATE riposte::resolver fmt::fmt)
+add_test(NAME archive/logs COMMAND riposte_logs ${CMAKE_CURRENT_SOURCE_DIR}/archive)
+
 # For the compiler's warnings and clang-tidy. tests/embedding builds it as users do, against an installed copy.
 add_library(riposte_c_example OBJECT ${PROJECT_SOURCE_DIR}/examples/embedding/play.c)
 target_compile_options(riposte_c_example PRIVATE -std=c99 -Wpedantic -Wall -Wextra $<$<BOOL:${RIPOSTE_WERROR}>:-Werror>)

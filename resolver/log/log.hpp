@@ -44,23 +44,27 @@ struct SkillView {
   std::int32_t charges = 0;
 };
 
-/// A unit at one moment, as a client draws it.
-struct UnitView {
+/// What a result tells of a unit.
+struct UnitCondition {
   UnitId unit = UnitId::kNone;
   Side side = Side::kParty;
   Symbol template_id = Symbol::kNone;
   Place place = Place::kField;
   UnitId owner = UnitId::kNone;
   GridCell at;
-  std::int32_t row = 1;
-  std::int32_t slot = 0;
   std::int32_t level = 1;
   Fixed hp;
   Fixed max_hp;
-  std::vector<NamedAmount> attributes;
   std::vector<ResourceView> resources;
   std::vector<BuffView> buffs;
   std::vector<NamedAmount> variables;
+};
+
+/// A unit at one moment, as a client draws it.
+struct UnitView : UnitCondition {
+  std::int32_t row = 1;
+  std::int32_t slot = 0;
+  std::vector<NamedAmount> attributes;
   std::vector<SkillView> skills;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,7 @@ struct Tally {
 };
 
 struct UnitResult {
-  UnitView state;
+  UnitCondition state;
   Tally tally;
 };
 
@@ -33,6 +34,8 @@ struct Result {
   /// A JSON object with any of `score`, `rewards` and `survivors`, or empty. It is outside the digest.
   std::string spoils;
   Log log;
+  /// The format of the bytes that it was decoded from, if it was.
+  std::optional<int> stored_format;
 };
 
 }  // namespace riposte

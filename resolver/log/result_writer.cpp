@@ -50,7 +50,7 @@ void write_skill_states(JsonWriter& out, const Log& log, std::span<const SkillVi
 }
 
 /// The members that a unit has both in a result and in an event.
-void write_condition(JsonWriter& out, const Log& log, const UnitView& view) {
+void write_condition(JsonWriter& out, const Log& log, const UnitCondition& view) {
   out.member("id", log.unit_ids[view.unit]).member("side", name_of(view.side));
   if (view.template_id != Symbol::kNone) out.member("template", log.names[view.template_id]);
   if (view.place != Place::kField) out.member("place", view.place == Place::kBench ? "bench" : "gone");

@@ -23,17 +23,18 @@ BuffView view_of(const Instance& instance, InstanceId id) {
 
 }  // namespace
 
-UnitView condition_of(Battle& battle, UnitId id) {
+UnitCondition condition_of(Battle& battle, UnitId id) {
   const Ruleset& rules = *battle.rules;
   const Unit& unit = battle.units[id];
-  UnitView view{.unit = id,
-                .side = unit.side,
-                .template_id = unit.spec->id,
-                .place = unit.place,
-                .owner = unit.summoning.owner,
-                .at = unit.at,
-                .hp = unit.hp.value,
-                .max_hp = unit.hp.max};
+  UnitCondition view{.unit = id,
+                     .side = unit.side,
+                     .template_id = unit.spec->id,
+                     .place = unit.place,
+                     .owner = unit.summoning.owner,
+                     .at = unit.at,
+                     .level = unit.level,
+                     .hp = unit.hp.value,
+                     .max_hp = unit.hp.max};
   for (std::size_t i = 0; i < rules.resources.size(); ++i) {
     const Gauge& gauge = battle.resource(id, static_cast<ResourceId>(i));
     view.resources.push_back({rules.resources[i].id, gauge.value, gauge.max});
@@ -49,8 +50,7 @@ UnitView condition_of(Battle& battle, UnitId id) {
 UnitView view_of(Battle& battle, UnitId id) {
   const Section<Attribute>& attributes = battle.rules->attributes;
   const Unit& unit = battle.units[id];
-  UnitView view = condition_of(battle, id);
-  view.level = unit.level;
+  UnitView view{condition_of(battle, id)};
   view.row = unit.row;
   view.slot = unit.slot;
   view.attributes.reserve(attributes.size());

@@ -6,8 +6,8 @@
 
 namespace riposte {
 
-/// A unit as it stands, without its level, position, attributes and skills.
-UnitView condition_of(Battle& battle, UnitId id);
+/// A unit as it stands, without its position, attributes and skills.
+UnitCondition condition_of(Battle& battle, UnitId id);
 
 UnitView view_of(Battle& battle, UnitId id);
 

@@ -47,7 +47,7 @@ std::string option_text(const Json& option) {
   return listed(parts, " ", [](const std::string& part) { return part; });
 }
 
-std::string unit_text(const Log& log, const UnitView& unit) {
+std::string unit_text(const Log& log, const UnitCondition& unit) {
   if (!unit.hp) return "dead";
   std::string text = fmt::format("{}/{} HP", unit.hp.text(), unit.max_hp.text());
   for (const ResourceView& resource : unit.resources)

@@ -26,9 +26,10 @@ std::string summary_object(const Result& result) {
 }
 
 /// It compares all that a caller can read, which is more than the digest covers.
-std::optional<ReplayDifference> compare_with_stored(const StoredBattle& battle, const Result& replayed) {
-  if (encode_result(replayed) == battle.content.result && replayed.outcome == battle.row.outcome) return std::nullopt;
+std::optional<ReplayDifference> compare_with_stored(const StoredBattle& battle, Result replayed) {
+  if (is_stored_as(replayed, battle.content.result) && replayed.outcome == battle.row.outcome) return std::nullopt;
   Result stored = decode_result(battle.content.result);
+  clear_fields_after(*stored.stored_format, replayed.log);
   for (Seq seq = 0; seq < std::max(stored.log.events.size(), replayed.log.events.size()); ++seq) {
     std::string before = event_or_null(stored.log, seq);
     std::string after = event_or_null(replayed.log, seq);

@@ -164,7 +164,7 @@ TEST_CASE("after any change by the game master, each question has a usable optio
     RandomPlayer player{number};
     for (int step = 0; step < kMostChoices && !game.over(); ++step) {
       const Result standing = game.result();
-      const UnitView& unit = standing.units[player.below(standing.units.size())].state;
+      const UnitCondition& unit = standing.units[player.below(standing.units.size())].state;
       const auto kind = static_cast<Game::Adjustment::Kind>(player.below(4));
       if (unit.place == Place::kGone || (kind == Game::Adjustment::Kind::kAddBuff && !unit.hp)) continue;
       game.adjust(

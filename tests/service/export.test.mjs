@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
+import { gunzipSync } from "node:zlib";
 import { riposte, scratch } from "./support/command.mjs";
 import { onPostgres, sql, sqliteOnly } from "./support/database.mjs";
 import { duel } from "./support/game.mjs";
@@ -79,11 +80,44 @@ test("while the service runs", async (t) => {
       rows("SELECT id, created_at, ruleset_hash, seed, party_id FROM battles ORDER BY seq"),
       battles.map((b) => [b.id, b.created_at, b.ruleset.hash, b.seed, b.party.id ?? null]),
     );
-    assert.deepEqual(
-      rows("SELECT battle_id, id, side, template, hp, damage_dealt, kills FROM units"),
-      battles.flatMap((b) => b.units.map((u) => [b.id, u.id, u.side, u.template ?? null, u.hp, u.damage_dealt, u.kills])),
-    );
+    assertUnits(service, battles);
   });
+});
+
+/** Every column of `units` has what the battle's document says. A unit's level is in the event that shows it. */
+function assertUnits(service, battles) {
+  const rows = lines(run(service, "sql", "SELECT u.* FROM battles b JOIN units u ON u.battle_id = b.id ORDER BY b.seq"));
+  const expected = battles.flatMap(({ id, units, events }) =>
+    units.map((unit) => {
+      const { level } = events.flatMap((event) => event.units ?? []).findLast((shown) => shown.id === unit.id);
+      const known = { battle_id: id, template: null, level, ...unit };
+      return Object.fromEntries(Object.keys(rows[0]).map((column) => [column, known[column]]));
+    }),
+  );
+  assert.deepEqual(rows, expected);
+  return rows;
+}
+
+test("units have their levels: those that start, a summon and a wave's", sqliteOnly, async (t) => {
+  const service = await startService(t);
+  const call = { actions: [{ action: "summon", template: "imp", level: 7, cap: 1 }, { action: "damage", amount: 9 }] };
+  const { body } = await service.post("/v1/battles", {
+    ruleset: { format: 1, skills: { call }, templates: { imp: { attributes: { max_hp: 5 } } } },
+    encounter: { waves: [{ units: [{ template: "imp", level: 9 }] }] },
+    party: { units: [{ id: "a", template: "imp", level: 4, skills: ["call"] }] },
+    enemy: { units: [{ id: "b", template: "imp" }] },
+  }, { expect: 201 });
+  assert.deepEqual(assertUnits(service, [body]).map(({ level }) => level), [4, 1, 7, 9]);
+});
+
+test("so have those of battles that release 0.1.0 stored", sqliteOnly, async (t) => {
+  const stored = gunzipSync(readFileSync(new URL("../archive/databases/format-1.db.gz", import.meta.url)));
+  const { time, keys } = JSON.parse(gunzipSync(readFileSync(new URL("../archive/databases/format-1.json.gz", import.meta.url))));
+  const service = await startService(t, { folder: scratch({ "riposte.db": stored }), time, env: { RIPOSTE_JOB_THREADS: "0" } });
+  service.key = keys.live;
+  const battles = [];
+  for (const { id } of lines(run(service, "export", "--status", "finished"))) battles.push((await service.get(`/v1/battles/${id}`)).body);
+  assert.ok(assertUnits(service, battles).some(({ level }) => level > 1));
 });
 
 test("each query in docs/sql.md gives rows on the example game", sqliteOnly, async (t) => {

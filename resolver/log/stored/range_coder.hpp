@@ -7,9 +7,9 @@
 
 #include "resolver/log/stored/result_blob.hpp"
 
-// A binary arithmetic coder. Both directions have the same methods: each takes what is to be written, which the decoder
-// ignores, and returns what was written or read.
-namespace riposte::codec {
+// A binary range coder, as in LZMA. Both directions have the same methods: each takes what is to be written, which the
+// decoder ignores, and returns what was written or read.
+namespace riposte::stored {
 
 inline void require_intact(bool holds) {
   if (!holds) [[unlikely]] {
@@ -18,27 +18,27 @@ inline void require_intact(bool holds) {
 }
 
 /// `bit ? one : other`, with no branch: the bits that are worth coding are those that a processor can't predict.
-[[gnu::always_inline]] constexpr std::uint32_t pick(bool bit, std::uint32_t one, std::uint32_t other) {
+[[gnu::always_inline]] constexpr std::uint32_t select_bits(bool bit, std::uint32_t one, std::uint32_t other) {
   return other ^ ((one ^ other) & (0U - std::uint32_t{bit}));
 }
 
-/// How likely a bit is to be set, learnt from the bits so far: quickly at first, and then more steadily.
-class Odds {
+/// The probability that a bit is set, which adapts to the bits so far: quickly at first, and then more steadily.
+class BitModel {
  public:
   static constexpr unsigned kBits = 12;
   static constexpr std::uint32_t kEven = 1U << (kBits - 1);
 
-  std::uint32_t of_one() const { return state_ >> 4U; }
+  std::uint32_t probability() const { return state_ >> 4U; }
 
-  [[gnu::always_inline]] void learn(bool bit) {
-    static constexpr std::array<std::uint8_t, 16> kSlowness{1, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 5};
+  [[gnu::always_inline]] void update(bool bit) {
+    static constexpr std::array<std::uint8_t, 16> kShift{1, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 5};
     static constexpr std::array<std::uint8_t, 16> kSeenNext{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 15};
     const unsigned seen = state_ & 15U;
     // Mirrored for a 0, the chance rises either way. It never reaches certainty, so a byte holds a bounded number of
     // bits.
     const std::uint32_t mirror = std::uint32_t{bit} - 1;
-    const std::uint32_t old = of_one() ^ (mirror >> (32 - kBits));
-    const std::uint32_t now = old + ((kMost + mirror - old) >> kSlowness[seen]);
+    const std::uint32_t old = probability() ^ (mirror >> (32 - kBits));
+    const std::uint32_t now = old + ((kMost + mirror - old) >> kShift[seen]);
     state_ = static_cast<std::uint16_t>((now ^ mirror) << 4U | kSeenNext[seen]);
   }
 
@@ -50,24 +50,24 @@ class Odds {
 };
 
 /// The range is kept at least this wide.
-inline constexpr std::uint32_t kNarrowest = 1U << 24U;
+inline constexpr std::uint32_t kMinRange = 1U << 24U;
 
 class RangeEncoder {
  public:
   static constexpr bool kReads = false;
 
-  [[gnu::always_inline]] bool bit(bool value, std::uint32_t of_one) {
-    const std::uint32_t divide = (range_ >> Odds::kBits) * of_one;
-    low_ += pick(value, 0, divide);
-    range_ = pick(value, divide, range_ - divide);
-    if (range_ < kNarrowest) widen();
+  [[gnu::always_inline]] bool bit(bool value, std::uint32_t probability) {
+    const std::uint32_t divide = (range_ >> BitModel::kBits) * probability;
+    low_ += select_bits(value, 0, divide);
+    range_ = select_bits(value, divide, range_ - divide);
+    if (range_ < kMinRange) normalize();
     return value;
   }
   /// Up to 8 bits that are as likely one way as the other.
-  std::uint32_t plain(std::uint32_t value, unsigned bits) {
+  std::uint32_t direct_bits(std::uint32_t value, unsigned bits) {
     range_ >>= bits;
     low_ += std::uint64_t{value} * range_;
-    if (range_ < kNarrowest) widen();
+    if (range_ < kMinRange) normalize();
     return value;
   }
   /// Text goes beside the code, as it is.
@@ -83,15 +83,15 @@ class RangeEncoder {
   }
 
  private:
-  [[gnu::noinline]] void widen() {
-    for (; range_ < kNarrowest; range_ <<= 8U) shift_out();
+  [[gnu::noinline]] void normalize() {
+    for (; range_ < kMinRange; range_ <<= 8U) shift_out();
   }
   void shift_out() {
     if (low_ >> 32U != 0) {
       for (auto byte = code_.rbegin(); ++*byte == 0;) ++byte;
     }
     code_ += static_cast<char>(low_ >> 24U);
-    low_ = (low_ & (kNarrowest - 1)) << 8U;
+    low_ = (low_ & (kMinRange - 1)) << 8U;
   }
 
   std::uint64_t low_ = 0;
@@ -108,20 +108,20 @@ class RangeDecoder {
     for (int i = 0; i < 4; ++i) shift_in();
   }
 
-  [[gnu::always_inline]] bool bit(bool /*value*/, std::uint32_t of_one) {
-    const std::uint32_t divide = (range_ >> Odds::kBits) * of_one;
+  [[gnu::always_inline]] bool bit(bool /*value*/, std::uint32_t probability) {
+    const std::uint32_t divide = (range_ >> BitModel::kBits) * probability;
     const bool value = window_ < divide;
-    window_ -= pick(value, 0, divide);
-    range_ = pick(value, divide, range_ - divide);
-    if (range_ < kNarrowest) widen();
+    window_ -= select_bits(value, 0, divide);
+    range_ = select_bits(value, divide, range_ - divide);
+    if (range_ < kMinRange) normalize();
     return value;
   }
-  std::uint32_t plain(std::uint32_t /*value*/, unsigned bits) {
+  std::uint32_t direct_bits(std::uint32_t /*value*/, unsigned bits) {
     range_ >>= bits;
     const std::uint32_t value = window_ / range_;
     require_intact(value >> bits == 0);
     window_ -= value * range_;
-    widen();
+    normalize();
     return value;
   }
   std::string_view text(std::string_view /*value*/, std::size_t size) {
@@ -134,8 +134,8 @@ class RangeDecoder {
   bool at_end() const { return text_.empty() && code_.empty(); }
 
  private:
-  void widen() {
-    for (; range_ < kNarrowest; range_ <<= 8U) shift_in();
+  void normalize() {
+    for (; range_ < kMinRange; range_ <<= 8U) shift_in();
   }
   void shift_in() {
     require_intact(!code_.empty());
@@ -149,4 +149,4 @@ class RangeDecoder {
   std::uint32_t range_ = ~std::uint32_t{0};
 };
 
-}  // namespace riposte::codec
+}  // namespace riposte::stored

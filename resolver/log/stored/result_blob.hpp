@@ -14,10 +14,16 @@ class DamagedBlob : public std::runtime_error {
   using runtime_error::runtime_error;
 };
 
-/// A result as compact, versioned bytes that need no ruleset to read.
+/// A result as compact bytes that need no ruleset to read. One that was decoded keeps its format.
 std::string encode_result(const Result& result);
 
-/// How many of those bytes, from the first, are text that a compressor can shrink. The rest are already dense.
+/// Whether a result gives exactly these bytes, when it is written in their format. Throws DamagedBlob.
+bool is_stored_as(const Result& result, std::string_view bytes);
+
+/// Clears the fields that types of event gained after this format, so that the log compares with one stored in it.
+void clear_fields_after(int format, Log& log);
+
+/// How many of a result's bytes, from the first, are text that a compressor can shrink. The rest are already dense.
 std::size_t compressible_size(std::string_view bytes);
 
 /// Throws DamagedBlob.
