@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "resolver/core/limits.hpp"
+#include "resolver/core/revision.hpp"
 #include "resolver/core/text.hpp"
 
 namespace riposte::simulation {
@@ -36,11 +37,12 @@ void read_team_ids(Plan& plan, const Input& teams) {
   }
 }
 
-void add_matches(Plan& plan, const Input& teams) {
+void add_matches(Plan& plan, const Input& teams, std::int64_t engine) {
   for (const Json& party : teams.json().children()) {
     for (const Json& enemy : teams.json().children()) {
       if (&party == &enemy) continue;
       Json battle = Json::object();
+      battle.set("engine", Json::number(engine));
       battle.set("party", with_prefixed_ids(party, "attacker."));
       battle.set("enemy", with_prefixed_ids(enemy, "defender."));
       const auto request = read_request(Input{battle, teams.faults(), teams.pointer()}, plan.ruleset);
@@ -101,10 +103,12 @@ Plan read_plan(const Input& battle, const RulesetChoice& rules, std::optional<st
   fields.optional("ruleset");
   const std::optional<Input> own_seed = fields.optional("seed");
   plan.seed = seed.value_or(own_seed ? own_seed->whole(0, limits::kSafeInteger).value_or(0) : spare_seed);
+  const std::optional<Input> named = fields.optional("engine");
+  const std::int64_t engine = named ? named->whole(kFirstRevision, kEngineRevision).value_or(0) : kEngineRevision;
   const Input teams = *fields.required("teams");
   fields.finish();
   read_team_ids(plan, teams);
-  if (battle.faults().count() == earlier_faults) add_matches(plan, teams);
+  if (battle.faults().count() == earlier_faults) add_matches(plan, teams, engine);
   return plan;
 }
 

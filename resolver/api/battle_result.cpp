@@ -24,6 +24,7 @@ void tally(std::span<const Event> events, std::vector<UnitResult>& units) {
 }  // namespace
 
 void update_result(Battle& battle, Result& result, std::size_t first_new) {
+  result.engine = battle.setup->revision.number;
   result.outcome = battle.setup->symbols.text(battle.outcome);
   result.reason = battle.setup->symbols.text(battle.reason);
   result.rounds = battle.round;

@@ -46,6 +46,7 @@ Game& Game::operator=(Game&& other) noexcept = default;
 Game::~Game() = default;
 
 bool Game::over() const { return battle_->over(); }
+int Game::engine() const { return setup_->revision.number; }
 int Game::round() const { return battle_->round; }
 std::size_t Game::event_count() const { return battle_->next_seq; }
 

@@ -44,6 +44,8 @@ class Game {
 
   bool over() const;
   int round() const;
+  /// The number of its revision.
+  int engine() const;
   /// Those that were taken, in order.
   const std::vector<Command>& commands() const { return commands_; }
 

@@ -7,6 +7,7 @@
 
 #include "resolver/core/text.hpp"
 #include "resolver/log/digest.hpp"
+#include "resolver/state/setup.hpp"
 
 namespace riposte {
 namespace {
@@ -162,6 +163,17 @@ Verification verify(const Request& request, std::uint64_t seed, const Claim& cla
   Game lost{request, seed, Game::Start::kHold};
   lost.play(lost.forfeit(Command::Kind::kInvalidClaim));
   return {.first_difference = first, .result = lost.result(), .commands = lost.commands()};
+}
+
+std::optional<int> other_revision_of(const Claim& claim, Request request, std::uint64_t seed) {
+  const int own = request.setup->revision.number;
+  const auto setup = std::make_shared<Setup>(*request.setup);
+  request.setup = setup;
+  for (int number = kEngineRevision; number >= kFirstRevision; --number) {
+    setup->revision = {number};
+    if (number != own && verify(request, seed, claim).first_difference.empty()) return number;
+  }
+  return std::nullopt;
 }
 
 Reenactment reenact(const Request& request, std::uint64_t seed) {

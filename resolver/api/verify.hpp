@@ -42,6 +42,9 @@ struct Verification {
 
 Verification verify(const Request& request, std::uint64_t seed, const Claim& claim);
 
+/// Another revision than the request's own under which the claim holds, if there is one.
+std::optional<int> other_revision_of(const Claim& claim, Request request, std::uint64_t seed);
+
 /// What became of a command under rules that it was not given under.
 struct CommandFate {
   std::size_t index = 0;

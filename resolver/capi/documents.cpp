@@ -29,7 +29,7 @@ void write_progress(JsonWriter& out, const Game& game) {
 
 void write_standing(JsonWriter& out, Session& session) {
   Game& game = session.game;
-  out.begin_object().member("status", status_of(game)).member("engine", kEngineRevision).member("seed", session.seed);
+  out.begin_object().member("status", status_of(game)).member("engine", game.engine()).member("seed", session.seed);
   game.inspect([&](const Result& result) {
     if (game.over()) return write_summary(out, result);
     write_unit_results(out.member("rounds", result.rounds).key("units"), result);

@@ -39,7 +39,7 @@ typedef enum riposte_status {
   RIPOSTE_FAILED = 5
 } riposte_status;
 
-/* The revision of the engine, which the service gives as a battle's "engine". */
+/* The newest revision of the engine that this library has. It plays every earlier one too. */
 RIPOSTE_API int32_t riposte_engine_revision(void);
 
 /* Compiles a ruleset. Answers {"hash", "warnings"}. On failure `*rules` is NULL. */

@@ -1,4 +1,6 @@
 #include "resolver/capi/session.hpp"
+#include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
@@ -11,20 +13,26 @@ namespace {
 constexpr int kSaveFormat = 1;
 
 std::string sides_of(const Json& request) {
+  constexpr auto kKeptApart = std::to_array<std::string_view>({"ruleset", "engine", "seed", "commands"});
   JsonWriter out;
   out.begin_object();
   for (const Json& member : request.children()) {
-    if (member.key() != "ruleset" && member.key() != "seed" && member.key() != "commands")
-      out.member(member.key(), member);
+    if (std::ranges::count(kKeptApart, member.key()) == 0) out.member(member.key(), member);
   }
   return out.end_object().take();
 }
 
-void check_version(InputObject& save, std::string_view key, std::string_view what, std::int64_t known) {
+std::int64_t read_version(InputObject& save, std::string_view key, std::string_view what, std::int64_t newest) {
   const auto field = save.required(key);
   const auto version = field ? field->whole(1, limits::kSafeInteger) : std::nullopt;
-  if (version && *version != known)
-    field->fail(fmt::format("the save has {} {}, and this library has {}", what, *version, known));
+  if (version > newest) field->fail(fmt::format("the save has {} {}, and this library has {}", what, *version, newest));
+  return version.value_or(newest);
+}
+
+std::optional<Request> read_saved_request(const Input& saved, std::int64_t engine, const SharedRules& rules) {
+  Json request = saved.json();
+  if (request.is_object()) request.set("engine", Json::number(engine));
+  return read_request(Input{request, saved.faults(), saved.pointer()}, RulesetChoice{.compiled = rules});
 }
 
 void check_rules(InputObject& save, const CompiledRuleset& rules) {
@@ -50,16 +58,16 @@ Session restore_session(const SharedRules& rules, const Json& save) {
   Faults faults;
   InputObject object{Input{save, faults}};
   // Past either of these, any other fault would only mislead.
-  check_version(object, "save_format", "format", kSaveFormat);
+  read_version(object, "save_format", "format", kSaveFormat);
   faults.throw_if_any();
-  check_version(object, "engine", "engine revision", kEngineRevision);
+  const std::int64_t engine = read_version(object, "engine", "engine revision", kEngineRevision);
   check_rules(object, *rules);
   faults.throw_if_any();
 
   std::optional<Request> request;
   std::optional<std::int64_t> seed;
   std::vector<Command> commands;
-  if (const auto field = object.required("request")) request = read_request(*field, RulesetChoice{.compiled = rules});
+  if (const auto field = object.required("request")) request = read_saved_request(*field, engine, rules);
   if (const auto field = object.required("seed")) seed = field->whole(0, limits::kSafeInteger);
   if (const auto field = object.required("commands")) commands = read_commands(*field);
   object.finish();
@@ -69,7 +77,7 @@ Session restore_session(const SharedRules& rules, const Json& save) {
 }
 
 void write_save(JsonWriter& out, const Session& session) {
-  out.begin_object().member("save_format", kSaveFormat).member("engine", kEngineRevision);
+  out.begin_object().member("save_format", kSaveFormat).member("engine", session.game.engine());
   out.member("ruleset_hash", session.ruleset_hash).member("seed", session.seed).key("request").raw(session.request);
   write_commands(out.key("commands"), session.game.commands());
   out.end_object();

@@ -12,7 +12,7 @@ using SharedRules = std::shared_ptr<const CompiledRuleset>;
 /// A battle, and what it takes to start it again.
 struct Session {
   std::string ruleset_hash;
-  /// JSON, without its ruleset, seed and commands.
+  /// JSON, without its ruleset, engine, seed and commands.
   std::string request;
   std::uint64_t seed = 0;
   Game game;

@@ -90,6 +90,8 @@ struct RequestFields {
   SearchTags tags;
   CommandList commands;
   std::int32_t timeout_seconds = 0;
+  /// 0 when not given.
+  std::int32_t engine = 0;
 
   void describe(auto& field) {
     RulesetField ruleset;
@@ -107,9 +109,13 @@ struct RequestFields {
                    "The dice of the rewards alone. Default: they follow from `seed`, or for a `client` from a secret.");
     field.optional("tags", tags, "Text to search by. It is in neither events nor digest.");
     field.optional("commands", commands, "The commands of a battle that has been played, to play it again.");
+    field.optional("engine", whole(engine, kFirstRevision, kEngineRevision),
+                   "The revision of the engine that plays it. Default: the newest, or 1 if it brings `commands`.");
     field.optional("timeout_seconds", whole(timeout_seconds, 1, kLongestTimeout),
                    "How long the service waits for a command or a client's result.");
   }
+
+  Revision revision() const { return {engine != 0 ? engine : (commands.commands ? kFirstRevision : kEngineRevision)}; }
 };
 
 }  // namespace riposte::reader

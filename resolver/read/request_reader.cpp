@@ -121,6 +121,7 @@ Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
   auto setup = std::make_shared<Setup>(std::move(rules));
   reader::RequestFields fields;
   read_object(reader::Reading{.rules = *setup->rules, .symbols = setup->symbols}, input, fields);
+  setup->revision = fields.revision();
 
   std::set<std::string_view> taken;
   for (std::size_t i = 0; i < kSideKeys.size(); ++i) {

@@ -92,6 +92,7 @@ struct BattleState {
   Questions questions;
   Field field;
 
+  const Revision& revision() const { return setup->revision; }
   bool over() const { return outcome != Symbol::kNone; }
   SideState& side(Side which) { return sides[index_of(which)]; }
   const SideState& side(Side which) const { return sides[index_of(which)]; }

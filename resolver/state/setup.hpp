@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "resolver/core/revision.hpp"
 #include "resolver/log/log.hpp"
 #include "resolver/rules/ruleset.hpp"
 
@@ -32,6 +33,7 @@ struct Setup {
 
   std::shared_ptr<const Ruleset> rules;
   Symbols symbols;
+  Revision revision;
   /// In the order listed, party first.
   std::vector<Entrant> entrants;
   std::array<SideSpec, 2> sides;

@@ -17,9 +17,10 @@ namespace {
 
 constexpr std::array<std::string_view, 2> kSidePointers{"/party", "/enemy"};
 
-/// Leaves out what the row holds, so that a player's id and tags stand in one place. `battle_request` undoes it.
+/// Leaves out what the row and the result hold, so that a player's id and tags stand in one place. `battle_request`
+/// undoes it.
 std::string stored_input(Json document) {
-  for (const std::string_view key : {"ruleset", "seed", "tags"}) document.erase(key);
+  for (const std::string_view key : {"ruleset", "engine", "seed", "tags"}) document.erase(key);
   for (const std::string_view side : kSidePointers) document.find_pointer(side)->erase("id");
   return document.dump();
 }
@@ -97,6 +98,7 @@ BattleRecord load_battle(App& app, std::string_view id, bool with_events) {
 Json battle_request(const StoredBattle& battle) {
   const BattleRow& row = battle.row;
   Json request = Json::parse(battle.content.input);
+  request.set("engine", Json::number(decode_summary(battle.content.result).engine));
   request.set("seed", Json::number(static_cast<std::int64_t>(row.seed)));
   if (!battle.commands.empty()) request.set("commands", Json::parse(battle.commands));
   if (row.tags != "{}") request.set("tags", Json::parse(row.tags));
@@ -107,20 +109,20 @@ Json battle_request(const StoredBattle& battle) {
   return request;
 }
 
-void require_engine(const StoredBattle& battle) {
-  const int engine = decode_summary(battle.content.result).engine;
-  if (engine == kEngineRevision) return;
+Json playable_request(const StoredBattle& battle) {
+  Json request = battle_request(battle);
+  const std::string& engine = request.at("engine").text();
+  if (std::stoi(engine) <= kEngineRevision) return request;
   throw Problem(Problem::kConflict,
-                fmt::format("the battle needs revision {} of the engine, and this release has only revision {}", engine,
+                fmt::format("the battle needs revision {} of the engine, and this release's newest is {}", engine,
                             kEngineRevision));
 }
 
 Request request_to_replay(App& app, const StoredBattle& battle) {
-  require_engine(battle);
+  const Json document = playable_request(battle);
   const BattleRow& row = battle.row;
   const RulesetChoice rules{compiled_ruleset(app, row.ruleset_hash), row.ruleset_name, row.ruleset_version};
   Faults faults;
-  const Json document = battle_request(battle);
   std::optional<Request> request = read_request(Input{document, faults}, rules);
   faults.throw_if_any();
   return std::move(request.value());
@@ -136,7 +138,12 @@ std::string battle_input(App& app, std::string_view id) {
   if (!battle.row.shows_seed()) {
     throw Problem(Problem::kConflict, "the battle is waiting, and its input would give away the next rolls");
   }
-  const Json request = battle_request(battle);
+  Json request = battle_request(battle);
+  // The library of the first revision refuses the key `engine`. To a later one, `commands` without it says the same.
+  if (battle.row.status == "issued" && std::stoi(request.at("engine").text()) == kFirstRevision) {
+    request.erase("engine");
+    request.set("commands", Json::array());
+  }
   JsonWriter out;
   out.begin_object().key("ruleset");
   out.raw(app.db.read([&](Connection& db) { return store::ruleset_text(db, battle.row.ruleset_hash); }));

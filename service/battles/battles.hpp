@@ -57,13 +57,13 @@ StoredBattle require_battle(App& app, std::string_view id);
 /// The same for a finished battle, with its result decoded.
 BattleRecord load_battle(App& app, std::string_view id, bool with_events);
 
-/// The request that was posted, with its seed and commands and without its ruleset.
+/// The request that was posted, with its engine, seed and commands and without its ruleset.
 Json battle_request(const StoredBattle& battle);
 
-/// Throws a Problem with status 409 if another revision of the engine played it, since this one could only guess.
-void require_engine(const StoredBattle& battle);
+/// The same for playing it again. Throws a Problem with status 409 if a later revision of the engine played it.
+Json playable_request(const StoredBattle& battle);
 
-/// Reads that request under the battle's own rules, after `require_engine`.
+/// Reads that request under the battle's own rules.
 Request request_to_replay(App& app, const StoredBattle& battle);
 
 /// What would have come of a finished battle under the rules of `request`, which may be other than its own.

@@ -60,6 +60,7 @@ Json standing_alone(Json document, const Request& request, std::uint64_t seed) {
 void write_save(const std::string& path, Json& document, const Game& game) {
   JsonWriter commands;
   write_commands(commands, game.commands());
+  document.set("engine", Json::number(game.engine()));
   document.set("commands", Json::parse(commands.take()));
   std::ofstream file{path, std::ios::binary};
   file << document.dump() << '\n' << std::flush;

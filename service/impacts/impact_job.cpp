@@ -40,8 +40,7 @@ void try_battle(const BattleRow& row, std::string_view blob, const RulesetChoice
   Faults faults;
   try {
     const StoredBattle battle{.row = row, .content = unpack_battle(blob)};
-    require_engine(battle);
-    const Json document = battle_request(battle);
+    const Json document = playable_request(battle);
     if (const std::optional<Request> request = read_request(Input{document, faults}, candidate)) {
       return findings.add(row.id, lineups_of(document), row.outcome, play_again(*request, row).result.outcome);
     }

@@ -13,7 +13,7 @@ struct Overtaken : std::exception {};
 /// used only if it has taken just the commands that are stored, and never outlives a change that was not stored.
 class OpenGame {
  public:
-  /// Throws a Problem with status 404, or 409 if the battle is open and another engine began it.
+  /// Throws a Problem with status 404, or 409 if the battle is open and a later engine began it.
   OpenGame(App& app, std::string_view id);
 
   /// False if the battle has finished. Then only `row` may be used.

@@ -56,7 +56,7 @@ void write_comparison(JsonWriter& out, const std::optional<ReplayDifference>& di
 
 Request request_under(const StoredBattle& battle, const RulesetChoice& rules) {
   Faults faults;
-  const Json document = battle_request(battle);
+  const Json document = playable_request(battle);
   if (std::optional<Request> request = read_request(Input{document, faults}, rules)) return std::move(*request);
   std::vector<Fault> listed = faults.list();
   for (Fault& fault : listed) {
@@ -66,7 +66,6 @@ Request request_under(const StoredBattle& battle, const RulesetChoice& rules) {
 }
 
 void write_what_if(JsonWriter& out, const StoredBattle& battle, const RulesetChoice& rules, bool with_events) {
-  require_engine(battle);
   const Request request = request_under(battle, rules);
   Reenactment again = play_again(request, battle.row);
   write_comparison(out, compare_with_stored(battle, again.result));

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "resolver/api/verify.hpp"
 #include "resolver/core/sha256.hpp"
 #include "service/base/problem.hpp"
@@ -19,6 +21,16 @@ void require_same_claim(App& app, std::string_view id, std::string_view claim_ha
   }
 }
 
+/// A client that is a release behind or ahead has not cheated, so its battle stays open.
+void refuse_other_revision(const Claim& claim, const Request& request, OpenGame& open) {
+  const std::optional<int> other = other_revision_of(claim, request, open.row().seed);
+  if (!other) return;
+  throw Problem(Problem::kConflict,
+                fmt::format("the claim was played under revision {} of the engine, and the battle was issued under {}; "
+                            "post battles with the 'engine' that the client's library has",
+                            *other, open.game().engine()));
+}
+
 }  // namespace
 
 std::string verify_battle(App& app, std::string_view id, const Json& document, const Once& once) {
@@ -34,7 +46,9 @@ std::string verify_battle(App& app, std::string_view id, const Json& document, c
       throw Problem(Problem::kConflict, "the battle is played on the server; send each command to /commands");
     }
     if (open.is_open()) {
-      const Verification checked = verify(request_to_replay(app, require_battle(app, id)), open.row().seed, claim);
+      const Request request = request_to_replay(app, require_battle(app, id));
+      const Verification checked = verify(request, open.row().seed, claim);
+      if (!checked.first_difference.empty()) refuse_other_revision(claim, request, open);
       open.finish(checked.result, checked.commands,
                   {.claim_hash = claim_hash, .first_difference = checked.first_difference}, once);
     } else {

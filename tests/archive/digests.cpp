@@ -1,4 +1,4 @@
-// Checks that each archived request still gives its pinned digests.
+// Checks that each archived request still gives its pinned digests. One that names no `engine` is of revision 1.
 //
 //   riposte_digests FOLDER              checks every line of FOLDER/digests.txt: REQUEST SEED DIGEST
 //   riposte_digests FOLDER REQUEST N    prints the lines for seeds 1 to N, to append to that file
@@ -20,7 +20,9 @@ riposte::Request load(const path& folder, const std::string& name) {
   if (!file) throw std::runtime_error("cannot read the request " + name);
   std::ostringstream text;
   text << file.rdbuf();
-  return riposte::read_request(riposte::Json::parse(text.str()));
+  riposte::Json request = riposte::Json::parse(text.str());
+  if (request.find("engine") == nullptr) request.set("engine", riposte::Json::number(riposte::kFirstRevision));
+  return riposte::read_request(request);
 }
 
 bool check(const path& folder) {

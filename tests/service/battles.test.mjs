@@ -32,7 +32,7 @@ test("a battle's input has its rules and its drawn seed, and reproduces it", asy
   const input = await service.get(`${first.headers.location}/input`);
   const second = await service.post("/v1/battles", input.bytes);
 
-  assert.deepEqual(input.body, duel({ seed: first.body.seed, tags: { mode: "story" } }));
+  assert.deepEqual(input.body, duel({ engine: 2, seed: first.body.seed, tags: { mode: "story" } }));
   assert.deepEqual([second.body.digest, second.body.events], [first.body.digest, first.body.events]);
   assert.equal(second.body.ruleset.hash, first.body.ruleset.hash);
 });

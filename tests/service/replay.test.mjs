@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import test from "node:test";
 import { eventually } from "./support/arena.mjs";
 import { riposte } from "./support/command.mjs";
-import { begin, markAsRevision2, match, playOut, playRules, send, sqlite } from "./support/played.mjs";
+import { begin, markAsRevision99, match, playOut, playRules, send, sqlite } from "./support/played.mjs";
 import { startService } from "./support/service.mjs";
 
 const replay = async (service, { id }, body, expect = 200) =>
@@ -89,12 +89,12 @@ test("riposte replay checks a database or a sample, and reports what it can't ch
 
   sqlite(service, `UPDATE battles SET seed = 1 WHERE id = '${changed.id}'`);
   sqlite(service, "UPDATE battle_blobs SET data = x'00' WHERE battle_seq = 4");
-  for (const { id } of [foreign, stuck]) markAsRevision2(service, id);
+  for (const { id } of [foreign, stuck]) markAsRevision99(service, id);
   const { matches, first_difference: difference } = await replay(service, changed);
   assert.deepEqual([matches, difference.stored], [false, changed.events[difference.seq]]);
-  const lacking = "the battle needs revision 2 of the engine, and this release has only revision 1";
+  const lacking = "the battle needs revision 99 of the engine, and this release's newest is 2";
   assert.equal((await replay(service, foreign, {}, 409)).detail, lacking);
-  assert.equal((await service.get(`/v1/battles/${foreign.id}`)).body.engine, 2);
+  assert.equal((await service.get(`/v1/battles/${foreign.id}`)).body.engine, 99);
   assert.deepEqual(check(), [
     1,
     `${changed.id} differs: event ${difference.seq} differs`,

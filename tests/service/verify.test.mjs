@@ -21,7 +21,7 @@ test("an honest claim finishes its battle, once", async (t) => {
     [issued.status, issued.seed, issued.outcome, issued.events.length],
     ["issued", match().seed, null, 1],
   );
-  assert.deepEqual((await service.get(`/v1/battles/${issued.id}/input`)).body, match("client"));
+  assert.deepEqual((await service.get(`/v1/battles/${issued.id}/input`)).body, match("client", "auto", { engine: 2 }));
   for (const rest of ["state", "text", "events"])
     await service.get(`/v1/battles/${issued.id}/${rest}`, { expect: 200 });
   await send(service, issued, honest.commands[0], { expect: 409 });

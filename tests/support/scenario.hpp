@@ -39,6 +39,7 @@ class Scenario {
   Scenario& enemy(std::string_view id, const Fighter& fighter = {}) { return add("enemy", id, fighter); }
   Scenario& rounds(int count) { return set("/ruleset/battle/max_rounds", std::to_string(count)); }
   Scenario& seed(std::uint64_t seed) { return set("/seed", std::to_string(seed)); }
+  Scenario& engine(int revision) { return set("/engine", std::to_string(revision)); }
   /// Puts JSON anywhere in the request, making the objects on the way.
   Scenario& set(std::string_view pointer, std::string_view json);
 

@@ -45,13 +45,13 @@ export async function playOut(service, battle, between = () => {}, query = "") {
 
 export const sqlite = sql;
 
-/** Makes a stored battle look as if revision 2 of the engine had played it. */
-export function markAsRevision2(service, id) {
+/** Makes a stored battle look as if revision 99 of the engine had played it. */
+export function markAsRevision99(service, id) {
   const where = `WHERE battle_seq = (SELECT seq FROM battles WHERE id = '${id}')`;
   const input = Buffer.from(sqlite(service, `SELECT hex(data) FROM battle_blobs ${where}`), "hex");
   const plain = execFileSync("zstd", ["-dc"], { input });
   // After the input come a NUL, the version and the revision.
-  plain[plain.indexOf(0) + 2] = 2;
+  plain[plain.indexOf(0) + 2] = 99;
   const blob = execFileSync("zstd", ["-c", `--stream-size=${plain.length}`], { input: plain });
   sqlite(service, `UPDATE battle_blobs SET data = x'${blob.toString("hex")}' ${where}`);
 }
