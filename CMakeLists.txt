@@ -16,6 +16,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+# From Debian 12's. service/CMakeLists.txt has the range for cpp-httplib.
+set(RIPOSTE_FMT_VERSIONS 9.1...<13)
+
 # Designated initialisers leave members at their defaults on purpose, and g++ 12 warns falsely of `"a" + string`.
 set(RIPOSTE_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${RIPOSTE_WERROR}>:-Werror>)

@@ -1,5 +1,5 @@
 find_package(nlohmann_json 3.11 REQUIRED)
-find_package(fmt REQUIRED)
+find_package(fmt ${RIPOSTE_FMT_VERSIONS} REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

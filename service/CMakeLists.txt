@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(SQLiteCpp REQUIRED)
-find_package(fmt REQUIRED)
+find_package(fmt ${RIPOSTE_FMT_VERSIONS} REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
@@ -12,8 +12,25 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(pugixml REQUIRED IMPORTED_TARGET pugixml)
 find_library(CSV_LIBRARY csv REQUIRED)
-# Its -D flags change struct layouts, so they must come along.
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+
+# Debian ships only cpp-httplib's pkg-config file, and conda-forge only its CMake package. Either brings the -D flags
+# that change its structs' layouts.
+find_package(httplib CONFIG QUIET)
+add_library(riposte_httplib INTERFACE)
+if(httplib_FOUND)
+  target_link_libraries(riposte_httplib INTERFACE httplib::httplib)
+else()
+  pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+  target_link_libraries(riposte_httplib INTERFACE PkgConfig::httplib)
+endif()
+set(httplib_range "Riposte supports cpp-httplib 0.11.4 to 0.53, and this is ${httplib_VERSION}")
+if(httplib_VERSION VERSION_LESS 0.11.4 OR httplib_VERSION VERSION_GREATER_EQUAL 1)
+  message(FATAL_ERROR ${httplib_range})
+elseif(httplib_VERSION VERSION_GREATER_EQUAL 0.54)
+  message(WARNING "${httplib_range}. Run the test service/connections before you rely on it.")
+endif()
+string(REGEX REPLACE "^0\\.([0-9]+).*" "\\1" httplib_minor ${httplib_VERSION})
+target_compile_definitions(riposte_httplib INTERFACE RIPOSTE_HTTPLIB_MINOR=${httplib_minor})
 
 # Files built into the binary. See base/embedded.hpp.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS
@@ -44,7 +61,7 @@ target_compile_definitions(riposte_service PRIVATE RIPOSTE_VERSION="${PROJECT_VE
 target_link_libraries(riposte_service
   PUBLIC riposte_resolver Threads::Threads
   PRIVATE SQLiteCpp SQLite::SQLite3 fmt::fmt spdlog::spdlog OpenSSL::Crypto CURL::libcurl
-          PkgConfig::libpq PkgConfig::zstd PkgConfig::httplib PkgConfig::zip PkgConfig::pugixml ${CSV_LIBRARY})
+          PkgConfig::libpq PkgConfig::zstd riposte_httplib PkgConfig::zip PkgConfig::pugixml ${CSV_LIBRARY})
 
 add_executable(riposte cli/main.cpp)
 target_compile_options(riposte PRIVATE ${RIPOSTE_WARNINGS})

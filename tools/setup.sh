@@ -78,6 +78,18 @@ need_ruff() {
   micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge 'ruff=0.16'
 }
 
+# conda-forge's cpp-httplib and fmt, with the zstd and spdlog that go with them. Prints their folder.
+need_current_libraries() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/riposte/httplib-0.43-fmt-12
+  if [[ ! -d $prefix/include ]]; then
+    command -v micromamba >/dev/null || fail "this needs micromamba, to install libraries from conda-forge"
+    say "installing cpp-httplib and fmt into $prefix"
+    micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
+      'cpp-httplib=0.43' 'fmt=12' 'spdlog=1.17' zstd >&2 || return
+  fi
+  echo "$prefix"
+}
+
 # configure DIRECTORY [CMAKE_FLAG...]
 configure() {
   cmake -S . -B "$1" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${@:2}"

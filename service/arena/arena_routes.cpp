@@ -53,7 +53,7 @@ Reply get_arena(const Call& call) {
     const Arena arena = require_arena(db, call.path.at("arena"));
     JsonWriter out;
     write_arena(out, db, arena);
-    return {.body = out.take(), .headers = {version_tag(arena.version)}};
+    return tagged_reply(out.take(), arena.version);
   });
 }
 

@@ -33,7 +33,7 @@ Reply player_reply(Connection& db, const Arena& arena, const Player& player, Tim
   begin_player(out, db, arena, player).member("season", store::season_by_id(db, arena.board_id).number);
   out.member("defense_broken", player.defense_broken).member("banned", player.banned);
   if (arena.rules.tickets) write_tickets(out.key("tickets"), *arena.rules.tickets, player, now);
-  return {.body = out.end_object().take(), .headers = {version_tag(player.defense_version)}};
+  return tagged_reply(out.end_object().take(), player.defense_version);
 }
 
 using PlayerWork = std::function<Reply(Connection& db, const Arena& arena, Player& player, Time now)>;

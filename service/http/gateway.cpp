@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "service/base/encoding.hpp"
 #include "service/base/entropy.hpp"
 #include "service/base/logging.hpp"
@@ -25,6 +27,18 @@ std::string_view subject_of(const Exchange& exchange, const Reply& reply) {
       id = std::string_view{value}.substr(value.rfind('/') + 1);
   }
   return reply.status < 400 || reply.status == 500 ? id : "";
+}
+
+/// Whether If-None-Match has the reply's ETag. A proxy that compresses marks the tag as weak, which still matches.
+bool is_unchanged(const HttpRequest& request, const Reply& reply) {
+  if (reply.status != 200 || (request.method != "GET" && request.method != "HEAD")) return false;
+  const auto tag = std::ranges::find(reply.headers, "ETag", &std::pair<std::string, std::string>::first);
+  if (tag == reply.headers.end()) return false;
+  const std::string held = request.header("If-None-Match").value_or("");
+  return held == "*" || std::ranges::any_of(split(held, ','), [&](std::string_view each) {
+           each = trimmed(each);
+           return each.substr(each.starts_with("W/") ? 2 : 0) == tag->second;
+         });
 }
 
 }  // namespace
@@ -53,6 +67,10 @@ Reply Gateway::respond(Exchange& exchange) const {
 
 void Gateway::complete(Exchange& exchange, Reply& reply, std::string_view peer) {
   if (exchange.id.empty()) exchange.id = fmt::format("{}-{}", id_prefix_, ++serial_);
+  if (is_unchanged(exchange.request, reply)) {
+    reply.status = 304;
+    reply.body.clear();
+  }
   if (reply.content_type == kProblemType) {
     reply.body.insert(reply.body.size() - 1, fmt::format(R"(,"request_id":"{}")", exchange.id));
   }

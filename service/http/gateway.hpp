@@ -10,15 +10,10 @@ namespace riposte {
 
 /// One request, from its headers to its line in the log.
 struct Exchange {
-  Exchange() = default;
-  Exchange(const Exchange&) = delete;
-  Exchange& operator=(const Exchange&) = delete;
-
-  /// The request's headers point into it.
-  std::string head;
   HttpRequest request;
   /// When its last byte came.
   std::chrono::steady_clock::time_point received_at = std::chrono::steady_clock::now();
+  std::size_t head_size = 0;
   std::size_t body_size = 0;
   std::string id;
   Router::Match match;
@@ -37,7 +32,7 @@ class Gateway {
   std::optional<Reply> admit(Exchange& exchange);
   /// Runs the route. Throws what it throws.
   Reply respond(Exchange& exchange) const;
-  /// Adds what every answer carries, and logs and counts it.
+  /// Makes it a 304 if the caller has it already, adds what every answer carries, and logs and counts it.
   void complete(Exchange& exchange, Reply& reply, std::string_view peer);
 
  private:

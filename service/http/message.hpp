@@ -16,13 +16,15 @@ struct HttpRequest {
   /// The path and the query.
   std::string target;
   std::string version;
-  std::vector<std::pair<std::string_view, std::string_view>> headers;
+  /// Without `Accept`, `Cookie` and `Range`.
+  std::vector<std::pair<std::string, std::string>> headers;
   std::string body;
   /// The name of its API key, once that is checked.
   std::string caller;
   /// The most JSON values that its body may hold: parsed, each takes far more memory than its text.
   std::size_t value_limit = 500'000;
 
+  std::string_view path() const { return std::string_view{target}.substr(0, target.find('?')); }
   /// A header that was sent several times has its values joined by commas.
   std::optional<std::string> header(std::string_view name) const;
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "resolver/core/sha256.hpp"
 #include "service/base/encoding.hpp"
 #include "service/base/problem.hpp"
 
@@ -53,13 +54,20 @@ Precondition precondition_of(const Call& call) {
     tag = trimmed(tag);
     // A proxy that compresses marks the tag as weak, but it still names the version.
     if (tag.starts_with("W/")) tag.remove_prefix(2);
-    if (const auto version = parse_integer(unquoted(tag))) precondition.versions->push_back(*version);
+    tag = unquoted(tag);
+    if (const auto version = parse_integer(tag.substr(0, tag.find('-')))) precondition.versions->push_back(*version);
   }
   return precondition;
 }
 
 std::pair<std::string, std::string> version_tag(std::int64_t version) {
   return {"ETag", fmt::format("\"{}\"", version)};
+}
+
+Reply tagged_reply(std::string body, std::optional<std::int64_t> version) {
+  const std::string hash = sha256_hex(body).substr(0, 16);
+  std::string tag = version ? fmt::format("\"{}-{}\"", *version, hash) : fmt::format("\"{}\"", hash);
+  return {.body = std::move(body), .headers = {{"ETag", std::move(tag)}}};
 }
 
 }  // namespace riposte

@@ -14,10 +14,13 @@ namespace riposte {
 Reply answer_once(const Call& call, const Json& body, const std::function<Reply(const Once&)>& perform,
                   const std::function<Reply(const std::string& receipt)>& repeat);
 
-/// From If-Match and If-None-Match, whose entity tags are versions.
+/// From If-Match and If-None-Match, whose entity tags start with versions.
 Precondition precondition_of(const Call& call);
 
 /// The ETag header for a version.
 std::pair<std::string, std::string> version_tag(std::int64_t version);
+
+/// For a body that can change while its version stays: the ETag has the version, if any, and a hash of the body.
+Reply tagged_reply(std::string body, std::optional<std::int64_t> version = std::nullopt);
 
 }  // namespace riposte

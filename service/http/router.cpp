@@ -111,8 +111,7 @@ void Router::check_complete() const {
 }
 
 Router::Match Router::match(const HttpRequest& request) const {
-  const std::string_view target = request.target;
-  Match found{.segments = decoded_segments(target.substr(0, target.find('?')))};
+  Match found{.segments = decoded_segments(request.path())};
   const std::string_view method = request.method == "HEAD" ? "GET" : std::string_view{request.method};
   const auto route = std::ranges::find_if(routes_, [&](const Route& each) {
     return each.method == method && has_path(each, found.segments, found.values);

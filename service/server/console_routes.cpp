@@ -7,6 +7,7 @@
 #include "service/base/encoding.hpp"
 #include "service/base/problem.hpp"
 #include "service/battles/battle_scene.hpp"
+#include "service/http/retries.hpp"
 #include "service/http/routes.hpp"
 
 namespace riposte {
@@ -32,11 +33,11 @@ std::string_view built_in_file(const std::string& path) {
 }
 
 Reply console_file(const std::string& path) {
-  Reply reply{.body = std::string(built_in_file(path)),
-              .headers = {{"Content-Security-Policy", std::string(kConsolePolicy)},
-                          {"Referrer-Policy", "no-referrer"},
-                          // Modules of two releases must never mix.
-                          {"Cache-Control", "no-cache"}}};
+  Reply reply = tagged_reply(std::string(built_in_file(path)));
+  reply.headers.emplace_back("Content-Security-Policy", kConsolePolicy);
+  reply.headers.emplace_back("Referrer-Policy", "no-referrer");
+  // Modules of two releases must never mix.
+  reply.headers.emplace_back("Cache-Control", "no-cache");
   for (const auto& [suffix, type] : kConsoleTypes) {
     if (path.ends_with(suffix)) reply.content_type = type;
   }

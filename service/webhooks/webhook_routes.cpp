@@ -37,7 +37,7 @@ Reply get_webhook(const Call& call) {
   const Webhook webhook = call.app.db.read([&](Connection& db) { return require_webhook(db, call.path.at("name")); });
   JsonWriter out;
   write_webhook(out, webhook);
-  return {.body = out.take(), .headers = {version_tag(webhook.version)}};
+  return tagged_reply(out.take(), webhook.version);
 }
 
 Reply list_webhooks(const Call& call) {

@@ -48,7 +48,7 @@ test("threads get their full stacks, and clients their descriptors, under a low 
 test("an answer is neither compressed nor cut to a range", async (t) => {
   const service = await startService(t);
   for (const Range of ["bytes=0-9", "nonsense", `bytes=${"0-1,".repeat(5000)}0-1`]) {
-    const headers = { Range, "Accept-Encoding": "br, gzip" };
+    const headers = { Range, Accept: "text/html;q=x", "Accept-Encoding": "br, gzip, zstd" };
     const answer = await service.post("/v1/battles", duel(), { headers, expect: 201 });
     assert.equal(answer.headers["content-encoding"], undefined);
   }
@@ -77,6 +77,11 @@ test("a body is never taken for the next request", async (t) => {
     [[length, "Transfer-Encoding: chunked"], 400],
     [["Transfer-Encoding: chunked"], 400],
     [[length.replace(":", " :")], 400],
+    [["Content-Length:"], 400],
+    [["Content-Length: %30"], 400],
+    [["Transfer-Encoding: %63hunked"], 400],
+    [["A: b", ` ${length}`], 400],
+    [[`A: b\r${length}`], 400],
     [[length, "Content-Encoding: br"], 415],
   ]) {
     const answers = await exchange(service, "POST", "/v1/battles", headers, inner);
@@ -121,6 +126,8 @@ test("a header's value is neither percent-decoded nor echoed unchecked", async (
     service.post("/v1/battles", duel(), { headers: { "Idempotency-Key": key, "X-Request-Id": "a%0d%0aEvil: 1" } });
   const [plain, encoded] = [await post("A"), await post("%41")];
   assert.notEqual(plain.body.id, encoded.body.id);
+  assert.equal((await post("%41")).body.id, encoded.body.id);
+  assert.equal((await post("")).status, 400);
   assert.doesNotMatch(JSON.stringify(plain.headers), /evil/i);
 });
 
@@ -143,5 +150,62 @@ test("headers and URLs have a limit, and a space in a URL is explained", async (
   const service = await startService(t);
   assert.deepEqual(statuses(await exchange(service, "GET", "/healthz", Array(20_000).fill("A: b"))), [431]);
   assert.deepEqual(statuses(await exchange(service, "GET", `/${"a".repeat(100_000)}`)), [431]);
-  assert.match((await exchange(service, "GET", "/v1/rulesets/my game"))[0].body.detail, /%20/);
+  for (const path of ["/v1/rulesets/my game", "/v1/battles?tag=my game"]) {
+    assert.match((await exchange(service, "GET", path))[0].body.detail, /%20/);
+  }
+
+  const status = async (path, headers) => (await exchange(service, "GET", path, [CLOSE, ...headers]))[0].status;
+  assert.equal(await status("/healthz", Array(98).fill("A: b")), 200);
+  assert.equal(await status("/healthz", Array(99).fill("A: b")), 431);
+  assert.equal(await status("/healthz", ["A: ".padEnd(8190, "b")]), 200);
+  assert.equal(await status("/healthz", ["A: ".padEnd(8191, "b")]), 431);
+  assert.equal(await status("/healthz", ["Cookie: ".padEnd(30_000, "b")]), 200);
+  assert.equal(await status("/".padEnd(8000, "a"), []), 404);
+  assert.equal(await status("/".padEnd(8200, "a"), []), 431);
+  assert.equal(await status(`/v1/battles?${"&".repeat(30_000)}`, []), 200);
+});
+
+test("a query is read as it was sent", async (t) => {
+  const service = await startService(t);
+  await service.post("/v1/battles", duel({ tags: { sum: "1=1?" } }), { expect: 201 });
+  assert.equal((await service.items("/v1/battles?tag=sum:1=1?")).length, 1);
+  assert.match((await service.get("/v1/battles?limit=1&limit=1", { expect: 422 })).body.detail, /given twice/);
+});
+
+test("a line may end without a carriage return, and its header still counts", async (t) => {
+  const socket = await connect(await startService(t));
+  socket.write("POST /v1/battles HTTP/1.1\nContent-Length: 2\nConnection: close\n\n{}");
+  assert.deepEqual(statuses(await readAnswers(socket, "POST", "/v1/battles")), [422]);
+});
+
+test("a refusal keeps the connection, and PATCH reaches the router", async (t) => {
+  const service = await startService(t);
+  await service.get("/v1/battles/none", { expect: 404 });
+  const { headers, reused } = await service.call("PATCH", "/v1/battles", { body: {}, expect: 405 });
+  assert.deepEqual([reused, headers.allow.split(", ").sort()], [true, ["GET", "POST"]]);
+  assert.ok((await service.get("/healthz", { expect: 200 })).reused);
+});
+
+test("a target may be a whole URL, whose host stands for the Host header", async (t) => {
+  const service = await startService(t);
+  async function status(origin, path, checkedAs = path) {
+    const socket = await connect(service);
+    socket.write(rawRequest("GET", origin + path, [CLOSE]));
+    return (await readAnswers(socket, "GET", checkedAs))[0].status;
+  }
+  assert.equal(await status(service.url, "/v1/battles?limit=1"), 200);
+  assert.equal(await status("HTTPS://localhost", "/v1/battles?limit=0"), 422);
+  assert.equal(await status(service.url, "", "/"), 200);
+  assert.equal(await status("http://game.example", "/v1/battles"), 403);
+  assert.equal(await status("", "/v1/rulesets/http://localhost/healthz"), 404);
+});
+
+test("every answer has a Date", async (t) => {
+  const service = await startService(t);
+  const before = Math.floor(Date.now() / 1000) * 1000 - 1000;
+  const [malformed] = await exchange(service, "GET", "/a b");
+  for (const { headers } of [await service.get("/healthz"), await service.call("HEAD", "/"), malformed]) {
+    assert.equal(new Date(headers.date).toUTCString(), headers.date);
+    assert.ok(Date.parse(headers.date) >= before && Date.parse(headers.date) <= Date.now(), headers.date);
+  }
 });

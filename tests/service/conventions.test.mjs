@@ -85,13 +85,13 @@ test("bytes that are not UTF-8 reach no answer, on any route", async (t) => {
       assert.equal(await statusOf(method, `${filled("1")}?${bad}=1&cursor=${bad}&events=${bad}`), 422);
     }
   }
-  assert.equal(await statusOf("\xff", "/healthz"), 405);
+  assert.equal(await statusOf("\xff", "/healthz"), 400);
 });
 
-test("an unknown path is a 404, and an unknown method a 405", async (t) => {
+test("an unknown path is a 404, and a method that the path does not take a 405", async (t) => {
   const service = await startService(t);
   await service.get("/v1/battle", { expect: 404 });
-  await service.get(`/v1/${"a/".repeat(10_000)}`, { expect: 404 });
+  await service.get(`/v1/${"a/".repeat(4000)}`, { expect: 404 });
   assert.equal((await service.call("DELETE", "/v1/rulesets/game", { expect: 405 })).headers.allow, "GET, PUT");
 });
 

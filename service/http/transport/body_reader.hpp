@@ -8,7 +8,8 @@
 
 namespace riposte {
 
-/// Reads a body from whatever pieces it comes in. httplib's reader would hold a thread until the last.
+/// Reads a body from whatever pieces it comes in. httplib's reader would hold a thread until the last, and
+/// older ones take `0x2` for a chunk's size and refuse trailers.
 class BodyReader {
  public:
   BodyReader() = default;

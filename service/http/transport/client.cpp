@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "service/http/problems.hpp"
-#include "service/http/transport/answer_head.hpp"
+#include "service/http/transport/answer.hpp"
 #include "service/http/transport/request_head.hpp"
 #include "service/http/waiting.hpp"
 
@@ -55,7 +55,7 @@ std::optional<Reply> HttpClient::read_request() {
     if (!read_head()) return std::nullopt;
     const bool asks = expects_continue(exchange_->request) && !body_.done() && socket_.input().empty();
     if (held_reply_ && (asks || !body_.is_within(kMostSkipped))) return std::exchange(held_reply_, std::nullopt);
-    if (asks && (!socket_.send("HTTP/1.1 100 Continue\r\n\r\n", "") || socket_.has_unsent())) enter(Phase::kGone);
+    if (asks && (!socket_.send("HTTP/1.1 100 Continue\r\n\r\n") || socket_.has_unsent())) enter(Phase::kGone);
   }
   std::string& body = exchange_->request.body;
   socket_.use(body_.read(socket_.input(), body));
@@ -76,9 +76,9 @@ bool HttpClient::read_head() {
   if (size == 0) return false;
 
   exchange_ = std::make_unique<Exchange>();
-  exchange_->head = socket_.input().substr(0, size);
+  exchange_->request = parse_head(socket_.input().substr(0, size));
+  exchange_->head_size = size;
   socket_.use(size);
-  exchange_->request = parse_head(exchange_->head);
   exchange_->request.value_limit = limits_.json_values;
   try {
     held_reply_ = gateway_.admit(*exchange_);
@@ -119,11 +119,10 @@ void HttpClient::answer(Reply reply) {
   if (!exchange_) exchange_ = std::make_unique<Exchange>();
   gateway_.complete(*exchange_, reply, peer_);
   keep_alive_ = keep_alive_ && !winding_up_;
-  std::string head = answer_head(reply, keep_alive_);
-  if (exchange_->request.method == "HEAD") release(reply.body);
+  std::string bytes = write_answer(exchange_->request, std::move(reply), keep_alive_);
   exchange_.reset();
   held_reply_.reset();
-  note_sent(socket_.send(std::move(head), std::move(reply.body)));
+  note_sent(socket_.send(std::move(bytes)));
 }
 
 void HttpClient::note_sent(bool still_there) {
@@ -170,7 +169,7 @@ std::size_t HttpClient::held_bytes() const {
   if (!exchange_) return socket_.held_bytes();
   // A head of short lines or short segments takes several times its size once it is split.
   const HttpRequest& request = exchange_->request;
-  return socket_.held_bytes() + exchange_->head.size() + 2 * request.target.size() + request.body.capacity() +
+  return socket_.held_bytes() + exchange_->head_size + request.target.size() + request.body.capacity() +
          request.headers.capacity() * sizeof(request.headers.front()) +
          exchange_->match.segments.capacity() * sizeof(std::string);
 }

@@ -3,7 +3,6 @@
 #include <netdb.h>
 #include <netinet/in.h>
 
-#include <algorithm>
 #include <array>
 
 namespace riposte {
@@ -36,26 +35,17 @@ void ClientSocket::use(std::size_t size) {
   used_ = 0;
 }
 
-bool ClientSocket::send(std::string head, std::string body) {
-  head_ = std::move(head);
-  body_ = std::move(body);
+bool ClientSocket::send(std::string bytes) {
+  output_ = std::move(bytes);
   sent_ = 0;
   return send_rest();
 }
 
 bool ClientSocket::send_rest() {
-  const std::size_t of_head = std::min(sent_, head_.size());
-  const std::size_t of_body = sent_ - of_head;
-  std::array parts{iovec{head_.data() + of_head, head_.size() - of_head},
-                   iovec{body_.data() + of_body, body_.size() - of_body}};
-  const msghdr message{.msg_iov = parts.data(), .msg_iovlen = parts.size()};
-  const ssize_t sent = sendmsg(descriptor(), &message, MSG_NOSIGNAL);
+  const ssize_t sent = ::send(descriptor(), output_.data() + sent_, output_.size() - sent_, MSG_NOSIGNAL);
   if (sent < 0) return errno == EAGAIN;
   sent_ += sent;
-  if (sent_ == head_.size() + body_.size()) {
-    release(head_);
-    release(body_);
-  }
+  if (sent_ == output_.size()) release(output_);
   return true;
 }
 

@@ -26,20 +26,18 @@ class ClientSocket {
   std::string_view input() const { return std::string_view{input_}.substr(used_); }
   void use(std::size_t size);
 
-  /// Sends both parts, in one system call when they fit, and keeps the rest. False once the client has gone.
-  bool send(std::string head, std::string body);
+  /// Sends what the socket takes, and keeps the rest. False once the client has gone.
+  bool send(std::string bytes);
   bool send_rest();
-  bool has_unsent() const { return !head_.empty(); }
+  bool has_unsent() const { return !output_.empty(); }
 
-  std::size_t held_bytes() const { return (input_.empty() ? 0 : input_.capacity()) + head_.size() + body_.size(); }
+  std::size_t held_bytes() const { return (input_.empty() ? 0 : input_.capacity()) + output_.size(); }
 
  private:
   Descriptor socket_;
   std::string input_;
   std::size_t used_ = 0;
-  std::string head_;
-  std::string body_;
-  /// Of the two together.
+  std::string output_;
   std::size_t sent_ = 0;
 };
 

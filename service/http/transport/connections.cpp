@@ -7,7 +7,7 @@
 
 #include "service/base/logging.hpp"
 #include "service/base/metrics.hpp"
-#include "service/http/transport/seat.hpp"
+#include "service/http/transport/slot.hpp"
 #include "service/http/waiting.hpp"
 
 namespace riposte {
@@ -26,14 +26,14 @@ Connections::Connections(const Listener& listener, Gateway& gateway, const HttpL
       limits_(limits),
       epoll_(epoll_create1(EPOLL_CLOEXEC)),
       tick_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)),
-      bell_(eventfd(0, EFD_CLOEXEC | EFD_SEMAPHORE)),
+      wake_up_(eventfd(0, EFD_CLOEXEC | EFD_SEMAPHORE)),
       stop_(eventfd(0, EFD_CLOEXEC)),
       work_lane_(limits.threads, limits.queue),
       monitoring_lane_(kMonitoringThreads, HttpLimits{}.queue) {
   const itimerspec each_second{.it_interval = {.tv_sec = 1}, .it_value = {.tv_sec = 1}};
   timerfd_settime(tick_.get(), 0, &each_second, nullptr);
   watch(tick_.get(), kFromTick, EPOLL_CTL_ADD, EPOLLIN);
-  watch(bell_.get(), kFromBell, EPOLL_CTL_ADD, EPOLLIN);
+  watch(wake_up_.get(), kFromWakeUp, EPOLL_CTL_ADD, EPOLLIN);
   watch(listener.descriptor(), kFromListener, EPOLL_CTL_ADD, EPOLLIN);
   epoll_event for_every_thread{.events = EPOLLIN, .data = {.u64 = kFromStop}};
   epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, stop_.get(), &for_every_thread);
@@ -50,20 +50,20 @@ std::size_t Connections::drain(std::chrono::seconds patience) {
   draining_ = true;
   accept_clients();
   shutdown(listener_.descriptor(), SHUT_RD);
-  Seats seats = all_seats();
-  while (!seats.empty() && Lane::Steady::now() < deadline) {
-    for_parked(std::exchange(seats, {}), [this](Seat& seat) {
-      seat.client.wind_up();
-      if (seat.client.phase() == HttpClient::Phase::kGone) park(seat);
+  Slots slots = all_slots();
+  while (!slots.empty() && Lane::Steady::now() < deadline) {
+    for_parked(std::exchange(slots, {}), [this](Slot& slot) {
+      slot.client.wind_up();
+      if (slot.client.phase() == HttpClient::Phase::kGone) park(slot);
     });
     std::this_thread::sleep_for(std::chrono::milliseconds{5});
-    seats = all_seats();
+    slots = all_slots();
   }
-  for_parked(seats, [this](Seat& seat) {
-    seat.client.drop(503, "the service is stopping, and did not run this request");
-    park(seat);
+  for_parked(slots, [this](Slot& slot) {
+    slot.client.drop(503, "the service is stopping, and did not run this request");
+    park(slot);
   });
-  return seats.size();
+  return slots.size();
 }
 
 void Connections::watch(int descriptor, std::uint64_t id, int operation, std::uint32_t event) {
@@ -77,7 +77,7 @@ void Connections::work() {
     switch (const std::uint64_t id = event.data.u64) {
       case kFromStop: return;
       case kFromListener: accept_clients(); break;
-      case kFromBell: run_admitted(); break;
+      case kFromWakeUp: run_admitted(); break;
       case kFromTick: {
         eventfd_t ticks = 0;
         eventfd_read(tick_.get(), &ticks);
@@ -102,8 +102,8 @@ void Connections::accept_clients() {
     {
       const std::lock_guard lock{mutex_};
       const std::uint64_t id = next_id_++;
-      seats_.emplace(id, std::make_shared<Seat>(id, accepted, address_text(peer), gateway_, limits_));
-      metrics().connections = std::ssize(seats_);
+      slots_.emplace(id, std::make_shared<Slot>(id, accepted, address_text(peer), gateway_, limits_));
+      metrics().connections = std::ssize(slots_);
       watch(accepted, id, EPOLL_CTL_ADD, EPOLLIN);
     }
     if (metrics().connections > limits_.connections) shed_connections();
@@ -118,45 +118,45 @@ void Connections::accept_clients() {
 }
 
 void Connections::attend(std::uint64_t id) {
-  const auto seat = find_seat(id);
-  if (!seat) return;
-  const std::lock_guard lock{seat->mutex};
-  HttpClient& client = seat->client;
+  const auto slot = find_slot(id);
+  if (!slot) return;
+  const std::lock_guard lock{slot->mutex};
+  HttpClient& client = slot->client;
   // Another thread may have dealt with it since epoll told of it.
   if (client.phase() == HttpClient::Phase::kGone || client.phase() == HttpClient::Phase::kReady) return;
   if (const Waiting* waiting = client.waiting()) epoll_ctl(epoll_.get(), EPOLL_CTL_DEL, waiting->descriptor(), nullptr);
   if (draining_) client.wind_up();
   if (client.phase() != HttpClient::Phase::kGone) client.advance();
-  proceed(*seat, false);
+  proceed(*slot, false);
 }
 
 void Connections::run_admitted() {
   eventfd_t one = 0;
-  eventfd_read(bell_.get(), &one);
-  watch(bell_.get(), kFromBell, EPOLL_CTL_MOD, EPOLLIN);
-  std::shared_ptr<Seat> seat;
+  eventfd_read(wake_up_.get(), &one);
+  watch(wake_up_.get(), kFromWakeUp, EPOLL_CTL_MOD, EPOLLIN);
+  std::shared_ptr<Slot> slot;
   {
     const std::lock_guard lock{mutex_};
-    seat = seats_.at(admitted_.front());
+    slot = slots_.at(admitted_.front());
     admitted_.pop_front();
   }
-  const std::lock_guard lock{seat->mutex};
-  proceed(*seat, true);
+  const std::lock_guard lock{slot->mutex};
+  proceed(*slot, true);
 }
 
-void Connections::proceed(Seat& seat, bool has_place) {
-  HttpClient& client = seat.client;
+void Connections::proceed(Slot& slot, bool has_place) {
+  HttpClient& client = slot.client;
   for (; client.phase() == HttpClient::Phase::kReady; has_place = false) {
     const Exchange& exchange = client.exchange();
     const Router::Route* route = exchange.match.route;
     const bool monitors = route != nullptr && route->lane == Router::Lane::kMonitoring && !exchange.unchecked;
     Lane& lane = monitors ? monitoring_lane_ : work_lane_;
-    const Lane::Ticket ticket{.client = seat.id,
+    const Lane::Ticket ticket{.client = slot.id,
                               .body_size = monitors ? 0 : exchange.request.body.size(),
                               .refusable = client.waiting() == nullptr,
                               .since = client.phase_began()};
     if (!has_place) {
-      weigh(seat);
+      weigh(slot);
       const Lane::Verdict verdict = lane.enter(ticket, metrics().buffered_bytes <= limits_.buffer_bytes());
       if (verdict == Lane::Verdict::kQueued) return;
       if (verdict == Lane::Verdict::kFull) {
@@ -170,38 +170,38 @@ void Connections::proceed(Seat& seat, bool has_place) {
     if (const std::vector<std::uint64_t> next = lane.leave(ticket); !next.empty()) {
       const std::lock_guard lock{mutex_};
       admitted_.insert(admitted_.end(), next.begin(), next.end());
-      eventfd_write(bell_.get(), next.size());
+      eventfd_write(wake_up_.get(), next.size());
     }
   }
-  park(seat);
+  park(slot);
 }
 
-void Connections::weigh(Seat& seat) {
+void Connections::weigh(Slot& slot) {
   // No client alone is over the budget, however large its answer.
-  const auto held = std::min(static_cast<std::int64_t>(seat.client.held_bytes()), limits_.buffer_bytes() / 2);
-  const std::int64_t weight = seat.client.phase() == HttpClient::Phase::kGone ? 0 : held;
-  metrics().buffered_bytes += weight - std::exchange(seat.weight, weight);
+  const auto held = std::min(static_cast<std::int64_t>(slot.client.held_bytes()), limits_.buffer_bytes() / 2);
+  const std::int64_t weight = slot.client.phase() == HttpClient::Phase::kGone ? 0 : held;
+  metrics().buffered_bytes += weight - std::exchange(slot.weight, weight);
 }
 
-void Connections::park(Seat& seat) {
-  weigh(seat);
-  const HttpClient& client = seat.client;
+void Connections::park(Slot& slot) {
+  weigh(slot);
+  const HttpClient& client = slot.client;
   if (client.phase() == HttpClient::Phase::kGone) {
     const std::lock_guard lock{mutex_};
-    seats_.erase(seat.id);
-    metrics().connections = std::ssize(seats_);
+    slots_.erase(slot.id);
+    metrics().connections = std::ssize(slots_);
   } else if (client.phase() == HttpClient::Phase::kWaiting) {
-    watch(client.waiting()->descriptor(), seat.id, EPOLL_CTL_ADD, EPOLLIN);
+    watch(client.waiting()->descriptor(), slot.id, EPOLL_CTL_ADD, EPOLLIN);
   } else {
     const bool sending = client.phase() == HttpClient::Phase::kSending;
-    watch(client.descriptor(), seat.id, EPOLL_CTL_MOD, sending ? EPOLLOUT : EPOLLIN);
+    watch(client.descriptor(), slot.id, EPOLL_CTL_MOD, sending ? EPOLLOUT : EPOLLIN);
   }
 }
 
-std::shared_ptr<Connections::Seat> Connections::find_seat(std::uint64_t id) {
+std::shared_ptr<Connections::Slot> Connections::find_slot(std::uint64_t id) {
   const std::lock_guard lock{mutex_};
-  const auto found = seats_.find(id);
-  return found == seats_.end() ? nullptr : found->second;
+  const auto found = slots_.find(id);
+  return found == slots_.end() ? nullptr : found->second;
 }
 
 }  // namespace riposte

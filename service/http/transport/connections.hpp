@@ -33,28 +33,28 @@ class Connections {
 
  private:
   /// What epoll tells of. Clients' ids follow these.
-  enum EventSource : std::uint64_t { kFromListener, kFromTick, kFromBell, kFromStop, kFromFirstClient };
+  enum EventSource : std::uint64_t { kFromListener, kFromTick, kFromWakeUp, kFromStop, kFromFirstClient };
 
-  struct Seat;
-  using Seats = std::vector<std::shared_ptr<Seat>>;
+  struct Slot;
+  using Slots = std::vector<std::shared_ptr<Slot>>;
 
   void work();
   void accept_clients();
   void attend(std::uint64_t id);
   void run_admitted();
   /// Runs the client's requests while it has whole ones and their lane has room, then parks it.
-  void proceed(Seat& seat, bool has_place);
+  void proceed(Slot& slot, bool has_place);
   /// Counts what the client holds, and watches for what it needs next or forgets it.
-  void park(Seat& seat);
-  void weigh(Seat& seat);
+  void park(Slot& slot);
+  void weigh(Slot& slot);
 
   void close_overdue();
   void shed_connections();
   void shed_bytes();
   /// Calls `act` for each of these that is parked, with it locked.
-  void for_parked(const Seats& seats, const std::function<void(Seat&)>& act);
-  Seats all_seats();
-  std::shared_ptr<Seat> find_seat(std::uint64_t id);
+  void for_parked(const Slots& slots, const std::function<void(Slot&)>& act);
+  Slots all_slots();
+  std::shared_ptr<Slot> find_slot(std::uint64_t id);
   /// Has one thread told of `descriptor`, once.
   void watch(int descriptor, std::uint64_t id, int operation, std::uint32_t event);
 
@@ -64,7 +64,7 @@ class Connections {
   Descriptor epoll_;
   Descriptor tick_;
   /// Counts `admitted_`.
-  Descriptor bell_;
+  Descriptor wake_up_;
   Descriptor stop_;
   Lane work_lane_;
   Lane monitoring_lane_;
@@ -73,7 +73,7 @@ class Connections {
 
   std::mutex mutex_;
   std::uint64_t next_id_ = kFromFirstClient;
-  std::unordered_map<std::uint64_t, std::shared_ptr<Seat>> seats_;
+  std::unordered_map<std::uint64_t, std::shared_ptr<Slot>> slots_;
   /// Those that have a place in their lane, and no thread yet.
   std::deque<std::uint64_t> admitted_;
 

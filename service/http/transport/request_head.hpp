@@ -5,8 +5,6 @@
 
 #include "service/http/message.hpp"
 
-// Shown a client's headers, httplib would compress the answer, cut it to a `Range`, parse the body as a form,
-// percent-decode the values, and run a regex that overflows the stack. So they are read here.
 namespace riposte {
 
 /// The most that a request's line and headers may take together.
@@ -15,7 +13,7 @@ inline constexpr std::size_t kHeadLimit = 32'768;
 /// The size of the line and headers that `input` starts with: 0 until they are all there, or are past the limit.
 std::size_t head_size(std::string_view input);
 
-/// Splits a request's line and headers. The result's headers point into `head`. Throws a Problem.
+/// Parses a request's line and headers. Throws a Problem.
 HttpRequest parse_head(std::string_view head);
 
 /// Whether the client means to send another request on this connection.

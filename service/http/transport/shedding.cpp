@@ -4,18 +4,18 @@
 #include <algorithm>
 
 #include "service/base/metrics.hpp"
-#include "service/http/transport/seat.hpp"
+#include "service/http/transport/slot.hpp"
 
 namespace riposte {
 namespace {
 
-template <typename Seats>
-Seats highest_first(std::vector<std::pair<double, typename Seats::value_type>> scored) {
+template <typename Slots>
+Slots highest_first(std::vector<std::pair<double, typename Slots::value_type>> scored) {
   std::ranges::sort(scored, std::greater{}, [](const auto& entry) { return entry.first; });
-  Seats seats;
-  seats.reserve(scored.size());
-  for (auto& entry : scored) seats.push_back(std::move(entry.second));
-  return seats;
+  Slots slots;
+  slots.reserve(scored.size());
+  for (auto& entry : scored) slots.push_back(std::move(entry.second));
+  return slots;
 }
 
 double seconds_in_phase(const HttpClient& client) {
@@ -24,57 +24,57 @@ double seconds_in_phase(const HttpClient& client) {
 
 }  // namespace
 
-Connections::Seats Connections::all_seats() {
+Connections::Slots Connections::all_slots() {
   const std::lock_guard lock{mutex_};
-  Seats seats;
-  seats.reserve(seats_.size());
-  for (const auto& [id, seat] : seats_) seats.push_back(seat);
-  return seats;
+  Slots slots;
+  slots.reserve(slots_.size());
+  for (const auto& [id, slot] : slots_) slots.push_back(slot);
+  return slots;
 }
 
-void Connections::for_parked(const Seats& seats, const std::function<void(Seat&)>& act) {
-  for (const auto& seat : seats) {
-    const std::unique_lock lock{seat->mutex, std::try_to_lock};
+void Connections::for_parked(const Slots& slots, const std::function<void(Slot&)>& act) {
+  for (const auto& slot : slots) {
+    const std::unique_lock lock{slot->mutex, std::try_to_lock};
     if (!lock) continue;
-    const HttpClient::Phase phase = seat->client.phase();
-    if (phase != HttpClient::Phase::kReady && phase != HttpClient::Phase::kGone) act(*seat);
+    const HttpClient::Phase phase = slot->client.phase();
+    if (phase != HttpClient::Phase::kReady && phase != HttpClient::Phase::kGone) act(*slot);
   }
 }
 
 void Connections::close_overdue() {
   const auto now = HttpClient::Steady::now();
-  for_parked(all_seats(), [&](Seat& seat) {
-    if (!seat.client.is_overdue(now)) return;
-    if (seat.client.phase() == HttpClient::Phase::kReceiving) {
-      seat.client.refuse(408, fmt::format("the request was too slow to arrive: the limit is {} s (--transfer-seconds)",
+  for_parked(all_slots(), [&](Slot& slot) {
+    if (!slot.client.is_overdue(now)) return;
+    if (slot.client.phase() == HttpClient::Phase::kReceiving) {
+      slot.client.refuse(408, fmt::format("the request was too slow to arrive: the limit is {} s (--transfer-seconds)",
                                           limits_.transfer_seconds));
     } else {
-      seat.client.drop(408, "");
+      slot.client.drop(408, "");
     }
-    park(seat);
+    park(slot);
   });
   for (Lane* lane : {&work_lane_, &monitoring_lane_}) {
     for (const std::uint64_t id : lane->take_older(now - std::chrono::seconds{limits_.queue_seconds})) {
-      const auto seat = find_seat(id);
-      const std::lock_guard lock{seat->mutex};
-      seat->client.refuse(503, kOverloaded);
-      park(*seat);
+      const auto slot = find_slot(id);
+      const std::lock_guard lock{slot->mutex};
+      slot->client.refuse(503, kOverloaded);
+      park(*slot);
     }
   }
 }
 
 void Connections::shed_connections() {
   const std::lock_guard one_at_a_time{shedding_};
-  std::vector<std::pair<double, std::shared_ptr<Seat>>> scored;
-  for_parked(all_seats(), [&](Seat& seat) { scored.emplace_back(seconds_in_phase(seat.client), find_seat(seat.id)); });
+  std::vector<std::pair<double, std::shared_ptr<Slot>>> scored;
+  for_parked(all_slots(), [&](Slot& slot) { scored.emplace_back(seconds_in_phase(slot.client), find_slot(slot.id)); });
   // A tenth at once, so that this search is not made for each new connection.
   std::int64_t wanted = std::max<std::int64_t>(metrics().connections / 10, 1);
-  for_parked(highest_first<Seats>(std::move(scored)), [&](Seat& seat) {
+  for_parked(highest_first<Slots>(std::move(scored)), [&](Slot& slot) {
     if (wanted-- <= 0) return;
     ++metrics().connections_shed;
-    if (seat.client.phase() == HttpClient::Phase::kWaiting) return seat.client.wind_up();
-    seat.client.drop(503, kOverloaded);
-    park(seat);
+    if (slot.client.phase() == HttpClient::Phase::kWaiting) return slot.client.wind_up();
+    slot.client.drop(503, kOverloaded);
+    park(slot);
   });
 }
 
@@ -84,22 +84,22 @@ void Connections::shed_bytes() {
   if (metrics().buffered_bytes <= limits_.buffer_bytes()) return;
   const std::int64_t goal = limits_.buffer_bytes() / 10 * 9;
   const std::int64_t fair_share = goal / std::max<std::int64_t>(metrics().connections, 1);
-  std::vector<std::pair<double, std::shared_ptr<Seat>>> scored;
-  for_parked(all_seats(), [&](Seat& seat) {
-    if (seat.weight <= fair_share) return;
+  std::vector<std::pair<double, std::shared_ptr<Slot>>> scored;
+  for_parked(all_slots(), [&](Slot& slot) {
+    if (slot.weight <= fair_share) return;
     // Who has held the most for the longest goes first.
-    scored.emplace_back(static_cast<double>(seat.weight) * seconds_in_phase(seat.client), find_seat(seat.id));
+    scored.emplace_back(static_cast<double>(slot.weight) * seconds_in_phase(slot.client), find_slot(slot.id));
   });
-  for_parked(highest_first<Seats>(std::move(scored)), [&](Seat& seat) {
-    if (metrics().buffered_bytes <= goal || seat.weight <= fair_share) return;
+  for_parked(highest_first<Slots>(std::move(scored)), [&](Slot& slot) {
+    if (metrics().buffered_bytes <= goal || slot.weight <= fair_share) return;
     ++metrics().connections_shed;
-    if (seat.client.phase() == HttpClient::Phase::kWaiting) return seat.client.wind_up();
-    if (seat.client.phase() == HttpClient::Phase::kReceiving) {
-      seat.client.refuse(503, kOverloaded);
+    if (slot.client.phase() == HttpClient::Phase::kWaiting) return slot.client.wind_up();
+    if (slot.client.phase() == HttpClient::Phase::kReceiving) {
+      slot.client.refuse(503, kOverloaded);
     } else {
-      seat.client.drop(503, kOverloaded);
+      slot.client.drop(503, kOverloaded);
     }
-    park(seat);
+    park(slot);
   });
 }
 

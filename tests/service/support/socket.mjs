@@ -23,7 +23,7 @@ export async function readAnswers(socket, method, path) {
     const [first, ...lines] = rest.toString("latin1", 0, start - 4).split("\r\n");
     const pairs = lines.map((line) => line.split(/: (.*)/)).map(([name, value]) => [name.toLowerCase(), value]);
     const headers = Object.fromEntries(pairs);
-    const end = start + Number(headers["content-length"]);
+    const end = start + Number(headers["content-length"] ?? 0);
     const answer = { status: Number(first.split(" ")[1]), headers, bytes: rest.subarray(start, end) };
     answers.push({ ...answer, body: checkAnswer(method, path, answer) });
     rest = rest.subarray(end);

@@ -6,8 +6,8 @@
 namespace riposte {
 
 /// A client, and what Connections knows of it. Its mutex guards the rest.
-struct Connections::Seat {
-  Seat(std::uint64_t number, int descriptor, std::string peer, Gateway& gateway, const HttpLimits& limits)
+struct Connections::Slot {
+  Slot(std::uint64_t number, int descriptor, std::string peer, Gateway& gateway, const HttpLimits& limits)
       : id(number), client(descriptor, std::move(peer), gateway, limits) {}
 
   const std::uint64_t id;
