@@ -20,11 +20,15 @@ export async function rulesetSchema() {
 }
 
 /**
- * Follows references. A description beside one wins.
+ * Follows references. A description beside one wins. It leaves out what only serialisers write: null for an optional
+ * key, and a number for an id.
  * @param {Schema} schema
  * @returns {Schema}
  */
 export function resolved({ $ref, ...own }) {
+  const { anyOf: [usual, other] = [], ...beside } = own;
+  if (other?.type === "null") return { ...resolved(usual), ...beside };
+  if (Array.isArray(own.type)) return { ...own, type: own.type[0] };
   return $ref ? { ...resolved(valueAt(openapi, pathOf($ref))), ...own } : own;
 }
 

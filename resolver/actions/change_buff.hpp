@@ -32,7 +32,7 @@ struct ChangeBuff final : Action {
     const std::int64_t more_stacks = round(evaluate(battle, stacks, context)).whole();
     std::array<std::int64_t, kDurationParts.size()> longer{};
     for (std::size_t i = 0; i < longer.size(); ++i) longer[i] = round(evaluate(battle, duration[i], context)).whole();
-    filter.for_each(battle, context.target(), [&](InstanceId id) { change(battle, context, id, more_stacks, longer); });
+    filter.for_each(battle, context, [&](InstanceId id) { change(battle, context, id, more_stacks, longer); });
   }
 
   Effects effects() const override {
@@ -44,7 +44,9 @@ struct ChangeBuff final : Action {
                      std::span<const std::int64_t> longer) {
     Instance& held = battle.instances[id];
     const std::int32_t most =
-        held.buff->reapply == Reapply::kStack ? std::min(held.buff->max_stacks, held.buff->stack_limit()) : 1;
+        held.buff->reapply == Reapply::kStack
+            ? std::min(max_stacks_of(battle, *held.buff, held.bearer, held.caster), held.buff->stack_limit())
+            : 1;
     const auto count = static_cast<std::int32_t>(std::clamp<std::int64_t>(held.stacks + more_stacks, 0, most));
     if (count == 0) return remove_buff(battle, context, id, word("removed"));
     Duration left = held.left;

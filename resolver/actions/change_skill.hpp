@@ -38,7 +38,9 @@ struct ChangeSkill final : Action {
       if (!filter.means(known)) continue;
       if (known.cooldown == 0 && longer > 0) known.set_in_act = unit.acts;
       const std::int32_t most_charges =
-          known.skill->charges > 0 ? std::max(known.skill->charges, known.charges) : limits::kCount;
+          known.skill->charges.value > 0
+              ? std::max(evaluate_for(battle, known.skill->charges, context.target(), known), known.charges)
+              : limits::kCount;
       bool changed = add(known.cooldown, longer, 0, limits::kCount);
       changed |= known.charges != KnownSkill::kUnlimited && add(known.charges, more, 0, most_charges);
       changed |= add(known.rank, higher, 1, limits::kCount);

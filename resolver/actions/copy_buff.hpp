@@ -26,7 +26,7 @@ struct CopyBuff final : Action {
   void apply(Battle& battle, const Context& context) const override {
     const UnitId holder = context.target();
     const Slice receivers = select(battle, onto, context);
-    filter.for_each(battle, holder, [&](InstanceId id) {
+    filter.for_each(battle, context, [&](InstanceId id) {
       if (battle.instances[id].buff->is_wide()) return;
       Context giving = context;
       for (std::uint32_t i = receivers.begin; i < receivers.end; ++i) {

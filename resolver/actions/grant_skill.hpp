@@ -1,5 +1,6 @@
 #pragma once
 
+#include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/skills.hpp"
 
 namespace riposte::actions {
@@ -12,11 +13,14 @@ struct GrantSkill final : Action {
   SkillEntry entry;
 
   void describe(auto& field) {
-    entry.describe(field);
+    entry.describe(field, field.scope().with_target());
     describe_each(field);
   }
   void apply(Battle& battle, const Context& context) const override {
-    learn(battle, &context, context.target(), entry, KnownSkill::Origin::kOwn);
+    SkillEntry given{.skill = entry.skill, .rank = entry.rank};
+    given.cooldown.value = evaluate_whole(battle, entry.cooldown, context);
+    given.charges.value = evaluate_whole(battle, entry.charges, context);
+    learn(battle, &context, context.target(), given, KnownSkill::Origin::kOwn);
   }
   Effects effects() const override { return {.events = mask_of(EventType::kSkillGained, EventType::kSkillChanged)}; }
 };

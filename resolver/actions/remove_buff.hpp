@@ -16,8 +16,7 @@ struct RemoveBuff final : Action {
   }
 
   void apply(Battle& battle, const Context& context) const override {
-    filter.for_each(battle, context.target(),
-                    [&](InstanceId id) { remove_buff(battle, context, id, word("removed")); });
+    filter.for_each(battle, context, [&](InstanceId id) { remove_buff(battle, context, id, word("removed")); });
   }
 
   Effects effects() const override {

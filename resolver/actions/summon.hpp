@@ -25,7 +25,7 @@ struct Summon final : Action {
   static constexpr std::string_view kDoc = "Adds a unit to the side of `self`, who owns it. Its id is `TEMPLATE#N`.";
 
   const UnitSpec* spec = nullptr;
-  std::int32_t cap = limits::kUnitsPerSide;
+  WholeFormula cap{limits::kUnitsPerSide};
   bool replace_oldest = false;
   bool bound = true;
   Lifetime lifetime;
@@ -64,7 +64,7 @@ struct Summon final : Action {
       const Unit& unit = battle.units[id];
       return unit.active() && unit.summoning.owner == context.self() && unit.spec == spec;
     };
-    const bool at_cap = std::ranges::count_if(members, is_sibling) >= cap;
+    const bool at_cap = std::ranges::count_if(members, is_sibling) >= evaluate_whole(battle, cap, context);
     if (at_cap && !replace_oldest) return false;
     const std::size_t present =
         std::ranges::count_if(members, [&](UnitId id) { return battle.units[id].place != Place::kGone; });

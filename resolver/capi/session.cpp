@@ -47,7 +47,7 @@ void check_rules(InputObject& save, const CompiledRuleset& rules) {
 Session start_session(const SharedRules& rules, const Json& request) {
   Faults faults;
   const std::optional<Request> read = read_request(Input{request, faults}, RulesetChoice{.compiled = rules});
-  if (request.is_object() && request.find("seed") == nullptr)
+  if (request.is_object() && (request.find("seed") == nullptr || request.at("seed").is_null()))
     faults.add("/seed", "'seed' is required: the library draws none of its own");
   faults.throw_if_any();
   return {rules->hash, sides_of(request), *read->seed,

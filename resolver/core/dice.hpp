@@ -16,11 +16,20 @@ constexpr std::uint64_t split_mix(std::uint64_t& state) {
   return z ^ (z >> 31U);
 }
 
-/// Stands in for the generator, so that a test can supply the dice.
+/// A word as a number from 0 to `count` - 1.
+constexpr std::int64_t scale_word(std::uint64_t word, std::int64_t count) {
+  return static_cast<std::int64_t>((Int128{word} * static_cast<std::uint64_t>(count)) >> 64U);
+}
+
+/// Stands in for the generator, so that a test can supply the dice. It is asked only where `Dice` would draw a word.
 class DiceSource {
  public:
   virtual ~DiceSource() = default;
   virtual std::uint64_t next() = 0;
+
+  virtual std::int64_t below(std::int64_t count) { return scale_word(next(), count); }
+  virtual std::int64_t offset_from(std::int64_t /*least*/, std::int64_t count) { return scale_word(next(), count); }
+  virtual bool chance(Fixed probability) { return scale_word(next(), Fixed::kScale) < probability.micros; }
 };
 
 /// xoshiro256** 1.0 (Blackman and Vigna), seeded by SplitMix64. The generator and both mappings are frozen.
@@ -52,12 +61,28 @@ class Dice {
 
   /// From 0 to `count` - 1. Draws one word, or none when there is no choice.
   std::int64_t below(std::int64_t count) {
-    return count <= 1 ? 0 : static_cast<std::int64_t>((Int128{next()} * static_cast<std::uint64_t>(count)) >> 64U);
+    if (count <= 1) return 0;
+    if (source_ != nullptr) [[unlikely]] {
+      return source_->below(count);
+    }
+    return scale_word(next(), count);
+  }
+
+  /// The same, for a roll of the `count` whole numbers from `least`.
+  std::int64_t offset_from(std::int64_t least, std::int64_t count) {
+    if (count <= 1) return 0;
+    if (source_ != nullptr) [[unlikely]] {
+      return source_->offset_from(least, count);
+    }
+    return scale_word(next(), count);
   }
 
   bool chance(Fixed probability) {
     if (probability <= kZero || probability >= kOne) return probability >= kOne;
-    return below(Fixed::kScale) < probability.micros;
+    if (source_ != nullptr) [[unlikely]] {
+      return source_->chance(probability);
+    }
+    return scale_word(next(), Fixed::kScale) < probability.micros;
   }
 
  private:

@@ -18,6 +18,11 @@ inline constexpr std::size_t kFormulaLength = 4'000;
 inline constexpr int kFormulaDepth = 64;
 inline constexpr std::size_t kExpandedFormula = 40'000;
 inline constexpr std::size_t kExpandedRuleset = 4'000'000;
+/// What `extends` and action lists may add to a ruleset, in JSON values. Text counts one more for so many bytes.
+inline constexpr std::size_t kExpandedValues = 1'000'000;
+inline constexpr std::size_t kTextPerValue = 16;
+inline constexpr std::size_t kParents = 32;
+inline constexpr std::size_t kParameters = 64;
 inline constexpr std::size_t kStates = 64;
 inline constexpr std::size_t kSkillFields = 256;
 inline constexpr int kActionDepth = 32;

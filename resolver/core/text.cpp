@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 namespace riposte {
@@ -11,6 +14,21 @@ namespace {
 
 bool starts_character(char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80U; }
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+bool is_digit(char32_t point) { return (point >= '0' && point <= '9') || (point >= 0xFF10 && point <= 0xFF19); }
+
+/// Beyond ASCII it takes all but the blocks of spaces, signs and punctuation, so that no new edition of Unicode can
+/// change what a stored formula means.
+bool is_letter(char32_t point) {
+  if (point < 0x80)
+    return point == '_' || (lower(static_cast<char>(point)) >= 'a' && lower(static_cast<char>(point)) <= 'z');
+  constexpr auto kSigns = std::to_array<std::pair<char32_t, char32_t>>(
+      {{0x80, 0xB4},     {0xB6, 0xBF},     {0xD7, 0xD7},     {0xF7, 0xF7},     {0x609, 0x60D},
+       {0x61B, 0x61F},   {0x66A, 0x66D},   {0x1680, 0x1680}, {0x2000, 0x200B}, {0x200E, 0x2BFF},
+       {0x2E00, 0x2E7F}, {0x3000, 0x3004}, {0x3008, 0x3020}, {0xFE10, 0xFE1F}, {0xFE30, 0xFE6F},
+       {0xFEFF, 0xFF20}, {0xFF3B, 0xFF40}, {0xFF5B, 0xFF64}, {0xFFE0, 0xFFFF}, {0x1F000, 0x1FFFF}});
+  return std::ranges::none_of(kSigns, [&](const auto& signs) { return point >= signs.first && point <= signs.second; });
+}
 
 /// Edits that turn `a` into `b`, ignoring case. Swapping two neighbours counts as one.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -60,11 +78,19 @@ std::string quote(std::string_view text) {
   return "'" + printable({text.begin(), end}) + (end == text.end() ? "'" : "...'");
 }
 
-bool is_identifier(std::string_view name) {
-  const auto digit = [](char c) { return c >= '0' && c <= '9'; };
-  return !name.empty() && !digit(name.front()) && std::ranges::all_of(name, [&](char c) {
-    return digit(c) || c == '_' || (lower(c) >= 'a' && lower(c) <= 'z');
-  });
+std::size_t identifier_length(std::string_view text) {
+  std::size_t length = 0;
+  while (length < text.size()) {
+    const auto lead = static_cast<unsigned char>(text[length]);
+    const auto bytes = static_cast<std::size_t>(std::countl_one(lead));
+    if (bytes == 1 || length + bytes > text.size()) break;
+    char32_t point = lead & (0x7FU >> bytes);
+    for (std::size_t i = 1; i < bytes; ++i)
+      point = point << 6U | (static_cast<unsigned char>(text[length + i]) & 0x3FU);
+    if (!is_letter(point) && (length == 0 || !is_digit(point))) break;
+    length += std::max<std::size_t>(bytes, 1);
+  }
+  return length;
 }
 
 std::optional<std::string_view> likely_name(std::string_view name, std::span<const std::string_view> known) {

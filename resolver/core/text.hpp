@@ -17,8 +17,11 @@ std::string printable(std::string_view text);
 /// The same in single quotes and shortened, for a message.
 std::string quote(std::string_view text);
 
-/// Whether a formula can read this name: ASCII letters, digits and `_`, with no digit first.
-bool is_identifier(std::string_view name);
+/// The bytes of the name that `text` starts with: letters of any script, digits and `_`, with no digit first.
+std::size_t identifier_length(std::string_view text);
+
+/// Whether a formula can read this name.
+inline bool is_identifier(std::string_view name) { return !name.empty() && identifier_length(name) == name.size(); }
 
 /// The known name that `name` is most likely a misspelling of.
 std::optional<std::string_view> likely_name(std::string_view name, std::span<const std::string_view> known);

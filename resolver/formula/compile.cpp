@@ -61,6 +61,10 @@ Formula compile_formula(const Input& input, const Scope& scope, const Vocabulary
   }
 }
 
+std::string certain_chance(Fixed probability) {
+  return fmt::format("a chance of {0} always succeeds, since 1 is certain; did you mean {0}%?", probability.text());
+}
+
 bool check_definition(const Input& input, std::string_view name, const NamedFormula& named, const Scope& scope,
                       const Vocabulary& vocabulary, Symbols& symbols) {
   if (!check_length(input)) return false;

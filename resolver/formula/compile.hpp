@@ -12,4 +12,7 @@ Formula compile_formula(const Input& input, const Scope& scope, const Vocabulary
 bool check_definition(const Input& input, std::string_view name, const NamedFormula& named, const Scope& scope,
                       const Vocabulary& vocabulary, Symbols& symbols);
 
+/// The warning for a constant chance above 1.
+std::string certain_chance(Fixed probability);
+
 }  // namespace riposte

@@ -40,6 +40,8 @@ class Compiler {
   Expression equality(Op op, Expression left, const Expression& right);
   Expression prefixed();
   Expression primary();
+  Expression quoted(std::string_view text);
+  Expression as_id(Expression expression);
   Expression fault(const std::string& detail);
   Expression unknown(std::string_view kind, std::string_view name, std::span<const std::string_view> known);
   Expression typed(Expression expression, Type type);
@@ -48,6 +50,7 @@ class Compiler {
   // names.cpp
   Expression name(Path path);
   Expression builtin_name(std::string_view root, Path rest);
+  Expression unit_named(std::string_view id);
   Expression unknown_root(std::string_view root, Path rest);
   Expression unit_member(Who who, Path path);
   Expression member_of(Expression unit, Path path);
@@ -65,6 +68,7 @@ class Compiler {
   // functions.cpp
   Expression call(std::string_view function);
   Expression query(Op op, std::string_view usage, std::vector<Expression>& arguments);
+  void check_chance(const Expression& probability) const;
   std::uint32_t intern(std::string_view text) { return static_cast<std::uint32_t>(symbols_.intern(text)); }
 
   // aggregates.cpp
@@ -76,6 +80,7 @@ class Compiler {
   std::optional<std::size_t> use(const NameTable& table, std::string_view name) const;
   void charge_expansion(std::size_t characters);
   Expression expand(std::string_view name, const NamedFormula& named, std::vector<Expression>& arguments);
+  Expression list_argument(std::string_view name);
   Expression table_lookup(std::string_view name, std::size_t place, std::vector<Expression>& arguments);
 
   const Input& input_;

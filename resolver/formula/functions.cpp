@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "resolver/core/text.hpp"
+#include "resolver/formula/compile.hpp"
 #include "resolver/formula/compiler.hpp"
 
 namespace riposte::formula {
@@ -74,6 +76,10 @@ Expression Compiler::call(std::string_view function) {
   }
 
   if (auto expression = shorthand(function, arguments)) return std::move(*expression);
+  if (function == "unit" && scope_.units != nullptr) {
+    const auto id = arguments.size() == 1 ? as_id(arguments.front()).literal : std::nullopt;
+    return id ? unit_named(*id) : fault("wrong arguments: write unit('id')");
+  }
   const auto* found = std::ranges::find(kFunctions, function, &Function::name);
   if (found == kFunctions.end()) {
     std::vector<std::string_view> known{"count", "sum", "highest", "lowest"};
@@ -96,15 +102,24 @@ Expression Compiler::call(std::string_view function) {
 
   for (Expression& argument : arguments) argument = number(std::move(argument));
   Expression result = std::move(arguments.front());
+  if (found->op == Op::kChance) check_chance(result);
   if (found->shape == kUnary) return unary(found->op, std::move(result));
   if (found->shape == kClamp) return clamped(std::move(result), arguments[1], arguments[2]);
   for (std::size_t i = 1; i < arguments.size(); ++i) result = binary(found->op, std::move(result), arguments[i]);
   return result;
 }
 
+void Compiler::check_chance(const Expression& probability) const {
+  if (scope_.ledger == nullptr || scope_.anywhere || !probability.is_constant() || probability.constant() <= kOne)
+    return;
+  const std::string warning = certain_chance(probability.constant());
+  scope_.ledger->warnings.add(
+      input_.pointer(), expanding_.empty() ? warning : fmt::format("in {}: {}", quote(expanding_.back()), warning));
+}
+
 Expression Compiler::query(Op op, std::string_view usage, std::vector<Expression>& arguments) {
   Expression& subject = arguments[0];
-  Expression& id = arguments[1];
+  Expression id = as_id(std::move(arguments[1]));
   if (subject.type == Type::kFaulty || id.type == Type::kFaulty) return constant(kZero, Type::kFaulty);
   if (op == Op::kUnitHasTag && subject.type == Type::kUnit && id.type == Type::kText && !id.literal) {
     const Expression test = read_of(std::move(subject), Op::kUnitHasTagOnTop);

@@ -4,6 +4,7 @@
 
 #include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"
+#include "resolver/formula/arguments.hpp"
 #include "resolver/formula/compiler.hpp"
 
 namespace riposte::formula {
@@ -88,7 +89,9 @@ Expression Compiler::operators(int loosest) {
     if (next == kOperators.end() || next->tightness < loosest) return left;
     lexer_.take();
     if (next->op == Op::kEqual || next->op == Op::kNotEqual) {
-      const Expression right = operators(next->tightness + 1);
+      Expression right = operators(next->tightness + 1);
+      if (left.field != nullptr) right = as_id(std::move(right));
+      if (right.field != nullptr) left = as_id(std::move(left));
       left = equality(next->op, std::move(left), right);
       continue;
     }
@@ -122,19 +125,23 @@ Expression Compiler::primary() {
   switch (lexer_.peek().kind) {
     case Token::Kind::kNumber: return constant(lexer_.take().number);
     case Token::Kind::kText: {
-      Token token = lexer_.take();
-      Expression text = constant(as_operand(symbols_.intern(token.text)), Type::kText);
-      text.literal = std::move(token.text);
-      return text;
+      const std::string text = lexer_.take().text;
+      if (scope_.arguments == nullptr || !expanding_.empty() || !text.starts_with('$')) return quoted(text);
+      const Input* argument = scope_.arguments->find(std::string_view{text}.substr(1), input_).value;
+      const auto id = argument != nullptr ? argument->id() : std::nullopt;
+      return id ? quoted(*id) : constant(kZero, Type::kFaulty);
     }
     case Token::Kind::kName: {
       std::vector<std::string_view> path{lexer_.take().spelling};
-      if (lexer_.accept("(")) return call(path.front());
+      std::optional<Expression> called;
+      if (lexer_.accept("(")) called = call(path.front());
+      if (called && called->type != Type::kUnit && (scope_.units == nullptr || called->type != Type::kFaulty))
+        return std::move(*called);
       while (lexer_.accept(".")) {
         if (lexer_.peek().kind != Token::Kind::kName) lexer_.fail_expecting("a name after '.'");
         path.push_back(lexer_.take().spelling);
       }
-      return name(path);
+      return called ? ending(std::move(*called), Path{path}.subspan(1)) : name(path);
     }
     default: {
       if (!lexer_.accept("(")) lexer_.fail_expecting("a number, a name or '('");
@@ -143,6 +150,19 @@ Expression Compiler::primary() {
       return inner;
     }
   }
+}
+
+Expression Compiler::quoted(std::string_view text) {
+  Expression id = constant(as_operand(symbols_.intern(text)), Type::kText);
+  id.literal = text;
+  return id;
+}
+
+/// A whole number serves where an id is wanted.
+Expression Compiler::as_id(Expression expression) {
+  const bool is_whole =
+      expression.type == Type::kNumber && expression.is_constant() && expression.constant().is_whole();
+  return is_whole ? quoted(expression.constant().text()) : std::move(expression);
 }
 
 Expression Compiler::fault(const std::string& detail) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "resolver/core/text.hpp"
@@ -13,16 +14,16 @@ constexpr auto kPunctuation = std::to_array<std::string_view>(
     {"**", "&&", "||", "==", "!=", "<=", ">=", "+", "-", "*", "/", "<", ">", "!", "?", ":", "(", ")", ",", "."});
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool starts_name(char c) { return is_identifier({&c, 1}); }
 
 std::string_view advice_for(char c) {
   switch (c) {
     case '=': return "; compare with '=='";
     case '&': return "; write '&&'";
     case '|': return "; write '||'";
+    case '$': return "; a formula reads a parameter by its name alone";
     case '^': return "; raise to a power with '**'";
     case '%': return "; '%' only follows a number, as in 30%, and a remainder is mod(a, b)";
-    default: return static_cast<unsigned char>(c) >= 0x80 ? "; outside quotes, a formula is plain ASCII" : "";
+    default: return static_cast<unsigned char>(c) >= 0x80 ? "; digits, signs, brackets and quotes are plain ASCII" : "";
   }
 }
 
@@ -54,20 +55,22 @@ void Lexer::fail(std::string_view message) const {
 }
 
 void Lexer::advance() {
-  constexpr std::string_view kNoBreakSpace = "\u00A0";
+  constexpr auto kWideSpaces = std::to_array<std::string_view>({"\u00A0", "\u3000"});
   for (;;) {
     position_ = std::min(source_.find_first_not_of(" \t\r\n", position_), source_.size());
-    // Text pasted from a document or a spreadsheet has these, and they can't be seen.
-    if (!source_.substr(position_).starts_with(kNoBreakSpace)) break;
-    position_ += kNoBreakSpace.size();
+    // Text pasted from a document, or typed in Chinese or Japanese, has these, and they can't be seen.
+    const auto* space =
+        std::ranges::find_if(kWideSpaces, [&](auto wide) { return source_.substr(position_).starts_with(wide); });
+    if (space == kWideSpaces.end()) break;
+    position_ += space->size();
   }
   token_ = {.offset = position_};
   if (position_ == source_.size()) return;
   if (is_digit(at()) || (at() == '.' && is_digit(at(1)))) {
     scan_number();
-  } else if (starts_name(at())) {
+  } else if (const std::size_t length = identifier_length(source_.substr(position_)); length > 0) {
     token_.kind = Token::Kind::kName;
-    while (starts_name(at()) || is_digit(at())) ++position_;
+    position_ += length;
   } else if (at() == '\'' || at() == '"') {
     scan_text();
   } else {

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "resolver/core/text.hpp"
+#include "resolver/formula/arguments.hpp"
 #include "resolver/formula/compiler.hpp"
 
 namespace riposte::formula {
@@ -51,6 +52,13 @@ Expression Compiler::name(Path path) {
     const auto let = std::find(scope_.lets->rbegin(), scope_.lets->rend(), root);
     if (let != scope_.lets->rend()) return ending(load_at(Op::kLet, scope_.lets->rend() - let - 1), rest);
   }
+  if (expanding_.empty()) {
+    if (scope_.arguments != nullptr && scope_.arguments->given.contains(root)) {
+      Expression value = list_argument(root);
+      return value.type == Type::kEvent ? event_member(rest) : ending(std::move(value), rest);
+    }
+    if (scope_.units != nullptr && root != "self" && scope_.units->find(root)) return ending(unit_named(root), rest);
+  }
   std::vector<Expression> no_arguments;
   if (auto expression = shorthand(root, no_arguments)) return ending(std::move(*expression), rest);
   return builtin_name(root, rest);
@@ -82,10 +90,19 @@ Expression Compiler::builtin_name(std::string_view root, Path rest) {
   return root == "stage" ? stage_flag(*stages, rest) : ending(load_at(Op::kEventNumber, Event::kAmount), rest);
 }
 
+Expression Compiler::unit_named(std::string_view id) {
+  const auto place = scope_.units->find(id);
+  if (!place) return unknown("unit", id, scope_.units->names());
+  return {.type = Type::kUnit,
+          .code = {{.op = Op::kBindUnit, .index = static_cast<std::uint32_t>(*place)},
+                   {.op = Op::kUnit, .who = Who::kOwner}}};
+}
+
 Expression Compiler::unknown_root(std::string_view root, Path rest) {
   if (vocabulary_.attributes.find(root) || vocabulary_.resources.find(root) || vocabulary_.variables.find(root) ||
       find_op(kUnitBuiltins, root) != nullptr) {
-    return fault(fmt::format("whose '{0}'? Write 'self.{0}' or 'target.{0}'", root));
+    return fault(
+        fmt::format("whose '{0}'? Write 'self.{0}' or '{1}.{0}'", root, scope_.units != nullptr ? "ID" : "target"));
   }
   if (rest.empty() && (vocabulary_.buffs.find(root) || vocabulary_.skills.find(root))) {
     return fault(fmt::format("an id needs quotes: '{}'", root));
@@ -94,6 +111,12 @@ Expression Compiler::unknown_root(std::string_view root, Path rest) {
   extend(known, vocabulary_.constants.names());
   extend(known, vocabulary_.formulas.names());
   if (scope_.lets != nullptr) extend(known, *scope_.lets);
+  // An action list hides the values around it by leaving their names empty.
+  std::erase(known, "");
+  if (scope_.units != nullptr) extend(known, scope_.units->names());
+  if (scope_.arguments != nullptr) {
+    for (const auto& [parameter, value] : scope_.arguments->given) known.push_back(parameter);
+  }
   for (const Binding& binding : bindings_) known.push_back(binding.name);
   return unknown("name", root, known);
 }

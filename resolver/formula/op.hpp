@@ -31,8 +31,8 @@
   X(kTableOfOne) X(kTableOfTwo) X(kUnitHasTagOnTop) \
   /* Pop two units. */ \
   X(kDistance) X(kInSight) X(kThreat) \
-  /* Make `Who::kOwner` the owner of `who`. */ \
-  X(kBindOwner) \
+  /* Make `Who::kOwner` the owner of `who`, or the unit `index`. */ \
+  X(kBindOwner) X(kBindUnit) \
   /* Push a total; then make `Who::kEach` the next of a pool, or skip `index` instructions. */ \
   X(kEachStart) X(kEachNext) X(kEventNumber) X(kEventName) X(kEventDetail) X(kEventStage) X(kEventHasTag) \
   X(kEventDepth) X(kEventFromSkill) X(kEventSeq) X(kEventCause) \

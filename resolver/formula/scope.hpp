@@ -8,6 +8,8 @@
 
 namespace riposte {
 
+struct Arguments;
+
 /// Which names have a meaning where a formula, selector or action stands.
 struct Scope {
   bool target = false;
@@ -15,10 +17,17 @@ struct Scope {
   bool quiet = false;
   /// In a skill or a damage stage.
   bool skill = false;
-  /// A named formula is checked on its own, where any name may turn out to have a meaning.
+  /// A named formula or an action list is checked on its own, where any name may turn out to have a meaning.
   bool anywhere = false;
   /// The values of the `let` actions around this, outermost first.
   const std::vector<std::string_view>* lets = nullptr;
+  /// How many projectiles are around this. Each leaves the `let`s outside it behind.
+  int flights = 0;
+
+  /// Inside an action list: what it was given.
+  const Arguments* arguments = nullptr;
+  /// In a test: the battle's units, which it names by their ids.
+  const NameTable* units = nullptr;
 
   /// Inside a buff: its values. `caster` and `buff` need it.
   const NameTable* buff_values = nullptr;

@@ -2,9 +2,10 @@
 
 #include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"
+#include "resolver/formula/arguments.hpp"
 #include "resolver/formula/compiler.hpp"
 
-// Constants, named formulas and tables: what a ruleset adds to the language.
+// Constants, named formulas, tables and action lists' arguments: what a ruleset adds to the language.
 namespace riposte::formula {
 namespace {
 
@@ -81,6 +82,28 @@ Expression Compiler::expand(std::string_view name, const NamedFormula& named, st
   body.code.insert(body.code.begin(), result.code.begin(), result.code.end());
   body.stack = std::max(body.stack, result.stack);
   return body;
+}
+
+Expression Compiler::list_argument(std::string_view name) {
+  const auto [value, call] = scope_.arguments->find(name, input_);
+  if (value == nullptr) return constant(kZero, Type::kFaulty);
+  const Json& json = value->json();
+  if (json.is_boolean()) return constant(Fixed::from_bool(*value->boolean()));
+  if (!json.is_string()) return constant(value->number().value_or(kZero));
+  charge_expansion(json.text().size() + 1);
+  const Scope inner = scope_;
+  scope_.arguments = call->outer;
+  scope_.lets = scope_.flights == call->outer_flights ? call->outer_lets : nullptr;
+  try {
+    Lexer lexer{json.text()};
+    std::swap(lexer, lexer_);
+    Expression expression = nested(&Compiler::to_the_end);
+    std::swap(lexer, lexer_);
+    scope_ = inner;
+    return expression;
+  } catch (const SyntaxError& error) {
+    throw SyntaxError(fmt::format("in the argument {}: {}", quote(name), error.what()));
+  }
 }
 
 Expression Compiler::table_lookup(std::string_view name, std::size_t place, std::vector<Expression>& arguments) {

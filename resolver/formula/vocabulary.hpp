@@ -7,6 +7,7 @@
 #include "resolver/core/symbols.hpp"
 #include "resolver/formula/formula.hpp"
 #include "resolver/formula/table.hpp"
+#include "resolver/json/faults.hpp"
 
 namespace riposte {
 
@@ -36,6 +37,7 @@ struct Vocabulary {
   NameTable behaviours;
   NameTable loot;
   NameTable encounters;
+  NameTable action_lists;
   NameTable constants;
   NameTable formulas;
   NameTable tables;
@@ -68,6 +70,8 @@ struct Ledger {
   std::vector<std::pair<Declared, Declared>> references;
   /// Characters of named formulas that have been compiled in place.
   std::size_t expanded = 0;
+  /// What is legal but probably a mistake, and can be seen only while reading.
+  Faults warnings;
   /// Some formula reads an event's `seq` or `cause`.
   bool reads_seq = false;
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"
 
@@ -26,20 +28,30 @@ InvalidInput::InvalidInput(std::string pointer, std::string detail)
 
 void Faults::add(std::string pointer, std::string detail) {
   Fault fault{std::move(pointer), std::move(detail)};
-  if (!listed_.empty() && listed_.back() == fault) return;
-  if (++count_ <= limits::kListedFaults) listed_.push_back(std::move(fault));
+  ++count_;
+  if (listed_.size() == limits::kListedFaults) {
+    ++unlisted_;
+  } else if (std::find(listed_.rbegin(), listed_.rend(), fault) == listed_.rend()) {
+    listed_.push_back(std::move(fault));
+  }
 }
 
 void Faults::add_unknown(std::string pointer, std::string_view kind, std::string_view name,
                          std::span<const std::string_view> known) {
   // Each suggestion compares against every known name, so a flood of faults goes without.
   constexpr std::size_t kMostSuggestions = 200;
-  add(std::move(pointer), unknown_name(kind, name, count_ < kMostSuggestions ? known : known.first(0)));
+  if (listed_.size() < limits::kListedFaults) {
+    const std::string bare = unknown_name(kind, name, {});
+    const auto is_same = [&](const Fault& fault) { return fault.pointer == pointer && fault.detail.starts_with(bare); };
+    if (const auto same = std::ranges::find_if(listed_, is_same); same != listed_.end())
+      return add(std::move(pointer), same->detail);
+  }
+  add(std::move(pointer), unknown_name(kind, name, listed_.size() < kMostSuggestions ? known : known.first(0)));
 }
 
 std::vector<Fault> Faults::list() const {
   std::vector<Fault> faults = listed_;
-  if (count_ > listed_.size()) faults.push_back({"", fmt::format("and {} more", count_ - listed_.size())});
+  if (unlisted_ > 0) faults.push_back({"", fmt::format("and {} more", unlisted_)});
   return faults;
 }
 

@@ -29,7 +29,7 @@ class InvalidInput : public std::runtime_error {
   std::vector<Fault> faults_;
 };
 
-/// Gathers a document's faults, so that they are all reported at once.
+/// Gathers a document's faults, so that they are all reported at once, and each only once.
 class Faults {
  public:
   void add(std::string pointer, std::string detail);
@@ -37,6 +37,14 @@ class Faults {
   void add_unknown(std::string pointer, std::string_view kind, std::string_view name,
                    std::span<const std::string_view> known);
 
+  /// Lets `change` rewrite each listed fault that `work` reports.
+  void reword(const auto& work, const auto& change) {
+    const std::size_t earlier = listed_.size();
+    work();
+    for (Fault& fault : std::span{listed_}.subspan(earlier)) change(fault);
+  }
+
+  /// It rises with each report, even of a fault that is known already.
   std::size_t count() const { return count_; }
   /// The faults up to the listing limit, and then one that counts the rest.
   std::vector<Fault> list() const;
@@ -44,6 +52,7 @@ class Faults {
 
  private:
   std::vector<Fault> listed_;
+  std::size_t unlisted_ = 0;
   std::size_t count_ = 0;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <iterator>
 
 #include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"
@@ -23,6 +24,13 @@ std::string describe(const Json& json) {
 }
 
 }  // namespace
+
+Input Input::over(const Input& parent) const {
+  Input layered = *this;
+  layered.beneath_ = std::make_shared<Input>(parent);
+  layered.inherits_keys_ = true;
+  return layered;
+}
 
 void Input::fail_type(std::string_view expected) const {
   fail(fmt::format("must be {}, not {}", expected, describe(*json_)));
@@ -64,8 +72,13 @@ bool Input::check_id(std::string_view text) const {
   return false;
 }
 
+std::optional<std::string_view> Input::name() const {
+  if (json_->is_number() && json_->text().find_first_not_of("-0123456789") == std::string::npos) return json_->text();
+  return text();
+}
+
 std::optional<std::string_view> Input::id() const {
-  const auto value = text();
+  const auto value = name();
   return value && check_id(*value) ? value : std::nullopt;
 }
 
@@ -97,14 +110,28 @@ std::vector<Input> Input::entries() const {
     return entries;
   }
   entries.reserve(json_->children().size());
-  for (const Json& entry : json_->children()) entries.emplace_back(entry, *faults_, pointer_to(pointer_, entry.key()));
-  return entries;
+  for (const Json& entry : json_->children()) {
+    if (!entry.is_null()) entries.emplace_back(entry, *faults_, pointer_to(pointer_, entry.key()));
+  }
+  if (beneath_ == nullptr || !beneath_->json().is_object()) return entries;
+  std::vector<Input> merged;
+  std::ranges::set_union(entries, beneath_->entries(), std::back_inserter(merged), {}, &Input::key, &Input::key);
+  return merged;
 }
 
 std::optional<Input> Input::find(std::string_view key) const {
   const Json* member = json_->find(key);
-  if (member == nullptr) return std::nullopt;
-  return Input{*member, *faults_, pointer_to(pointer_, key)};
+  if (member == nullptr || member->is_null()) return inherits_keys_ ? beneath_->find(key) : std::nullopt;
+  Input found{*member, *faults_, pointer_to(pointer_, key)};
+  if (inherits_keys_ && member->is_object()) {
+    if (auto inherited = beneath_->find(key)) found.beneath_ = std::make_shared<Input>(std::move(*inherited));
+  }
+  return found;
+}
+
+bool Input::has(std::string_view key) const {
+  const Json* member = json_->find(key);
+  return (member != nullptr && !member->is_null()) || (inherits_keys_ && beneath_->has(key));
 }
 
 InputObject::InputObject(Input input) : input_(std::move(input)) {

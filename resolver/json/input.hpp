@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,11 +15,15 @@
 namespace riposte {
 
 /// A value in a user's document, with its JSON Pointer. A reader that meets the wrong thing reports a fault and
-/// gives nothing, so reading goes on and finds the other faults too.
+/// gives nothing, so reading goes on and finds the other faults too. A member that is null counts as absent.
 class Input {
  public:
   Input(const Json& json, Faults& faults, std::string pointer = "")
       : json_(&json), faults_(&faults), pointer_(std::move(pointer)) {}
+
+  /// This object with the keys of `parent` beneath its own. Where both have a key, `entries` gives those of both, and
+  /// all else is this one's, whole. What is inherited keeps its own pointer.
+  Input over(const Input& parent) const;
 
   const Json& json() const { return *json_; }
   const std::string& key() const { return json_->key(); }
@@ -33,7 +38,9 @@ class Input {
   std::optional<Fixed> number() const;
   std::optional<std::int64_t> whole(std::int64_t least, std::int64_t most) const;
   std::optional<std::string_view> text() const;
-  /// Text of 1 to 128 characters.
+  /// Text, or a whole number's digits.
+  std::optional<std::string_view> name() const;
+  /// The same, of 1 to 128 characters.
   std::optional<std::string_view> id() const;
   /// The index of this text among `choices`.
   std::optional<std::size_t> choice(std::string_view kind, std::span<const std::string_view> choices) const;
@@ -43,6 +50,7 @@ class Input {
   /// The members of an object whose keys are the user's own, in order of key.
   std::vector<Input> entries() const;
   std::optional<Input> find(std::string_view key) const;
+  bool has(std::string_view key) const;
 
   /// Whether `text`, which is this value or its key, is 1 to 128 characters. Reports it if not.
   bool check_id(std::string_view text) const;
@@ -51,6 +59,9 @@ class Input {
   const Json* json_;
   Faults* faults_;
   std::string pointer_;
+  std::shared_ptr<const Input> beneath_;
+  /// `find` looks beneath, and not only `entries`.
+  bool inherits_keys_ = false;
 };
 
 /// An object with a fixed set of keys. Ask for each key, then call `finish`, which reports the others.

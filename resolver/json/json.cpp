@@ -102,6 +102,19 @@ void Json::assign(Json value) {
   *this = std::move(value);
 }
 
+void Json::set_members(std::vector<Json> members) {
+  children_ = std::move(members);
+  std::ranges::sort(children_, {}, &Json::key_);
+}
+
+void Json::drop_nulls() {
+  if (is_object())
+    std::erase_if(children_, [](const Json& member) { return member.is_null() && member.key_ != "meta"; });
+  for (Json& child : children_) {
+    if (child.key_ != "meta") child.drop_nulls();
+  }
+}
+
 std::string Json::dump() const {
   JsonWriter out;
   out.value(*this);

@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace riposte {
@@ -24,6 +26,18 @@ class MalformedJson : public std::runtime_error {
   std::size_t offset_;
 };
 
+/// Text that holds more values than its reader allows.
+class TooManyValues : public std::runtime_error {
+ public:
+  TooManyValues() : runtime_error("too many JSON values") {}
+};
+
+struct ParseOptions {
+  std::size_t most_values = std::numeric_limits<std::size_t>::max();
+  /// Added to each value's offset, so that the values of several texts can stand in one tree and be told apart.
+  std::uint32_t first_offset = 0;
+};
+
 struct TextPosition {
   std::size_t line = 1;
   std::size_t column = 1;
@@ -38,8 +52,8 @@ class Json {
  public:
   enum class Kind : std::uint8_t { kNull, kBoolean, kNumber, kString, kArray, kObject };
 
-  /// Throws MalformedJson. Accepts a UTF-8 byte-order mark.
-  static Json parse(std::string_view text);
+  /// Throws MalformedJson or TooManyValues. Accepts comments and a UTF-8 byte-order mark.
+  static Json parse(std::string_view text, const ParseOptions& options = {});
 
   Json() = default;
   static Json boolean(bool value) { return {Kind::kBoolean, value ? "true" : "false"}; }
@@ -77,6 +91,12 @@ class Json {
   void push_back(Json value);
   /// Takes another value and keeps its own key.
   void assign(Json value);
+  /// Leaves an array or an object empty.
+  std::vector<Json> take_children() { return std::exchange(children_, {}); }
+  /// Replaces all of an object's members, whose keys must differ. Many `set`s would take quadratic time.
+  void set_members(std::vector<Json> members);
+  /// Drops the members that are null, however deep, as they mean the same as none. `meta` is the user's own, and stays.
+  void drop_nulls();
 
   /// Compact and canonical: equal values give equal text.
   std::string dump() const;

@@ -37,9 +37,11 @@ std::string reason_in(std::string_view message) {
   if (dash == std::string_view::npos) return "a number is too large";
   message.remove_prefix(dash + 3);
   std::string reason{message.substr(0, message.find("; last read"))};
+  if (reason.starts_with("unexpected '}'; expected string") || reason.starts_with("unexpected ']'; expected '['"))
+    return reason + "; no comma may follow the last item";
   if (reason != "invalid literal") return reason;
   return reason +
-         "; keys and text go in straight double quotes, true, false and null in lower case, and there are no comments";
+         "; keys and text go in straight double quotes, true, false and null in lower case, and comments after //";
 }
 
 }  // namespace
@@ -47,11 +49,13 @@ std::string reason_in(std::string_view message) {
 /// Builds a Json from nlohmann's SAX events.
 class JsonBuilder {
  public:
-  explicit JsonBuilder(std::string_view text) : text_(text), position_(text.data()) {}
+  JsonBuilder(std::string_view text, const ParseOptions& options)
+      : text_(text), options_(options), position_(text.data()) {}
 
   Json build() {
     const char* end = text_.data() + text_.size();
-    nlohmann::json::sax_parse(TrackedByte{&position_}, TrackedByte{&end}, this);
+    nlohmann::json::sax_parse(TrackedByte{&position_}, TrackedByte{&end}, this, nlohmann::json::input_format_t::json,
+                              /*strict=*/true, /*ignore_comments=*/true);
     return std::move(root_);
   }
 
@@ -80,13 +84,13 @@ class JsonBuilder {
     std::ranges::sort(members, {}, &Json::key_);
     if (const auto twin = std::ranges::adjacent_find(members, {}, &Json::key_); twin != members.end()) {
       fail("duplicate key " + quote(twin->key_), pointer_to(open_pointer(), twin->key_),
-           std::max(twin[0].offset_, twin[1].offset_));
+           std::max(twin[0].offset_, twin[1].offset_) - options_.first_offset);
     }
     return end_array();
   }
 
   bool end_array() {
-    take_token_start();
+    token_end_ = position_ - text_.data();
     open_.pop_back();
     return true;
   }
@@ -102,15 +106,20 @@ class JsonBuilder {
 
  private:
   std::uint32_t take_token_start() {
-    // Between tokens there are only spaces, these marks, and a byte-order mark, which is negative as signed.
+    // Between tokens there are only comments, spaces, these marks, and a byte-order mark, which is negative as signed.
     const auto is_gap = [](char c) { return static_cast<signed char>(c) <= ' ' || c == ',' || c == ':'; };
-    const std::size_t start = std::find_if_not(text_.begin() + token_end_, text_.end(), is_gap) - text_.begin();
+    std::size_t start = token_end_;
+    while (text_[start = std::find_if_not(text_.begin() + start, text_.end(), is_gap) - text_.begin()] == '/')
+      start = text_[start + 1] == '/' ? text_.find_first_of("\r\n", start) : text_.find("*/", start + 2) + 2;
     token_end_ = position_ - text_.data();
-    return static_cast<std::uint32_t>(start);
+    return static_cast<std::uint32_t>(start) + options_.first_offset;
   }
 
   Json& place(Json&& value) {
+    if (++values_ > options_.most_values) throw TooManyValues{};
     value.offset_ = take_token_start();
+    // The parser finds a number's end by reading one character more, which may start a comment.
+    if (value.is_number()) --token_end_;
     if (open_.empty()) return root_ = std::move(value);
     if (open_.back()->is_object()) {
       value.key_ = key_;
@@ -127,7 +136,8 @@ class JsonBuilder {
   bool open(Json&& container) {
     open_.push_back(&place(std::move(container)));
     if (open_.size() > limits::kJsonDepth) {
-      fail(fmt::format("nested too deep: the limit is {} levels", limits::kJsonDepth), "", open_.back()->offset_);
+      fail(fmt::format("nested too deep: the limit is {} levels", limits::kJsonDepth), "",
+           open_.back()->offset_ - options_.first_offset);
     }
     return true;
   }
@@ -142,7 +152,9 @@ class JsonBuilder {
   }
 
   std::string_view text_;
+  ParseOptions options_;
   const char* position_;
+  std::size_t values_ = 0;
   std::size_t token_end_ = 0;
   std::string key_;
   std::uint32_t key_offset_ = 0;
@@ -150,8 +162,8 @@ class JsonBuilder {
   std::vector<Json*> open_;
 };
 
-Json Json::parse(std::string_view text) {
-  JsonBuilder builder{text};
+Json Json::parse(std::string_view text, const ParseOptions& options) {
+  JsonBuilder builder{text, options};
   // The parser would take a NUL for the end, and ignore what follows.
   if (const std::size_t nul = text.find('\0'); nul != std::string_view::npos) {
     builder.fail("not JSON: it holds a NUL byte; JSON must be saved as UTF-8", "", nul);

@@ -18,7 +18,7 @@ EventMask fully_known(const Ruleset& rules) {
   const bool costs = std::ranges::any_of(rules.skills, [](const Skill& skill) { return !skill.cost.empty(); });
   // An interrupt may give HP back.
   if (costs && rules.has_timing) known.remove(kHeal);
-  const auto respawns = [](const UnitSpec& spec) { return spec.respawn.times > 0; };
+  const auto respawns = [](const UnitSpec& spec) { return spec.respawn.times.value > 0; };
   if (!rules.encounters.empty() || std::ranges::any_of(rules.templates, respawns)) known.remove(kRevive);
   if (!costs) known |= mask_of(kResource, kHpPaid);
   if (rules.battle.choices == BattleRules::Choices::kTurn) known.add(kDeclare);

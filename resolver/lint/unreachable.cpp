@@ -80,6 +80,8 @@ void warn_of_unreachable(const Ruleset& rules, Faults& warnings) {
   reach.start_at_each(rules.behaviours, always);
   reach.start_at_each(rules.loot, always);
   constexpr std::string_view kUnused = "nothing uses it";
+  reach.warn_of_the_rest(rules.action_lists, warnings, kUnused);
+  reach.start_at_each(rules.action_lists, always);
   reach.warn_of_the_rest(rules.damage_types, warnings, kUnused);
   reach.warn_of_the_rest(rules.resources, warnings, kUnused);
   reach.warn_of_the_rest(rules.variables, warnings, kUnused);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "resolver/core/text.hpp"
+#include "resolver/formula/compile.hpp"
 
 namespace riposte::lint {
 namespace {
@@ -36,10 +37,20 @@ void warn_of_idle_keys(const Ruleset& rules, Faults& warnings) {
   }
 }
 
+void warn_of_certain_hits(const Ruleset& rules, Faults& warnings) {
+  for (const Skill& skill : rules.skills) {
+    if (!skill.accuracy.is_constant() || skill.accuracy.constant <= kOne) continue;
+    warnings.add(pointer_to("/skills", rules.symbols.text(skill.id)) + "/accuracy",
+                 certain_chance(skill.accuracy.constant));
+  }
+}
+
 }  // namespace
 
 std::vector<Fault> find_warnings(const Ruleset& rules) {
-  Faults warnings;
+  Faults warnings = rules.ledger.warnings;
+  warn_of_certain_hits(rules, warnings);
+  warn_of_hidden_skills(rules, warnings);
   warn_of_rings(rules, warnings);
   warn_of_dead_triggers(rules, warnings);
   warn_of_unreachable(rules, warnings);

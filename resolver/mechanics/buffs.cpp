@@ -163,7 +163,7 @@ struct Prospect {
   std::int64_t stacks = 0;
 };
 
-Prospect prospect_of(Battle& battle, UnitId target, const Buff& buff, std::int64_t stacks) {
+Prospect prospect_of(Battle& battle, UnitId caster, UnitId target, const Buff& buff, std::int64_t stacks) {
   Prospect prospect;
   for_each_neighbour(battle, target, buff, [&](InstanceId id) {
     const Buff& holder = *battle.instances[id].buff;
@@ -174,7 +174,7 @@ Prospect prospect_of(Battle& battle, UnitId target, const Buff& buff, std::int64
   });
   if (buff.reapply == Reapply::kStack && prospect.held != InstanceId::kNone)
     stacks += battle.instances[prospect.held].stacks;
-  prospect.stacks = std::min<std::int64_t>(stacks, buff.max_stacks);
+  prospect.stacks = std::min<std::int64_t>(stacks, max_stacks_of(battle, buff, target, caster));
   return prospect;
 }
 
@@ -189,6 +189,14 @@ Fixed total_shield(const Battle& battle, const Unit& unit) {
   Fixed total;
   for (const BorneBuff& borne : unit.buffs) total += battle.instances[borne.instance].shield;
   return total;
+}
+
+std::int32_t max_stacks_of(Battle& battle, const Buff& buff, UnitId bearer, UnitId caster) {
+  if (buff.max_stacks.formula == nullptr) return buff.max_stacks.value;
+  Context context = Context::of(bearer);
+  context[Who::kCaster] = caster != UnitId::kNone ? caster : bearer;
+  context.instance = find_instance(battle.units[bearer].buffs, buff.id);
+  return evaluate_whole(battle, buff.max_stacks, context);
 }
 
 Fixed total_stacks(const Battle& battle, const Unit& unit, Symbol buff) {
@@ -214,14 +222,14 @@ InstanceId place_buff(Battle& battle, const Context* context, const Buff& buff, 
 
 void add_buff(Battle& battle, const Context& context, const Buff& buff, const Application& application) {
   UnitId target = context.target();
-  Prospect prospect = prospect_of(battle, target, buff, application.stacks);
+  Prospect prospect = prospect_of(battle, context.source, target, buff, application.stacks);
   if (!prospect.turned_away && battle.cache.listens.contains(Phase::kBefore, EventType::kBuffAdded)) {
     Event& draft = begin_draft(battle, EventType::kBuffAdded, context);
     name_buff(draft, buff);
     draft.numbers[Event::kStacks] = Fixed::from_whole(std::min<std::int64_t>(prospect.stacks, buff.stack_limit()));
     if (!intercept(battle)) return;
     target = draft_of(battle).target;
-    prospect = prospect_of(battle, target, buff, application.stacks);
+    prospect = prospect_of(battle, context.source, target, buff, application.stacks);
   }
   if (prospect.turned_away) return;
 

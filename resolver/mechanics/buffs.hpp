@@ -42,6 +42,8 @@ void for_each_bearer(Battle& battle, InstanceId id, const auto& visit) {
 
 Symbol covers_word(const Buff& buff);
 Fixed total_shield(const Battle& battle, const Unit& unit);
+/// The buff's own `max_stacks`, which may lie beyond the engine's limit.
+std::int32_t max_stacks_of(Battle& battle, const Buff& buff, UnitId bearer, UnitId caster);
 Fixed total_stacks(const Battle& battle, const Unit& unit, Symbol buff);
 
 /// What one application of a buff brings, in place of what the buff's own formulas would give.

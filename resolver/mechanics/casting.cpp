@@ -31,7 +31,7 @@ void pay(Battle& battle, const Context& context) {
   Unit& caster = battle.units[context.self()];
   KnownSkill* const known = caster.all_skills.has_limits ? find_skill(caster, context.skill->id) : nullptr;
   if (known == nullptr) return;
-  known->cooldown = context.skill->cooldown;
+  known->cooldown = evaluate_whole(battle, context.skill->cooldown, context);
   known->set_in_act = caster.acts;
   if (known->charges <= 0) return;
   --known->charges;
@@ -95,18 +95,19 @@ Slice spread_over_area(Battle& battle, const Context& context, Slice targets) {
   return battle.stack.picks_from(targets.begin);
 }
 
-CastInProgress casting_of(const Battle& battle, const Context& context, Slice targets) {
+CastInProgress casting_of(const Battle& battle, const Context& context, Slice targets, std::int32_t windup) {
   const auto first = battle.stack.picks.begin();
   return {.stage = CastInProgress::Stage::kWindup,
           .aim = context.aim,
           .rank = context.rank,
-          .left = context.skill->timing.windup,
+          .turns = windup,
+          .left = windup,
           .skill = context.skill,
           .targets = {first + targets.begin, first + targets.end}};
 }
 
-void begin_windup(Battle& battle, Context context, Slice targets) {
-  battle.extras_of(context.self()).casting = casting_of(battle, context, targets);
+void begin_windup(Battle& battle, Context context, Slice targets, CastInProgress casting) {
+  battle.extras_of(context.self()).casting = std::move(casting);
   context.cause = log_cast_progress(battle, context);
   pay(battle, context);
   battle.extras_of(context.self()).casting.paid = battle.scratch.amounts;
@@ -133,7 +134,7 @@ bool cast_now(Battle& battle, const Context& outer, Slice targets, Payment payme
   if (payment == Payment::kPaid) pay(battle, context);
   if (casting != nullptr) {
     casting->paid = battle.scratch.amounts;
-    finish_stage(*casting, CastInProgress::Stage::kWindup);
+    finish_stage(battle, context, *casting, CastInProgress::Stage::kWindup);
     battle.extras_of(context.self()).casting = std::move(*casting);
   }
   frame.defaults = roll_hits(battle, context, targets);
@@ -146,11 +147,11 @@ bool cast_now(Battle& battle, const Context& outer, Slice targets, Payment payme
   if (!context.aim && !targets.empty()) context.aim = battle.units[battle.stack.picks[targets.begin]].at;
   std::optional<CastInProgress> casting;
   if (payment == Payment::kPaid && skill.timing.any()) {
-    if (skill.timing.windup > 0) {
-      begin_windup(battle, context, targets);
+    casting = casting_of(battle, context, targets, evaluate_whole(battle, skill.timing.windup, context));
+    if (casting->left > 0) {
+      begin_windup(battle, context, targets, std::move(*casting));
       return true;
     }
-    casting = casting_of(battle, context, targets);
   }
   if (battle.aims_at_cell(skill) || (skill.area && battle.field.grid != nullptr))
     targets = spread_over_area(battle, context, targets);
@@ -178,12 +179,12 @@ Seq log_cast_progress(Battle& battle, const Context& context) {
   return publish(battle);
 }
 
-void finish_stage(CastInProgress& casting, CastInProgress::Stage finished) {
+void finish_stage(Battle& battle, const Context& context, CastInProgress& casting, CastInProgress::Stage finished) {
   if (casting.skill == nullptr) return;
   const Timing& timing = casting.skill->timing;
-  const bool channels = finished == CastInProgress::Stage::kWindup && timing.channel.turns > 0;
+  const bool channels = finished == CastInProgress::Stage::kWindup && timing.channel.turns.value > 0;
   casting.stage = channels ? CastInProgress::Stage::kChannel : CastInProgress::Stage::kRecovery;
-  casting.left = channels ? timing.channel.turns : timing.recovery;
+  casting.left = casting.turns = evaluate_whole(battle, channels ? timing.channel.turns : timing.recovery, context);
   if (casting.left == 0) casting = {};
 }
 

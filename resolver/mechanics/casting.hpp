@@ -34,7 +34,7 @@ bool start_cast(Battle& battle, const Context& context, Slice targets, Payment p
 Seq log_cast_progress(Battle& battle, const Context& context);
 
 /// Moves on to the next stage that the skill has, if any.
-void finish_stage(CastInProgress& casting, CastInProgress::Stage finished);
+void finish_stage(Battle& battle, const Context& context, CastInProgress& casting, CastInProgress::Stage finished);
 
 void skip(Battle& battle, UnitId id, Seq cause, Symbol reason);
 

@@ -14,7 +14,7 @@ namespace {
 
 Fixed roll_between(Dice& dice, Fixed low, Fixed high) {
   const std::int64_t least = -whole_floor(-low);
-  return low > high ? low : Fixed::from_whole(least + dice.below(whole_floor(high) - least + 1));
+  return low > high ? low : Fixed::from_whole(least + dice.offset_from(least, whole_floor(high) - least + 1));
 }
 
 Fixed detail_named(const Battle& battle, const Event& event, Symbol name) {
@@ -176,7 +176,7 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
     kRandomWithConstant: top = roll_between(battle.dice, top, now.constant); continue;
     kChance: top = Fixed::from_bool(battle.dice.chance(top)); continue;
 
-    kRoll: push({now.constant.micros + battle.dice.below(now.index) * Fixed::kScale}); continue;
+    kRoll: push({now.constant.micros + battle.dice.offset_from(now.constant.whole(), now.index) * Fixed::kScale}); continue;
     kMultiplyByWhole: top = math.times(top, now.constant.micros); continue;
     kDivideByWhole: top.micros /= now.constant.micros; continue;
     kMultiplyAndFloor: top = floor(math.multiply(pop(), top)); continue;
@@ -219,6 +219,7 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
     kArgument: push({arguments[now.index]}); continue;
     kLet: push(battle.stack.lets[context.lets + now.index]); continue;
     kBindOwner: unit_to_bind(Who::kOwner) = battle.owner_of(id()); continue;
+    kBindUnit: unit_to_bind(Who::kOwner) = static_cast<UnitId>(now.index); continue;
     kEachStart:
       if (!formula.quiet) battle.spend_work(static_cast<std::int64_t>(battle.units.size()));
       loop = {};

@@ -26,6 +26,13 @@ inline std::int32_t evaluate_count(Battle& battle, const Formula& formula, const
       std::clamp<std::int64_t>(round(evaluate(battle, formula, context)).whole(), 1, limits::kCount));
 }
 
+inline std::int32_t evaluate_whole(Battle& battle, const WholeFormula& whole, const Context& context) {
+  if (whole.formula != nullptr) [[unlikely]] {
+    return whole.bounded(run_formula(battle, *whole.formula, context));
+  }
+  return whole.value;
+}
+
 /// A number of cells: cut down to a whole one, from 0 to the longest reach.
 inline int evaluate_cells(Battle& battle, const Formula& formula, const Context& context) {
   return static_cast<int>(

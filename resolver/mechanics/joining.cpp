@@ -77,27 +77,31 @@ void take_starting_cells(Battle& battle) {
 }
 
 void place_entry(Battle& battle, const Context* context, UnitId id, const BuffEntry& entry) {
-  place_buff(battle, context, *entry.buff, id,
-             {.stacks = entry.stacks,
-              .values = entry.values,
-              .duration = entry.duration.value_or(Duration{}),
-              .shield = entry.shield ? std::optional{entry.shield->value} : std::nullopt});
+  const std::int32_t stacks = evaluate_whole(battle, entry.stacks, Context::of(id));
+  place_buff(
+      battle, context, *entry.buff, id,
+      {.stacks =
+           stacks == 1 ? 1 : std::min({stacks, max_stacks_of(battle, *entry.buff, id, id), entry.buff->stack_limit()}),
+       .values = entry.values,
+       .duration = entry.duration.value_or(Duration{}),
+       .shield = entry.shield ? std::optional{entry.shield->value} : std::nullopt});
 }
 
-bool starts_dead(const UnitSpec& spec) { return spec.hp && !spec.hp->value; }
+bool starts_dead(const UnitSpec& spec) { return spec.hp.is_zero(); }
 
 UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t level, const Summoning& summoning = {}) {
   const UnitId id = battle.units.next_id();
-  Unit& unit = battle.units.emplace_back(Unit{.spec = &spec,
-                                              .form = &spec,
-                                              .side = side,
-                                              .place = Place::kGone,
-                                              .level = level,
-                                              .row = spec.row,
-                                              .respawns = summoning.owner == UnitId::kNone ? spec.respawn.times : 0,
-                                              .quantities = static_cast<std::uint32_t>(battle.cache.quantities.size()),
-                                              .holdings = add_holdings(battle, spec.variables),
-                                              .summoning = summoning});
+  Unit& unit =
+      battle.units.emplace_back(Unit{.spec = &spec,
+                                     .form = &spec,
+                                     .side = side,
+                                     .place = Place::kGone,
+                                     .level = level,
+                                     .row = spec.row,
+                                     .respawns = summoning.owner == UnitId::kNone ? spec.respawn.times.value : 0,
+                                     .quantities = static_cast<std::uint32_t>(battle.cache.quantities.size()),
+                                     .holdings = add_holdings(battle, spec.variables),
+                                     .summoning = summoning});
   battle.cache.quantities.resize(battle.cache.quantities.size() + battle.rules->vocabulary.quantity_count());
   battle.given_attributes.resize(battle.given_attributes.size() + battle.rules->attributes.size());
   battle.queue.paces.emplace_back();
@@ -145,12 +149,15 @@ void set_starting_gauges(Battle& battle, UnitId id) {
   for (const Resource& resource : resources) {
     starts.push_back(resource.start ? evaluate_amount(battle, *resource.start, Context::of(id)) : Fixed::max());
   }
+  const Formula* const given_hp = unit.spec->hp.formula.get();
+  const Fixed hp = given_hp != nullptr ? evaluate_amount(battle, *given_hp, Context::of(id)) : kZero;
+  if (unit.respawns > 0) unit.respawns = evaluate_whole(battle, unit.spec->respawn.times, Context::of(id));
   for (const auto& [resource, amount] : unit.spec->resources) starts[index_of(resource)] = amount.value;
   for (std::size_t i = 0; i < starts.size(); ++i) {
     Gauge& gauge = battle.resources[unit.holdings.resources + i];
     gauge.value = std::min(starts[i], gauge.max);
   }
-  if (unit.spec->hp) unit.hp.value = clamp(unit.spec->hp->value, Fixed::from_bool(unit.alive()), unit.hp.max);
+  if (given_hp != nullptr) unit.hp.value = clamp(hp, Fixed::from_bool(unit.alive()), unit.hp.max);
   ++battle.cache.epoch;
   clamp_gauges(battle, id);
 }

@@ -17,9 +17,15 @@ void log_skill(Battle& battle, EventType type, const Context& context, UnitId un
   publish(battle);
 }
 
-std::int32_t charges_of(const SkillEntry& entry) {
-  if (entry.charges >= 0) return entry.charges;
-  return entry.skill->charges > 0 ? entry.skill->charges : KnownSkill::kUnlimited;
+/// The entry's own number if it has one, or else its skill's.
+std::int32_t starting(Battle& battle, UnitId unit, const SkillEntry& entry, const WholeFormula& own,
+                      const WholeFormula& usual) {
+  return evaluate_for(battle, own.value >= 0 ? own : usual, unit, {.skill = entry.skill, .rank = entry.rank});
+}
+
+std::int32_t charges_of(Battle& battle, UnitId unit, const SkillEntry& entry) {
+  if (entry.charges.value < 0 && entry.skill->charges.value == 0) return KnownSkill::kUnlimited;
+  return starting(battle, unit, entry, entry.charges, entry.skill->charges);
 }
 
 }  // namespace
@@ -29,7 +35,7 @@ void sum_up_skills(Unit& unit) {
   bool plain = unit.skills.size() > 1;
   for (const KnownSkill& known : unit.skills) {
     const Skill& skill = *known.skill;
-    all.has_limits |= known.cooldown != 0 || skill.cooldown != 0 || known.charges != KnownSkill::kUnlimited;
+    all.has_limits |= known.cooldown != 0 || skill.cooldown.value != 0 || known.charges != KnownSkill::kUnlimited;
     plain &= skill.plain_weight > 0;
     all.weight += skill.plain_weight;
     all.work += 1 + std::int64_t{skill.looks_at};
@@ -43,16 +49,17 @@ void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry
   if (KnownSkill* known = find_skill(learner, entry.skill->id)) {
     if (origin != KnownSkill::Origin::kOwn) return;
     known->origin = origin;
-    if (known->charges == KnownSkill::kUnlimited || charges_of(entry) <= 0) return;
-    known->charges = std::min(known->charges + charges_of(entry), limits::kCount);
+    const std::int32_t more = known->charges == KnownSkill::kUnlimited ? 0 : charges_of(battle, unit, entry);
+    if (more <= 0) return;
+    known->charges = std::min(known->charges + more, limits::kCount);
     if (context != nullptr) log_skill_changed(battle, *context, unit, *known);
     return;
   }
   const KnownSkill known{.skill = entry.skill,
                          .rank = entry.rank,
-                         .cooldown = entry.cooldown >= 0 ? entry.cooldown : entry.skill->start_cooldown,
+                         .cooldown = starting(battle, unit, entry, entry.cooldown, entry.skill->start_cooldown),
                          .set_in_act = learner.acts,
-                         .charges = charges_of(entry),
+                         .charges = charges_of(battle, unit, entry),
                          .origin = origin};
   const bool in_front = context != nullptr || origin == KnownSkill::Origin::kBuff;
   learner.skills.insert(in_front ? learner.skills.begin() : learner.skills.end(), known);

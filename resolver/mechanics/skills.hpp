@@ -1,5 +1,6 @@
 #pragma once
 
+#include "resolver/mechanics/evaluate.hpp"
 #include "resolver/state/battle.hpp"
 
 namespace riposte {
@@ -17,6 +18,15 @@ inline const KnownSkill* find_skill(const Unit& unit, const Skill* skill) {
   const KnownSkill* found = nullptr;
   for (const KnownSkill& known : unit.skills) found = known.skill == skill ? &known : found;
   return found;
+}
+
+/// One of a skill's own numbers, for a unit that knows it.
+inline std::int32_t evaluate_for(Battle& battle, const WholeFormula& whole, UnitId unit, const KnownSkill& known) {
+  if (whole.formula == nullptr) return whole.value;
+  Context context = Context::of(unit);
+  context.skill = known.skill;
+  context.rank = known.rank;
+  return evaluate_whole(battle, whole, context);
 }
 
 /// Call when the unit gains or loses a skill, or one is changed by anything but its own use.

@@ -112,9 +112,11 @@ void rank(Battle& battle, const Selector& selector, const Context& context, std:
     if (selector->kind == Selector::Kind::kOwner) return {selector, battle.stack.pick(battle.owner_of(context.self()))};
     const bool steered = battle.rules->steering.any != States::kNone && selector->count.value != Count::kAll;
     const bool needs_all = breadth != Breadth::kEnough || steered || selector->ranks();
-    const Slice found = gather(battle, *selector, context, needs_all ? Count::kAll : selector->count.value, breadth);
+    const std::int32_t count = evaluate_whole(battle, selector->count, context);
+    const Slice found = count == 0 ? battle.stack.picks_from(battle.stack.picks.size())
+                                   : gather(battle, *selector, context, needs_all ? Count::kAll : count, breadth);
     if (steered) steer(battle, context, found.begin);
-    if (!found.empty() || selector->otherwise.empty()) return {selector, battle.stack.picks_from(found.begin)};
+    if (!found.empty() || selector->otherwise.empty()) return {selector, battle.stack.picks_from(found.begin), count};
   }
 }
 
@@ -133,7 +135,7 @@ Candidates find_candidates(Battle& battle, const Selector& first, const Context&
 Slice choose_among(Battle& battle, const Candidates& candidates, const Context& context) {
   const Selector& selector = *candidates.selector;
   const std::span units = std::span{battle.stack.picks}.subspan(candidates.units.begin);
-  const std::size_t count = std::min<std::size_t>(selector.count.value, units.size());
+  const std::size_t count = std::min<std::size_t>(candidates.count, units.size());
   if (selector.weight) {
     evaluate_for_each(battle, *selector.weight, context, units);
     draw_weighted(battle, units, count);
@@ -152,7 +154,7 @@ Slice keep_named(Battle& battle, const Candidates& candidates, std::span<const U
   auto kept = first;
   for (const UnitId id : named) {
     const auto found = std::find(kept, picks.end(), id);
-    if (found != picks.end() && kept - first < candidates.selector->count.value) std::iter_swap(kept++, found);
+    if (found != picks.end() && kept - first < candidates.count) std::iter_swap(kept++, found);
   }
   if (kept == first) return {};
   picks.cut_back(kept - picks.begin());

@@ -26,6 +26,8 @@ inline std::int64_t count_active(const Battle& battle, const Unit& unit, Pool po
 struct Candidates {
   const Selector* selector;
   Slice units;
+  /// How many of them it takes at most.
+  std::int32_t count = 1;
 };
 
 /// Whether to go on past the candidates that the selector would choose, and even past its `range`.

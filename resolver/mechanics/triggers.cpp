@@ -109,12 +109,13 @@ Fixed* counters_of(Battle& battle, const Reaction& reaction) {
   return counters;
 }
 
-bool is_spent(Battle& battle, const Reaction& reaction) {
+bool is_spent(Battle& battle, const Reaction& reaction, const Context& context) {
   const TriggerLimit& limit = reaction.trigger->limit;
   if (!limit.any()) return false;
   const Fixed* const counters = counters_of(battle, reaction);
-  return (limit.battle != 0 && counters[kFiredInBattle].whole() >= limit.battle) ||
-         (limit.round != 0 && counters[kFiredInRound].whole() >= limit.round);
+  return (limit.battle.value != 0 &&
+          counters[kFiredInBattle].whole() >= evaluate_whole(battle, limit.battle, context)) ||
+         (limit.round.value != 0 && counters[kFiredInRound].whole() >= evaluate_whole(battle, limit.round, context));
 }
 
 /// Applies one `before` trigger that has fired, and raises its actions.
@@ -212,8 +213,9 @@ bool may_fire(Battle& battle, const Reaction& reaction, const Context& context) 
     return false;
   if (!is_present(bearer, reaction.bearer, battle.event(reaction.event)) || (!bearer.alive() && !trigger.while_dying))
     return false;
-  if (is_spent(battle, reaction) || !holds(battle, trigger.condition, context)) return false;
-  return trigger.every == 1 || (counters_of(battle, reaction)[kHeard] += kOne).whole() % trigger.every == 0;
+  if (is_spent(battle, reaction, context) || !holds(battle, trigger.condition, context)) return false;
+  return trigger.every.value == 1 ||
+         (counters_of(battle, reaction)[kHeard] += kOne).whole() % evaluate_whole(battle, trigger.every, context) == 0;
 }
 
 void fire(Battle& battle, const Reaction& reaction, Context& context) {

@@ -13,19 +13,13 @@ bool is_set(InputObject& object, std::string_view key) {
   return flag && flag->boolean().value_or(false);
 }
 
-/// Null stands for absent, so that a client can send an option back as it came.
-std::optional<Input> given(InputObject& object, std::string_view key) {
-  auto value = object.optional(key);
-  return value && value->json().is_null() ? std::nullopt : value;
-}
-
 void read_choice(InputObject& object, Command& command) {
-  if (const auto unit = object.required("unit")) command.unit = unit->text().value_or("");
+  if (const auto unit = object.required("unit")) command.unit = unit->name().value_or("");
   if (command.kind == Command::Kind::kAutoChoice) return;
-  if (const auto skill = given(object, "skill")) command.skill = skill->id().value_or("");
-  if (const auto cell = given(object, "cell")) command.cell = reader::read_cell(*cell);
-  if (const auto targets = given(object, "targets")) {
-    for (const Input& target : targets->items()) command.targets.emplace_back(target.text().value_or(""));
+  if (const auto skill = object.optional("skill")) command.skill = skill->id().value_or("");
+  if (const auto cell = object.optional("cell")) command.cell = reader::read_cell(*cell);
+  if (const auto targets = object.optional("targets")) {
+    for (const Input& target : targets->items()) command.targets.emplace_back(target.name().value_or(""));
   }
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "resolver/core/text.hpp"
+#include "resolver/read/expansion.hpp"
 #include "resolver/read/reading.hpp"
 
 namespace riposte::reader {
@@ -11,7 +12,8 @@ constexpr auto kUnitBuiltins = std::to_array<std::string_view>({"hp", "shield", 
 /// It takes from each definition only what others need to be read. Faults in the rest are found when it is read itself.
 class Declarations {
  public:
-  Declarations(const Input& input, Ruleset& rules) : input_(input), rules_(rules), names_(rules.vocabulary) {}
+  Declarations(const Input& input, const Expansion& expansion, Ruleset& rules)
+      : input_(input), expansion_(expansion), rules_(rules), names_(rules.vocabulary) {}
 
   void declare() {
     names_.attributes.add("max_hp");
@@ -25,6 +27,7 @@ class Declarations {
     declare("formulas", names_.formulas, rules_.formulas, &Declarations::admits_shorthand);
     declare("tables", names_.tables, rules_.tables, &Declarations::admits_shorthand);
     declare("damage_types", names_.damage_types, rules_.damage_types);
+    declare("action_lists", names_.action_lists, rules_.action_lists);
     declare("skills", names_.skills, rules_.skills);
     declare("buffs", names_.buffs, rules_.buffs);
     declare("items", names_.items, rules_.items);
@@ -119,7 +122,7 @@ class Declarations {
         if (const Json* name = stage.find("name")) names_.stages.add(name->text());
       }
     }
-    for (const Input& buff : entries(input_, "buffs")) {
+    for (const Input& buff : expansion_.definitions("buffs")) {
       for (const Input& value : entries(buff, "values"))
         rules_.buffs[*names_.buffs.find(buff.key())].values.names.add(value.key());
     }
@@ -143,12 +146,15 @@ class Declarations {
   }
 
   const Input& input_;
+  const Expansion& expansion_;
   Ruleset& rules_;
   Vocabulary& names_;
 };
 
 }  // namespace
 
-void declare_all(const Input& input, Ruleset& rules) { Declarations{input, rules}.declare(); }
+void declare_all(const Input& input, const Expansion& expansion, Ruleset& rules) {
+  Declarations{input, expansion, rules}.declare();
+}
 
 }  // namespace riposte::reader

@@ -61,11 +61,6 @@ void read(const Reading& reading, const Input& input, Equipped& value) {
   value = {item.get(), item};
 }
 
-void read(const Reading& reading, const Input& input, UnitSpec& value) {
-  read_object(reading, input, value);
-  check_unit(input, reading.rules, value);
-}
-
 void read(const Reading& reading, const Input& input, TurnOrder& value) {
   if (input.json().is_object()) return read_object(reading, input, value);
   if (input.json().text() == "gauge" && !reading.rules.vocabulary.formulas.find("gauge"))

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "resolver/core/text.hpp"
+#include "resolver/formula/arguments.hpp"
 #include "resolver/formula/compile.hpp"
 
 namespace riposte::reader {
@@ -31,6 +32,12 @@ std::vector<std::string_view> unit_names() {
 
 }  // namespace
 
+const Input* Reading::id_at(const Input& input) const {
+  const std::string_view text = input.json().text();
+  return scope.arguments != nullptr && text.starts_with('$') ? scope.arguments->find(text.substr(1), input).value
+                                                             : &input;
+}
+
 void read(const Reading& /*reading*/, const Input& input, bool& value) { value = input.boolean().value_or(value); }
 void read(const Reading& /*reading*/, const Input& input, Fixed& value) { value = input.number().value_or(value); }
 void read(const Reading& /*reading*/, const Input& input, std::string_view& value) {
@@ -38,7 +45,9 @@ void read(const Reading& /*reading*/, const Input& input, std::string_view& valu
 }
 
 void read(const Reading& reading, const Input& input, Symbol& value) {
-  if (const auto id = input.id()) value = reading.symbols.intern(*id);
+  const Input* given = reading.id_at(input);
+  // An action list that is checked on its own has some id here.
+  if (const auto id = (given != nullptr ? *given : input).id()) value = reading.symbols.intern(*id);
 }
 
 void read(const Reading& reading, const Input& input, Identifier& value) {
@@ -53,14 +62,31 @@ void read(const Reading& /*reading*/, const Input& input, WholeField field) {
   field.value = static_cast<std::int32_t>(input.whole(field.least, field.most).value_or(field.value));
 }
 
+void read(const Reading& reading, const Input& input, WholeFormulaField field) {
+  WholeFormula& whole = field.value = {.value = field.least, .least = field.least};
+  if (!input.json().is_string()) return read(reading, input, WholeField{whole.value, field.least, limits::kCount});
+  Formula formula;
+  read(reading, input, formula);
+  whole.value = formula.is_constant() ? whole.bounded(formula.constant) : WholeFormula::kVaries;
+  if (!formula.is_constant()) whole.formula = std::make_shared<Formula>(std::move(formula));
+}
+
+void read(const Reading& reading, const Input& input, AmountFormula& value) {
+  if (input.json().is_string()) return read(reading, input, value.formula);
+  Amount amount;
+  read(reading, input, amount);
+  value.formula = std::make_shared<Formula>(amount.value);
+}
+
 void read(const Reading& /*reading*/, const Input& input, Amount& value) {
   value.value = Fixed::from_whole(input.whole(0, Fixed::kMaxWhole).value_or(1));
 }
 
 void read(const Reading& reading, const Input& input, Count& value) {
-  if (input.json().is_number()) return read(reading, input, whole(value.value, 1));
-  if (!input.json().is_string() || input.json().text() != "all") input.fail_type(R"(a whole number or "all")");
   value = {};
+  if (!input.json().is_number() && !input.json().is_string())
+    return input.fail_type(R"(a whole number, a formula or "all")");
+  if (input.json().text() != "all") read(reading, input, whole(value, input.json().is_number() ? 1 : 0));
 }
 
 void read(const Reading& reading, const Input& input, Formula& value) {
@@ -86,14 +112,16 @@ void read(const Reading& reading, const Input& input, CountFormula& value) {
 }
 
 void read(const Reading& reading, const Input& input, BuffValue& value) {
+  const Input* given = reading.id_at(input);
+  if (reading.scope.anywhere || given == nullptr) return;
   if (reading.scope.buff_values == nullptr) return input.fail("only a buff's own triggers can set its values");
-  if (const auto name = input.text())
-    value.index = look_up(reading, input, *name, "buff value", *reading.scope.buff_values).value_or(0);
+  if (const auto name = given->text())
+    value.index = look_up(reading, *given, *name, "buff value", *reading.scope.buff_values).value_or(0);
 }
 
 void read(const Reading& reading, const Input& input, States& value) {
   for (const Input& item : input.items()) {
-    const auto name = item.text();
+    const auto name = item.name();
     if (const auto place =
             name ? look_up(reading, item, *name, "state", reading.rules.vocabulary.states) : std::nullopt)
       value = value | state_at(*place);
@@ -159,8 +187,8 @@ void read(const Reading& reading, const Input& input, DamageType& value) {
 
 bool check_identifier(const Input& input, std::string_view name) {
   if (is_identifier(name)) return input.check_id(name);
-  input.fail(fmt::format("formulas must be able to read {}: use ASCII letters, digits and '_', with no digit first",
-                         quote(name)));
+  input.fail(
+      fmt::format("formulas must be able to read {}: use letters, digits and '_', with no digit first", quote(name)));
   return false;
 }
 
@@ -223,9 +251,13 @@ void refer(const Reading& reading, const Input& input, std::string_view name, co
 void FieldReader::labels(Tags& tags) {
   std::string_view unread;
   optional("name", unread, "");
-  optional("description", unread, "");
   optional("tags", tags, "");
   object_.optional("meta");
+}
+
+void FieldReader::finish() {
+  if (const auto description = object_.optional("description")) description->text();
+  object_.finish();
 }
 
 void FieldReader::check(bool holds, std::string_view key, std::string_view message) const {

@@ -9,6 +9,8 @@
 // Reads JSON into the rules' own types, by their descriptions. There is one `read` for each type of field.
 namespace riposte::reader {
 
+class Expansion;
+
 /// What a field is read with.
 struct Reading {
   const Ruleset& rules;
@@ -17,8 +19,12 @@ struct Reading {
   /// The length of the ruleset's own pointer in its document.
   std::size_t prefix = 0;
   Scope scope;
+  /// Null for a request.
+  Expansion* expansion = nullptr;
 
-  Reading in(const Scope& inner) const { return {rules, symbols, prefix, inner}; }
+  Reading in(const Scope& inner) const { return {rules, symbols, prefix, inner, expansion}; }
+  /// The input itself or, for `$NAME` in an action list, that argument. Null when there is none to read.
+  const Input* id_at(const Input& input) const;
   Symbol pointer(const Input& input) const { return symbols.intern(std::string_view{input.pointer()}.substr(prefix)); }
 };
 
@@ -28,7 +34,9 @@ void read(const Reading& reading, const Input& input, std::string_view& value);
 void read(const Reading& reading, const Input& input, Symbol& value);
 void read(const Reading& reading, const Input& input, Identifier& value);
 void read(const Reading& reading, const Input& input, WholeField field);
+void read(const Reading& reading, const Input& input, WholeFormulaField field);
 void read(const Reading& reading, const Input& input, Amount& value);
+void read(const Reading& reading, const Input& input, AmountFormula& value);
 void read(const Reading& reading, const Input& input, Count& value);
 void read(const Reading& reading, const Input& input, Formula& value);
 void read(const Reading& reading, const Input& input, Values& value);
@@ -38,8 +46,16 @@ void read(const Reading& reading, const Input& input, Who& value);
 void read(const Reading& reading, const Input& input, MomentField field);
 void read(const Reading& reading, const Input& input, Selector& value);
 void read(const Reading& reading, const Input& input, DamageType& value);
-void read(const Reading& reading, const Input& input, ActionList& value);
 void read(const Reading& reading, const Input& input, CountFormula& value);
+
+// action_reader.cpp
+void read(const Reading& reading, const Input& input, ActionList& value);
+void read(const Reading& reading, const Input& input, NamedActions& value);
+inline void read(const Reading& /*reading*/, const Input& /*input*/, ListName /*value*/) {}
+inline void read(const Reading& /*reading*/, const Input& /*input*/, ListArguments /*value*/) {}
+
+// ruleset_reader.cpp
+void read(const Reading& reading, const Input& input, Includes value);
 
 // entry_reader.cpp
 void read(const Reading& reading, const Input& input, Cost& value);
@@ -50,8 +66,6 @@ void read(const Reading& reading, const Input& input, WideBuffs& value);
 void read(const Reading& reading, const Input& input, Equipped& value);
 void read(const Reading& reading, const Input& input, TurnOrder& value);
 void read(const Reading& reading, const Input& input, Verdict& value);
-
-void read(const Reading& reading, const Input& input, UnitSpec& value);
 
 /// Reports the `resources` and `variables` of a unit or a side that are not such a holder's own.
 void check_holdings(const Input& input, const Ruleset& rules, Variable::Holder holder);
@@ -100,7 +114,8 @@ void refer(const Reading& reading, const Input& input, std::string_view name, co
 template <class Reference>
   requires requires(const Reading& reading, const Input& input, Reference& value) { refer(reading, input, "", value); }
 void read(const Reading& reading, const Input& input, Reference& value) {
-  if (const auto name = input.text()) refer(reading, input, *name, value);
+  const Input* id = reading.id_at(input);
+  if (const auto name = id != nullptr ? id->name() : std::nullopt) refer(reading, *id, *name, value);
 }
 
 template <class Enum>
@@ -167,11 +182,13 @@ class FieldReader {
 
   const Scope& scope() const { return reading_.scope; }
   Symbol pointer() const { return reading_.pointer(object_.input()); }
-  bool has(std::string_view key) const { return object_.input().json().find(key) != nullptr; }
+  bool has(std::string_view key) const { return object_.input().has(key); }
   /// An empty key blames the whole object.
   void check(bool holds, std::string_view key, std::string_view message) const;
 
   InputObject& object() { return object_; }
+  /// Reports the keys that were not asked for.
+  void finish();
 
  private:
   const Reading& reading_;
@@ -182,7 +199,7 @@ template <class Described>
 void read_object(const Reading& reading, const Input& input, Described& value) {
   FieldReader field{reading, input};
   value.describe(field);
-  field.object().finish();
+  field.finish();
 }
 
 template <class Described>
@@ -192,11 +209,11 @@ void read(const Reading& reading, const Input& input, Described& value) {
 }
 
 /// Puts every definition in place, by its key, so that any can refer to any.
-void declare_all(const Input& input, Ruleset& rules);
+void declare_all(const Input& input, const Expansion& expansion, Ruleset& rules);
 
 /// With faults the rules can't be played, but a request's units can still be checked against their names.
 std::shared_ptr<const Ruleset> read_rules_despite_faults(const Input& input);
 
-std::shared_ptr<const CompiledRuleset> seal(std::shared_ptr<const Ruleset> rules, const Json& document);
+std::shared_ptr<const CompiledRuleset> seal(std::shared_ptr<const Ruleset> rules, Json document);
 
 }  // namespace riposte::reader

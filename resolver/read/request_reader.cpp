@@ -20,7 +20,7 @@ void read(const Reading& /*reading*/, const Input& input, Seed& value) {
 void read(const Reading& /*reading*/, const Input& input, CommandList& value) { value.commands = read_commands(input); }
 
 void read(const Reading& /*reading*/, const Input& input, UnitName& value) {
-  const auto text = input.text();
+  const auto text = input.name();
   if (!text) return;
   std::string_view counted = *text;
   for (const std::string_view prefix : {"attacker.", "defender."}) {

@@ -2,20 +2,41 @@
 
 #include "resolver/core/sha256.hpp"
 #include "resolver/lint/warnings.hpp"
+#include "resolver/read/expansion.hpp"
 #include "resolver/read/reading.hpp"
 #include "resolver/rules/link.hpp"
 
 namespace riposte {
 namespace reader {
 
+void read(const Reading& /*reading*/, const Input& input, Includes /*value*/) {
+  input.fail("only the commands read other files; send the whole ruleset, as 'riposte bundle' prints it");
+}
+
+/// Its input lies over its parent's already.
+template <class Item>
+void read_heir(const Reading& reading, const Input& input, Item& item) {
+  FieldReader field{reading, input};
+  const Item* parent = nullptr;
+  field.optional("extends", parent, "");
+  item.describe(field);
+  field.finish();
+  if constexpr (std::is_same_v<Item, UnitSpec>) check_unit(input, reading.rules, item);
+}
+
 /// Its definitions were put in place by `declare`.
 template <class Item>
 void read(const Reading& reading, const Input& input, Section<Item>& section) {
-  for (const Input& entry : input.entries()) {
+  const std::vector<Input> written = input.entries();
+  for (const Input& entry : kExtends<Item> ? reading.expansion->definitions(section.key) : written) {
     const auto place = section.names->find(entry.key());
     if (!place) continue;
     reading.scope.ledger->reader = {section.names, *place};
-    read(reading, entry, section[*place]);
+    if constexpr (kExtends<Item>) {
+      read_heir(reading, entry, section[*place]);
+    } else {
+      read(reading, entry, section[*place]);
+    }
   }
   reading.scope.ledger->reader = {};
 }
@@ -24,17 +45,21 @@ void read(const Reading& reading, const Input& input, Section<Item>& section) {
 
 std::shared_ptr<const Ruleset> reader::read_rules_despite_faults(const Input& input) {
   auto rules = std::make_shared<Ruleset>();
-  declare_all(input, *rules);
+  Expansion expansion{input};
+  declare_all(input, expansion, *rules);
   const Reading reading{.rules = *rules,
                         .symbols = rules->symbols,
                         .prefix = input.pointer().size(),
-                        .scope = {.ledger = &rules->ledger}};
-  read_object(reading, input, *rules);
+                        .scope = {.ledger = &rules->ledger},
+                        .expansion = &expansion};
+  rules->ledger.warnings.reword([&] { read_object(reading, input, *rules); },
+                                [&](Fault& warning) { warning.pointer.erase(0, reading.prefix); });
   link(*rules, {*rules, input.faults(), input.pointer()});
   return rules;
 }
 
-std::shared_ptr<const CompiledRuleset> reader::seal(std::shared_ptr<const Ruleset> rules, const Json& document) {
+std::shared_ptr<const CompiledRuleset> reader::seal(std::shared_ptr<const Ruleset> rules, Json document) {
+  document.drop_nulls();
   std::string text = document.dump();
   std::string hash = sha256_hex(text);
   return std::make_shared<CompiledRuleset>(CompiledRuleset{std::move(rules), std::move(text), std::move(hash)});

@@ -73,7 +73,6 @@ struct Action {
     describe_tags(field);
   }
 
- private:
   void describe_tags(auto& field) {
     field.optional("tags", tags, "Added to the events that it leads to within this step.");
   }

@@ -31,13 +31,11 @@ struct BehaviourNode {
   void describe(auto& field) {
     Scope inner = field.scope();
     ++inner.depth;
-    std::string_view unread;
     label = field.pointer();
     field.required("node", choice(kind, kKindNames),
                    "A `selector` tries its children until one does not fail, a `sequence` until one does not succeed, "
                    "and `random` in an order drawn by weight.");
     field.optional("name", label, "Logged in `decision`. Default: its JSON Pointer.");
-    field.optional("description", unread, "For people. It is not read.");
     field.optional("if", condition, "The node fails unless this holds. A `condition` has only this.");
     field.optional("weight", weight, "Under `random`: its share of the chance. Default: 1.");
     field.optional("children", children, "For `selector`, `sequence` and `random`.", inner);

@@ -51,7 +51,7 @@ struct Buff : Definition {
 
   DurationRule duration;
   Reapply reapply = Reapply::kRefresh;
-  std::int32_t max_stacks = Count::kAll;
+  WholeFormula max_stacks{Count::kAll};
   Symbol exclusive = Symbol::kNone;
   Fixed rank;
   Values values;
@@ -86,7 +86,9 @@ struct Buff : Definition {
     scope.buff_values = &values.names;
     scope.values_hidden = true;
     field.optional("reapply", choice(reapply, kReapplyNames), "What adding it again does. Default: `refresh`.");
-    field.optional("max_stacks", whole(max_stacks, 1), "With `reapply: stack`: the most stacks.");
+    field.optional("max_stacks", whole(max_stacks, 1),
+                   "With `reapply: stack`: the most stacks. A formula is worked out whenever stacks are added.",
+                   scope.without_dice());
     field.check(reapply == Reapply::kStack || !field.has("max_stacks"), "max_stacks",
                 R"('max_stacks' needs "reapply": "stack")");
     field.optional("exclusive", exclusive, "A group, of which a unit bears one buff at a time.");

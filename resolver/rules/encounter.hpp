@@ -17,7 +17,7 @@ struct WaveUnit {
     if (base != nullptr) spec = *base;
     spec.describe(field);
     pointer = field.pointer();
-    field.check(!spec.bench && (!spec.hp || spec.hp->value), "", "a wave arrives alive and on the field");
+    field.check(!spec.bench && !spec.hp.is_zero(), "", "a wave arrives alive and on the field");
   }
 };
 

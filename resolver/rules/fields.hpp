@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -14,7 +16,7 @@
 // so does the writer of the JSON Schema, from which the reference page follows. `field` offers:
 //
 //   required(key, value, doc[, scope]), optional(...)   the value's C++ type, or a wrapper below, says how it is read
-//   labels(tags)                                        `name`, `description`, `tags` and `meta`
+//   labels(tags)                                        `name`, `tags` and `meta`; every object takes `description`
 //   scope()                                             the names that have a meaning here
 //   has(key), check(holds, key, message)                for rules that span keys; the schema ignores them
 namespace riposte {
@@ -28,6 +30,26 @@ inline WholeField whole(std::int32_t& value, std::int32_t least, std::int32_t mo
   return {value, least, most};
 }
 
+/// A whole number that a formula may give instead. The result is rounded, and sticks at its bounds.
+struct WholeFormula {
+  /// The `value` of a formula: some number other than 0, 1 and all.
+  static constexpr std::int32_t kVaries = std::numeric_limits<std::int32_t>::max() - 1;
+
+  std::int32_t value = 0;
+  std::int32_t least = 0;
+  /// Null for a constant.
+  std::shared_ptr<const Formula> formula;
+
+  std::int32_t bounded(Fixed number) const {
+    return static_cast<std::int32_t>(std::clamp<std::int64_t>(round(number).whole(), least, limits::kCount));
+  }
+};
+struct WholeFormulaField {
+  WholeFormula& value;
+  std::int32_t least;
+};
+inline WholeFormulaField whole(WholeFormula& value, std::int32_t least) { return {value, least}; }
+
 /// One of `names`, which are in the order of the enumeration.
 template <class Enum>
 struct ChoiceField {
@@ -39,10 +61,11 @@ ChoiceField<Enum> choice(Enum& value, std::span<const std::string_view> names) {
   return {value, names};
 }
 
-/// A whole number from 1, or "all".
-struct Count {
+/// A whole number from 1, "all", or a formula, which may give 0.
+struct Count : WholeFormula {
   static constexpr std::int32_t kAll = std::numeric_limits<std::int32_t>::max();
-  std::int32_t value = kAll;
+
+  Count(std::int32_t count = kAll) : WholeFormula{count} {}
 };
 
 /// An object keyed by declared names, in order of name. Reading more entries into it replaces those of the same key.
@@ -87,6 +110,13 @@ struct GivenValues {
 /// A whole number that is not negative.
 struct Amount {
   Fixed value;
+};
+
+/// The same, or a formula. Shared, so that copying a template stays cheap.
+struct AmountFormula {
+  std::shared_ptr<const Formula> formula;
+
+  bool is_zero() const { return formula != nullptr && formula->is_constant() && round(formula->constant) <= kZero; }
 };
 
 }  // namespace riposte

@@ -59,8 +59,8 @@ void join_stages(DamageType& type) {
 
 void index_usability(const Ruleset& rules, Skill& skill) {
   const Selector& target = skill.target;
-  const bool is_whole_pool =
-      target.kind == Selector::Kind::kPool && target.takes_all_active() && target.otherwise.empty();
+  const bool is_whole_pool = target.kind == Selector::Kind::kPool && target.takes_all_active() &&
+                             target.otherwise.empty() && !target.count.formula;
   skill.unconditional = skill.cost.empty() && skill.condition.is_constant() && skill.condition.constant &&
                         rules.steering.any == States::kNone && (is_whole_pool || target.kind == Selector::Kind::kUnit);
   skill.target.is_first_enemy = is_whole_pool && target.pool == Pool::kEnemies && !target.ranks() &&

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "resolver/core/revision.hpp"
+#include "resolver/rules/action_list.hpp"
 #include "resolver/rules/attribute.hpp"
 #include "resolver/rules/battle_rules.hpp"
 #include "resolver/rules/damage_type.hpp"
@@ -23,6 +24,15 @@ struct Section : std::vector<Item> {
     return (*this)[index_of(id)];
   }
 };
+
+/// The sections whose definitions may have `extends`.
+inline constexpr auto kExtendedSections = std::to_array<std::string_view>({"skills", "buffs", "items", "templates"});
+template <class Entry>
+inline constexpr bool kExtends = std::is_same_v<Entry, Skill> || std::is_same_v<Entry, Buff> ||
+                                 std::is_same_v<Entry, Item> || std::is_same_v<Entry, UnitSpec>;
+
+/// Only the commands read files, and they merge them before this is read.
+struct Includes {};
 
 /// A game's rules, compiled. Nothing changes it once it is read.
 struct Ruleset {
@@ -47,6 +57,7 @@ struct Ruleset {
   Section<Attribute> attributes;
   Section<Resource> resources;
   Section<DamageType> damage_types;
+  Section<NamedActions> action_lists;
   Section<Skill> skills;
   Section<Buff> buffs;
   Section<Item> items;
@@ -77,6 +88,8 @@ struct Ruleset {
     Tags unread;
     field.required("format", whole(format, kRulesFormat, kRulesFormat), "The version of this format.");
     field.optional("$schema", schema, "For editors. It is not read.");
+    field.optional("include", Includes{},
+                   "Files with more of these keys, for [the commands](writing.md#several-files) to merge in.");
     field.optional("tables", tables, "By name. A formula looks one up as `NAME(key)` or `NAME(row, column)`.");
     field.optional("constants", constants, "By name: numbers, or text in single quotes, that formulas read as `NAME`.");
     field.optional("formulas", formulas, "By name. A formula uses one as `NAME` or `NAME(arguments)`.");
@@ -85,6 +98,7 @@ struct Ruleset {
     field.optional("attributes", attributes, "By name.");
     field.optional("resources", resources, "By name.");
     field.optional("damage_types", damage_types, "By id: the stages that such damage passes through, in order.");
+    field.optional("action_lists", action_lists, "By id: actions that `run` actions share.");
     field.optional("skills", skills, "By id.");
     field.optional("buffs", buffs, "By id.");
     field.optional("items", items, "By id.");

@@ -56,7 +56,8 @@ struct Selector {
     field.optional("lowest", lowest, "Picks those for which this is lowest.", candidate);
     field.optional("highest", highest, "Picks those for which this is highest.", candidate);
     field.optional("random", random, "Picks at random, each unit at most once.");
-    field.optional("count", count, "How many. It is 1 with `lowest`, `highest` or `random`, and required without.");
+    field.optional("count", count, "How many. It is 1 with `lowest`, `highest` or `random`, and required without.",
+                   field.scope().with_target(false));
     field.optional("weight", weight, "With `random`: each candidate's share of the chance. Default: 1.", candidate);
     describe_range(field, field.scope().with_target(false));
     bool dead = false;

@@ -32,14 +32,14 @@ struct Skill : Definition {
   States forbidden_by = States::kNone;
   /// If it is `unconditional`, how many of its pool a search for targets looks at. 0 when it names its target.
   std::int32_t looks_at = 0;
-  std::int32_t cooldown = 0;
-  std::int32_t recharge = 0;
   /// No formula, cost or steering state has a say in whether it is usable.
   bool unconditional = false;
   /// It can do something for a dead target, so a `cast` action does not pass over one.
   bool reaches_dead = false;
   bool basic = false;
   bool cut_in = false;
+  WholeFormula cooldown;
+  WholeFormula recharge;
   Cost cost;
   ActionList actions;
   SkillFields fields;
@@ -49,9 +49,9 @@ struct Skill : Definition {
   Selector target{.kind = Selector::Kind::kPool, .count = {1}};
   Formula condition{kOne};
   Formula weight{kOne};
-  std::int32_t start_cooldown = 0;
+  WholeFormula start_cooldown;
   /// 0 for no limit.
-  std::int32_t charges = 0;
+  WholeFormula charges;
   std::vector<const Buff*> passives;
   Aim aim = Aim::kUnit;
   std::optional<Area> area;
@@ -66,7 +66,9 @@ struct Skill : Definition {
         "Numbers and text of your own, read as `skill.NAME` here and in damage stages, and as `event.skill.NAME`.");
     field.optional("target", target, "Whom it is cast on. Default: the first living enemy.", no_dice);
     field.optional("cost", cost, "Resources to pay, by name, or `hp`, of which at least 1 must be left.", no_dice);
-    field.optional("cooldown", whole(cooldown, 0), "It can't be chosen in the unit's next so many turns.");
+    field.optional(
+        "cooldown", whole(cooldown, 0),
+        "It can't be chosen in the unit's next so many turns. A formula is worked out once the costs are paid.", scope);
     field.optional("if", condition, "It can be chosen only while this holds.", no_dice);
     field.optional("accuracy", accuracy, "The chance to hit, rolled once for each target.", scope.with_target());
     field.optional("basic", basic, "Silence does not forbid it.");
@@ -76,19 +78,22 @@ struct Skill : Definition {
     field.optional("weight", weight, "Its share of the chance, for a unit that chooses by weight. Default: 1.",
                    no_dice);
     field.optional("cut_in", cut_in, "It is cast between turns, as soon as it is usable, and never as an act.");
-    field.optional("start_cooldown", whole(start_cooldown, 0), "Its cooldown when a unit starts with it or gains it.");
-    field.optional("charges", whole(charges, 1), "How many times it can be chosen. Default: no limit.");
-    field.optional("recharge", whole(recharge, 1), "A spent charge comes back after this many of the unit's turns.");
-    field.check(recharge == 0 || charges > 0, "recharge", "'recharge' needs 'charges'");
+    field.optional("start_cooldown", whole(start_cooldown, 0), "Its cooldown when a unit starts with it or gains it.",
+                   scope);
+    field.optional("charges", whole(charges, 1), "How many times it can be chosen. Default: no limit.", no_dice);
+    field.optional("recharge", whole(recharge, 1), "A spent charge comes back after this many of the unit's turns.",
+                   no_dice);
+    field.check(recharge.value == 0 || charges.value > 0, "recharge", "'recharge' needs 'charges'");
     field.optional("passives", passives,
                    "Buffs that a unit bears while it knows the skill. Their `applied` and `removed` triggers run as it "
                    "is gained and lost.");
-    describe_battlefield(field, no_dice);
+    describe_battlefield(field, scope);
     field.labels(tags);
   }
 
  private:
-  void describe_battlefield(auto& field, const Scope& no_dice) {
+  void describe_battlefield(auto& field, const Scope& scope) {
+    const Scope no_dice = scope.without_dice();
     target.describe_range(field, no_dice);
     for (Selector* outer = &target; field.has("range") && !outer->otherwise.empty();
          outer = &outer->otherwise.front()) {
@@ -100,7 +105,7 @@ struct Skill : Definition {
         "A skill aimed at a `cell` lands there even if its target has left, and a command can name any cell in range.");
     field.check(aim == Aim::kUnit || target.range, "aim", "a skill that is aimed at a cell needs 'range'");
     field.optional("area", area, "On a grid, its targets are whoever stands in this area when it lands.", no_dice);
-    timing.describe(field);
+    timing.describe(field, scope);
     field.check(!cut_in || !timing.any(), "cut_in", "a cut-in has no 'windup', 'channel' or 'recovery'");
   }
 };
@@ -113,14 +118,16 @@ struct SkillEntry {
   const Skill* skill = nullptr;
   std::int32_t rank = 1;
   /// Negative for the skill's own.
-  std::int32_t cooldown = -1;
-  std::int32_t charges = -1;
+  WholeFormula cooldown{-1};
+  WholeFormula charges{-1};
 
-  void describe(auto& field) {
+  void describe(auto& field) { describe(field, field.scope()); }
+  void describe(auto& field, const Scope& scope) {
     field.required("skill", skill, "Which.");
     field.optional("rank", whole(rank, 1), "Read as `skill.rank`. Default: 1.");
-    field.optional("cooldown", whole(cooldown, 0), "Default: the skill's `start_cooldown`.");
-    field.optional("charges", whole(charges, 0), "Default: the skill's `charges`. Those of several entries add up.");
+    field.optional("cooldown", whole(cooldown, 0), "Default: the skill's `start_cooldown`.", scope);
+    field.optional("charges", whole(charges, 0), "Default: the skill's `charges`. Those of several entries add up.",
+                   scope);
   }
 };
 

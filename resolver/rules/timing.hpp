@@ -8,12 +8,13 @@ struct Channel {
   static constexpr std::string_view kName = "channel";
   static constexpr std::string_view kDoc = "A skill that goes on after it is cast, in place of its caster's acts.";
 
-  std::int32_t turns = 0;
-  std::int32_t every = 1;
+  WholeFormula turns;
+  WholeFormula every{1};
 
   void describe(auto& field) {
     field.required("turns", whole(turns, 1), "How many more of the caster's turns it takes.");
-    field.optional("every", whole(every, 1), "It is cast again, free, on every Nth of them. Default: 1.");
+    field.optional("every", whole(every, 1), "It is cast again, free, on every Nth of them. Default: 1.",
+                   field.scope().without_dice());
   }
 };
 
@@ -42,18 +43,19 @@ struct Timing {
   enum class LostTarget : std::uint8_t { kFizzle, kRetarget };
   static constexpr auto kLostTargetNames = std::to_array<std::string_view>({"fizzle", "retarget"});
 
-  std::int32_t windup = 0;
+  WholeFormula windup;
   Channel channel;
-  std::int32_t recovery = 0;
+  WholeFormula recovery;
   LostTarget lost_target = LostTarget::kFizzle;
   Interruption interruption;
 
-  bool any() const { return windup > 0 || channel.turns > 0 || recovery > 0; }
+  bool any() const { return windup.value > 0 || channel.turns.value > 0 || recovery.value > 0; }
 
-  void describe(auto& field) {
-    field.optional("windup", whole(windup, 0), "It is paid for now, and lands this many of the caster's turns later.");
-    field.optional("channel", channel, "It goes on after it lands.");
-    field.optional("recovery", whole(recovery, 0), "The caster skips this many acts afterwards.");
+  void describe(auto& field, const Scope& scope) {
+    field.optional("windup", whole(windup, 0), "It is paid for now, and lands this many of the caster's turns later.",
+                   scope);
+    field.optional("channel", channel, "It goes on after it lands.", scope);
+    field.optional("recovery", whole(recovery, 0), "The caster skips this many acts afterwards.", scope);
     field.optional("lost_target", choice(lost_target, kLostTargetNames),
                    "What a wind-up or channel does when none of its targets is legal any more. Default: `fizzle`.");
     field.optional("when_interrupted", interruption, "Default: it is lost, with its costs.");

@@ -45,10 +45,10 @@ struct TriggerLimit {
   static constexpr std::string_view kName = "limit";
   static constexpr std::string_view kDoc = "How often one instance of a buff may fire a trigger.";
 
-  std::int32_t round = 0;
-  std::int32_t battle = 0;
+  WholeFormula round;
+  WholeFormula battle;
 
-  bool any() const { return round != 0 || battle != 0; }
+  bool any() const { return round.value != 0 || battle.value != 0; }
 
   void describe(auto& field) {
     field.optional("round", whole(round, 1), "Times in a round.");
@@ -72,14 +72,14 @@ struct Trigger {
   std::optional<Formula> amount;
   bool cancel = false;
   std::optional<Selector> redirect;
-  std::int32_t every = 1;
+  WholeFormula every{1};
   ActionList actions;
 
   Symbol pointer = Symbol::kNone;
   /// Where its counters stand among an instance's cells, if it counts.
   std::uint32_t counters = 0;
 
-  bool counts() const { return limit.any() || every > 1; }
+  bool counts() const { return limit.any() || every.value > 1; }
   bool hears(Phase phase, EventType type) const { return moment.phase == phase && moment.event->type == type; }
 
   void describe(auto& field) {
@@ -99,8 +99,9 @@ struct Trigger {
     field.optional("priority", priority, "Higher runs first. Default: 0.");
     field.optional("immediate", immediate, "Runs after the current hit or action, not after the whole step.");
     field.optional("while_dying", while_dying, "Still runs between the bearer's death and the stack emptying.");
-    field.optional("limit", limit, "How often it may fire.");
-    field.optional("every", whole(every, 1), "It fires only on every Nth event that passes its checks. Default: 1.");
+    field.optional("limit", limit, "How often it may fire.", scope.without_dice());
+    field.optional("every", whole(every, 1), "It fires only on every Nth event that passes its checks. Default: 1.",
+                   scope.without_dice());
     field.optional("amount", amount, "With `before`: the new amount.", scope);
     field.optional(
         "cancel", cancel,

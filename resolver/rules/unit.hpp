@@ -12,7 +12,7 @@ struct BuffEntry {
   static constexpr std::string_view kDoc = "A buff with the state that a unit starts with it in.";
 
   const Buff* buff = nullptr;
-  std::int32_t stacks = 1;
+  WholeFormula stacks{1};
   std::optional<Duration> duration;
   std::vector<std::pair<std::uint32_t, Fixed>> values;
   std::optional<Amount> shield;
@@ -25,9 +25,9 @@ struct BuffEntry {
                    "Replace those of the buff's own.");
     field.optional("shield", shield, "What is left of its shield.");
     if (buff == nullptr) return;
-    field.check(stacks == 1 || buff->reapply == Reapply::kStack, "stacks",
+    field.check(stacks.value == 1 || buff->reapply == Reapply::kStack, "stacks",
                 R"('stacks' needs a buff with "reapply": "stack")");
-    field.check(stacks <= std::min(buff->max_stacks, buff->stack_limit()), "stacks",
+    field.check(stacks.formula || stacks.value <= std::min(buff->max_stacks.value, buff->stack_limit()), "stacks",
                 "more stacks than this buff can have");
     field.check(!shield || buff->shield, "shield", "this buff has no shield");
     field.check(!duration || duration->turns == 0 || !buff->is_wide(), "duration",
@@ -79,12 +79,12 @@ struct Respawn {
   static constexpr std::string_view kDoc =
       "A dead unit comes back, at full HP and where it started. Meanwhile it keeps its side in the battle.";
 
-  std::int32_t rounds = 0;
-  std::int32_t times = 0;
+  WholeFormula rounds;
+  WholeFormula times;
 
   void describe(auto& field) {
-    times = limits::kCount;
-    field.required("rounds", whole(rounds, 0), "How many whole rounds it stays away.");
+    times = {limits::kCount};
+    field.required("rounds", whole(rounds, 0), "How many whole rounds it stays away.", field.scope().without_dice());
     field.optional("times", whole(times, 1), "Default: always.");
   }
 };
@@ -105,7 +105,7 @@ struct UnitSpec : Definition {
   std::vector<SkillEntry> skills;
   std::vector<const Buff*> passives;
   std::vector<BuffEntry> buffs;
-  std::optional<Amount> hp;
+  AmountFormula hp;
   Entries<ResourceId, Amount> resources;
   Entries<VariableId, Fixed> variables;
   Choose choose = Choose::kFirst;
@@ -130,7 +130,9 @@ struct UnitSpec : Definition {
     field.optional("skills", skills, "What it chooses among on its turn.");
     field.optional("passives", passives, "Buffs that `remove_buff` and death leave alone.");
     field.optional("buffs", buffs, "Buffs that it starts with.");
-    field.optional("hp", hp, "Its HP at the start, if not full. With 0 it starts dead.");
+    field.optional(
+        "hp", hp,
+        "Its HP at the start, if not full. With 0 it starts dead. A formula sees it at full HP, and gives at least 1.");
     field.optional("resources", resources, "Its resources at the start, if not their `start`.");
     field.optional("variables", variables, "Its variables at the start, if not their `start`.");
     field.optional("choose", choice(choose, kChooseNames),

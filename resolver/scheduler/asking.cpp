@@ -18,7 +18,7 @@ Option skill_option(Battle& battle, UnitId id, const KnownSkill& known) {
       .skill = known.skill, .hindrance = usability.hindrance, .cooldown = known.cooldown, .charges = known.charges};
   if (usability) {
     option.targets.assign(battle.stack.picks.begin() + usability.candidates.units.begin, battle.stack.picks.end());
-    option.count = std::min<std::size_t>(usability.candidates.selector->count.value, option.targets.size());
+    option.count = std::min<std::size_t>(usability.candidates.count, option.targets.size());
   }
   battle.stack.picks.clear();
   if (battle.aims_at_cell(*known.skill) && (usability || usability.hindrance == word("no_target"))) {

@@ -1,6 +1,7 @@
 #include "resolver/scheduler/casts_in_progress.hpp"
 
 #include "resolver/mechanics/casting.hpp"
+#include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/targeting.hpp"
 
@@ -48,12 +49,12 @@ void continue_cast(Battle& battle, UnitId id, Seq turn_start) {
   const std::int32_t left = --casting.left;
   if (stage == CastInProgress::Stage::kChannel || left > 0) context.cause = log_cast_progress(battle, context);
   const bool lands = stage == CastInProgress::Stage::kChannel
-                         ? (skill.timing.channel.turns - left) % skill.timing.channel.every == 0
+                         ? (casting.turns - left) % evaluate_whole(battle, skill.timing.channel.every, context) == 0
                          : left == 0;
   if (lands && !land(battle, casting, context)) {
     casting = {};
   } else if (left == 0) {
-    finish_stage(casting, stage);
+    finish_stage(battle, context, casting, stage);
   }
 }
 

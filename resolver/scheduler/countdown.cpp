@@ -11,14 +11,16 @@ namespace {
 bool runs_out(std::int32_t& left) { return left > 0 && --left == 0; }
 
 void count_down_skill(Battle& battle, UnitId id, KnownSkill& known, Seq turn_start) {
-  if (known.cooldown == 0 && known.skill->recharge == 0) return;
+  if (known.cooldown == 0 && known.skill->recharge.value == 0) return;
   const bool just_set = known.set_in_act == battle.units[id].acts;
   if (known.cooldown > 0 && !just_set) --known.cooldown;
   const Skill& skill = *known.skill;
-  if (skill.recharge == 0) return;
+  if (skill.recharge.value == 0) return;
+  const std::int32_t full = evaluate_for(battle, skill.charges, id, known);
   // The act that spends a charge from a full stock starts the wait, and does not count toward it.
-  const bool starts_wait = just_set && known.recharged == 0 && known.charges + 1 == skill.charges;
-  if (known.charges >= skill.charges || starts_wait || ++known.recharged < skill.recharge) return;
+  const bool starts_wait = just_set && known.recharged == 0 && known.charges + 1 == full;
+  if (known.charges >= full || starts_wait || ++known.recharged < evaluate_for(battle, skill.recharge, id, known))
+    return;
   known.recharged = 0;
   ++known.charges;
   log_skill_changed(battle, Context::of(id, turn_start), id, known);

@@ -1,6 +1,7 @@
 #include "resolver/scheduler/waves.hpp"
 
 #include "resolver/mechanics/buffs.hpp"
+#include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/health.hpp"
 #include "resolver/mechanics/joining.hpp"
@@ -34,8 +35,9 @@ void respawn_the_dead(Battle& battle) {
   if (!battle.cache.has_respawns) return;
   for (const UnitId id : battle.unit_ids()) {
     Unit& unit = battle.units[id];
-    if (!unit.will_respawn() || battle.round <= unit.death_round + unit.spec->respawn.rounds) continue;
+    if (!unit.will_respawn()) continue;
     Context context = Context::of(id, unit.death);
+    if (battle.round <= unit.death_round + evaluate_whole(battle, unit.spec->respawn.rounds, context)) continue;
     context[Who::kTarget] = id;
     revive(battle, context, Fixed::max(), battle.field.grid != nullptr ? battle.extras_of(id).home : GridCell{});
     if (unit.alive()) --unit.respawns;

@@ -16,7 +16,8 @@ struct CastInProgress {
   bool paused = false;
   GridCell aim;
   std::int32_t rank = 1;
-  /// Turns of this stage that are still to come.
+  /// This stage's turns, and those that are still to come.
+  std::int32_t turns = 0;
   std::int32_t left = 0;
   const Skill* skill = nullptr;
   std::vector<UnitId> targets;

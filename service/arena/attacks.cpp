@@ -139,7 +139,7 @@ Attack queue_attack(App& app, Connection& db, Arena& arena, const AttackFields& 
 
 Attack accept_attack(App& app, const std::string& arena_name, const Json& document, const Once& once) {
   // A party is checked out here, where it holds up no other write.
-  const bool has_party = document.find("party") != nullptr;
+  const bool has_party = document.find("party") != nullptr && !document.at("party").is_null();
   const std::string hash =
       has_party ? app.db.read([&](Connection& db) { return require_arena(db, arena_name).ruleset_hash; }) : "";
   const AttackFields fields = read_attack(app, document, hash);

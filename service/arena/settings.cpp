@@ -23,7 +23,7 @@ std::int64_t whole(const std::optional<Input>& input, std::int64_t least, std::i
 /// Calls `read` on the object under `key`, unless that is absent or null.
 void read_section(InputObject& parent, std::string_view key, const std::function<void(InputObject&)>& read) {
   const auto input = parent.optional(key);
-  if (!input || input->json().is_null()) return;
+  if (!input) return;
   InputObject section{*input};
   read(section);
   section.finish();

@@ -8,8 +8,8 @@ namespace {
 
 const Json* encounter_of(const Json& request, const Json& rules) {
   const Json* chosen = request.find("encounter");
-  if (chosen == nullptr || chosen->is_null()) chosen = rules.find_pointer("/battle/encounter");
-  if (chosen == nullptr || !chosen->is_string()) return chosen;
+  if (chosen == nullptr) chosen = rules.find_pointer("/battle/encounter");
+  if (chosen == nullptr || chosen->is_object()) return chosen;
   return &rules.at("encounters").at(chosen->text());
 }
 
@@ -23,7 +23,7 @@ std::string battle_scene(App& app, std::string_view id) {
 
   JsonWriter out;
   const auto write = [&](std::string_view key, const Json* value, std::string_view absent) {
-    value != nullptr && !value->is_null() ? out.member(key, *value) : out.key(key).raw(absent);
+    value != nullptr ? out.member(key, *value) : out.key(key).raw(absent);
   };
   out.begin_object();
   for (const std::string_view side : {"party", "enemy"}) {

@@ -22,6 +22,7 @@ constexpr std::array<std::string_view, 2> kSidePointers{"/party", "/enemy"};
 std::string stored_input(Json document) {
   for (const std::string_view key : {"ruleset", "engine", "seed", "tags"}) document.erase(key);
   for (const std::string_view side : kSidePointers) document.find_pointer(side)->erase("id");
+  document.drop_nulls();
   return document.dump();
 }
 

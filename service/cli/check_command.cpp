@@ -7,7 +7,7 @@ namespace riposte {
 namespace {
 
 void check(const std::string& path) {
-  const JsonFile file{path};
+  const JsonFile file = JsonFile::ruleset(path);
   const auto ruleset = read_ruleset_file(file);
   const std::size_t warnings = report_warnings(file, *ruleset);
   print(fmt::format("{}: ok, {} warning{}, hash {}\n", file.name(), warnings, warnings == 1 ? "" : "s", ruleset->hash));

@@ -8,6 +8,7 @@
 namespace riposte {
 
 Subcommand backup_command();
+Subcommand bundle_command();
 Subcommand check_command();
 Subcommand copy_command();
 Subcommand erase_command();
@@ -28,9 +29,10 @@ Subcommand tables_command();
 
 /// In the order of the help.
 inline constexpr std::array kSubcommands{
-    serve_command,       resolve_command, play_command, simulate_command, check_command,       import_command,
-    tables_command,      export_command,  sql_command,  replay_command,   keys_create_command, keys_list_command,
-    keys_revoke_command, backup_command,  copy_command, prune_command,    erase_command,       openapi_command,
+    serve_command,  resolve_command,     play_command,      simulate_command,    check_command,
+    bundle_command, import_command,      tables_command,    export_command,      sql_command,
+    replay_command, keys_create_command, keys_list_command, keys_revoke_command, backup_command,
+    copy_command,   prune_command,       erase_command,     openapi_command,
 };
 
 }  // namespace riposte

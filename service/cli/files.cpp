@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <iterator>
 #include <system_error>
 
 #include "resolver/core/text.hpp"
@@ -44,26 +45,37 @@ void print(std::string_view text) {
   }
 }
 
-JsonFile::JsonFile(const std::string& path) : name_(path == "-" ? "<stdin>" : path), text_(read_file(path)) {
+Json JsonFile::parse(const std::string& path) {
+  const Source& source = sources_.emplace_back(Source{path == "-" ? "<stdin>" : path, read_file(path), next_offset()});
   try {
-    json_ = Json::parse(text_);
+    return Json::parse(source.text, {.first_offset = static_cast<std::uint32_t>(source.first_offset)});
   } catch (const MalformedJson& error) {
     const std::string_view detail = error.what();
     const Fault fault{error.pointer(), std::string(detail.substr(0, detail.rfind(" (line ")))};
-    throw BadInput(line_for(error.offset(), "error", fault));
+    throw BadInput(line_for(source.first_offset + error.offset(), "error", fault));
   }
 }
 
+std::size_t JsonFile::next_offset() const {
+  // The end of a text is a place too.
+  return sources_.empty() ? 0 : sources_.back().first_offset + sources_.back().text.size() + 1;
+}
+
+std::string JsonFile::place_at(std::size_t offset) const {
+  const Source& source = *std::prev(std::ranges::upper_bound(sources_, offset, {}, &Source::first_offset));
+  const auto [line, column] = position_of(source.text, offset - source.first_offset);
+  return fmt::format("{}:{}:{}", without_controls(source.name), line, column);
+}
+
 std::string JsonFile::line_for(std::size_t offset, std::string_view severity, const Fault& fault) const {
-  const auto [line, column] = position_of(text_, offset);
-  return fmt::format("{}:{}:{}: {}: {}{}{}", name_, line, column, severity, without_controls(fault.pointer),
+  return fmt::format("{}: {}: {}{}{}", place_at(offset), severity, without_controls(fault.pointer),
                      fault.pointer.empty() ? "" : ": ", fault.detail);
 }
 
 std::string JsonFile::describe(std::vector<Fault> faults, std::string_view severity) const {
   // Faults of the whole document go last, since one of them counts those left unlisted.
   std::ranges::stable_sort(faults, {}, [&](const Fault& fault) {
-    return fault.pointer.empty() ? text_.size() : json_.offset_of(fault.pointer);
+    return fault.pointer.empty() ? next_offset() : json_.offset_of(fault.pointer);
   });
   std::string lines;
   for (const Fault& fault : faults) {
@@ -84,12 +96,12 @@ std::size_t report_warnings(const JsonFile& file, const CompiledRuleset& ruleset
 
 Request read_request_file(const std::string& path, const std::string& ruleset_path) {
   if (path == "-" && ruleset_path == "-") throw BadInput("riposte: only one of the two files can be standard input");
-  return read_request_file(JsonFile{path}, ruleset_path);
+  return read_request_file(JsonFile::request(path), ruleset_path);
 }
 
 Request read_request_file(const JsonFile& file, const std::string& ruleset_path) {
   if (!ruleset_path.empty()) {
-    const RulesetChoice rules{.compiled = read_ruleset_file(JsonFile{ruleset_path})};
+    const RulesetChoice rules{.compiled = read_ruleset_file(JsonFile::ruleset(ruleset_path))};
     return file.read([&](const Input& input) { return read_request(input, rules); }).value();
   }
   const RulesetFinder none_stored = [](const Input& reference) {

@@ -21,16 +21,20 @@ std::string read_file(const std::string& path);
 /// Writes to standard output, and throws if that fails.
 void print(std::string_view text);
 
-/// A user's JSON file, which can tell where in it a fault lies.
+/// A user's JSON file, with any that it includes, which can tell where in them a fault lies.
 class JsonFile {
  public:
-  /// Throws BadInput.
-  explicit JsonFile(const std::string& path);
+  /// These throw BadInput. The last two merge in what the ruleset includes.
+  explicit JsonFile(const std::string& path) : json_(parse(path)) {}
+  static JsonFile ruleset(const std::string& path) { return {path, ""}; }
+  static JsonFile request(const std::string& path) { return {path, "/ruleset"}; }
 
-  const std::string& name() const { return name_; }
+  const std::string& name() const { return sources_.front().name; }
   const Json& json() const { return json_; }
 
-  /// A line for each, in the order of the file: `FILE:LINE:COLUMN: SEVERITY: POINTER: DETAIL`.
+  /// `FILE:LINE:COLUMN`.
+  std::string place_of(std::string_view pointer) const { return place_at(json_.offset_of(pointer)); }
+  /// A line for each, in the order of the files: `FILE:LINE:COLUMN: SEVERITY: POINTER: DETAIL`.
   std::string describe(std::vector<Fault> faults, std::string_view severity) const;
 
   /// Gives `reader(input)`, or throws BadInput with the faults that it reported.
@@ -42,10 +46,24 @@ class JsonFile {
   }
 
  private:
+  friend class Bundler;
+
+  struct Source {
+    std::string name;
+    std::string text;
+    /// The offsets of its values start here.
+    std::size_t first_offset = 0;
+  };
+
+  /// includes.cpp
+  JsonFile(const std::string& path, std::string_view ruleset_pointer);
+
+  Json parse(const std::string& path);
+  std::size_t next_offset() const;
+  std::string place_at(std::size_t offset) const;
   std::string line_for(std::size_t offset, std::string_view severity, const Fault& fault) const;
 
-  std::string name_;
-  std::string text_;
+  std::vector<Source> sources_;
   Json json_;
 };
 

@@ -42,7 +42,7 @@ void run_import(const ImportOptions& options) {
   if (std::ranges::count(options.tables, "-") + (options.ruleset == "-" ? 1 : 0) > 1) {
     throw BadInput("riposte: only one of the files can be standard input");
   }
-  const JsonFile ruleset{options.ruleset};
+  const JsonFile ruleset = JsonFile::ruleset(options.ruleset);
   std::vector<tables::TableFile> files;
   files.reserve(options.tables.size());
   for (const std::string& path : options.tables) {

@@ -70,7 +70,7 @@ void write_save(const std::string& path, Json& document, const Game& game) {
 void play_file(const Arguments& arguments) {
   if (arguments.path == "-" || arguments.ruleset_path == "-")
     throw BadInput("riposte: play reads its commands from standard input, so the battle and its rules must be files");
-  const JsonFile file{arguments.path};
+  const JsonFile file = JsonFile::request(arguments.path);
   Request request = read_request_file(file, arguments.ruleset_path);
   choose_sides(arguments.side, request);
   const std::uint64_t seed = choose_seed(arguments.seed, request);

@@ -36,7 +36,7 @@ RulesetChoice read_load(const std::string& load) {
   const std::size_t equals = load.find('=');
   if (equals == std::string::npos) throw BadInput("riposte: --load takes NAME=FILE, not " + quote(load));
   check_ruleset_name(load.substr(0, equals));
-  const JsonFile file{load.substr(equals + 1)};
+  const JsonFile file = JsonFile::ruleset(load.substr(equals + 1));
   RulesetChoice choice{.compiled = read_ruleset_file(file), .name = load.substr(0, equals)};
   report_warnings(file, *choice.compiled);
   return choice;

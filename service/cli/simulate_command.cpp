@@ -85,8 +85,10 @@ Plan read_plan(const SimulateArguments& arguments) {
   const auto runs = read_option("--runs", arguments.runs, whole(1, kMostRuns));
   const auto precision = read_option("--precision", arguments.precision, simulation::read_precision);
 
-  const JsonFile file{arguments.path};
-  const auto rules_at = [](const std::string& path) { return RulesetChoice{read_ruleset_file(JsonFile{path})}; };
+  const JsonFile file = JsonFile::request(arguments.path);
+  const auto rules_at = [](const std::string& path) {
+    return RulesetChoice{read_ruleset_file(JsonFile::ruleset(path))};
+  };
   const RulesetChoice rules = arguments.ruleset_path.empty() ? file.read(own_rules) : rules_at(arguments.ruleset_path);
   Plan plan = file.read([&](const Input& battle) {
     Plan read = simulation::read_plan(battle, rules, seed, random_seed());

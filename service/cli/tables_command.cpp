@@ -45,9 +45,8 @@ void write_tables(const TablesOptions& options) {
     if (std::ranges::count(tables::Shape::sections(), section) > 0) continue;
     throw BadInput("riposte: " + unknown_name("section", section, tables::Shape::sections()));
   }
-  const JsonFile ruleset{options.ruleset};
-  read_ruleset_file(ruleset);
-  const auto files = table_files(ruleset.json(), options.sections);
+  const JsonFile ruleset = JsonFile::ruleset(options.ruleset);
+  const auto files = table_files(Json::parse(read_ruleset_file(ruleset)->text), options.sections);
   const std::filesystem::path folder = options.folder;
   for (const auto& [name, content] : files) {
     if (options.force || !exists(folder / name)) continue;

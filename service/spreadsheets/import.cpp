@@ -121,6 +121,7 @@ void check_merged(const Json& ruleset, const Merger& merger, Report& report) {
 }  // namespace
 
 Imported import_tables(Json ruleset, std::span<const TableFile> files, const ImportSettings& settings) {
+  ruleset.drop_nulls();
   Report report;
   const std::vector<Source> sources = read_sources(files, settings, report);
   // Without one of the tables, the check would report every use of what it defines.

@@ -7,9 +7,24 @@
 namespace riposte::tables {
 namespace {
 
+/// JSON may have null for an optional key and a number for an id, where a sheet has an empty cell and text.
+Json in_usual_forms(Json schema) {
+  if (const Json* second = schema.find_pointer("/anyOf/1/type"); second != nullptr && second->text() == "null")
+    schema.assign(*schema.find_pointer("/anyOf/0"));
+  if (const Json* usual = schema.find_pointer("/type/0")) schema.set("type", *usual);
+  std::vector<Json> children = schema.take_children();
+  for (Json& child : children) child = in_usual_forms(std::move(child));
+  if (schema.is_object()) {
+    schema.set_members(std::move(children));
+  } else {
+    for (Json& child : children) schema.push_back(std::move(child));
+  }
+  return schema;
+}
+
 const Json& ruleset_schema() {
-  static const Json schema =
-      Json::parse(std::ranges::find(embedded_files(), "schema/ruleset.schema.json", &EmbeddedFile::path)->content);
+  static const Json schema = in_usual_forms(
+      Json::parse(std::ranges::find(embedded_files(), "schema/ruleset.schema.json", &EmbeddedFile::path)->content));
   return schema;
 }
 

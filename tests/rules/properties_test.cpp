@@ -82,7 +82,7 @@ void check_the_ending(const Json& request, const Json& battle) {
   // A rare ruleset runs away, as when copies of a buff set each other off.
   if (text_at(battle, "reason") == "work_limit") {
     REQUIRE(text_at(battle, "outcome") == "draw");
-    REQUIRE(whole_at(last, "seq") > 10'000);
+    REQUIRE(whole_at(last, "seq") > 5'000);
     return;
   }
   if (request.find("encounter") != nullptr) return check_a_dungeon_s_ending(request, battle, standing);

@@ -79,6 +79,42 @@ TEST_CASE("keys that do nothing are named") {
       Mentions{"/skills/s/priority", "/skills/s/actions/0/tag", "/buffs/x/duration/uses"});
 }
 
+TEST_CASE("a constant chance above 1 is pointed out, wherever it comes from") {
+  const auto with_skill_keys = [](const std::string& keys) {
+    return warnings_of(R"j("constants": {"p": 30}, "formulas": {"roll": {"parameters": ["n"], "formula": "chance(n)"}},
+      "action_lists": {"l": {"parameters": ["n"], "actions": [{"action": "flee", "if": "roll(n)"}]}},
+      "skills": {"fine": {"accuracy": 1, "actions": [{"action": "run", "list": "l", "arguments": {"n": "p / 100"}}]}, "s": {)j" +
+                       keys + "}}");
+  };
+  CHECK(with_skill_keys(R"j("accuracy": "self.speed * 30")j").empty());
+  CHECK(with_skill_keys(R"("accuracy": 95)") == Mentions{"/skills/s/accuracy: a chance of 95", "did you mean 95%?"});
+  CHECK(with_skill_keys(R"j("accuracy": "chance(p)")j") == Mentions{"/skills/s/accuracy: a chance of 30"});
+  CHECK(with_skill_keys(R"("actions": [{"action": "run", "list": "l", "arguments": {"n": 1.5}}])") ==
+        Mentions{"/skills/s/actions/0: in /action_lists/l/actions/0/if: in 'roll': a chance of 1.5"});
+}
+
+TEST_CASE("a skill behind one that is always usable is pointed out") {
+  const auto hidden = [](const std::string& first, const std::string& unit = "", const std::string& states = "") {
+    return warnings_of(R"("buffs": {"x": {"states": [)" + states + R"(]}}, "skills": {"first": {)" + first +
+                       R"(}, "second": {"basic": true, "passives": ["x"], "actions": [{"action": "flee"}]}},
+      "templates": {"t": {"skills": ["first", "second"])" +
+                       unit + "}}");
+  };
+  const Mentions warning{"/templates/t/skills/1: auto-play never casts 'second', since 'first' comes before it"};
+  CHECK(hidden("") == warning);
+  CHECK(hidden(R"("target": "self", "cooldown": 0)") == warning);
+  CHECK(hidden(R"("basic": true)", "", R"("silence")") == warning);
+  CHECK(hidden("", "", R"("silence")").empty());
+  CHECK(hidden("", R"(, "choose": "weighted")").empty());
+  for (const std::string keys :
+       {R"("cooldown": "round")", R"("charges": 9)", R"("start_cooldown": 1)", R"("cost": {"hp": 1})",
+        R"("if": "round > 1")", R"("cut_in": true)", R"("target": "allies")", R"("range": 1)"})
+    CHECK(hidden(keys).empty());
+  CHECK(warnings_of(R"("skills": {"a": {}, "b": {}}, "items": {"wand": {"skills": ["b"]}},
+    "templates": {"t": {"skills": ["a"], "equipment": ["wand"]}})") ==
+        Mentions{"/templates/t/equipment/0: auto-play never"});
+}
+
 TEST_CASE("the skirmish is warned only of its counter duel, and the other examples of nothing") {
   CHECK(warned_at(Json::parse(project_file("tests/bench/skirmish-rules.json"))) == Lines{"/buffs/counter/triggers/0"});
   CHECK(warned_at(example_battle("gacha").at("ruleset")).empty());

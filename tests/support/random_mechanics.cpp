@@ -84,6 +84,27 @@ Grammar skills_buffs_and_units() {
   };
 }
 
+Grammar shared_pieces() {
+  return {
+      {"count", {R"("self.level")", R"("round - 1")", R"j("count(enemies)")j"}},
+      {"amount", {R"("self.攻击")"}},
+      {"selector", {R"({"from": "<pool>", "random": true, "count": <count>, "else": null})"}},
+      {"action",
+       {R"({"action": "repeat", "times": <count>, "actions": [<action>]<action_if?>})",
+        R"({"action": "run", "list": "afflict", "to": <selector>, "arguments": {"power": <amount>, "status": "<buff>"}})",
+        R"({"action": "run", "list": 7, "arguments": {"times": <count>}, "description": "A list within a list."})",
+        R"({"action": "remove_buff", "to": <selector>, "tag": "hot", "count": <count>})",
+        R"({"action": "add_buff", "to": <selector>, "buff": "heir"})",
+        R"({"action": "summon", "template": 1001, "cap": <count>})"}},
+      {"cooldown",
+       {R"(, "cooldown": <count>, "start_cooldown": <count>)", R"(, "charges": <count>, "recharge": <count>)"}},
+      {"limit", {R"(, "limit": {"round": <count>}, "every": <count>)"}},
+      {"cost", {R"(, "cost": {"rage": "self.level * 2", "mp": null})"}},
+      {"wound", {R"(, "hp": "self.max_hp * 40%")"}},
+      {"equipment", {R"(, "equipment": ["charm+"])"}},
+  };
+}
+
 constexpr std::string_view kDefinitions = R"j({
   "battle": {<flow><bench><counting?>},
   "constants": {"base_power": 4},
@@ -93,14 +114,23 @@ constexpr std::string_view kDefinitions = R"j({
   "resources": {"points": {"max": 5, "start": 3, "shared": true}},
   "states": {"taunting": {"draws": true}, "hidden": {"hides": true}, "sealed": {"forbids": ["spell"]},
              "charmed": {"swaps_sides": true}, "provoked": {"fixates": true}},
-  "buffs": {"banner": <wide>, "weather": <wide>},
-  "templates": {"imp": {"attributes": {"max_hp": 9, "speed": 2, "str": 1}, "skills": ["hit"]<passives?>},
+  "attributes": {"攻击": {"default": 6}},
+  "action_lists": {
+    "afflict": {"parameters": ["power", "status"],
+                "actions": [{"action": "damage", "amount": "power"}, {"action": "add_buff", "buff": "$status"}]},
+    "7": {"parameters": ["times"], "actions": [{"action": "repeat", "times": "times", "actions": [
+      {"action": "run", "list": "afflict", "to": "enemies", "arguments": {"power": "times", "status": "b0"}}]}]}},
+  "skills": {"hit+": {"extends": "s2", "basic": true}},
+  "items": {"charm+": {"extends": "charm", "attributes": {"str": 1}, "skills": ["hit+"]}},
+  "buffs": {"banner": <wide>, "weather": <wide>, "heir": {"extends": "b0", "max_stacks": <count>, "values": {"v": 2}}},
+  "templates": {"1001": {"extends": "ogre", "attributes": {"speed": 3}, "hp": "self.max_hp / 2"},
+                "imp": {"attributes": {"max_hp": 9, "speed": 2, "str": 1}, "skills": ["hit"]<passives?>},
                 "ogre": {"attributes": {"max_hp": 40, "speed": 1, "str": 3}, "skills": [<skill>, "hit"]<passives?>}}})j";
 
 }  // namespace
 
 void add_mechanics(Grammar& grammar) {
-  for (const auto part : {formulas_and_actions, skills_buffs_and_units}) {
+  for (const auto part : {formulas_and_actions, skills_buffs_and_units, shared_pieces}) {
     for (const auto& [rule, alternatives] : part())
       grammar[rule].insert(grammar[rule].end(), alternatives.begin(), alternatives.end());
   }

@@ -89,7 +89,7 @@ test("all faults come at once, each at its cell", () => {
     /^skills.csv:C1: error: unknown column 'colldown'.*did you mean 'cooldown'/,
     /^skills.csv:D1: error: unknown column 'cost.mana'.*'hp', 'mp'/,
     /^skills.csv:E1: error: duplicate column 'Cooldown'; the first is at B1$/,
-    /^skills.csv:B2: error: \/skills\/jab\/cooldown: must be a number, not 'soon'$/,
+    /^skills.csv:B2: error: \/skills\/jab\/cooldown: unknown name 'soon'/,
     /^skills.csv:G2: error: \/skills\/jab\/actions\/0\/amount: 'amount' is required$/,
     /^skills.csv:I2: error: \/skills\/jab\/actions\/1\/amount: .*did you mean 'atk'/,
     /^skills.csv:A4: error: .*duplicate id 'jab'; the first is at A2$/,

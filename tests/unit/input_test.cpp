@@ -32,9 +32,10 @@ TEST_CASE("quoted text stays short, on one line and whole characters") {
   CHECK(quote(repeated("龍", 500)) == "'" + repeated("龍", 140) + "...'");
 }
 
-TEST_CASE("an identifier is ASCII letters, digits and underscores, with no digit first") {
+TEST_CASE("an identifier is letters of any script, digits and underscores, with no digit first") {
   CHECK(is_identifier("_Max_hp2"));
-  for (const char* name : {"", "2x", "a-b", "a b", "é"}) CHECK_FALSE(is_identifier(name));
+  CHECK(is_identifier("défense２"));
+  for (const char* name : {"", "2x", "a-b", "a b", "a×b", "\xC3", "a\xA9"}) CHECK_FALSE(is_identifier(name));
 }
 
 TEST_CASE("a whole number is never made from a fraction, a boolean, text or too large a number") {

@@ -35,7 +35,9 @@ TEST_CASE("numbers keep digits that a double would lose") {
 
 TEST_CASE("text that is not JSON is refused with its line and column") {
   CHECK(complaint("{\n  \"é\": [1,]\n}") == Mentions{"/é: not JSON", "line 2, column 11"});
-  CHECK(complaint("// stats\n{}") == Mentions{"no comments", "line 1, column 1"});
+  CHECK(complaint("# stats\n{}") == Mentions{"comments after //", "line 1, column 1"});
+  CHECK(complaint("{} /* stats") == Mentions{"missing closing '*/'"});
+  CHECK(complaint(R"({"a": 1,})") == Mentions{"no comma may follow"});
   for (const std::string_view text :
        {""sv, "{} x"sv, "{}\0x"sv, "\"\xFF\""sv, R"("\ud800")"sv, "1e999"sv, "{'a':1}"sv}) {
     CHECK(complaint(text) == Mentions{"not JSON"});
@@ -44,6 +46,21 @@ TEST_CASE("text that is not JSON is refused with its line and column") {
 
 TEST_CASE("a duplicate key is refused with its pointer") {
   CHECK(complaint(R"({"a": [0, {"k/": 1, "z": 2, "k/": 3}]})") == Mentions{"/a/1/k~1: duplicate key", "column 29"});
+}
+
+TEST_CASE("comments stand wherever spaces may, and move no value's place") {
+  constexpr std::string_view kText = "/**/{/* \"x\": */\"a\"/*/*/://\r[1/* 7 */,2//\n,/***/\"//\"/**/]//,\n,\"b\":3}//";
+  const Json json = Json::parse(kText);
+  CHECK(json.dump() == R"({"a":[1,2,"//"],"b":3})");
+  CHECK(json.offset_of("/a") == kText.find(R"("a")"));
+  CHECK(json.offset_of("/a/1") == kText.find('2'));
+  CHECK(json.offset_of("/a/2") == kText.find(R"("//")"));
+  CHECK(json.offset_of("/b") == kText.find(R"("b")"));
+}
+
+TEST_CASE("values are counted as they are parsed") {
+  CHECK_NOTHROW(Json::parse(R"([1, /* , , */ {"a": ","}])", {.most_values = 4}));
+  CHECK_THROWS_AS(Json::parse(R"(/* " */ [1, 2, 3, 4])", {.most_values = 4}), TooManyValues);
 }
 
 TEST_CASE("nesting is limited") {

@@ -33,12 +33,17 @@ Shape list_of(const Shape& item, std::string_view bounds = "") {
 }
 
 Shape map_of(const Shape& key, const Shape& value) {
-  return {fmt::format(R"({{"type":"object","propertyNames":{},"additionalProperties":{}}})", key.schema, value.schema),
+  return {fmt::format(R"({{"type":"object","propertyNames":{},"additionalProperties":{}}})", key.schema,
+                      or_null(value.schema)),
           fmt::format("{}: {}", key.words, value.words)};
 }
 
 Shape either(const Shape& one, const Shape& other) {
   return {fmt::format(R"({{"anyOf":[{},{}]}})", one.schema, other.schema), one.words + " or " + other.words};
+}
+
+Shape or_formula(const Shape& number) {
+  return {either(number, {R"({"type":"string","maxLength":4000})"}).schema, number.words + ", or formula"};
 }
 
 std::vector<std::string_view> unit_names() {
@@ -55,8 +60,10 @@ class Describer {
   static Model model_of() {
     Describer describer;
     describer.shape(Of<Root>{});
-    describer.alias("id", R"({"type":"string","minLength":1,"maxLength":128})");
-    describer.alias("identifier", R"({"type":"string","pattern":"^[A-Za-z_][A-Za-z0-9_]*$","maxLength":128})");
+    describer.alias("id", R"({"type":["string","integer"],"minLength":1,"maxLength":128})");
+    describer.alias(
+        "identifier",
+        R"({"type":"string","pattern":"^[$]?([A-Za-z_]|[^\\x00-\\x7F])(\\w|[^\\x00-\\x7F])*$","maxLength":129})");
     describer.alias("formula",
                     R"({"anyOf":[{"type":"number"},{"type":"boolean"},{"type":"string","maxLength":4000}]})");
     return std::move(describer.model_);
@@ -101,6 +108,7 @@ class Describer {
 
   // Wrappers carry their own bounds and names; all else is known by its type.
   static Shape shape_of(const WholeField& field) { return whole_from(field.least, field.most); }
+  static Shape shape_of(const WholeFormulaField& field) { return or_formula(whole_from(field.least, limits::kCount)); }
   template <class Enum>
   static Shape shape_of(const ChoiceField<Enum>& field) {
     return one_word_of({field.names.begin(), field.names.end()});
@@ -125,7 +133,13 @@ class Describer {
   static Shape shape(Of<BuffValue>) { return shape(Of<Identifier>{}); }
   static Shape shape(Of<Amount>) { return {whole_from(0, Fixed::kMaxWhole).schema, "whole"}; }
   static Shape shape(Of<Count>) {
-    return either({whole_from(1, limits::kCount).schema, "whole"}, one_word_of({"all"}));
+    return or_formula(either({whole_from(1, limits::kCount).schema, "whole"}, one_word_of({"all"})));
+  }
+  static Shape shape(Of<AmountFormula>) { return or_formula(shape(Of<Amount>{})); }
+  static Shape shape(Of<Includes>) { return list_of(shape(Of<std::string_view>{})); }
+  static Shape shape(Of<ListName>) { return id_of("action list"); }
+  static Shape shape(Of<ListArguments>) {
+    return map_of(shape(Of<Identifier>{}), {shape(Of<Formula>{}).schema, "formula or id"});
   }
   static Shape shape(Of<Formula>) { return {R"({"$ref":"#/$defs/formula"})", "formula"}; }
   static Shape shape(Of<Values>) { return map_of(shape(Of<Identifier>{}), shape(Of<Formula>{})); }
@@ -159,7 +173,9 @@ class Describer {
   }
 
   static Shape shape(Of<reader::GameId>) { return shape(Of<Symbol>{}); }
-  static Shape shape(Of<reader::UnitName>) { return {R"({"type":"string","minLength":1,"maxLength":137})", "text"}; }
+  static Shape shape(Of<reader::UnitName>) {
+    return {R"({"type":["string","integer"],"minLength":1,"maxLength":137})", "text"};
+  }
   static Shape shape(Of<reader::CommandList>) { return list_of({R"({"type":"object"})", "[command](playing.md)"}); }
   static Shape shape(Of<reader::Seed>) { return whole_from(0, limits::kSafeInteger); }
   static Shape shape(Of<reader::SearchTags>) { return map_of(shape(Of<Symbol>{}), shape(Of<std::string_view>{})); }
@@ -236,7 +252,13 @@ class Describer {
     const bool read_by_formulas = std::is_same_v<Item, Attribute> || std::is_same_v<Item, Resource> ||
                                   std::is_same_v<Item, Variable> || std::is_base_of_v<NamedFormula, Item> ||
                                   std::is_same_v<Item, TableRule>;
-    return map_of(read_by_formulas ? shape(Of<Identifier>{}) : Shape{id_of("").schema, "id"}, shape(Of<Item>{}));
+    const Shape entry = shape(Of<Item>{});
+    if constexpr (kExtends<Item>) {
+      std::vector<Property>& properties = std::ranges::find(model_, Item::kName, &Definition::name)->properties;
+      properties.insert(properties.begin(), {"extends", id_of(Item::kName),
+                                             "Its [parent](writing.md#extends), whose keys lie beneath its own."});
+    }
+    return map_of(read_by_formulas ? shape(Of<Identifier>{}) : Shape{id_of("").schema, "id"}, entry);
   }
   template <class Described>
     requires requires { Described::kDoc; }
@@ -248,6 +270,8 @@ class Describer {
 };
 
 }  // namespace
+
+std::string or_null(std::string_view schema) { return fmt::format(R"({{"anyOf":[{},{{"type":"null"}}]}})", schema); }
 
 Model ruleset_model() { return Describer::model_of<Ruleset>(); }
 Model request_model() { return Describer::model_of<reader::RequestFields>(); }

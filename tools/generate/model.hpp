@@ -25,7 +25,7 @@ struct Definition {
   std::string name;
   std::string doc;
   std::vector<Property> properties;
-  /// It takes `name`, `description`, `tags` and `meta`.
+  /// It takes `name`, `tags` and `meta`.
   bool labelled = false;
   std::string alias;
 };
@@ -40,6 +40,9 @@ Model request_model();
 std::string schema_text(const Model& model);
 std::string event_schema_text();
 std::string reference_text(const Model& request);
+
+/// For an optional key. The console and the spreadsheets know this form, and look through it.
+std::string or_null(std::string_view schema);
 
 /// A JSON array of the names.
 std::string json_list(const std::vector<std::string_view>& names);

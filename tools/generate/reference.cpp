@@ -13,8 +13,9 @@ constexpr std::string_view kIntroduction = R"(# Reference
 Every key of a request and a ruleset, and every event. [rules.md](rules.md) says how they work together.
 Keys in **bold** are required. `cmake --build build --target generate` writes this page from the source.
 
-"Takes labels" means that the object may also have `name`, `description`, `tags` (a list of text) and `meta` (any JSON,
-for the client; kept and never read).
+Every object here may have a `description`, for people. "Takes labels" means that it may also have `name`, `tags` (a list
+of text) and `meta` (any JSON, for the client; kept and never read). A key that is `null` counts as absent, and a whole
+number serves as an id.
 
 ## Objects
 )";

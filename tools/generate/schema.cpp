@@ -9,14 +9,20 @@ namespace {
 
 Json schema_of(const Definition& definition) {
   if (!definition.alias.empty()) return Json::parse(definition.alias);
-  Json properties = Json::parse(!definition.labelled ? "{}" : R"({
-    "name": {"type": "string", "description": "For people. It is not read."},
-    "description": {"type": "string", "description": "For people. It is not read."},
-    "tags": {"type": "array", "items": {"$ref": "#/$defs/id"}, "description": "For `has_tag` and `remove_buff`."},
-    "meta": {"description": "Any JSON, for the client. It is kept and never read."}})");
+  const std::string unread = "For people. It is not read.";
+  std::vector<Property> all = definition.properties;
+  all.push_back({"description", {R"({"type": "string"})"}, unread});
+  if (definition.labelled) {
+    all.push_back({"name", {R"({"type": "string"})"}, unread});
+    all.push_back(
+        {"tags", {R"({"type": "array", "items": {"$ref": "#/$defs/id"}})"}, "For `has_tag` and `remove_buff`."});
+    all.push_back({"meta", {"{}"}, "Any JSON, for the client. It is kept and never read."});
+  }
+  Json properties = Json::object();
   Json required = Json::array();
-  for (const Property& property : definition.properties) {
-    Json& schema = properties.set(property.key, Json::parse(property.shape.schema));
+  for (const Property& property : all) {
+    const std::string& shape = property.shape.schema;
+    Json& schema = properties.set(property.key, Json::parse(property.required ? shape : or_null(shape)));
     if (!property.doc.empty()) schema.set("description", Json::string(property.doc));
     if (property.required) required.push_back(Json::string(property.key));
   }
