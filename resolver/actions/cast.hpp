@@ -45,7 +45,7 @@ struct Cast final : Action {
 
  private:
   Slice named_targets(Battle& battle, const Context& context, const Context& casting) const {
-    const Slice targets = select(battle, to, context);
+    const Slice targets = select_for_action(battle, to, context);
     const auto is_out_of_reach = [&](UnitId id) {
       const Unit& named = battle.units[id];
       const bool is_there =

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "resolver/actions/buff_filter.hpp"
-#include "resolver/mechanics/targeting.hpp"
+#include "resolver/mechanics/casting.hpp"
 
 namespace riposte::actions {
 
@@ -25,7 +25,7 @@ struct CopyBuff final : Action {
 
   void apply(Battle& battle, const Context& context) const override {
     const UnitId holder = context.target();
-    const Slice receivers = select(battle, onto, context);
+    const Slice receivers = select_for_action(battle, onto, context);
     filter.for_each(battle, context, [&](InstanceId id) {
       if (battle.instances[id].buff->is_wide()) return;
       Context giving = context;

@@ -20,7 +20,7 @@ struct GrantSkill final : Action {
     SkillEntry given{.skill = entry.skill, .rank = entry.rank};
     given.cooldown.value = evaluate_whole(battle, entry.cooldown, context);
     given.charges.value = evaluate_whole(battle, entry.charges, context);
-    learn(battle, &context, context.target(), given, KnownSkill::Origin::kOwn);
+    learn(battle, &context, context.target(), given, KnownSkill::Origin::kOwn, Charges::kNew);
   }
   Effects effects() const override { return {.events = mask_of(EventType::kSkillGained, EventType::kSkillChanged)}; }
 };

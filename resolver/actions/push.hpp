@@ -24,7 +24,9 @@ struct Push final : Action {
          static_cast<int>(std::clamp<std::int64_t>(count, -limits::kLongestReach, limits::kLongestReach)));
   }
 
-  Effects effects() const override { return {.events = mask_of(EventType::kMove, EventType::kCollide)}; }
+  Effects effects() const override {
+    return {.events = mask_of(EventType::kMove, EventType::kCollide), .pushes = &cells};
+  }
 };
 
 }  // namespace riposte::actions

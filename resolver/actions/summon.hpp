@@ -39,7 +39,9 @@ struct Summon final : Action {
                    "The most of this template that the owner has at once. Past it, nothing happens.");
     field.optional("replace_oldest", replace_oldest, "At the cap, the oldest is dismissed to make room.");
     field.optional("lifetime", lifetime, "Default: for ever.");
-    field.optional("bound", bound, "It is dismissed when its owner dies or leaves the field. Default: `true`.");
+    field.optional("bound", bound,
+                   "It is dismissed when its owner dies or leaves the field. What the dead summon is never bound. "
+                   "Default: `true`.");
     field.optional("level", level, "Default: the template's.");
     field.optional("attributes", attributes, "Added to its base, so that it can scale with its owner.");
     describe_once(field);
@@ -49,7 +51,9 @@ struct Summon final : Action {
     const Unit& owner = battle.units[context.self()];
     if (owner.place != Place::kField || (!owner.alive() && !context.while_dying) || !make_room(battle, context)) return;
     ++battle.summons;
-    bring_on(battle, context, EventType::kSummon, newcomer_for(battle, context));
+    const UnitId id = battle.units.next_id();
+    add_newcomer(battle, newcomer_for(battle, context));
+    bring_on(battle, context, EventType::kSummon, id);
   }
 
   Effects effects() const override {
@@ -86,9 +90,10 @@ struct Summon final : Action {
     };
     const Unit& owner = battle.units[context.self()];
     const bool is_aimed = context.skill != nullptr && battle.aims_at_cell(*context.skill);
+    const bool can_bind = owner.alive() || battle.revision().binds_summons_to_the_dead;
     Newcomer newcomer{.spec = spec,
                       .side = owner.side,
-                      .summoning = {.owner = context.self(), .bound = bound},
+                      .summoning = {.owner = context.self(), .bound = bound && can_bind},
                       .near = is_aimed ? context.aim : owner.at};
     newcomer.summoning.left.turns = length(lifetime.turns);
     newcomer.summoning.left.rounds = length(lifetime.rounds);

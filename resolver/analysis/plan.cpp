@@ -20,13 +20,13 @@ Json with_prefixed_ids(Json team, const std::string& prefix) {
   return team;
 }
 
-void read_team_ids(Plan& plan, const Input& teams) {
+void read_team_ids(Plan& plan, const Input& teams, const Revision& revision) {
   const std::vector<Input> items = teams.items();
   if (teams.json().is_array() && (items.size() < 2 || items.size() > kMostTeams)) {
     return teams.fail(fmt::format("a round robin has 2 to {} teams, not {}", kMostTeams, items.size()));
   }
   for (const Input& team : items) {
-    check_side(team, *plan.ruleset.compiled);
+    check_side(team, *plan.ruleset.compiled, revision);
     if (!team.json().is_object()) continue;
     const std::optional<Input> id = InputObject{team}.required("id");
     if (!id) continue;
@@ -37,12 +37,12 @@ void read_team_ids(Plan& plan, const Input& teams) {
   }
 }
 
-void add_matches(Plan& plan, const Input& teams, std::int64_t engine) {
+void add_matches(Plan& plan, const Input& teams, const Revision& revision) {
   for (const Json& party : teams.json().children()) {
     for (const Json& enemy : teams.json().children()) {
       if (&party == &enemy) continue;
       Json battle = Json::object();
-      battle.set("engine", Json::number(engine));
+      battle.set("engine", Json::number(revision.number));
       battle.set("party", with_prefixed_ids(party, "attacker."));
       battle.set("enemy", with_prefixed_ids(enemy, "defender."));
       const auto request = read_request(Input{battle, teams.faults(), teams.pointer()}, plan.ruleset);
@@ -104,11 +104,12 @@ Plan read_plan(const Input& battle, const RulesetChoice& rules, std::optional<st
   const std::optional<Input> own_seed = fields.optional("seed");
   plan.seed = seed.value_or(own_seed ? own_seed->whole(0, limits::kSafeInteger).value_or(0) : spare_seed);
   const std::optional<Input> named = fields.optional("engine");
-  const std::int64_t engine = named ? named->whole(kFirstRevision, kEngineRevision).value_or(0) : kEngineRevision;
+  const std::optional<std::int64_t> engine = named ? named->whole(kFirstRevision, kEngineRevision) : std::nullopt;
+  const Revision revision{static_cast<int>(engine.value_or(kEngineRevision))};
   const Input teams = *fields.required("teams");
   fields.finish();
-  read_team_ids(plan, teams);
-  if (battle.faults().count() == earlier_faults) add_matches(plan, teams, engine);
+  read_team_ids(plan, teams, revision);
+  if (battle.faults().count() == earlier_faults) add_matches(plan, teams, revision);
   return plan;
 }
 

@@ -33,8 +33,24 @@ Refusal no_such_option(const Battle& battle, const Question& question, std::span
       fmt::format("{} has no such choice now: {}", quote(command.unit), unknown_name("skill", command.skill, known)));
 }
 
+/// Naming just those that it will be cast on anyway is no choice, and does no harm.
+std::optional<Refusal> name_certain_targets(const UnitNames& names, const Option& option, const Command& command,
+                                            Answer& answer) {
+  const auto name_of_unit = [&](UnitId id) -> const std::string& { return names[id]; };
+  if (!std::ranges::equal(option.certain_targets, command.targets, {}, name_of_unit)) {
+    return illegal(
+        "illegal_target", "/targets",
+        fmt::format("{} {}; leave 'targets' out", quote(command.skill),
+                    option.picker == Picker::kDice ? "picks its targets at random" : "hits all that it can"));
+  }
+  answer.targets = option.certain_targets;
+  return std::nullopt;
+}
+
 std::optional<Refusal> name_targets(const UnitNames& names, const Option& option, const Command& command,
                                     Answer& answer) {
+  if (option.picker != Picker::kPlayer && !command.targets.empty())
+    return name_certain_targets(names, option, command, answer);
   if (command.targets.size() > option.count) {
     return illegal("too_many_targets", "/targets", fmt::format("too many targets: name at most {}", option.count));
   }
@@ -57,7 +73,7 @@ std::optional<Refusal> name_targets(const UnitNames& names, const Option& option
 std::optional<Refusal> name_cell(const Option& option, const Command& command, Answer& answer) {
   answer.cell = command.cell;
   if (!command.cell) {
-    if (option.skill == nullptr || !option.targets.empty()) return std::nullopt;
+    if (option.skill == nullptr || option.cells.empty() || !option.targets.empty()) return std::nullopt;
     return illegal("no_target", "/cell", "nobody is in range, so name a 'cell'");
   }
   if (!command.targets.empty()) return illegal("illegal_cell", "/cell", "give either 'targets' or 'cell'");
@@ -94,7 +110,7 @@ void write_question(JsonWriter& out, Battle& battle, const UnitNames& names, con
 }
 
 std::optional<Refusal> answer_question(Battle& battle, const UnitNames& names, Question& question,
-                                       const Command& command) {
+                                       const Command& command, Game::Source source) {
   if (command.unit != names[question.unit]) {
     return illegal(
         "wrong_unit", "/unit",
@@ -102,7 +118,8 @@ std::optional<Refusal> answer_question(Battle& battle, const UnitNames& names, Q
   }
   Answer answer;
   if (command.kind == Command::Kind::kChoice) {
-    const std::vector<Option> options = options_of(battle, question);
+    const bool any_targets = source == Game::Source::kRecord && battle.revision().replays_any_targets;
+    const std::vector<Option> options = options_of(battle, question, any_targets);
     const auto option =
         std::ranges::find_if(options, [&](const Option& each) { return skill_name(battle, each) == command.skill; });
     if (option == options.end()) return no_such_option(battle, question, options, command);

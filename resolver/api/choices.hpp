@@ -12,6 +12,6 @@ void write_question(JsonWriter& out, Battle& battle, const UnitNames& names, con
 
 /// Changes nothing if it refuses.
 std::optional<Refusal> answer_question(Battle& battle, const UnitNames& names, Question& question,
-                                       const Command& command);
+                                       const Command& command, Game::Source source);
 
 }  // namespace riposte

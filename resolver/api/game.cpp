@@ -61,7 +61,7 @@ std::optional<UnitId> Game::find_unit(std::string_view id) const {
   return found == ids.end() ? std::nullopt : std::optional{static_cast<UnitId>(found - ids.begin())};
 }
 
-std::optional<Refusal> Game::play(const Command& command) {
+std::optional<Refusal> Game::play(const Command& command, Source source) {
   const bool is_held = battle_->queue.next == Queue::Step::kBattleStart;
   if (is_held && !comes_before_first_step(command)) run_on();
   if (over()) return Refusal{.stale = true, .reason = "battle_over", .fault = {"", "the battle is over"}};
@@ -70,15 +70,15 @@ std::optional<Refusal> Game::play(const Command& command) {
       std::ranges::count(open, *command.turn, &Due::turn) == 0) {
     return stale(fmt::format("turn {} is not open; the battle waits for turn {}", *command.turn, open.front().turn));
   }
-  if (auto refusal = command.is_of_a_unit() ? play_choice(command) : play_for_side(command)) return refusal;
+  if (auto refusal = command.is_of_a_unit() ? play_choice(command, source) : play_for_side(command)) return refusal;
   commands_.push_back(command);
   run_on();
   return std::nullopt;
 }
 
-std::optional<Refusal> Game::play_choice(const Command& command) {
+std::optional<Refusal> Game::play_choice(const Command& command, Source source) {
   Question& question = *std::ranges::find(battle_->questions.open, command.turn.value_or(0), &Question::turn);
-  return answer_question(*battle_, standing_.log.unit_ids, question, command);
+  return answer_question(*battle_, standing_.log.unit_ids, question, command, source);
 }
 
 std::optional<Refusal> Game::play_for_side(const Command& command) {
@@ -201,7 +201,7 @@ Game play_commands(const Request& request, std::uint64_t seed, std::span<const C
   Game game{request, seed, Game::Start::kHold};
   if (prepare) prepare(game.battle());
   for (std::size_t i = 0; i < commands.size(); ++i) {
-    const std::optional<Refusal> refusal = game.play(commands[i]);
+    const std::optional<Refusal> refusal = game.play(commands[i], Game::Source::kRecord);
     // `prepare` may have the battle stop early.
     if (refusal && !(prepare && game.over()))
       throw InvalidInput(fmt::format("/commands/{}{}", i, refusal->fault.pointer), refusal->fault.detail);

@@ -29,6 +29,9 @@ class Game {
  public:
   enum class Start : std::uint8_t { kRun, kHold };
 
+  /// A command that was recorded is held to the rules of its revision, and a new one to the newest.
+  enum class Source : std::uint8_t { kPlayer, kRecord };
+
   /// Runs to the first choice, or with `kHold` not even the first step. The request's own `commands` are not played.
   Game(const Request& request, std::uint64_t seed, Start start = Start::kRun);
   Game(Game&& other) noexcept;
@@ -36,7 +39,7 @@ class Game {
   ~Game();
 
   /// Takes a command and runs on to the next choice. A refused command changes nothing.
-  std::optional<Refusal> play(const Command& command);
+  std::optional<Refusal> play(const Command& command, Source source = Source::kPlayer);
   /// Runs a battle that was held as far as its first choice.
   void run_on();
   /// Hands both sides over to auto-play.
@@ -87,7 +90,7 @@ class Game {
   Battle& battle() { return *battle_; }
 
  private:
-  std::optional<Refusal> play_choice(const Command& command);
+  std::optional<Refusal> play_choice(const Command& command, Source source);
   std::optional<Refusal> play_for_side(const Command& command);
   std::optional<UnitId> find_unit(std::string_view id) const;
 
@@ -99,8 +102,8 @@ class Game {
   std::size_t tallied_ = 0;
 };
 
-/// A battle after `commands`, which may still be waiting. Throws InvalidInput, with pointers under `/commands`, for one
-/// that is refused. `prepare` sees the battle before its first step.
+/// A battle after recorded `commands`, which may still be waiting. Throws InvalidInput, with pointers under
+/// `/commands`, for one that is refused. `prepare` sees the battle before its first step.
 Game play_commands(const Request& request, std::uint64_t seed, std::span<const Command> commands,
                    const std::function<void(Battle&)>& prepare = {});
 

@@ -191,7 +191,7 @@ Reenactment reenact(const Request& request, std::uint64_t seed) {
       tried[*index] = true;
       Command command = commands[*index];
       command.turn = due.turn;
-      const std::optional<Refusal> refusal = game.play(command);
+      const std::optional<Refusal> refusal = game.play(command, Game::Source::kRecord);
       if (!refusal) continue;
       fates.push_back({*index, refusal->reason, refusal->fault.detail});
     }

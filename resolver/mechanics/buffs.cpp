@@ -128,11 +128,13 @@ void apply(Battle& battle, const Context* context, InstanceId id, UnitId bearer,
   // Its caster may have gone long ago, and sources are looked at only when the roster changes.
   if (buff.bound && !battle.units[instance.caster].active()) battle.roster_changed = true;
   take_snapshot(battle, context, id, application);
-  if (context != nullptr) log_totals(battle, EventType::kBuffAdded, *context, id);
-  if (context != nullptr && battle.rules->has_timing && buff.states != States::kNone) {
-    for_each_bearer(battle, id, [&](UnitId unit) { interrupt_by_states(battle, *context, unit, buff.states); });
+  const bool passive = instance.passive;
+  if (context != nullptr) log_buff_added(battle, *context, id);
+  for (const SkillEntry& entry : buff.skills) {
+    // Charges that a buff names are given with each new application of it.
+    const Charges charges = entry.charges.value >= 0 && !passive ? Charges::kNew : Charges::kAsLeft;
+    learn(battle, context, bearer, entry, KnownSkill::Origin::kBuff, charges);
   }
-  for (const SkillEntry& entry : buff.skills) learn(battle, context, bearer, entry, KnownSkill::Origin::kBuff);
 }
 
 /// Visits the instances that a buff added to `target` has to reckon with: the unit's own, or those in the same place.
@@ -176,6 +178,17 @@ Prospect prospect_of(Battle& battle, UnitId caster, UnitId target, const Buff& b
     stacks += battle.instances[prospect.held].stacks;
   prospect.stacks = std::min<std::int64_t>(stacks, max_stacks_of(battle, buff, target, caster));
   return prospect;
+}
+
+void land_buff(Battle& battle, const Context& context, const Buff& buff, UnitId target, Application application,
+               const Prospect& prospect) {
+  application.stacks = std::min<std::int64_t>(prospect.stacks, buff.stack_limit());
+  if (application.stacks < prospect.stacks) warn(battle, word("stack_limit"), application.pointer);
+  if (prospect.held == InstanceId::kNone || battle.instances[prospect.held].gone) {
+    place_buff(battle, &context, buff, target, application);
+  } else {
+    apply(battle, &context, prospect.held, target, application);
+  }
 }
 
 }  // namespace
@@ -233,21 +246,23 @@ void add_buff(Battle& battle, const Context& context, const Buff& buff, const Ap
   }
   if (prospect.turned_away) return;
 
-  if (buff.exclusive != Symbol::kNone) {
+  if (buff.exclusive == Symbol::kNone && buff.reapply != Reapply::kReplace)
+    return land_buff(battle, context, buff, target, application, prospect);
+  as_one_change(battle, [&] {
     for_each_neighbour(battle, target, buff, [&](InstanceId id) {
       if (is_rival(*battle.instances[id].buff, buff)) remove_buff(battle, context, id, word("replaced"));
     });
-  }
-  if (prospect.held != InstanceId::kNone && buff.reapply == Reapply::kReplace)
-    remove_buff(battle, context, prospect.held, word("replaced"));
-  Application applied = application;
-  applied.stacks = std::min<std::int64_t>(prospect.stacks, buff.stack_limit());
-  if (applied.stacks < prospect.stacks) warn(battle, word("stack_limit"), application.pointer);
-  if (prospect.held == InstanceId::kNone || battle.instances[prospect.held].gone) {
-    place_buff(battle, &context, buff, target, applied);
-  } else {
-    apply(battle, &context, prospect.held, target, applied);
-  }
+    if (prospect.held != InstanceId::kNone && buff.reapply == Reapply::kReplace)
+      remove_buff(battle, context, prospect.held, word("replaced"));
+    land_buff(battle, context, buff, target, application, prospect);
+  });
+}
+
+void log_buff_added(Battle& battle, const Context& context, InstanceId id) {
+  const States states = battle.instances[id].buff->states;
+  log_totals(battle, EventType::kBuffAdded, context, id);
+  if (battle.rules->has_timing && states != States::kNone)
+    for_each_bearer(battle, id, [&](UnitId unit) { interrupt_by_states(battle, context, unit, states); });
 }
 
 void join_wide_buffs(Battle& battle, UnitId unit) {
@@ -268,6 +283,8 @@ void remove_buff(Battle& battle, const Context& context, InstanceId id, Symbol r
   for_each_bearer(battle, id, [&](UnitId unit) { shed(battle.units[unit], id); });
   if (buff.is_wide()) std::erase_if(battle.wide_buffs, [&](const BorneBuff& wide) { return wide.instance == id; });
   invalidate_modified(battle, id);
+  if (battle.instances[id].passive && buff.can_be_spent() && !battle.revision().restores_what_was_spent)
+    battle.extras_of(battle.instances[id].bearer).former_passives.push_back(id);
 
   Event& event = begin_buff_event(battle, EventType::kBuffRemoved, context, id);
   event.source = UnitId::kNone;

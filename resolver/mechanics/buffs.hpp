@@ -67,6 +67,9 @@ InstanceId place_buff(Battle& battle, const Context* context, const Buff& buff, 
 /// Applies a buff to the context's target.
 void add_buff(Battle& battle, const Context& context, const Buff& buff, const Application& application);
 
+/// Logs an instance that was placed with no context, and has its states interrupt.
+void log_buff_added(Battle& battle, const Context& context, InstanceId id);
+
 /// Has a new unit bear the buffs that cover its side.
 void join_wide_buffs(Battle& battle, UnitId unit);
 

@@ -30,6 +30,7 @@ bool follow_cap(Battle& battle, UnitId unit, Quantity cap) {
 }  // namespace
 
 void log_moved_caps(Battle& battle, Seq cause) {
+  if (battle.caps_held) return;
   battle.caps_may_have_moved = false;
   for (const Quantity cap : battle.rules->caps) {
     const ResourceId resource = resource_of(battle, cap);
@@ -45,6 +46,11 @@ void log_moved_caps(Battle& battle, Seq cause) {
       publish(battle);
     }
   }
+}
+
+bool moves_caps(const Battle& battle, const Buff& buff) {
+  return std::ranges::any_of(buff.modifiers,
+                             [&](const Modifier& each) { return battle.rules->attributes[each.attribute].moves_caps; });
 }
 
 void fill_gauges(Battle& battle, UnitId unit) {

@@ -13,6 +13,19 @@ inline void settle_caps(Battle& battle, Seq cause) {
   }
 }
 
+/// Makes a change of several steps. Only then do HP and resources follow their maxima, so that a state which it
+/// passes through costs nothing.
+void as_one_change(Battle& battle, const auto& change) {
+  if (battle.caps_held || battle.revision().clamps_midway) return change();
+  battle.caps_held = true;
+  change();
+  battle.caps_held = false;
+  settle_caps(battle, battle.next_seq - 1);
+}
+
+/// Whether a maximum of HP or of a resource depends on what a buff modifies.
+bool moves_caps(const Battle& battle, const Buff& buff);
+
 /// Sets a unit's HP and resources to their maxima, with no event.
 void fill_gauges(Battle& battle, UnitId unit);
 

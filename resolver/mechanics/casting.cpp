@@ -61,15 +61,25 @@ bool reaches_target(Battle& battle, Context& context) {
   return lands;
 }
 
+[[gnu::noinline]] void note_diversion(Battle& battle, const Diversion& diversion) {
+  if (battle.revision().own_to_ignores_misses) return;
+  PodVector<Diversion>& diversions = battle.stack.diversions;
+  diversions.push_back(diversion);
+  Diversion* const last = diversions.end() - 1;
+  std::rotate(std::ranges::upper_bound(diversions.begin(), last, diversion.key(), {}, &Diversion::key), last, last + 1);
+}
+
 /// Keeps the targets that are hit.
 Slice roll_hits(Battle& battle, Context& context, Slice targets) {
   const UnitId target_before = context.target();
   Slice hit{targets.begin, targets.begin};
   for (std::uint32_t i = targets.begin; i < targets.end; ++i) {
-    context[Who::kTarget] = battle.stack.picks[i];
+    const UnitId aimed_at = context[Who::kTarget] = battle.stack.picks[i];
     if (reaches_target(battle, context)) {
+      if (context.target() != aimed_at) note_diversion(battle, {context.cause, aimed_at, context.target()});
       battle.stack.picks[hit.end++] = context.target();
     } else {
+      note_diversion(battle, {context.cause, aimed_at});
       begin_event(battle, EventType::kMiss, context).target = context.target();
       publish(battle);
     }
@@ -164,6 +174,17 @@ bool start_cast(Battle& battle, const Context& context, Slice targets, Payment p
   if (battle.field.grid != nullptr || battle.rules->has_timing)
     return cast_in_time_and_space(battle, context, targets, payment);
   return cast_now(battle, context, targets, payment, nullptr);
+}
+
+Slice follow_diversions(Battle& battle, Seq cast, Slice units) {
+  Stack& stack = battle.stack;
+  for (UnitId& unit : std::span{stack.picks}.subspan(units.begin)) {
+    const std::pair key{cast, unit};
+    const Diversion* const found = std::ranges::lower_bound(stack.diversions, key, {}, &Diversion::key);
+    if (found != stack.diversions.end() && found->key() == key) unit = found->to;
+  }
+  stack.picks.erase_above(units.begin, [](UnitId unit) { return unit == UnitId::kNone; });
+  return stack.picks_from(units.begin);
 }
 
 Seq log_cast_progress(Battle& battle, const Context& context) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "resolver/mechanics/targeting.hpp"
 #include "resolver/state/battle.hpp"
 
 namespace riposte {
@@ -29,6 +30,17 @@ enum class Payment : std::uint8_t { kFree, kPaid };
 /// Logs the cast of the context's skill, pays, rolls accuracy, and pushes its actions. `targets` are the last picks.
 /// A paid skill with a wind-up only begins. False if it is cancelled.
 bool start_cast(Battle& battle, const Context& context, Slice targets, Payment payment);
+
+/// Drops from the last picks those that a cast missed, and gives for each that passed it on the unit that took it.
+Slice follow_diversions(Battle& battle, Seq cast, Slice units);
+
+/// Appends to the stack's picks the units of an action's own selector. A pool heeds the misses and redirects of the
+/// action's cast, which is its cause.
+inline Slice select_for_action(Battle& battle, const Selector& selector, const Context& context) {
+  const Slice units = select(battle, selector, context);
+  if (battle.stack.diversions.empty() || selector.kind != Selector::Kind::kPool) return units;
+  return follow_diversions(battle, context.cause, units);
+}
 
 /// Logs `windup` or `channel` for the cast in progress of the context's `self`.
 Seq log_cast_progress(Battle& battle, const Context& context);

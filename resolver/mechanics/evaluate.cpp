@@ -52,7 +52,7 @@ Fixed between_units(const Battle& battle, Op op, Fixed first, Fixed second) {
   const GridCell from = battle.units[one].at;
   const GridCell to = battle.units[other].at;
   if (op == Op::kDistance) return Fixed::from_whole(distance(from, to));
-  return Fixed::from_bool(battle.field.grid == nullptr || in_sight(*battle.field.grid, from, to));
+  return Fixed::from_bool(battle.field.grid == nullptr || in_sight(*battle.field.grid, battle.revision(), from, to));
 }
 
 int rounds_done(const Battle& battle) {

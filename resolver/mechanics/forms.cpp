@@ -24,17 +24,34 @@ void scale_hp(Unit& unit, Fixed max) {
   unit.hp = {std::max(Fixed::from_whole(static_cast<std::int64_t>(scaled)), Fixed::from_bool(unit.alive())), max};
 }
 
-}  // namespace
+enum class When : std::uint8_t { kBeforeScaling, kAfterScaling };
 
-void transform(Battle& battle, const Context& context, const UnitSpec* form) {
+/// What moves a maximum comes before the unit's HP is scaled, so that it keeps its share of the whole.
+void gain_form(Battle& battle, const Context& context, UnitId id, When when) {
+  const UnitSpec& form = *battle.units[id].form;
+  const auto is_early = [&](const Buff* passive) {
+    return !battle.revision().clamps_midway && moves_caps(battle, *passive);
+  };
+  const auto has_early = [&](const SkillEntry& entry) { return std::ranges::any_of(entry.skill->passives, is_early); };
+  const bool early = when == When::kBeforeScaling;
+  if (std::ranges::any_of(form.skills, has_early) == early) {
+    // Each goes to the front, so the last is learnt first.
+    for (std::size_t i = form.skills.size(); i-- > 0;)
+      learn(battle, &context, id, form.skills[i], KnownSkill::Origin::kForm);
+  }
+  for (const Buff* passive : form.passives) {
+    if (is_early(passive) == early) give_passive(battle, &context, id, *passive, {.form = true});
+  }
+}
+
+void change_form(Battle& battle, const Context& context, const UnitSpec* form) {
   const UnitId id = context.target();
   Unit& unit = battle.units[id];
-  const UnitSpec& next = form != nullptr ? *form : *unit.spec;
-  if (&next == unit.form) return;
   shed_form(battle, context, id);
   battle.spend_work(view_cost(battle, id));
-  unit.form = &next;
+  unit.form = form != nullptr ? form : unit.spec;
   set_base_attributes(battle, id);
+  gain_form(battle, context, id, When::kBeforeScaling);
   scale_hp(unit, attribute(battle, id, AttributeId::kMaxHp));
   ++battle.cache.epoch;
 
@@ -46,11 +63,15 @@ void transform(Battle& battle, const Context& context, const UnitSpec* form) {
   after.cause = publish(battle);
   battle.caps_may_have_moved = true;
   settle_caps(battle, after.cause);
+  gain_form(battle, after, id, When::kAfterScaling);
+}
 
-  // Each goes to the front, so the last is learnt first.
-  for (std::size_t i = next.skills.size(); i-- > 0;)
-    learn(battle, &after, id, next.skills[i], KnownSkill::Origin::kForm);
-  for (const Buff* passive : next.passives) give_passive(battle, &after, id, *passive, {.form = true});
+}  // namespace
+
+void transform(Battle& battle, const Context& context, const UnitSpec* form) {
+  const Unit& unit = battle.units[context.target()];
+  if ((form != nullptr ? form : unit.spec) == unit.form) return;
+  as_one_change(battle, [&] { change_form(battle, context, form); });
 }
 
 }  // namespace riposte

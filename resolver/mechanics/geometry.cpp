@@ -12,12 +12,21 @@ GridCell along(GridCell from, GridCell toward, int n) {
   return GridCell::at(from.x + part(dx), from.y + part(dy));
 }
 
-bool is_clear(const Grid& grid, GridCell from, GridCell to) {
+/// Whether a step of a line squeezes between two walls.
+bool is_sealed(const Grid& grid, const Revision& revision, GridCell from, GridCell to) {
+  return from.x != to.x && from.y != to.y && !grid.is_floor({from.x, to.y}) && !grid.is_floor({to.x, from.y}) &&
+         !revision.sees_through_corners;
+}
+
+bool is_clear(const Grid& grid, const Revision& revision, GridCell from, GridCell to) {
   const int span = std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
+  GridCell last = from;
   for (int n = 1; n < span; ++n) {
-    if (!grid.is_floor(along(from, to, n))) return false;
+    const GridCell cell = along(from, to, n);
+    if (!grid.is_floor(cell) || is_sealed(grid, revision, last, cell)) return false;
+    last = cell;
   }
-  return true;
+  return !is_sealed(grid, revision, last, to);
 }
 
 bool is_in_shape(Area::Shape shape, int size, int dx, int dy, GridCell forward) {
@@ -34,32 +43,35 @@ GridCell facing(GridCell from, GridCell toward) {
                           [&](GridCell step) { return step.x * (toward.x - from.x) + step.y * (toward.y - from.y); });
 }
 
-bool in_sight(const Grid& grid, GridCell a, GridCell b) {
-  return a && b && (is_clear(grid, a, b) || is_clear(grid, b, a));
+bool in_sight(const Grid& grid, const Revision& revision, GridCell a, GridCell b) {
+  return a && b && (is_clear(grid, revision, a, b) || is_clear(grid, revision, b, a));
 }
 
-void trace(const Grid& grid, GridCell from, GridCell toward, int length, std::vector<GridCell>& cells) {
+void trace(const Grid& grid, const Revision& revision, GridCell from, GridCell toward, int length,
+           std::vector<GridCell>& cells) {
   if (from == toward) return;
   // Where only the line from the far end is clear, follow that one, so that what is in sight can be hit.
   const int span = std::max(std::abs(toward.x - from.x), std::abs(toward.y - from.y));
-  const bool backwards = !is_clear(grid, from, toward) && is_clear(grid, toward, from);
+  const bool backwards = !is_clear(grid, revision, from, toward) && is_clear(grid, revision, toward, from);
+  GridCell last = from;
   for (int n = 1; n <= length; ++n) {
     const GridCell cell = backwards && n < span ? along(toward, from, span - n) : along(from, toward, n);
-    if (!grid.is_floor(cell)) return;
-    cells.push_back(cell);
+    if (!grid.is_floor(cell) || is_sealed(grid, revision, last, cell)) return;
+    cells.push_back(last = cell);
   }
 }
 
-void cover(const Grid& grid, Area::Shape shape, int size, GridCell caster, GridCell aim, std::vector<GridCell>& cells) {
+void cover(const Grid& grid, const Revision& revision, Area::Shape shape, int size, GridCell caster, GridCell aim,
+           std::vector<GridCell>& cells) {
   if (!aim || !caster) return;
-  if (shape == Area::Shape::kLine) return trace(grid, caster, aim, size, cells);
+  if (shape == Area::Shape::kLine) return trace(grid, revision, caster, aim, size, cells);
   const GridCell centre = shape == Area::Shape::kCone ? caster : aim;
   const GridCell forward = facing(caster, aim);
   for (int y = std::max(centre.y - size, 0); y <= std::min(centre.y + size, grid.height - 1); ++y) {
     for (int x = std::max(centre.x - size, 0); x <= std::min(centre.x + size, grid.width - 1); ++x) {
       const GridCell cell = GridCell::at(x, y);
       if (grid.is_floor(cell) && is_in_shape(shape, size, x - centre.x, y - centre.y, forward) &&
-          in_sight(grid, centre, cell))
+          in_sight(grid, revision, centre, cell))
         cells.push_back(cell);
     }
   }

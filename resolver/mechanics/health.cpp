@@ -94,7 +94,7 @@ void die(Battle& battle, const Context& context) {
   unit.death_round = battle.round;
   unit.fled = false;
   unit.died_at = unit.death + battle.left_out;
-  battle.queue.paces[context.target()].gauge = 0;
+  battle.queue.paces[context.target()].empty_gauge();
   begin_event(battle, EventType::kDeath, context).target = context.target();
   publish(battle);
 }
@@ -117,6 +117,9 @@ void revive(Battle& battle, const Context& context, Fixed amount, GridCell wante
   unit.life = Life::kDead;
   lose_to_death(battle, context.target(), context);
   set_standing(battle, unit, Life::kAlive, unit.place);
+  // Otherwise its HP would be cut to the maximum that it has without them.
+  if (!battle.revision().clamps_midway && auras_move_caps(battle, context.target()))
+    raise_auras(battle, &context, context.target());
   begin_event(battle, EventType::kRevive, context).target = context.target();
   move_gauge(battle, unit.hp, std::max(round(amount), kOne));
   raise_auras(battle, &context, context.target());

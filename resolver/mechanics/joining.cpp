@@ -11,6 +11,7 @@
 #include "resolver/mechanics/roster.hpp"
 #include "resolver/mechanics/skills.hpp"
 #include "resolver/mechanics/views.hpp"
+#include "resolver/mechanics/zones.hpp"
 
 namespace riposte {
 namespace {
@@ -162,11 +163,41 @@ void set_starting_gauges(Battle& battle, UnitId id) {
   clamp_gauges(battle, id);
 }
 
+/// Notes what an entrant's survivor will be measured against, and takes away the charges that it has spent before.
+void take_stock(Battle& battle, UnitId id) {
+  const Entrant& entrant = battle.setup->entrants[index_of(id)];
+  Unit& unit = battle.units[id];
+  for (const KnownSkill& known : unit.skills) {
+    if (known.charges != KnownSkill::kUnlimited && !entrant.posted.empty()) battle.extras_of(id).stock.push_back(known);
+  }
+  for (const auto& [skill, spent] : entrant.charges_spent) {
+    KnownSkill* const known = find_skill(unit, skill->id);
+    if (known != nullptr) known->charges -= std::clamp(known->charges, 0, spent);
+  }
+}
+
 /// With a context they are logged.
 void place_wide_buffs(Battle& battle, const Context* context, UnitId id, const std::vector<BuffEntry>& entries) {
   for (const BuffEntry& entry : entries) {
     if (entry.buff->is_wide()) place_entry(battle, context, id, entry);
   }
+}
+
+/// Raises a new unit's auras, and places those of its starting buffs that cover many.
+void spread_buffs(Battle& battle, UnitId id) {
+  raise_auras(battle, nullptr, id);
+  place_wide_buffs(battle, nullptr, id, battle.units[id].spec->buffs);
+}
+
+/// Gives the context of what follows from it.
+Context log_arrival(Battle& battle, Context context, EventType type, UnitId id) {
+  Event& event = begin_event(battle, type, context);
+  event.target = id;
+  event.names[Event::kWord] = battle.units[id].spec->id;
+  show_unit(battle, id);
+  context.cause = publish(battle);
+  if (battle.units[id].active()) log_position(battle, EventType::kEnter, context, id);
+  return context;
 }
 
 }  // namespace
@@ -188,11 +219,11 @@ void add_sides(Battle& battle) {
 }
 
 void outfit_sides(Battle& battle) {
-  for (const UnitId id : battle.unit_ids()) outfit_unit(battle, id);
   for (const UnitId id : battle.unit_ids()) {
-    raise_auras(battle, nullptr, id);
-    place_wide_buffs(battle, nullptr, id, battle.units[id].spec->buffs);
+    outfit_unit(battle, id);
+    if (battle.units[id].all_skills.has_limits) take_stock(battle, id);
   }
+  for (const UnitId id : battle.unit_ids()) spread_buffs(battle, id);
   for (const Side side : {Side::kParty, Side::kEnemy}) {
     place_wide_buffs(battle, nullptr, battle.side(side).members.front(),
                      battle.setup->sides[index_of(side)].buffs.entries);
@@ -205,26 +236,48 @@ void outfit_sides(Battle& battle) {
 
 bool has_room(Battle& battle) { return battle.field.grid == nullptr || nearest_free(battle, {}); }
 
-void bring_on(Battle& battle, const Context& context, EventType type, const Newcomer& newcomer) {
-  const UnitSpec& spec = *newcomer.spec;
-  const std::int32_t slot = free_slot(battle, newcomer.side, spec.row);
-  const UnitId id = add_unit(battle, spec, newcomer.side, newcomer.level, newcomer.summoning);
+void add_newcomer(Battle& battle, const Newcomer& newcomer) {
+  const std::int32_t slot = newcomer.on_bench ? 0 : free_slot(battle, newcomer.side, newcomer.spec->row);
+  const UnitId id = add_unit(battle, *newcomer.spec, newcomer.side, newcomer.level, newcomer.summoning);
   battle.units[id].slot = slot;
   for (const auto& [attribute, bonus] : newcomer.bonuses) add_to_base(battle, id, attribute, bonus);
   fill_gauges(battle, id);
-  take_starting_cell(battle, id, newcomer.near);
-  outfit_unit(battle, id);
-  set_starting_gauges(battle, id);
+  if (newcomer.on_bench) {
+    set_standing(battle, battle.units[id], Life::kAlive, Place::kBench);
+  } else {
+    take_starting_cell(battle, id, newcomer.near);
+  }
+}
 
-  Event& event = begin_event(battle, type, context);
-  event.target = id;
-  event.names[Event::kWord] = spec.id;
-  show_unit(battle, id);
-  Context after = context;
-  after.cause = publish(battle);
-  enter(battle, after, id, spec.row, slot);
-  after.source = id;
-  place_wide_buffs(battle, &after, id, spec.buffs);
+void bring_on(Battle& battle, const Context& context, EventType type, UnitId first) {
+  const UnitIds newcomers{.first = index_of(first), .count = battle.units.size()};
+  const bool auras_wait = battle.revision().arrives_before_auras;
+  for (const UnitId id : newcomers) outfit_unit(battle, id);
+  const std::size_t older_wide_buffs = battle.wide_buffs.size();
+  for (const UnitId id : newcomers) {
+    if (!auras_wait) spread_buffs(battle, id);
+  }
+  const std::vector<BorneBuff> spread{battle.wide_buffs.begin() + static_cast<std::ptrdiff_t>(older_wide_buffs),
+                                      battle.wide_buffs.end()};
+  for (const UnitId id : newcomers) set_starting_gauges(battle, id);
+
+  std::vector<Context> arrivals;
+  const auto arrival_of = [&](UnitId id) -> Context& { return arrivals[index_of(id) - index_of(first)]; };
+  // Others' maxima wait for the events of the buffs that have moved them.
+  as_one_change(battle, [&] {
+    for (const UnitId id : newcomers) arrivals.push_back(log_arrival(battle, context, type, id));
+    for (const auto& [buff, instance] : spread) {
+      Context own = arrival_of(battle.instances[instance].bearer);
+      own.source = battle.instances[instance].bearer;
+      log_buff_added(battle, own, instance);
+    }
+  });
+  for (const UnitId id : newcomers) {
+    if (auras_wait) raise_auras(battle, &arrival_of(id), id);
+    if (battle.units[id].active()) cross_zones(battle, arrival_of(id), id, {});
+    arrival_of(id).source = id;
+    if (auras_wait) place_wide_buffs(battle, &arrival_of(id), id, battle.units[id].spec->buffs);
+  }
 }
 
 std::int32_t free_slot(const Battle& battle, Side side, std::int32_t row) {

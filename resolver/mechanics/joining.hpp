@@ -17,6 +17,7 @@ struct Newcomer {
   Side side = Side::kParty;
   std::int32_t level = 1;
   Summoning summoning;
+  bool on_bench = false;
   /// Where it would like to stand, if its spec does not say.
   GridCell near;
   /// Added to its base.
@@ -26,8 +27,11 @@ struct Newcomer {
 /// Whether there is a free cell, or no grid.
 bool has_room(Battle& battle);
 
-/// Adds it, and logs an event of this type that shows it, then `enter`. There must be room.
-void bring_on(Battle& battle, const Context& context, EventType type, const Newcomer& newcomer);
+/// Gives it its place, for `bring_on` to follow. There must be room, unless it is on the bench.
+void add_newcomer(Battle& battle, const Newcomer& newcomer);
+
+/// Sets up the newcomers from `first` on together. Logs for each an event of this type that shows it, and `enter`.
+void bring_on(Battle& battle, const Context& context, EventType type, UnitId first);
 
 /// The lowest slot in a row that nobody on the field holds.
 std::int32_t free_slot(const Battle& battle, Side side, std::int32_t row);

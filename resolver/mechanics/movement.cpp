@@ -1,9 +1,11 @@
 #include "resolver/mechanics/movement.hpp"
 
 #include "resolver/mechanics/caps.hpp"
+#include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/geometry.hpp"
 #include "resolver/mechanics/paths.hpp"
+#include "resolver/mechanics/targeting.hpp"
 #include "resolver/mechanics/zones.hpp"
 
 namespace riposte {
@@ -40,6 +42,17 @@ GridCell default_start(const Battle& battle, Side side) {
     if (field.grid->is_floor(cell)) return cell;
   }
   return {};
+}
+
+/// A look ahead, which uses up no dice. The formula of an inner action may read what has yet to happen.
+bool will_pull(Battle& battle, const Action& action, const Context& context) {
+  if (!action.pushes_itself) return action.push_cells->is_constant() && action.push_cells->constant < kZero;
+  const Dice dice = battle.dice;
+  const bool was_dry_run = std::exchange(battle.dry_run, true);
+  const bool pulls = evaluate(battle, *action.push_cells, context) < kZero;
+  battle.dry_run = was_dry_run;
+  battle.dice = dice;
+  return pulls;
 }
 
 }  // namespace
@@ -103,6 +116,25 @@ void push(Battle& battle, const Context& context, int cells) {
   event.names[Event::kWord] = field.grid->is_floor(unit.at + step) ? word("unit") : word("wall");
   event.numbers[Event::kAmount] = Fixed::from_whole(wanted - clear);
   publish(battle);
+}
+
+Slice order_for_push(Battle& battle, const Action& action, const Context& context, Slice units) {
+  if (battle.field.grid == nullptr || units.size() < 2 || battle.revision().pushes_in_list_order) return units;
+  PodVector<UnitId>& picks = battle.stack.picks;
+  battle.scratch.ranked.clear();
+  Context each = context;
+  for (std::uint32_t i = units.begin; i < units.end; ++i) {
+    const GridCell cell = battle.units[each[Who::kTarget] = picks[i]].at;
+    const int away = distance(battle.units[context.source].at, cell);
+    const std::int64_t ring = will_pull(battle, action, each) ? away : -away;
+    // Those at one distance go in reading order.
+    battle.scratch.ranked.emplace_back(Fixed{(ring * limits::kGridSide + cell.y) * limits::kGridSide + cell.x},
+                                       picks[i]);
+  }
+  sort_ranked(battle);
+  const std::size_t begin = picks.size();
+  for (const auto& [key, id] : battle.scratch.ranked) picks.push_back(id);
+  return battle.stack.picks_from(begin);
 }
 
 void teleport(Battle& battle, const Context& context, GridCell wanted) {

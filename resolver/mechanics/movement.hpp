@@ -19,6 +19,10 @@ int travel(Battle& battle, const Context& context, UnitId id, int steps, Symbol 
 /// Moves the context's target straight away from its source, or with a negative count toward it.
 void push(Battle& battle, const Context& context, int cells);
 
+/// Appends an action's units to the stack's picks, so that none is pushed into one that has yet to move: the pushed
+/// from the furthest in, and then the pulled from the nearest out.
+Slice order_for_push(Battle& battle, const Action& action, const Context& context, Slice units);
+
 void teleport(Battle& battle, const Context& context, GridCell wanted);
 
 }  // namespace riposte

@@ -1,16 +1,51 @@
 #include "resolver/mechanics/passives.hpp"
 
 #include "resolver/mechanics/buffs.hpp"
+#include "resolver/mechanics/caps.hpp"
 #include "resolver/mechanics/events.hpp"
 
 namespace riposte {
 namespace {
 
+bool is_used_up(const Instance& instance) {
+  const Buff& buff = *instance.buff;
+  return (buff.duration.uses.formula && instance.left.uses == 0) || (buff.shield && !instance.shield);
+}
+
+/// The instance that a passive goes on from when it returns to a unit, or none. One that is used up is given each time.
+InstanceId take_former(Battle& battle, UnitId unit, const Buff& buff, Grantor grantor) {
+  if (index_of(unit) >= battle.field.extras.size()) return InstanceId::kNone;
+  std::vector<InstanceId>& former = battle.field.extras[unit].former_passives;
+  if (!former.empty()) battle.spend_work(std::ssize(former));
+  InstanceId used_up = InstanceId::kNone;
+  for (const InstanceId id : former) {
+    const Instance& old = battle.instances[id];
+    if (old.buff != &buff || old.grantor != grantor) continue;
+    if (!is_used_up(old)) {
+      std::erase(former, id);
+      return id;
+    }
+    used_up = id;
+  }
+  return used_up;
+}
+
 /// A unit's passives are its own doing, whoever gave them.
 InstanceId place_passive(Battle& battle, const Context* context, UnitId unit, const Buff& buff, Grantor grantor) {
   Context own = context != nullptr ? *context : Context{};
   own.source = unit;
-  return place_buff(battle, context != nullptr ? &own : nullptr, buff, unit, {.passive = true, .grantor = grantor});
+  const Context* const logged = context != nullptr ? &own : nullptr;
+  const InstanceId former = take_former(battle, unit, buff, grantor);
+  if (former == InstanceId::kNone) return place_buff(battle, logged, buff, unit, {.passive = true, .grantor = grantor});
+
+  const Instance old = battle.instances[former];
+  if (is_used_up(old)) return InstanceId::kNone;
+  const InstanceId id =
+      place_buff(battle, logged, buff, unit,
+                 {.duration = {.uses = old.left.uses}, .shield = old.shield, .passive = true, .grantor = grantor});
+  for (std::size_t i = buff.values.formulas.size(); i < buff.cell_count && id != InstanceId::kNone; ++i)
+    battle.cells[battle.instances[id].cells + i] = battle.cells[old.cells + i];
+  return id;
 }
 
 void end_if_sourceless(Battle& battle, InstanceId id, UnitId source) {
@@ -47,6 +82,11 @@ void raise_auras(Battle& battle, const Context* context, UnitId unit) {
     if (aura.unit != unit || (aura.raised != InstanceId::kNone && !battle.instances[aura.raised].gone)) continue;
     aura.raised = place_passive(battle, context, unit, *aura.buff, aura.grantor);
   }
+}
+
+bool auras_move_caps(const Battle& battle, UnitId unit) {
+  return std::ranges::any_of(battle.auras,
+                             [&](const Aura& aura) { return aura.unit == unit && moves_caps(battle, *aura.buff); });
 }
 
 void end_sourceless_buffs(Battle& battle) {

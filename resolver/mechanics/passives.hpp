@@ -11,6 +11,8 @@ void take_passives(Battle& battle, const Context& context, UnitId unit, Grantor 
 /// Raises those of a unit's auras that are down, if it is alive on the field.
 void raise_auras(Battle& battle, const Context* context, UnitId unit);
 
+bool auras_move_caps(const Battle& battle, UnitId unit);
+
 /// Ends the auras and `bound` buffs whose sources are no longer alive on the field.
 void end_sourceless_buffs(Battle& battle);
 

@@ -7,6 +7,7 @@ namespace riposte {
 namespace {
 
 constexpr std::uint8_t kUnvisited = 0xFF;
+constexpr std::size_t kCellsPerWork = 16;
 
 void clear_search(Battle& battle) {
   const Field& field = battle.field;
@@ -24,7 +25,6 @@ void visit(Battle& battle, GridCell cell, std::size_t way) {
 /// Goes on from the visited cells, and gives the first for which `is_wanted` holds, or nowhere. `scratch.frontier` then
 /// holds all that it came to. `may_enter` is asked about new cells of the floor, with the steps that lead there.
 GridCell spread(Battle& battle, const auto& may_enter, const auto& is_wanted) {
-  constexpr std::size_t kCellsPerWork = 16;
   Field& field = battle.field;
   const Grid& grid = *field.grid;
   GridCell found;
@@ -96,6 +96,38 @@ GridCell seek(Battle& battle, GridCell from, const Destination& goal, Through th
   }
 }
 
+void mark_cells_near(Battle& battle, std::span<const GridCell> goals, int within) {
+  const Grid& grid = *battle.field.grid;
+  std::vector<std::uint8_t>& near = battle.scratch.near_a_goal;
+  near.assign(grid.walls.size(), 0);
+  battle.spend_work(static_cast<std::int64_t>(goals.size() * std::min(2 * within + 1, grid.height) / kCellsPerWork));
+  for (const GridCell goal : goals) {
+    for (int y = std::max(goal.y - within, 0); y <= std::min(goal.y + within, grid.height - 1); ++y) {
+      const int across = within - std::abs(y - goal.y);
+      std::uint8_t* const row = &near[grid.place_of(GridCell::at(0, y))];
+      std::fill(row + std::max(goal.x - across, 0), row + std::min(goal.x + across + 1, grid.width), 1);
+    }
+  }
+}
+
+/// One search for all of the goals, each as near as `like` asks.
+GridCell seek_any(Battle& battle, GridCell from, std::span<const GridCell> goals, const Destination& like,
+                  Through through) {
+  mark_cells_near(battle, goals, like.within);
+  const auto may_enter = [&](GridCell cell, int /*steps*/) {
+    return through == Through::kUnitsToo || battle.field.is_free(cell);
+  };
+  return flood(battle, from, may_enter, [&](GridCell cell) {
+    if (battle.scratch.near_a_goal[battle.field.grid->place_of(cell)] == 0) return false;
+    battle.spend_work(static_cast<std::int64_t>(goals.size() / kCellsPerWork));
+    return std::ranges::any_of(goals, [&](GridCell goal) {
+      if (distance(cell, goal) > like.within) return false;
+      battle.spend_work();
+      return has_reached(battle, cell, {goal, like.within, like.sight});
+    });
+  });
+}
+
 void retrace(Battle& battle, GridCell start, GridCell end) {
   const Field& field = battle.field;
   battle.scratch.cells.clear();
@@ -114,13 +146,18 @@ int stride_of(Battle& battle, UnitId id) {
 }
 
 bool has_reached(const Battle& battle, GridCell from, const Destination& goal) {
-  return distance(from, goal.cell) <= goal.within && in_sight(*battle.field.grid, from, goal.cell);
+  return distance(from, goal.cell) <= goal.within &&
+         (!goal.sight || in_sight(*battle.field.grid, battle.revision(), from, goal.cell));
 }
 
-void find_path(Battle& battle, GridCell from, const Destination& goal) {
-  GridCell end = seek(battle, from, goal, Through::kFreeCells);
-  if (!end) end = seek(battle, from, goal, Through::kUnitsToo);
+bool find_path(Battle& battle, GridCell from, const Destination& goal, std::span<const GridCell> others) {
+  GridCell end;
+  for (const Through through : {Through::kFreeCells, Through::kUnitsToo}) {
+    if (!end) end = seek(battle, from, goal, through);
+    if (!end && !others.empty()) end = seek_any(battle, from, others, goal, through);
+  }
   retrace(battle, from, end);
+  return static_cast<bool>(end);
 }
 
 void find_retreat(Battle& battle, GridCell from, GridCell threat, int steps, int far_enough) {

@@ -88,7 +88,7 @@ void fire_projectile(Battle& battle, const Context& context, Projectile projecti
     if (projectile.rounds_left == 0)
       projectile.rounds_left = std::max((distance(from, toward) + projectile.speed - 1) / projectile.speed, 1);
   } else if (from && toward) {
-    trace(*field.grid, from, toward, range, projectile.ahead);
+    trace(*field.grid, battle.revision(), from, toward, range, projectile.ahead);
     std::ranges::reverse(projectile.ahead);
     battle.spend_work(std::ssize(projectile.ahead));
   }

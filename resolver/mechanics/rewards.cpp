@@ -2,20 +2,13 @@
 
 #include <map>
 
-#include "resolver/json/json.hpp"
 #include "resolver/json/writer.hpp"
 #include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/survivors.hpp"
 #include "resolver/state/dry_run.hpp"
 
 namespace riposte {
 namespace {
-
-struct Growth {
-  UnitId unit;
-  std::int32_t level;
-  Fixed xp;
-  Fixed gained;
-};
 
 class Spoils {
  public:
@@ -31,9 +24,7 @@ class Spoils {
     if (!rules_.battle.score.empty()) write_score();
     if (battle_.setup->lists_survivors()) {
       write_rewards();
-      out_.key("survivors").begin_array();
-      for (const Growth& survivor : survivors_) out_.value(as_entrant(survivor));
-      out_.end_array();
+      write_survivors(out_.key("survivors"), battle_, survivors_);
     }
     return out_.end_object().take();
   }
@@ -94,7 +85,7 @@ class Spoils {
     return xp;
   }
 
-  void grow(Growth& growth, Fixed xp) {
+  void grow(Survivor& growth, Fixed xp) {
     constexpr int kMostLevels = 1'000;
     growth.gained = xp;
     growth.xp += xp;
@@ -116,7 +107,7 @@ class Spoils {
     for (const auto& [item, count] : loot_)
       out_.begin_object().member("item", item).member("count", count).end_object();
     out_.end_array().key("units").begin_array();
-    for (Growth& survivor : survivors_) {
+    for (Survivor& survivor : survivors_) {
       if (won) grow(survivor, Fixed::from_whole(xp.whole() / std::ssize(survivors_)));
       out_.begin_object()
           .member("id", battle_.setup->entrants[index_of(survivor.unit)].id)
@@ -128,52 +119,10 @@ class Spoils {
     out_.end_array().end_object();
   }
 
-  static Json number(Fixed value) { return Json::parse(value.text()); }
-
-  Json as_starting_buff(const Instance& held) const {
-    constexpr auto kParts = std::to_array<std::string_view>({"turns", "rounds", "uses"});
-    Json buff = Json::object();
-    buff.set("buff", Json::string(symbols_.text(held.buff->id)));
-    if (held.stacks > 1) buff.set("stacks", Json::number(held.stacks));
-    if (held.buff->shield) buff.set("shield", number(held.shield));
-    Json duration = Json::object();
-    for (std::size_t i = 0; i < kParts.size(); ++i) {
-      if (held.left.*kDurationParts[i] > 0) duration.set(kParts[i], Json::number(held.left.*kDurationParts[i]));
-    }
-    if (!duration.children().empty()) buff.set("duration", std::move(duration));
-    Json values = Json::object();
-    for (std::size_t i = 0; i < held.buff->values.names.size(); ++i)
-      values.set(held.buff->values.names.names()[i], number(battle_.cells[held.cells + i]));
-    if (!values.children().empty()) buff.set("values", std::move(values));
-    return buff;
-  }
-
-  /// The unit as it was posted, in the state that it is in now.
-  Json as_entrant(const Growth& survivor) {
-    const Unit& unit = battle_.units[survivor.unit];
-    Json json = Json::parse(battle_.setup->entrants[index_of(survivor.unit)].posted);
-    for (const std::string_view key : {"at", "patrol", "bench"}) json.erase(key);
-    json.set("level", Json::number(survivor.level));
-    json.set("xp", number(survivor.xp));
-    json.set("hp", number(unit.hp.value));
-    Json& resources = json.set("resources", Json::object());
-    for (std::size_t i = 0; i < rules_.resources.size(); ++i) {
-      if (!rules_.resources[i].shared)
-        resources.set(symbols_.text(rules_.resources[i].id),
-                      number(battle_.resource(survivor.unit, static_cast<ResourceId>(i)).value));
-    }
-    Json& buffs = json.set("buffs", Json::array());
-    for (const auto& [buff, instance] : unit.buffs) {
-      const Instance& held = battle_.instances[instance];
-      if (buff->carries_over && !held.passive && held.bearer == survivor.unit) buffs.push_back(as_starting_buff(held));
-    }
-    return json;
-  }
-
   Battle& battle_;
   const Ruleset& rules_;
   const Symbols& symbols_;
-  std::vector<Growth> survivors_;
+  std::vector<Survivor> survivors_;
   std::map<std::string, Fixed> loot_;
   JsonWriter out_;
 };

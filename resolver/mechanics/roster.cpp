@@ -25,14 +25,6 @@ void keep_listed(std::vector<UnitId>& list, UnitId id, bool belongs) {
   if (!belongs && is_there) list.erase(place);
 }
 
-void log_position(Battle& battle, EventType type, const Context& context, UnitId id) {
-  Event& event = begin_event(battle, type, context);
-  (type == EventType::kEnter ? event.source : event.target) = id;
-  event.numbers[Event::kRow] = Fixed::from_whole(battle.units[id].row);
-  event.numbers[Event::kSlot] = Fixed::from_whole(battle.units[id].slot);
-  settle_caps(battle, publish(battle));
-}
-
 /// All stop dying before any loses a buff, so that none of them hears of it.
 void bury_the_dying(Battle& battle) {
   PodVector<UnitId>& dying = battle.dying;
@@ -89,6 +81,14 @@ void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
   ++battle.cache.epoch;
 }
 
+void log_position(Battle& battle, EventType type, const Context& context, UnitId id) {
+  Event& event = begin_event(battle, type, context);
+  (type == EventType::kEnter ? event.source : event.target) = id;
+  event.numbers[Event::kRow] = Fixed::from_whole(battle.units[id].row);
+  event.numbers[Event::kSlot] = Fixed::from_whole(battle.units[id].slot);
+  settle_caps(battle, publish(battle));
+}
+
 void enter(Battle& battle, const Context& context, UnitId id, std::int32_t row, std::int32_t slot) {
   Unit& unit = battle.units[id];
   set_standing(battle, unit, unit.life, Place::kField);
@@ -104,8 +104,10 @@ void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbo
   unit.fled = reason == word("fled");
   unit.left_a_gap = unit.place == Place::kField && unit.fled && !unit.summoned();
   set_standing(battle, unit, unit.life, place);
-  battle.queue.paces[id].gauge = 0;
-  battle.queue.paces[id].declared = nullptr;
+  Pace& pace = battle.queue.paces[id];
+  pace.empty_gauge();
+  pace.declared = nullptr;
+  pace.declared_by = nullptr;
   Event& event = begin_event(battle, EventType::kLeave, context);
   event.source = id;
   event.names[Event::kWord] = reason;

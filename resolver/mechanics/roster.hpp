@@ -8,6 +8,9 @@ namespace riposte {
 /// Every change of life or place goes through here, so that each side's count of fighters stays true.
 void set_standing(Battle& battle, Unit& unit, Life life, Place place);
 
+/// Logs `enter` or `reposition`, with the row and slot that the unit has now.
+void log_position(Battle& battle, EventType type, const Context& context, UnitId id);
+
 void enter(Battle& battle, const Context& context, UnitId id, std::int32_t row, std::int32_t slot);
 void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbol reason);
 

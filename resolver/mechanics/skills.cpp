@@ -23,12 +23,39 @@ std::int32_t starting(Battle& battle, UnitId unit, const SkillEntry& entry, cons
   return evaluate_for(battle, own.value >= 0 ? own : usual, unit, {.skill = entry.skill, .rank = entry.rank});
 }
 
+void go_on_from(const KnownSkill& former, Charges charges, KnownSkill& known) {
+  if (former.cooldown >= known.cooldown) {
+    known.cooldown = former.cooldown;
+    known.set_in_act = former.set_in_act;
+  }
+  if (charges == Charges::kNew || std::min(known.charges, former.charges) == KnownSkill::kUnlimited) return;
+  known.charges = former.charges;
+  known.recharged = former.recharged;
+}
+
+void remember(Battle& battle, UnitId unit, KnownSkill known) {
+  if (KnownSkill* former = find_former_skill(battle, unit, known.skill)) {
+    // A form that has no limit on it leaves the charges of the others alone.
+    if (known.charges == KnownSkill::kUnlimited) known.charges = former->charges;
+    *former = known;
+  } else if (known.cooldown > 0 || known.charges != KnownSkill::kUnlimited) {
+    battle.extras_of(unit).former_skills.push_back(known);
+  }
+}
+
+}  // namespace
+
 std::int32_t charges_of(Battle& battle, UnitId unit, const SkillEntry& entry) {
   if (entry.charges.value < 0 && entry.skill->charges.value == 0) return KnownSkill::kUnlimited;
   return starting(battle, unit, entry, entry.charges, entry.skill->charges);
 }
 
-}  // namespace
+KnownSkill* find_former_skill(Battle& battle, UnitId unit, const Skill* skill) {
+  if (index_of(unit) >= battle.field.extras.size()) return nullptr;
+  std::vector<KnownSkill>& former = battle.field.extras[unit].former_skills;
+  const auto found = std::ranges::find(former, skill, &KnownSkill::skill);
+  return found != former.end() ? &*found : nullptr;
+}
 
 void sum_up_skills(Unit& unit) {
   SkillSummary& all = unit.all_skills = {};
@@ -44,7 +71,8 @@ void sum_up_skills(Unit& unit) {
   if (all.has_limits || !plain) all.weight = 0;
 }
 
-void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry& entry, KnownSkill::Origin origin) {
+void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry& entry, KnownSkill::Origin origin,
+           Charges charges) {
   Unit& learner = battle.units[unit];
   if (KnownSkill* known = find_skill(learner, entry.skill->id)) {
     if (origin != KnownSkill::Origin::kOwn) return;
@@ -55,12 +83,13 @@ void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry
     if (context != nullptr) log_skill_changed(battle, *context, unit, *known);
     return;
   }
-  const KnownSkill known{.skill = entry.skill,
-                         .rank = entry.rank,
-                         .cooldown = starting(battle, unit, entry, entry.cooldown, entry.skill->start_cooldown),
-                         .set_in_act = learner.acts,
-                         .charges = charges_of(battle, unit, entry),
-                         .origin = origin};
+  KnownSkill known{.skill = entry.skill,
+                   .rank = entry.rank,
+                   .cooldown = starting(battle, unit, entry, entry.cooldown, entry.skill->start_cooldown),
+                   .set_in_act = learner.acts,
+                   .charges = charges_of(battle, unit, entry),
+                   .origin = origin};
+  if (const KnownSkill* former = find_former_skill(battle, unit, entry.skill)) go_on_from(*former, charges, known);
   const bool in_front = context != nullptr || origin == KnownSkill::Origin::kBuff;
   learner.skills.insert(in_front ? learner.skills.begin() : learner.skills.end(), known);
   sum_up_skills(learner);
@@ -71,8 +100,11 @@ void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry
 }
 
 void forget(Battle& battle, const Context& context, UnitId unit, const Skill& skill) {
-  if (std::erase_if(battle.units[unit].skills, [&](const KnownSkill& known) { return known.skill == &skill; }) == 0)
-    return;
+  std::vector<KnownSkill>& skills = battle.units[unit].skills;
+  const auto known = std::ranges::find(skills, &skill, &KnownSkill::skill);
+  if (known == skills.end()) return;
+  if (!battle.revision().restores_what_was_spent) remember(battle, unit, *known);
+  skills.erase(known);
   sum_up_skills(battle.units[unit]);
   log_skill(battle, EventType::kSkillLost, context, unit, {.skill = &skill});
   take_passives(battle, context, unit, {.skill = &skill}, word("skill_lost"));

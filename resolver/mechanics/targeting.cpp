@@ -161,11 +161,25 @@ Slice keep_named(Battle& battle, const Candidates& candidates, std::span<const U
   return battle.stack.picks_from(candidates.units.begin);
 }
 
+Slice keep_chosen(Battle& battle, const Candidates& candidates, std::span<const UnitId> chosen,
+                  const Context& context) {
+  PodVector<UnitId>& picks = battle.stack.picks;
+  if (context.skill->reaches_dead && !battle.revision().loses_fallen_targets) {
+    for (const UnitId id : chosen) {
+      const Unit& unit = battle.units[id];
+      if (unit.is(Among::kDead) && !candidates.selector->looks(Among::kDead) &&
+          is_in_range(battle, context.skill->target, context, unit.at))
+        picks.push_back(id);
+    }
+  }
+  return keep_named(battle, candidates, chosen);
+}
+
 bool is_in_range(Battle& battle, const Selector& selector, const Context& context, GridCell cell) {
   if (!selector.range || battle.field.grid == nullptr) return true;
   const GridCell here = battle.units[context.self()].at;
   return cell && distance(here, cell) <= evaluate_cells(battle, *selector.range, context) &&
-         (!selector.sight || in_sight(*battle.field.grid, here, cell));
+         (!selector.sight || in_sight(*battle.field.grid, battle.revision(), here, cell));
 }
 
 void find_area(Battle& battle, const Area& area, const Context& context, GridCell aim) {
@@ -173,7 +187,8 @@ void find_area(Battle& battle, const Area& area, const Context& context, GridCel
   const int size = evaluate_cells(battle, area.size, context);
   battle.spend_work(std::min<std::int64_t>(std::int64_t{2 * size + 1} * (2 * size + 1), std::ssize(grid.walls)));
   battle.scratch.cells.clear();
-  if (grid.holds(aim)) cover(grid, area.shape, size, battle.units[context.self()].at, aim, battle.scratch.cells);
+  if (grid.holds(aim))
+    cover(grid, battle.revision(), area.shape, size, battle.units[context.self()].at, aim, battle.scratch.cells);
 }
 
 void sort_ranked(Battle& battle) {

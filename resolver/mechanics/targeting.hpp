@@ -49,6 +49,17 @@ inline Slice narrow(Battle& battle, const Candidates& candidates, const Context&
 /// count. If none is, it leaves them all and gives an empty slice.
 Slice keep_named(Battle& battle, const Candidates& candidates, std::span<const UnitId> named);
 
+/// The same for targets that were chosen earlier for the context's skill. One that has died since is still a target if
+/// the skill reaches the dead.
+Slice keep_chosen(Battle& battle, const Candidates& candidates, std::span<const UnitId> chosen, const Context& context);
+
+/// Whether a player has a say in whom a skill is cast on: not where dice pick, nor where it hits all, unless the pick
+/// aims it on a grid.
+inline bool is_players_pick(const Battle& battle, const Skill& skill, const Selector& selector) {
+  const bool aims = battle.aims_at_cell(skill) || (skill.area && battle.field.grid != nullptr);
+  return selector.kind != Selector::Kind::kPool || (!selector.random && (selector.count.value != Count::kAll || aims));
+}
+
 /// Whether a cell is within a selector's `range` and `sight` of `self`. Without either a range or a grid, any is.
 bool is_in_range(Battle& battle, const Selector& selector, const Context& context, GridCell cell);
 

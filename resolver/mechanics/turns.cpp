@@ -1,5 +1,6 @@
 #include "resolver/mechanics/turns.hpp"
 
+#include <limits>
 #include <tuple>
 
 #include "resolver/mechanics/attributes.hpp"
@@ -33,13 +34,14 @@ UnitId next_to_fill(Battle& battle, IdVector<UnitId, Pace>& paces, Fixed& time) 
   time.micros += static_cast<std::int64_t>(wait);
 
   UnitId next = UnitId::kNone;
-  const auto key = [&](UnitId id) { return std::tuple{-paces[id].gauge, battle.units[id].side}; };
+  const auto key = [&](UnitId id) { return std::tuple{-paces[id].gauge, -paces[id].overshoot, battle.units[id].side}; };
   for (const auto& [speed, id] : battle.scratch.ranked) {
     paces[id].gauge = std::min(paces[id].gauge + wait * speed.micros, 2 * full);
     if (may_act(id) && paces[id].gauge >= full && (next == UnitId::kNone || key(id) < key(next))) next = id;
   }
   if (next != UnitId::kNone) {
     paces[next].gauge -= full;
+    paces[next].overshoot = 0;
     ++paces[next].turns;
   }
   return next;
@@ -60,10 +62,16 @@ Fixed shift_in_order(Queue& queue, UnitId id, Fixed amount) {
 Fixed shift_on_gauge(Battle& battle, UnitId id, Fixed amount) {
   const Int128 cost = battle.rules->battle.order.turn_cost.micros;
   const Int128 full = full_gauge(battle);
-  Int128& gauge = battle.queue.paces[id].gauge;
-  const Int128 before = gauge;
-  gauge = std::clamp(gauge - amount.micros * cost, std::min(-full, gauge), std::max(full, gauge));
-  return {static_cast<std::int64_t>((before - gauge) / cost)};
+  Pace& pace = battle.queue.paces[id];
+  const Int128 before = pace.gauge;
+  const Int128 wanted = before - amount.micros * cost;
+  pace.gauge = std::clamp(wanted, std::min(-full, before), std::max(full, before));
+  if (amount && !battle.revision().gauge_forgets_the_lead) {
+    constexpr Int128 kFurthest = std::numeric_limits<std::int32_t>::max();
+    const Int128 past = wanted == pace.gauge ? 0 : pace.overshoot + (wanted - pace.gauge) / cost;
+    pace.overshoot = static_cast<std::int32_t>(std::clamp(past, -kFurthest, kFurthest));
+  }
+  return {static_cast<std::int64_t>((before - pace.gauge) / cost)};
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "resolver/mechanics/zones.hpp"
 
 #include "resolver/mechanics/buffs.hpp"
+#include "resolver/mechanics/caps.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/targeting.hpp"
 
@@ -53,6 +54,24 @@ void charge_for_zones(Battle& battle) {
   battle.spend_work(static_cast<std::int64_t>(cells / 16));
 }
 
+void swap_zone_buffs(Battle& battle, const Context& context, UnitId id, GridCell from) {
+  const std::vector<Zone>& zones = battle.field.zones;
+  const GridCell to = battle.units[id].active() ? battle.units[id].at : GridCell{};
+  for (std::size_t i = 0; i < zones.size(); ++i) {
+    const bool was_in = bears_on(battle, zones[i], id, from);
+    const bool is_in = bears_on(battle, zones[i], id, to);
+    if (zones[i].trap && is_in) {
+      Context after = context;
+      const Zone trap = remove_zone(battle, after, i--, word("sprung"));
+      give_zone_buff(battle, after, trap, id);
+    } else if (is_in && !was_in) {
+      give_zone_buff(battle, context, zones[i], id);
+    } else if (was_in && !is_in && !zones[i].trap) {
+      take_zone_buff(battle, context, *zones[i].buff, id);
+    }
+  }
+}
+
 }  // namespace
 
 void place_zone(Battle& battle, const Context& context, Zone zone, Symbol pointer) {
@@ -80,22 +99,19 @@ bool is_trapped(const Battle& battle, UnitId id, GridCell cell) {
 }
 
 void cross_zones(Battle& battle, const Context& context, UnitId id, GridCell from) {
-  const std::vector<Zone>& zones = battle.field.zones;
-  if (zones.empty()) return;
+  if (battle.field.zones.empty()) return;
   charge_for_zones(battle);
-  const GridCell to = battle.units[id].active() ? battle.units[id].at : GridCell{};
-  for (std::size_t i = 0; i < zones.size(); ++i) {
-    const bool was_in = bears_on(battle, zones[i], id, from);
-    const bool is_in = bears_on(battle, zones[i], id, to);
-    if (zones[i].trap && is_in) {
-      Context after = context;
-      const Zone trap = remove_zone(battle, after, i--, word("sprung"));
-      give_zone_buff(battle, after, trap, id);
-    } else if (is_in && !was_in) {
-      give_zone_buff(battle, context, zones[i], id);
-    } else if (was_in && !is_in && !zones[i].trap) {
-      take_zone_buff(battle, context, *zones[i].buff, id);
-    }
+  as_one_change(battle, [&] { swap_zone_buffs(battle, context, id, from); });
+}
+
+void renew_zone_buffs(Battle& battle, const Context& context, UnitId id) {
+  if (battle.revision().zones_give_once) return;
+  charge_for_zones(battle);
+  const Unit& unit = battle.units[id];
+  for (const Zone& zone : battle.field.zones) {
+    if (!zone.trap && bears_on(battle, zone, id, unit.at) &&
+        find_instance(unit.buffs, zone.buff->id) == InstanceId::kNone)
+      give_zone_buff(battle, context, zone, id);
   }
 }
 

@@ -13,6 +13,9 @@ bool is_trapped(const Battle& battle, UnitId id, GridCell cell);
 /// For a unit that has come to its cell from another, or from nowhere.
 void cross_zones(Battle& battle, const Context& context, UnitId id, GridCell from);
 
+/// Gives a unit again the buffs that it has lost of the ground effects that it stands in.
+void renew_zone_buffs(Battle& battle, const Context& context, UnitId id);
+
 void count_down_zones(Battle& battle, const Context& context);
 
 }  // namespace riposte

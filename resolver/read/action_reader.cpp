@@ -66,6 +66,18 @@ void write_out(const Reading& reading, const Input& input, actions::Run& run) {
   input.faults().reword([&] { scope.ledger->warnings.reword(read_actions, blame_use); }, blame_use);
 }
 
+void find_push(Action& action) {
+  const Effects effects = action.effects();
+  action.push_cells = effects.pushes;
+  action.pushes_itself = effects.pushes != nullptr;
+  for (const ActionList* nested : effects.nested) {
+    for (const auto& inner : *nested) {
+      if (action.push_cells == nullptr && inner->to.kind == Selector::Kind::kDefault)
+        action.push_cells = inner->push_cells;
+    }
+  }
+}
+
 /// Null when its kind is not known, since its other keys then can't be judged.
 std::unique_ptr<const Action> read_action(const Reading& reading, const Input& input) {
   FieldReader field{reading, input};
@@ -83,6 +95,7 @@ std::unique_ptr<const Action> read_action(const Reading& reading, const Input& i
   result->pointer = field.pointer();
   const auto is_one = [](const Formula& formula) { return formula.is_constant() && formula.constant == kOne; };
   result->is_plain = is_one(result->hits) && is_one(result->condition) && result->tags.empty();
+  find_push(*result);
   return result;
 }
 

@@ -26,6 +26,7 @@ struct UnitFields {
 
   UnitName id;
   UnitSpec spec;
+  ChargesSpent charges_spent;
 
   void describe(auto& field) {
     const UnitSpec* base = nullptr;
@@ -33,6 +34,8 @@ struct UnitFields {
     field.optional("template", base, "The template whose keys lie beneath its own.");
     if (base != nullptr) spec = *base;
     spec.describe(field);
+    field.optional("charges_spent", charges_spent,
+                   "By skill: how many fewer charges it starts with than its skills, template and equipment give.");
   }
 };
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "resolver/core/text.hpp"
+#include "resolver/read/max_hp_check.hpp"
 #include "resolver/read/reading.hpp"
 #include "resolver/read/request_fields.hpp"
 
@@ -40,6 +41,14 @@ void read(const Reading& /*reading*/, const Input& input, SearchTags& value) {
       entry.fail(fmt::format("too long: the limit is {} characters in a tag", limits::kRequestTagLength));
     }
     value.pairs.emplace_back(entry.key(), text);
+  }
+}
+
+void read(const Reading& reading, const Input& input, ChargesSpent& value) {
+  for (const Input& entry : input.entries()) {
+    auto& [skill, count] = value.emplace_back();
+    refer(reading, entry, entry.key(), skill);
+    read(reading, entry, whole(count, 0));
   }
 }
 
@@ -120,12 +129,16 @@ void keep_posted_party(const Input& input, Setup& setup) {
 Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
   auto setup = std::make_shared<Setup>(std::move(rules));
   reader::RequestFields fields;
+  const std::size_t earlier_faults = input.faults().count();
   read_object(reader::Reading{.rules = *setup->rules, .symbols = setup->symbols}, input, fields);
   setup->revision = fields.revision();
+  const bool needs_max_hp = input.faults().count() == earlier_faults && !setup->revision.accepts_no_max_hp;
 
   std::set<std::string_view> taken;
   for (std::size_t i = 0; i < kSideKeys.size(); ++i) {
-    if (const auto side = input.find(kSideKeys[i])) check_side_fields(*side, *setup->rules, fields.sides[i], taken);
+    const std::optional<Input> side = input.find(kSideKeys[i]);
+    if (side) check_side_fields(*side, *setup->rules, fields.sides[i], taken);
+    if (side && needs_max_hp) check_max_hp(*side, *setup->rules, fields.sides[i]);
   }
   Request request{.seed = fields.seed.value,
                   .tags = std::move(fields.tags.pairs),
@@ -137,11 +150,12 @@ Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
     setup->sides[index_of(side)] = std::move(given.spec);
     request.side_ids[index_of(side)] = std::move(given.id.text);
     for (reader::UnitFields& unit : given.units)
-      setup->entrants.push_back({std::move(unit.id.text), side, std::move(unit.spec)});
+      setup->entrants.push_back({std::move(unit.id.text), side, std::move(unit.spec), std::move(unit.charges_spent)});
   }
   setup->chosen = std::move(fields.encounter);
   setup->reward_seed = fields.reward_seed.value;
   check_starting_cells(input, *setup);
+  if (needs_max_hp && setup->encounter() != nullptr) reader::check_max_hp(input, *setup->rules, *setup->encounter());
   if (setup->lists_survivors()) keep_posted_party(input, *setup);
   request.setup = std::move(setup);
   return request;
@@ -205,10 +219,12 @@ Request read_request(const Json& document, const RulesetFinder& find_ruleset) {
   return std::move(request.value());
 }
 
-void check_side(const Input& input, const CompiledRuleset& ruleset) {
+void check_side(const Input& input, const CompiledRuleset& ruleset, const Revision& revision) {
+  const std::size_t earlier_faults = input.faults().count();
   Setup setup{ruleset.rules};
   reader::SideFields side;
   read(reader::Reading{.rules = *setup.rules, .symbols = setup.symbols}, input, side);
+  if (input.faults().count() == earlier_faults && !revision.accepts_no_max_hp) check_max_hp(input, *setup.rules, side);
   std::set<std::string_view> taken;
   check_side_fields(input, *setup.rules, side, taken);
 }

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "resolver/core/revision.hpp"
 #include "resolver/read/command.hpp"
 #include "resolver/read/ruleset_reader.hpp"
 
@@ -55,6 +56,6 @@ Request read_request(const Json& document, const RulesetFinder& find_ruleset = {
 std::optional<Request> read_request(const Input& input, const RulesetChoice& ruleset);
 
 /// Checks one side, `{"units": [...]}`, on its own. Faults go to the input's `faults()`.
-void check_side(const Input& input, const CompiledRuleset& ruleset);
+void check_side(const Input& input, const CompiledRuleset& ruleset, const Revision& revision = {});
 
 }  // namespace riposte

@@ -26,6 +26,8 @@ struct Effects {
   /// It works on the buffs with this tag.
   Symbol buff_tag = Symbol::kNone;
   Symbol damage_type = Symbol::kNone;
+  /// How far it pushes.
+  const Formula* pushes = nullptr;
   /// Its events have the units in `to` as their targets.
   bool lands_on_to = true;
   std::vector<const ActionList*> nested;
@@ -48,6 +50,9 @@ struct Action {
   Who by = Who::kSelf;
   /// It has one hit, no tags and no `if`, so running it need not touch the memory of those.
   bool is_plain = false;
+  bool pushes_itself = false;
+  /// How far it pushes its units, itself or by an action within it. Null if it does not.
+  const Formula* push_cells = nullptr;
   Selector to;
   Formula condition{kOne};
   Formula hits{kOne};

@@ -79,6 +79,7 @@ struct Buff : Definition {
     const bool multiplies = std::ranges::count(modifiers, Modifier::Kind::kMultiply, &Modifier::kind) > 0;
     return multiplies ? limits::kMultiplyStacks : limits::kStacks;
   }
+  bool can_be_spent() const { return cell_count > values.formulas.size() || duration.uses.formula || shield; }
   bool is_wide() const { return covers != Covers::kBearer; }
 
   void describe(auto& field) {

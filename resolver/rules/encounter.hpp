@@ -17,7 +17,7 @@ struct WaveUnit {
     if (base != nullptr) spec = *base;
     spec.describe(field);
     pointer = field.pointer();
-    field.check(!spec.bench && !spec.hp.is_zero(), "", "a wave arrives alive and on the field");
+    field.check(!spec.hp.is_zero(), "", "a wave arrives alive");
   }
 };
 
@@ -32,6 +32,8 @@ struct Wave {
     field.required("units", units, "In the order that breaks ties.");
     field.check(!field.has("units") || (!units.empty() && units.size() <= limits::kUnitsPerSide), "units",
                 "a wave has 1 to 256 units");
+    field.check(units.empty() || !std::ranges::all_of(units, [](const WaveUnit& unit) { return unit.spec.bench; }),
+                "units", "a wave needs at least one unit that is not on the bench");
     field.labels(unread);
   }
 };

@@ -47,6 +47,8 @@ struct Timing {
   Channel channel;
   WholeFormula recovery;
   LostTarget lost_target = LostTarget::kFizzle;
+  /// A declared choice has another default than a wind-up.
+  bool fizzles_when_declared = false;
   Interruption interruption;
 
   bool any() const { return windup.value > 0 || channel.turns.value > 0 || recovery.value > 0; }
@@ -57,7 +59,9 @@ struct Timing {
     field.optional("channel", channel, "It goes on after it lands.", scope);
     field.optional("recovery", whole(recovery, 0), "The caster skips this many acts afterwards.", scope);
     field.optional("lost_target", choice(lost_target, kLostTargetNames),
-                   "What a wind-up or channel does when none of its targets is legal any more. Default: `fizzle`.");
+                   "What it does when none of the targets that were chosen is legal any more. Default: a wind-up or "
+                   "channel fizzles, and a declared choice retargets.");
+    fizzles_when_declared = field.has("lost_target") && lost_target == LostTarget::kFizzle;
     field.optional("when_interrupted", interruption, "Default: it is lost, with its costs.");
   }
 };

@@ -12,7 +12,14 @@ namespace {
 
 using Kind = Question::Kind;
 
-Option skill_option(Battle& battle, UnitId id, const KnownSkill& known) {
+void withhold_targets(Option& option, const Selector& selector) {
+  option.picker = selector.random ? Picker::kDice : Picker::kNobody;
+  if (!selector.random) option.certain_targets = option.targets;
+  option.targets.clear();
+  option.count = 0;
+}
+
+Option skill_option(Battle& battle, UnitId id, const KnownSkill& known, bool any_targets) {
   const Usability usability = examine(battle, id, known, 0, Breadth::kEvery);
   Option option{
       .skill = known.skill, .hindrance = usability.hindrance, .cooldown = known.cooldown, .charges = known.charges};
@@ -21,7 +28,12 @@ Option skill_option(Battle& battle, UnitId id, const KnownSkill& known) {
     option.count = std::min<std::size_t>(usability.candidates.count, option.targets.size());
   }
   battle.stack.picks.clear();
-  if (battle.aims_at_cell(*known.skill) && (usability || usability.hindrance == word("no_target"))) {
+  if (!usability && usability.hindrance != word("no_target")) return option;
+  const Selector& selector = *usability.candidates.selector;
+  if (!any_targets && !is_players_pick(battle, *known.skill, selector)) {
+    // Naming the only candidate changes nothing.
+    if (option.targets.size() > 1) withhold_targets(option, selector);
+  } else if (battle.aims_at_cell(*known.skill)) {
     const Grid& grid = *battle.field.grid;
     for (std::size_t place = 0; place < grid.walls.size(); ++place) {
       const GridCell cell = grid.cell_at(place);
@@ -41,7 +53,7 @@ void ask(Battle& battle, UnitId id, Kind kind) {
     return option.hindrance == Symbol::kNone &&
            (kind != Kind::kAct || option.skill != nullptr || !option.cells.empty());
   };
-  if (std::ranges::none_of(options_of(battle, question), is_a_choice)) return;
+  if (std::ranges::none_of(options_of(battle, question, battle.revision().replays_any_targets), is_a_choice)) return;
   ++questions.asked;
   questions.open.push_back(std::move(question));
 }
@@ -76,7 +88,7 @@ void pose_questions(Battle& battle) {
   }
 }
 
-std::vector<Option> options_of(Battle& battle, const Question& question) {
+std::vector<Option> options_of(Battle& battle, const Question& question, bool any_targets) {
   const DryRun dry_run{battle};
   const Unit& unit = battle.units[question.unit];
   std::vector<Option> options;
@@ -89,7 +101,7 @@ std::vector<Option> options_of(Battle& battle, const Question& question) {
   }
   for (const KnownSkill& known : unit.skills) {
     if (known.skill->cut_in == (question.kind == Kind::kCutIn))
-      options.push_back(skill_option(battle, question.unit, known));
+      options.push_back(skill_option(battle, question.unit, known, any_targets));
   }
   if (question.kind == Kind::kCutIn) options.emplace_back();
   if (question.kind == Kind::kAct && battle.field.grid != nullptr) {

@@ -7,6 +7,9 @@
 // Where a battle stops for a player, and what the player may choose. None of this changes the battle's course.
 namespace riposte {
 
+/// Whose choice the targets of a skill are.
+enum class Picker : std::uint8_t { kPlayer, kDice, kNobody };
+
 struct Option {
   /// Null for a replacement, for walking or waiting, and for letting a cut-in pass.
   const Skill* skill = nullptr;
@@ -17,6 +20,9 @@ struct Option {
   std::vector<GridCell> cells;
   /// How many of them a command may name.
   std::size_t count = 0;
+  Picker picker = Picker::kPlayer;
+  /// When nobody picks: those that it will be cast on.
+  std::vector<UnitId> certain_targets;
   std::int32_t cooldown = 0;
   std::int32_t charges = KnownSkill::kUnlimited;
 };
@@ -24,6 +30,7 @@ struct Option {
 /// Opens the questions that the next queued step needs answered, if any.
 void pose_questions(Battle& battle);
 
-std::vector<Option> options_of(Battle& battle, const Question& question);
+/// With `any_targets` they are all that a recorded command of the first revision may have chosen.
+std::vector<Option> options_of(Battle& battle, const Question& question, bool any_targets = false);
 
 }  // namespace riposte

@@ -12,17 +12,30 @@ namespace {
 
 using Node = BehaviourNode;
 
-/// Ties go to the order listed. Nowhere if there is nobody.
+/// Ties go to the order listed. Nowhere if there is nobody. The cells of the others go in `scratch.goals`.
 GridCell nearest_of(Battle& battle, UnitId id, Slice units) {
   const GridCell here = battle.units[id].at;
+  std::vector<GridCell>& others = battle.scratch.goals;
+  others.clear();
   GridCell nearest;
   for (std::uint32_t i = units.begin; i < units.end; ++i) {
-    const GridCell cell = battle.units[battle.stack.picks[i]].at;
-    if (cell && (!nearest || distance(here, cell) < distance(here, nearest))) nearest = cell;
+    GridCell cell = battle.units[battle.stack.picks[i]].at;
+    if (cell && (!nearest || distance(here, cell) < distance(here, nearest))) std::swap(nearest, cell);
+    if (cell && !battle.revision().walks_only_to_the_nearest) others.push_back(cell);
   }
   battle.stack.picks.cut_back(units.begin);
   return nearest;
 }
+
+/// A path to where the context's skill reaches the nearest, or else one of `scratch.goals`.
+bool find_path_into_range(Battle& battle, const Context& context, GridCell nearest) {
+  const Selector& target = context.skill->target;
+  const Destination goal{nearest, evaluate_cells(battle, *target.range, context),
+                         target.sight || battle.revision().walks_only_to_the_nearest};
+  return find_path(battle, battle.units[context.self()].at, goal, battle.scratch.goals);
+}
+
+bool has_range(const Skill& skill) { return skill.target.range && !skill.cut_in; }
 
 bool can_set_out(const Battle& battle) {
   return !battle.scratch.cells.empty() && battle.field.is_free(battle.scratch.cells.front());
@@ -32,8 +45,11 @@ class TreeRun {
  public:
   enum class Status : std::uint8_t { kFailed, kSucceeded, kActed, kMoved };
 
-  TreeRun(Battle& battle, UnitId id, Seq turn_start)
-      : battle_(battle), id_(id), context_(Context::of(id, turn_start)) {}
+  /// A run that declares only notes the node that would act.
+  enum class Purpose : std::uint8_t { kAct, kDeclare };
+
+  TreeRun(Battle& battle, UnitId id, Seq turn_start, Purpose purpose = Purpose::kAct)
+      : battle_(battle), id_(id), context_(Context::of(id, turn_start)), purpose_(purpose) {}
 
   // The recursion is no deeper than the limit on trees.
   Status run(const Node& node) {
@@ -45,16 +61,25 @@ class TreeRun {
       case Node::Kind::kRandom: return run_at_random(node);
       case Node::Kind::kCondition: return Status::kSucceeded;
       case Node::Kind::kCast: return cast(node);
-      case Node::Kind::kMove: return move(node);
-      case Node::Kind::kWait: skip(battle_, id_, decide(node), word("waiting")); break;
+      default: return move_or_wait(node);
     }
+  }
+
+  Status move_or_wait(const Node& node) {
+    if (node.kind == Node::Kind::kMove) return move(node);
+    if (purpose_ == Purpose::kDeclare) return declare(node);
+    skip(battle_, id_, decide(node), word("waiting"));
     return Status::kActed;
   }
 
  private:
-  Seq decide(const Node& node) {
-    begin_event(battle_, EventType::kDecision, context_.cause, id_).names[Event::kWord] = node.label;
-    return publish(battle_);
+  Seq decide(const Node& node) { return log_decision(battle_, id_, node, context_.cause); }
+
+  Status declare(const Node& node, const Skill* skill = nullptr) {
+    battle_.stack.picks.clear();
+    battle_.queue.paces[id_].declared_by = &node;
+    battle_.queue.paces[id_].declared = skill;
+    return Status::kActed;
   }
 
   Status run_while(const Node& node, Status going_on) {
@@ -90,9 +115,10 @@ class TreeRun {
       Usability usability =
           examine(battle_, id_, known, context_.cause, names_targets ? Breadth::kEvery : Breadth::kEnough);
       if (!usability) continue;
-      const Slice targets = names_targets ? keep_named(battle_, usability.candidates, named)
-                                          : narrow(battle_, usability.candidates, usability.context);
+      Slice targets = names_targets ? keep_named(battle_, usability.candidates, named) : usability.candidates.units;
       if (targets.empty()) continue;
+      if (purpose_ == Purpose::kDeclare) return declare(node, known.skill);
+      if (!names_targets) targets = narrow(battle_, usability.candidates, usability.context);
       usability.context.cause = decide(node);
       start_cast(battle_, usability.context, targets, Payment::kPaid);
       return Status::kActed;
@@ -120,23 +146,37 @@ class TreeRun {
                       select(battle_, node.to.kind == Selector::Kind::kDefault ? foes : node.to, context_));
   }
 
+  /// Where walls keep it from getting as near a unit as it would like, the range of one of its skills will do.
+  bool find_path_to_unit(const Destination& goal) {
+    if (find_path(battle_, battle_.units[id_].at, goal, battle_.scratch.goals)) return true;
+    if (battle_.revision().walks_only_to_the_nearest) return false;
+    return std::ranges::any_of(battle_.units[id_].skills, [&](const KnownSkill& known) {
+      return has_range(*known.skill) &&
+             find_path_into_range(battle_, skill_context(context_, *known.skill, known.rank), goal.cell);
+    });
+  }
+
   Status move(const Node& node) {
     if (battle_.queue.has_moved) return Status::kSucceeded;
     if (battle_.field.grid == nullptr) return Status::kFailed;
     const GridCell here = battle_.units[id_].at;
     const GridCell cell = goal_of(node);
     if (!battle_.field.grid->holds(cell)) return Status::kFailed;
-    const int near = node.away ? limits::kLongestReach : int{!node.at && node.goal == Node::Goal::kUnit};
+    const bool to_unit = !node.at && node.goal == Node::Goal::kUnit;
+    const int near = node.away ? limits::kLongestReach : int{to_unit};
     const Destination goal{cell, node.within ? evaluate_cells(battle_, *node.within, context_) : near};
     if (node.away ? distance(here, cell) >= goal.within : has_reached(battle_, here, goal)) return Status::kSucceeded;
     const int stride = stride_of(battle_, id_);
     if (stride == 0) return Status::kFailed;
     if (node.away) {
       find_retreat(battle_, here, cell, stride, goal.within);
-    } else {
+    } else if (!to_unit) {
       find_path(battle_, here, goal);
+    } else if (find_path_to_unit(goal) && battle_.scratch.cells.empty()) {
+      return Status::kSucceeded;
     }
     if (!can_set_out(battle_)) return Status::kFailed;
+    if (purpose_ == Purpose::kDeclare) return declare(node);
     travel(battle_, Context::of(id_, decide(node)), id_, stride, word("walk"));
     return Status::kMoved;
   }
@@ -144,9 +184,25 @@ class TreeRun {
   Battle& battle_;
   UnitId id_;
   Context context_;
+  Purpose purpose_;
 };
 
 }  // namespace
+
+Seq log_decision(Battle& battle, UnitId id, const BehaviourNode& node, Seq turn_start) {
+  begin_event(battle, EventType::kDecision, turn_start, id).names[Event::kWord] = node.label;
+  return publish(battle);
+}
+
+void declare_by_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour) {
+  TreeRun{battle, id, 0, TreeRun::Purpose::kDeclare}.run(behaviour.root);
+}
+
+std::optional<ActResult> move_or_wait(Battle& battle, UnitId id, const BehaviourNode& node, Seq turn_start) {
+  const TreeRun::Status status = TreeRun{battle, id, turn_start}.move_or_wait(node);
+  if (status == TreeRun::Status::kMoved) return ActResult::kMoved;
+  return status == TreeRun::Status::kActed ? std::optional{ActResult::kDone} : std::nullopt;
+}
 
 ActResult follow_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour, Seq turn_start) {
   const TreeRun::Status status = TreeRun{battle, id, turn_start}.run(behaviour.root);
@@ -161,13 +217,13 @@ bool approach(Battle& battle, UnitId id, Seq turn_start) {
   if (stride == 0) return false;
   for (const KnownSkill& known : battle.units[id].skills) {
     const Selector& target = known.skill->target;
-    if (!target.range || known.skill->cut_in) continue;
+    if (!has_range(*known.skill)) continue;
     const Usability usability = examine(battle, id, known, turn_start);
     if (usability.hindrance != word("no_target")) continue;
     const GridCell nearest =
         nearest_of(battle, id, find_candidates(battle, target, usability.context, Breadth::kAnywhere).units);
     if (!nearest) continue;
-    find_path(battle, battle.units[id].at, {nearest, evaluate_cells(battle, *target.range, usability.context)});
+    find_path_into_range(battle, usability.context, nearest);
     if (travel(battle, Context::of(id, turn_start), id, stride, word("walk")) > 0) return true;
   }
   return false;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "resolver/state/battle.hpp"
 
 namespace riposte {
@@ -9,6 +11,14 @@ enum class ActResult : std::uint8_t { kDone, kMoved };
 
 /// Runs a unit's tree from its root, as far as the first node that casts, moves or waits.
 ActResult follow_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour, Seq turn_start);
+
+/// Runs it as far without acting, and has the unit declare that node and any skill that it would cast.
+void declare_by_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour);
+
+/// Runs a `move` or `wait` that a unit has declared. Nothing if it no longer has a way to go, or a need to.
+std::optional<ActResult> move_or_wait(Battle& battle, UnitId id, const BehaviourNode& node, Seq turn_start);
+
+Seq log_decision(Battle& battle, UnitId id, const BehaviourNode& node, Seq turn_start);
 
 /// For a unit with no usable skill: walks toward the range of the first that lacks only a target. False if it can't.
 bool approach(Battle& battle, UnitId id, Seq turn_start);

@@ -16,7 +16,7 @@ bool land(Battle& battle, CastInProgress& casting, Context context) {
     context.aim = casting.aim;
   } else {
     const Candidates candidates = find_candidates(battle, skill.target, context, Breadth::kEvery);
-    targets = keep_named(battle, candidates, casting.targets);
+    targets = keep_chosen(battle, candidates, casting.targets, context);
     if (targets.empty() && skill.timing.lost_target == Timing::LostTarget::kRetarget)
       targets = narrow(battle, candidates, context);
     if (targets.empty()) {

@@ -69,10 +69,8 @@ const Skill* choose(Battle& battle, UnitId id) {
   return nullptr;
 }
 
-void cast(Battle& battle, const Usability& usability, const Answer* answer = nullptr) {
-  Slice targets = answer != nullptr ? keep_named(battle, usability.candidates, answer->targets) : Slice{};
-  if (targets.empty()) targets = narrow(battle, usability.candidates, usability.context);
-  start_cast(battle, usability.context, targets, Payment::kPaid);
+void cast(Battle& battle, const Usability& usability) {
+  start_cast(battle, usability.context, narrow(battle, usability.candidates, usability.context), Payment::kPaid);
 }
 
 /// It needs no unit to aim at.
@@ -83,6 +81,25 @@ void cast_at_cell(Battle& battle, const Usability& usability, GridCell cell) {
   if (!is_in_range(battle, context.skill->target, context, cell))
     return fizzle(battle, context, *context.skill, word("no_target"));
   start_cast(battle, context, {}, Payment::kPaid);
+}
+
+/// Casts on those of the chosen who are still legal, or fizzles. False if the skill is to pick its own after all.
+bool cast_on_chosen(Battle& battle, const Usability& usability, const Answer& answer) {
+  const Revision& revision = battle.revision();
+  const Context& context = usability.context;
+  const Skill& skill = *context.skill;
+  // Since a player declared, the selector may have fallen back on an `else`.
+  if (!answer.automatic && !revision.replays_any_targets &&
+      !is_players_pick(battle, skill, *usability.candidates.selector))
+    return false;
+  if (const Slice targets = keep_chosen(battle, usability.candidates, answer.targets, context); !targets.empty()) {
+    start_cast(battle, context, targets, Payment::kPaid);
+    return true;
+  }
+  if (!skill.timing.fizzles_when_declared || revision.declarations_always_retarget) return false;
+  battle.stack.picks.clear();
+  fizzle(battle, Context::of(context.self(), context.cause), skill, word("no_target"));
+  return true;
 }
 
 /// Things may have changed since it was chosen.
@@ -102,10 +119,12 @@ void cast_chosen(Battle& battle, UnitId id, const Skill* skill, Seq cause, const
   }
   const bool names_targets = answer != nullptr && !answer->targets.empty();
   const Usability usability = examine(battle, id, *known, cause, names_targets ? Breadth::kEvery : Breadth::kEnough);
-  if (answer != nullptr && answer->cell && (usability || usability.hindrance == word("no_target")))
-    return cast_at_cell(battle, usability, answer->cell);
+  if (answer != nullptr && (usability || usability.hindrance == word("no_target"))) {
+    if (answer->cell) return cast_at_cell(battle, usability, answer->cell);
+    if (names_targets && cast_on_chosen(battle, usability, *answer)) return;
+  }
   if (!usability) return fizzle(battle, Context::of(id, cause), *skill, usability.hindrance);
-  cast(battle, usability, answer);
+  cast(battle, usability);
 }
 
 ActResult obey(Battle& battle, UnitId id, const Answer& answer, Seq turn_start) {
@@ -136,28 +155,56 @@ ActResult act_by_list(Battle& battle, UnitId id, Seq turn_start) {
   return ActResult::kDone;
 }
 
+ActResult act_by_itself(Battle& battle, UnitId id, Seq turn_start) {
+  const Behaviour* behaviour = battle.units[id].form->behaviour;
+  return behaviour != nullptr ? follow_behaviour(battle, id, *behaviour, turn_start)
+                              : act_by_list(battle, id, turn_start);
+}
+
+ActResult act_as_tree_declared(Battle& battle, UnitId id, const BehaviourNode& node, Seq turn_start) {
+  const Skill* skill = battle.queue.paces[id].declared;
+  if (skill == nullptr) {
+    const std::optional<ActResult> result = move_or_wait(battle, id, node, turn_start);
+    return result ? *result : act_by_itself(battle, id, turn_start);
+  }
+  PodVector<UnitId>& picks = battle.stack.picks;
+  picks.clear();
+  if (node.to.kind != Selector::Kind::kDefault) select(battle, node.to, Context::of(id, turn_start));
+  const Answer answer{.targets = {picks.begin(), picks.end()}};
+  picks.clear();
+  const Seq decision = log_decision(battle, id, node, turn_start);
+  if (node.to.kind != Selector::Kind::kDefault && answer.targets.empty() && skill->timing.fizzles_when_declared) {
+    fizzle(battle, Context::of(id, decision), *skill, word("no_target"));
+  } else {
+    cast_chosen(battle, id, skill, decision, &answer);
+  }
+  return ActResult::kDone;
+}
+
 }  // namespace
 
 bool chooses_now(Battle& battle, UnitId id) {
   const Unit& unit = battle.units[id];
   if (battle.stunned(unit) || battle.is_busy(id)) return false;
   if (battle.rules->battle.choices == BattleRules::Choices::kTurn || battle.queue.is_extra_turn) return true;
-  // A unit that declared nothing may still walk, or follow its behaviour.
-  return battle.queue.paces[id].declared == nullptr &&
-         (battle.field.grid != nullptr || unit.form->behaviour != nullptr);
+  const Pace& pace = battle.queue.paces[id];
+  if (pace.declared != nullptr || (pace.declared_by != nullptr && !battle.queue.has_moved)) return false;
+  // On a grid, a unit that declared nothing may still walk, and one that has walked chooses then.
+  return battle.field.grid != nullptr || (unit.form->behaviour != nullptr && battle.revision().trees_declare_nothing);
 }
 
 ActResult act(Battle& battle, UnitId id, Seq turn_start) {
   const Unit& unit = battle.units[id];
   if (chooses_now(battle, id)) {
     if (const Answer* answer = answer_of(battle.questions.open, id)) return obey(battle, id, *answer, turn_start);
-    return unit.form->behaviour != nullptr ? follow_behaviour(battle, id, *unit.form->behaviour, turn_start)
-                                           : act_by_list(battle, id, turn_start);
+    return act_by_itself(battle, id, turn_start);
   }
   if (battle.is_busy(id)) {
     continue_cast(battle, id, turn_start);
   } else if (battle.stunned(unit)) {
     skip(battle, id, turn_start, word("stunned"));
+  } else if (const BehaviourNode* node = battle.queue.paces[id].declared_by) {
+    return act_as_tree_declared(battle, id, *node, turn_start);
   } else {
     cast_chosen(battle, id, battle.queue.paces[id].declared, turn_start, answer_of(battle.questions.declared, id));
   }
@@ -171,8 +218,12 @@ void declare_choices(Battle& battle) {
     for (const UnitId id : side.active) {
       if (battle.is_busy(id)) continue;
       const Answer* answer = answer_of(battle.questions.declared, id);
-      if (answer == nullptr && battle.units[id].form->behaviour != nullptr) continue;
-      battle.queue.paces[id].declared = answer != nullptr ? answer->skill : choose(battle, id);
+      const Behaviour* behaviour = battle.units[id].form->behaviour;
+      if (answer != nullptr || behaviour == nullptr) {
+        battle.queue.paces[id].declared = answer != nullptr ? answer->skill : choose(battle, id);
+      } else if (!battle.revision().trees_declare_nothing) {
+        declare_by_behaviour(battle, id, *behaviour);
+      }
     }
   }
 }

@@ -10,20 +10,21 @@ namespace {
 
 bool runs_out(std::int32_t& left) { return left > 0 && --left == 0; }
 
-void count_down_skill(Battle& battle, UnitId id, KnownSkill& known, Seq turn_start) {
-  if (known.cooldown == 0 && known.skill->recharge.value == 0) return;
+/// Says whether a charge has come back.
+bool count_down_skill(Battle& battle, UnitId id, KnownSkill& known) {
+  if (known.cooldown == 0 && known.skill->recharge.value == 0) return false;
   const bool just_set = known.set_in_act == battle.units[id].acts;
   if (known.cooldown > 0 && !just_set) --known.cooldown;
   const Skill& skill = *known.skill;
-  if (skill.recharge.value == 0) return;
+  if (skill.recharge.value == 0) return false;
   const std::int32_t full = evaluate_for(battle, skill.charges, id, known);
   // The act that spends a charge from a full stock starts the wait, and does not count toward it.
   const bool starts_wait = just_set && known.recharged == 0 && known.charges + 1 == full;
   if (known.charges >= full || starts_wait || ++known.recharged < evaluate_for(battle, skill.recharge, id, known))
-    return;
+    return false;
   known.recharged = 0;
   ++known.charges;
-  log_skill_changed(battle, Context::of(id, turn_start), id, known);
+  return true;
 }
 
 }  // namespace
@@ -31,7 +32,12 @@ void count_down_skill(Battle& battle, UnitId id, KnownSkill& known, Seq turn_sta
 void count_down_turn(Battle& battle, UnitId id, Seq turn_start) {
   Unit& unit = battle.units[id];
   if (unit.all_skills.has_limits) {
-    for (KnownSkill& known : unit.skills) count_down_skill(battle, id, known, turn_start);
+    for (KnownSkill& known : unit.skills) {
+      if (count_down_skill(battle, id, known)) log_skill_changed(battle, Context::of(id, turn_start), id, known);
+    }
+  }
+  if (!battle.field.extras.empty()) {
+    for (KnownSkill& former : battle.extras_of(id).former_skills) count_down_skill(battle, id, former);
   }
   if (!battle.cache.counts_turns) return;
   const Context context{.cause = turn_start};

@@ -5,6 +5,7 @@
 #include "resolver/mechanics/roster.hpp"
 #include "resolver/mechanics/targeting.hpp"
 #include "resolver/mechanics/turns.hpp"
+#include "resolver/mechanics/zones.hpp"
 #include "resolver/scheduler/choice.hpp"
 
 namespace riposte {
@@ -74,7 +75,8 @@ void open_round(Battle& battle) {
   ++battle.cache.epoch;
   queue.reached = 0;
   queue.time = kZero;
-  for (Pace& pace : queue.paces) pace = {.gauge = pace.gauge, .has_cut_in = pace.has_cut_in};
+  for (Pace& pace : queue.paces)
+    pace = {.gauge = pace.gauge, .overshoot = pace.overshoot, .has_cut_in = pace.has_cut_in};
 }
 
 void start_round(Battle& battle) {
@@ -101,6 +103,7 @@ bool start_turn(Battle& battle) {
     for (Pace& pace : queue.paces) pace.has_cut_in = false;
   }
   if (queue.actor == UnitId::kNone) return false;
+  if (!battle.field.zones.empty()) renew_zone_buffs(battle, {.cause = queue.round_start}, queue.actor);
   begin_event(battle, EventType::kTurnStart, queue.round_start, queue.actor).numbers[Event::kExtra] =
       Fixed::from_bool(queue.is_extra_turn);
   queue.turn_start = publish(battle);

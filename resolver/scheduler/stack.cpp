@@ -1,8 +1,9 @@
 #include "resolver/scheduler/stack.hpp"
 
+#include "resolver/mechanics/casting.hpp"
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
-#include "resolver/mechanics/targeting.hpp"
+#include "resolver/mechanics/movement.hpp"
 #include "resolver/mechanics/triggers.hpp"
 
 namespace riposte {
@@ -90,7 +91,8 @@ void begin_hit(Battle& battle, Frame& frame, const Action& action) {
   if (action.reach == Action::Reach::kOnce || (by_default && frame.self_by_default)) {
     frame.remaining = battle.stack.pick(frame.context.self());
   } else {
-    frame.remaining = by_default ? frame.defaults : select(battle, action.to, frame.context);
+    frame.remaining = by_default ? frame.defaults : select_for_action(battle, action.to, frame.context);
+    if (action.push_cells != nullptr) frame.remaining = order_for_push(battle, action, frame.context, frame.remaining);
   }
   if (frame.remaining.empty()) battle.spend_work();
 }
@@ -152,6 +154,7 @@ void run_stack(Battle& battle) {
   }
   stack.picks.clear();
   stack.lets.clear();
+  stack.diversions.clear();
   stack.idle = true;
 }
 

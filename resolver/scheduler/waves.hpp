@@ -4,7 +4,7 @@
 
 namespace riposte {
 
-/// Takes from the party the buffs that do not carry over, and brings on the encounter's next wave.
+/// Ends the buffs that do not outlast a wave, and brings on the encounter's next wave.
 void start_wave(Battle& battle);
 
 /// Brings back, at home, those whose time to respawn has come.

@@ -25,7 +25,7 @@ struct SideState {
   Holdings holdings;
 };
 
-/// The ids of all units that there are now, for a loop.
+/// The ids of the units that there are now, for a loop.
 struct UnitIds {
   struct Iterator {
     std::size_t index;
@@ -34,8 +34,9 @@ struct UnitIds {
     bool operator==(const Iterator&) const = default;
   };
 
+  std::size_t first;
   std::size_t count;
-  static Iterator begin() { return {0}; }
+  Iterator begin() const { return {first}; }
   Iterator end() const { return {count}; }
 };
 
@@ -64,6 +65,8 @@ struct BattleState {
   /// Some position may be waiting for the bench.
   bool may_have_gaps = false;
   bool caps_may_have_moved = false;
+  /// See `as_one_change`.
+  bool caps_held = false;
 
   IdVector<UnitId, Unit> units;
   std::array<SideState, 2> sides;
@@ -96,7 +99,7 @@ struct BattleState {
   bool over() const { return outcome != Symbol::kNone; }
   SideState& side(Side which) { return sides[index_of(which)]; }
   const SideState& side(Side which) const { return sides[index_of(which)]; }
-  UnitIds unit_ids() const { return {units.size()}; }
+  UnitIds unit_ids() const { return {0, units.size()}; }
   bool stunned(const Unit& unit) const { return overlap(unit.states, rules->stunning); }
   /// A unit that was not summoned is its own.
   UnitId owner_of(UnitId unit) const { return units[unit].summoned() ? units[unit].summoning.owner : unit; }

@@ -4,6 +4,7 @@
 
 #include "resolver/rules/encounter.hpp"
 #include "resolver/state/context.hpp"
+#include "resolver/state/unit.hpp"
 
 // The state of the battlefield's optional parts. All of it stays empty in a battle that uses none.
 namespace riposte {
@@ -32,6 +33,11 @@ struct UnitExtras {
   CastInProgress casting;
   /// By unit: how much this one minds it.
   std::vector<Fixed> threat;
+  /// What it has lost with something spent, as it was left, for when it comes back.
+  std::vector<KnownSkill> former_skills;
+  std::vector<InstanceId> former_passives;
+  /// For a result's survivors: the skills with charges that it was given, before any were spent.
+  std::vector<KnownSkill> stock;
 };
 
 /// A trap or a ground effect.

@@ -4,7 +4,7 @@
 
 #include "resolver/core/pod_vector.hpp"
 #include "resolver/log/event.hpp"
-#include "resolver/rules/skill.hpp"
+#include "resolver/rules/behaviour.hpp"
 
 namespace riposte {
 
@@ -13,9 +13,18 @@ struct Pace {
   /// Speed times time, both in millionths, so that nothing is lost to rounding.
   Int128 gauge = 0;
   const Skill* declared = nullptr;
+  /// The node of its behaviour that made its choice for the round, which may be to move or to wait.
+  const BehaviourNode* declared_by = nullptr;
+  /// How far shifts would have taken it past an end of the gauge, in millionths of a turn. It only breaks ties.
+  std::int32_t overshoot = 0;
   std::int32_t turns = 0;
   std::int32_t extra_turns = 0;
   bool has_cut_in = false;
+
+  void empty_gauge() {
+    gauge = 0;
+    overshoot = 0;
+  }
 };
 
 /// Where the battle stands among its queued steps.

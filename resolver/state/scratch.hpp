@@ -36,6 +36,9 @@ struct Scratch {
   /// For a search of the grid: by cell, the step that led to it; and the cells that it has come to.
   std::vector<std::uint8_t> came_by;
   std::vector<GridCell> frontier;
+  /// The cells that a unit might walk toward; and by cell, whether one of them is near.
+  std::vector<GridCell> goals;
+  std::vector<std::uint8_t> near_a_goal;
 };
 
 }  // namespace riposte

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "resolver/core/revision.hpp"
@@ -11,10 +12,14 @@
 
 namespace riposte {
 
+/// How many charges of its skills a unit has used before the battle.
+struct ChargesSpent : std::vector<std::pair<const Skill*, std::int32_t>> {};
+
 struct Entrant {
   std::string id;
   Side side = Side::kParty;
   UnitSpec spec;
+  ChargesSpent charges_spent;
   /// Its JSON, for a unit of the party when the result lists survivors.
   std::string posted;
 };

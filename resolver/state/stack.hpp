@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "resolver/core/pod_vector.hpp"
@@ -64,6 +65,16 @@ struct TagLink {
   std::uint32_t previous = 0;
 };
 
+/// A target that a cast missed, or that passed it on.
+struct Diversion {
+  Seq cast = 0;
+  UnitId from = UnitId::kNone;
+  /// None for a miss.
+  UnitId to = UnitId::kNone;
+
+  std::pair<Seq, UnitId> key() const { return {cast, from}; }
+};
+
 /// All that is under way beneath one queued step. It is empty between steps.
 struct Stack {
   PodVector<Frame> frames;
@@ -74,6 +85,8 @@ struct Stack {
   PodVector<Reaction> waiting;
   PodVector<UnitId> picks;
   std::vector<Fixed> lets;
+  /// In order of key.
+  PodVector<Diversion> diversions;
   /// The event that is about to land, and then copies of such events for the actions of `before` triggers.
   std::vector<Event> drafts{1};
   std::int32_t reactions_run = 0;

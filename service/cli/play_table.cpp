@@ -69,13 +69,13 @@ PlayTable::PlayTable(Request request, std::uint64_t seed)
       game_(play_commands(request_, seed, request_.commands.value_or(std::vector<Command>{}))),
       steps_(game_.commands().begin(), game_.commands().end()) {}
 
-void PlayTable::apply(const Step& step) {
+void PlayTable::apply(const Step& step, Game::Source source) {
   if (const auto* adjustment = std::get_if<Game::Adjustment>(&step)) return game_.adjust(*adjustment);
-  if (const auto refusal = game_.play(std::get<Command>(step))) throw InvalidInput("", refusal->fault.detail);
+  if (const auto refusal = game_.play(std::get<Command>(step), source)) throw InvalidInput("", refusal->fault.detail);
 }
 
 void PlayTable::take(const Step& step) {
-  apply(step);
+  apply(step, Game::Source::kPlayer);
   steps_.push_back(step);
 }
 
@@ -83,7 +83,7 @@ void PlayTable::undo() {
   if (steps_.empty()) throw InvalidInput("", "there is nothing to undo");
   steps_.pop_back();
   game_ = Game{request_, seed_};
-  for (const Step& step : steps_) apply(step);
+  for (const Step& step : steps_) apply(step, Game::Source::kRecord);
   told_ = game_.event_count();
 }
 

@@ -29,7 +29,7 @@ class PlayTable {
   std::string news();
 
  private:
-  void apply(const Step& step);
+  void apply(const Step& step, Game::Source source);
 
   Request request_;
   std::uint64_t seed_;

@@ -19,7 +19,7 @@ Grid grid_of(const Lines& rows) {
 /// The rows, with `*` on each cell of the area.
 Lines drawn_area(Lines rows, Area::Shape shape, int size, GridCell caster, GridCell aim) {
   std::vector<GridCell> cells;
-  cover(grid_of(rows), shape, size, caster, aim, cells);
+  cover(grid_of(rows), {}, shape, size, caster, aim, cells);
   for (const GridCell cell : cells) rows.at(cell.y).at(cell.x) = '*';
   return rows;
 }
@@ -41,10 +41,10 @@ TEST_CASE("sight is the same from both ends, and a line can hit whatever is in s
       const GridCell to = grid.cell_at(j);
       if (i == j || !grid.is_floor(from) || !grid.is_floor(to)) continue;
       std::vector<GridCell> line;
-      trace(grid, from, to, 9, line);
-      const bool seen = in_sight(grid, from, to);
+      trace(grid, {}, from, to, 9, line);
+      const bool seen = in_sight(grid, {}, from, to);
       ++hidden_and_seen.at(seen ? 1 : 0);
-      if (seen != in_sight(grid, to, from) || seen != (std::ranges::count(line, to) == 1)) FAIL(i << " and " << j);
+      if (seen != in_sight(grid, {}, to, from) || seen != (std::ranges::count(line, to) == 1)) FAIL(i << " and " << j);
     }
   }
   CHECK(std::ranges::min(hidden_and_seen) > 0);

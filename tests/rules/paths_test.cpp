@@ -2,7 +2,8 @@
 
 #include "resolver/core/dice.hpp"
 #include "resolver/mechanics/geometry.hpp"
-#include "tests/support/catch.hpp"
+#include "resolver/read/request_reader.hpp"
+#include "tests/support/scenario.hpp"
 
 namespace riposte::test {
 namespace {
@@ -35,7 +36,9 @@ TEST_CASE("a path is the one that a search of the whole grid finds first") {
   Dice dice{GENERATE(1U, 2U)};
   const int percent_blocked = GENERATE(10, 30, 45);
   Grid grid{.width = kSide, .height = kSide};
+  const Request request = read_request(Scenario{}.party("a").enemy("b").request());
   Battle battle;
+  battle.setup = request.setup.get();
   battle.field.grid = &grid;
   for (int place = 0; place < kSide * kSide; ++place) {
     const bool is_blocked = dice.below(100) < percent_blocked;

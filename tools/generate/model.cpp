@@ -152,6 +152,7 @@ class Describer {
   static Shape shape(Of<Grid>) { return list_of({R"({"type":"string","pattern":"^[.#PE]+$"})", "text"}); }
   static Shape shape(Of<std::shared_ptr<const Formula>>) { return shape(Of<Formula>{}); }
   static Shape shape(Of<Cost>) { return map_of(shape(Of<ResourceId>{}), shape(Of<Formula>{})); }
+  static Shape shape(Of<ChargesSpent>) { return map_of(shape(Of<const Skill*>{}), whole_from(0, limits::kCount)); }
   static Shape shape(Of<VariableId>) { return {shape(Of<Identifier>{}).schema, "variable"}; }
   static Shape shape(Of<SkillFields>) {
     return map_of(shape(Of<Identifier>{}),
