@@ -1,6 +1,6 @@
 // Spreadsheets, merged into the draft.
 import { api } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { changesBetween } from "../lib/json.js";
 import { go, link } from "../lib/links.js";
@@ -10,6 +10,8 @@ import { diffTable } from "./diff.js";
 import { resolved, rulesetSchema, sectionsOf } from "./schema.js";
 /** @import {Fault, Rules} from "../lib/types.js" */
 /** @import {Draft} from "./draft.js" */
+
+const NO_MAP = "Sheets with headings of their own need a map. The command riposte import --suggest-map writes a first one.";
 
 /**
  * @param {File} file
@@ -49,16 +51,20 @@ export async function uploadView(draft) {
   const input = h("input", { type: "file", multiple: true, accept: ".csv,.tsv,.txt,.xlsx", "aria-label": "Spreadsheets" });
   const section = select([["", "By its name"], ...sections], "", {}, read);
   const encoding = h("input", { placeholder: "UTF-8", list: "encodings", onchange: read });
+  const mapInput = h("input", { type: "file", accept: ".json,.jsonc" });
+  const mapName = h("p", "muted", NO_MAP);
   const [names, result] = [h("span", "muted", "CSV or xlsx, one or several"), h("div")];
   /** @type {Promise<{name: string, content: string}[]> | null} */
   let files = null;
+  /** @type {Promise<string> | undefined} Its text, since it may have comments. */
+  let map;
 
   function read() {
     const chosen = files;
     if (!chosen) return;
     loadInto(result, async () => {
       const tables = (await chosen).map((file) => ({ ...file, section: section.value || undefined, encoding: encoding.value.trim() || undefined }));
-      return preview(draft, await api.post("v1/imports", { body: { ruleset: draft.rules, tables }, signal: draft.signal, isExact: true }));
+      return preview(draft, await api.post("v1/imports", { body: { ruleset: draft.rules, tables, map: await map }, signal: draft.signal, isExact: true }));
     }, "Reading the sheets…");
   }
 
@@ -72,12 +78,27 @@ export async function uploadView(draft) {
     read();
   });
 
+  /** @param {File} [file] */
+  function useMap(file) {
+    map = file?.text();
+    const remove = h("button", { type: "button", onclick: () => useMap() }, "Remove the map");
+    fill(mapName, file ? ["The sheets are read by ", h("code", "", file.name), ". ", remove] : NO_MAP);
+    read();
+  }
+
+  mapInput.addEventListener("change", () => {
+    const [file] = mapInput.files ?? [];
+    if (file) useMap(file);
+    mapInput.value = "";
+  });
+
   return [
     card("Import spreadsheets",
       h("p", "muted", "A file or sheet named ", h("code", "", "skills"), ", ", h("code", "", "buffs"), ", ", h("code", "", "templates"), " or ", h("code", "", "items"),
         " fills that section, a row for each id. Its columns are paths, such as ", h("code", "", "attributes.max_hp"), ". You see the changes before they join the draft."),
       h("div", "drop", input, h("b", "", "Choose files, or drop them here"), names),
-      h("div", "fields", field("Section", section), field("Encoding of CSV", encoding)),
+      h("div", "fields", field("Section", section), field("Encoding of CSV", encoding), field("Map", mapInput)),
+      mapName,
       h("datalist", { id: "encodings" }, ["windows-1252", "windows-1251", "GBK", "Shift_JIS", "EUC-KR", "UTF-16"].map((value) => h("option", { value })))),
     result,
   ];

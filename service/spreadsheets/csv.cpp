@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -114,19 +115,31 @@ class CsvParser {
   bool stray_quote_ = false;
 };
 
-/// The one that reveals the earliest header. A later row may hold `id` between other delimiters, as text.
-char find_delimiter(std::string_view text, const Allowance& cells) {
+/// The one that reveals the earliest header, since a later row may hold a heading between other delimiters, as text.
+/// Failing that, the one that gives the most of the first rows the same width.
+char find_delimiter(std::string_view text, const std::set<std::string>& headings, const Allowance& cells) {
+  constexpr std::uint32_t kRowsCompared = 100;
+  const auto is_heading = [&](const Cell& cell) { return headings.contains(folded(cell.text)); };
   char best = ',';
   std::optional<std::uint32_t> earliest;
+  std::pair<std::size_t, std::uint32_t> most_even;
   for (const char delimiter : {',', ';', '\t'}) {
     Allowance trial = cells;
+    std::map<std::uint32_t, std::size_t> rows_by_width;
     try {
       CsvParser{delimiter, trial}.parse(text, [&](const Row& row) {
         if (earliest && row.index >= *earliest) return false;
-        if (row.id_heading() == nullptr) return true;
-        best = delimiter;
-        earliest = row.index;
-        return false;
+        if (std::ranges::any_of(row.cells, is_heading)) {
+          best = delimiter;
+          earliest = row.index;
+          return false;
+        }
+        if (earliest || row.width == 1 || row.index >= kRowsCompared) return true;
+        if (const std::pair even{++rows_by_width[row.width], row.width}; even > most_even) {
+          best = delimiter;
+          most_even = even;
+        }
+        return true;
       });
     } catch (const Unreadable&) {
       continue;
@@ -138,11 +151,11 @@ char find_delimiter(std::string_view text, const Allowance& cells) {
 }  // namespace
 
 Sheet read_csv(std::string_view bytes, const std::string& encoding, std::string_view encoding_option,
-               Allowance& cells) {
+               const std::set<std::string>& headings, Allowance& cells) {
   cells.spend(0, bytes.size());
   std::string text = to_utf8(bytes, encoding, encoding_option);
   if (text.starts_with("\uFEFF")) text.erase(0, 3);
-  Sheet sheet{.delimiter = find_delimiter(text, cells)};
+  Sheet sheet{.delimiter = find_delimiter(text, headings, cells)};
   CsvParser{sheet.delimiter, cells}.parse(text, [&](Row&& row) {
     sheet.rows.push_back(std::move(row));
     return true;

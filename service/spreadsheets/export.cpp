@@ -28,7 +28,7 @@ struct ColumnOrder {
   }
 };
 
-using Record = std::map<std::vector<Step>, std::string, ColumnOrder>;
+using WrittenRow = std::map<std::vector<Step>, std::string, ColumnOrder>;
 
 bool has_columns(const Json& value, const Shape& shape, std::size_t depth) {
   if (value.children().empty() || shape.anything || depth == kDeepestColumn) return false;
@@ -39,7 +39,7 @@ bool has_columns(const Json& value, const Shape& shape, std::size_t depth) {
          std::ranges::all_of(value.children(), &Json::is_object);
 }
 
-void spread(const Json& value, const Shape& shape, std::vector<Step>& steps, Record& record) {
+void spread(const Json& value, const Shape& shape, std::vector<Step>& steps, WrittenRow& record) {
   if (!has_columns(value, shape, steps.size())) {
     // A row's id is enough to make an empty object.
     if (!steps.empty() || !value.is_object()) record[steps] = cell_text(value, shape);
@@ -47,7 +47,7 @@ void spread(const Json& value, const Shape& shape, std::vector<Step>& steps, Rec
   }
   std::size_t index = 0;
   for (const Json& child : value.children()) {
-    steps.push_back(value.is_array() ? Step{index, std::to_string(index)} : Step{.key = child.key()});
+    steps.push_back(value.is_array() ? Step{.index = index, .key = std::to_string(index)} : Step{.key = child.key()});
     spread(child, value.is_array() ? shape.item() : shape.member(child.key()), steps, record);
     steps.pop_back();
     ++index;
@@ -58,10 +58,10 @@ void spread(const Json& value, const Shape& shape, std::vector<Step>& steps, Rec
 
 std::string section_as_csv(const Json& ruleset, std::string_view section) {
   const Shape entry = Shape::entry_of(section);
-  std::vector<std::pair<std::string, Record>> records;
-  Record headings;
+  std::vector<std::pair<std::string, WrittenRow>> records;
+  WrittenRow headings;
   for (const Json& definition : ruleset.at(section).children()) {
-    Record& record = records.emplace_back(id_text(definition.key()), Record{}).second;
+    WrittenRow& record = records.emplace_back(id_text(definition.key()), WrittenRow{}).second;
     std::vector<Step> steps;
     spread(definition, entry, steps, record);
     for (const auto& [path, text] : record) headings.emplace(path, heading_of(path));

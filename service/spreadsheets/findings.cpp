@@ -6,12 +6,19 @@
 #include <tuple>
 
 #include "resolver/core/limits.hpp"
+#include "resolver/core/text.hpp"
 
 namespace riposte::tables {
 
 std::string Finding::place() const {
   if (sheet.empty()) return cell.empty() ? file : fmt::format("{}:{}", file, cell);
   return fmt::format("{}:{}{}{}", file, sheet, cell.empty() ? "" : "!", cell);
+}
+
+std::string name_from(const Sheet& here, const Place& other) {
+  std::string cell = cell_name(other.row, other.column);
+  if (other.sheet == &here) return cell;
+  return printable(Finding{.file = other.sheet->file, .sheet = other.sheet->name, .cell = std::move(cell)}.place());
 }
 
 void Findings::add(Finding finding) {
@@ -24,6 +31,14 @@ void Findings::add(Finding finding) {
 
 void Findings::add(const Sheet& sheet, std::string cell, std::string detail, std::string pointer) {
   add({{std::move(pointer), std::move(detail)}, sheet.file, sheet.name, std::move(cell)});
+}
+
+void Findings::add(const Place& place, std::string detail, std::string pointer) {
+  add(*place.sheet, cell_name(place.row, place.column), std::move(detail), std::move(pointer));
+}
+
+void Findings::add_in_map(std::string pointer, std::string detail) {
+  add({.fault = {std::move(pointer), std::move(detail)}, .in_map = true});
 }
 
 std::set<std::string> Findings::places() const {

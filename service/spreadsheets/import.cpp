@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <deque>
+#include <utility>
 
 #include "resolver/core/text.hpp"
 #include "resolver/read/ruleset_reader.hpp"
@@ -13,96 +13,115 @@
 namespace riposte::tables {
 namespace {
 
-/// Any row defines something, even one that was meant for people alone. Empty if nothing suggests that.
-std::string_view why_not_a_definition(std::string_view section, std::string_view id, bool has_only_id) {
-  static constexpr auto kSummaries =
-      std::to_array<std::string_view>({"total", "totals", "subtotal", "grand_total", "sum", "average", "合计", "合計"});
-  if (std::ranges::count(kSummaries, folded(id)) > 0) return "if this row only sums up the others";
-  const bool name_will_do = section == "attributes" || section == "variables" || section == "states";
-  return has_only_id && !name_will_do ? "this row has only an id; if it is a heading or a note" : "";
-}
-
 class Merger {
  public:
   Merger(Json& ruleset, const ImportLimits& limits, Report& report)
-      : ruleset_(ruleset), values_(limits), report_(report) {}
+      : ruleset_(ruleset), work_(limits), values_(limits), report_(report) {}
 
-  /// Says whether it stayed within the limits.
-  bool merge(std::string_view section, std::span<const Source> sources) {
-    Json* before = ruleset_.find_pointer(pointer_to("", section));
-    // The ruleset's own check reports a section that is no object.
-    if (before != nullptr && !before->is_object()) return true;
-    std::map<std::string, Json> added;
-    for (const Source& source : sources) {
-      if (source.section != section) continue;
-      const Table& table = tables_.emplace_back(source.sheet, section, ruleset_, report_);
-      try {
-        for (const Row* row : table.records()) merge_row(section, table, *row, before, added);
-      } catch (const TooLarge& error) {
-        report_.errors.add(source.sheet, "", error.what());
-        return false;
-      }
+  /// Says whether every table could be read, within the limits.
+  bool merge(std::span<const Source> sources) {
+    try {
+      for (const std::string_view section : Shape::sections()) merge_section(section, sources);
+    } catch (const TooLarge& error) {
+      report_.errors.add(*current_, "", error.what());
+      return false;
     }
-    if (added.empty()) return true;
-    // An object's members are sorted, so adding them in any other order takes quadratic time.
-    for (const Json& definition : before != nullptr ? before->children() : std::span<const Json>{}) {
-      added.emplace(definition.key(), definition);
-    }
-    Json& merged = ruleset_.set(section, Json::object());
-    for (auto& [id, definition] : added) merged.set(id, std::move(definition));
-    return true;
+    return std::ranges::all_of(tables_, &Table::fits);
   }
 
   /// A fault of the merged ruleset, at the cell that it came from.
   Finding locate(Fault fault) const {
     const std::string_view pointer = fault.pointer;
     const std::size_t id_start = pointer.find('/', 1);
-    const std::string_view entry =
+    const std::string_view start =
         pointer.substr(0, id_start == std::string_view::npos ? 0 : pointer.find('/', id_start + 1));
-    const auto found = origins_.find(std::string(entry));
-    if (found == origins_.end()) return {std::move(fault)};
-    const auto& [table, row, moves] = found->second;
-    std::string cell = table->cell_for(*row, moves, pointer.substr(entry.size()));
-    return {std::move(fault), table->sheet().file, table->sheet().name, std::move(cell)};
+    const auto found = entries_.find(std::string(start));
+    if (found == entries_.end()) return {std::move(fault)};
+    const Place place = found->second.place_of(pointer.substr(start.size()));
+    return {std::move(fault), place.sheet->file, place.sheet->name, cell_name(place.row, place.column)};
   }
 
  private:
-  struct Origin {
-    const Table* table;
-    const Row* row;
-    Table::Moves moves;
+  /// A definition, and the rows that give it something.
+  struct Entry {
+    std::vector<std::pair<const Table*, std::vector<const Row*>>> parts;
+    Definition definition;
+
+    Place place_of(std::string_view pointer) const {
+      const Table* table = parts.front().first;
+      const Row* row = parts.front().second.front();
+      if (const Place* holder = definition.holder_of(pointer)) return *holder;
+      if (const auto own = table->own_cell(*row, pointer)) return *own;
+      const Place* neighbour = definition.neighbour_of(pointer);
+      return neighbour != nullptr ? *neighbour : table->id_place(*row);
+    }
   };
 
-  void merge_row(std::string_view section, const Table& table, const Row& row, Json* before,
-                 std::map<std::string, Json>& added) {
-    const auto id = table.id_of(row);
-    if (!id) return;
-    values_.spend(1, id->size());
-    const std::string pointer = pointer_to(pointer_to("", section), *id);
-    const auto [origin, is_first] = origins_.emplace(pointer, Origin{&table, &row});
-    if (!is_first) {
-      const Finding first = locate({.pointer = pointer});
-      const std::string place = origin->second.table == &table ? first.cell : printable(first.place());
-      report_.errors.add(table.sheet(), table.id_cell(row),
-                         fmt::format("duplicate id {}; the first is at {}", quote(*id), place), pointer);
-      return;
+  void merge_section(std::string_view section, std::span<const Source> sources) {
+    const Json* before = ruleset_.find(section);
+    // The ruleset's own check reports a section that is no object.
+    if (before != nullptr && !before->is_object()) return;
+    std::map<std::string, Entry*> by_id;
+    for (const Source& source : sources) {
+      if (source.section == section) add_rows(source, before, by_id);
     }
-    Json* definition = before != nullptr ? before->find_pointer(pointer_to("", *id)) : nullptr;
-    if (definition == nullptr) {
-      definition = &added.emplace(*id, Json::object()).first->second;
-      if (const std::string_view doubt = why_not_a_definition(section, *id, table.has_only_id(row)); !doubt.empty()) {
-        report_.warnings.add(table.sheet(), table.id_cell(row), fmt::format("{}, start it with #", doubt), pointer);
+    if (by_id.empty()) return;
+    // An object's members are sorted, so adding them in any other order takes quadratic time.
+    std::map<std::string, Json> definitions;
+    for (const auto& [id, entry] : by_id) {
+      const std::string pointer = pointer_to(pointer_to("", section), id);
+      std::vector<Assignment> assignments;
+      std::uint32_t earlier = 0;
+      for (const auto& [table, rows] : entry->parts) {
+        current_ = &table->sheet();
+        table->reader().read(rows, earlier, pointer, assignments, values_, work_);
+        earlier += rows.size();
       }
+      entry->definition = build_definition(before != nullptr ? before->find(id) : nullptr, std::move(assignments),
+                                           pointer, report_.errors, values_);
+      definitions.emplace(id, std::exchange(entry->definition.value, {}));
     }
-    origin->second.moves = table.apply(row, pointer, *definition, values_);
+    for (const Json& definition : before != nullptr ? before->children() : std::span<const Json>{}) {
+      definitions.try_emplace(definition.key(), definition);
+    }
+    Json& merged = ruleset_.set(section, Json::object());
+    for (auto& [id, definition] : definitions) merged.set(id, std::move(definition));
+  }
+
+  void add_rows(const Source& source, const Json* before, std::map<std::string, Entry*>& by_id) {
+    current_ = source.sheet.get();
+    const Table& table = tables_.emplace_back(source, ruleset_, report_, work_);
+    if (!table.fits()) return;
+    for (const Record& record : table.records(work_)) {
+      const std::string pointer = pointer_to(pointer_to("", source.section), record.id);
+      if (!by_id.contains(record.id)) {
+        const bool is_new = before == nullptr || before->find(record.id) == nullptr;
+        if (is_new && !table.admits(record, pointer)) continue;
+        values_.spend(1, record.id.size());
+        by_id[record.id] = &entries_[pointer];
+      }
+      auto& parts = by_id[record.id]->parts;
+      const bool is_same_table = !parts.empty() && parts.back().first == &table;
+      // A map may join tables by id. Those that have none come first.
+      if (!parts.empty() && (table.map().is_plain() || (is_same_table && !table.spans_rows()))) {
+        const std::string first = name_from(table.sheet(), parts.back().first->id_place(*parts.back().second.front()));
+        report_.errors.add(table.id_place(*record.row),
+                           fmt::format("duplicate id {}; the first is at {}", quote(record.id), first), pointer);
+        continue;
+      }
+      if (!is_same_table) parts.emplace_back().first = &table;
+      parts.back().second.push_back(record.row);
+    }
   }
 
   Json& ruleset_;
+  Allowance work_;
   Allowance values_;
   Report& report_;
   std::deque<Table> tables_;
   /// By the definition's pointer.
-  std::map<std::string, Origin> origins_;
+  std::map<std::string, Entry> entries_;
+  const Sheet* current_ = nullptr;
 };
 
 void check_merged(const Json& ruleset, const Merger& merger, Report& report) {
@@ -120,15 +139,15 @@ void check_merged(const Json& ruleset, const Merger& merger, Report& report) {
 
 }  // namespace
 
-Imported import_tables(Json ruleset, std::span<const TableFile> files, const ImportSettings& settings) {
+Imported import_tables(Json ruleset, std::span<const TableFile> files, std::span<const TableMap> map,
+                       const ImportSettings& settings) {
   ruleset.drop_nulls();
   Report report;
-  const std::vector<Source> sources = read_sources(files, settings, report);
+  const std::vector<Source> sources = read_sources(files, map, settings, report);
   // Without one of the tables, the check would report every use of what it defines.
   const bool all_read = report.errors.empty();
   Merger merger{ruleset, settings.limits, report};
-  const auto merge = [&](std::string_view section) { return merger.merge(section, sources); };
-  const bool all_merged = !ruleset.is_object() || std::ranges::all_of(Shape::sections(), merge);
+  const bool all_merged = !ruleset.is_object() || merger.merge(sources);
   if (all_read && all_merged) check_merged(ruleset, merger, report);
   return {std::move(ruleset), report.errors.list(), report.warnings.list()};
 }

@@ -46,9 +46,21 @@ Json ruleset_to_merge(App& app, const Input& reference) {
   return stored.compiled ? Json::parse(stored.compiled->text) : Json{};
 }
 
+/// A map with comments comes as its file's text, which a browser can't parse.
+std::vector<tables::TableMap> read_uploaded_map(const Input& input) {
+  if (!input.json().is_string()) return tables::read_map(input);
+  try {
+    const Json map = Json::parse(input.json().text());
+    return tables::read_map(Input{map, input.faults(), input.pointer()});
+  } catch (const MalformedJson& error) {
+    input.fail(error.what());
+    return {};
+  }
+}
+
 Json findings_json(const std::vector<tables::Finding>& findings) {
   Json list = Json::array();
-  for (const auto& [fault, file, sheet, cell] : findings) {
+  for (const auto& [fault, file, sheet, cell, in_map] : findings) {
     Json item = Json::object();
     item.set("pointer", Json::string(fault.pointer));
     item.set("detail", Json::string(fault.detail));
@@ -82,7 +94,9 @@ Reply post_import(const Call& call) {
   InputObject fields{Input{body, faults}};
   const auto reference = fields.required("ruleset");
   const auto uploads = fields.required("tables");
+  const auto given_map = fields.optional("map");
   fields.finish();
+  const auto map = given_map ? read_uploaded_map(*given_map) : std::vector<tables::TableMap>{};
   Json ruleset = reference ? ruleset_to_merge(call.app, *reference) : Json{};
   std::vector<tables::TableFile> files;
   for (const Input& upload : uploads ? uploads->items() : std::vector<Input>{}) files.push_back(read_upload(upload));
@@ -90,7 +104,7 @@ Reply post_import(const Call& call) {
   faults.throw_if_any();
 
   tables::Imported imported;
-  at_low_priority([&] { imported = import_tables(std::move(ruleset), files, kUploadImports); });
+  at_low_priority([&] { imported = import_tables(std::move(ruleset), files, map, kUploadImports); });
   if (!imported.errors.empty()) return refuse_import(imported.errors);
   JsonWriter out;
   out.begin_object().member("ruleset", imported.ruleset).member("warnings", findings_json(imported.warnings));

@@ -1,7 +1,11 @@
 #include "service/spreadsheets/numbers.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cmath>
 
 #include "resolver/core/fixed.hpp"
 #include "service/spreadsheets/sheet.hpp"
@@ -59,10 +63,39 @@ std::optional<TypedNumber> read_number(std::string_view text) {
   TypedNumber number{.value = plain_decimal(sign + *whole + "." + std::string(fraction).append(exponent), shift)};
   if (point == std::string_view::npos) return number;
   number.mark = text[point];
+  // No program ends its noise with a 0, so that is how a table says that every digit is meant.
+  if (!fraction.ends_with('0')) number.value = without_noise(std::move(number.value));
   if (const auto grouped = exponent.empty() ? ungrouped(text) : std::nullopt) {
     number.as_thousands = plain_decimal(sign + *grouped, shift);
   }
   return number;
+}
+
+std::string without_point_zero(std::string_view text) {
+  const bool is_whole = text.size() > 2 && text.ends_with(".0") && only_digits(text.substr(0, text.size() - 2));
+  return std::string(is_whole ? text.substr(0, text.size() - 2) : text);
+}
+
+double double_of(std::string_view decimal) {
+  double value = 0;
+  std::from_chars(decimal.begin(), decimal.end(), value);
+  return value;
+}
+
+std::string decimal_of(double value) { return plain_decimal(fmt::format("{:.15g}", value)); }
+
+std::string without_noise(std::string decimal) {
+  constexpr std::size_t kFewestDigits = 12;
+  constexpr std::size_t kPlacesKept = 6;
+  const std::size_t point = decimal.find('.');
+  if (point == std::string::npos || decimal.size() < point + kPlacesKept + 2) return decimal;
+  const std::size_t first = decimal.find_first_of("123456789");
+  const std::size_t digits = decimal.size() - first - (first < point ? 1 : 0);
+  const auto rounded = digits >= kFewestDigits ? Fixed::parse(decimal) : std::nullopt;
+  if (!rounded) return decimal;
+  const double value = double_of(decimal);
+  const bool is_near = std::abs(value - double_of(rounded->text())) < std::max(1e-9, std::abs(value) * 1e-13);
+  return is_near ? rounded->text() : decimal;
 }
 
 }  // namespace riposte::tables

@@ -18,4 +18,15 @@ struct TypedNumber {
 
 std::optional<TypedNumber> read_number(std::string_view text);
 
+/// Scripts write the id 1001 as `1001.0` in a column that has empty cells. Other text stays as it is.
+std::string without_point_zero(std::string_view text);
+
+/// 0 when it is out of range.
+double double_of(std::string_view decimal);
+/// To the 15 digits that a spreadsheet shows. What it stores beyond them is the noise of binary fractions.
+std::string decimal_of(double value);
+
+/// A subtraction moves that noise forward: `=100.1-100` gives 0.0999999999999943, which becomes 0.1 here.
+std::string without_noise(std::string decimal);
+
 }  // namespace riposte::tables

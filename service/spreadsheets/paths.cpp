@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"
 #include "resolver/json/faults.hpp"
 #include "service/base/encoding.hpp"
@@ -11,8 +12,6 @@
 
 namespace riposte::tables {
 namespace {
-
-constexpr std::size_t kMostSteps = 32;
 
 /// The keys of an object such as `cost`, which the schema leaves open but the ruleset declares.
 std::optional<std::vector<std::string_view>> declared_keys(std::string_view owner, const Json& ruleset) {
@@ -28,7 +27,9 @@ std::optional<std::vector<std::string_view>> declared_keys(std::string_view owne
     return std::nullopt;
   }
   if (const Json* declared = ruleset.find(section)) {
-    for (const Json& definition : declared->children()) names.emplace_back(definition.key());
+    // A ruleset with more is refused anyway.
+    const std::size_t count = std::min(declared->children().size(), limits::kAttributes + 1);
+    for (const Json& definition : declared->children().first(count)) names.emplace_back(definition.key());
   }
   std::ranges::sort(names);
   names.erase(std::ranges::unique(names).begin(), names.end());
@@ -41,10 +42,6 @@ std::optional<std::string_view> match_name(std::string_view typed, std::span<con
   const auto is_alike = [wanted = folded(typed)](std::string_view name) { return equal_ignoring_case(name, wanted); };
   if (std::ranges::count_if(names, is_alike) != 1) return std::nullopt;
   return *std::ranges::find_if(names, is_alike);
-}
-
-[[noreturn]] void fail_column(std::string_view heading, std::string_view reason) {
-  throw Unreadable(fmt::format("unknown column {} (a # before its name leaves it out): {}", quote(heading), reason));
 }
 
 std::string why_unknown(std::string_view typed, const Path& parent, std::span<const std::string_view> known,
@@ -64,36 +61,36 @@ std::string why_unknown(std::string_view typed, const Path& parent, std::span<co
 
 }  // namespace
 
-Path read_path(std::string_view heading, const Shape& entry, const Json& ruleset) {
-  Path path{.shape = entry};
-  if ((entry.text || entry.list) && folded(heading) == kValueHeading) return path;
-  for (const std::string_view part : split(heading, '.')) {
-    const std::string_view typed = without_blanks(part);
-    if (typed.empty()) fail_column(heading, "a dot needs a name on each side");
-    if (path.steps.size() == kMostSteps) fail_column(heading, fmt::format("it has more than {} parts", kMostSteps));
-    if (const auto index = parse_integer(typed); index >= 0 && path.shape.list && !path.shape.own_keys) {
-      path.steps.push_back({.index = *index, .key = std::to_string(*index)});
-      path.shape = path.shape.item();
-      continue;
-    }
-    std::optional<std::vector<std::string_view>> known;
-    if (!path.shape.own_keys) {
-      known = path.shape.keys();
-    } else if (!path.shape.anything && !path.steps.empty() && path.steps.front().key != "rows") {
-      known = declared_keys(path.steps.back().key, ruleset);
-    }
-    const auto key = known ? match_name(typed, *known) : typed;
-    if (!key) fail_column(heading, why_unknown(typed, path, *known, ruleset));
-    path.steps.push_back({.key = std::string(*key)});
-    path.shape = path.shape.member(*key);
+void Path::add(std::string_view typed, const Json& ruleset) {
+  if (typed.empty()) throw Unreadable("a dot needs a name on each side");
+  if (steps.size() == kMostSteps) throw Unreadable(fmt::format("it has more than {} parts", kMostSteps));
+  if (const auto index = parse_integer(typed); index >= 0 && shape.list && !shape.own_keys) {
+    steps.push_back({.index = *index, .key = std::to_string(*index)});
+    shape = shape.item();
+    return;
   }
-  return path;
+  std::optional<std::vector<std::string_view>> known;
+  if (!shape.own_keys) {
+    known = shape.keys();
+  } else if (!shape.anything && !steps.empty() && steps.front().key != "rows") {
+    known = declared_keys(steps.back().key, ruleset);
+  }
+  const auto key = known ? match_name(typed, *known) : typed;
+  if (!key) throw Unreadable(why_unknown(typed, *this, *known, ruleset));
+  steps.push_back({.key = std::string(*key)});
+  shape = shape.member(*key);
+}
+
+void Path::add_item() {
+  if (!shape.list) throw Unreadable(fmt::format("{} is not a list", quote(heading_of(steps))));
+  steps.push_back({.index = kNewItem, .key = std::string(kItemMark)});
+  shape = shape.item();
 }
 
 std::string heading_of(std::span<const Step> steps) {
   if (steps.empty()) return std::string(kValueHeading);
   std::string heading;
-  for (const Step& step : steps) heading.append(heading.empty() ? "" : ".").append(step.key);
+  for (const Step& step : steps) heading.append(heading.empty() || step.key == kItemMark ? "" : ".").append(step.key);
   return heading;
 }
 

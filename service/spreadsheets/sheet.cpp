@@ -28,11 +28,36 @@ std::string folded(std::string_view name) {
   return result;
 }
 
+namespace {
+
+/// A CSV file holds an error in the language of the spreadsheet that saved it.
+bool is_formula_error(std::string_view text) {
+  // English, German, French, Spanish, Portuguese, Italian, Dutch, Russian, Polish, Swedish and Turkish.
+  static const std::vector<std::string_view> errors = split(
+      "#N/A #REF! #DIV/0! #VALUE! #NAME? #NUM! #NULL! #SPILL! #CALC! #ERROR! #FIELD! #BLOCKED! #CONNECT! #BUSY! "
+      "#UNKNOWN! #GETTING_DATA "
+      "#NV #BEZUG! #WERT! #ZAHL! #ÜBERLAUF! #KALK! "
+      "#VALEUR! #NOM? #NOMBRE! #NUL! #EPARS! #PROPAGATION! "
+      "#N/D #¡REF! #¡DIV/0! #¡VALOR! #¿NOMBRE? #¡NUM! #¡NULO! #¡DESBORDAMIENTO! "
+      "#VALOR! #NOME? #NÚM! #NULO! "
+      "#RIF! #VALORE! #NULLO! "
+      "#N/B #VERW! #DEEL/0! #WAARDE! #NAAM? #GETAL! #LEEG! "
+      "#Н/Д #ССЫЛКА! #ДЕЛ/0! #ЗНАЧ! #ИМЯ? #ЧИСЛО! #ПУСТО! "
+      "#N/D! #ADR! #DZIEL/0! #ARG! #NAZWA? #LICZBA! #ZERO! "
+      "#SAKNAS! #REFERENS! #DIVISION/0! #VÄRDEFEL! #NAMN? #OGILTIGT! "
+      "#YOK #BAŞV! #SAYI/0! #DEĞER! #AD? #SAYI!",
+      ' ');
+  if (text.starts_with('#')) return std::ranges::count(errors, text) > 0;
+  // LibreOffice numbers its own.
+  if (!text.starts_with("Err:") && !text.starts_with("Err :") && !text.starts_with("Fehler:")) return false;
+  return parse_integer(text.substr(text.find(':') + 1)).value_or(0) / 100 == 5;
+}
+
+}  // namespace
+
 Cell text_cell(std::uint32_t column, std::string_view text) {
-  static constexpr auto kErrors = std::to_array<std::string_view>(
-      {"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"});
   text = without_blanks(text);
-  if (text.starts_with('#') && std::ranges::count(kErrors, text) > 0) {
+  if (is_formula_error(text)) {
     return {column, Cell::Kind::kBroken, fmt::format("the spreadsheet's formula failed with {}", text)};
   }
   Cell cell{.column = column};
@@ -59,13 +84,36 @@ const Row* Sheet::header() const {
   return found == rows.end() ? nullptr : &*found;
 }
 
-std::string cell_name(std::uint32_t row, std::uint32_t column) {
+std::span<const Row> Sheet::rows_from(std::size_t index) const {
+  return {std::ranges::lower_bound(rows, index, {}, &Row::index), rows.end()};
+}
+
+const Row* Sheet::find(std::uint32_t index) const {
+  const std::span<const Row> rest = rows_from(index);
+  return !rest.empty() && rest.front().index == index ? rest.data() : nullptr;
+}
+
+std::string column_name(std::uint32_t column) {
   std::string letters;
   for (std::uint32_t rest = column + 1; rest > 0; rest = (rest - 1) / 26) {
     letters.insert(letters.begin(), static_cast<char>('A' + (rest - 1) % 26));
   }
-  return letters + std::to_string(row + 1);
+  return letters;
 }
+
+std::optional<std::uint32_t> column_named(std::string_view letters) {
+  constexpr std::uint32_t kMostColumns = 1U << 14U;
+  std::uint32_t number = 0;
+  for (const char c : letters) {
+    number = number * 26 + (c - 'A' + 1);
+    if (c < 'A' || c > 'Z' || number > kMostColumns) return std::nullopt;
+  }
+  return number == 0 ? std::nullopt : std::optional{number - 1};
+}
+
+std::string cell_name(std::uint32_t row, std::uint32_t column) { return column_name(column) + std::to_string(row + 1); }
+
+std::string_view base_name(std::string_view path) { return path.substr(path.find_last_of("/\\") + 1); }
 
 void Allowance::spend(std::size_t values, std::size_t bytes) {
   if (bytes > bytes_) throw TooLarge(fmt::format("too large: the limit is {} MiB, unpacked", limits_.mebibytes));

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -15,6 +17,8 @@ struct Cell {
     kText,
     /// A workbook's own number, so a point in it is a decimal point.
     kNumber,
+    /// One that shows separators of thousands. Excel makes it of a typed list such as `101,102`.
+    kGroupedNumber,
     /// It has no usable value, and `text` says why.
     kBroken,
   };
@@ -22,6 +26,9 @@ struct Cell {
   std::uint32_t column = 0;
   Kind kind = Kind::kText;
   std::string text;
+
+  bool is_number() const { return kind == Kind::kNumber || kind == Kind::kGroupedNumber; }
+  bool starts_with(std::string_view prefix) const { return kind != Kind::kBroken && text.starts_with(prefix); }
 };
 
 /// A cell as it was typed: trimmed, with one kind of line end, and broken if it is an error such as `#REF!`.
@@ -39,19 +46,45 @@ struct Row {
   const Cell* id_heading() const;
 };
 
+/// Cells that a workbook shows as one.
+struct Merge {
+  std::uint32_t row = 0;
+  std::uint32_t column = 0;
+  std::uint32_t last_row = 0;
+  std::uint32_t last_column = 0;
+};
+
 struct Sheet {
   std::string file;
   /// Empty for a CSV file.
   std::string name;
   char delimiter = '\0';
   std::vector<Row> rows;
+  std::vector<Merge> merges;
 
+  /// The rows from this index on.
+  std::span<const Row> rows_from(std::size_t index) const;
+  const Row* find(std::uint32_t index) const;
   /// The first row with an `id` cell.
   const Row* header() const;
 };
 
+/// Such as `B`.
+std::string column_name(std::uint32_t column);
+/// The other way, for capital letters within a workbook's range.
+std::optional<std::uint32_t> column_named(std::string_view letters);
 /// Such as `B7`.
 std::string cell_name(std::uint32_t row, std::uint32_t column);
+
+/// A cell, whether or not it is filled.
+struct Place {
+  const Sheet* sheet = nullptr;
+  std::uint32_t row = 0;
+  std::uint32_t column = 0;
+};
+
+/// What follows the last slash of either kind.
+std::string_view base_name(std::string_view path);
 
 /// Without the blanks around it, including the invisible ones that pasted text brings.
 std::string_view without_blanks(std::string_view text);

@@ -4,211 +4,249 @@
 
 #include <algorithm>
 
-#include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"
-#include "service/base/encoding.hpp"
 #include "service/spreadsheets/numbers.hpp"
+#include "service/spreadsheets/row_kinds.hpp"
 #include "service/spreadsheets/values.hpp"
 
 namespace riposte::tables {
-namespace {
 
-bool is_comment(const Cell& cell) { return cell.kind == Cell::Kind::kText && cell.text.starts_with('#'); }
-
-/// The most values that a cell can become.
-std::size_t values_in(const Cell& cell, const Shape& shape) {
-  if (!shape.list && !shape.object) return 1;
-  return 1 + std::ranges::count_if(cell.text, [](char c) { return c == ',' || c == '|' || c == '[' || c == '{'; });
-}
-
-/// Sets one row's values, which come in order of path.
-class Setter {
- public:
-  Setter(Json& definition, Allowance& values) : definition_(definition), values_(values) {}
-
-  /// Gives the steps that it took.
-  std::vector<Step> set(const std::vector<Step>& steps, Json value) {
-    const std::size_t shared = std::ranges::mismatch(steps, last_).in1 - steps.begin();
-    if (shared == last_.size() && last_is_plain_) {
-      throw Unreadable(fmt::format("this row's {} is a single value, with no parts", quote(heading_of(last_))));
-    }
-    taken_.resize(shared);
-    Json* here = &definition_;
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-      if (i >= shared) taken_.push_back(steps[i]);
-      here = &child(*here, taken_[i]);
-    }
-    last_ = steps;
-    last_is_plain_ = !value.is_array() && !value.is_object();
-    here->assign(std::move(value));
-    return taken_;
+Table::Table(const Source& source, const Json& ruleset, Report& report, Allowance& work)
+    : sheet_(*source.sheet),
+      map_(*source.map),
+      section_(source.section),
+      report_(report),
+      header_(sheet_, source.header, work),
+      layout_(read_layout(sheet_, header_, map_, Shape::entry_of(section_), ruleset, report, work)) {
+  if (!layout_) return;
+  const Row* top = header_.levels().empty() ? nullptr : sheet_.find(header_.levels().front());
+  const auto repeats_heading = [&](const Cell& cell) {
+    const Cell* heading = top->find(cell.column);
+    return heading != nullptr && heading->text == cell.text;
+  };
+  for (const Row& row : sheet_.rows_from(start())) {
+    const bool repeats_header =
+        top != nullptr && row.find(layout_->key) != nullptr && std::ranges::all_of(row.cells, repeats_heading);
+    if (!repeats_header) rows_.push_back(&row);
   }
-
- private:
-  Json& child(Json& parent, Step& step) {
-    // Under `meta` or `rows`, only what is there already tells a list from an object.
-    if (const auto index = parse_integer(step.key); index >= 0 && parent.is_array()) step.index = *index;
-    if (step.index ? !parent.is_array() : !parent.is_object()) {
-      parent.assign(step.index ? Json::array() : Json::object());
-    }
-    if (step.index >= parent.children().size()) {
-      values_.spend(1, 0);
-      step = {.index = parent.children().size(), .key = std::to_string(parent.children().size())};
-      parent.push_back({});
-    }
-    if (Json* found = parent.find_pointer(pointer_to("", step.key))) return *found;
-    values_.spend(1, step.key.size());
-    return parent.set(step.key, {});
-  }
-
-  Json& definition_;
-  Allowance& values_;
-  std::vector<Step> last_;
-  std::vector<Step> taken_;
-  bool last_is_plain_ = false;
-};
-
-bool is_within(std::string_view pointer, std::string_view parent) {
-  return pointer.starts_with(parent) && (pointer.size() == parent.size() || pointer[parent.size()] == '/');
-}
-
-}  // namespace
-
-Table::Table(const Sheet& sheet, std::string_view section, const Json& ruleset, Report& report)
-    : sheet_(sheet), header_(*sheet.header()), report_(report), id_column_(header_.id_heading()->column) {
-  read_header(section, ruleset);
+  drop_head_rows();
+  check_skipped_rows();
   check_unnamed_columns();
-  doubts_points_ = has_decimal_commas();
+  reader_.emplace(sheet_, map_, *layout_, unskipped_rows(), ruleset, report.errors);
 }
 
-void Table::read_header(std::string_view section, const Json& ruleset) {
-  const Shape entry = Shape::entry_of(section);
-  std::map<std::vector<Step>, std::uint32_t> by_path{{{{.key = "id"}}, id_column_}};
-  std::size_t faults = 0;
-  for (const Cell& cell : header_.cells) {
-    // Each costs a search for the likely name, and no more would be listed.
-    if (faults > limits::kListedFaults) break;
-    if (cell.column == id_column_ || is_comment(cell)) continue;
-    try {
-      if (cell.kind == Cell::Kind::kBroken) throw Unreadable(cell.text);
-      const bool is_id = equal_ignoring_case(cell.text, "id");
-      Path path = is_id ? Path{.steps = {{.key = "id"}}} : read_path(cell.text, entry, ruleset);
-      if (const auto [first, is_new] = by_path.emplace(path.steps, cell.column); !is_new) {
-        throw Unreadable(fmt::format("duplicate column {}; the first is at {}", quote(cell.text),
-                                     cell_name(header_.index, first->second)));
-      }
-      columns_[cell.column].path = std::move(path);
-    } catch (const Unreadable& error) {
-      report_.errors.add(sheet_, cell_name(header_.index, cell.column), error.what());
-      ++faults;
-    }
+std::vector<const Row*> Table::unskipped_rows() const {
+  std::vector<const Row*> rows = rows_;
+  std::erase_if(rows, [&](const Row* row) { return is_left_out(*row); });
+  return rows;
+}
+
+bool Table::takes_only_numbers(std::uint32_t column) const {
+  const auto found = layout_->columns.find(column);
+  if (found == layout_->columns.end()) return false;
+  const ColumnMap& map = *found->second.map;
+  const Shape& shape = found->second.targets.front().start.shape;
+  return map.values.empty() && map.split.empty() && (map.scale || (shape.number && !shape.text));
+}
+
+void Table::drop_head_rows() {
+  const std::vector<const Row*> rows = unskipped_rows();
+  const HeadRows head =
+      find_head_rows(rows, layout_->key, [&](std::uint32_t column) { return takes_only_numbers(column); });
+  if (head.next_is_doubtful) {
+    report_.warnings.add(id_place(*rows[head.count]), "if this row only holds labels, " + how_to_leave_out());
   }
-  std::size_t rank = 0;
-  for (const auto& [steps, column] : by_path) {
-    if (column != id_column_) columns_[column].rank = rank++;
+  if (head.count == 0) return;
+  const std::uint32_t last = rows[head.count - 1]->index;
+  const Place place = id_place(head.types != nullptr ? *head.types : *rows.front());
+  const std::string_view kind = head.types != nullptr ? "types" : "labels";
+  const std::string remedy =
+      fmt::format(R"(start {} with #, or give "skip_rows": {} in {} map)",
+                  head.count == 1 ? "it" : fmt::format("each of rows {} to {}", rows.front()->index + 1, last + 1),
+                  last + 1 - header_.end(), map_.is_plain() ? "a" : "the");
+  const std::size_t filled = sheet_.rows_from(header_.end()).size() - sheet_.rows_from(last + 1).size();
+  // An empty row among them pushes the last beyond a count that is otherwise right.
+  if (filled > map_.skip_rows.value_or(0)) {
+    // A map that gives a count may know better.
+    if (map_.skip_rows) return report_.warnings.add(place, fmt::format("if this row holds {}, {}", kind, remedy));
+    report_.errors.add(place, fmt::format("this row holds {}, not a definition; {}", kind, remedy));
+  }
+  std::erase_if(rows_, [&](const Row* row) { return row->index <= last; });
+}
+
+/// A count that was right once drops a definition when the sheet loses a row of labels.
+void Table::check_skipped_rows() const {
+  for (const Row& row : sheet_.rows_from(header_.end())) {
+    if (row.index >= start()) break;
+    const auto is_value = [&](const Cell& cell) {
+      return (cell.column == layout_->key || takes_only_numbers(cell.column)) && read_number(cell.text);
+    };
+    if (is_left_out(row) || !has_own_id(row) || std::ranges::none_of(row.cells, is_value)) continue;
+    report_.warnings.add(id_place(row), "'skip_rows' leaves this row out, but it looks like a definition");
   }
 }
 
 void Table::check_unnamed_columns() const {
+  const Row* top = header_.levels().empty() ? nullptr : sheet_.find(header_.levels().back());
+  if (top == nullptr) return;
+  // A map ignores the columns that it does not name, but these may be what a merged heading covered.
+  const auto follows_a_list = [&](std::uint32_t column) {
+    const auto next = header_.headings().lower_bound(column);
+    const auto named =
+        next == header_.headings().begin() ? layout_->columns.end() : layout_->columns.find(std::prev(next)->first);
+    if (named == layout_->columns.end()) return false;
+    const Shape& shape = named->second.targets.front().start.shape;
+    return shape.list && !shape.anything && sheet_.delimiter != '\0';
+  };
   std::set<std::uint32_t> seen;
-  for (const Row* row : records()) {
+  for (const Row* row : unskipped_rows()) {
     for (const Cell& cell : row->cells) {
-      if (header_.find(cell.column) != nullptr || is_comment(cell)) continue;
-      if (row->width > header_.width && cell.column >= header_.width) {
+      if (header_.headings().contains(cell.column) || layout_->maps.contains(cell.column) || cell.starts_with("#"))
+        continue;
+      if (row->width > top->width && cell.column >= top->width) {
         report_.errors.add(
-            sheet_, cell_name(row->index, cell.column),
+            {&sheet_, row->index, cell.column},
             fmt::format("this row has {} cells and the header has {}; put a cell that holds {} in quotes", row->width,
-                        header_.width, quote({&sheet_.delimiter, 1})));
+                        top->width, quote({&sheet_.delimiter, 1})));
         break;
       }
-      if (!seen.insert(cell.column).second) continue;
-      report_.warnings.add(sheet_, cell_name(row->index, cell.column), "this column has no name, so it is left out");
+      if (!seen.insert(cell.column).second || !(map_.is_plain() || follows_a_list(cell.column))) continue;
+      report_.warnings.add({&sheet_, row->index, cell.column}, "this column has no name, so it is left out");
     }
   }
 }
 
-/// Where decimals may have commas, a point may separate thousands.
-bool Table::has_decimal_commas() const {
-  bool has_points = false;
-  for (const Row* row : records()) {
-    for (const Cell& cell : row->cells) {
-      if (cell.kind != Cell::Kind::kText || cell.text.find_first_of(".,") == std::string::npos) continue;
-      const auto column = columns_.find(cell.column);
-      const auto number =
-          column != columns_.end() && column->second.path.shape.number ? read_number(cell.text) : std::nullopt;
-      if (!number || !number->as_thousands.empty()) continue;
-      if (number->mark == ',') return true;
-      has_points |= number->mark == '.';
-    }
-  }
-  return (sheet_.delimiter == ';' || sheet_.delimiter == '\t') && !has_points;
+bool Table::has_values(const Row& row) const {
+  return std::ranges::any_of(row.cells, [&](const Cell& cell) {
+    return layout_->value_columns.contains(cell.column) && !map_.empty.contains(cell.text);
+  });
 }
 
-std::vector<const Row*> Table::records() const {
-  const auto repeats_heading = [&](const Cell& cell) {
-    const Cell* heading = header_.find(cell.column);
-    return heading != nullptr && heading->text == cell.text;
+bool Table::has_own_id(const Row& row) const {
+  const Cell* id = row.find(layout_->key);
+  return !has_cells(layout_->id) || (id != nullptr && !map_.empty.contains(id->text));
+}
+
+std::optional<std::string> Table::id_of(const Row& row, const Row& first) const {
+  // An id of several cells keeps from the row above only those that this row leaves empty.
+  std::map<std::uint32_t, const Cell*> cells;
+  for (const Piece& piece : layout_->id) {
+    const Cell* own = piece.is_cell ? reader_->filled(row, piece.column) : nullptr;
+    if (const Cell* cell = own != nullptr || !piece.is_cell ? own : first.find(piece.column))
+      cells[piece.column] = cell;
+  }
+  Row merged{.index = row.index};
+  for (const auto& [column, cell] : cells) merged.cells.push_back(*cell);
+  const auto id = reader_->fill(layout_->id, merged);
+  return id ? std::optional{read_id(*id)} : std::nullopt;
+}
+
+bool Table::is_left_out(const Row& row) const {
+  const Cell* id = row.find(layout_->key);
+  // In a row that continues another, the first filled cell is a value like any other.
+  const Cell* first = spans_rows() && row.cells.front().column > layout_->key ? nullptr : row.cells.data();
+  const auto starts_row = [&](std::string_view prefix) {
+    return (first != nullptr && first->starts_with(prefix)) || (id != nullptr && id->starts_with(prefix));
   };
-  std::vector<const Row*> rows;
-  for (const Row& row : sheet_.rows) {
-    if (row.index <= header_.index || is_comment(row.cells.front())) continue;
-    if (row.find(id_column_) == nullptr || !std::ranges::all_of(row.cells, repeats_heading)) rows.push_back(&row);
+  if (map_.is_plain()) return first->starts_with("#");
+  if (id != nullptr && id->starts_with("#")) return true;
+  return map_.skip_prefixes ? std::ranges::any_of(*map_.skip_prefixes, starts_row) : starts_row("#");
+}
+
+bool Table::passes_filters(const Row& row, const Row& first) const {
+  return std::ranges::all_of(layout_->filters, [&](const auto& entry) {
+    const auto& [column, filter] = entry;
+    const Cell* cell = reader_->filled(row.find(column) != nullptr ? row : first, column);
+    if (cell == nullptr) return filter->allowed.contains("");
+    if (cell->kind == Cell::Kind::kBroken) throw Unreadable(cell->text, cell_name(row.index, cell->column));
+    return filter->allowed.contains("*") || filter->allowed.contains(cell->text) ||
+           filter->allowed.contains(without_point_zero(cell->text));
+  });
+}
+
+std::string Table::how_to_leave_out() const {
+  return map_.is_plain() ? "start it with #" : "start it with #, or give the map 'skip_prefixes' or 'where'";
+}
+
+void Table::warn_of_summary(const Row& row, const std::string& pointer) const {
+  report_.warnings.add(id_place(row), "if this row only sums up the others, " + how_to_leave_out(), pointer);
+}
+
+std::vector<Record> Table::records(Allowance& work) const {
+  std::vector<Record> records;
+  // The last row with an id, which the rows without one continue.
+  const Row* first = nullptr;
+  bool first_is_left_out = false;
+  for (const Row* row : rows_) {
+    const bool left_out = is_left_out(*row);
+    // A note between the rows of a definition does not end it, but a row that is switched off takes the rest with it.
+    if (!spans_rows() || (has_own_id(*row) && !(left_out && row->cells.size() == 1))) {
+      first = row;
+      first_is_left_out = left_out;
+    }
+    if (left_out || first_is_left_out) continue;
+    const Row& with_id = first != nullptr ? *first : *row;
+    try {
+      if (!passes_filters(*row, with_id)) continue;
+      // A row that would only add entries, and has none, defines nothing.
+      const bool is_blank = !has_values(*row) && !layout_->value_columns.empty();
+      if (is_blank && (layout_->adds_entries || !has_own_id(*row) || !has_cells(layout_->id))) continue;
+      // In a curve or a chart, such a row would become a key and not an id.
+      const Cell* key = row->find(layout_->key);
+      if (!map_.is_plain() && key != nullptr && is_summary(key->text)) warn_of_summary(*row, "");
+      if (auto id = id_of(*row, with_id)) {
+        work.spend(0, id->size() + layout_->id.size());
+        records.push_back({row, std::move(*id)});
+      } else if (has_values(*row)) {
+        throw Unreadable("this row has no id; to leave it out, " + how_to_leave_out());
+      }
+    } catch (const Unreadable& error) {
+      report_.errors.add(sheet_, error.cell().empty() ? cell_name(row->index, layout_->key) : error.cell(),
+                         error.what());
+    }
   }
-  return rows;
+  if (records.empty() && report_.errors.empty() && !map_.is_plain()) {
+    report_.warnings.add_in_map(map_.pointer, "none of its rows is imported");
+  }
+  return records;
 }
 
-bool Table::has_only_id(const Row& row) const {
-  return std::ranges::none_of(row.cells, [&](const Cell& cell) { return columns_.contains(cell.column); });
+bool Table::admits(const Record& record, const std::string& pointer) const {
+  const Row& row = *record.row;
+  if (map_.new_ids == NewIds::kSkip) return false;
+  if (map_.new_ids == NewIds::kRefuse) {
+    report_.errors.add(id_place(row), fmt::format("neither the ruleset nor an earlier table has {}", quote(record.id)),
+                       pointer);
+    return false;
+  }
+  // Some exporters switch a row off in its first column, wherever the id is.
+  for (const Cell* cell : {row.find(layout_->key), map_.is_plain() || !has_own_id(row) ? nullptr : row.find(0)}) {
+    const std::string_view prefix = cell == nullptr || map_.skip_prefixes ? "" : switch_off_prefix(cell->text);
+    if (prefix.empty()) continue;
+    const std::string remedy =
+        map_.is_plain() ? "start it with # if it is, or write the id in double quotes"
+                        : fmt::format(R"(give "skip_prefixes": ["#", "{}"] if it is, or ["#"] if not)", prefix);
+    report_.errors.add({&sheet_, row.index, cell->column},
+                       fmt::format("a row that starts with {} may be switched off; {}", prefix, remedy), pointer);
+    return false;
+  }
+  const bool name_will_do = section_ == "attributes" || section_ == "variables" || section_ == "states";
+  if (map_.is_plain() && is_summary(record.id)) {
+    warn_of_summary(row, pointer);
+  } else if (!name_will_do &&
+             (map_.is_plain() ? !has_values(row) : row.cells.size() == 1 && !layout_->value_columns.empty())) {
+    report_.warnings.add(id_place(row), "this row has only an id; if it is a heading or a note, " + how_to_leave_out(),
+                         pointer);
+  }
+  return true;
 }
 
-std::optional<std::string> Table::id_of(const Row& row) const {
-  try {
-    if (const Cell* cell = row.find(id_column_)) return read_id(*cell);
-    if (!has_only_id(row)) throw Unreadable("this row has no id; start it with # to leave it out");
-  } catch (const Unreadable& error) {
-    report_.errors.add(sheet_, id_cell(row), error.what());
+std::optional<Place> Table::own_cell(const Row& row, std::string_view pointer) const {
+  for (const auto& [place, column] : layout_->columns) {
+    const Target& target = column.targets.front();
+    if (target.rest.empty() && pointer_of(target.start.steps) == pointer) return Place{&sheet_, row.index, place};
   }
   return std::nullopt;
-}
-
-Table::Moves Table::apply(const Row& row, const std::string& pointer, Json& definition, Allowance& values) const {
-  std::vector<std::pair<const Column*, const Cell*>> given;
-  for (const Cell& cell : row.cells) {
-    if (const auto found = columns_.find(cell.column); found != columns_.end())
-      given.emplace_back(&found->second, &cell);
-  }
-  std::ranges::sort(given, {}, [](const auto& pair) { return pair.first->rank; });
-
-  Moves moves;
-  Setter setter{definition, values};
-  for (const auto& [column, cell] : given) {
-    const auto& [steps, shape] = column->path;
-    values.spend(values_in(*cell, shape) - 1, 0);
-    try {
-      const std::vector<Step> taken = setter.set(steps, read_value(*cell, shape, doubts_points_));
-      if (taken != steps) moves[cell->column] = pointer_of(taken);
-    } catch (const Unreadable& error) {
-      report_.errors.add(sheet_, cell_name(row.index, cell->column), error.what(), pointer + pointer_of(steps));
-    }
-  }
-  return moves;
-}
-
-std::string Table::cell_for(const Row& row, const Moves& moves, std::string_view pointer) const {
-  std::uint32_t best = id_column_;
-  std::size_t best_fit = 0;
-  for (const auto& [number, column] : columns_) {
-    const std::string place = moves.contains(number) ? moves.at(number) : pointer_of(column.path.steps);
-    const bool filled = row.find(number) != nullptr;
-    // From worst to best: a part of it, its own empty cell, and the nearest filled cell that holds it.
-    std::size_t fit = 0;
-    if (filled && !pointer.empty() && is_within(place, pointer)) fit = 1;
-    if (place == pointer) fit = 2;
-    if (filled && is_within(pointer, place)) fit = 3 + place.size();
-    if (fit > best_fit) best = number;
-    best_fit = std::max(best_fit, fit);
-  }
-  return cell_name(row.index, best);
 }
 
 }  // namespace riposte::tables

@@ -1,53 +1,69 @@
 #pragma once
 
-#include <map>
-
-#include "service/spreadsheets/findings.hpp"
-#include "service/spreadsheets/paths.hpp"
+#include "service/spreadsheets/row_reader.hpp"
+#include "service/spreadsheets/sources.hpp"
 
 namespace riposte::tables {
+
+/// A row that gives something to the definition with this id.
+struct Record {
+  const Row* row = nullptr;
+  std::string id;
+};
 
 /// A sheet whose header has been read, so that its rows can be set on a section's definitions.
 class Table {
  public:
-  /// The sheet has a header. It and the report must outlive the table.
-  Table(const Sheet& sheet, std::string_view section, const Json& ruleset, Report& report);
+  /// All but the allowance must outlive the table. Throws TooLarge.
+  Table(const Source& source, const Json& ruleset, Report& report, Allowance& work);
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
+
+  /// Nothing else may be asked of a table whose map does not fit its sheet.
+  bool fits() const { return reader_.has_value(); }
 
   const Sheet& sheet() const { return sheet_; }
-  std::string id_cell(const Row& row) const { return cell_name(row.index, id_column_); }
+  const TableMap& map() const { return map_; }
+  const RowReader& reader() const { return *reader_; }
+  /// Several rows may make one definition.
+  bool spans_rows() const { return layout_->adds_entries || !map_.where.empty(); }
+  Place id_place(const Row& row) const { return {&sheet_, row.index, layout_->key}; }
 
-  /// The rows that define something.
-  std::vector<const Row*> records() const;
-  /// Gives nothing after a fault.
-  std::optional<std::string> id_of(const Row& row) const;
-  bool has_only_id(const Row& row) const;
+  /// Reports the rows that are neither these nor left out. Throws TooLarge.
+  std::vector<Record> records(Allowance& work) const;
+  /// Reports a row that would add an id, if it may be meant as no definition. Says whether it should add it.
+  bool admits(const Record& record, const std::string& pointer) const;
 
-  /// By column, where a value went when that is not its path: `skills.2` closes up behind an empty `skills.1`.
-  using Moves = std::map<std::uint32_t, std::string>;
-
-  /// Sets each of the row's values on the definition at `pointer`. Throws TooLarge.
-  Moves apply(const Row& row, const std::string& pointer, Json& definition, Allowance& values) const;
-
-  /// The cell that gave, or should have given, what stands at this pointer from the row's definition.
-  std::string cell_for(const Row& row, const Moves& moves, std::string_view pointer) const;
+  /// The cell that should have given what stands at this pointer from the row's definition.
+  std::optional<Place> own_cell(const Row& row, std::string_view pointer) const;
 
  private:
-  struct Column {
-    Path path;
-    /// Its place when the columns are in order of path.
-    std::size_t rank = 0;
-  };
-
-  void read_header(std::string_view section, const Json& ruleset);
+  /// The index of the first row under those that the map skips.
+  std::uint32_t start() const { return header_.end() + map_.skip_rows.value_or(0); }
+  std::vector<const Row*> unskipped_rows() const;
+  void drop_head_rows();
+  void check_skipped_rows() const;
   void check_unnamed_columns() const;
-  bool has_decimal_commas() const;
+
+  bool takes_only_numbers(std::uint32_t column) const;
+  bool has_values(const Row& row) const;
+  bool has_own_id(const Row& row) const;
+  /// Nothing when the row has none. Throws Unreadable.
+  std::optional<std::string> id_of(const Row& row, const Row& first) const;
+  bool is_left_out(const Row& row) const;
+  bool passes_filters(const Row& row, const Row& first) const;
+  std::string how_to_leave_out() const;
+  void warn_of_summary(const Row& row, const std::string& pointer) const;
 
   const Sheet& sheet_;
-  const Row& header_;
+  const TableMap& map_;
+  std::string_view section_;
   Report& report_;
-  std::uint32_t id_column_;
-  std::map<std::uint32_t, Column> columns_;
-  bool doubts_points_ = false;
+  Header header_;
+  std::optional<Layout> layout_;
+  /// Under the header and what the map skips, but with those that a prefix leaves out.
+  std::vector<const Row*> rows_;
+  std::optional<RowReader> reader_;
 };
 
 }  // namespace riposte::tables

@@ -8,6 +8,7 @@
 #include "resolver/core/text.hpp"
 #include "service/base/encoding.hpp"
 #include "service/spreadsheets/numbers.hpp"
+#include "service/spreadsheets/row_kinds.hpp"
 
 namespace riposte::tables {
 namespace {
@@ -41,7 +42,7 @@ bool stays_text(std::string_view text) {
       {"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"});
   const auto is_control = [](unsigned char c) { return c < 0x20 && c != '\n'; };
   if (text.empty() || without_blanks(text) != text || std::ranges::any_of(text, is_control)) return false;
-  if (read_truth(text, false) || hides_a_formula(text)) return false;
+  if (read_truth(text, false) || hides_a_formula(text) || text_cell(0, text).kind != Cell::Kind::kText) return false;
   const bool may_be_date = kDigits.find(text.back()) != kNowhere && text.find('_') == kNowhere;
   if (may_be_date && std::ranges::count(kMonths, folded(text.substr(0, 3))) > 0) return false;
   if (is_identifier(text.substr(0, 1)) || text.front() == '!') return true;
@@ -83,9 +84,6 @@ bool is_date(std::string_view text) {
   return parts.size() == 3 && std::ranges::all_of(parts, is_part) && (parts[0].size() == 4 || parts[2].size() == 4);
 }
 
-/// A spreadsheet shows a long id of digits as `1.00201E+11`, and saves it so.
-bool is_rounded_id(std::string_view text) { return text.find("E+") != kNowhere && read_number(text); }
-
 [[noreturn]] void refuse_rounded_id(std::string_view text) {
   throw Unreadable(
       fmt::format("the spreadsheet rounded this to {}; format the cell as text and type it again", quote(text)));
@@ -119,19 +117,19 @@ Json read_scalar(std::string_view text, const Shape& shape, bool doubts_points) 
   if (shape.number && !shape.anything && is_date(text)) {
     throw Unreadable(fmt::format("{} is a date; if it is a formula, put spaces around its signs", quote(text)));
   }
-  if (!shape.prose && is_rounded_id(text)) refuse_rounded_id(text);
+  if (!shape.prose) refuse_if_rounded(text);
   return Json::string(text);
 }
 
 Json read_list(std::string_view text, const Shape& item, bool doubts_points) {
   if (!item.text && !item.number) throw Unreadable("must be a list in JSON, or have columns for each item");
-  if (text.find('|') == kNowhere && text.find_first_of(",;\n") != kNowhere) {
+  const std::vector<std::string_view> parts = split_at(text, "|");
+  if (parts.size() == 1 && holds_a_separator(text)) {
     throw Unreadable(fmt::format(R"({} may be one item or several; write a|b, or JSON such as ["a, b"])", quote(text)));
   }
   Json list = Json::array();
-  for (const std::string_view part : split(text, '|')) {
-    const std::string_view content = without_blanks(part);
-    if (!content.empty()) list.push_back(read_scalar(content, item, doubts_points));
+  for (const std::string_view part : parts) {
+    if (!part.empty()) list.push_back(read_scalar(part, item, doubts_points));
   }
   return list;
 }
@@ -155,21 +153,63 @@ Json read_value(const Cell& cell, const Shape& shape, bool doubts_points) {
   doubts_points &= cell.kind == Cell::Kind::kText;
   const std::string_view text = cell.text;
   constexpr std::size_t kDigitsKept = 15;
-  const bool long_number = cell.kind == Cell::Kind::kNumber && text.size() > kDigitsKept && text.front() != '0';
+  const bool long_number = cell.is_number() && text.size() > kDigitsKept && text.front() != '0';
   if (long_number && !shape.number && text.find_first_not_of(kDigits) == kNowhere) refuse_rounded_id(text);
+  // Bare digits are an id's text, so an id that JSON had as a number needs a form of its own to keep the hash.
+  if (shape.text && !shape.prose && !shape.number && !shape.list && text.starts_with('[') && text.ends_with(']')) {
+    const std::string_view digits = text.substr(1, text.size() - 2);
+    if (auto id = digits.find_first_not_of("-0123456789") == kNowhere ? try_json(digits) : std::nullopt)
+      return std::move(*id);
+  }
   if ((text.starts_with('[') || text.starts_with('{')) && (shape.list || shape.object)) {
     const bool may_be_a_note = shape.anything && text.find('"') == kNowhere;
     return may_be_a_note ? try_json(text).value_or(Json::string(text)) : read_json(text);
   }
-  if (shape.list && !shape.text && !shape.number) return read_list(text, shape.item(), doubts_points);
-  return read_scalar(text, shape, doubts_points);
+  if (!shape.list || shape.text || shape.number) return read_scalar(text, shape, doubts_points);
+  refuse_joined_numbers(cell);
+  return read_list(text, shape.item(), doubts_points);
+}
+
+std::vector<std::string_view> split_at(std::string_view text, std::string_view separator) {
+  static constexpr auto kWide = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{",", "\uFF0C"}, {";", "\uFF1B"}, {":", "\uFF1A"}, {"|", "\uFF5C"}});
+  const auto* pair = std::ranges::find_if(kWide, [&](const auto& known) { return known.first == separator; });
+  const std::string_view wide = pair == kWide.end() ? separator : pair->second;
+  std::vector<std::string_view> parts;
+  std::size_t start = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view found = text.substr(at).starts_with(separator) ? separator : wide;
+    if (!text.substr(at).starts_with(found)) continue;
+    parts.push_back(without_blanks(text.substr(start, at - start)));
+    start = at + found.size();
+    at = start - 1;
+  }
+  parts.push_back(without_blanks(text.substr(start)));
+  return parts;
+}
+
+bool holds_a_separator(std::string_view text) {
+  static constexpr auto kSeparators =
+      std::to_array<std::string_view>({",", ";", "|", "\n", "\uFF0C", "\uFF1B", "\uFF5C", "\u3001", "\uFF64"});
+  return std::ranges::any_of(kSeparators, [&](std::string_view mark) { return text.find(mark) != kNowhere; });
+}
+
+void refuse_if_rounded(std::string_view text) {
+  if (text.find("E+") != kNowhere && read_number(text)) refuse_rounded_id(text);
+}
+
+void refuse_joined_numbers(const Cell& cell) {
+  if (cell.kind != Cell::Kind::kGroupedNumber || parse_integer(cell.text) < 1'000) return;
+  throw Unreadable(fmt::format(
+      "the spreadsheet made the one number {} of this list; format the cell as text and type it again", cell.text));
 }
 
 std::string read_id(const Cell& cell) { return read_value(cell, id_shape(), false).text(); }
 
 std::string cell_text(const Json& value, const Shape& shape) {
   std::string plain = value.text();
-  if (!value.is_string() && !plain.empty()) return plain;
+  if (value.is_number() && !shape.number) return "[" + plain + "]";
+  if (!value.is_string() && !plain.empty()) return without_noise(plain) == plain ? plain : plain + '0';
   for (const Json& item : value.children()) plain.append(plain.empty() ? "" : "|").append(item.text());
   try {
     if (stays_text(plain) && read_value({.text = plain}, shape, false).dump() == value.dump()) return plain;
@@ -180,8 +220,7 @@ std::string cell_text(const Json& value, const Shape& shape) {
 }
 
 std::string id_text(const std::string& id) {
-  // Bare, a row for `id` could pass for the header again.
-  return equal_ignoring_case(id, "id") ? Json::string(id).dump() : cell_text(Json::string(id), id_shape());
+  return may_be_no_id(id) ? Json::string(id).dump() : cell_text(Json::string(id), id_shape());
 }
 
 }  // namespace riposte::tables

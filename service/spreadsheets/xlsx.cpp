@@ -13,7 +13,6 @@ namespace {
 constexpr std::string_view kZipSignature = "PK\x03\x04";
 constexpr std::string_view kCompoundFileSignature = "\xD0\xCF\x11\xE0";
 constexpr std::uint32_t kMostRows = 1U << 20U;
-constexpr std::uint32_t kMostColumns = 1U << 14U;
 
 struct Relationship {
   std::string kind;
@@ -48,19 +47,19 @@ std::uint32_t row_of(std::string_view reference) {
 }
 
 std::uint32_t column_of(std::string_view reference) {
-  std::uint32_t number = 0;
-  for (const char c : reference) {
-    if (c >= 'A' && c <= 'Z' && number <= kMostColumns) number = number * 26 + (c - 'A' + 1);
-  }
-  if (number < 1 || number > kMostColumns) fail_damaged("a column's name is out of range");
-  return number - 1;
+  const auto column = column_named(reference.substr(0, reference.find_first_of("0123456789")));
+  if (!column) fail_damaged("a column's name is out of range");
+  return *column;
 }
 
 /// Rows and cells may leave out their references, and then follow the one before.
 std::vector<Row> read_rows(std::string_view xml, const SharedParts& shared, Allowance& cells) {
   std::vector<Row> rows;
+  // The anchor of a button or a picture, after the cells, has elements named `row` too.
+  const std::size_t end = find_tag(xml, "sheetData", true);
+  if (end == std::string_view::npos) return rows;
   std::uint32_t next_row = 0;
-  for_each_element(xml, "row", [&](pugi::xml_node row_element) {
+  for_each_element(xml.substr(0, end), "row", [&](pugi::xml_node row_element) {
     const pugi::xml_attribute number = row_element.attribute("r");
     Row row{.index = number.empty() ? next_row : row_of(number.value())};
     if (row.index < next_row) fail_damaged("its rows are out of order");
@@ -82,22 +81,37 @@ std::vector<Row> read_rows(std::string_view xml, const SharedParts& shared, Allo
   return rows;
 }
 
-/// A cell that is merged down several rows shows its value beside each, but only the first holds it.
-void fill_merged_cells(std::string_view xml, std::vector<Row>& rows, Allowance& cells) {
+std::vector<Merge> read_merges(std::string_view xml) {
+  // Whole columns and rows, such as `A:A` and `1:1`, are a matter of looks.
+  const auto is_cell = [](std::string_view corner) {
+    const std::size_t digits = corner.find_first_of("0123456789");
+    return digits != 0 && digits != std::string_view::npos;
+  };
+  std::vector<Merge> merges;
   for_each_element(xml, "mergeCells", [&](pugi::xml_node list) {
     for (const pugi::xml_node merged : list.children()) {
-      const std::vector<std::string_view> corners = split(merged.attribute("ref").value(), ':');
-      if (corners.size() != 2) continue;
-      auto row = std::ranges::lower_bound(rows, row_of(corners[0]), {}, &Row::index);
-      const bool has_row = row != rows.end() && row->index == row_of(corners[0]);
-      const Cell* first = has_row ? row->find(column_of(corners[0])) : nullptr;
-      while (first != nullptr && ++row != rows.end() && row->index <= row_of(corners[1])) {
-        cells.spend(1, first->text.size());
-        if (row->find(first->column) != nullptr) continue;
-        row->cells.insert(std::ranges::lower_bound(row->cells, first->column, {}, &Cell::column), *first);
-      }
+      std::string reference = merged.attribute("ref").value();
+      std::erase(reference, '$');
+      const std::vector<std::string_view> corners = split(reference, ':');
+      if (corners.size() != 2 || !std::ranges::all_of(corners, is_cell)) continue;
+      merges.push_back({row_of(corners[0]), column_of(corners[0]), row_of(corners[1]), column_of(corners[1])});
     }
   });
+  return merges;
+}
+
+/// A cell that is merged down several rows shows its value beside each, but only the first holds it.
+void fill_merged_cells(Sheet& sheet, Allowance& cells) {
+  for (const Merge& merge : sheet.merges) {
+    cells.spend(1, 0);
+    auto row = std::ranges::lower_bound(sheet.rows, merge.row, {}, &Row::index);
+    const Cell* first = row != sheet.rows.end() && row->index == merge.row ? row->find(merge.column) : nullptr;
+    while (first != nullptr && ++row != sheet.rows.end() && row->index <= merge.last_row) {
+      cells.spend(1, first->text.size());
+      if (row->find(first->column) != nullptr) continue;
+      row->cells.insert(std::ranges::lower_bound(row->cells, first->column, {}, &Cell::column), *first);
+    }
+  }
 }
 
 SharedParts read_shared_parts(const Package& package, const std::map<std::string, Relationship>& links,
@@ -134,7 +148,8 @@ std::vector<Sheet> read_xlsx(std::string_view bytes, Allowance& unpacked, Allowa
   }
 
   const auto links = relationships(package, *workbook_path);
-  const SharedParts shared = read_shared_parts(package, links, unpacked);
+  SharedParts shared = read_shared_parts(package, links, unpacked);
+  shared.awaits_calculation = child_named(workbook.document_element(), "calcPr").attribute("fullCalcOnLoad").as_bool();
   std::vector<Sheet> sheets;
   for (const pugi::xml_node listed : child_named(workbook.document_element(), "sheets").children()) {
     const std::string_view name = listed.attribute("name").value();
@@ -143,8 +158,8 @@ std::vector<Sheet> read_xlsx(std::string_view bytes, Allowance& unpacked, Allowa
     if (link == links.end() || name.empty() || !is_plain_text(name)) fail_damaged("its list of sheets is wrong");
     if (link->second.kind != "worksheet" || name.starts_with('#')) continue;
     const std::string xml = package.part(link->second.path);
-    Sheet& sheet = sheets.emplace_back(Sheet{.name = std::string(name), .rows = read_rows(xml, shared, cells)});
-    fill_merged_cells(xml, sheet.rows, cells);
+    sheets.push_back({.name = std::string(name), .rows = read_rows(xml, shared, cells), .merges = read_merges(xml)});
+    fill_merged_cells(sheets.back(), cells);
   }
   return sheets;
 }

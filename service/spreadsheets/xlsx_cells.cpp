@@ -11,6 +11,7 @@
 #include "resolver/core/text.hpp"
 #include "resolver/json/json.hpp"
 #include "service/base/encoding.hpp"
+#include "service/spreadsheets/numbers.hpp"
 
 namespace riposte::tables {
 namespace {
@@ -19,13 +20,13 @@ NumberFormat builtin_format(unsigned id) {
   // 27 to 36 and 50 to 58 are the dates of East Asian locales.
   const bool date =
       (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 45 && id <= 47) || (id >= 50 && id <= 58);
-  return {.date = date, .percent = id == 9 || id == 10};
+  return {.date = date, .percent = id == 9 || id == 10, .grouped = id == 3};
 }
 
 NumberFormat custom_format(std::string_view code) {
   constexpr std::size_t kMostPadding = 30;
   if (code.find_first_not_of('0') == std::string_view::npos) return {.padded_to = std::min(code.size(), kMostPadding)};
-  NumberFormat format;
+  NumberFormat format{.grouped = code == "#,##0"};
   for (std::size_t i = 0; i < code.size(); ++i) {
     const char c = to_lower(code[i]);
     if (c == '"' || c == '[') i = std::min(code.find(c == '"' ? '"' : ']', i + 1), code.size());
@@ -71,10 +72,10 @@ Cell number_cell(std::uint32_t column, std::string_view stored, const NumberForm
   const auto [end, error] = std::from_chars(stored.begin(), stored.end(), value);
   if (error != std::errc{} || end != stored.end() || !std::isfinite(value)) fail_damaged("a number is not one");
   if (format.date) return date_cell(column);
-  // A spreadsheet shows 15 digits, and what it stores beyond them is the noise of binary fractions.
-  std::string text = plain_decimal(fmt::format("{:.15g}", value), format.percent ? 2 : 0);
+  std::string text = plain_decimal(without_noise(decimal_of(value)), format.percent ? 2 : 0);
   if (text.size() < format.padded_to && parse_integer(text) > 0) text.insert(0, format.padded_to - text.size(), '0');
-  return {column, Cell::Kind::kNumber, format.percent ? text + "%" : text};
+  return {column, format.grouped ? Cell::Kind::kGroupedNumber : Cell::Kind::kNumber,
+          format.percent ? text + "%" : text};
 }
 
 Cell string_cell(std::uint32_t column, std::string_view text) {
@@ -113,11 +114,12 @@ Cell read_xlsx_cell(pugi::xml_node element, std::uint32_t column, const SharedPa
   if (type == "inlineStr") return string_cell(column, rich_text(child_named(element, "is")));
   const pugi::xml_node value = child_named(element, "v");
   const std::string_view stored = trimmed(value.child_value());
-  if (stored.empty()) {
-    const bool empty_result = type == "str" && !value.empty();
-    if (empty_result || child_named(element, "f").empty()) return {};
-    return broken(column, "this formula has no saved result; open the workbook in a spreadsheet and save it");
+  const bool lacks_result =
+      stored.empty() ? type != "str" || value.empty() : shared.awaits_calculation && stored == "0";
+  if (lacks_result && !child_named(element, "f").empty()) {
+    return broken(column, "this formula has no saved result; recalculate the workbook in a spreadsheet and save it");
   }
+  if (stored.empty()) return {};
   if (type == "s") {
     const auto index = static_cast<std::size_t>(parse_integer(stored).value_or(-1));
     if (index >= shared.strings.size()) fail_damaged("a cell refers to a string that is not there");

@@ -8,6 +8,7 @@ namespace riposte::tables {
 struct NumberFormat {
   bool date = false;
   bool percent = false;
+  bool grouped = false;
   /// `000` shows 7 as 007.
   std::size_t padded_to = 0;
 };
@@ -16,6 +17,8 @@ struct NumberFormat {
 struct SharedParts {
   std::vector<std::string> strings;
   std::vector<NumberFormat> formats;
+  /// A program that can't calculate wrote the workbook, and left 0 as the result of its formulas.
+  bool awaits_calculation = false;
 };
 
 /// The format of each cell style.

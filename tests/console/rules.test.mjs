@@ -104,6 +104,26 @@ test("a sheet's faults name their cells, and the mended sheet is published", asy
   }, { refusals: [422] });
 });
 
+test("a studio's own sheet is read by its map, whose faults are shown too", async (t) => {
+  const service = await serviceWith(t, rules());
+  const map = (heading) => csv("map.json", JSON.stringify({ tables: [{ file: "data/Monsters.csv", section: "templates", key: "No", columns: { [heading]: "attributes.max_hp" } }] }));
+  await inConsole(service, async (page) => {
+    const alert = (text) => page.getByRole("alert").filter({ hasText: text }).waitFor();
+    await page.open("rules/game/import");
+    await page.field("Spreadsheets").setInputFiles(csv("Monsters.csv", "No,Life,Notes\n7,300,big\n"));
+    await alert(/needs a map/);
+    await page.field("Map").setInputFiles(map("Lift"));
+    await alert(/\/map\/tables\/0\/columns\/Lift.*did you mean 'Life'/);
+    await page.button("Remove the map").click();
+    await alert(/needs a map/);
+    await page.field("Map").setInputFiles(map("Life"));
+    await page.follow(page.button("Add to the draft"));
+    await page.button("Publish as version 2").click();
+    await page.sees("All versions");
+    assert.deepEqual((await latest(service)).ruleset.templates[7], { attributes: { max_hp: 300 } });
+  }, { refusals: [422] });
+});
+
 test("a sheet whose name tells no section can be given any that the service offers", async (t) => {
   await inConsole(await serviceWith(t, rules()), async (page) => {
     await page.open("rules/game/import");

@@ -1,7 +1,7 @@
 // Runs the commands in the README, the tutorial and the walk-throughs as they are printed.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import test from "node:test";
 import { fileURLToPath } from "node:url";
@@ -13,7 +13,12 @@ const root = fileURLToPath(new URL("../..", import.meta.url));
 const read = (page) => readFileSync(join(root, page), "utf8");
 const blocks = (page, kind) => [...read(page).matchAll(new RegExp(`^\`\`\`${kind}\n(.*?)^\`\`\``, "gms"))].map((m) => m[1]);
 const starterFile = (name) => [name, read(`examples/starter/${name}`)];
-const sheetFile = (name) => [name, read(`examples/spreadsheets/${name}`)];
+
+function copyOfSheets() {
+  const folder = scratch();
+  cpSync(join(root, "examples/spreadsheets"), folder, { recursive: true });
+  return folder;
+}
 
 async function shell(script, cwd) {
   const env = environment({ PATH: `${dirname(binary)}:${process.env.PATH}`, no_proxy: "*" });
@@ -44,7 +49,8 @@ test("the README's curl resolves a battle that outlives a crash, and its text lo
 for (const [page, folder] of [
   ["docs/support-ticket.md", () => root],
   ["docs/balance-patch.md", () => scratch(Object.fromEntries(["rules.json", "battle.json"].map(starterFile)))],
-  ["docs/spreadsheets.md", () => scratch(Object.fromEntries(["rules.json", "skills.csv", "templates.csv"].map(sheetFile)))],
+  ["docs/spreadsheets.md", copyOfSheets],
+  ["docs/maps.md", copyOfSheets],
 ]) {
   test(`each step of ${page} prints what the page shows`, async (t) => {
     const service = await startService(t, { args: ["--load", `starter=${join(root, "examples/starter/rules.json")}`] });

@@ -11,7 +11,8 @@
 namespace riposte::fuzz {
 namespace {
 
-constexpr std::array kFuzzers{&kFormula, &kRuleset, &kRequest, &kBlob, &kHttp, &kCursor, &kTable, &kWorkbook, &kRoutes};
+constexpr std::array kFuzzers{&kFormula, &kRuleset, &kRequest,  &kBlob, &kHttp,
+                              &kCursor,  &kTable,   &kWorkbook, &kMap,  &kRoutes};
 
 const Fuzzer* chosen = nullptr;
 std::vector<Json> json_seeds;

@@ -23,7 +23,7 @@ struct Fuzzer {
   void (*run)(std::string_view input);
 };
 
-extern const Fuzzer kFormula, kRuleset, kRequest, kBlob, kHttp, kCursor, kTable, kWorkbook, kRoutes;
+extern const Fuzzer kFormula, kRuleset, kRequest, kBlob, kHttp, kCursor, kTable, kWorkbook, kMap, kRoutes;
 
 inline void require(bool holds, const char* promise) {
   if (!holds) throw std::logic_error(std::string("broken: ") + promise);

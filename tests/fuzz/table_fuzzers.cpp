@@ -1,4 +1,4 @@
-// CSV files and workbooks.
+// CSV files, workbooks and maps.
 #include <array>
 #include <memory>
 
@@ -6,6 +6,7 @@
 #include "service/spreadsheets/export.hpp"
 #include "service/spreadsheets/import.hpp"
 #include "service/spreadsheets/package.hpp"
+#include "service/spreadsheets/suggest.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 #include "tests/support/files.hpp"
 
@@ -14,15 +15,74 @@ namespace {
 
 constexpr tables::ImportSettings kSmallImports{.limits = {.mebibytes = 1, .values = 10'000}};
 
-void import_and_export(const std::string& bytes) {
+const Json& base_ruleset() {
   static const Json base = Json::parse(test::project_file("examples/spreadsheets/rules.json"));
-  const auto import = [](std::string content, const Json& ruleset) {
-    return import_tables(ruleset, std::array{tables::TableFile{"skills.csv", std::move(content)}}, kSmallImports);
-  };
-  const tables::Imported imported = import(bytes, base);
+  return base;
+}
+
+void require_printable_faults(const tables::Imported& imported) {
   for (const tables::Finding& error : imported.errors) {
     Json::parse(Json::string(error.place() + error.fault.pointer + error.fault.detail).dump());
   }
+}
+
+void import_by_suggested_map(const std::string& bytes) {
+  const std::array files{tables::TableFile{"a.csv", bytes}};
+  tables::Report report;
+  const std::string text = suggest_map(files, base_ruleset(), kSmallImports, report);
+  if (!report.errors.empty()) return;
+  const Json suggested = Json::parse(text);
+  Faults faults;
+  const auto map = tables::read_map(Input{suggested, faults});
+  if (faults.count() == 0) require_printable_faults(import_tables(base_ruleset(), files, map, kSmallImports));
+}
+
+/// The input is `{"table": TEXT, "map": MAP}`, and each table of the map reads that text.
+void import_by_map(std::string_view input) {
+  Json given;
+  try {
+    given = Json::parse(input);
+  } catch (const MalformedJson&) {
+    return;
+  }
+  if (given.find("table") == nullptr || given.find("map") == nullptr) return;
+  Faults faults;
+  std::vector<tables::TableMap> map = tables::read_map(Input{given.at("map"), faults});
+  if (faults.count() > 0) return;
+  for (tables::TableMap& table : map) table.file = "a.csv";
+  const std::array files{tables::TableFile{"a.csv", given.at("table").text()}};
+  const tables::Imported imported = import_tables(base_ruleset(), files, map, kSmallImports);
+  require_printable_faults(imported);
+  if (imported.errors.empty()) require_printable_faults(import_tables(imported.ruleset, files, map, kSmallImports));
+}
+
+Seeds map_seeds() {
+  const auto seed = [](std::string_view table, std::string_view keys) {
+    return R"({"table":)" + Json::string(table).dump() + R"(,"map":{"tables":[{"file":"a",)" + std::string(keys) +
+           "}]}}";
+  };
+  return {
+      seed("No,HP,Crit,Tags,lv_atk\nint,int,int,array,int\n1,90,5,a;b,2\n_2,1,,,\n3,-,1,c,\n",
+           R"("section":"templates","key":"No","skip_rows":1,"skip_prefixes":["_"],"empty":["-"],"columns":{)"
+           R"("HP":"attributes.max_hp","Crit":{"to":"attributes.crit","scale":0.01},"lv_*":"growth.*",)"
+           R"("Tags":{"to":"tags","split":";","values":{"a":"b","c":null}}},"set":{"name":"No. {No}"})"),
+      seed("No,Kind,item1,odds1,Pairs\n1,a,axe,2,x:1|y:2\n,,bow,3,\n2,b,,,z\n",
+           R"("section":"loot","id":"of_{No}","where":{"Kind":["a","*"]},"new_ids":"add","columns":{)"
+           R"("item#":"entries[].item","odds#":"entries[].weight","Pairs":{"to":["entries[].item","entries[].count"],)"
+           R"("split":["|",":"]}},"set":{"entries[].weight":2}},{"file":"a","section":"loot","id":"of_{No}",)"
+           R"("new_ids":"skip","columns":{"$B":{"to":"meta.kinds[]","text":true}})"),
+      seed("From;To;\n;fire;ice\nfire;1;2,5\nice;0,5;1\n",
+           R"("section":"tables","id":"chart","header":[1,2],"columns":{"To.*":"rows.{From}.*"})"),
+      seed("A,1\nB,2\n", R"("section":"constants","key":"$A","header":[],"columns":{"$B:$C":"value"})")};
+}
+
+void import_and_export(const std::string& bytes) {
+  import_by_suggested_map(bytes);
+  const auto import = [](std::string content, const Json& ruleset) {
+    return import_tables(ruleset, std::array{tables::TableFile{"skills.csv", std::move(content)}}, {}, kSmallImports);
+  };
+  const tables::Imported imported = import(bytes, base_ruleset());
+  require_printable_faults(imported);
   if (!imported.errors.empty() || imported.ruleset.find("skills") == nullptr) return;
   Json rest = imported.ruleset;
   rest.erase("skills");
@@ -75,8 +135,9 @@ Seeds workbook_seeds() {
       '\0' + "<si><t>id</t></si><si><r><t>me_x0074_a</t></r></si>" + '\0' +
       R"(<a><numFmts><b numFmtId="1" formatCode="[Red]0.0\ %"/></numFmts><cellXfs><b numFmtId="1"/></cellXfs></a>)" +
       '\0' +
-      R"(<row><c t="s"><v>0</v></c><c t="s"><v>1</v></c></row><row r="3"><c t="inlineStr"><is><t>a</t></is></c>)"
-      R"(<c r="B3"><f/><v>1.5</v></c></row><row><c t="b"><v>1</v></c></row><mergeCells><b ref="B3:B4"/></mergeCells>)";
+      R"(<sheetData><row><c t="s"><v>0</v></c><c t="s"><v>1</v></c></row><row r="3"><c t="inlineStr"><is><t>a</t></is></c>)"
+      R"(<c r="B3"><f/><v>1.5</v></c></row><row><c t="b"><v>1</v></c></row></sheetData>)"
+      R"(<mergeCells><b ref="B3:B4"/><b ref="B1:C1"/></mergeCells>)";
   return {real, brief, workbook};
 }
 
@@ -86,5 +147,6 @@ const Fuzzer kTable{"table", table_seeds, [](std::string_view input) { import_an
 const Fuzzer kWorkbook{"workbook", workbook_seeds, [](std::string_view input) {
                          import_and_export(input.starts_with("PK") ? std::string(input) : zipped(input));
                        }};
+const Fuzzer kMap{"map", map_seeds, import_by_map};
 
 }  // namespace riposte::fuzz

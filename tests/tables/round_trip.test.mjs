@@ -45,6 +45,31 @@ test("text that looks like a formula, a number or a date comes back, and starts 
   assert.doesNotMatch(tablesOf(awkward)["skills.csv"], /[,;\t\n]"?([=+@]|-(?!1\.125,))/);
 });
 
+test("what an import would take for types, a switched-off row, an error or noise comes back", () => {
+  for (const id of ["string", "Key", "编号", "_a", "//a"]) {
+    assertComesBack({ format: 1, items: { [id]: { name: "string" } } });
+  }
+  assertComesBack({ format: 1, constants: { A: 0.0999999999999943 }, items: { a: { name: "Err:502", tags: ["x，y"] }, b: { tags: ["x｜y"] } } });
+});
+
+test("extends, descriptions, action lists and ids that are numbers come back as they were written", () => {
+  const rules = {
+    format: 1,
+    description: "A game",
+    attributes: { 攻击: { description: "007" } },
+    action_lists: { hit: { parameters: ["power"], actions: [{ action: "damage", amount: "power * self.攻击", description: '"Hard", 1|2' }] } },
+    skills: {
+      101: { description: "Two\nlines", tags: ["a"], fields: { power: 1 }, actions: [{ action: "run", list: "hit", arguments: { power: "skill.power" } }] },
+      102: { extends: 101, fields: { power: 2 }, tags: [] },
+      "102+": { extends: "102", description: "[101]" },
+      "[101]": { extends: "102+" },
+    },
+    templates: { wolf: { skills: [101, "102"], attributes: { 攻击: 2 } }, cub: { extends: "wolf", attributes: {} } },
+  };
+  assertComesBack(rules);
+  assert.match(tablesOf(rules)["templates.csv"], /^cub,.*wolf,?\r$/m);
+});
+
 test("such text also survives being opened and saved by LibreOffice", () => {
   const rules = JSON.parse(tablesOf(awkward)["base.json"]);
   assert.deepEqual(imported({ "awkward.xlsx": workbook("awkward.xlsx") }, { rules: { ...rules, attributes: awkward.attributes } }), awkward);

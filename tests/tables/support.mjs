@@ -32,12 +32,14 @@ export const exampleRules = () => ({
   },
 });
 
-/** @typedef {{rules?: object, args?: string[]}} Options */
+/** @typedef {{rules?: object, args?: string[], map?: object[] | string}} Options `map` is its tables, or its text. */
 /** @typedef {Record<string, string | Buffer>} Tables */
 
 /** @type {(tables: Tables, options?: Options) => {status: number, stdout: string, stderr: string}} */
-export const runImport = (tables, { rules = baseRules(), args = [] } = {}) =>
-  riposte(["import", "rules.json", ...Object.keys(tables), ...args], { cwd: scratch({ "rules.json": rules, ...tables }) });
+export const runImport = (tables, { rules = baseRules(), args = [], map } = {}) =>
+  riposte(["import", "rules.json", ...Object.keys(tables), ...(map ? ["--map", "map.json"] : []), ...args], {
+    cwd: scratch({ "rules.json": rules, "map.json": Array.isArray(map) ? { tables: map } : map ?? "", ...tables }),
+  });
 
 /** @type {(tables: Tables, options?: Options) => any} The merged ruleset. */
 export function imported(tables, options) {

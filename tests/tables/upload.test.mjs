@@ -38,6 +38,43 @@ test("an upload's faults have their places", async (t) => {
   assert.equal((await errorsOf(baseRules()))[0].pointer, "/tables");
 });
 
+test("an upload takes a map, as JSON or as its file's text, and its faults point into it", async (t) => {
+  const service = await startService(t);
+  const tables = [upload("Gear.csv", "No,Attack\n7,3\n"), upload("buffs.csv", "id,name\ndazed,Dazed\n")];
+  const post = async (map, expect) => (await service.post("/v1/imports", { ruleset: baseRules(), tables, map }, { expect })).body;
+  const gear = { file: "data\\Gear.csv", section: "items", key: "No", columns: { Attack: "attributes.atk" } };
+
+  for (const map of [{ tables: [gear] }, `// Gear\n${JSON.stringify({ tables: [gear] })}`]) {
+    const { ruleset } = await post(map, 200);
+    assert.deepEqual([ruleset.items, ruleset.buffs.dazed.name], [{ 7: { attributes: { atk: 3 } } }, "Dazed"]);
+  }
+  for (const [map, pointer, detail] of [
+    ["{", "/map", /line 1/],
+    [{ tables: [{ ...gear, skip: 1 }] }, "/map/tables/0/skip", /unknown key/],
+    [{ tables: [{ ...gear, key: "Nr" }] }, "/map/tables/0/key", /did you mean 'No'/],
+    [{ tables: [gear, { ...gear, file: "Other.csv" }] }, "/map/tables/1/file", /not among the files/],
+    [{ tables: [gear, { ...gear, file: "old/Gear.csv" }] }, "/map/tables/1/file", /may be this one or 'data\/Gear.csv'/],
+  ]) {
+    const { errors } = await post(map, 422);
+    assert.deepEqual(errors.map((error) => error.pointer), [pointer]);
+    assert.match(errors[0].detail, detail);
+  }
+});
+
+test("a small map can't multiply a small table past the limits", async (t) => {
+  const service = await startService(t);
+  const tables = [upload("a.csv", `id,a\n${Array.from({ length: 1000 }, (_, i) => `i${i},1`).join("\n")}`)];
+  const table = { file: "a.csv", section: "items", columns: {} };
+  for (const [map, limit] of [
+    [Array(400).fill(table), /600000 values, and a sheet counts once for each table/],
+    [[{ ...table, set: Object.fromEntries(Array.from({ length: 100 }, (_, i) => [`meta.k${i}${".a".repeat(30)}`, 1])) }], /600000 values|32 MiB/],
+    [[{ ...table, set: { name: "x".repeat(40_000) } }], /32 MiB/],
+    [[{ ...table, columns: { a: { to: "tags", values: { 1: "a|".repeat(20_000) } } } }], /600000 values/],
+  ]) {
+    assert.match((await service.post("/v1/imports", { ruleset: baseRules(), tables, map: { tables: map } }, { expect: 422 })).body.detail, limit);
+  }
+});
+
 test("a small upload can't grow past the limits", async (t) => {
   const service = await startService(t);
   const shared = '<c t="s"><v>0</v></c>';

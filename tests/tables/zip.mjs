@@ -38,6 +38,13 @@ export const workbookParts = (name, rows, strings = "") => ({
   "xl/strings.xml": `<sst>${strings}</sst>`,
 });
 
+/** @type {(name: string, rows: string, after: string) => Buffer} With XML after its cells. */
+export const workbookWith = (name, rows, after) =>
+  zip({ ...workbookParts(name, ""), "xl/worksheets/a.xml": `<worksheet><sheetData>${rows}</sheetData>${after}</worksheet>` });
+
+/** @type {(...ranges: string[]) => string} */
+export const merged = (...ranges) => `<mergeCells>${ranges.map((range) => `<mergeCell ref="${range}"/>`).join("")}</mergeCells>`;
+
 /** @type {(...cells: string[]) => string} Each is text, or a cell's whole XML. */
 export const row = (...cells) =>
   `<row>${cells.map((cell) => (cell.startsWith("<") ? cell : `<c t="inlineStr"><is><t>${cell}</t></is></c>`)).join("")}</row>`;
