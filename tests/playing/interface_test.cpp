@@ -133,5 +133,20 @@ TEST_CASE("threads that share rules, with a battle each, get what one thread get
   for (int seed = 0; seed < std::ssize(together); ++seed) CHECK(together[seed].get() == events_of(seed));
 }
 
+TEST_CASE("a save names its revision, and goes on under it") {
+  const int engine = GENERATE(1, 2);
+  Json request = plain_duel();
+  request.set("engine", Json::number(engine));
+  Embedded duel{request};
+  duel.play(kFirstHit);
+  duel.reload();
+
+  CHECK(whole_at(Json::parse(duel.result()), "engine") == engine);
+  CHECK(whole_at(Json::parse(duel.save()), "engine") == engine);
+  // The first revision's library would refuse it there.
+  CHECK(text_at(Json::parse(duel.save()), "request/engine") == "-");
+  CHECK(riposte_engine_revision() == 2);
+}
+
 }  // namespace
 }  // namespace riposte::test

@@ -21,6 +21,7 @@ int games_to_try() {
 Json random_game(int number) {
   Json request = random_request(number);
   request.set("seed", Json::number(number));
+  request.set("engine", Json::number(number % 5 == 0 ? kFirstRevision : kEngineRevision));
   if (number % 3 == 0) return commanded(request, {"party"});
   return number % 3 == 1 ? commanded(request, {"party", "enemy"}) : commanded(request, {"enemy"});
 }

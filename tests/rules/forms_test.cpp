@@ -34,5 +34,35 @@ TEST_CASE("a unit that is moved changes places with whoever stands there, even t
   CHECK(fight.fields("reposition", {"target", "row", "slot"}) == Lines{"x 2 1", "y 1 1"});
 }
 
+TEST_CASE("a new form's share of HP counts the passives of both forms", "[clamps_midway]") {
+  Scenario fight{kFormRules};
+  fight.set("/ruleset/buffs/giant", R"({"modifiers": [{"attribute": "max_hp", "multiply": 2}]})");
+  fight.party("a", {.skills = {"hex"}});
+  SECTION("the old") {
+    fight.enemy("x", {.hp = 100, .passives = {"giant"}});
+    CHECK(fight.at_end("x", "hp") == "5");
+    CHECK(fight.engine(1).at_end("x", "hp") == "10");
+  }
+  SECTION("the new") {
+    fight.enemy("x").set("/ruleset/templates/frog/passives", R"(["giant"])");
+    CHECK(fight.fields("transform", {"units/0/hp", "units/0/max_hp"}) == Lines{"20 20"});
+    CHECK(fight.engine(1).at_end("x", "hp") == "10");
+  }
+  SECTION("those of the new form's skills") {
+    fight.enemy("x").set("/ruleset/skills/hit/passives", R"(["giant"])");
+    CHECK(fight.set("/ruleset/templates/frog/skills", R"(["hit"])").at_end("x", "hp") == "20");
+  }
+}
+
+TEST_CASE("allies lose no HP when both forms have the same aura", "[clamps_midway]") {
+  Scenario fight{kFormRules};
+  fight.set("/ruleset/buffs/banner", R"({"covers": "team", "modifiers": [{"attribute": "max_hp", "add": 50}]})");
+  fight.set("/ruleset/templates/frog/passives", R"(["banner"])");
+  fight.party("a", {.skills = {"hex"}}).enemy("x", {.passives = {"banner"}}).enemy("y");
+
+  CHECK(fight.at_end("y", "hp") == "150");
+  CHECK(fight.engine(1).at_end("y", "hp") == "100");
+}
+
 }  // namespace
 }  // namespace riposte::test

@@ -17,9 +17,10 @@ Grid grid_of(const Lines& rows) {
 }
 
 /// The rows, with `*` on each cell of the area.
-Lines drawn_area(Lines rows, Area::Shape shape, int size, GridCell caster, GridCell aim) {
+Lines drawn_area(Lines rows, Area::Shape shape, int size, GridCell caster, GridCell aim,
+                 const Revision& revision = {}) {
   std::vector<GridCell> cells;
-  cover(grid_of(rows), {}, shape, size, caster, aim, cells);
+  cover(grid_of(rows), revision, shape, size, caster, aim, cells);
   for (const GridCell cell : cells) rows.at(cell.y).at(cell.x) = '*';
   return rows;
 }
@@ -33,6 +34,7 @@ Lines path_across(std::string_view rows) {
 TEST_CASE("sight is the same from both ends, and a line can hit whatever is in sight") {
   Grid grid = grid_of(Lines(9, "........."));
   Dice dice{GENERATE(1U, 2U, 3U)};
+  const Revision revision{GENERATE(1, 2)};
   for (std::uint8_t& wall : grid.walls) wall = dice.below(5) == 0 ? 1 : 0;
   std::array<int, 2> hidden_and_seen{};
   for (std::size_t i = 0; i < grid.walls.size(); ++i) {
@@ -41,10 +43,11 @@ TEST_CASE("sight is the same from both ends, and a line can hit whatever is in s
       const GridCell to = grid.cell_at(j);
       if (i == j || !grid.is_floor(from) || !grid.is_floor(to)) continue;
       std::vector<GridCell> line;
-      trace(grid, {}, from, to, 9, line);
-      const bool seen = in_sight(grid, {}, from, to);
+      trace(grid, revision, from, to, 9, line);
+      const bool seen = in_sight(grid, revision, from, to);
       ++hidden_and_seen.at(seen ? 1 : 0);
-      if (seen != in_sight(grid, {}, to, from) || seen != (std::ranges::count(line, to) == 1)) FAIL(i << " and " << j);
+      if (seen != in_sight(grid, revision, to, from) || seen != (std::ranges::count(line, to) == 1))
+        FAIL(i << " and " << j);
     }
   }
   CHECK(std::ranges::min(hidden_and_seen) > 0);
@@ -79,6 +82,17 @@ TEST_CASE("a wall shelters what lies behind it from every shape") {
   using enum Area::Shape;
   const auto shape = GENERATE(kCircle, kCross, kLine, kCone);
   CHECK(drawn_area({"...#."}, shape, 4, {0, 0}, {1, 0}) == Lines{shape <= kCross ? "***#." : ".**#."});
+}
+
+TEST_CASE("no shape leaks between two walls that meet at a corner", "[sees_through_corners]") {
+  using enum Area::Shape;
+  const Lines sealed{"..#", ".#.", "#.."};
+  const auto shape = GENERATE(kCircle, kLine, kCone);
+  const GridCell caster{0, 1};
+  const GridCell aim = shape == kCircle ? caster : GridCell{1, 2};
+
+  CHECK(drawn_area(sealed, shape, 4, caster, aim).at(2) == "#..");
+  CHECK(drawn_area(sealed, shape, 4, caster, aim, {1}).at(2).starts_with("#*"));
 }
 
 }  // namespace

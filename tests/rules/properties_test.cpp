@@ -105,6 +105,7 @@ TEST_CASE("battles under random rules end, keep their invariants, and are told i
   for (int seed = 0; seed < battles_to_try(); ++seed) {
     Json request = random_request(seed, seed % 4 == 0 ? Pieces::kCore : Pieces::kAll);
     request.set("seed", Json::number(seed));
+    request.set("engine", Json::number(seed % 3 == 0 ? kFirstRevision : kEngineRevision));
     INFO("for riposte resolve: " << request.dump());
     const Json battle = play(request, seed);
     const auto events = battle.at("events").children();

@@ -123,5 +123,18 @@ TEST_CASE("passives and starting buffs skip reapply and exclusive") {
   CHECK(fight.at_end("a", "buffs/2/buff") == "y");
 }
 
+TEST_CASE("a buff that replaces another takes no HP and no resource on the way", "[clamps_midway]") {
+  Scenario fight{R"({
+    "resources": {"mana": {"max": "self.max_hp"}},
+    "skills": {"shout": {"target": "self", "actions": [{"action": "add_buff", "buff": "giant"}]}},
+    "buffs": {"giant": {"reapply": "replace", "exclusive": "size", "modifiers": [{"attribute": "max_hp", "add": 50}]},
+              "titan": {"exclusive": "size", "modifiers": [{"attribute": "max_hp", "add": 80}]}}})"};
+  fight.party("a", {.skills = {"shout"}, .buffs = {GENERATE("giant", "titan")}}).enemy("b");
+
+  CHECK(fight.at_end("a", "hp") == "150");
+  CHECK(fight.at_end("a", "resources/mana") == "150");
+  CHECK(fight.engine(1).at_end("a", "hp") == "100");
+}
+
 }  // namespace
 }  // namespace riposte::test

@@ -70,5 +70,26 @@ TEST_CASE("summons that summon stop when the side is full") {
   CHECK(fight.fields("warning", {"reason"}) == Lines{"summon_limit"});
 }
 
+TEST_CASE("what a unit summons as it dies stays", "[binds_summons_to_the_dead]") {
+  Scenario fight{R"({"templates": {"token": {"attributes": {"max_hp": 1}}},
+    "buffs": {"rattle": {"triggers": [{"on": "death", "target": "self",
+                                       "actions": [{"action": "summon", "template": "token"}]}]}}})"};
+  fight.party("a", {.skills = {"hit"}}).enemy("x", {.hp = 5, .passives = {"rattle"}}).enemy("y");
+
+  CHECK(fight.log({"summon", "leave"}) == Lines{"x summons token#1"});
+  CHECK(fight.engine(1).log({"leave"}) == Lines{"token#1 leaves: dismissed"});
+}
+
+TEST_CASE("a summon arrives whole under its own aura", "[arrives_before_auras]") {
+  Scenario fight{R"({"templates": {"totem": {"attributes": {"max_hp": 10}, "passives": ["banner"]}},
+    "skills": {"plant": {"actions": [{"action": "summon", "template": "totem"}]}},
+    "buffs": {"banner": {"covers": "team", "modifiers": [{"attribute": "max_hp", "add": 50}]}}})"};
+  fight.party("a", {.skills = {"plant"}}).enemy("x");
+
+  CHECK(fight.at_end("totem#1", "hp") == "60");
+  CHECK(fight.fields("max_hp_changed", {"target", "max_hp", "hp"}) == Lines{"a 150 100"});
+  CHECK(fight.engine(1).at_end("totem#1", "hp") == "10");
+}
+
 }  // namespace
 }  // namespace riposte::test

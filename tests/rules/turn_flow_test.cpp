@@ -104,5 +104,16 @@ TEST_CASE("a verdict names a side or compares a formula, and a tie is a draw") {
   CHECK(fight.party("c").ending() == "party by round_limit in round 1");
 }
 
+TEST_CASE("those that are advanced to a full gauge act in the order that they stood in", "[gauge_forgets_the_lead]") {
+  Scenario fight{R"({"battle": {"order": {"mode": "gauge"}},
+    "skills": {"dance": {"cooldown": 9, "target": "allies", "actions": [{"action": "shift_turn", "amount": -1}]}}})"};
+  fight.party("bard", {.speed = 100, .skills = {"dance"}}).party("slow", {.speed = 50}).party("quick", {.speed = 90});
+  fight.enemy("x", {.speed = 1}).rounds(2);
+
+  // What they were advanced past the end is not theirs to keep, so neither acts in round 2.
+  CHECK(fight.fields("turn_start", {"source"}) == Lines{"bard", "quick", "slow", "bard"});
+  CHECK(fight.engine(1).fields("turn_start", {"source"}) == Lines{"bard", "slow", "quick", "bard"});
+}
+
 }  // namespace
 }  // namespace riposte::test
