@@ -57,7 +57,11 @@ struct Summon final : Action {
   }
 
   Effects effects() const override {
-    return {.events = mask_of(EventType::kSummon, EventType::kEnter, EventType::kLeave), .lands_on_to = false};
+    const bool adds_some =
+        std::ranges::count(attributes, AttributeId::kMaxHp, &std::pair<AttributeId, Formula>::first) > 0;
+    return {.events = mask_of(EventType::kSummon, EventType::kEnter, EventType::kLeave),
+            .max_hp_from = adds_some ? nullptr : spec,
+            .lands_on_to = false};
   }
 
  private:

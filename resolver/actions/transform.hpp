@@ -24,7 +24,7 @@ struct Transform final : Action {
     transform(battle, context, form);
   }
 
-  Effects effects() const override { return {.events = mask_of(EventType::kTransform)}; }
+  Effects effects() const override { return {.events = mask_of(EventType::kTransform), .max_hp_from = form}; }
 };
 
 }  // namespace riposte::actions

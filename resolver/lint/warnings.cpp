@@ -6,6 +6,7 @@
 
 #include "resolver/core/text.hpp"
 #include "resolver/formula/compile.hpp"
+#include "resolver/rules/max_hp.hpp"
 
 namespace riposte::lint {
 namespace {
@@ -45,6 +46,20 @@ void warn_of_certain_hits(const Ruleset& rules, Faults& warnings) {
   }
 }
 
+void warn_of_missing_max_hp(const Ruleset& rules, Faults& warnings) {
+  if (all_have_max_hp(rules)) return;
+  const auto check = [&](const Action& action, const Effects& effects) {
+    if (effects.max_hp_from == nullptr || has_own_max_hp(*effects.max_hp_from)) return;
+    warnings.add(rules.symbols.text(action.pointer) + "/template",
+                 fmt::format("{} has no 'max_hp', so the unit will have 1 HP",
+                             quote(rules.symbols.text(effects.max_hp_from->id))));
+  };
+  for (const Skill& skill : rules.skills) for_each_action(skill.actions, check);
+  for (const Buff& buff : rules.buffs) {
+    for (const Trigger& trigger : buff.triggers) for_each_action(trigger.actions, check);
+  }
+}
+
 }  // namespace
 
 std::vector<Fault> find_warnings(const Ruleset& rules) {
@@ -55,6 +70,7 @@ std::vector<Fault> find_warnings(const Ruleset& rules) {
   warn_of_dead_triggers(rules, warnings);
   warn_of_unreachable(rules, warnings);
   warn_of_idle_keys(rules, warnings);
+  warn_of_missing_max_hp(rules, warnings);
   warn_of_lookalike_groups(rules, warnings);
   return warnings.list();
 }

@@ -3,8 +3,7 @@
 #include "resolver/json/input.hpp"
 #include "resolver/read/request_fields.hpp"
 
-// A unit that gets no `max_hp` from anywhere would fight at 1 HP, which is never what was meant. These report each such
-// unit, in what has been read without a fault.
+// These report each unit that gets no `max_hp` from anywhere, in what has been read without a fault.
 namespace riposte::reader {
 
 void check_max_hp(const Input& side, const Ruleset& rules, const SideFields& fields);

@@ -12,6 +12,7 @@ struct Battle;
 struct Buff;
 struct Context;
 struct Skill;
+struct UnitSpec;
 
 using ActionList = std::vector<std::unique_ptr<const Action>>;
 
@@ -26,6 +27,8 @@ struct Effects {
   /// It works on the buffs with this tag.
   Symbol buff_tag = Symbol::kNone;
   Symbol damage_type = Symbol::kNone;
+  /// The template that a unit gets all of its own `max_hp` from.
+  const UnitSpec* max_hp_from = nullptr;
   /// How far it pushes.
   const Formula* pushes = nullptr;
   /// Its events have the units in `to` as their targets.

@@ -69,5 +69,21 @@ TEST_CASE("or from the rules, its side or an ally") {
   CHECK(with_bare_unit("{}").party("b").set(pointer, json).at_start("a", "max_hp") == "5");
 }
 
+TEST_CASE("a template with no max_hp that a unit is summoned or changed into is a warning") {
+  const auto warnings_with = [](std::string_view action) {
+    Scenario fight = with_bare_unit("{}").set("/ruleset/skills/hit/actions/0", action);
+    std::string text;
+    for (const Fault& fault : ruleset_warnings(*read_ruleset(fight.request().at("ruleset")))) {
+      if (fault.detail.find("max_hp") != std::string::npos) text += fault.pointer;
+    }
+    return text;
+  };
+
+  CHECK(warnings_with(R"({"action": "summon", "template": "bare"})") == "/skills/hit/actions/0/template");
+  CHECK(warnings_with(R"({"action": "transform", "template": "bare"})") == "/skills/hit/actions/0/template");
+  CHECK(warnings_with(R"({"action": "summon", "template": "stout"})").empty());
+  CHECK(warnings_with(R"({"action": "summon", "template": "bare", "attributes": {"max_hp": 9}})").empty());
+}
+
 }  // namespace
 }  // namespace riposte::test
