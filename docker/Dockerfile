@@ -10,7 +10,7 @@ RUN ./dev build && strip build/riposte && docker/runtime-packages.sh build/ripos
 FROM debian:12-slim
 COPY --from=build /src/runtime.txt /tmp/
 RUN apt-get update \
-    && xargs apt-get install -y --no-install-recommends curl </tmp/runtime.txt \
+    && xargs apt-get install -y --no-install-recommends ca-certificates curl </tmp/runtime.txt \
     && rm -rf /var/lib/apt/lists/* /tmp/runtime.txt \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin riposte \
     && install -d -o riposte -g riposte /data
@@ -22,6 +22,8 @@ WORKDIR /data
 VOLUME /data
 ENV RIPOSTE_HOST=0.0.0.0 RIPOSTE_PORT=8080 RIPOSTE_DB=/data/riposte.db
 EXPOSE 8080
-HEALTHCHECK --interval=10s --timeout=3s CMD curl -fsS --noproxy '*' "http://127.0.0.1:$RIPOSTE_PORT/readyz" || exit 1
+# A link to a container named riposte sets the variable to tcp://..., which the service passes over too.
+HEALTHCHECK --interval=10s --timeout=3s CMD port=${RIPOSTE_PORT##tcp://*}; \
+    curl -fsS --noproxy '*' "http://127.0.0.1:${port:-8080}/readyz" || exit 1
 ENTRYPOINT ["riposte"]
 CMD ["serve"]

@@ -93,6 +93,9 @@ if(TARGET riposte_service)
   add_executable(riposte_checksum reference/checksum.cpp)
   target_link_libraries(riposte_checksum PRIVATE riposte::resolver)
 
+  add_library(stalled_dns MODULE service/support/stalled_dns.cpp)
+  target_link_libraries(stalled_dns PRIVATE ${CMAKE_DL_LIBS})
+
   find_program(NODE node REQUIRED)
   file(GLOB_RECURSE node_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.test.mjs)
   # These start a service, but test nothing that depends on its database.

@@ -8,10 +8,11 @@ import { filterForm, filtersIn } from "./filters.js";
 /** @import {Battle, Example, ListedBattle, Page, Side, Visit} from "../lib/types.js" */
 /** @import {Column} from "../lib/widgets.js" */
 
-/** @param {Pick<Battle, "status" | "outcome">} battle */
-export function outcomeBadge({ status, outcome }) {
+/** @param {Pick<Battle, "status" | "outcome" | "verdict">} battle */
+export function outcomeBadge({ status, outcome, verdict }) {
   if (outcome === null) return badge(status === "waiting" ? "Waiting" : "Issued", "warn");
-  return outcome === "draw" ? badge("Draw") : badge(outcome === "party" ? "Party won" : "Enemy won", outcome);
+  const result = outcome === "draw" ? badge("Draw") : badge(outcome === "party" ? "Party won" : "Enemy won", outcome);
+  return verdict?.valid === false ? [result, " ", badge("False claim", "warn")] : result;
 }
 
 /** @param {Side} side */

@@ -58,6 +58,7 @@
  * @property {RulesetRef} ruleset
  * @property {number | null} seed
  * @property {Record<string, string>} tags
+ * @property {{valid: boolean, first_difference: {detail: string} | null} | null} verdict
  * @property {Outcome | null} outcome
  * @property {string | null} reason
  * @property {number} rounds

@@ -33,6 +33,7 @@ function factsOf(battle) {
   return [
     outcomeBadge(battle),
     battle.reason && h("span", "", endingOf(battle)),
+    battle.verdict && h("span", "", battle.verdict.first_difference?.detail ?? "the client's claim held"),
     name === null ? h("span", "", rulesetName(battle.ruleset)) : h("a", { href: link(["rules", name], { version }) }, rulesetName(battle.ruleset)),
     battle.seed !== null && h("span", "", `seed ${battle.seed}`),
     time(battle.created_at),

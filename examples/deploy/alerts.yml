@@ -62,6 +62,12 @@ groups:
         labels: {severity: ticket}
         annotations: {summary: "Webhook events have run out of attempts."}
 
+      - alert: RiposteWebhookDisabled
+        expr: riposte_webhooks_disabled > 0
+        for: 5m
+        labels: {severity: ticket}
+        annotations: {summary: "A webhook is disabled, so its events are piling up."}
+
       - alert: RiposteChainsCut
         expr: increase(riposte_cut_chains_total[15m]) > 0
         labels: {severity: ticket}

@@ -5,13 +5,14 @@
 #include "service/app/settings.hpp"
 #include "service/app/simulation_limits.hpp"
 #include "service/app/topics.hpp"
+#include "service/app/uptime.hpp"
 #include "service/app/workers.hpp"
 #include "service/base/clock.hpp"
 #include "service/db/database.hpp"
 
 namespace riposte {
 
-/// What every use case works with. The use cases are this folder's functions that take it.
+/// What every use case works with. The use cases are the functions of each feature's folder that take it.
 struct App {
   Database& db;
   Clock now = system_time;
@@ -22,6 +23,7 @@ struct App {
   LiveGames games;
   SimulationLimits simulations;
   Topics topics;
+  Uptime uptime;
   /// Last, so that they stop before anything that they use goes.
   Workers workers;
 };

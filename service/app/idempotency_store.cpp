@@ -26,6 +26,11 @@ void spend_key(Connection& db, std::string_view key_hash, const SpentKey& spent,
       {Blob{key_hash}, Blob{spent.body_hash}, spent.receipt, expires_at}, {spent_key_lookup(key_hash)});
 }
 
+std::vector<std::string> names_in_spent_keys(Connection& db, Time now) {
+  return db.all("SELECT name FROM api_keys WHERE named_keys_until > $1 ORDER BY name", {now},
+                [](const Row& row) { return row.text(0); });
+}
+
 bool has_expired_keys(Connection& db, Time now) {
   return db.integer("SELECT 1 FROM idempotency_keys WHERE expires_at <= $1 LIMIT 1", {now}).has_value();
 }

@@ -42,7 +42,8 @@ LiveGames::Lease::~Lease() {
   }
 }
 
-void LiveGames::Lease::keep(Game game, std::shared_ptr<const CompiledRuleset> rules) {
+void LiveGames::Lease::keep(Game game, std::shared_ptr<const CompiledRuleset> rules, std::int64_t edits) {
+  slot_->edits = edits;
   slot_->game = std::make_shared<Game>(std::move(game));
   slot_->rules = std::move(rules);
 }

@@ -20,6 +20,7 @@ class LiveGames {
     std::mutex in_use;
     std::shared_ptr<Game> game;
     std::shared_ptr<const CompiledRuleset> rules;
+    std::int64_t edits = 0;
     /// The rest belong to the cache's own lock.
     int leases = 0;
     std::size_t counted_bytes = 0;
@@ -37,7 +38,9 @@ class LiveGames {
 
     /// Null when it is not in the cache.
     Game* game() const { return slot_->game.get(); }
-    void keep(Game game, std::shared_ptr<const CompiledRuleset> rules);
+    /// How often the battle's input had been rewritten when the game was made from it.
+    std::int64_t edits() const { return slot_->edits; }
+    void keep(Game game, std::shared_ptr<const CompiledRuleset> rules, std::int64_t edits = 0);
     void drop();
 
    private:

@@ -15,18 +15,40 @@ std::string short_hash(std::string_view bytes) { return *from_hex(sha256_hex(byt
 
 }  // namespace
 
-Once::Once(std::string_view scope, std::string_view key, std::string_view body)
-    : key_hash_(short_hash((std::string(scope) + '\0').append(key))), body_hash_(short_hash(body)) {}
+Once::Once(std::string_view route, std::string_view key, std::string_view body)
+    : route_and_key_((std::string(route) + '\0').append(key)),
+      key_hash_(hash_under("")),
+      body_hash_(short_hash(body)) {}
 
-void Once::check(App& app) const {
-  if (!key_hash_.empty()) app.db.glance([&](Connection& db) { check(db, app.now()); });
+std::string Once::hash_under(std::string_view api_key_name) const {
+  return short_hash((std::string(api_key_name) + ' ').append(route_and_key_));
 }
 
-void Once::check(Connection& db, Time now) const {
-  auto spent = store::find_spent_key(db, key_hash_, now);
-  if (!spent) return;
-  if (spent->body_hash != body_hash_) throw InvalidInput("", "this Idempotency-Key was already used with another body");
-  throw AlreadyDone(std::move(spent->receipt));
+void Once::check(App& app) const {
+  if (key_hash_.empty()) return;
+  try {
+    app.db.glance([&](Connection& db) {
+      const Time now = app.now();
+      store::foresee_spent_key(db, key_hash_);
+      std::vector<std::string> hashes{key_hash_};
+      for (const std::string& name : store::names_in_spent_keys(db, now)) hashes.push_back(hash_under(name));
+      check(db, now, hashes);
+    });
+  } catch (const AlreadyDone&) {
+    app.db.await_durable();
+    throw;
+  }
+}
+
+void Once::check(Connection& db, Time now, const std::vector<std::string>& hashes) const {
+  for (const std::string& hash : hashes) store::foresee_spent_key(db, hash);
+  bool is_spent = false;
+  for (const std::string& hash : hashes) {
+    auto spent = store::find_spent_key(db, hash, now);
+    if (spent && spent->body_hash == body_hash_) throw AlreadyDone(std::move(spent->receipt));
+    is_spent = is_spent || spent;
+  }
+  if (is_spent) throw InvalidInput("", "this Idempotency-Key was already used with another body");
 }
 
 void Once::write(App& app, const std::function<std::string(Connection&)>& work, const Database::Work& foresee) const {
@@ -37,7 +59,7 @@ void Once::write(App& app, const std::function<std::string(Connection&)>& work, 
   const Time now = app.now();
   app.db.write(
       [&](Connection& db) {
-        check(db, now);
+        check(db, now, {key_hash_});
         store::spend_key(db, key_hash_, {.body_hash = body_hash_, .receipt = work(db)}, now + kKeyLifetime);
       },
       [&](Connection& db) {

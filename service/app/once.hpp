@@ -18,8 +18,8 @@ class Once {
   };
 
   Once() = default;
-  /// The key means something only within `scope`: its route and its caller.
-  Once(std::string_view scope, std::string_view key, std::string_view body);
+  /// The key means something only on its route, whoever sends it.
+  Once(std::string_view route, std::string_view key, std::string_view body);
 
   /// Throws AlreadyDone, or InvalidInput if the key was spent on another body.
   void check(App& app) const;
@@ -29,8 +29,11 @@ class Once {
   void write(App& app, const std::function<std::string(Connection&)>& work, const Database::Work& foresee = {}) const;
 
  private:
-  void check(Connection& db, Time now) const;
+  void check(Connection& db, Time now, const std::vector<std::string>& hashes) const;
+  /// Format 1 hashed a key with the name of its API key. Today that name is always empty.
+  std::string hash_under(std::string_view api_key_name) const;
 
+  std::string route_and_key_;
   std::string key_hash_;
   std::string body_hash_;
 };

@@ -7,13 +7,22 @@
 namespace riposte {
 
 void Precondition::check(std::int64_t current_version) const {
+  check(current_version, std::to_string(current_version) + "-");
+}
+
+void Precondition::check(std::int64_t current_version, std::string_view current_state) const {
   if (current_version == 0) {
     if (must_exist) throw Problem(Problem::kPreconditionFailed, "If-Match was given, but there is no version yet");
-  } else if (must_be_new || (versions && std::ranges::count(*versions, current_version) == 0)) {
-    throw Problem(Problem::kPreconditionFailed, std::string{must_be_new ? "If-None-Match" : "If-Match"} +
-                                                    " fails: the current version is " +
-                                                    std::to_string(current_version));
+    return;
   }
+  const std::string version = std::to_string(current_version);
+  const auto is_current = [&](const std::string& tag) { return tag == version || tag.starts_with(current_state); };
+  if (!must_be_new && (!tags || std::ranges::any_of(*tags, is_current))) return;
+  std::string detail = must_be_new ? "If-None-Match" : "If-Match";
+  detail += " fails: the current version is " + version;
+  if (!must_be_new && current_state != version + "-")
+    detail += ", and an ETag holds only until the next change of any kind";
+  throw Problem(Problem::kPreconditionFailed, detail);
 }
 
 }  // namespace riposte

@@ -17,6 +17,8 @@ struct Settings {
   /// `HOST` or `HOST:PORT`.
   std::vector<std::string> webhook_hosts;
   std::int64_t webhook_timeout_seconds = 15;
+  /// Certificates to trust beside the system's; empty for none.
+  std::string webhook_ca_file;
 };
 
 }  // namespace riposte

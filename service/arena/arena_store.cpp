@@ -8,7 +8,7 @@ namespace {
 std::string select_arenas(std::string_view rest) {
   return std::string{
       "SELECT id, name, version, settings, ruleset_name, ruleset_version, ruleset_hash, season_id, board_id, "
-      "recheck_after FROM arenas "}
+      "recheck_after, close_up_from FROM arenas "}
       .append(rest);
 }
 
@@ -22,12 +22,14 @@ ArenaRow read_arena(const Row& row) {
           .ruleset_hash = row.text(6),
           .season_id = row.integer(7),
           .board_id = row.integer(8),
-          .recheck_after = row.is_null(9) ? std::nullopt : std::optional{row.integer(9)}};
+          .recheck_after = row.is_null(9) ? std::nullopt : std::optional{row.integer(9)},
+          .close_up_from = row.is_null(10) ? std::nullopt : std::optional{row.integer(10)}};
 }
 
 std::string select_seasons(std::string_view rest) {
-  return std::string{"SELECT id, arena_id, number, status, started_at, ends_at, carried_to FROM arena_seasons "}.append(
-      rest);
+  return std::string{
+      "SELECT id, arena_id, number, status, started_at, ends_at, carried_to, nonce, last_player FROM arena_seasons "}
+      .append(rest);
 }
 
 Season read_season(const Row& row) {
@@ -37,7 +39,9 @@ Season read_season(const Row& row) {
           .status = row.text(3),
           .started_at = row.time(4),
           .ends_at = row.is_null(5) ? std::nullopt : std::optional{row.time(5)},
-          .carried_to = row.is_null(6) ? std::nullopt : std::optional{row.integer(6)}};
+          .carried_to = row.is_null(6) ? std::nullopt : std::optional{row.integer(6)},
+          .nonce = row.integer(7),
+          .last_player = row.integer(8)};
 }
 
 }  // namespace
@@ -45,11 +49,12 @@ Season read_season(const Row& row) {
 void save_arena(Connection& db, ArenaRow& arena) {
   arena.id = *db.integer(
       "INSERT INTO arenas (name, version, settings, ruleset_name, ruleset_version, ruleset_hash, season_id, board_id, "
-      "recheck_after) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (name) DO UPDATE SET version = $2, "
+      "recheck_after, close_up_from) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) "
+      "ON CONFLICT (name) DO UPDATE SET version = $2, "
       "settings = $3, ruleset_name = $4, ruleset_version = $5, ruleset_hash = $6, season_id = $7, board_id = $8, "
-      "recheck_after = $9 RETURNING id",
+      "recheck_after = $9, close_up_from = $10 RETURNING id",
       {arena.name, arena.version, arena.settings, arena.ruleset_name, arena.ruleset_version, arena.ruleset_hash,
-       arena.season_id, arena.board_id, arena.recheck_after});
+       arena.season_id, arena.board_id, arena.recheck_after, arena.close_up_from});
 }
 
 std::optional<ArenaRow> find_arena(Connection& db, std::string_view name) {
@@ -77,10 +82,11 @@ std::int64_t next_settlement(Connection& db, std::int64_t arena_id) {
 void save_season(Connection& db, Season& season) {
   const bool is_new = season.id == 0;
   season.id = *db.integer(
-      "INSERT INTO arena_seasons (arena_id, number, status, started_at, ends_at, carried_to) "
-      "VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (arena_id, number) DO UPDATE SET status = $3, ends_at = $5, "
-      "carried_to = $6 RETURNING id",
-      {season.arena_id, season.number, season.status, season.started_at, season.ends_at, season.carried_to});
+      "INSERT INTO arena_seasons (arena_id, number, status, started_at, ends_at, carried_to, nonce, last_player) "
+      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (arena_id, number) DO UPDATE SET status = $3, ends_at = $5, "
+      "carried_to = $6, last_player = $8 RETURNING id",
+      {season.arena_id, season.number, season.status, season.started_at, season.ends_at, season.carried_to,
+       season.nonce, season.last_player});
   if (is_new) create_board(db, season.id);
 }
 

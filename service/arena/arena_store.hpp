@@ -19,6 +19,8 @@ struct ArenaRow {
   std::int64_t board_id = 0;
   /// Set while the defenses of the players past this one await a check under the pinned rules.
   std::optional<std::int64_t> recheck_after;
+  /// On a ladder, set while the players from this rung down are still to move up after a removal.
+  std::optional<std::int64_t> close_up_from;
 
   bool changing_season() const { return season_id != board_id; }
 };
@@ -33,6 +35,10 @@ struct Season {
   std::optional<Time> ends_at;
   /// The last player carried into the next season. Nothing until that work starts.
   std::optional<std::int64_t> carried_to;
+  /// Random. A restore may undo a season, and its number is then given again.
+  std::int64_t nonce = 0;
+  /// The newest player when it began to close. Later ones are not on its leaderboard.
+  std::int64_t last_player = 0;
 };
 
 namespace store {

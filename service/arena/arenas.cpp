@@ -1,74 +1,16 @@
 #include "service/arena/arenas.hpp"
 
-#include "service/arena/defenses.hpp"
-#include "service/arena/seasons.hpp"
-#include "service/base/names.hpp"
+#include "resolver/core/text.hpp"
 #include "service/base/problem.hpp"
-#include "service/rulesets/rulesets.hpp"
 
 namespace riposte {
 namespace {
 
 constexpr std::int64_t kMostNamesCompared = 1'000;
 
-struct Wanted {
-  RulesetChoice ruleset;
-  ArenaSettings rules;
-};
-
-Wanted read_wanted(App& app, const Json& document) {
-  Faults faults;
-  InputObject object{Input{document, faults}};
-  Wanted wanted;
-  if (const auto ruleset = object.required("ruleset"); ruleset && ruleset->json().is_string()) {
-    wanted.ruleset = choose_ruleset(app, *ruleset);
-  } else if (ruleset) {
-    ruleset->fail_type("the name of a stored ruleset");
-  }
-  wanted.rules = read_arena_settings(object);
-  object.finish();
-  faults.throw_if_any();
-  return wanted;
-}
-
-void check_change(Connection& db, const Arena& current, const ArenaSettings& wanted, Time now) {
-  if (wanted.rating.system != current.rules.rating.system &&
-      !store::standings_after(db, current.board_id, 0, 1).empty()) {
-    throw Problem(Problem::kConflict, "an arena with players cannot change its rating system; make a new arena");
-  }
-  // A date that has passed since it was stored may stay, so that the same settings can always be put again.
-  const auto& [ends_at, length, keep] = wanted.seasons;
-  if (ends_at && *ends_at <= now && !length && ends_at != current.rules.seasons.ends_at) {
-    throw InvalidInput("/seasons/ends_at", "this time has passed; it is now " + time_text(now));
-  }
-}
-
-/// Changes `arena` in memory. Tells whether anything differs.
-bool apply(Arena& arena, const Wanted& wanted) {
-  const std::string settings = settings_text(wanted.rules);
-  if (arena.settings == settings && arena.ruleset_name == wanted.ruleset.name &&
-      arena.ruleset_version == wanted.ruleset.version) {
-    return false;
-  }
-  if (arena.id != 0 && arena.ruleset_hash != wanted.ruleset.compiled->hash) arena.recheck_after = 0;
-  arena.settings = settings;
-  arena.rules = wanted.rules;
-  arena.ruleset_name = wanted.ruleset.name;
-  arena.ruleset_version = wanted.ruleset.version;
-  arena.ruleset_hash = wanted.ruleset.compiled->hash;
-  ++arena.version;
-  return true;
-}
-
-void store_change(Connection& db, Arena& arena, Season& season, Time now) {
-  store::save_arena(db, arena);
-  season.arena_id = arena.id;
-  save_open_season(db, season);
-  if (arena.season_id == 0) {
-    arena.season_id = arena.board_id = season.id;
-    store::save_arena(db, arena);
-  }
-  if (arena.recheck_after) queue_recheck(db, arena, now);
+void write_arena(JsonWriter& out, Connection& db, const ArenaRow& arena) {
+  begin_arena(out, arena, store::season_by_id(db, arena.season_id));
+  out.member("players", store::count_listed(db, arena.board_id)).end_object();
 }
 
 }  // namespace
@@ -89,32 +31,32 @@ Arena require_arena(Connection& db, std::string_view name) {
   throw Problem(Problem::kNotFound, unknown_name("arena", name, names));
 }
 
-PutArena put_arena(App& app, const std::string& name, const Json& document, const Precondition& precondition,
-                   bool dry_run) {
-  check_name_length("an arena's name", name);
-  const Wanted wanted = read_wanted(app, document);
-  const auto put = [&](Connection& db) {
-    const Time now = app.now();
-    PutArena result{.season = {.started_at = now}};
-    Arena& arena = result.arena;
-    if (auto row = store::find_arena(db, name)) {
-      arena = Arena{std::move(*row)};
-      result.season = dry_run ? store::season_by_id(db, arena.season_id) : open_season(db, arena, now);
-    } else {
-      arena.name = name;
-      result.is_new = true;
-    }
-    check_change(db, arena, wanted.rules, now);
-    const std::int64_t version = arena.version;
-    if (!apply(arena, wanted)) return result;
-    precondition.check(version);
-    result.season.ends_at = season_end(arena.rules.seasons, result.season.started_at, now);
-    if (!dry_run) store_change(db, arena, result.season, now);
-    return result;
-  };
-  PutArena result = dry_run ? app.db.read(put) : app.db.write(put);
-  if (result.arena.recheck_after) result.broken = recheck_defenses(app, result.arena, dry_run);
-  return result;
+JsonWriter& begin_arena(JsonWriter& out, const ArenaRow& arena, const Season& season) {
+  out.begin_object().member("name", arena.name).member("version", arena.version).key("ruleset").begin_object();
+  out.member("name", arena.ruleset_name).member("version", arena.ruleset_version).member("hash", arena.ruleset_hash);
+  out.end_object();
+  const Json settings = Json::parse(arena.settings);
+  for (const Json& section : settings.children()) out.member(section.key(), section);
+  out.member("season", season.number).key("season_ends_at");
+  return season.ends_at ? out.value(time_text(*season.ends_at)) : out.null();
+}
+
+ArenaDocument get_arena(App& app, std::string_view name) {
+  return app.db.read([&](Connection& db) -> ArenaDocument {
+    const Arena arena = require_arena(db, name);
+    JsonWriter out;
+    write_arena(out, db, arena);
+    return {.text = out.take(), .version = arena.version};
+  });
+}
+
+std::string list_arenas(App& app, const Page& page) {
+  return app.db.read([&](Connection& db) {
+    return page.document(
+        store::list_arenas(db, page.after().value_or(""), page.fetch()),
+        [&](JsonWriter& out, const ArenaRow& arena) { write_arena(out, db, arena); },
+        [](const ArenaRow& arena) { return arena.name; });
+  });
 }
 
 }  // namespace riposte

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "service/app/app.hpp"
-#include "service/app/precondition.hpp"
 #include "service/arena/arena_store.hpp"
 #include "service/arena/settings.hpp"
+#include "service/http/paging.hpp"
 
 namespace riposte {
 
@@ -18,28 +18,16 @@ struct Arena : ArenaRow {
 /// Throws a Problem with status 404 and the likely name.
 Arena require_arena(Connection& db, std::string_view name);
 
-struct BrokenDefense {
-  std::string player;
+/// Writes its name, version, rules and settings into a new object, which stays open.
+JsonWriter& begin_arena(JsonWriter& out, const ArenaRow& arena, const Season& season);
+
+struct ArenaDocument {
+  std::string text;
   std::int64_t version = 0;
-  std::vector<Fault> faults;
-};
-
-/// The defenses that a ruleset refuses.
-struct Breakage {
-  std::int64_t count = 0;
-  /// The first of them.
-  std::vector<BrokenDefense> listed;
-};
-
-struct PutArena {
-  Arena arena;
-  Season season;
   bool is_new = false;
-  Breakage broken;
 };
 
-/// Creates an arena or replaces its settings. Under other rules than before, it checks every defense.
-PutArena put_arena(App& app, const std::string& name, const Json& document, const Precondition& precondition,
-                   bool dry_run);
+ArenaDocument get_arena(App& app, std::string_view name);
+std::string list_arenas(App& app, const Page& page);
 
 }  // namespace riposte

@@ -16,12 +16,8 @@ Reply attack_reply(const Attack& attack, int status) {
   return {out.take(), status};
 }
 
-Attack load_attack(App& app, const std::string& arena, const std::string& id) {
-  return app.db.read([&](Connection& db) { return require_attack(db, arena, id); });
-}
-
 Reply when_finished(const Call& call, const std::string& id, int status_until_then) {
-  return answer_when_ready(call, attack_topic(id), [=, &app = call.app, arena = call.path.at("arena")]() -> Sighting {
+  return answer_when_ready(call, attack_topic(id), [=, &app = call.app, arena = call.path.at("arena")]() -> PollResult {
     const Attack attack = load_attack(app, arena, id);
     const bool finished = attack.status != "queued";
     return {attack_reply(attack, finished ? 200 : status_until_then), finished};
@@ -47,16 +43,9 @@ Reply get_attack(const Call& call) { return when_finished(call, call.path.at("id
 
 Reply settlements(const Call& call) {
   const std::string& arena = call.path.at("arena");
-  return answer_when_ready(call, settlements_topic(arena), [arena, &app = call.app, page = Page{call}]() -> Sighting {
-    const std::int64_t after = page.after_integer(0);
-    const auto rows = app.db.read(
-        [&](Connection& db) { return store::settlements_after(db, require_arena(db, arena).id, after, page.fetch()); });
-    const std::int64_t given = std::min(std::ssize(rows), page.fetch() - 1);
-    JsonWriter out;
-    page.write(out.begin_object(), rows, write_attack,
-               [](const Attack& row) { return std::to_string(row.settlement); });
-    out.member("resume", page.cursor_at(std::to_string(given == 0 ? after : rows[given - 1].settlement)));
-    return {{out.end_object().take()}, given > 0};
+  return answer_when_ready(call, settlements_topic(arena), [arena, &app = call.app, page = Page{call}]() -> PollResult {
+    auto [document, ready] = list_settlements(app, arena, page);
+    return {{std::move(document)}, ready};
   });
 }
 

@@ -12,7 +12,7 @@ std::string select_attacks(std::string_view rest) {
       "defender_id, (SELECT name FROM arena_players WHERE id = a.defender_id), defense_version, defender_before, "
       "defender_after, "
       "party, ruleset_name, ruleset_version, seed, ticket, ticket_day, revenge_of, avenged, created_at, status, "
-      "finished_at, cause, settlement, battle, outcome FROM arena_attacks a WHERE "}
+      "finished_at, cause, settlement, battle, outcome, nonce FROM arena_attacks a WHERE "}
       .append(rest);
 }
 
@@ -45,7 +45,7 @@ Attack read_attack(const Row& row) {
           .status = row.text(25),
           .finished_at = row.time(26),
           .cause = row.text(27),
-          .settlement = row.integer(28),
+          .entry = {.number = row.integer(28), .nonce = row.integer(31)},
           .battle = row.text(29),
           .outcome = row.text(30)};
 }
@@ -88,10 +88,10 @@ void finish_attack(Connection& db, const Attack& attack) {
   db.send_for_one_row(
       "UPDATE arena_attacks SET status = $2, finished_at = $3, cause = $4, settlement = nullif($5, 0), battle = $6, "
       "outcome = $7, attacker_before = $8, attacker_after = $9, defender_before = $10, defender_after = $11, "
-      "party = NULL WHERE seq = $1 AND status = 'queued'",
-      {attack.seq, attack.status, attack.finished_at, null_if_empty(attack.cause), attack.settlement,
+      "nonce = $12, party = NULL WHERE seq = $1 AND status = 'queued'",
+      {attack.seq, attack.status, attack.finished_at, null_if_empty(attack.cause), attack.entry.number,
        null_if_empty(attack.battle), null_if_empty(attack.outcome), attack.attacker.before, attack.attacker.after,
-       attack.defender.before, attack.defender.after},
+       attack.defender.before, attack.defender.after, attack.entry.nonce},
       {attack_lookup(attack.seq)});
 }
 
@@ -106,6 +106,10 @@ std::optional<Attack> find_attack(Connection& db, std::string_view id) {
 void foresee_attack(Connection& db, std::int64_t seq) { db.foresee(attack_lookup(seq)); }
 
 Attack attack_by_seq(Connection& db, std::int64_t seq) { return db.one(attack_lookup(seq), read_attack).value(); }
+
+Feed settlements_feed(std::int64_t arena_id) {
+  return {arena_id, "SELECT settlement AS number, nonce FROM arena_attacks WHERE arena_id = $1"};
+}
 
 std::vector<Attack> settlements_after(Connection& db, std::int64_t arena_id, std::int64_t after, std::int64_t limit) {
   return db.all(select_attacks("arena_id = $1 AND settlement > $2 ORDER BY settlement LIMIT $3"),

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "service/db/sql.hpp"
+#include "service/app/feed_store.hpp"
 
 namespace riposte {
 
@@ -28,7 +28,7 @@ struct Attack {
   std::int64_t season = 0;
   Side attacker;
   Side defender;
-  /// The units, while it is queued; empty when the party is the attacker's defense.
+  /// The side as JSON, while it is queued; empty when the party is the attacker's defense.
   std::string party;
   std::string ruleset_name;
   std::int64_t ruleset_version = 0;
@@ -43,7 +43,8 @@ struct Attack {
   std::string status = "queued";
   Time finished_at;
   std::string cause;
-  std::int64_t settlement = 0;
+  /// In the arena's feed, once it has settled.
+  FeedEntry entry;
   std::string battle;
   std::string outcome;
 };
@@ -59,6 +60,7 @@ void set_avenged(Connection& db, std::string_view id, bool avenged);
 std::optional<Attack> find_attack(Connection& db, std::string_view id);
 void foresee_attack(Connection& db, std::int64_t seq);
 Attack attack_by_seq(Connection& db, std::int64_t seq);
+Feed settlements_feed(std::int64_t arena_id);
 std::vector<Attack> settlements_after(Connection& db, std::int64_t arena_id, std::int64_t after, std::int64_t limit);
 
 /// Whether at least `count` attacks are queued, in all arenas.

@@ -5,6 +5,7 @@
 #include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"
 #include "service/arena/defenses.hpp"
+#include "service/arena/documents.hpp"
 #include "service/arena/players.hpp"
 #include "service/arena/seasons.hpp"
 #include "service/arena/settling.hpp"
@@ -60,8 +61,7 @@ void require_sound_defense(App& app, Connection& db, const Arena& arena, const P
   // While the defenses are being checked under new rules, the mark may be out of date.
   const bool broken =
       arena.recheck_after
-          ? !defense_faults(app, store::defense_units(db, player.id, player.defense_version), arena.ruleset_hash)
-                 .empty()
+          ? !defense_faults(app, store::defense_side(db, player.id, player.defense_version), arena.ruleset_hash).empty()
           : player.defense_broken;
   if (!broken) return;
   conflict(fmt::format("the defense of {} is not valid under version {} of ruleset {}, and must be saved again",
@@ -83,7 +83,7 @@ void pay(Connection& db, const ArenaSettings::Tickets& rules, Player& attacker, 
   const TicketDay today{rules, attack.created_at};
   if (!today.spend(attacker, attack)) {
     conflict(fmt::format("player {} has no ticket left; daily tickets come at {}", quote(attacker.name),
-                         time_text(today.resets_at())));
+                         time_text(today.resets_at(attacker))));
   }
   store::save_player(db, attacker);
 }
@@ -162,10 +162,20 @@ Attack accept_attack(App& app, const std::string& arena_name, const Json& docume
   return attack;
 }
 
-Attack require_attack(Connection& db, std::string_view arena_name, std::string_view id) {
-  if (auto attack = store::find_attack(db, id); attack && attack->arena == arena_name) return std::move(*attack);
-  throw Problem(Problem::kNotFound, fmt::format("arena {} has no attack with the id {}",
-                                                quote(require_arena(db, arena_name).name), quote(id)));
+Attack load_attack(App& app, std::string_view arena_name, std::string_view id) {
+  return app.db.read([&](Connection& db) {
+    if (auto attack = store::find_attack(db, id); attack && attack->arena == arena_name) return std::move(*attack);
+    throw Problem(Problem::kNotFound, fmt::format("arena {} has no attack with the id {}",
+                                                  quote(require_arena(db, arena_name).name), quote(id)));
+  });
+}
+
+Polled list_settlements(App& app, std::string_view arena_name, const Page& page) {
+  return app.db.read([&](Connection& db) {
+    const std::int64_t arena_id = require_arena(db, arena_name).id;
+    const FeedPage feed{db, store::settlements_feed(arena_id), page};
+    return feed.document(store::settlements_after(db, arena_id, feed.after(), page.fetch()), write_attack);
+  });
 }
 
 std::optional<std::string> refusal_to_avenge(const Arena& arena, const Attack& suffered, Time now) {

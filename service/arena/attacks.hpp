@@ -3,6 +3,7 @@
 #include "service/app/once.hpp"
 #include "service/arena/arenas.hpp"
 #include "service/arena/attack_store.hpp"
+#include "service/http/feed_paging.hpp"
 
 namespace riposte {
 
@@ -10,7 +11,9 @@ namespace riposte {
 Attack accept_attack(App& app, const std::string& arena_name, const Json& document, const Once& once);
 
 /// Throws a Problem with status 404.
-Attack require_attack(Connection& db, std::string_view arena_name, std::string_view id);
+Attack load_attack(App& app, std::string_view arena_name, std::string_view id);
+
+Polled list_settlements(App& app, std::string_view arena_name, const Page& page);
 
 /// Why its defender cannot avenge this attack now, if they cannot.
 std::optional<std::string> refusal_to_avenge(const Arena& arena, const Attack& suffered, Time now);

@@ -37,7 +37,7 @@ CheckedSlice check_slice(App& app, const Arena& arena, std::int64_t after) {
       slice.verdicts.push_back({.player = std::move(player)});
     }
     for (const auto& [player, faults] : slice.verdicts) {
-      defenses.push_back(store::defense_units(db, player.id, player.defense_version));
+      defenses.push_back(store::defense_side(db, player.id, player.defense_version));
     }
   });
   for (std::size_t i = 0; i < defenses.size(); ++i) {
@@ -47,7 +47,7 @@ CheckedSlice check_slice(App& app, const Arena& arena, std::int64_t after) {
 }
 
 /// Does nothing if the arena has moved on again, since that started a check of its own.
-void mark_slice(Connection& db, const Arena& checked, std::int64_t after, const CheckedSlice& slice) {
+void mark_slice(Connection& db, const Arena& checked, std::int64_t after, const CheckedSlice& slice, Time now) {
   Arena arena{store::arena_by_id(db, checked.id)};
   if (arena.ruleset_hash != checked.ruleset_hash || arena.recheck_after != after) return;
   for (const auto& [seen, faults] : slice.verdicts) store::foresee_player(db, seen.id);
@@ -56,7 +56,7 @@ void mark_slice(Connection& db, const Arena& checked, std::int64_t after, const 
     Player player = store::player_by_id(db, seen.id);
     if (player.defense_broken == broken || player.defense_version != seen.defense_version) continue;
     player.defense_broken = broken;
-    update_player(db, arena, player);
+    update_player(db, arena, player, now);
   }
   arena.recheck_after = slice.next;
   store::save_arena(db, arena);
@@ -66,7 +66,7 @@ JobResult resume_recheck(App& app, const Job& job) {
   const Arena arena{app.db.read([&](Connection& db) { return store::arena_by_id(db, std::stoll(job.subject)); })};
   if (!arena.recheck_after) return {};
   return {.commit = [arena, slice = check_slice(app, arena, *arena.recheck_after), now = app.now()](Connection& db) {
-    mark_slice(db, arena, *arena.recheck_after, slice);
+    mark_slice(db, arena, *arena.recheck_after, slice, now);
     return now;
   }};
 }
@@ -88,12 +88,11 @@ std::string read_team(App& app, const Input& team, std::string_view ruleset_hash
     // `check_side` does not count a prefix such as `attacker.`, but here another goes in front.
     unit.find("id")->id();
   }
-  return units.json().dump();
+  return team.json().dump();
 }
 
-std::vector<Fault> defense_faults(App& app, std::string_view units, std::string_view ruleset_hash) {
-  Json team = Json::object();
-  team.set("units", Json::parse(units));
+std::vector<Fault> defense_faults(App& app, std::string_view side, std::string_view ruleset_hash) {
+  const Json team = Json::parse(side);
   Faults faults;
   check_side(Input{team, faults, "/defense"}, *compiled_ruleset(app, ruleset_hash));
   return faults.list();
@@ -103,7 +102,7 @@ Breakage recheck_defenses(App& app, const Arena& arena, bool dry_run) {
   Breakage broken;
   for (std::optional<std::int64_t> after = 0; after;) {
     CheckedSlice slice = check_slice(app, arena, *after);
-    if (!dry_run) app.db.write([&](Connection& db) { mark_slice(db, arena, *after, slice); });
+    if (!dry_run) app.db.write([&](Connection& db) { mark_slice(db, arena, *after, slice, app.now()); });
     for (auto& [player, faults] : slice.verdicts) {
       if (faults.empty()) continue;
       ++broken.count;
@@ -116,7 +115,7 @@ Breakage recheck_defenses(App& app, const Arena& arena, bool dry_run) {
 }
 
 void queue_recheck(Connection& db, const Arena& arena, Time now) {
-  store::enqueue_job(db, kRecheckJob.name, std::to_string(arena.id), now + kHeadStart);
+  store::enqueue_job(db, kRecheckJob.name, std::to_string(arena.id), now, kHeadStart);
 }
 
 }  // namespace riposte

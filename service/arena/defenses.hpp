@@ -5,11 +5,24 @@
 
 namespace riposte {
 
-/// Checks a defense or a party under the rules of this hash, and gives its units as JSON text.
+struct BrokenDefense {
+  std::string player;
+  std::int64_t version = 0;
+  std::vector<Fault> faults;
+};
+
+/// The defenses that a ruleset refuses.
+struct Breakage {
+  std::int64_t count = 0;
+  /// The first of them.
+  std::vector<BrokenDefense> listed;
+};
+
+/// Checks a defense or a party under the rules of this hash, and gives it as JSON text.
 std::string read_team(App& app, const Input& team, std::string_view ruleset_hash);
 
-/// What is wrong with stored units under these rules, with pointers from `/defense`.
-std::vector<Fault> defense_faults(App& app, std::string_view units, std::string_view ruleset_hash);
+/// What is wrong with a stored side under these rules, with pointers from `/defense`.
+std::vector<Fault> defense_faults(App& app, std::string_view side, std::string_view ruleset_hash);
 
 /// Checks every defense under the arena's rules, in slices. Unless it is a dry run, it marks which are broken.
 Breakage recheck_defenses(App& app, const Arena& arena, bool dry_run);

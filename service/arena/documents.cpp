@@ -19,7 +19,7 @@ void write_attack(JsonWriter& out, const Attack& attack) {
   }
   if (!attack.revenge_of.empty()) out.member("revenge_of", attack.revenge_of);
   if (settled) {
-    out.member("settled_at", time_text(attack.finished_at)).member("settlement", attack.settlement);
+    out.member("settled_at", time_text(attack.finished_at)).member("settlement", attack.entry.number);
     out.member("battle", attack.battle).member("outcome", attack.outcome);
   } else if (attack.status == "failed") {
     out.member("failed_at", time_text(attack.finished_at)).member("cause", attack.cause);
@@ -44,10 +44,13 @@ void write_standing(JsonWriter& out, const Arena& arena, const Player& player, c
   out.member("wins", standing.wins).member("losses", standing.losses).member("draws", standing.draws);
 }
 
-void write_ranked(JsonWriter& out, Connection& db, const Arena& arena, std::int64_t season_id, BoardPlace place,
-                  std::int64_t rank) {
-  write_standing(out.begin_object(), arena, store::player_by_id(db, place.player_id),
-                 store::find_standing(db, season_id, place.player_id).value(), rank);
+void write_listed_season(JsonWriter& out, const Season& season) {
+  write_season(out.begin_object(), season);
+  out.end_object();
+}
+
+void write_ranked(JsonWriter& out, Connection& db, const Arena& arena, const Standing& standing, std::int64_t rank) {
+  write_standing(out.begin_object(), arena, store::player_by_id(db, standing.place.player_id), standing, rank);
   out.end_object();
 }
 

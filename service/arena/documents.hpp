@@ -10,13 +10,14 @@ namespace riposte {
 
 void write_attack(JsonWriter& out, const Attack& attack);
 
+void write_listed_season(JsonWriter& out, const Season& season);
+
 /// Each of these writes members into the open object.
 void write_season(JsonWriter& out, const Season& season);
 void write_standing(JsonWriter& out, const Arena& arena, const Player& player, const Standing& standing,
                     std::optional<std::int64_t> rank);
 
 /// A row of a leaderboard.
-void write_ranked(JsonWriter& out, Connection& db, const Arena& arena, std::int64_t season_id, BoardPlace place,
-                  std::int64_t rank);
+void write_ranked(JsonWriter& out, Connection& db, const Arena& arena, const Standing& standing, std::int64_t rank);
 
 }  // namespace riposte

@@ -19,7 +19,7 @@ void write_season_event(App& app, JsonWriter& out, const std::string& subject) {
     out.member("players", store::count_listed(db, season.id)).key("top").begin_array();
     std::int64_t rank = 0;
     for (const BoardPlace& place : store::places_from(db, season.id, kListed, kTopOfBoard, kTopListed)) {
-      write_ranked(out, db, arena, season.id, place, ++rank);
+      write_ranked(out, db, arena, store::find_standing(db, season.id, place.player_id).value(), ++rank);
     }
     out.end_array().end_object();
   });

@@ -35,7 +35,7 @@ Lookup player_lookup(std::int64_t arena_id, std::string_view name) {
 }
 
 Lookup defense_lookup(std::int64_t player_id, std::int64_t version) {
-  return {"SELECT units FROM arena_defenses WHERE player_id = $1 AND version = $2", {player_id, version}};
+  return {"SELECT side FROM arena_defenses WHERE player_id = $1 AND version = $2", {player_id, version}};
 }
 
 HistoryEntry read_entry(const Row& row) {
@@ -75,6 +75,8 @@ std::optional<Player> find_player(Connection& db, std::int64_t arena_id, std::st
 
 Player player_by_id(Connection& db, std::int64_t id) { return db.one(player_lookup(id), read_player_row).value(); }
 
+std::int64_t newest_player_id(Connection& db) { return *db.integer("SELECT max(id) FROM arena_players"); }
+
 void foresee_player(Connection& db, std::int64_t id) { db.foresee(player_lookup(id)); }
 
 void foresee_player(Connection& db, std::int64_t arena_id, std::string_view name) {
@@ -85,34 +87,37 @@ void foresee_defense(Connection& db, std::int64_t player_id, std::int64_t versio
   db.foresee(defense_lookup(player_id, version));
 }
 
-void insert_defense(Connection& db, std::int64_t player_id, std::int64_t version, std::string_view units) {
-  db.send("INSERT INTO arena_defenses (player_id, version, units) VALUES ($1, $2, $3)", {player_id, version, units},
+void insert_defense(Connection& db, std::int64_t player_id, std::int64_t version, std::string_view side) {
+  db.send("INSERT INTO arena_defenses (player_id, version, side) VALUES ($1, $2, $3)", {player_id, version, side},
           {defense_lookup(player_id, version)});
 }
 
-std::string defense_units(Connection& db, std::int64_t player_id, std::int64_t version) {
+std::string defense_side(Connection& db, std::int64_t player_id, std::int64_t version) {
   return db.one(defense_lookup(player_id, version), [](const Row& row) { return row.text(0); }).value();
 }
 
-std::int64_t insert_history(Connection& db, const HistoryEntry& entry) {
+std::int64_t insert_history(Connection& db, const HistoryEntry& entry, const Standing& before) {
   return db.insert_next(
       "arena_history",
       "INSERT INTO arena_history (seq, player_id, previous, kind, season, attack_seq, rating_before, rating_after, "
-      "created_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+      "created_at, season_id, listed, deviation, volatility, wins, losses, draws) "
+      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)",
       {nullptr, entry.player_id, entry.previous, entry.kind, entry.season, entry.attack_seq, entry.before, entry.after,
-       entry.created_at});
+       entry.created_at, before.season_id, before.shelf.listed, before.rating.deviation, before.rating.volatility,
+       before.wins, before.losses, before.draws});
 }
 
 std::vector<HistoryEntry> history_from(Connection& db, std::int64_t player_id, std::int64_t first, std::int64_t limit) {
   std::vector<HistoryEntry> entries;
-  for (std::int64_t seq = first; std::ssize(entries) < limit; seq = entries.back().previous) {
+  for (std::int64_t seq = first; std::ssize(entries) < limit;) {
     auto entry = db.one(
         "SELECT seq, player_id, previous, kind, season, attack_seq, rating_before, rating_after, created_at "
         "FROM arena_history h WHERE seq = $1 AND player_id = $2 "
         "AND (attack_seq = 0 OR EXISTS (SELECT 1 FROM arena_attacks a WHERE a.seq = h.attack_seq))",
         {seq, player_id}, read_entry);
     if (!entry) break;
-    entries.push_back(std::move(*entry));
+    seq = entry->previous;
+    if (entry->kind != "listing") entries.push_back(std::move(*entry));
   }
   return entries;
 }

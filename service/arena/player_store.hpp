@@ -1,6 +1,6 @@
 #pragma once
 
-#include "service/db/sql.hpp"
+#include "service/arena/standing_store.hpp"
 
 namespace riposte {
 
@@ -28,7 +28,8 @@ struct HistoryEntry {
   std::int64_t player_id = 0;
   /// The player's entry before this one, or 0.
   std::int64_t previous = 0;
-  /// `attack`, `defense`, `adjustment` or `season`.
+  /// `attack`, `defense`, `adjustment` or `season`; or `listing`, which no history shows, when the player
+  /// went on or off the leaderboard.
   std::string kind;
   std::int64_t season = 0;
   /// 0 unless it is an attack or a defense.
@@ -45,16 +46,19 @@ void save_player(Connection& db, Player& player);
 /// Passes over removed players.
 std::optional<Player> find_player(Connection& db, std::int64_t arena_id, std::string_view name);
 Player player_by_id(Connection& db, std::int64_t id);
+/// In any arena. Later players get higher ids.
+std::int64_t newest_player_id(Connection& db);
 
 void foresee_player(Connection& db, std::int64_t id);
 void foresee_player(Connection& db, std::int64_t arena_id, std::string_view name);
 void foresee_defense(Connection& db, std::int64_t player_id, std::int64_t version);
 
-/// `units` is a JSON list.
-void insert_defense(Connection& db, std::int64_t player_id, std::int64_t version, std::string_view units);
-std::string defense_units(Connection& db, std::int64_t player_id, std::int64_t version);
+/// `side` is JSON.
+void insert_defense(Connection& db, std::int64_t player_id, std::int64_t version, std::string_view side);
+std::string defense_side(Connection& db, std::int64_t player_id, std::int64_t version);
 
-std::int64_t insert_history(Connection& db, const HistoryEntry& entry);
+/// It keeps `before` whole, for `listed_as_of`.
+std::int64_t insert_history(Connection& db, const HistoryEntry& entry, const Standing& before);
 /// The player's entries from `first` back, newest first, as far as pruning has left them and their attacks.
 std::vector<HistoryEntry> history_from(Connection& db, std::int64_t player_id, std::int64_t first, std::int64_t limit);
 

@@ -15,20 +15,17 @@ Standing standing_of(Connection& db, const Arena& arena, std::int64_t player_id)
 Shelf shelf_of(const Player& player);
 
 /// Stores a player, and puts them on or takes them off the leaderboard and the list of opponents to match.
-void update_player(Connection& db, const Arena& arena, Player& player);
+void update_player(Connection& db, const Arena& arena, Player& player, Time now);
 
-/// Gives `standing` a new rating in memory, and stores the entry of its history. `entry` says why and when.
-void change_rating(Connection& db, const Arena& arena, Standing& standing, const Rating& rating, HistoryEntry entry);
+/// Does nothing to one who is removed already.
+void remove_player(Connection& db, Arena& arena, Player& player, Time now);
 
-/// Saves a defense, and so joins the arena the first time. Tells whether the player is new.
-/// `then` runs in the same write.
-bool put_player(App& app, const std::string& arena_name, const std::string& name, const Json& document,
-                const Precondition& precondition,
-                const std::function<void(Connection&, const Arena&, const Player&)>& then);
-
-/// Sets the rating that `document` gives. On a ladder, whoever had that rung takes the player's.
-void set_rating(Connection& db, const Arena& arena, const Player& player, const Json& document, Time now);
-
-void grant_tickets(Connection& db, const Arena& arena, Player& player, const Json& document);
+/// Stores the entry of history that leads from one to the other, and sets the place and the last entry of `after`.
+/// `entry` says why and when. Leaderboards are paged through these entries, so all that they show must change this way.
+void record_change(Connection& db, const Arena& arena, const Standing& before, Standing& after, HistoryEntry entry);
+/// The same, and stores `after` over `before`.
+void change_standing(Connection& db, const Arena& arena, const Standing& before, Standing after, HistoryEntry entry);
+/// The same for a new rating that no battle gave.
+void adjust_rating(Connection& db, const Arena& arena, const Standing& before, const Rating& rating, Time now);
 
 }  // namespace riposte

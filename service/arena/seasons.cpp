@@ -2,12 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "resolver/core/sha256.hpp"
 #include "resolver/core/text.hpp"
 #include "service/arena/attack_store.hpp"
+#include "service/arena/documents.hpp"
 #include "service/arena/events.hpp"
+#include "service/arena/ladder.hpp"
 #include "service/arena/players.hpp"
 #include "service/arena/settling.hpp"
 #include "service/base/encoding.hpp"
+#include "service/base/entropy.hpp"
 #include "service/base/problem.hpp"
 
 namespace riposte {
@@ -18,15 +22,24 @@ constexpr std::int64_t kCarrySlice = 2'000;
 void carry(Connection& db, const Arena& arena, const Standing& last, const Season& next, Time now) {
   const Player player = store::player_by_id(db, last.place.player_id);
   if (player.removed) return;
-  Standing fresh{.season_id = next.id,
-                 .place = last.place,
-                 .shelf = shelf_of(player),
-                 .rating = last.rating,
-                 .last_entry = last.last_entry};
-  const Rating rating = soft_reset(arena.rules.rating, last.rating, arena.rules.seasons.keep);
-  if (rating != last.rating)
-    change_rating(db, arena, fresh, rating, {.kind = "season", .season = next.number, .created_at = now});
-  store::insert_standing(db, fresh);
+  const Standing fresh{.season_id = next.id,
+                       .place = last.place,
+                       .shelf = shelf_of(player),
+                       .rating = last.rating,
+                       .last_entry = last.last_entry};
+  Standing reset = fresh;
+  reset.rating = soft_reset(arena.rules.rating, last.rating, arena.rules.seasons.keep);
+  if (reset.rating != last.rating) {
+    record_change(db, arena, fresh, reset, {.kind = "season", .season = next.number, .created_at = now});
+  }
+  store::insert_standing(db, reset);
+}
+
+/// Its start tells apart the seasons of format 1, whose nonce is 0.
+std::string identity_of(const Arena& arena, const Season& season) {
+  constexpr std::size_t kDigits = 26;
+  return sha256_hex(fmt::format("{} {} {} {}", season.nonce, time_text(season.started_at), season.number, arena.name))
+      .substr(0, kDigits);
 }
 
 /// Tells whether there is more to carry.
@@ -47,7 +60,8 @@ bool carry_slice(Connection& db, std::int64_t arena_id, Time now) {
 
   arena.board_id = next.id;
   store::save_arena(db, arena);
-  store::queue_event(db, kSeasonEnded.type, std::to_string(season.id), now);
+  store::queue_event(db, kSeasonEnded.type, std::to_string(season.id), identity_of(arena, season), now);
+  resume_closing_up(db, arena, now);
   for (const std::int64_t seq : store::queued_attacks(db, next.id, std::numeric_limits<std::int64_t>::max())) {
     queue_settling(db, seq, now);
   }
@@ -88,9 +102,10 @@ std::optional<Time> season_end(const ArenaSettings::Seasons& seasons, Time start
 
 void save_open_season(Connection& db, Season& season) {
   const bool known = season.id != 0 && store::season_by_id(db, season.id).ends_at == season.ends_at;
+  if (season.id == 0) season.nonce = random_nonce();
   store::save_season(db, season);
   if (season.ends_at && !known)
-    store::enqueue_job(db, kSeasonDateJob.name, std::to_string(season.arena_id), *season.ends_at);
+    store::schedule_job(db, kSeasonDateJob.name, std::to_string(season.arena_id), *season.ends_at);
 }
 
 Season open_season(Connection& db, Arena& arena, Time now) {
@@ -113,6 +128,7 @@ Season end_season(Connection& db, Arena& arena, Time at, Time now) {
   Season season = store::season_by_id(db, arena.season_id);
   season.status = "closing";
   season.ends_at = at;
+  season.last_player = store::newest_player_id(db);
   store::save_season(db, season);
 
   Season next{.arena_id = arena.id,
@@ -133,6 +149,28 @@ void close_season_if_drained(Connection& db, const Arena& arena, Time now) {
   season.carried_to = 0;
   store::save_season(db, season);
   store::enqueue_job(db, kSeasonCarryJob.name, std::to_string(arena.id), now);
+}
+
+Season load_season(App& app, std::string_view arena_name, std::string_view number) {
+  return app.db.read([&](Connection& db) { return require_season(db, require_arena(db, arena_name), number); });
+}
+
+std::string list_seasons(App& app, std::string_view arena_name, const Page& page) {
+  const std::int64_t before = page.after_integer(std::numeric_limits<std::int64_t>::max());
+  const auto rows = app.db.read(
+      [&](Connection& db) { return store::list_seasons(db, require_arena(db, arena_name).id, before, page.fetch()); });
+  return page.document(rows, write_listed_season, [](const Season& row) { return std::to_string(row.number); });
+}
+
+void end_season_now(App& app, std::string_view arena_name, std::string_view number, const Once& once) {
+  once.write(app, [&](Connection& db) {
+    const Time now = app.now();
+    Arena arena = require_arena(db, arena_name);
+    const Season open = open_season(db, arena, now);
+    if (require_season(db, arena, number).id == open.id) end_season(db, arena, now, now);
+    return std::string{};
+  });
+  wake_jobs(app);
 }
 
 std::string seasons_topic(std::string_view arena) { return std::string{"seasons "}.append(arena); }

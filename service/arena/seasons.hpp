@@ -1,5 +1,6 @@
 #pragma once
 
+#include "service/app/once.hpp"
 #include "service/arena/arenas.hpp"
 #include "service/jobs/jobs.hpp"
 
@@ -26,6 +27,12 @@ Season end_season(Connection& db, Arena& arena, Time at, Time now);
 
 /// Call it when an attack is finished. After the last one of a closing season, it starts the carrying.
 void close_season_if_drained(Connection& db, const Arena& arena, Time now);
+
+// These three throw a Problem with status 404.
+Season load_season(App& app, std::string_view arena_name, std::string_view number);
+std::string list_seasons(App& app, std::string_view arena_name, const Page& page);
+/// Does nothing to a season that is over already.
+void end_season_now(App& app, std::string_view arena_name, std::string_view number, const Once& once);
 
 /// Published when one of the arena's seasons has ended.
 std::string seasons_topic(std::string_view arena);

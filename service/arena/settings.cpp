@@ -20,7 +20,7 @@ std::int64_t whole(const std::optional<Input>& input, std::int64_t least, std::i
   return input ? input->whole(least, most).value_or(usual) : usual;
 }
 
-/// Calls `read` on the object under `key`, unless that is absent or null.
+/// Calls `read` on the object under `key`, if there is one.
 void read_section(InputObject& parent, std::string_view key, const std::function<void(InputObject&)>& read) {
   const auto input = parent.optional(key);
   if (!input) return;

@@ -4,6 +4,7 @@
 #include "service/arena/players.hpp"
 #include "service/arena/seasons.hpp"
 #include "service/arena/tickets.hpp"
+#include "service/base/entropy.hpp"
 #include "service/battles/battles.hpp"
 #include "service/rulesets/rulesets.hpp"
 
@@ -11,10 +12,10 @@ namespace riposte {
 namespace {
 
 /// A side of the battle's request. The prefix lets both players own a unit of the same id.
-Json side_document(std::string_view player, std::string_view units, const std::string& prefix) {
-  Json side = Json::object();
+Json side_document(std::string_view player, std::string_view stored, const std::string& prefix) {
+  Json side = Json::parse(stored);
   side.set("id", Json::string(player));
-  Json& listed = side.set("units", Json::parse(units));
+  Json& listed = *side.find_pointer("/units");
   for (std::size_t i = 0; i < listed.children().size(); ++i) {
     Json& unit = *listed.find_pointer("/" + std::to_string(i));
     unit.set("id", Json::string(prefix + unit.at("id").text()));
@@ -44,13 +45,13 @@ std::vector<Matchup> read_matchups(Connection& db, std::span<const Job> jobs) {
     if (attack.party.empty()) store::foresee_defense(db, attack.attacker.player_id, attack.attacker.defense_version);
     store::foresee_defense(db, attack.defender.player_id, attack.defender.defense_version);
   }
-  const auto units = [&](const Attack::Side& side) {
-    return store::defense_units(db, side.player_id, side.defense_version);
+  const auto defense_of = [&](const Attack::Side& side) {
+    return store::defense_side(db, side.player_id, side.defense_version);
   };
   for (auto& [attack, party, defense, ruleset] : matchups) {
     ruleset = store::find_ruleset(db, attack.ruleset_name, attack.ruleset_version).value();
-    party = attack.party.empty() ? units(attack.attacker) : std::move(attack.party);
-    defense = units(attack.defender);
+    party = attack.party.empty() ? defense_of(attack.attacker) : std::move(attack.party);
+    defense = defense_of(attack.defender);
   }
   return matchups;
 }
@@ -73,7 +74,7 @@ Fought fight_attack(App& app, Matchup&& matchup) {
 void finish(Connection& db, const Arena& arena, Attack& attack, const EventKind& event, Time now) {
   attack.finished_at = now;
   store::finish_attack(db, attack);
-  store::queue_event(db, event.type, std::to_string(attack.seq), now);
+  store::queue_event(db, event.type, std::to_string(attack.seq), attack.id, now);
   close_season_if_drained(db, arena, now);
 }
 
@@ -100,9 +101,9 @@ void rate(Connection& db, const Arena& arena, Attack& attack, Time now) {
                           double own) {
     Standing after = before;
     ++(own == 1 ? after.wins : (own == 0 ? after.losses : after.draws));
-    change_rating(db, arena, after, rating,
-                  {.kind = kind, .season = attack.season, .attack_seq = attack.seq, .created_at = now});
-    store::update_standing(db, before, after);
+    after.rating = rating;
+    change_standing(db, arena, before, after,
+                    {.kind = kind, .season = attack.season, .attack_seq = attack.seq, .created_at = now});
     side.before = before.rating.value;
     side.after = rating.value;
   };
@@ -122,7 +123,7 @@ void settle(Connection& db, Attack attack, NewBattle& battle, Time now) {
   attack.status = "settled";
   attack.battle = battle.row.id;
   attack.outcome = battle.row.outcome;
-  attack.settlement = store::next_settlement(db, arena.id);
+  attack.entry = {.number = store::next_settlement(db, arena.id), .nonce = random_nonce()};
   rate(db, arena, attack, now);
   finish(db, arena, attack, kAttackSettled, now);
 }

@@ -4,6 +4,8 @@
 #include <limits>
 #include <map>
 
+#include "service/arena/player_store.hpp"
+
 namespace riposte::store {
 namespace {
 
@@ -173,6 +175,43 @@ std::vector<BoardPlace> places_above(Connection& db, std::int64_t season_id, std
   return merged_places(db, "sort_key = $4 AND player_id < $6 ORDER BY player_id DESC LIMIT $5",
                        "sort_key < $4 ORDER BY sort_key DESC, player_id DESC LIMIT $5", season_id, shelves, from, limit,
                        std::greater{});
+}
+
+BoardMoment board_moment(Connection& db) {
+  return {.last_entry = db.last_seq("arena_history"), .last_player = newest_player_id(db)};
+}
+
+std::optional<std::int64_t> changes_since(Connection& db, BoardMoment moment) {
+  const std::int64_t count = db.last_seq("arena_history") - moment.last_entry;
+  // Pruning takes the oldest first.
+  const bool is_whole = count == 0 || db.integer("SELECT 1 FROM arena_history WHERE seq = $1", {moment.last_entry + 1});
+  return is_whole ? std::optional{count} : std::nullopt;
+}
+
+std::vector<Standing> listed_as_of(Connection& db, std::int64_t season_id, BoardMoment moment, double key_sign,
+                                   BoardPlace from, std::int64_t limit) {
+  // Those who have changed since: the first entry after the moment holds what they were.
+  std::vector<Standing> found = db.all(
+      "SELECT rating_before * $4, player_id, season_id, listed, 0, rating_before, deviation, volatility, wins, losses, "
+      "draws, previous FROM arena_history WHERE season_id = $1 AND seq > $2 AND previous <= $2 AND player_id <= $3 "
+      "AND listed = 1 AND (rating_before * $4, player_id) >= ($5, $6) ORDER BY 1, 2 LIMIT $7",
+      {season_id, moment.last_entry, moment.last_player, key_sign, from.key, from.player_id, limit}, read_standing);
+
+  // The sum keeps the planner off the primary key.
+  const std::string unchanged =
+      select_standings("listed = 1 AND offered = $2 AND last_entry <= $3 AND player_id + 0 <= $4 AND ");
+  const auto keep = [&](const Row& row) { found.push_back(read_standing(row)); };
+  for (const Shelf shelf : kListed) {
+    const std::int64_t full = std::ssize(found) + limit;
+    db.each(unchanged + "sort_key = $5 AND player_id >= $7 ORDER BY player_id LIMIT $6",
+            {season_id, shelf.offered, moment.last_entry, moment.last_player, from.key, limit, from.player_id}, keep);
+    db.each(unchanged + "sort_key > $5 ORDER BY sort_key, player_id LIMIT $6",
+            {season_id, shelf.offered, moment.last_entry, moment.last_player, from.key, full - std::ssize(found)},
+            keep);
+  }
+  std::ranges::sort(found, {}, &Standing::place);
+  found.resize(std::min(std::ssize(found), limit));
+  return found;
 }
 
 std::int64_t rank_of(Connection& db, std::int64_t season_id, BoardPlace place) {

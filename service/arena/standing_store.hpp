@@ -54,6 +54,12 @@ struct Standing {
   std::int64_t last_entry = 0;
 };
 
+/// A point in the past of every board.
+struct BoardMoment {
+  std::int64_t last_entry = 0;
+  std::int64_t last_player = 0;
+};
+
 namespace store {
 
 void create_board(Connection& db, std::int64_t season_id);
@@ -74,6 +80,14 @@ std::vector<BoardPlace> places_from(Connection& db, std::int64_t season_id, std:
 /// The places above `from`, nearest first.
 std::vector<BoardPlace> places_above(Connection& db, std::int64_t season_id, std::span<const Shelf> shelves,
                                      BoardPlace from, std::int64_t limit);
+
+BoardMoment board_moment(Connection& db);
+/// How many entries of history have been written since. Nothing unless they are all still there.
+std::optional<std::int64_t> changes_since(Connection& db, BoardMoment moment);
+/// The listed players at or below `from`, best first, as they stood then. It reads every entry of history since.
+/// `key_sign` is what turns a rating into its key.
+std::vector<Standing> listed_as_of(Connection& db, std::int64_t season_id, BoardMoment moment, double key_sign,
+                                   BoardPlace from, std::int64_t limit);
 
 /// One more than the number of listed players above `place`.
 std::int64_t rank_of(Connection& db, std::int64_t season_id, BoardPlace place);

@@ -10,9 +10,9 @@ namespace riposte {
 class TicketDay {
  public:
   TicketDay(const ArenaSettings::Tickets& rules, Time now)
-      : rules_(rules), day_(std::chrono::floor<std::chrono::days>(now - rules.reset_at)) {}
+      : rules_(rules), day_(std::chrono::floor<std::chrono::days>(now - rules.reset_at).time_since_epoch().count()) {}
 
-  Time resets_at() const { return day_ + std::chrono::days{1} + rules_.reset_at; }
+  Time resets_at(const Player& player) const { return Time{std::chrono::days{day_of(player) + 1}} + rules_.reset_at; }
   std::int64_t daily_left(const Player& player) const {
     return std::max<std::int64_t>(rules_.per_day - used(player), 0);
   }
@@ -21,7 +21,7 @@ class TicketDay {
   bool spend(Player& player, Attack& attack) const {
     if (daily_left(player) > 0) {
       player.tickets_used = used(player) + 1;
-      player.ticket_day = attack.ticket_day = number();
+      player.ticket_day = attack.ticket_day = day_of(player);
       attack.ticket = Ticket::kDaily;
     } else if (player.extra_tickets > 0) {
       --player.extra_tickets;
@@ -32,7 +32,7 @@ class TicketDay {
 
   /// A daily ticket whose day is over comes back as an extra one.
   void give_back(Player& player, const Attack& attack) const {
-    if (attack.ticket == Ticket::kDaily && attack.ticket_day == number() && used(player) > 0) {
+    if (attack.ticket == Ticket::kDaily && attack.ticket_day == day_of(player) && used(player) > 0) {
       --player.tickets_used;
     } else if (attack.ticket != Ticket::kNone) {
       ++player.extra_tickets;
@@ -40,11 +40,20 @@ class TicketDay {
   }
 
  private:
-  std::int64_t number() const { return day_.time_since_epoch().count(); }
-  std::int64_t used(const Player& player) const { return player.ticket_day == number() ? player.tickets_used : 0; }
+  /// A later day on record is still the player's, since the clock has only stepped back. One that is further ahead than
+  /// this came from a clock that was wrong, and must not keep them waiting.
+  static constexpr std::int64_t kMostDaysBack = 7;
+
+  std::int64_t day_of(const Player& player) const {
+    return player.ticket_day > day_ && player.ticket_day <= day_ + kMostDaysBack ? player.ticket_day : day_;
+  }
+
+  std::int64_t used(const Player& player) const {
+    return player.ticket_day == day_of(player) ? player.tickets_used : 0;
+  }
 
   ArenaSettings::Tickets rules_;
-  std::chrono::sys_days day_;
+  std::int64_t day_;
 };
 
 }  // namespace riposte

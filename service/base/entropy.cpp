@@ -23,6 +23,8 @@ Bits random_bits() {
 
 std::uint64_t random_seed() { return random_bits<std::uint64_t>() & limits::kSafeInteger; }
 
+std::int64_t random_nonce() { return static_cast<std::int64_t>(random_bits<std::uint64_t>() >> 17U) + 1; }
+
 std::string random_secret() {
   const auto bytes = random_bits<std::array<char, 24>>();
   return to_hex({bytes.data(), bytes.size()});

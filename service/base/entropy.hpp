@@ -10,6 +10,9 @@ namespace riposte {
 /// A battle's seed, 0 to 2^53 - 1, that nobody can predict.
 std::uint64_t random_seed();
 
+/// A number above 0 that tells one record from another that takes its place.
+std::int64_t random_nonce();
+
 /// 192 bits that nobody can predict, as 48 hex digits.
 std::string random_secret();
 

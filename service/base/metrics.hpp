@@ -27,7 +27,7 @@ class Durations {
   std::atomic<std::int64_t> nanoseconds_ = 0;
 };
 
-/// What this process has done since it started. app/monitoring/exposition.cpp says what each means.
+/// What this process has done since it started. server/exposition.cpp says what each means.
 struct Metrics {
   using Count = std::atomic<std::int64_t>;
 
@@ -47,6 +47,14 @@ struct Metrics {
   Count writes, commit_failures;
   /// Whether the last commit found the database locked, full or out of reach.
   std::atomic<bool> writes_failing;
+  static constexpr auto kNever = std::chrono::steady_clock::time_point::max();
+  /// Of the commit under way.
+  std::atomic<std::chrono::steady_clock::time_point> commit_started_at = kNever;
+
+  /// False too while a commit hangs, which would otherwise show only once it had failed.
+  bool takes_writes() const {
+    return !writes_failing && commit_started_at.load() > std::chrono::steady_clock::now() - std::chrono::seconds{10};
+  }
   Count battles, cut_chains, job_failures, webhook_deliveries, webhook_failures, log_lines_dropped;
 };
 

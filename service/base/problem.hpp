@@ -12,6 +12,7 @@ class Problem : public std::runtime_error {
     kBadRequest = 400,
     kNotFound = 404,
     kConflict = 409,
+    kGone = 410,
     kPreconditionFailed = 412,
     kTooLarge = 413,
     kUnsupportedEncoding = 415,

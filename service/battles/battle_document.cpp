@@ -41,10 +41,10 @@ void write_battle_head(JsonWriter& out, const BattleRow& row) {
   } else {
     out.member("id", row.id).member("created_at", time_text(row.created_at));
   }
-  out.member("status", row.status).key("ruleset");
+  out.member("status", name_of(row.status)).key("ruleset");
   write_ruleset_reference(out, row.ruleset_name, row.ruleset_version, row.ruleset_hash);
   row.shows_seed() ? out.member("seed", row.seed) : out.key("seed").null();
-  out.key("tags").raw(row.tags);
+  out.key("tags").raw(row.tags).key("verdict").raw(row.verdict.empty() ? "null" : row.verdict);
 }
 
 std::string battle_document(const BattleRecord& battle, bool with_events, std::size_t first_event) {

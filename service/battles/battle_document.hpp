@@ -18,7 +18,7 @@ BattleRecord record_of(const Request& request, std::uint64_t seed, Result result
 /// Resolves a request, with its own seed or else a random one.
 BattleRecord fight(const Request& request);
 
-/// Writes the members that come from the row, `id` to `tags`, into the open object.
+/// Writes the members that come from the row, `id` to `verdict`, into the open object.
 void write_battle_head(JsonWriter& out, const BattleRow& row);
 
 /// The document that schema/battle.schema.json describes, for a finished battle.

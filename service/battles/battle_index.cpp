@@ -64,7 +64,7 @@ std::vector<std::string> unsorted_terms(const BattleRow& battle) {
   std::vector<std::string> terms;
   add_term(terms, kOutcome, battle.outcome);
   add_term(terms, kArena, battle.arena);
-  add_term(terms, kStatus, battle.status);
+  add_term(terms, kStatus, name_of(battle.status));
   add_term(terms, kRuleset, battle.ruleset_hash);
   if (!battle.ruleset_name.empty()) {
     add_term(terms, kRuleset, battle.ruleset_name);

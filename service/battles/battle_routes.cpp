@@ -32,7 +32,7 @@ Reply post_battle(const Call& call) {
 
 Reply get_battle(const Call& call) {
   const std::string& id = call.path.at("id");
-  return answer_when_ready(call, battle_topic(id), [id, &app = call.app, viewing = viewing_of(call)]() -> Sighting {
+  return answer_when_ready(call, battle_topic(id), [id, &app = call.app, viewing = viewing_of(call)]() -> PollResult {
     Viewed battle = view_battle(app, id, viewing);
     return {{std::move(battle.document)}, battle.has_news};
   });
@@ -66,17 +66,8 @@ Reply post_replay(const Call& call) {
 
 Reply get_finishes(const Call& call) {
   return answer_when_ready(call, std::string(kFinishesTopic), [&app = call.app, page = Page{call}] {
-    const std::int64_t after = page.after_integer(0);
-    return app.db.read([&](Connection& db) -> Sighting {
-      const std::vector<BattleFinish> rows = store::finishes_after(db, after, page.fetch());
-      const std::int64_t given = std::min(std::ssize(rows), page.fetch() - 1);
-      JsonWriter out;
-      page.write(
-          out.begin_object(), rows, [&](JsonWriter& item, const BattleFinish& row) { write_finish(db, item, row); },
-          [](const BattleFinish& row) { return std::to_string(row.seq); });
-      out.member("resume", page.cursor_at(std::to_string(given == 0 ? after : rows[given - 1].seq)));
-      return {{out.end_object().take()}, given > 0};
-    });
+    auto [document, ready] = list_finishes(app, page);
+    return PollResult{{std::move(document)}, ready};
   });
 }
 

@@ -10,7 +10,7 @@ namespace riposte {
 std::string battle_state(App& app, std::string_view id, std::optional<std::string_view> seq) {
   const StoredBattle battle = require_battle(app, id);
   const Request request = request_to_replay(app, battle);
-  const Log log = battle.row.status == "waiting"
+  const Log log = battle.row.status == BattleStatus::kWaiting
                       ? play_commands(request, battle.row.seed, request.commands.value()).result().log
                       : decode_result(battle.content.result).log;
   const Seq at = seq ? require_seq(log, *seq) : static_cast<Seq>(log.events.size() - 1);

@@ -14,10 +14,11 @@ void insert_battle(Connection& db, BattleRow& battle, std::string_view ruleset_t
       "INSERT INTO battles (seq, id, created_at, status, ruleset_text_id, ruleset_name, ruleset_version, seed, "
       "party_id, enemy_id, arena, tags, outcome, rounds, tallies) "
       "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)",
-      {nullptr, battle.id, battle.created_at, battle.status, put_ruleset_text(db, battle.ruleset_hash, ruleset_text),
-       null_if_empty(battle.ruleset_name), battle.ruleset_name.empty() ? nullptr : SqlValue{battle.ruleset_version},
-       battle.seed, null_if_empty(battle.side_ids[0]), null_if_empty(battle.side_ids[1]), null_if_empty(battle.arena),
-       battle.tags, null_if_empty(battle.outcome), battle.rounds, Blob{battle.tallies}});
+      {nullptr, battle.id, battle.created_at, name_of(battle.status),
+       put_ruleset_text(db, battle.ruleset_hash, ruleset_text), null_if_empty(battle.ruleset_name),
+       battle.ruleset_name.empty() ? nullptr : SqlValue{battle.ruleset_version}, battle.seed,
+       null_if_empty(battle.side_ids[0]), null_if_empty(battle.side_ids[1]), null_if_empty(battle.arena), battle.tags,
+       null_if_empty(battle.outcome), battle.rounds, Blob{battle.tallies}});
   db.send("INSERT INTO battle_blobs (battle_seq, data) VALUES ($1, $2)", {battle.seq, Blob{blob}});
   index_new_battle(db, battle);
 }
@@ -26,9 +27,9 @@ void update_battle(Connection& db, const BattleRow& battle, std::optional<std::s
   reindex_battle(db, select_battles(db, "WHERE b.seq = $1", {battle.seq}).at(0), battle);
   db.send(
       "UPDATE battles SET status = $2, party_id = $3, enemy_id = $4, tags = $5, outcome = $6, rounds = $7, "
-      "tallies = $8 WHERE seq = $1",
-      {battle.seq, battle.status, null_if_empty(battle.side_ids[0]), null_if_empty(battle.side_ids[1]), battle.tags,
-       null_if_empty(battle.outcome), battle.rounds, Blob{battle.tallies}});
+      "tallies = $8, verdict = $9 WHERE seq = $1",
+      {battle.seq, name_of(battle.status), null_if_empty(battle.side_ids[0]), null_if_empty(battle.side_ids[1]),
+       battle.tags, null_if_empty(battle.outcome), battle.rounds, Blob{battle.tallies}, null_if_empty(battle.verdict)});
   if (blob) db.send("UPDATE battle_blobs SET data = $2 WHERE battle_seq = $1", {battle.seq, Blob{*blob}});
 }
 
@@ -53,12 +54,13 @@ std::vector<BattleRow> select_battles(Connection& db, std::string_view rest, con
   std::string sql =
       "SELECT b.seq, b.id, b.created_at, b.status, b.ruleset_name, b.ruleset_version, "
       "(SELECT hash FROM ruleset_texts WHERE id = b.ruleset_text_id), b.seed, b.party_id, b.enemy_id, b.tags, "
-      "b.outcome, b.rounds, b.arena, b.tallies FROM battles b ";
+      "b.outcome, b.rounds, b.arena, b.tallies, b.verdict FROM battles b ";
   return db.all(sql.append(rest), values, [](const Row& row) {
     return BattleRow{.seq = row.integer(0),
                      .id = row.text(1),
                      .created_at = row.time(2),
-                     .status = row.text(3),
+                     .status = static_cast<BattleStatus>(std::ranges::find(kBattleStatusNames, row.text(3)) -
+                                                         kBattleStatusNames.begin()),
                      .ruleset_name = row.text(4),
                      .ruleset_version = row.integer(5),
                      .ruleset_hash = row.text(6),
@@ -68,7 +70,8 @@ std::vector<BattleRow> select_battles(Connection& db, std::string_view rest, con
                      .tags = row.text(10),
                      .outcome = row.text(11),
                      .rounds = static_cast<int>(row.integer(12)),
-                     .tallies = row.blob(14)};
+                     .tallies = row.blob(14),
+                     .verdict = row.text(15)};
   });
 }
 

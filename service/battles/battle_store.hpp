@@ -6,6 +6,11 @@
 
 namespace riposte {
 
+/// A battle that is waiting or issued has no outcome yet.
+enum class BattleStatus : std::uint8_t { kFinished, kWaiting, kIssued };
+inline constexpr auto kBattleStatusNames = std::to_array<std::string_view>({"finished", "waiting", "issued"});
+inline std::string_view name_of(BattleStatus status) { return kBattleStatusNames.at(static_cast<std::size_t>(status)); }
+
 /// What is known of a battle without opening its blob.
 struct BattleRow {
   /// Its place in the order of commits, and the key by which other tables refer to it. 0 until it is stored.
@@ -13,8 +18,7 @@ struct BattleRow {
   /// Empty for a battle that is not for storing.
   std::string id;
   Time created_at;
-  /// `finished`, or `waiting` or `issued`, which have no outcome yet.
-  std::string status = "finished";
+  BattleStatus status = BattleStatus::kFinished;
   /// Empty, with version 0, when the ruleset came inline.
   std::string ruleset_name;
   std::int64_t ruleset_version = 0;
@@ -30,9 +34,12 @@ struct BattleRow {
   int rounds = 0;
   /// From `pack_tallies`.
   std::string tallies;
+  /// `{"valid", "first_difference"}`; empty unless a client's claim was verified.
+  std::string verdict;
 
+  bool is_finished() const { return status == BattleStatus::kFinished; }
   /// The seed of a waiting battle would give away its next rolls.
-  bool shows_seed() const { return status != "waiting"; }
+  bool shows_seed() const { return status != BattleStatus::kWaiting; }
 };
 
 namespace store {
@@ -40,8 +47,8 @@ namespace store {
 /// Stores a battle, and its ruleset's text if that is new. `blob` comes from `pack_battle`. Sets its `seq`.
 void insert_battle(Connection& db, BattleRow& battle, std::string_view ruleset_text, std::string_view blob);
 
-/// Rewrites what can change of the stored battle `battle.seq`: its status, the sides' ids, tags, outcome, rounds and
-/// tallies, and its blob if one is given. Search follows.
+/// Rewrites what can change of the stored battle `battle.seq`: its status, the sides' ids, tags, outcome, rounds,
+/// tallies and verdict, and its blob if one is given. Search follows.
 void update_battle(Connection& db, const BattleRow& battle, std::optional<std::string_view> blob = std::nullopt);
 
 /// Removes battles, their blobs and their places in the search index.

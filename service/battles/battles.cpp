@@ -6,11 +6,11 @@
 #include "resolver/core/text.hpp"
 #include "resolver/log/stored/result_blob.hpp"
 #include "service/base/entropy.hpp"
+#include "service/base/metrics.hpp"
 #include "service/base/problem.hpp"
 #include "service/battles/battle_tallies.hpp"
 #include "service/played/played_store.hpp"
 #include "service/rulesets/rulesets.hpp"
-#include "service/server/monitoring.hpp"
 
 namespace riposte {
 namespace {
@@ -53,12 +53,17 @@ NewBattle prepare_battle(App& app, const Request& request, Json document, const 
 
 NewBattle prepare_battle(App& app, const Request& request, BattleRecord record, Json document) {
   NewBattle battle{std::move(record), request.ruleset.compiled};
-  if (battle.row.status == "finished") count_battle(battle.result);
+  if (battle.row.is_finished()) count_battle(battle.result);
   battle.row.created_at = app.now();
   battle.row.id = new_id(battle.row.created_at);
   battle.row.tallies = pack_tallies(battle.result);
   battle.blob = pack_battle({.input = stored_input(std::move(document)), .result = encode_result(battle.result)});
   return battle;
+}
+
+void count_battle(const Result& result) {
+  ++metrics().battles;
+  metrics().cut_chains += std::ranges::count(result.log.events, EventType::kChainCut, &Event::type);
 }
 
 void save_battle(Connection& db, NewBattle& battle) {
@@ -83,7 +88,7 @@ BattleRow require_battle_row(Connection& db, std::string_view id) {
 StoredBattle open_blob(Connection& db, const BattleRow& row) {
   return {.row = row,
           .content = unpack_battle(store::battle_blob(db, row.seq)),
-          .commands = row.status == "waiting" ? store::open_battle_commands(db, row.seq) : ""};
+          .commands = row.status == BattleStatus::kWaiting ? store::open_battle_commands(db, row.seq) : ""};
 }
 
 StoredBattle require_battle(App& app, std::string_view id) {
@@ -140,8 +145,10 @@ std::string battle_input(App& app, std::string_view id) {
     throw Problem(Problem::kConflict, "the battle is waiting, and its input would give away the next rolls");
   }
   Json request = battle_request(battle);
+  // A client that knew its loot could walk away from a poor one.
+  if (!battle.row.is_finished()) request.erase("reward_seed");
   // The library of the first revision refuses the key `engine`. To a later one, `commands` without it says the same.
-  if (battle.row.status == "issued" && std::stoi(request.at("engine").text()) == kFirstRevision) {
+  if (battle.row.status == BattleStatus::kIssued && std::stoi(request.at("engine").text()) == kFirstRevision) {
     request.erase("engine");
     request.set("commands", Json::array());
   }

@@ -31,6 +31,9 @@ NewBattle prepare_battle(App& app, const Request& request, Json document, const 
 /// The same for a battle that has been played as far as `record`.
 NewBattle prepare_battle(App& app, const Request& request, BattleRecord record, Json document);
 
+/// For the metrics. Call it once for a finished battle that is to be stored.
+void count_battle(const Result& result);
+
 /// Stores it and sets `row.seq`, inside a write that may hold more.
 void save_battle(Connection& db, NewBattle& battle);
 

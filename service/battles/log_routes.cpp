@@ -20,9 +20,9 @@ Reply get_events(const Call& call) {
                            .skills = call.query.all("skill"),
                            .buffs = call.query.all("buff"),
                            .round = call.query.integer("round")};
-  return page.reply(
+  return {page.document(
       find_events(log, filter, page.after_integer(-1), page.fetch()),
-      [&](JsonWriter& out, Seq seq) { write_event(out, log, seq); }, [](Seq seq) { return std::to_string(seq); });
+      [&](JsonWriter& out, Seq seq) { write_event(out, log, seq); }, [](Seq seq) { return std::to_string(seq); })};
 }
 
 Reply get_why(const Call& call) {

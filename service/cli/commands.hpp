@@ -22,6 +22,7 @@ Subcommand play_command();
 Subcommand prune_command();
 Subcommand replay_command();
 Subcommand resolve_command();
+Subcommand restore_command();
 Subcommand serve_command();
 Subcommand simulate_command();
 Subcommand sql_command();
@@ -29,10 +30,10 @@ Subcommand tables_command();
 
 /// In the order of the help.
 inline constexpr std::array kSubcommands{
-    serve_command,  resolve_command,     play_command,      simulate_command,    check_command,
-    bundle_command, import_command,      tables_command,    export_command,      sql_command,
-    replay_command, keys_create_command, keys_list_command, keys_revoke_command, backup_command,
-    copy_command,   prune_command,       erase_command,     openapi_command,
+    serve_command,   resolve_command,     play_command,      simulate_command,    check_command,
+    bundle_command,  import_command,      tables_command,    export_command,      sql_command,
+    replay_command,  keys_create_command, keys_list_command, keys_revoke_command, backup_command,
+    restore_command, copy_command,        prune_command,     erase_command,       openapi_command,
 };
 
 }  // namespace riposte

@@ -25,6 +25,8 @@ Subcommand erase_command() {
           .options = {{"PLAYER", &given->order.player, "The game's own id of the player"},
                       {"--dry-run", &given->order.dry_run, "Count the places, and change nothing"},
                       {"--keep-tag", &given->order.kept_tags, "Leave the tags of this key alone; may repeat", "KEY"},
+                      {"--also", &given->order.also, "For an id of only digits: erase it in this place too; may repeat",
+                       "PLACE"},
                       database_option(given->database)},
           .run = [given] { run_erase(*given); }};
 }

@@ -61,7 +61,7 @@ std::vector<std::pair<std::string_view, Cell>> battle_cells(const BattleRow& row
   };
   return {{"id", row.id},
           {"created_at", time_text(row.created_at)},
-          {"status", row.status},
+          {"status", std::string{name_of(row.status)}},
           {"ruleset_name", text_or_nothing(row.ruleset_name)},
           {"ruleset_version", row.ruleset_name.empty() ? Cell{} : row.ruleset_version},
           {"ruleset_hash", row.ruleset_hash},
@@ -75,7 +75,8 @@ std::vector<std::pair<std::string_view, Cell>> battle_cells(const BattleRow& row
           {"reason", result != nullptr ? result->reason : Cell{}},
           {"rounds", std::int64_t{row.rounds}},
           {"digest", result != nullptr ? result->digest : Cell{}},
-          {"tags", row.tags}};
+          {"tags", row.tags},
+          {"verdict", text_or_nothing(row.verdict)}};
 }
 
 std::vector<std::string> csv_columns(bool events) {
@@ -135,7 +136,7 @@ void export_battles(const ExportArguments& arguments) {
 
   const auto print_battle = [&](const BattleRow& row) {
     std::optional<Result> result;
-    if (row.status == "finished") {
+    if (row.is_finished()) {
       const auto blob = database->read([&](Connection& db) { return store::find_battle_blob(db, row.seq); });
       if (!blob) return;  // It was pruned a moment ago.
       result = (arguments.events ? decode_result : decode_summary)(unpack_battle(*blob).result);

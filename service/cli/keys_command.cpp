@@ -29,14 +29,19 @@ void create_and_print_key(const KeysArguments& given) {
                    quote(given.scope));
   }
   const auto rate = given.rate > 0 ? std::optional{given.rate} : std::nullopt;
-  const bool is_new_file = !is_database_url(given.database) && !std::filesystem::exists(given.database);
-  print(create_key(*open_database(given.database), given.name, *scope, rate) + "\n");
+  // A key in a new file that the service does not use would leave the service open.
+  const bool is_named = !given.database.empty();
+  const std::string location = is_named ? given.database : std::string{kUsualDatabase};
+  if (!is_named && !std::filesystem::exists(location)) {
+    throw BadInput(
+        "riposte: there is no " + location +
+        " here. Run this in the service's folder, or name its database with --db, which also makes a new one");
+  }
+  const bool is_new_file = !is_database_url(location) && !std::filesystem::exists(location);
+  print(create_key(*open_database(location), given.name, *scope, rate) + "\n");
   fmt::print(stderr, "The key {} has the scope {}. Keep it now: it cannot be shown again.\n", quote(given.name),
              given.scope);
-  if (is_new_file) {
-    fmt::print(stderr, "It is in a new database, {}. A service that uses another does not know it: see --db.\n",
-               quote(given.database));
-  }
+  if (is_new_file) fmt::print(stderr, "It is in a new database, {}.\n", quote(location));
 }
 
 void print_keys(const KeysArguments& given) {
@@ -60,13 +65,15 @@ void revoke_named_key(const KeysArguments& given) {
 
 Subcommand keys_create_command() {
   const auto given = std::make_shared<KeysArguments>();
+  const CommandOption database = database_option(given->database);
+  given->database.clear();
   return {.name = "keys create",
           .summary = "Make an API key and print it. From the first key on, the service asks for one",
           .options = {{"NAME", &given->name, "What the log calls it"},
                       {"--scope", &given->scope, "read, play or admin; each includes those before it", "SCOPE"},
                       {"--rate", &given->rate, "The most requests a second; 0 leaves it to the service", "N", "", 0,
                        1'000'000},
-                      database_option(given->database)},
+                      database},
           .run = [given] { create_and_print_key(*given); }};
 }
 

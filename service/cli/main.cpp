@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
+#include <cstdlib>
 #include <iostream>
 
 #include "resolver/core/text.hpp"
@@ -77,9 +78,18 @@ std::string without_urls(std::string message, const std::vector<std::string>& wo
   return message;
 }
 
+/// Kubernetes gives every pod `RIPOSTE_PORT=tcp://ADDRESS:PORT` when a Service is named `riposte`. It is no setting.
+void ignore_service_link() {
+  // NOLINTBEGIN(concurrency-mt-unsafe): no other thread has started.
+  const char* port = std::getenv("RIPOSTE_PORT");
+  if (port != nullptr && std::string_view{port}.starts_with("tcp://")) unsetenv("RIPOSTE_PORT");
+  // NOLINTEND(concurrency-mt-unsafe)
+}
+
 int run(int argc, char** argv) {
   const std::vector<std::string> words{argv, argv + argc};
   refuse_misplaced_url(words);
+  ignore_service_link();
   CLI::App root{"Riposte resolves turn-based battles from rules given as data, and stores their logs.", "riposte"};
   root.set_version_flag("--version", std::string("riposte ").append(version()));
   root.require_subcommand(0, 1);

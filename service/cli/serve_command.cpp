@@ -3,6 +3,7 @@
 #include "resolver/core/text.hpp"
 #include "service/base/encoding.hpp"
 #include "service/base/logging.hpp"
+#include "service/base/metrics.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
 #include "service/cli/process.hpp"
@@ -10,6 +11,7 @@
 #include "service/http/gateway.hpp"
 #include "service/http/routes.hpp"
 #include "service/http/transport/connections.hpp"
+#include "service/played/downtime.hpp"
 #include "service/rulesets/rulesets.hpp"
 #include "service/webhooks/webhooks.hpp"
 
@@ -90,6 +92,15 @@ void check_exposure(const ServeArguments& arguments) {
   log_error("there is no API key, so anyone who reaches the port can do anything");
 }
 
+/// So that the first answers show the moved deadlines, and that the last second counts as served.
+void try_noting_uptime(App& app) {
+  try {
+    note_uptime(app);
+  } catch (const StoreUnavailable& error) {
+    log_error(std::string{"the time was not written down: "} + error.what());
+  }
+}
+
 void serve(const ServeArguments& arguments) {
   // All input is read first, so that a bad file leaves the database alone.
   std::vector<RulesetChoice> loads;
@@ -99,6 +110,10 @@ void serve(const ServeArguments& arguments) {
   Settings settings = arguments.settings;
   settings.webhook_hosts = listed(settings.webhook_hosts);
   for (const std::string& host : settings.webhook_hosts) check_webhook_host(host);
+  if (const std::string& path = settings.webhook_ca_file;
+      !path.empty() && read_file(path).find("-----BEGIN CERTIFICATE") == std::string::npos) {
+    throw BadInput("riposte: --webhook-ca takes a file of certificates in PEM, and " + quote(path) + " has none");
+  }
   AccessPolicy access = read_access(arguments.access);
 
   HttpLimits limits = arguments.limits;
@@ -117,13 +132,14 @@ void serve(const ServeArguments& arguments) {
   app.simulations.most_at_once = std::min(arguments.simulations, std::max<std::int64_t>(limits.threads / 2, 1));
   app.simulations.time_limit = std::chrono::seconds{arguments.simulation_seconds};
   for (const RulesetChoice& load : loads) {
-    const auto [stored, is_new] = put_ruleset(app, load.name, load.compiled);
+    const auto [stored, is_new] = load_ruleset(app, load.name, load.compiled);
     log_info(fmt::format("ruleset {} is {} version {}", quote(stored.name), is_new ? "now" : "still", stored.version));
   }
 
   Router router{app};
   for (const auto add_routes : kRouteAreas) add_routes(router);
   router.check_complete();
+  try_noting_uptime(app);
   start_workers(app);
   app.workers.start("reading the API keys", KeyRing::kReloadPause, [&keys] {
     keys.reload();
@@ -140,6 +156,7 @@ void serve(const ServeArguments& arguments) {
   if (const std::size_t left = connections.drain(std::chrono::seconds{arguments.stop_seconds - 1}); left > 0) {
     log_error(fmt::format("connections not done in time: {}", left));
   }
+  if (metrics().takes_writes()) try_noting_uptime(app);
 }
 
 }  // namespace
@@ -154,8 +171,8 @@ Subcommand serve_command() {
               {"--host", &given->host, "The address to listen on", "HOST", "RIPOSTE_HOST"},
               {"--port", &given->port, "The port; 0 takes any free one", "PORT", "RIPOSTE_PORT", 0, 65'535},
               database_option(given->database),
-              {"--load", &given->loads, "Store this ruleset at start, unless it equals the latest version", "NAME=FILE",
-               "RIPOSTE_LOAD"},
+              {"--load", &given->loads, "Store this ruleset at start, if the file has changed since it was last loaded",
+               "NAME=FILE", "RIPOSTE_LOAD"},
               {"--insecure-no-keys", &given->access.insecure_no_keys, "Serve beyond loopback even with no API key", "",
                "RIPOSTE_INSECURE_NO_KEYS"},
               {"--allow-origin", &given->access.origins, "Let this site's pages call the service", "ORIGIN",
@@ -198,6 +215,8 @@ Subcommand serve_command() {
                "RIPOSTE_WEBHOOK_HOST"},
               {"--webhook-timeout", &given->settings.webhook_timeout_seconds,
                "How long a webhook's receiver has to answer", "SECONDS", "RIPOSTE_WEBHOOK_TIMEOUT", 1, 300},
+              {"--webhook-ca", &given->settings.webhook_ca_file, "Also trust these certificates for webhooks", "FILE",
+               "RIPOSTE_WEBHOOK_CA"},
               {"--lease", &given->cluster.lease_seconds, "PostgreSQL: how long a silent node keeps its work", "SECONDS",
                "RIPOSTE_LEASE", 2, 3'600},
               {"--db-connections", &given->cluster.most_readers, "PostgreSQL: the most connections that read at once",

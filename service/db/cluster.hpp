@@ -1,9 +1,9 @@
 #pragma once
 
-#include <set>
+#include <string>
+#include <vector>
 
-#include "service/jobs/job_store.hpp"
-#include "service/webhooks/webhook_store.hpp"
+#include "service/db/database.hpp"
 
 namespace riposte {
 
@@ -21,15 +21,14 @@ class Cluster {
   /// By the database's clock.
   virtual Time now() const = 0;
 
-  // Each gives the longest due first, and gives this node's earlier claims again unless they are `busy`.
-  // Taking a job from another node raises its turn, so that `holds_job` fails there.
-  virtual std::vector<Job> claim_jobs(std::string_view kind, Time now, std::int64_t limit,
-                                      const std::set<std::int64_t>& busy) = 0;
-  virtual std::vector<std::string> claim_overdue_battles(Time now, std::int64_t limit) = 0;
-  virtual std::vector<Delivery> claim_deliveries(std::string_view webhook, Time now, std::int64_t limit,
-                                                 const std::set<std::string>& busy) = 0;
-  /// Whether no other node has taken it over. Ask in the write that records its attempt.
-  virtual bool holds(Connection& db, const Delivery& delivery) const = 0;
+  /// What it writes into the `holder` of a row that it claims.
+  virtual std::int64_t id() const = 0;
+  /// The SQL for rows that the node `$1` may claim: nobody's, its own, and those of a node whose lease has run out.
+  static constexpr std::string_view kUnheld =
+      "(holder IS NULL OR holder = $1 OR "
+      "NOT EXISTS (SELECT 1 FROM nodes WHERE nodes.id = holder AND leased_until > statement_timestamp()))";
+  /// Runs one statement that claims rows, in a transaction of its own, outside the write lock.
+  virtual void claim(std::string_view sql, const SqlValues& values, const Connection::Visitor& visit) = 0;
 
   struct News {
     std::vector<std::string> topics;

@@ -14,11 +14,21 @@ bool is_database_url(std::string_view location) {
 }
 
 std::unique_ptr<Database> open_database(const std::string& location, DatabaseUser user) {
-  return is_database_url(location) ? open_postgres(location) : open_sqlite(location, user);
+  return is_database_url(location) ? open_postgres(location, user) : open_sqlite(location, user);
 }
 
 std::unique_ptr<Database> open_database_to_read(const std::string& location) {
   return is_database_url(location) ? open_postgres_read_only(location) : open_sqlite_read_only(location);
+}
+
+std::unique_ptr<Database> open_existing_database(const std::string& location, bool to_write) {
+  if (!to_write) return open_database_to_read(location);
+  if (is_database_url(location)) {
+    open_postgres_read_only(location);
+  } else {
+    connect_as_it_is(location);
+  }
+  return open_database(location);
 }
 
 }  // namespace riposte

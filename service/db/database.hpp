@@ -32,6 +32,10 @@ class Database {
   /// together.
   void write(const Work& work, const Work& foresee) { run_foreseen_write(work, foresee); }
 
+  /// Returns once all that can be read is as safe as a write that has returned. Call it before telling a caller, from a
+  /// read alone, that its write was done: PostgreSQL shows a commit whose wait for the standby was cut short.
+  virtual void await_durable() {}
+
   /// Makes this process one of the nodes that serve the database, until it is closed. Null for SQLite, which has one.
   virtual Cluster* join(const ClusterSettings& /*settings*/) { return nullptr; }
 
@@ -64,15 +68,11 @@ bool is_database_url(std::string_view location);
 /// Opens or creates the database at `location`, and brings its tables up to date.
 std::unique_ptr<Database> open_database(const std::string& location, DatabaseUser user = DatabaseUser::kCommand);
 
-/// Opens one that exists, for a command that only reads, on one thread. A service may be running on it.
+/// Opens one that exists, for a command that only reads, on one thread. A service may be running on it. A SQLite file
+/// in an older format is read through a temporary copy.
 std::unique_ptr<Database> open_database_to_read(const std::string& location);
 
 /// For a command that may write, but must not make a database of a mistyped name.
-inline std::unique_ptr<Database> open_existing_database(const std::string& location, bool to_write) {
-  auto reader = open_database_to_read(location);
-  if (!to_write) return reader;
-  reader.reset();
-  return open_database(location);
-}
+std::unique_ptr<Database> open_existing_database(const std::string& location, bool to_write);
 
 }  // namespace riposte

@@ -60,6 +60,7 @@ void GroupCommit::count(const std::vector<Write>& group, std::chrono::nanosecond
 
 void GroupCommit::commit(std::vector<Write>& group) {
   const auto start = std::chrono::steady_clock::now();
+  metrics().commit_started_at = start;
   try {
     transact_([&](Connection& connection) {
       for (const Write& write : group) {
@@ -73,6 +74,7 @@ void GroupCommit::commit(std::vector<Write>& group) {
     for (Write& write : group) write.failure = std::current_exception();
   }
   count(group, std::chrono::steady_clock::now() - start);
+  metrics().commit_started_at = Metrics::kNever;
   for (Write& write : group) {
     if (write.failure) {
       write.done.set_exception(std::exchange(write.failure, nullptr));

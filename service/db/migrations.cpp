@@ -18,15 +18,17 @@ std::map<std::int64_t, std::string> migrations_in(std::string_view folder) {
   return scripts;
 }
 
+std::int64_t latest_format(std::string_view folder) { return migrations_in(folder).rbegin()->first; }
+
 void refuse_newer_format(std::string_view folder, std::int64_t format) {
-  if (const std::int64_t known = migrations_in(folder).rbegin()->first; format > known) {
+  if (const std::int64_t known = latest_format(folder); format > known) {
     throw std::runtime_error(fmt::format(
         "it was written by a newer release of Riposte (format {}; this release reads up to {})", format, known));
   }
 }
 
 void refuse_older_format(std::string_view folder, std::int64_t format) {
-  if (format < migrations_in(folder).rbegin()->first) {
+  if (format < latest_format(folder)) {
     throw std::runtime_error("it is empty or from an older release; `riposte serve` brings it up to date");
   }
 }

@@ -120,6 +120,8 @@ class Connection {
   virtual void send_for_one_row(std::string_view sql, const SqlValues& values, std::initializer_list<Lookup> stale);
   /// Sends an INSERT whose `$1` is the new row's `seq`, and gives that. `values` starts with a null in its place.
   virtual std::int64_t insert_next(std::string_view table, std::string_view sql, SqlValues values) = 0;
+  /// The last `seq` that `insert_next` has committed in the table, even if that row is gone; 0 if there is none.
+  virtual std::int64_t last_seq(std::string_view table) = 0;
   /// Waits for all that was sent, and throws its failure.
   virtual void flush() {}
 

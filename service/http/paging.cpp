@@ -30,6 +30,17 @@ std::int64_t Page::after_integer(std::int64_t for_first_page) const {
   return *position;
 }
 
+std::vector<std::int64_t> Page::after_integers(std::size_t count) const {
+  std::vector<std::int64_t> numbers;
+  for (const std::string_view part : after_ ? split(*after_, ' ') : std::vector<std::string_view>{}) {
+    const auto number = parse_integer(part);
+    if (!number || numbers.size() == count) refuse_cursor();
+    numbers.push_back(*number);
+  }
+  numbers.resize(count);
+  return numbers;
+}
+
 std::string Page::cursor_at(std::string_view position) const {
   return sha256_hex((list_ + ' ').append(position)).substr(0, kCheckDigits) + to_hex(position);
 }

@@ -22,6 +22,9 @@ class Page {
   const std::optional<std::string>& after() const { return after_; }
   std::int64_t after_integer(std::int64_t for_first_page) const;
 
+  /// The same for a position of several numbers with spaces between them. Those that it lacks are 0.
+  std::vector<std::int64_t> after_integers(std::size_t count) const;
+
   std::string cursor_at(std::string_view position) const;
 
   /// Writes `items` and `next` into the open object. `write_item(out, row)` writes a value, and `position_of(row)`
@@ -38,11 +41,11 @@ class Page {
     }
   }
 
-  /// An answer that holds only those two.
-  Reply reply(const auto& rows, const auto& write_item, const auto& position_of) const {
+  /// A document that holds only those two.
+  std::string document(const auto& rows, const auto& write_item, const auto& position_of) const {
     JsonWriter out;
     write(out.begin_object(), rows, write_item, position_of);
-    return {out.end_object().take()};
+    return out.end_object().take();
   }
 
  private:

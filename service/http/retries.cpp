@@ -23,7 +23,7 @@ Once once_of(const Call& call, const Json& body) {
   if (key.empty() || key.size() > kLongestKey) {
     throw Problem(Problem::kBadRequest, fmt::format("Idempotency-Key must have 1 to {} bytes", kLongestKey));
   }
-  return {call.request.caller + " " + call.identity(), key, body.dump()};
+  return {call.identity(), key, body.dump()};
 }
 
 }  // namespace
@@ -49,13 +49,12 @@ Precondition precondition_of(const Call& call) {
   Precondition precondition{.must_exist = match.has_value(), .must_be_new = none_match.has_value()};
   if (!match || match == "*") return precondition;
 
-  precondition.versions.emplace();
+  precondition.tags.emplace();
   for (std::string_view tag : split(*match, ',')) {
     tag = trimmed(tag);
     // A proxy that compresses marks the tag as weak, but it still names the version.
     if (tag.starts_with("W/")) tag.remove_prefix(2);
-    tag = unquoted(tag);
-    if (const auto version = parse_integer(tag.substr(0, tag.find('-')))) precondition.versions->push_back(*version);
+    precondition.tags->emplace_back(unquoted(tag));
   }
   return precondition;
 }
@@ -64,9 +63,8 @@ std::pair<std::string, std::string> version_tag(std::int64_t version) {
   return {"ETag", fmt::format("\"{}\"", version)};
 }
 
-Reply tagged_reply(std::string body, std::optional<std::int64_t> version) {
-  const std::string hash = sha256_hex(body).substr(0, 16);
-  std::string tag = version ? fmt::format("\"{}-{}\"", *version, hash) : fmt::format("\"{}\"", hash);
+Reply tagged_reply(std::string body, std::string_view prefix) {
+  std::string tag = fmt::format("\"{}{:.16}\"", prefix, sha256_hex(body));
   return {.body = std::move(body), .headers = {{"ETag", std::move(tag)}}};
 }
 

@@ -14,13 +14,13 @@ namespace riposte {
 Reply answer_once(const Call& call, const Json& body, const std::function<Reply(const Once&)>& perform,
                   const std::function<Reply(const std::string& receipt)>& repeat);
 
-/// From If-Match and If-None-Match, whose entity tags start with versions.
+/// From If-Match and If-None-Match.
 Precondition precondition_of(const Call& call);
 
 /// The ETag header for a version.
 std::pair<std::string, std::string> version_tag(std::int64_t version);
 
-/// For a body that can change while its version stays: the ETag has the version, if any, and a hash of the body.
-Reply tagged_reply(std::string body, std::optional<std::int64_t> version = std::nullopt);
+/// For a body that can change in ways that `If-Match` does not guard: the ETag is `prefix` and a hash of the body.
+Reply tagged_reply(std::string body, std::string_view prefix = "");
 
 }  // namespace riposte

@@ -9,34 +9,34 @@
 namespace riposte {
 
 /// The answer as things stand, and whether it is the one that the caller waits for.
-struct Sighting {
+struct PollResult {
   Reply reply;
   bool ready = false;
 };
 
 /// It runs after its handler has returned, on any thread, so it captures by value everything but the App.
-using Look = std::function<Sighting()>;
+using Poll = std::function<PollResult()>;
 
-/// Answers with `look` as soon as that is ready, or when the call's `?wait=` seconds have passed. It looks again
+/// Answers with `poll` as soon as that is ready, or when the call's `?wait=` seconds have passed. It looks again
 /// whenever `topic` is published, and holds no thread in between.
-Reply answer_when_ready(const Call& call, std::string topic, const Look& look);
+Reply answer_when_ready(const Call& call, std::string topic, const Poll& poll);
 
 /// A request that is put aside.
 class Waiting {
  public:
-  Waiting(Topics& topics, std::string topic, std::chrono::seconds patience, Look look);
+  Waiting(Topics& topics, std::string topic, std::chrono::seconds patience, Poll poll);
 
   /// It becomes readable when it is time to `poll`.
   int descriptor() const { return timer_.get(); }
-  /// Gives the answer, unless there is more waiting to do. Throws what `look` throws.
+  /// Gives the answer, unless there is more waiting to do. Throws what `poll` throws.
   std::optional<Reply> poll();
   /// Makes it time to `poll`, and that answer.
   void cut_short();
 
  private:
-  void ring_in(std::chrono::nanoseconds delay) const;
+  void wake_in(std::chrono::nanoseconds delay) const;
 
-  Look look_;
+  Poll poll_;
   std::chrono::steady_clock::time_point deadline_;
   Descriptor timer_;
   Topics::Subscription subscription_;

@@ -12,10 +12,6 @@ std::string document_of(const ImpactRow& impact) {
   return out.take();
 }
 
-ImpactRow load(const Call& call, std::string_view id) {
-  return call.app.db.read([&](Connection& db) { return require_impact(db, id); });
-}
-
 Reply post_impact(const Call& call) {
   const auto accepted = [](const ImpactRow& impact) -> Reply {
     return {document_of(impact), 202, {{"Location", "/v1/impacts/" + impact.id}}};
@@ -23,17 +19,12 @@ Reply post_impact(const Call& call) {
   const Json body = call.json();
   return answer_once(
       call, body, [&](const Once& once) { return accepted(create_impact(call.app, body, once)); },
-      [&](const std::string& id) { return accepted(as_created(load(call, id))); });
+      [&](const std::string& id) { return accepted(as_created(load_impact(call.app, id))); });
 }
 
-Reply list_impacts(const Call& call) {
-  const Page page{call};
-  const std::int64_t before = page.after_integer(std::numeric_limits<std::int64_t>::max());
-  const auto rows = call.app.db.read([&](Connection& db) { return store::list_impacts(db, before, page.fetch()); });
-  return page.reply(rows, write_impact, [](const ImpactRow& impact) { return std::to_string(impact.seq); });
-}
+Reply get_impacts(const Call& call) { return {list_impacts(call.app, Page{call})}; }
 
-Reply get_impact(const Call& call) { return {document_of(load(call, call.path.at("id")))}; }
+Reply get_impact(const Call& call) { return {document_of(load_impact(call.app, call.path.at("id")))}; }
 
 Reply cancel(const Call& call) { return {document_of(cancel_impact(call.app, call.path.at("id")))}; }
 
@@ -41,7 +32,7 @@ Reply cancel(const Call& call) { return {document_of(cancel_impact(call.app, cal
 
 void add_impact_routes(Router& router) {
   router.add("POST /v1/impacts", post_impact);
-  router.add("GET /v1/impacts", list_impacts);
+  router.add("GET /v1/impacts", get_impacts);
   router.add("GET /v1/impacts/{id}", get_impact);
   router.add("POST /v1/impacts/{id}/cancel", cancel);
 }

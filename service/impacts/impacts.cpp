@@ -23,6 +23,12 @@ void check_filter(const Input& input) {
   if (!status.empty() && status != "finished") input.find("status")->fail("only finished battles have an outcome");
 }
 
+ImpactRow require_impact(Connection& db, std::string_view id) {
+  std::optional<ImpactRow> impact = store::find_impact(db, id);
+  if (!impact) throw Problem(Problem::kNotFound, "no impact job has the id " + quote(id));
+  return std::move(*impact);
+}
+
 }  // namespace
 
 ImpactRow create_impact(App& app, const Json& document, const Once& once) {
@@ -69,10 +75,14 @@ ImpactRow as_created(ImpactRow impact) {
   return impact;
 }
 
-ImpactRow require_impact(Connection& db, std::string_view id) {
-  std::optional<ImpactRow> impact = store::find_impact(db, id);
-  if (!impact) throw Problem(Problem::kNotFound, "no impact job has the id " + quote(id));
-  return std::move(*impact);
+ImpactRow load_impact(App& app, std::string_view id) {
+  return app.db.read([&](Connection& db) { return require_impact(db, id); });
+}
+
+std::string list_impacts(App& app, const Page& page) {
+  const std::int64_t before = page.after_integer(std::numeric_limits<std::int64_t>::max());
+  const auto rows = app.db.read([&](Connection& db) { return store::list_impacts(db, before, page.fetch()); });
+  return page.document(rows, write_impact, [](const ImpactRow& impact) { return std::to_string(impact.seq); });
 }
 
 ImpactRow cancel_impact(App& app, std::string_view id) {

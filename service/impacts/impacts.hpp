@@ -2,6 +2,7 @@
 
 #include "resolver/json/writer.hpp"
 #include "service/app/once.hpp"
+#include "service/http/paging.hpp"
 #include "service/impacts/impact_store.hpp"
 
 namespace riposte {
@@ -13,7 +14,9 @@ ImpactRow create_impact(App& app, const Json& document, const Once& once);
 ImpactRow as_created(ImpactRow impact);
 
 /// Throws a Problem with status 404.
-ImpactRow require_impact(Connection& db, std::string_view id);
+ImpactRow load_impact(App& app, std::string_view id);
+
+std::string list_impacts(App& app, const Page& page);
 
 /// It keeps what it has found so far. Throws a Problem with status 409 if it has finished or failed.
 ImpactRow cancel_impact(App& app, std::string_view id);

@@ -35,7 +35,7 @@ std::string cause_of(const std::exception_ptr& failure) {
 
 void commit(Connection& db, const Job& job, const JobResult& result) {
   if (const auto again = result.commit ? result.commit(db) : std::nullopt) {
-    store::requeue_job(db, job, *again, 0);
+    store::requeue_job(db, job, *again, {}, 0);
   } else {
     store::delete_job(db, job);
   }
@@ -45,11 +45,11 @@ void record_failure(App& app, const JobKind& kind, const Job& job, const std::st
   const std::int64_t failures = job.failures + 1;
   ++metrics().job_failures;
   log_error(fmt::format("{} job {} failed on attempt {}: {}", kind.name, quote(job.subject), failures, cause));
-  const Time retry_at = app.now() + std::chrono::seconds{1 << std::min(job.failures, kMostDoublings)};
+  const std::chrono::seconds pause{1 << std::min(job.failures, kMostDoublings)};
   // It is put back first, so that a hook that fails too cannot hold up the jobs behind it.
   const bool held = app.db.write([&](Connection& db) {
     if (!store::holds_job(db, job)) return false;
-    store::requeue_job(db, job, retry_at, failures);
+    store::requeue_job(db, job, app.now(), pause, failures);
     return true;
   });
   if (!held || failures < kind.attempts || kind.give_up == nullptr) return;
@@ -173,7 +173,7 @@ class Dispatcher {
   std::vector<Job> take(const Lane& lane, Time now) {
     const std::string_view kind = lane.kind->name;
     const auto batch = static_cast<std::int64_t>(lane.batch);
-    if (app_.cluster != nullptr) return app_.cluster->claim_jobs(kind, now, batch, lane.claimed);
+    if (app_.cluster != nullptr) return store::claim_jobs(*app_.cluster, kind, now, batch, lane.claimed);
     std::vector<Job> jobs =
         app_.db.read([&](Connection& db) { return store::due_jobs(db, kind, now, std::ssize(lane.claimed) + batch); });
     std::erase_if(jobs, [&](const Job& job) { return lane.claimed.contains(job.id); });

@@ -6,13 +6,13 @@
 #include "service/app/app.hpp"
 #include "service/jobs/job_store.hpp"
 
-// The job queue. To add a kind, define a JobKind, list it in app.cpp, and call `store::enqueue_job`.
+// The job queue. To add a kind, define a JobKind, list it in server/background.cpp, and call `store::enqueue_job`.
 namespace riposte {
 
 /// What a job's work comes to.
 struct JobResult {
   /// Stores the work, in the write that takes the job off the queue, so exactly once. To have another slice run, it
-  /// gives the time for that. Without it, the job just ends. If another of its batch fails, it is undone and rerun.
+  /// gives the present time. Without it, the job just ends. If another of its batch fails, it is undone and rerun.
   std::function<std::optional<Time>(Connection&)> commit;
   /// Published once that is on disk.
   std::vector<std::string> topics;

@@ -4,6 +4,7 @@
 
 #include "service/base/logging.hpp"
 #include "service/db/cluster.hpp"
+#include "service/played/downtime.hpp"
 #include "service/played/playing.hpp"
 
 namespace riposte {
@@ -14,11 +15,12 @@ class DeadlineKeeper {
   explicit DeadlineKeeper(App& app) : app_(app) {}
 
   bool operator()() {
+    note_uptime(app_);
     const Time now = app_.now();
     std::erase_if(put_off_, [&](const auto& battle) { return battle.second <= now; });
     const std::int64_t limit = kBatch + std::ssize(put_off_);
     const auto ids = app_.cluster != nullptr
-                         ? app_.cluster->claim_overdue_battles(now, limit)
+                         ? store::claim_overdue_battles(*app_.cluster, now, limit)
                          : app_.db.read([&](Connection& db) { return store::overdue_battles(db, now, limit); });
     for (const std::string& id : ids) {
       if (!put_off_.contains(id)) expire(id, now);

@@ -8,6 +8,19 @@
 namespace riposte {
 namespace {
 
+void write_finish(Connection& db, JsonWriter& out, const BattleFinish& entry) {
+  const BattleRow row = require_battle_row(db, entry.battle_id);
+  write_listed_head(out.begin_object(), row);
+  out.member("finished_at", time_text(entry.finished_at));
+  try {
+    write_summary(out, decode_summary(open_blob(db, row).content.result));
+  } catch (const DamagedBlob&) {
+    // One battle must not stop the feed for good.
+    out.member("outcome", row.outcome).member("rounds", row.rounds).member("damaged", true);
+  }
+  out.end_object();
+}
+
 void write_finish_event(App& app, JsonWriter& out, const std::string& subject) {
   app.db.read([&](Connection& db) {
     const std::optional<BattleFinish> entry = store::find_finish(db, subject);
@@ -22,31 +35,15 @@ constinit const EventKind kBattleFinished{"battle.finished", write_finish_event}
 
 void announce_finish(Connection& db, const BattleRow& battle, const BattleFinish& entry) {
   store::insert_finish(db, battle.seq, entry);
-  store::queue_event(db, kBattleFinished.type, battle.id, entry.finished_at);
+  store::queue_event(db, kBattleFinished.type, battle.id, battle.id, entry.finished_at);
 }
 
-void write_verdict(JsonWriter& out, const BattleFinish& entry) {
-  const bool valid = entry.first_difference.empty();
-  out.member("valid", valid).key("first_difference").raw(valid ? "null" : entry.first_difference);
-}
-
-void write_finish(Connection& db, JsonWriter& out, const BattleFinish& entry) {
-  const BattleRow row = require_battle_row(db, entry.battle_id);
-  write_listed_head(out.begin_object(), row);
-  out.member("finished_at", time_text(entry.finished_at)).key("verdict");
-  if (entry.claim_hash.empty()) {
-    out.null();
-  } else {
-    write_verdict(out.begin_object(), entry);
-    out.end_object();
-  }
-  try {
-    write_summary(out, decode_summary(open_blob(db, row).content.result));
-  } catch (const DamagedBlob&) {
-    // One battle must not stop the feed for good.
-    out.member("outcome", row.outcome).member("rounds", row.rounds).member("damaged", true);
-  }
-  out.end_object();
+Polled list_finishes(App& app, const Page& page) {
+  return app.db.read([&](Connection& db) {
+    const FeedPage feed{db, store::kFinishesFeed, page};
+    return feed.document(store::finishes_after(db, feed.after(), page.fetch()),
+                         [&](JsonWriter& out, const BattleFinish& row) { write_finish(db, out, row); });
+  });
 }
 
 }  // namespace riposte

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "service/battles/battle_store.hpp"
+#include "service/http/feed_paging.hpp"
 #include "service/played/played_store.hpp"
 #include "service/webhooks/webhooks.hpp"
 
@@ -16,10 +17,6 @@ extern const EventKind kBattleFinished;
 /// Call it in the write that finishes the battle, and publish `kFinishesTopic` after.
 void announce_finish(Connection& db, const BattleRow& battle, const BattleFinish& entry);
 
-/// Writes `valid` and `first_difference` into the open object.
-void write_verdict(JsonWriter& out, const BattleFinish& entry);
-
-/// Writes an item of the feed.
-void write_finish(Connection& db, JsonWriter& out, const BattleFinish& entry);
+Polled list_finishes(App& app, const Page& page);
 
 }  // namespace riposte

@@ -5,8 +5,8 @@
 #include "resolver/log/stored/result_blob.hpp"
 #include "service/base/problem.hpp"
 #include "service/battles/battle_tallies.hpp"
+#include "service/played/downtime.hpp"
 #include "service/played/feed.hpp"
-#include "service/server/monitoring.hpp"
 
 namespace riposte {
 
@@ -32,13 +32,16 @@ OpenGame::OpenGame(App& app, std::string_view id) : app_(app), lease_(lease_game
     row_ = require_battle_row(db, id);
     if (!is_open()) return lease_.drop();
     state_ = store::find_open_battle(db, row_.seq).value();
-    if (lease_.game() == nullptr || std::ssize(game().commands()) != state_.commands) stored = open_blob(db, row_);
+    if (lease_.game() == nullptr || std::ssize(game().commands()) != state_.commands ||
+        lease_.edits() != state_.edits) {
+      stored = open_blob(db, row_);
+    }
   });
   if (!stored) return;
   const Request request = request_to_replay(app, *stored);
   lease_.keep(request.commands ? play_commands(request, row_.seed, *request.commands)
                                : Game{request, row_.seed, Game::Start::kHold},
-              request.ruleset.compiled);
+              request.ruleset.compiled, state_.edits);
 }
 
 std::optional<Refusal> OpenGame::play(const Command& command, const Once& once) {
@@ -46,7 +49,7 @@ std::optional<Refusal> OpenGame::play(const Command& command, const Once& once) 
     const std::vector<Game::Due> asked = game().due();
     if (auto refusal = game().play(command)) return refusal;
     if (game().over()) {
-      finish(game().result(), game().commands(), {}, once);
+      finish({.result = game().result(), .commands = game().commands()}, once);
     } else {
       store_command(command, game().due().back().turn > asked.back().turn, once);
     }
@@ -67,7 +70,8 @@ void OpenGame::store_command(const Command& command, bool asks_anew, const Once&
   const std::string text = out.take();
   const int round = game().round();
   once.write(app_, [&](Connection& db) {
-    if (!store::append_command(db, state_, text, next.expires_at)) throw Overtaken{};
+    if (!store::append_command(db, state_, text, asks_anew ? std::optional{next.expires_at} : std::nullopt))
+      throw Overtaken{};
     if (round != row_.rounds) {
       BattleRow row = require_battle_row(db, row_.id);
       row.rounds = round;
@@ -82,25 +86,30 @@ void OpenGame::store_command(const Command& command, bool asks_anew, const Once&
 
 void OpenGame::expire_if_overdue() {
   if (!is_open() || app_.now() < state_.expires_at) return;
+  // This may move the deadline, and the ending is then overtaken.
+  note_uptime(app_);
   if (const auto refusal = play(game().forfeit(Command::Kind::kTimeout), {}))
     throw std::logic_error(refusal->fault.detail);
 }
 
-void OpenGame::finish(const Result& result, std::span<const Command> commands, BattleFinish entry, const Once& once) {
+void OpenGame::finish(const Ending& ending, const Once& once) {
+  const Result& result = ending.result;
   const std::string first_blob = app_.db.read([&](Connection& db) { return store::battle_blob(db, row_.seq); });
   Json input = Json::parse(unpack_battle(first_blob).input);
-  set_commands(input, commands);
+  set_commands(input, ending.commands);
+  if (ending.reward_seed) input.set("reward_seed", Json::number(static_cast<std::int64_t>(*ending.reward_seed)));
   const std::string blob = pack_battle({.input = input.dump(), .result = encode_result(result)});
   const std::string tallies = pack_tallies(result);
-  entry.finished_at = app_.now();
+  const BattleFinish entry{.finished_at = app_.now(), .claim_hash = ending.claim_hash};
   BattleRow ended;
   once.write(app_, [&](Connection& db) {
     if (!store::close_open_battle(db, state_)) throw Overtaken{};
     BattleRow row = require_battle_row(db, row_.id);
-    row.status = "finished";
+    row.status = BattleStatus::kFinished;
     row.outcome = result.outcome;
     row.rounds = result.rounds;
     row.tallies = tallies;
+    row.verdict = ending.verdict;
     store::update_battle(db, row, blob);
     announce_finish(db, row, entry);
     ended = std::move(row);

@@ -6,7 +6,7 @@
 
 namespace riposte {
 
-/// Another node has changed the battle since it was read.
+/// Another node, an erasure or an outage has changed the battle since it was read.
 struct Overtaken : std::exception {};
 
 /// A battle, held so that no other call on this node reads or changes it. The database is the truth: the cached game is
@@ -17,7 +17,7 @@ class OpenGame {
   OpenGame(App& app, std::string_view id);
 
   /// False if the battle has finished. Then only `row` may be used.
-  bool is_open() const { return row_.status != "finished"; }
+  bool is_open() const { return !row_.is_finished(); }
   const BattleRow& row() const { return row_; }
   const OpenBattle& state() const { return state_; }
   /// For reading. That of an `issued` battle has not taken its first step.
@@ -27,8 +27,17 @@ class OpenGame {
   std::optional<Refusal> play(const Command& command, const Once& once);
   /// Ends the battle against whoever it waits for, if its deadline has passed.
   void expire_if_overdue();
+  struct Ending {
+    const Result& result;
+    std::span<const Command> commands;
+    /// These three are for a client's claim. A seed for the rewards joins the battle's input.
+    std::string claim_hash;
+    std::string verdict;
+    std::optional<std::uint64_t> reward_seed;
+  };
+
   /// Stores the battle's end. The receipt is its id.
-  void finish(const Result& result, std::span<const Command> commands, BattleFinish entry, const Once& once);
+  void finish(const Ending& ending, const Once& once);
 
  private:
   void store_command(const Command& command, bool asks_anew, const Once& once);

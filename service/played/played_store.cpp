@@ -1,18 +1,21 @@
 #include "service/played/played_store.hpp"
 
+#include <fmt/format.h>
+
+#include "service/base/entropy.hpp"
+
 namespace riposte::store {
 namespace {
 
 std::vector<BattleFinish> select_finishes(Connection& db, std::string_view rest, const SqlValues& values) {
   std::string sql =
-      "SELECT f.seq, b.id, f.finished_at, f.claim_hash, f.first_difference "
+      "SELECT f.seq, b.id, f.finished_at, f.claim_hash, f.nonce "
       "FROM battle_finishes f JOIN battles b ON b.seq = f.battle_seq ";
   return db.all(sql.append(rest), values, [](const Row& row) {
-    return BattleFinish{.seq = row.integer(0),
+    return BattleFinish{.entry = {.number = row.integer(0), .nonce = row.integer(4)},
                         .battle_id = row.text(1),
                         .finished_at = row.time(2),
-                        .claim_hash = row.text(3),
-                        .first_difference = row.text(4)};
+                        .claim_hash = row.text(3)};
   });
 }
 
@@ -24,18 +27,20 @@ void insert_open_battle(Connection& db, const OpenBattle& battle) {
 }
 
 std::optional<OpenBattle> find_open_battle(Connection& db, std::int64_t battle_seq) {
-  return db.one("SELECT commands, timeout_seconds, expires_at FROM open_battles WHERE battle_seq = $1", {battle_seq},
-                [&](const Row& row) {
+  return db.one("SELECT commands, timeout_seconds, expires_at, edits FROM open_battles WHERE battle_seq = $1",
+                {battle_seq}, [&](const Row& row) {
                   return OpenBattle{.battle_seq = battle_seq,
                                     .commands = row.integer(0),
                                     .timeout = std::chrono::seconds{row.integer(1)},
-                                    .expires_at = row.time(2)};
+                                    .expires_at = row.time(2),
+                                    .edits = row.integer(3)};
                 });
 }
 
-bool append_command(Connection& db, const OpenBattle& seen, std::string_view command, Time expires_at) {
+bool append_command(Connection& db, const OpenBattle& seen, std::string_view command, std::optional<Time> expires_at) {
   const std::int64_t changed = db.execute(
-      "UPDATE open_battles SET commands = commands + 1, expires_at = $3 WHERE battle_seq = $1 AND commands = $2",
+      "UPDATE open_battles SET commands = commands + 1, expires_at = coalesce($3, expires_at) "
+      "WHERE battle_seq = $1 AND commands = $2",
       {seen.battle_seq, seen.commands, expires_at});
   if (changed == 0) return false;
   db.send("INSERT INTO battle_commands (battle_seq, number, command) VALUES ($1, $2, $3)",
@@ -44,8 +49,13 @@ bool append_command(Connection& db, const OpenBattle& seen, std::string_view com
 }
 
 bool close_open_battle(Connection& db, const OpenBattle& seen) {
-  return db.execute("DELETE FROM open_battles WHERE battle_seq = $1 AND commands = $2",
-                    {seen.battle_seq, seen.commands}) > 0;
+  return db.execute(
+             "DELETE FROM open_battles WHERE battle_seq = $1 AND commands = $2 AND expires_at = $3 AND edits = $4",
+             {seen.battle_seq, seen.commands, seen.expires_at, seen.edits}) > 0;
+}
+
+void note_edit(Connection& db, std::int64_t battle_seq) {
+  db.send("UPDATE open_battles SET edits = edits + 1 WHERE battle_seq = $1", {battle_seq});
 }
 
 std::string open_battle_commands(Connection& db, std::int64_t battle_seq) {
@@ -62,9 +72,41 @@ std::vector<std::string> overdue_battles(Connection& db, Time now, std::int64_t 
       {now, limit}, [](const Row& row) { return row.text(0); });
 }
 
+std::vector<std::string> claim_overdue_battles(Cluster& cluster, Time now, std::int64_t limit) {
+  static const std::string sql = fmt::format(
+      "WITH due AS (SELECT battle_seq FROM open_battles WHERE expires_at <= $2 AND {} "
+      "ORDER BY expires_at LIMIT $3 FOR UPDATE SKIP LOCKED), "
+      "taken AS (UPDATE open_battles o SET holder = $1 FROM due WHERE o.battle_seq = due.battle_seq RETURNING o.*) "
+      "SELECT (SELECT id FROM battles WHERE seq = battle_seq) FROM taken ORDER BY expires_at",
+      Cluster::kUnheld);
+  std::vector<std::string> ids;
+  cluster.claim(sql, {cluster.id(), now, limit}, [&](const Row& row) { ids.push_back(row.text(0)); });
+  return ids;
+}
+
+bool has_open_battles(Connection& db) { return db.integer("SELECT 1 FROM open_battles LIMIT 1").has_value(); }
+
+Time served_until(Connection& db) {
+  // A choice that opened after the last mark shows that the service was still there.
+  return *db.one(
+      "SELECT max(at) FROM (SELECT served_until AS at FROM uptime "
+      "UNION ALL SELECT max(expires_at - timeout_seconds * 1000) FROM open_battles) AS signs",
+      {}, [](const Row& row) { return row.time(0); });
+}
+
+void set_served_until(Connection& db, Time now) { db.send("UPDATE uptime SET served_until = $1 WHERE id = 1", {now}); }
+
+void extend_deadlines(Connection& db, Time from, Time now) {
+  // A restart of a few seconds is not worth rewriting the battles that it costs under a hundredth of their time.
+  db.send(
+      "UPDATE open_battles SET expires_at = expires_at + ($2 - $1) "
+      "WHERE expires_at > $1 AND ($2 - $1 > 10000 OR $2 - $1 > timeout_seconds * 10 OR expires_at <= $2)",
+      {from, now});
+}
+
 void insert_finish(Connection& db, std::int64_t battle_seq, const BattleFinish& finish) {
-  db.send("INSERT INTO battle_finishes (battle_seq, finished_at, claim_hash, first_difference) VALUES ($1, $2, $3, $4)",
-          {battle_seq, finish.finished_at, null_if_empty(finish.claim_hash), null_if_empty(finish.first_difference)});
+  db.send("INSERT INTO battle_finishes (battle_seq, finished_at, claim_hash, nonce) VALUES ($1, $2, $3, $4)",
+          {battle_seq, finish.finished_at, null_if_empty(finish.claim_hash), random_nonce()});
 }
 
 std::optional<BattleFinish> find_finish(Connection& db, std::string_view battle_id) {

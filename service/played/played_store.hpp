@@ -1,6 +1,7 @@
 #pragma once
 
-#include "service/db/sql.hpp"
+#include "service/app/feed_store.hpp"
+#include "service/db/cluster.hpp"
 
 namespace riposte {
 
@@ -11,18 +12,19 @@ struct OpenBattle {
   std::int64_t commands = 0;
   std::chrono::seconds timeout{};
   Time expires_at;
+  /// How often an erasure has rewritten its input.
+  std::int64_t edits = 0;
+
+  bool operator==(const OpenBattle&) const = default;
 };
 
 /// A played battle's entry in the feed.
 struct BattleFinish {
-  /// Its place in the feed.
-  std::int64_t seq = 0;
+  FeedEntry entry;
   std::string battle_id;
   Time finished_at;
   /// Of the claim that was verified; empty if there was none.
   std::string claim_hash;
-  /// JSON; empty if the claim held.
-  std::string first_difference;
 };
 
 namespace store {
@@ -30,15 +32,30 @@ namespace store {
 void insert_open_battle(Connection& db, const OpenBattle& battle);
 std::optional<OpenBattle> find_open_battle(Connection& db, std::int64_t battle_seq);
 
-/// These two do nothing, and give false, if the battle has moved on since it was `seen`.
-bool append_command(Connection& db, const OpenBattle& seen, std::string_view command, Time expires_at);
+/// These two do nothing, and give false, if the battle has moved on since it was `seen`. With no `expires_at`, the
+/// deadline stays.
+bool append_command(Connection& db, const OpenBattle& seen, std::string_view command, std::optional<Time> expires_at);
 bool close_open_battle(Connection& db, const OpenBattle& seen);
+
+/// Call it in the write that changes a battle's stored input. It does nothing to a finished one.
+void note_edit(Connection& db, std::int64_t battle_seq);
 
 /// An open battle's commands, as a JSON array.
 std::string open_battle_commands(Connection& db, std::int64_t battle_seq);
 
 /// The ids of those whose deadline has passed, the longest ago first.
 std::vector<std::string> overdue_battles(Connection& db, Time now, std::int64_t limit);
+/// The same among several nodes.
+std::vector<std::string> claim_overdue_battles(Cluster& cluster, Time now, std::int64_t limit);
+
+bool has_open_battles(Connection& db);
+/// When a node last served them. It reads them all.
+Time served_until(Connection& db);
+void set_served_until(Connection& db, Time now);
+/// Moves the deadlines that had not passed at `from` by the time since.
+void extend_deadlines(Connection& db, Time from, Time now);
+
+inline constexpr Feed kFinishesFeed{0, "SELECT seq AS number, nonce FROM battle_finishes WHERE $1 = 0"};
 
 void insert_finish(Connection& db, std::int64_t battle_seq, const BattleFinish& finish);
 std::optional<BattleFinish> find_finish(Connection& db, std::string_view battle_id);

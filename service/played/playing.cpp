@@ -44,7 +44,7 @@ Viewed start_playing(App& app, const Request& request, Json document, const View
     return store_unasked(app, battle, viewing, once);
   }
 
-  record.row.status = issued ? "issued" : "waiting";
+  record.row.status = issued ? BattleStatus::kIssued : BattleStatus::kWaiting;
   NewBattle battle = prepare_battle(app, request, std::move(record), std::move(document));
   OpenBattle state{.timeout =
                        request.timeout_seconds > 0 ? std::chrono::seconds{request.timeout_seconds} : kUsualTimeout};
@@ -69,7 +69,7 @@ Viewed give_command(App& app, std::string_view id, const Json& document, const V
     if (!open.is_open()) {
       throw Problem(Problem::kConflict, "the battle is over, by " + load_battle(app, id, false).result.reason);
     }
-    if (open.row().status == "issued") {
+    if (open.row().status == BattleStatus::kIssued) {
       throw Problem(Problem::kConflict, "the battle is played on a client; send all its commands to /verify");
     }
     if (const std::optional<Refusal> refusal = open.play(command, once)) {

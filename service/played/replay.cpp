@@ -97,8 +97,9 @@ std::string replay_battle(App& app, std::string_view id, const Json& document, b
   fields.finish();
   const RulesetChoice rules = reference ? choose_ruleset(app, *reference) : RulesetChoice{};
   faults.throw_if_any();
-  if (battle.row.status != "finished") {
-    throw Problem(Problem::kConflict, "the battle is " + battle.row.status + "; only a finished one can be replayed");
+  if (!battle.row.is_finished()) {
+    throw Problem(Problem::kConflict,
+                  fmt::format("the battle is {}; only a finished one can be replayed", name_of(battle.row.status)));
   }
   JsonWriter out;
   out.begin_object();

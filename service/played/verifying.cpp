@@ -2,6 +2,8 @@
 
 #include "resolver/api/verify.hpp"
 #include "resolver/core/sha256.hpp"
+#include "resolver/state/setup.hpp"
+#include "service/base/entropy.hpp"
 #include "service/base/problem.hpp"
 #include "service/played/feed.hpp"
 #include "service/played/playing.hpp"
@@ -19,6 +21,7 @@ void require_same_claim(App& app, std::string_view id, std::string_view claim_ha
   if (entry->claim_hash != claim_hash) {
     throw Problem(Problem::kConflict, "the battle has been verified, with another claim");
   }
+  app.db.await_durable();
 }
 
 /// A client that is a release behind or ahead has not cheated, so its battle stays open.
@@ -29,6 +32,27 @@ void refuse_other_revision(const Claim& claim, const Request& request, OpenGame&
                 fmt::format("the claim was played under revision {} of the engine, and the battle was issued under {}; "
                             "post battles with the 'engine' that the client's library has",
                             *other, open.game().engine()));
+}
+
+void finish_by_claim(App& app, OpenGame& open, const Claim& claim, const std::string& claim_hash, const Once& once) {
+  StoredBattle battle = require_battle(app, open.row().id);
+  // Drawn only now, so that there is nothing for a client to learn while it can still walk away.
+  Json input = Json::parse(battle.content.input);
+  if (const Json* given = input.find("reward_seed"); given == nullptr || given->is_null()) {
+    input.set("reward_seed", Json::number(static_cast<std::int64_t>(random_seed())));
+    battle.content.input = input.dump();
+  }
+  const Request request = request_to_replay(app, battle);
+  const Verification checked = verify(request, open.row().seed, claim);
+  const bool valid = checked.first_difference.empty();
+  if (!valid) refuse_other_revision(claim, request, open);
+  open.finish({.result = checked.result,
+               .commands = checked.commands,
+               .claim_hash = claim_hash,
+               .verdict = fmt::format(R"({{"valid":{},"first_difference":{}}})", valid,
+                                      valid ? "null" : checked.first_difference),
+               .reward_seed = request.setup->lists_survivors() ? request.setup->reward_seed : std::nullopt},
+              once);
 }
 
 }  // namespace
@@ -42,15 +66,11 @@ std::string verify_battle(App& app, std::string_view id, const Json& document, c
     const std::string claim_hash = sha256_hex(document.dump());
 
     open.expire_if_overdue();
-    if (open.row().status == "waiting") {
+    if (open.row().status == BattleStatus::kWaiting) {
       throw Problem(Problem::kConflict, "the battle is played on the server; send each command to /commands");
     }
     if (open.is_open()) {
-      const Request request = request_to_replay(app, require_battle(app, id));
-      const Verification checked = verify(request, open.row().seed, claim);
-      if (!checked.first_difference.empty()) refuse_other_revision(claim, request, open);
-      open.finish(checked.result, checked.commands,
-                  {.claim_hash = claim_hash, .first_difference = checked.first_difference}, once);
+      finish_by_claim(app, open, claim, claim_hash, once);
     } else {
       require_same_claim(app, id, claim_hash);
     }
@@ -60,8 +80,9 @@ std::string verify_battle(App& app, std::string_view id, const Json& document, c
 
 std::string verdict_document(App& app, std::string_view id) {
   const BattleRecord battle = load_battle(app, id, false);
+  const Json verdict = Json::parse(battle.row.verdict);
   JsonWriter out;
-  write_verdict(out.begin_object(), app.db.read([&](Connection& db) { return store::find_finish(db, id).value(); }));
+  out.begin_object().member("valid", verdict.at("valid")).member("first_difference", verdict.at("first_difference"));
   return out.key("battle").raw(battle_document(battle, false)).end_object().take();
 }
 

@@ -14,7 +14,7 @@ T look_at(App& app, std::string_view id, bool with_events, const std::function<T
           const std::function<T(BattleRecord&)>& if_finished) {
   std::optional<StoredBattle> stored = app.db.read([&](Connection& db) -> std::optional<StoredBattle> {
     const BattleRow row = require_battle_row(db, id);
-    if (row.status != "finished") return std::nullopt;
+    if (!row.is_finished()) return std::nullopt;
     return open_blob(db, row);
   });
   if (!stored) {
@@ -36,7 +36,7 @@ Viewed view_open(const BattleRow& row, Game& game, Time expires_at, const Viewin
   JsonWriter out;
   write_battle_head(out.begin_object(), row);
   out.member("expires_at", time_text(expires_at));
-  if (row.status == "waiting") game.write_waiting(out.key("waiting"));
+  if (row.status == BattleStatus::kWaiting) game.write_waiting(out.key("waiting"));
   game.inspect([&](const Result& standing) {
     out.member("engine", standing.engine).key("outcome").null().key("reason").null().member("rounds", standing.rounds);
     write_unit_results(out.key("units"), standing);
@@ -63,7 +63,8 @@ Viewed view_receipt(App& app, std::string_view receipt, const Viewing& viewing) 
   std::vector<Command> commands = request.commands.value_or(std::vector<Command>{});
   commands.resize(parse_integer(parts[1]).value());
   const bool issued = has_control(request, Control::kClient);
-  battle.row.status = issued ? "issued" : "waiting";
+  battle.row.status = issued ? BattleStatus::kIssued : BattleStatus::kWaiting;
+  battle.row.verdict.clear();
   Game game =
       issued ? Game{request, battle.row.seed, Game::Start::kHold} : play_commands(request, battle.row.seed, commands);
   return view_open(battle.row, game, Time{std::chrono::milliseconds{parse_integer(parts[2]).value()}}, viewing);

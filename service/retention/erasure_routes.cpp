@@ -7,6 +7,7 @@ namespace {
 Reply delete_player_everywhere(const Call& call) {
   return {erase_player(call.app, {.player = call.path.at("player"),
                                   .kept_tags = call.query.all("keep_tag"),
+                                  .also = call.query.all("also"),
                                   .dry_run = call.query.flag("dry_run")})};
 }
 

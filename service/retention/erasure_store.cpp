@@ -2,6 +2,37 @@
 
 namespace riposte::store {
 
+void insert_erasure(Connection& db, const ErasureRecord& record) {
+  db.send("INSERT INTO erasures (id, player_hash, options) VALUES ($1, $2, $3)",
+          {record.id, record.player_hash, record.options});
+}
+
+std::vector<ErasureRecord> erasures(Connection& db) {
+  return db.all("SELECT id, player_hash, options FROM erasures ORDER BY id", {}, [](const Row& row) {
+    return ErasureRecord{.id = row.text(0), .player_hash = row.text(1), .options = row.text(2)};
+  });
+}
+
+void each_stored_id(Connection& db, const std::function<void(std::string_view)>& visit) {
+  db.each(
+      "SELECT name FROM arena_players UNION ALL SELECT party_id FROM battles UNION ALL SELECT enemy_id FROM battles",
+      {}, [&](const Row& row) { visit(row.text(0)); });
+}
+
+void each_stored_label(Connection& db, const std::function<void(std::string_view)>& visit) {
+  db.each("SELECT tags FROM battles WHERE tags <> '{}' UNION ALL SELECT filter FROM impacts", {},
+          [&](const Row& row) { visit(row.text(0)); });
+}
+
+std::vector<std::pair<std::string, std::size_t>> erased_sides(Connection& db) {
+  return db.all(
+      "SELECT id, 0 FROM battles WHERE party_id = $1 "
+      "UNION ALL SELECT id, 1 FROM battles WHERE enemy_id = $1 AND arena IS NOT NULL",
+      {kErased}, [](const Row& row) {
+        return std::pair{row.text(0), static_cast<std::size_t>(row.integer(1))};
+      });
+}
+
 std::vector<std::int64_t> players_named(Connection& db, std::string_view name) {
   return db.all("SELECT id FROM arena_players WHERE name = $1", {name}, [](const Row& row) { return row.integer(0); });
 }
@@ -12,8 +43,8 @@ std::vector<std::int64_t> queued_attacks_with(Connection& db, std::int64_t playe
       {player_id}, [](const Row& row) { return row.integer(0); });
 }
 
-void anonymise_player(Connection& db, std::int64_t player_id, std::string_view name) {
-  db.execute("UPDATE arena_players SET name = $2 WHERE id = $1", {player_id, name});
+void anonymise_player(Connection& db, std::int64_t player_id) {
+  db.execute("UPDATE arena_players SET name = $2 WHERE id = $1", {player_id, kErased});
   db.execute("DELETE FROM arena_defenses WHERE player_id = $1", {player_id});
 }
 
@@ -26,8 +57,9 @@ std::vector<BattleRow> battles_that_may_name(Connection& db, std::string_view id
                                              std::int64_t first, std::int64_t last) {
   return select_battles(db,
                         "WHERE b.seq BETWEEN $1 AND $2 "
-                        "AND (b.party_id = $3 OR b.enemy_id = $3 OR replace(b.tags, $4, '') <> b.tags) ORDER BY b.seq",
-                        {first, last, id, text});
+                        "AND (b.party_id IN ($3, $5) OR b.enemy_id IN ($3, $5) OR replace(b.tags, $4, '') <> b.tags) "
+                        "ORDER BY b.seq",
+                        {first, last, id, text, kErased});
 }
 
 std::vector<std::string> impacts_that_may_name(Connection& db, std::string_view text) {

@@ -3,18 +3,43 @@
 #include "service/battles/battle_store.hpp"
 
 // Where a player's id may stand. Each query that looks for `text` gives more than the rows that name the player.
-namespace riposte::store {
+namespace riposte {
+
+/// The same for everybody, so that it does not tie one player's battles together.
+inline constexpr std::string_view kErased = "[erased]";
+
+/// Enough to repeat an erasure on a restored backup, without keeping the id.
+struct ErasureRecord {
+  std::string id;
+  std::string player_hash;
+  /// JSON.
+  std::string options;
+};
+
+namespace store {
+
+void insert_erasure(Connection& db, const ErasureRecord& record);
+std::vector<ErasureRecord> erasures(Connection& db);
+
+/// Shows `visit` the id of every player of an arena and of every side.
+void each_stored_id(Connection& db, const std::function<void(std::string_view)>& visit);
+/// The same for every battle's tags and every impact job's filter, as JSON.
+void each_stored_label(Connection& db, const std::function<void(std::string_view)>& visit);
+
+/// The ids of the battles whose party, or whose enemy in an arena, is erased; each with that side's index.
+std::vector<std::pair<std::string, std::size_t>> erased_sides(Connection& db);
 
 /// In every arena, and removed ones too.
 std::vector<std::int64_t> players_named(Connection& db, std::string_view name);
 /// The `seq` of those that the player makes or suffers.
 std::vector<std::int64_t> queued_attacks_with(Connection& db, std::int64_t player_id);
 /// Renames a removed player, and deletes their defenses.
-void anonymise_player(Connection& db, std::int64_t player_id, std::string_view name);
+void anonymise_player(Connection& db, std::int64_t player_id);
 
 /// The first `seq` past `after`, if there is one.
 std::optional<std::int64_t> next_battle_seq(Connection& db, std::int64_t after);
-/// The battles from `first` to `last` that have a side of this id, or `text` somewhere in their tags' JSON.
+/// The battles from `first` to `last` that have a side of this id or an erased one, or `text` somewhere in their tags'
+/// JSON.
 std::vector<BattleRow> battles_that_may_name(Connection& db, std::string_view id, std::string_view text,
                                              std::int64_t first, std::int64_t last);
 
@@ -22,4 +47,5 @@ std::vector<BattleRow> battles_that_may_name(Connection& db, std::string_view id
 std::vector<std::string> impacts_that_may_name(Connection& db, std::string_view text);
 void replace_impact_filter(Connection& db, std::string_view id, std::string_view filter);
 
-}  // namespace riposte::store
+}  // namespace store
+}  // namespace riposte

@@ -23,10 +23,13 @@ bool mentions(std::string_view text, std::string_view id) {
   return false;
 }
 
-bool mentions_within(const Json& value, std::string_view id) {
-  return mentions(value.text(), id) || std::ranges::any_of(value.children(), [&](const Json& child) {
-           return mentions(child.key(), id) || mentions_within(child, id);
-         });
+void each_mention(std::string_view text, const std::function<void(std::string_view)>& visit) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (at > 0 && continues_word(text[at - 1])) continue;
+    for (std::size_t end = at + 1; end <= text.size(); ++end) {
+      if (end == text.size() || !continues_word(text[end])) visit(text.substr(at, end - at));
+    }
+  }
 }
 
 }  // namespace riposte

@@ -35,8 +35,8 @@ class Pruner {
 
     const Time arena_cutoff = std::min(order_.cutoff, now - longest_revenge_window());
     pruned.history_entries = by_age(store::history_by_age, one_by_one(store::delete_history_entry), arena_cutoff);
-    pruned.attacks = by_age(store::attacks_by_age, one_by_one(store::delete_attack), arena_cutoff);
-    pruned.battles = by_age(store::battles_by_age, store::delete_battles, order_.cutoff);
+    pruned.attacks = by_age(store::attacks_by_age, store::prune_attacks, arena_cutoff);
+    pruned.battles = by_age(store::battles_by_age, store::prune_battles, order_.cutoff);
     if (!order_.dry_run) write(store::delete_empty_blocks);
     pruned.impacts = by_age(store::impacts_by_age, one_by_one(store::delete_impact), order_.cutoff);
     pruned.defenses = unused(store::replaced_defenses, store::delete_defense);

@@ -1,5 +1,9 @@
 #include "service/retention/pruning_store.hpp"
 
+#include <map>
+#include <set>
+
+#include "service/app/feed_store.hpp"
 #include "service/battles/battle_index.hpp"
 
 namespace riposte::store {
@@ -14,6 +18,18 @@ AgedRow read_aged(const Row& row) {
           .id = row.text(1),
           .created_at = row.time(2),
           .ended_at = row.is_null(3) ? std::nullopt : std::optional{row.time(3)}};
+}
+
+/// `sql` gives the `seq`, the feed, the number and the nonce of each row in a range.
+void note_pruned_entries(Connection& db, std::string_view sql, const std::vector<std::int64_t>& seqs) {
+  const std::set going(seqs.begin(), seqs.end());
+  std::map<std::int64_t, FeedEntry> latest;
+  db.each(sql, {*going.begin(), *going.rbegin()}, [&](const Row& row) {
+    if (!going.contains(row.integer(0)) || row.is_null(2)) return;
+    FeedEntry& entry = latest[row.integer(1)];
+    if (row.integer(2) > entry.number) entry = {.number = row.integer(2), .nonce = row.integer(3)};
+  });
+  for (const auto& [feed, entry] : latest) note_pruned(db, feed, entry);
 }
 
 }  // namespace
@@ -44,7 +60,17 @@ std::vector<AgedRow> impacts_by_age(Connection& db, const AgedRow& after, std::i
       {after.id, limit}, read_aged);
 }
 
-void delete_attack(Connection& db, std::int64_t seq) { db.send("DELETE FROM arena_attacks WHERE seq = $1", {seq}); }
+void prune_battles(Connection& db, const std::vector<std::int64_t>& seqs) {
+  note_pruned_entries(db, "SELECT battle_seq, 0, seq, nonce FROM battle_finishes WHERE battle_seq BETWEEN $1 AND $2",
+                      seqs);
+  delete_battles(db, seqs);
+}
+
+void prune_attacks(Connection& db, const std::vector<std::int64_t>& seqs) {
+  note_pruned_entries(db, "SELECT seq, arena_id, settlement, nonce FROM arena_attacks WHERE seq BETWEEN $1 AND $2",
+                      seqs);
+  for (const std::int64_t seq : seqs) db.send("DELETE FROM arena_attacks WHERE seq = $1", {seq});
+}
 
 void delete_history_entry(Connection& db, std::int64_t seq) {
   db.send("DELETE FROM arena_history WHERE seq = $1", {seq});

@@ -33,7 +33,9 @@ std::vector<AgedRow> attacks_by_age(Connection& db, const AgedRow& after, std::i
 std::vector<AgedRow> history_by_age(Connection& db, const AgedRow& after, std::int64_t limit);
 std::vector<AgedRow> impacts_by_age(Connection& db, const AgedRow& after, std::int64_t limit);
 
-void delete_attack(Connection& db, std::int64_t seq);
+/// These two also note what the feeds have lost.
+void prune_battles(Connection& db, const std::vector<std::int64_t>& seqs);
+void prune_attacks(Connection& db, const std::vector<std::int64_t>& seqs);
 void delete_history_entry(Connection& db, std::int64_t seq);
 void delete_impact(Connection& db, std::int64_t seq);
 

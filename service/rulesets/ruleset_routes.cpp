@@ -10,15 +10,6 @@
 namespace riposte {
 namespace {
 
-JsonWriter& begin_version(JsonWriter& out, const RulesetVersion& ruleset) {
-  out.begin_object().member("name", ruleset.name).member("version", ruleset.version);
-  return out.member("hash", ruleset.hash);
-}
-
-void write_listed(JsonWriter& out, const RulesetVersion& ruleset) {
-  begin_version(out, ruleset).member("created_at", time_text(ruleset.created_at)).end_object();
-}
-
 Reply put_ruleset(const Call& call) {
   const bool dry_run = call.query.flag("dry_run");
   const auto ruleset = read_ruleset(call.json());
@@ -35,39 +26,20 @@ Reply put_ruleset(const Call& call) {
 Reply get_ruleset(const Call& call) {
   std::string reference = call.path.at("name");
   if (call.path.contains("version")) reference += "@" + call.path.at("version");
-  return call.app.db.read([&](Connection& db) -> Reply {
-    const RulesetVersion ruleset = require_ruleset(db, reference);
-    JsonWriter out;
-    begin_version(out, ruleset).member("created_at", time_text(ruleset.created_at));
-    out.key("ruleset").raw(store::ruleset_text(db, ruleset.hash)).end_object();
-    return {.body = out.take(), .headers = {version_tag(ruleset.version)}};
-  });
-}
-
-Reply list_rulesets(const Call& call) {
-  const Page page{call};
-  const auto rows = call.app.db.read(
-      [&](Connection& db) { return store::list_rulesets(db, page.after().value_or(""), page.fetch()); });
-  return page.reply(rows, write_listed, [](const RulesetVersion& row) { return row.name; });
-}
-
-Reply list_versions(const Call& call) {
-  const Page page{call};
-  const std::int64_t before = page.after_integer(std::numeric_limits<std::int64_t>::max());
-  const auto rows = call.app.db.read([&](Connection& db) {
-    return store::list_ruleset_versions(db, require_ruleset(db, call.path.at("name")).name, before, page.fetch());
-  });
-  return page.reply(rows, write_listed, [](const RulesetVersion& row) { return std::to_string(row.version); });
+  auto [text, version] = get_ruleset(call.app, reference);
+  return {.body = std::move(text), .headers = {version_tag(version)}};
 }
 
 }  // namespace
 
 void add_ruleset_routes(Router& router) {
-  router.add("GET /v1/rulesets", list_rulesets);
+  router.add("GET /v1/rulesets", [](const Call& call) -> Reply { return {list_rulesets(call.app, Page{call})}; });
   router.add("PUT /v1/rulesets/{name}", put_ruleset);
   router.add("GET /v1/rulesets/{name}", get_ruleset);
   router.add("GET /v1/rulesets/{name}@{version}", get_ruleset);
-  router.add("GET /v1/rulesets/{name}/versions", list_versions);
+  router.add("GET /v1/rulesets/{name}/versions", [](const Call& call) -> Reply {
+    return {list_ruleset_versions(call.app, call.path.at("name"), Page{call})};
+  });
 }
 
 }  // namespace riposte

@@ -35,6 +35,19 @@ void insert_ruleset_version(Connection& db, const RulesetVersion& ruleset, std::
              {ruleset.name, ruleset.version, put_ruleset_text(db, ruleset.hash, text), ruleset.created_at});
 }
 
+std::optional<std::string> last_loaded_hash(Connection& db, std::string_view name) {
+  return db.text("SELECT hash FROM ruleset_loads WHERE name = $1", {name});
+}
+
+void set_last_loaded_hash(Connection& db, std::string_view name, std::string_view hash) {
+  db.send("INSERT INTO ruleset_loads (name, hash) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET hash = $2",
+          {name, hash});
+}
+
+bool has_version_with_hash(Connection& db, std::string_view name, std::string_view hash) {
+  return db.one(select_versions("WHERE v.name = $1 AND t.hash = $2 LIMIT 1"), {name, hash}, read_version).has_value();
+}
+
 std::optional<RulesetVersion> find_ruleset(Connection& db, std::string_view name, std::optional<std::int64_t> version) {
   if (version) return db.one(version_lookup(name, *version), read_version);
   return db.one(select_versions("WHERE v.name = $1 ORDER BY v.version DESC LIMIT 1"), {name}, read_version);

@@ -19,6 +19,11 @@ std::int64_t put_ruleset_text(Connection& db, std::string_view hash, std::string
 std::string ruleset_text(Connection& db, std::string_view hash);
 
 void insert_ruleset_version(Connection& db, const RulesetVersion& ruleset, std::string_view text);
+/// The hash of the rules that `serve --load` last read for this name.
+std::optional<std::string> last_loaded_hash(Connection& db, std::string_view name);
+void set_last_loaded_hash(Connection& db, std::string_view name, std::string_view hash);
+bool has_version_with_hash(Connection& db, std::string_view name, std::string_view hash);
+
 /// Without a `version`, the latest.
 std::optional<RulesetVersion> find_ruleset(Connection& db, std::string_view name,
                                            std::optional<std::int64_t> version = std::nullopt);

@@ -36,6 +36,22 @@ std::shared_ptr<const CompiledRuleset> compile_inline(App& app, const Input& inp
   return compiled;
 }
 
+PutRuleset add_version(Connection& db, std::string_view name, const CompiledRuleset& ruleset,
+                       const Precondition& precondition, bool dry_run, Time now) {
+  const auto latest = store::find_ruleset(db, name);
+  // Before the precondition, so that the retry of a write that did arrive succeeds.
+  if (latest && latest->hash == ruleset.hash) return {.stored = *latest};
+  const std::int64_t current = latest ? latest->version : 0;
+  precondition.check(current);
+  const RulesetVersion next{.name = std::string(name), .version = current + 1, .hash = ruleset.hash, .created_at = now};
+  if (!dry_run) store::insert_ruleset_version(db, next, ruleset.text);
+  return {.stored = next, .is_new = true};
+}
+
+void write_listed(JsonWriter& out, const RulesetVersion& ruleset) {
+  begin_version(out, ruleset).member("created_at", time_text(ruleset.created_at)).end_object();
+}
+
 }  // namespace
 
 void check_ruleset_name(std::string_view name) {
@@ -47,20 +63,49 @@ void check_ruleset_name(std::string_view name) {
 PutRuleset put_ruleset(App& app, std::string_view name, const std::shared_ptr<const CompiledRuleset>& ruleset,
                        const Precondition& precondition, bool dry_run) {
   check_ruleset_name(name);
-  const auto put = [&](Connection& db) -> PutRuleset {
-    const auto latest = store::find_ruleset(db, name);
-    // Before the precondition, so that the retry of a write that did arrive succeeds.
-    if (latest && latest->hash == ruleset->hash) return {.stored = *latest};
-    const std::int64_t current = latest ? latest->version : 0;
-    precondition.check(current);
-    const RulesetVersion next{
-        .name = std::string(name), .version = current + 1, .hash = ruleset->hash, .created_at = app.now()};
-    if (!dry_run) store::insert_ruleset_version(db, next, ruleset->text);
-    return {.stored = next, .is_new = true};
-  };
+  const auto put = [&](Connection& db) { return add_version(db, name, *ruleset, precondition, dry_run, app.now()); };
   if (dry_run) return app.db.read(put);
   app.rulesets.add(ruleset);
   return app.db.write(put);
+}
+
+PutRuleset load_ruleset(App& app, std::string_view name, const std::shared_ptr<const CompiledRuleset>& ruleset) {
+  return app.db.write([&](Connection& db) -> PutRuleset {
+    const std::optional<std::string> last = store::last_loaded_hash(db, name);
+    if (last != ruleset->hash) store::set_last_loaded_hash(db, name, ruleset->hash);
+    // With no record of a load, a file that is among the versions is taken to be where one came from.
+    const bool is_known = last ? last == ruleset->hash : store::has_version_with_hash(db, name, ruleset->hash);
+    if (is_known) return {.stored = store::find_ruleset(db, name).value()};
+    return add_version(db, name, *ruleset, {}, false, app.now());
+  });
+}
+
+JsonWriter& begin_version(JsonWriter& out, const RulesetVersion& ruleset) {
+  out.begin_object().member("name", ruleset.name).member("version", ruleset.version);
+  return out.member("hash", ruleset.hash);
+}
+
+RulesetDocument get_ruleset(App& app, std::string_view reference) {
+  return app.db.read([&](Connection& db) -> RulesetDocument {
+    const RulesetVersion ruleset = require_ruleset(db, reference);
+    JsonWriter out;
+    begin_version(out, ruleset).member("created_at", time_text(ruleset.created_at));
+    return {out.key("ruleset").raw(store::ruleset_text(db, ruleset.hash)).end_object().take(), ruleset.version};
+  });
+}
+
+std::string list_ruleset_versions(App& app, std::string_view name, const Page& page) {
+  const std::int64_t before = page.after_integer(std::numeric_limits<std::int64_t>::max());
+  const auto rows = app.db.read([&](Connection& db) {
+    return store::list_ruleset_versions(db, require_ruleset(db, name).name, before, page.fetch());
+  });
+  return page.document(rows, write_listed, [](const RulesetVersion& row) { return std::to_string(row.version); });
+}
+
+std::string list_rulesets(App& app, const Page& page) {
+  const auto rows =
+      app.db.read([&](Connection& db) { return store::list_rulesets(db, page.after().value_or(""), page.fetch()); });
+  return page.document(rows, write_listed, [](const RulesetVersion& row) { return row.name; });
 }
 
 RulesetVersion require_ruleset(Connection& db, std::string_view reference) {

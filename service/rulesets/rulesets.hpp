@@ -3,6 +3,7 @@
 #include "resolver/read/request_reader.hpp"
 #include "service/app/app.hpp"
 #include "service/app/precondition.hpp"
+#include "service/http/paging.hpp"
 #include "service/rulesets/ruleset_store.hpp"
 
 namespace riposte {
@@ -19,6 +20,23 @@ struct PutRuleset {
 /// Stores the next version of `name`. A dry run only tells what would happen.
 PutRuleset put_ruleset(App& app, std::string_view name, const std::shared_ptr<const CompiledRuleset>& ruleset,
                        const Precondition& precondition = {}, bool dry_run = false);
+
+/// For a file that is read at every start. It is stored only if it has changed since it was last loaded, so that a
+/// restart does not undo what was published meanwhile. Gives the latest version either way.
+PutRuleset load_ruleset(App& app, std::string_view name, const std::shared_ptr<const CompiledRuleset>& ruleset);
+
+/// Writes its `name`, `version` and `hash` into a new object, which stays open.
+JsonWriter& begin_version(JsonWriter& out, const RulesetVersion& ruleset);
+
+struct RulesetDocument {
+  std::string text;
+  std::int64_t version = 0;
+};
+
+/// These two throw as `require_ruleset` does.
+RulesetDocument get_ruleset(App& app, std::string_view reference);
+std::string list_ruleset_versions(App& app, std::string_view name, const Page& page);
+std::string list_rulesets(App& app, const Page& page);
 
 /// The version that `name` or `name@3` means. Throws a Problem with status 404 and the likely name.
 RulesetVersion require_ruleset(Connection& db, std::string_view reference);

@@ -4,6 +4,7 @@
 
 #include "resolver/core/text.hpp"
 #include "service/base/encoding.hpp"
+#include "service/battles/battle_store.hpp"
 
 namespace riposte {
 namespace {
@@ -60,7 +61,7 @@ Complaint add_filter(BattleFilter& filter, std::string_view name, std::string_vi
     return value.find(':') == std::string_view::npos ? must_be("KEY:VALUE", value) : add(filter.tags, value);
   }
   if (name == "outcome") return set_word(filter.outcome, value, {"party", "enemy", "draw"});
-  if (name == "status") return set_word(filter.status, value, {"finished", "waiting", "issued"});
+  if (name == "status") return set_word(filter.status, value, kBattleStatusNames);
   if (name == "ruleset") return set_ruleset(filter.ruleset, value);
   if (name == "arena") return set(filter.arena, value);
   if (name == "since") return set_time(filter.since, value);

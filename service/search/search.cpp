@@ -11,6 +11,12 @@ void write_or_null(JsonWriter& out, std::string_view text) { text.empty() ? out.
 
 }  // namespace
 
+std::string list_battles(Database& database, const BattleFilter& filter, const Page& page) {
+  const BattleRange range{.before = page.after_integer(BattleRange::kEndless), .limit = page.fetch()};
+  const auto rows = database.read([&](Connection& db) { return store::search_battles(db, filter, range); });
+  return page.document(rows, write_listed_battle, [](const BattleRow& row) { return std::to_string(row.seq); });
+}
+
 void visit_battles(Database& database, const BattleFilter& filter, BattleRange range,
                    const std::function<void(const BattleRow&)>& visit) {
   range.before = std::min(range.before, database.read(store::last_battle_seq) + 1);

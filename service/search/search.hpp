@@ -3,9 +3,13 @@
 #include "resolver/json/writer.hpp"
 #include "service/battles/battle_tallies.hpp"
 #include "service/db/database.hpp"
+#include "service/http/paging.hpp"
 #include "service/search/search_store.hpp"
 
 namespace riposte {
+
+/// A page of the matching battles, newest first.
+std::string list_battles(Database& database, const BattleFilter& filter, const Page& page);
 
 /// Shows `visit` the matching battles among those stored when it starts. It reads a few at a time, and holds no
 /// snapshot while `visit` runs, so a slow caller takes constant memory and never keeps the WAL from being reused.

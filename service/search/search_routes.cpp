@@ -28,13 +28,7 @@ class StatisticsPlace {
   static inline std::atomic<int> taken_ = 0;
 };
 
-Reply list_battles(const Call& call) {
-  const BattleFilter filter = filter_of(call.query);
-  const Page page{call};
-  const BattleRange range{.before = page.after_integer(BattleRange::kEndless), .limit = page.fetch()};
-  const auto rows = call.app.db.read([&](Connection& db) { return store::search_battles(db, filter, range); });
-  return page.reply(rows, write_listed_battle, [](const BattleRow& row) { return std::to_string(row.seq); });
-}
+Reply get_battles(const Call& call) { return {list_battles(call.app.db, filter_of(call.query), Page{call})}; }
 
 StatisticsRequest statistics_request(const Query& query) {
   StatisticsRequest request{.filter = filter_of(query),
@@ -63,7 +57,7 @@ Reply get_statistics(const Call& call) {
 }  // namespace
 
 void add_search_routes(Router& router) {
-  router.add("GET /v1/battles", list_battles);
+  router.add("GET /v1/battles", get_battles);
   router.add("GET /v1/stats", get_statistics);
 }
 

@@ -17,8 +17,8 @@ SELECT seq, id,
   strftime('%Y-%m-%dT%H:%M:%S', created_at / 1000, 'unixepoch') || printf('.%03dZ', created_at % 1000) AS created_at,
   status, ruleset_name, ruleset_version,
   (SELECT hash FROM ruleset_texts t WHERE t.id = ruleset_text_id) AS ruleset_hash,
-  CASE WHEN status <> 'waiting' THEN seed END AS seed,
-  arena, party_id, enemy_id, outcome, rounds, tags
+  shown_seed(seq) AS seed,
+  arena, party_id, enemy_id, outcome, rounds, tags, verdict
 FROM main.battles)";
 
 using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
@@ -48,14 +48,44 @@ Cell read_cell(sqlite3_stmt* statement, int column) {
   return type == SQLITE_TEXT && is_plain_text(bytes) ? std::string(bytes) : to_hex(bytes);
 }
 
-/// Makes what would give away a waiting battle read as NULL in the stored tables, which the view does not cover.
-int withhold_secrets(void* /*data*/, int action, const char* table, const char* column, const char* database,
-                     const char* view) {
-  const auto is = [](const char* name, std::string_view wanted) { return name != nullptr && name == wanted; };
-  if (action != SQLITE_READ || !is(database, "main")) return SQLITE_OK;
-  const bool is_seed = is(table, "battles") && is(column, "seed") && !is(view, "battles");
-  return is_seed || (is(table, "battle_commands") && is(column, "command")) ? SQLITE_IGNORE : SQLITE_OK;
-}
+/// Makes the stored columns that would give away a battle still to be fought, or a secret, read as NULL. SQLite does
+/// tell which view reads a column, but a query can give any name to one of its own; so the view calls a function.
+class Secrets {
+ public:
+  explicit Secrets(SqliteConnection& connection) : connection_(connection) {
+    sqlite3_create_function(connection.handle(), "shown_seed", 1, SQLITE_UTF8, this, shown_seed, nullptr, nullptr);
+    sqlite3_set_authorizer(connection.handle(), withhold, this);
+  }
+  Secrets(const Secrets&) = delete;
+  Secrets& operator=(const Secrets&) = delete;
+  ~Secrets() { sqlite3_set_authorizer(connection_.handle(), nullptr, nullptr); }
+
+ private:
+  static int withhold(void* self, int action, const char* table, const char* column, const char* database,
+                      const char* /*view*/) {
+    constexpr auto kWithheld = std::to_array<std::string_view>(
+        {"battles.seed", "battle_commands.command", "arena_attacks.seed", "webhooks.secret", "sqlite_dbpage.data"});
+    if (action != SQLITE_READ || static_cast<Secrets*>(self)->is_own_query_) return SQLITE_OK;
+    if (database != nullptr && std::string_view{database} == "temp") return SQLITE_OK;
+    return std::ranges::count(kWithheld, std::string{table} + "." + column) > 0 ? SQLITE_IGNORE : SQLITE_OK;
+  }
+
+  static void shown_seed(sqlite3_context* context, int /*count*/, sqlite3_value** values) {
+    Secrets& self = *static_cast<Secrets*>(sqlite3_user_data(context));
+    self.is_own_query_ = true;
+    try {
+      const auto seed = self.connection_.integer("SELECT seed FROM main.battles WHERE seq = $1 AND status <> 'waiting'",
+                                                 {std::int64_t{sqlite3_value_int64(values[0])}});
+      seed ? sqlite3_result_int64(context, *seed) : sqlite3_result_null(context);
+    } catch (const std::exception& error) {
+      sqlite3_result_error(context, error.what(), -1);
+    }
+    self.is_own_query_ = false;
+  }
+
+  SqliteConnection& connection_;
+  bool is_own_query_ = false;
+};
 
 }  // namespace
 
@@ -66,7 +96,7 @@ void run_user_query(const std::string& path, const std::string& sql, const Query
   connection->script(std::string(kBattlesView));
   add_virtual_table(*connection, events_table());
   add_virtual_table(*connection, units_table());
-  sqlite3_set_authorizer(handle, withhold_secrets, nullptr);
+  const Secrets secrets{*connection};
   // Otherwise a misspelt "column" is silently a string.
   sqlite3_db_config(handle, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
 

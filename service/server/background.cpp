@@ -3,6 +3,7 @@
 #include "service/app/once.hpp"
 #include "service/arena/defenses.hpp"
 #include "service/arena/events.hpp"
+#include "service/arena/ladder.hpp"
 #include "service/arena/seasons.hpp"
 #include "service/arena/settling.hpp"
 #include "service/db/cluster.hpp"
@@ -41,7 +42,7 @@ std::span<const EventKind* const> event_kinds() {
 
 std::span<const JobKind* const> job_kinds() {
   static const std::vector<const JobKind*> kinds{
-      &kAttackJob, &kImpactJob, &kRecheckJob, &kSeasonCarryJob, &kSeasonDateJob,
+      &kAttackJob, &kImpactJob, &kLadderJob, &kRecheckJob, &kSeasonCarryJob, &kSeasonDateJob,
   };
   return kinds;
 }

@@ -9,6 +9,7 @@
 #include "service/jobs/jobs.hpp"
 #include "service/server/health_store.hpp"
 #include "service/server/monitoring.hpp"
+#include "service/webhooks/webhook_store.hpp"
 
 namespace riposte {
 namespace {
@@ -81,7 +82,7 @@ void write_work(Exposition& out, const Metrics& all) {
   out.histogram("", all.commits);
   out.counter("riposte_writes_total", all.writes, "Writes that went into those commits.");
   out.counter("riposte_commit_failures_total", all.commit_failures, "Commits that found the database unavailable.");
-  out.gauge("riposte_store_writable", all.writes_failing ? 0 : 1, "0 if the last commit did.");
+  out.gauge("riposte_store_writable", all.takes_writes() ? 1 : 0, "0 if the last commit did, or one hangs.");
   out.counter("riposte_battles_total", all.battles, "Battles played to their end, simulations and replays aside.");
   out.counter("riposte_cut_chains_total", all.cut_chains, "Chains of reactions cut short in those battles.");
   out.counter("riposte_job_failures_total", all.job_failures, "Failed attempts at a job.");
@@ -93,8 +94,8 @@ void write_work(Exposition& out, const Metrics& all) {
 /// Throws, with nothing written, if the database cannot be read.
 void write_queues(Exposition& out, App& app) {
   const Time now = app.now();
-  std::map<std::string, store::Backlog> backlogs;
-  const store::Outbox outbox = app.db.read([&](Connection& db) {
+  std::map<std::string, JobBacklog> backlogs;
+  const Outbox outbox = app.db.read([&](Connection& db) {
     for (const JobKind* kind : job_kinds()) {
       backlogs[fmt::format(R"(kind="{}")", kind->name)] = store::job_backlog(db, kind->name, now);
     }
@@ -103,9 +104,10 @@ void write_queues(Exposition& out, App& app) {
   out.family("riposte_queue_depth", "gauge", "Jobs that are due and not done.");
   for (const auto& [labels, backlog] : backlogs) out.sample(labels, static_cast<double>(backlog.size));
   out.family("riposte_queue_age_seconds", "gauge", "How long the oldest of them has been due.");
-  for (const auto& [labels, backlog] : backlogs) out.sample(labels, in_seconds(now - backlog.oldest));
+  for (const auto& [labels, backlog] : backlogs) out.sample(labels, in_seconds(now - std::min(backlog.oldest, now)));
   out.gauge("riposte_webhooks_pending", outbox.pending, "Webhook events still to be delivered.");
   out.gauge("riposte_webhooks_failed", outbox.failed, "Webhook events given up on, and not yet retried.");
+  out.gauge("riposte_webhooks_disabled", outbox.disabled_webhooks, "Webhooks that are sent nothing.");
 }
 
 void write_process(Exposition& out) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "resolver/log/result.hpp"
 #include "service/base/metrics.hpp"
 #include "service/base/problem.hpp"
 #include "service/server/health_store.hpp"
@@ -10,8 +9,8 @@
 namespace riposte {
 
 void require_ready(App& app) {
-  if (metrics().writes_failing) {
-    throw Problem(Problem::kUnavailable, "the database takes no writes: it is locked, full or out of reach");
+  if (!metrics().takes_writes()) {
+    throw Problem(Problem::kUnavailable, "the database takes no writes: it is locked, full, stalled or out of reach");
   }
   app.db.read(store::check_readable);
 }
@@ -21,11 +20,6 @@ void start_write_probe(App& app) {
     if (metrics().writes_failing) app.db.write(store::write_probe);
     return false;
   });
-}
-
-void count_battle(const Result& result) {
-  ++metrics().battles;
-  metrics().cut_chains += std::ranges::count(result.log.events, EventType::kChainCut, &Event::type);
 }
 
 }  // namespace riposte

@@ -4,8 +4,6 @@
 
 namespace riposte {
 
-struct Result;
-
 /// The metrics in Prometheus's text format. It answers even when the database does not.
 std::string metrics_text(App& app);
 
@@ -14,8 +12,5 @@ void require_ready(App& app);
 
 /// While writes fail, tries one each second: a service that is not ready may be sent none.
 void start_write_probe(App& app);
-
-/// Call it once for a finished battle that is to be stored.
-void count_battle(const Result& result);
 
 }  // namespace riposte

@@ -45,7 +45,7 @@ std::optional<WebAddress> destination_of(const std::string& url) {
   return found;
 }
 
-struct Courier::State {
+struct WebhookClient::State {
   ~State() {
     for (const auto& [handle, transfer] : transfers) curl_multi_remove_handle(multi.get(), handle);
   }
@@ -72,15 +72,16 @@ struct Courier::State {
   std::map<CURL*, Transfer> transfers;
 };
 
-Courier::Courier(std::chrono::seconds timeout) : timeout_(timeout) {
+WebhookClient::WebhookClient(std::chrono::seconds timeout, std::string ca_file)
+    : timeout_(timeout), ca_file_(std::move(ca_file)) {
   curl_global_init(CURL_GLOBAL_DEFAULT);
   state_ = std::make_unique<State>();
 }
 
-Courier::~Courier() = default;
+WebhookClient::~WebhookClient() = default;
 
-void Courier::post(std::int64_t ticket, const std::string& url, const std::vector<std::string>& headers,
-                   std::string body) {
+void WebhookClient::post(std::int64_t ticket, const std::string& url, const std::vector<std::string>& headers,
+                         std::string body) {
   CURL* const handle = curl_easy_init();
   if (handle == nullptr) throw std::bad_alloc();
   Transfer& transfer = state_->transfers[handle];
@@ -94,6 +95,9 @@ void Courier::post(std::int64_t ticket, const std::string& url, const std::vecto
   // Otherwise the environment could name a host that the operator has not allowed.
   curl_easy_setopt(handle, CURLOPT_PROXY, "");
   curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+  // Otherwise a timeout waits for its name's look-up to return, on the thread that all webhooks share.
+  curl_easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L);
+  if (!ca_file_.empty()) curl_easy_setopt(handle, CURLOPT_CAINFO, ca_file_.c_str());
   curl_easy_setopt(handle, CURLOPT_TIMEOUT, static_cast<long>(timeout_.count()));
   curl_easy_setopt(handle, CURLOPT_HTTPHEADER, transfer.headers.get());
   curl_easy_setopt(handle, CURLOPT_POSTFIELDS, transfer.body.c_str());
@@ -101,7 +105,7 @@ void Courier::post(std::int64_t ticket, const std::string& url, const std::vecto
   curl_multi_add_handle(state_->multi.get(), handle);
 }
 
-std::vector<Courier::Outcome> Courier::collect(std::chrono::milliseconds patience) {
+std::vector<WebhookClient::Outcome> WebhookClient::collect(std::chrono::milliseconds patience) {
   if (auto outcomes = state_->advance(); !outcomes.empty()) return outcomes;
   curl_multi_poll(state_->multi.get(), nullptr, 0, static_cast<int>(patience.count()), nullptr);
   return state_->advance();

@@ -15,11 +15,11 @@ struct WebAddress {
   std::string port;
 };
 
-/// Where Courier would connect for this URL. Gives nothing unless it is http or https, with no user name.
+/// Where WebhookClient would connect for this URL. Gives nothing unless it is http or https, with no user name.
 std::optional<WebAddress> destination_of(const std::string& url);
 
 /// Posts many requests at once from one thread, with libcurl. It follows no redirect and uses no proxy.
-class Courier {
+class WebhookClient {
  public:
   struct Outcome {
     std::int64_t ticket = 0;
@@ -29,8 +29,8 @@ class Courier {
     std::chrono::seconds retry_after{0};
   };
 
-  explicit Courier(std::chrono::seconds timeout);
-  ~Courier();
+  WebhookClient(std::chrono::seconds timeout, std::string ca_file);
+  ~WebhookClient();
 
   /// Starts a POST. Each header is a whole line. `ticket` comes back in its outcome.
   void post(std::int64_t ticket, const std::string& url, const std::vector<std::string>& headers, std::string body);
@@ -41,6 +41,7 @@ class Courier {
   struct State;
 
   std::chrono::seconds timeout_;
+  std::string ca_file_;
   std::unique_ptr<State> state_;
 };
 

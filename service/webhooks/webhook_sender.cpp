@@ -44,18 +44,19 @@ std::optional<Time> next_attempt(std::int64_t attempts, std::chrono::seconds ask
 
 class Sender {
  public:
-  explicit Sender(App& app) : app_(app), courier_(std::chrono::seconds{app.settings.webhook_timeout_seconds}) {}
+  explicit Sender(App& app)
+      : app_(app), client_(std::chrono::seconds{app.settings.webhook_timeout_seconds}, app.settings.webhook_ca_file) {}
 
   bool step() {
     start_due();
     if (under_way_.empty()) return false;
-    if (ended_.empty()) ended_ = courier_.collect(kOutboxPollPause);
+    if (ended_.empty()) ended_ = client_.collect(kOutboxPollPause);
     if (ended_.empty()) return true;
     const Time now = app_.now();
     app_.db.write([&](Connection& db) {
-      for (const Courier::Outcome& outcome : ended_) record(db, outcome, now);
+      for (const WebhookClient::Outcome& outcome : ended_) record(db, outcome, now);
     });
-    for (const Courier::Outcome& outcome : ended_) {
+    for (const WebhookClient::Outcome& outcome : ended_) {
       ++(outcome.status / 100 == 2 ? metrics().webhook_deliveries : metrics().webhook_failures);
       under_way_.erase(outcome.ticket);
     }
@@ -75,7 +76,7 @@ class Sender {
       if (sending.webhook.name == webhook) busy.insert(sending.delivery.id);
     }
     const std::int64_t room = kMostUnderWay - std::ssize(busy);
-    if (app_.cluster != nullptr) return app_.cluster->claim_deliveries(webhook, now, room, busy);
+    if (app_.cluster != nullptr) return store::claim_deliveries(*app_.cluster, webhook, now, room, busy);
     auto due = app_.db.read([&](Connection& db) { return store::due_deliveries(db, webhook, now, kMostUnderWay); });
     std::erase_if(due, [&](const Delivery& delivery) { return busy.contains(delivery.id); });
     due.resize(std::min(std::ssize(due), room));
@@ -117,14 +118,18 @@ class Sender {
         "Content-Type: application/json", fmt::format("User-Agent: riposte/{}", version()),
         "webhook-id: " + delivery.id, "webhook-timestamp: " + timestamp,
         "webhook-signature: " + webhook_signature(webhook_key(webhook.secret).value(), delivery.id, timestamp, body)};
-    courier_.post(ticket, webhook.url, headers, std::move(body));
+    client_.post(ticket, webhook.url, headers, std::move(body));
   }
 
-  void record(Connection& db, const Courier::Outcome& outcome, Time now) const {
+  void record(Connection& db, const WebhookClient::Outcome& outcome, Time now) const {
     auto [webhook, delivery] = under_way_.at(outcome.ticket);
     if (outcome.status / 100 == 2) return store::delete_delivery(db, delivery);
-    if (app_.cluster != nullptr && !app_.cluster->holds(db, delivery)) return;
-    if (outcome.status == kGone) store::disable_webhook(db, webhook);
+    if (app_.cluster != nullptr && !store::holds_delivery(db, *app_.cluster, delivery)) return;
+    if (outcome.status == kGone && store::disable_webhook(db, webhook)) {
+      log_error(
+          fmt::format("webhook {} is disabled, since its receiver answered 410; its events wait until it is put again",
+                      quote(webhook.name)));
+    }
     delivery.error = outcome.status == 0 ? outcome.error : fmt::format("the receiver answered {}", outcome.status);
     delivery.next_attempt_at = next_attempt(++delivery.attempts, outcome.retry_after, now);
     store::update_delivery(db, delivery);
@@ -133,11 +138,11 @@ class Sender {
   }
 
   App& app_;
-  Courier courier_;
+  WebhookClient client_;
   std::int64_t next_ticket_ = 0;
   std::map<std::int64_t, Sending> under_way_;
   /// Kept until they are on disk.
-  std::vector<Courier::Outcome> ended_;
+  std::vector<WebhookClient::Outcome> ended_;
 };
 
 }  // namespace

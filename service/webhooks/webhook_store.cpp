@@ -1,6 +1,7 @@
 #include "service/webhooks/webhook_store.hpp"
 
-#include "service/base/entropy.hpp"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace riposte::store {
 namespace {
@@ -21,13 +22,8 @@ std::vector<Webhook> select_webhooks(Connection& db, const std::string& rest, co
   return webhooks;
 }
 
-std::vector<Delivery> select_deliveries(Connection& db, const std::string& rest, const SqlValues& values) {
-  return db.all(
-      "SELECT webhook, id, type, subject, created_at, attempts, next_attempt_at, error FROM webhook_deliveries " + rest,
-      values, read_delivery);
-}
-
-}  // namespace
+constexpr std::string_view kDeliveryColumns =
+    "webhook, id, type, subject, created_at, attempts, next_attempt_at, error";
 
 Delivery read_delivery(const Row& row) {
   return {.webhook = row.text(0),
@@ -40,12 +36,30 @@ Delivery read_delivery(const Row& row) {
           .error = row.text(7)};
 }
 
-void queue_event(Connection& db, std::string_view type, std::string_view subject, Time now) {
+std::vector<Delivery> select_deliveries(Connection& db, const std::string& rest, const SqlValues& values) {
+  return db.all(fmt::format("SELECT {} FROM webhook_deliveries {}", kDeliveryColumns, rest), values, read_delivery);
+}
+
+}  // namespace
+
+void queue_event(Connection& db, std::string_view type, std::string_view subject, std::string_view identity, Time now) {
   if (!db.integer(Lookup{"SELECT 1 FROM webhook_subscriptions WHERE type = $1 LIMIT 1", {type}})) return;
+  std::string id = fmt::format("msg_{}_{}", identity, type);
+  // A full stop parts the id from the rest of what is signed.
+  std::ranges::replace(id, '.', '_');
   db.send(
       "INSERT INTO webhook_deliveries (webhook, id, type, subject, created_at, next_attempt_at) "
-      "SELECT webhook, $1, type, $3, $4, $4 FROM webhook_subscriptions WHERE type = $2",
-      {"msg_" + new_id(now), type, subject, now});
+      "SELECT webhook, $1, type, $3, $4, $5 FROM webhook_subscriptions WHERE type = $2",
+      {id, type, subject, now, kDueAtOnce});
+}
+
+Outbox outbox_size(Connection& db) {
+  return *db.one(
+      "SELECT count(next_attempt_at), count(*), (SELECT count(*) FROM webhooks WHERE enabled = 0) "
+      "FROM webhook_deliveries",
+      {}, [](const Row& row) {
+        return Outbox{row.integer(0), row.integer(1) - row.integer(0), row.integer(2)};
+      });
 }
 
 void put_webhook(Connection& db, const Webhook& webhook) {
@@ -69,8 +83,9 @@ std::vector<Webhook> list_webhooks(Connection& db, std::string_view after, std::
   return select_webhooks(db, "WHERE name > $1 ORDER BY name LIMIT $2", {after, limit});
 }
 
-void disable_webhook(Connection& db, const Webhook& webhook) {
-  db.execute("UPDATE webhooks SET enabled = 0 WHERE name = $1 AND version = $2", {webhook.name, webhook.version});
+bool disable_webhook(Connection& db, const Webhook& webhook) {
+  return db.execute("UPDATE webhooks SET enabled = 0, version = version + 1 WHERE name = $1 AND version = $2",
+                    {webhook.name, webhook.version}) > 0;
 }
 
 void delete_webhook(Connection& db, std::string_view name) {
@@ -87,6 +102,26 @@ std::vector<std::string> webhooks_due(Connection& db, Time now) {
 std::vector<Delivery> due_deliveries(Connection& db, std::string_view webhook, Time now, std::int64_t limit) {
   return select_deliveries(db, "WHERE webhook = $1 AND next_attempt_at <= $2 ORDER BY next_attempt_at LIMIT $3",
                            {webhook, now, limit});
+}
+
+std::vector<Delivery> claim_deliveries(Cluster& cluster, std::string_view webhook, Time now, std::int64_t limit,
+                                       const std::set<std::string>& busy) {
+  static const std::string sql = fmt::format(
+      "WITH due AS (SELECT id FROM webhook_deliveries WHERE webhook = $2 AND next_attempt_at <= $3 "
+      "AND id <> ALL ($5::text[]) AND {} ORDER BY next_attempt_at LIMIT $4 FOR UPDATE SKIP LOCKED), "
+      "taken AS (UPDATE webhook_deliveries d SET holder = $1 FROM due WHERE webhook = $2 AND d.id = due.id "
+      "RETURNING d.*) SELECT {} FROM taken ORDER BY next_attempt_at",
+      Cluster::kUnheld, kDeliveryColumns);
+  std::vector<Delivery> deliveries;
+  // The ids need no quoting in an array's text.
+  cluster.claim(sql, {cluster.id(), webhook, now, limit, fmt::format("{{{}}}", fmt::join(busy, ","))},
+                [&](const Row& row) { deliveries.push_back(read_delivery(row)); });
+  return deliveries;
+}
+
+bool holds_delivery(Connection& db, const Cluster& cluster, const Delivery& delivery) {
+  return db.integer("SELECT holder FROM webhook_deliveries WHERE webhook = $1 AND id = $2",
+                    {delivery.webhook, delivery.id}) == cluster.id();
 }
 
 std::vector<Delivery> list_deliveries(Connection& db, std::string_view webhook, std::string_view status,
@@ -106,15 +141,15 @@ void delete_delivery(Connection& db, const Delivery& delivery) {
   db.send("DELETE FROM webhook_deliveries WHERE webhook = $1 AND id = $2", {delivery.webhook, delivery.id});
 }
 
-std::int64_t retry_delivery(Connection& db, std::string_view webhook, std::string_view id, Time now) {
+std::int64_t retry_delivery(Connection& db, std::string_view webhook, std::string_view id) {
   return db.execute("UPDATE webhook_deliveries SET attempts = 0, next_attempt_at = $3 WHERE webhook = $1 AND id = $2",
-                    {webhook, id, now});
+                    {webhook, id, kDueAtOnce});
 }
 
-std::int64_t retry_failed_deliveries(Connection& db, std::string_view webhook, Time now) {
+std::int64_t retry_failed_deliveries(Connection& db, std::string_view webhook) {
   return db.execute(
       "UPDATE webhook_deliveries SET attempts = 0, next_attempt_at = $2 WHERE webhook = $1 AND next_attempt_at IS NULL",
-      {webhook, now});
+      {webhook, kDueAtOnce});
 }
 
 }  // namespace riposte::store

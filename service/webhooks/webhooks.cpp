@@ -46,9 +46,38 @@ Webhook read_webhook(const Settings& settings, const Json& document) {
   }
   if (const auto enabled = object.optional("enabled")) webhook.enabled = enabled->boolean().value_or(true);
   webhook.events = read_events(object.optional("events"));
+  // So that a GET's body can be put back.
+  object.optional("name");
+  object.optional("version");
   object.finish();
   faults.throw_if_any();
   return webhook;
+}
+
+Webhook require_webhook(Connection& db, std::string_view name) {
+  auto webhook = store::find_webhook(db, name);
+  if (!webhook) throw Problem(Problem::kNotFound, "no webhook is named " + quote(name));
+  return std::move(*webhook);
+}
+
+JsonWriter& begin_webhook(JsonWriter& out, const Webhook& webhook) {
+  out.begin_object().member("name", webhook.name).member("version", webhook.version).member("url", webhook.url);
+  out.member("enabled", webhook.enabled).key("events").begin_array();
+  for (const std::string& type : webhook.events) out.value(type);
+  return out.end_array();
+}
+
+void write_webhook(JsonWriter& out, const Webhook& webhook) { begin_webhook(out, webhook).end_object(); }
+
+void write_delivery(JsonWriter& out, const Delivery& delivery) {
+  out.begin_object().member("id", delivery.id).member("type", delivery.type);
+  out.member("status", delivery.next_attempt_at ? "pending" : "failed");
+  out.member("created_at", time_text(delivery.created_at)).member("attempts", delivery.attempts);
+  if (const auto next = delivery.next_attempt_at) {
+    out.member("next_attempt_at", time_text(*next == kDueAtOnce ? delivery.created_at : *next));
+  }
+  if (!delivery.error.empty()) out.member("error", delivery.error);
+  out.end_object();
 }
 
 }  // namespace
@@ -70,25 +99,61 @@ void check_webhook_host(const std::string& allowed) {
   throw InvalidInput("", "--webhook-host takes HOST or HOST:PORT, not " + quote(allowed));
 }
 
-PutWebhook put_webhook(App& app, const std::string& name, const Json& document, const Precondition& precondition) {
+WebhookDocument put_webhook(App& app, const std::string& name, const Json& document, const Precondition& precondition) {
   check_name_length("a webhook's name", name);
   Webhook webhook = read_webhook(app.settings, document);
   webhook.name = name;
-  return app.db.write([&](Connection& db) -> PutWebhook {
+  const bool is_new = app.db.write([&](Connection& db) {
     const auto current = store::find_webhook(db, name);
     if (webhook.secret.empty()) webhook.secret = current ? current->secret : new_webhook_secret();
     webhook.version = current ? current->version : 0;
-    if (current == webhook) return {.stored = webhook};
+    if (current == webhook) return false;
     precondition.check(webhook.version++);
+    if (current && current->events != webhook.events && document.find("events") == nullptr) {
+      throw InvalidInput("/events", "the webhook takes only some types of event; list them, or give null for all");
+    }
     store::put_webhook(db, webhook);
-    return {.stored = webhook, .is_new = !current};
+    return !current;
+  });
+  JsonWriter out;
+  return {begin_webhook(out, webhook).member("secret", webhook.secret).end_object().take(), webhook.version, is_new};
+}
+
+WebhookDocument get_webhook(App& app, std::string_view name) {
+  const Webhook webhook = app.db.read([&](Connection& db) { return require_webhook(db, name); });
+  JsonWriter out;
+  return {begin_webhook(out, webhook).end_object().take(), webhook.version};
+}
+
+std::string list_webhooks(App& app, const Page& page) {
+  const auto rows =
+      app.db.read([&](Connection& db) { return store::list_webhooks(db, page.after().value_or(""), page.fetch()); });
+  return page.document(rows, write_webhook, [](const Webhook& row) { return row.name; });
+}
+
+void delete_webhook(App& app, std::string_view name, const Precondition& precondition) {
+  app.db.write([&](Connection& db) {
+    precondition.check(require_webhook(db, name).version);
+    store::delete_webhook(db, name);
   });
 }
 
-Webhook require_webhook(Connection& db, std::string_view name) {
-  auto webhook = store::find_webhook(db, name);
-  if (!webhook) throw Problem(Problem::kNotFound, "no webhook is named " + quote(name));
-  return std::move(*webhook);
+std::string list_deliveries(App& app, std::string_view name, std::string_view status, const Page& page) {
+  const auto rows = app.db.read([&](Connection& db) {
+    return store::list_deliveries(db, require_webhook(db, name).name, status, page.after().value_or(""), page.fetch());
+  });
+  return page.document(rows, write_delivery, [](const Delivery& row) { return row.id; });
+}
+
+std::string retry_deliveries(App& app, std::string_view name, std::optional<std::string_view> id, const Once& once) {
+  std::string count;
+  once.write(app, [&](Connection& db) {
+    require_webhook(db, name);
+    if (!id) return count = std::to_string(store::retry_failed_deliveries(db, name));
+    if (store::retry_delivery(db, name, *id) > 0) return count = "1";
+    throw Problem(Problem::kNotFound, "no pending or failed delivery has the id " + quote(*id));
+  });
+  return count;
 }
 
 }  // namespace riposte

@@ -1,11 +1,12 @@
 // Every build must open each database in databases/, read it whole, replay it, and carry on its unfinished work.
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { readFileSync, readdirSync } from "node:fs";
 import test from "node:test";
 import { gunzipSync } from "node:zlib";
 import { newDatabase } from "../cluster/support.mjs";
 import { eventually, workQueue } from "../service/support/arena.mjs";
-import { scratch } from "../service/support/command.mjs";
+import { riposte, scratch } from "../service/support/command.mjs";
 import { playOut, sqlite } from "../service/support/played.mjs";
 import { pgDump, psql } from "../service/support/postgres.mjs";
 import { startService } from "../service/support/service.mjs";
@@ -74,3 +75,83 @@ for (const [format, store] of formats.flatMap((each) => Object.keys(stores).map(
     if (store === "SQLite") assertSound(service);
   });
 }
+
+for (const store of Object.keys(stores)) {
+  const start = async (t) => {
+    const archived = JSON.parse(unzip("format-1.json.gz"));
+    const service = await startService(t, { ...stores[store]("format-1"), time: archived.time });
+    service.key = archived.keys.live;
+    return { service, ...archived };
+  };
+
+  test(`format-1 on ${store}: spent idempotency keys hold across a rotation of API keys, until they expire`, async (t) => {
+    const { service, retries, time } = await start(t);
+    service.key = (await beside(service, "keys", "create", "rotated", "--scope", "admin")).trim();
+    const { path, body, headers } = retries.find((retry) => retry.path.endsWith("/tickets"));
+    const replayed = async (...rest) => (await service.post(path, ...rest)).headers["idempotent-replayed"];
+    assert.equal(await replayed(body, { headers, expect: 200 }), "true");
+    await replayed({ count: 99 }, { headers, expect: 422 });
+    service.setTime(time + 8 * 86_400_000);
+    assert.equal(await replayed(body, { headers, expect: 200 }), undefined);
+  });
+
+  test(`format-1 on ${store}: cursors go on, queued deliveries keep their ids, and verdicts show`, async (t) => {
+    const { service, answers, queued, unfinished } = await start(t);
+    const ids = (items) => items.map((item) => item.id);
+    const since = async (path) => ids((await service.get(`${path}&cursor=${answers[path].resume}`, { expect: 200 })).body.items);
+    const settled = await Promise.all(queued.map(async (path) => (await service.get(`${path}?wait=60`)).body));
+    await service.post(`/v1/battles/${unfinished.issued}/verify`, unfinished.claim, { expect: 200 });
+    assert.deepEqual((await since("/v1/arenas/pit/settlements?limit=100")).sort(), ids(settled).sort());
+    assert.deepEqual(await since("/v1/battles/finished?limit=100"), [unfinished.issued]);
+
+    const outbox = "/v1/webhooks/backend/deliveries?limit=100";
+    const waiting = ids(await service.items(outbox));
+    assert.deepEqual(ids(answers[outbox].items).filter((id) => !waiting.includes(id)), []);
+    for (const { id, verdict } of answers["/v1/battles/finished?limit=100"].items) {
+      assert.deepEqual((await service.get(`/v1/battles/${id}`)).body.verdict, verdict);
+    }
+  });
+
+  test(`format-1 on ${store}: what was pruned before the upgrade is missed, and downtime is not the player's`, async (t) => {
+    const { time, keys, answers, unfinished } = JSON.parse(unzip("format-1.json.gz"));
+    const place = stores[store]("format-1");
+    const database = place.database ?? `${place.folder}/riposte.db`;
+    sqlite({ database }, "DELETE FROM battle_finishes WHERE seq <= 2; DELETE FROM arena_attacks WHERE settlement = 2");
+    const service = await startService(t, { ...place, time: time + 2 * 86_400_000 });
+    service.key = keys.live;
+    for (const path of ["/v1/battles/finished", "/v1/arenas/pit/settlements"]) {
+      // As that release wrote a cursor that had read one item.
+      const cursor = `${createHash("sha256").update(`GET ${path} 1`).digest("hex").slice(0, 8)}31`;
+      await service.get(`${path}?cursor=${cursor}`, { expect: 410 });
+      await service.get(`${path}?cursor=${answers[`${path}?limit=100`].resume}`, { expect: 200 });
+    }
+    assert.equal((await service.get(`/v1/battles/${unfinished.waiting}`)).body.expires_at, "2024-01-04T02:00:00.000Z");
+  });
+}
+
+test("a file in an older format can be read, backed up and restored without being changed", () => {
+  const cwd = folderWith("format-1");
+  const run = (...args) => {
+    const { status, stdout, stderr } = riposte(args, { cwd });
+    assert.equal(status, 0, stderr);
+    return stdout;
+  };
+  assert.match(run("replay"), /^[1-9]\d* the same, 0 different/);
+  assert.equal(run("sql", "SELECT count(verdict) AS verified FROM battles"), '{"verified":2}\n');
+  run("backup", "copy.db");
+  assert.deepEqual(readFileSync(`${cwd}/riposte.db`), unzip("format-1.db.gz"));
+
+  // An erasure of that format, which left no record.
+  sqlite({ database: `${cwd}/riposte.db` }, "UPDATE battles SET party_id = '[erased]' WHERE party_id = 'dan'");
+  assert.match(run("restore", "copy.db"), /1 erased player/);
+  assert.equal(run("export", "--participant", "dan"), "");
+  assert.equal(sqlite({ database: `${cwd}/copy.db` }, "PRAGMA user_version"), "1");
+});
+
+test("PostgreSQL's tables are upgraded only by a service, and not under a node of the older release", () => {
+  const database = postgresWith("format-1");
+  assert.match(riposte(["keys", "create", "other", "--db", database]).stderr, /older release/);
+  psql(database, "INSERT INTO nodes VALUES (1, now() + interval '1 hour')");
+  assert.match(riposte(["serve", "--port", "0", "--db", database]).stderr, /older release are serving it/);
+  assert.equal(psql(database, "SELECT format FROM riposte_format"), "1");
+});

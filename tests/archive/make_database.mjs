@@ -7,7 +7,7 @@ import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { arenaRules, eventually, startArena, team, workQueue } from "../service/support/arena.mjs";
-import { riposte } from "../service/support/command.mjs";
+import { riposte, scratch } from "../service/support/command.mjs";
 import { duel, rules } from "../service/support/game.mjs";
 import { begin, choose, match, playOut, send, sqlite } from "../service/support/played.mjs";
 import { PostgresServer, createDatabase, pgDump } from "../service/support/postgres.mjs";
@@ -23,7 +23,8 @@ const arena = await startArena(
   { after: (cleanup) => cleanups.push(cleanup) },
   {
     time: START,
-    args: ["--webhook-host", "127.0.0.1"],
+    folder: scratch({ "loaded.json": rules() }),
+    args: ["--webhook-host", "127.0.0.1", "--load", "loaded=loaded.json"],
     players: { ann: "fighter", böb: "giant", cat: "statue", dan: "fighter", eve: "fighter", leaver: "fighter" },
     settings: { tickets: { per_day: 20 }, rematch: { limit: 5 }, revenge: {}, seasons: { length_days: 30 } },
   },
@@ -39,7 +40,6 @@ async function postOnce(path, body) {
   return answer;
 }
 
-/** Every later call carries the live key, since an idempotency key belongs to its API key. */
 async function addKeys() {
   const create = async (name) => (await beside(service, "keys", "create", name, "--scope", "admin")).trim();
   const keys = { live: await create("live"), revoked: await create("revoked") };
@@ -50,7 +50,8 @@ async function addKeys() {
 
 /** Leaves the first block of the search index mostly pruned, for the battles after these to fill and seal. */
 async function addPrunedPast() {
-  await inParallel(490, () => begin(service, duel()));
+  await inParallel(489, () => begin(service, duel()));
+  await send(service, await begin(service, match("commands")), { side: "party", surrender: true });
   service.setTime(START + HOUR);
   await prune(service, START + HOUR);
 }

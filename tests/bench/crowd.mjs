@@ -5,14 +5,14 @@ import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { beside } from "./skirmish.mjs";
 
-const units = JSON.stringify(JSON.parse(readFileSync(beside("skirmish-battle.json"))).party.units);
+const side = JSON.stringify({ units: JSON.parse(readFileSync(beside("skirmish-battle.json"))).party.units });
 
 // A fifth of the players are tied at the starting rating, and the rest lie around it in a bell.
 export const seed = (players) => `
   PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -262144;
   WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${players})
   INSERT INTO arena_players (id, arena_id, name, bot, defense_version) SELECT i, 1, 'player-' || i, 0, 1 FROM n;
-  INSERT INTO arena_defenses SELECT id, 1, '${units}' FROM arena_players;
+  INSERT INTO arena_defenses SELECT id, 1, '${side}' FROM arena_players;
   WITH rated AS MATERIALIZED (
     SELECT id, 1500 + (id % 5 > 0) * (random() / 5e16 + random() / 5e16 + random() / 5e16) AS rating FROM arena_players)
   INSERT INTO arena_standings (season_id, player_id, listed, offered, sort_key, rating)

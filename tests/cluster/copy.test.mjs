@@ -97,7 +97,7 @@ test("a copy that is killed goes on where it was, and nothing is served from it 
 
 test("the check finds a row that differs, and the copy stays unusable", async (t) => {
   const { service, database } = await interruptedCopy(t);
-  sql(service, "UPDATE arena_defenses SET units = '[1]' WHERE version = 7");
+  sql(service, "UPDATE arena_defenses SET side = '[1]' WHERE version = 7");
   const { status, stderr } = copy(service, database);
   assert.equal(status, 1);
   assert.match(stderr, /arena_defenses differs: SQLite has 2500 rows .* PostgreSQL 2500/);

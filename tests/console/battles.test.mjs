@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
 import { duel } from "../service/support/game.mjs";
+import { match } from "../service/support/played.mjs";
 import { startService } from "../service/support/service.mjs";
 import { assertBarsShow, example, inConsole, PHONE, rowsOf, store } from "./support/browser.mjs";
 
@@ -144,6 +145,20 @@ test("a replay shows the score and the rewards, when the rules have them", async
     assert.deepEqual(await card.locator("dd").allTextContents(), [lost.score.party, lost.score.enemy].map(shown));
     await page.open(`battles/${plain.id}`);
     assert.equal(await card.count(), 0);
+  });
+});
+
+test("a false claim shows in the list, and its replay says what was wrong", async (t) => {
+  const service = await startService(t);
+  const { id } = await store(service, match("client"));
+  const claim = { commands: [{ turn: 1, unit: "knight", skill: "nuke" }], claimed: { outcome: "party", digest: "forged" } };
+  await service.post(`/v1/battles/${id}/verify`, claim, { expect: 200 });
+  await inConsole(service, async (page) => {
+    await page.open("battles");
+    await page.locator("tbody .badge", { hasText: "False claim" }).waitFor();
+    await page.open(`battles/${id}?seq=1`);
+    await page.getByText("'nuke'").waitFor();
+    await page.locator(".caption", { hasText: "the enemy wins (the client's claim was false)" }).waitFor();
   });
 });
 

@@ -38,6 +38,7 @@ const healthy = {
   riposte_webhook_deliveries_total: rising(100),
   riposte_webhook_failures_total: rising(5),
   riposte_webhooks_failed: steady(0),
+  riposte_webhooks_disabled: steady(0),
   riposte_cut_chains_total: steady(7),
 };
 
@@ -54,6 +55,7 @@ const troubles = [
   ["RiposteJobsFailing", { riposte_job_failures_total: rising(1) }],
   ["RiposteWebhooksFailing", { riposte_webhook_deliveries_total: steady(0) }],
   ["RiposteWebhooksGivenUp", { riposte_webhooks_failed: steady(1) }],
+  ["RiposteWebhookDisabled", { riposte_webhooks_disabled: steady(1) }],
   ["RiposteChainsCut", { riposte_cut_chains_total: rising(1) }],
 ];
 

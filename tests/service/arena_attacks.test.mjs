@@ -74,7 +74,7 @@ test("a refused attack names its cause and spends neither a ticket nor its key",
     [{ seed: 7 }, 422, /unknown key 'seed'/],
     [{ party: team("gaint") }, 422, /\/party\/units\/0\/template: .*'giant'/],
     [{ party: { units: [{ id: `attacker.${"x".repeat(128)}`, template: "giant" }] } }, 422, /128 characters/],
-    [{ party: null }, 422, /must be an object/],
+    [{ party: [] }, 422, /must be an object/],
   ]) {
     assert.match((await post(changes, status)).body.detail, detail);
   }
@@ -119,7 +119,7 @@ test("an attack that keeps failing ends as failed, gives its ticket back and blo
   });
   const [doomed, behind] = [await send("ann", "cat"), await send("ann", "bob")];
   await workQueue(service, true, () =>
-    sql(service, `UPDATE arena_defenses SET units = '[{"id": "a", "template": "lost"}]' WHERE player_id = 3`),
+    sql(service, `UPDATE arena_defenses SET side = '{"units": [{"id": "a", "template": "lost"}]}' WHERE player_id = 3`),
   );
   assert.equal((await result(behind.id)).status, "settled");
   assert.equal((await result(doomed.id, 0)).status, "queued");

@@ -159,7 +159,7 @@ test("a season ends on its date with no request, and a board of several slices i
   const crowd = `
     WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < 4500)
     INSERT INTO arena_players (id, arena_id, name, bot, defense_version) SELECT i, 1, 'p' || i, 0, 1 FROM n;
-    INSERT INTO arena_defenses SELECT id, 1, (SELECT units FROM arena_defenses WHERE player_id = 1) FROM arena_players WHERE id > 1;
+    INSERT INTO arena_defenses SELECT id, 1, (SELECT side FROM arena_defenses WHERE player_id = 1) FROM arena_players WHERE id > 1;
     INSERT INTO arena_standings (season_id, player_id, listed, offered, sort_key, rating)
     SELECT 1, id, 0, 1, -id, id FROM arena_players WHERE id > 1`;
   await workQueue(service, true, () => sql(service, crowd));

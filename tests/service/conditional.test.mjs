@@ -28,7 +28,7 @@ test("every read that has an ETag gives 304 while the tag holds", async (t) => {
   await service.get("/v1/rulesets", holding("*", 200));
 });
 
-test("any change to the answer ends its tag, and If-Match still goes by the version", async (t) => {
+test("any change to the answer ends its tag, and If-Match still takes a bare version", async (t) => {
   const arena = await startArena(t, { players: { ann: "fighter" } });
   const { service } = arena;
   const changes = [
@@ -43,7 +43,8 @@ test("any change to the answer ends its tag, and If-Match still goes by the vers
     await service.get(path, holding(etag, 200));
   }
   const defend = (template, tag, expect) => service.put(arena.of("ann"), { defense: team(template) }, { headers: { "If-Match": tag }, expect });
-  await defend("giant", etag, 200);
-  await defend("statue", etag, 412);
+  await defend("giant", etag, 412);
+  await defend("giant", '"1"', 200);
+  await defend("statue", '"1"', 412);
   await defend("statue", '"2"', 200);
 });

@@ -1,5 +1,6 @@
 // The settings that ship in the Docker files and the systemd unit, given to the real binary.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
@@ -31,6 +32,19 @@ test("the image's settings wait for a key, and then pass its health check", asyn
   assert.deepEqual([refused.status, /riposte keys create/.test(refused.stderr)], [2, true]);
   makeKey({ database: join(folder, "riposte.db") }, "backend", "admin");
   await (await startImage(t, { folder })).get("/v1/rulesets", { expect: 401 });
+});
+
+test("the image has certificates, and starts beside a Kubernetes Service that is named riposte", async (t) => {
+  assert.match(read("docker/Dockerfile").split(/^FROM /m).at(-1), /apt-get install.* ca-certificates /);
+  const env = { RIPOSTE_PORT: "tcp://127.0.0.1:80", RIPOSTE_SERVICE_PORT: "80" };
+  assert.match(riposte(["serve", "--db", ":memory:"], { env }).stderr, /must be a file/);
+  assert.match(riposte(["serve", "--db", ":memory:"], { env: { RIPOSTE_PORT: "eighty" } }).stderr, /--port/);
+
+  const check = /^HEALTHCHECK .*? CMD ((?:.*\\\n)*.*)/m.exec(read("docker/Dockerfile"))[1];
+  const checkedUrl = (port) => `${spawnSync("sh", ["-c", check.replace("curl", "echo")], { env: { RIPOSTE_PORT: port } }).stdout}`;
+  assert.match(checkedUrl(env.RIPOSTE_PORT), /127.0.0.1:8080\/readyz/);
+  assert.match(checkedUrl("9000"), /127.0.0.1:9000\/readyz/);
+  await startImage(t, { env: { ...env, RIPOSTE_INSECURE_NO_KEYS: "true" } });
 });
 
 test("the compose file's settings serve the example game with no key, and publish it on loopback only", async (t) => {

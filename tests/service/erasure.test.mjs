@@ -7,7 +7,7 @@ import { eventually, startArena, team, workQueue } from "./support/arena.mjs";
 import { riposte, scratch } from "./support/command.mjs";
 import { dump, onPostgres } from "./support/database.mjs";
 import { duel } from "./support/game.mjs";
-import { begin, match, playOut, sqlite } from "./support/played.mjs";
+import { begin, lootMatch, match, playOut, send, sqlite } from "./support/played.mjs";
 import { startService } from "./support/service.mjs";
 import { assertSound, beside, count, inParallel } from "./support/upkeep.mjs";
 
@@ -86,6 +86,8 @@ for (const [how, eraseBy] of [
       battles: 6,
       tags: { [ERASED]: 1, by: 1, helper: 1, note: 1 },
       impacts: 1,
+      other_places: {},
+      kept: {},
       battles_with_id_in_unit_ids: 0,
       damaged_battles: 0,
     };
@@ -142,11 +144,101 @@ test("an erasure in the middle of attacks leaves none of them with the id", asyn
 
 test("other ids that contain it stay, and so do the tags that are to be kept", async (t) => {
   const service = await startService(t);
-  const tags = { stage: "17", friend: "17", guests: "4,17", other: "170", rival: "17-b" };
-  const { id } = await begin(service, duel({ party: side("117"), tags }));
-  assert.deepEqual((await erase(service, "17", "?keep_tag=stage")).tags, { friend: 1, guests: 1 });
+  const tags = { stage: "ann", friend: "ann", guests: "bob,ann", other: "anna", rival: "ann-b" };
+  const { id } = await begin(service, duel({ party: side("joann"), tags }));
+  assert.deepEqual((await erase(service, "ann", "?keep_tag=stage")).tags, { friend: 1, guests: 1 });
   const input = await read(service, `/v1/battles/${id}/input`);
-  assert.deepEqual([input.party.id, input.tags], ["117", { ...tags, friend: ERASED, guests: ERASED }]);
+  assert.deepEqual([input.party.id, input.tags], ["joann", { ...tags, friend: ERASED, guests: ERASED }]);
+});
+
+/** A duel with survivors, whose party has the mark in every label. The rules read only the tag `brave`. */
+function labelledDuel(control) {
+  const request = lootMatch(control);
+  const labels = (what) => ({ name: `${what} ${MARK}`, description: `${MARK}!`, tags: [`${MARK}-${what}`], meta: { of: [`${MARK}x`] } });
+  request.ruleset.skills.slash.actions[0].amount = "has_tag(self, 'brave') ? 500 : 0";
+  request.party = { ...request.party, id: GONE, ...labels("side") };
+  const sword = { id: `${MARK}-sword`, ...labels("item"), attributes: { max_hp: 5 } };
+  Object.assign(request.party.units[0], labels("unit"), { tags: [`${MARK}-unit`, "brave"], equipment: [sword] });
+  return request;
+}
+
+test("every label of the player's side goes that the battle does not depend on, and it still replays", async (t) => {
+  const service = await startService(t);
+  const finished = await begin(service, labelledDuel("auto"));
+  assert.match(JSON.stringify(finished.survivors), new RegExp(MARK));
+  const [waiting, issued] = [await begin(service, labelledDuel("commands")), await begin(service, labelledDuel("client"))];
+
+  // By the command, so that the service still has the waiting battle in memory as it was.
+  const report = JSON.parse(await beside(service, "erase", GONE));
+  assert.deepEqual([report.battles, report.kept], [3, { "/party/units/*/tags": 3 }]);
+  const commands = [{ turn: 1, unit: "knight", skill: "slash" }];
+  const { digest } = await send(service, waiting, commands[0]);
+  assert.equal(digest, finished.digest);
+  const verdict = await service.post(`/v1/battles/${issued.id}/verify`, { commands, claimed: { outcome: "party", digest } });
+  assert.equal(verdict.body.valid, true);
+
+  assert.deepEqual(await placesOfMark(service), []);
+  const after = await read(service, `/v1/battles/${finished.id}`);
+  const { name, description, meta, ...survivor } = finished.survivors[0];
+  assert.ok(name && description && meta);
+  const equipment = [{ attributes: { max_hp: 5 }, tags: [] }];
+  assert.deepEqual(after, { ...finished, survivors: [{ ...survivor, tags: ["brave"], equipment }] });
+  assert.match(await beside(service, "replay"), /^3 the same, 0 different/);
+});
+
+test("of another side's labels, only the values that name the player go", async (t) => {
+  const service = await startService(t);
+  const request = lootMatch("auto", { tags: { helper: "cat" } });
+  const meta = { vip: 3, friends: ["bob", "cat"], gifts: { cat: 1, dan: 2 } };
+  Object.assign(request.party.units[0], { name: "lent by cat", description: "a catapult", tags: ["owner:cat", "tall"], meta });
+  const { id } = await begin(service, request);
+  await erase(service, "cat");
+
+  const left = { description: "a catapult", tags: ["tall"], meta: { vip: 3, friends: ["bob", ERASED], gifts: { dan: 2 } } };
+  assert.deepEqual((await read(service, `/v1/battles/${id}/input`)).party, { ...request.party, units: [{ id: "knight", template: "fighter", ...left }] });
+  assert.deepEqual((await read(service, `/v1/battles/${id}`)).survivors[0].meta, left.meta);
+  assert.match(await beside(service, "replay"), /^1 the same/);
+});
+
+test("an id of only digits goes from arenas and as a party's id, and elsewhere only where the caller says", async (t) => {
+  const arena = await startArena(t, { players: { 17: "fighter", ann: "fighter" } });
+  const { service } = arena;
+  const attack = await arena.fight("ann", "17");
+  const stage = { id: "17", name: "Crypt", units: [{ id: "wolf", template: "fighter" }] };
+  const tags = { loot: "gems:17", at: "09:17:00", friend: "17" };
+  const others = await begin(service, duel({ party: side("ann", { meta: { vip: 17, friend: "17", gold: 5 } }), enemy: stage, tags }));
+  const own = await begin(service, duel({ party: side("17", { name: "Me" }), enemy: stage }));
+  const { body: impact } = await service.post("/v1/impacts", { ruleset: "game", battles: { participant: "17" } }, { expect: 202 });
+  const input = ({ id }) => read(service, `/v1/battles/${id}/input`);
+  const before = await input(others);
+
+  const report = await erase(service, "17");
+  assert.deepEqual([report.arena_players, report.battles, report.tags, report.impacts], [1, 2, {}, 0]);
+  const inTags = { "/tags/at": 1, "/tags/friend": 1, "/tags/loot": 1 };
+  const inMeta = { "/party/meta/friend": 1, "/party/meta/vip": 1 };
+  assert.deepEqual(report.other_places, { "/enemy/id": 2, "/impacts/participant": 1, ...inTags, ...inMeta });
+  assert.deepEqual(await input(others), before);
+  assert.deepEqual([(await input(own)).party, (await input(own)).enemy], [side(ERASED), stage]);
+  assert.equal((await input({ id: attack.battle })).enemy.id, ERASED);
+  assert.equal((await read(service, `/v1/impacts/${impact.id}`)).battles.participant, "17");
+
+  await service.call("DELETE", "/v1/players/17?also=friend", { expect: 422 });
+  assert.equal((await erase(service, "17", "?also=/tags/friend&also=/party/meta/friend")).battles, 1);
+  before.tags.friend = before.party.meta.friend = ERASED;
+  assert.deepEqual(await input(others), before);
+  await beside(service, "erase", "17", "--also", "/enemy/id");
+  assert.deepEqual((await input(others)).enemy, { id: ERASED, units: stage.units });
+});
+
+test("erasing again finishes a side that has lost only its id", async (t) => {
+  const service = await startService(t);
+  const request = labelledDuel("auto");
+  request.party.units[0].meta = { owner: GONE };
+  await begin(service, request);
+  await begin(service, duel({ party: side("bob", {}, { name: "stays" }) }));
+  sqlite(service, `UPDATE battles SET party_id = '${ERASED}'`);
+  assert.equal((await erase(service, GONE)).battles, 1);
+  assert.deepEqual(await placesOfMark(service), []);
 });
 
 test("it tells of units' ids and damaged battles, which it cannot change", async (t) => {

@@ -1,12 +1,16 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { execFileSync } from "node:child_process";
+import { chmodSync, copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
 import test from "node:test";
 import { gunzipSync } from "node:zlib";
-import { riposte, scratch } from "./support/command.mjs";
+import { startArena } from "./support/arena.mjs";
+import { binary, riposte, scratch } from "./support/command.mjs";
 import { onPostgres, sql, sqliteOnly } from "./support/database.mjs";
 import { duel } from "./support/game.mjs";
 import { matching, startWithHistory } from "./support/history.mjs";
+import { begin, match } from "./support/played.mjs";
 import { startService } from "./support/service.mjs";
 
 function run(service, ...args) {
@@ -64,7 +68,7 @@ test("while the service runs", async (t) => {
     assert.deepEqual(csv(run(service, "export", "--format", "csv", ...flags)).map(shown), some.map(shown));
     assert.deepEqual(lines(run(service, "export", "--events", ...flags)), eventsOf(some));
     assertEvents(csv(run(service, "export", "--events", "--format", "csv", ...flags)), eventsOf(some));
-    assert.match(run(service, "export", "--format", "excel", "--arena", "none"), /^\uFEFF"id",.*"tags"\r\n$/);
+    assert.match(run(service, "export", "--format", "excel", "--arena", "none"), /^\uFEFF"id",.*"tags","verdict"\r\n$/);
   });
 
   await t.test("the table of events holds every stored event, however it is reached", sqliteOnly, () => {
@@ -223,4 +227,44 @@ test("wrong input is refused with its cause, and nothing is written", sqliteOnly
   assert.match(riposte(["export", "--db", copy]).stderr, /cannot read the database/);
   assert.ok(!existsSync(copy));
   assert.equal(run(service, "sql", "SELECT count(*) AS n FROM units; -- both"), '{"n":2}\n');
+});
+
+test("no query shows the seed of a battle that is still to be fought, or a webhook's secret", sqliteOnly, async (t) => {
+  const options = { players: { ann: "giant", bob: "fighter" }, args: ["--webhook-host", "127.0.0.1"], env: { RIPOSTE_JOB_THREADS: "0" } };
+  const { service, send } = await startArena(t, options);
+  await service.put("/v1/webhooks/paused", { url: "http://127.0.0.1/", enabled: false }, { expect: 201 });
+  await send("ann", "bob");
+  await begin(service, match("commands"));
+  for (const query of [
+    "WITH battles AS (SELECT seed AS x FROM main.battles) SELECT x FROM battles",
+    "WITH battles AS MATERIALIZED (SELECT * FROM MAIN.Battles) SELECT max(SEED) AS x FROM battles",
+    `SELECT max(seq) AS x FROM main.battles WHERE seed = ${match().seed}`,
+    "SELECT shown_seed(seq) AS x FROM battles",
+    "SELECT seed AS x FROM arena_attacks",
+    "SELECT secret AS x FROM webhooks",
+  ]) {
+    assert.equal(run(service, "sql", query), '{"x":null}\n', query);
+  }
+  await begin(service, duel({ seed: 5 }));
+  assert.deepEqual(lines(run(service, "sql", "SELECT seed FROM battles ORDER BY seq")), [{ seed: null }, { seed: 5 }]);
+});
+
+test("the commands that only read work on a stopped database in a folder that they can't write to", sqliteOnly, async (t) => {
+  const service = await startService(t);
+  const { id } = await begin(service, duel());
+  await service.stop();
+  const folder = mkdtempSync(join(tmpdir(), "riposte?read#only%20"));
+  t.after(() => {
+    chmodSync(folder, 0o700);
+    rmSync(folder, { recursive: true });
+  });
+  // Another user may not be able to reach the build.
+  for (const file of [service.database, binary]) copyFileSync(file, join(folder, basename(file)));
+  chmodSync(folder, 0o555);
+  const user = process.getuid() === 0 ? { uid: Number(execFileSync("id", ["-u", "nobody"])) } : {};
+  const output = (...args) => `${execFileSync(join(folder, "riposte"), [...args, "--db", join(folder, "riposte.db")], user)}`;
+
+  assert.equal(output("sql", "SELECT DISTINCT battle_id AS id FROM events"), `{"id":"${id}"}\n`);
+  assert.equal(JSON.parse(output("export")).id, id);
+  assert.match(output("replay"), /^1 the same/);
 });

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { keys, makeKey } from "./support/access.mjs";
-import { eventually } from "./support/arena.mjs";
+import { eventually, startArena } from "./support/arena.mjs";
 import { riposte, scratch } from "./support/command.mjs";
 import { openapi, operations } from "./support/contract.mjs";
 import { dump, onPostgres } from "./support/database.mjs";
@@ -104,7 +104,7 @@ test("the keys command explains what it refuses", () => {
     assert.deepEqual([status, stdout], [2, ""]);
     return stderr;
   };
-  assert.equal(riposte(["keys", "create", "backend"], { cwd }).status, 0);
+  assert.equal(riposte(["keys", "create", "backend", "--db", "riposte.db"], { cwd }).status, 0);
   assert.match(refusal("create", "backend"), /named 'backend' already/);
   assert.match(refusal("create", "two words"), /ASCII letters/);
   assert.match(refusal("create", "x", "--scope", "read,play"), /one of read, play and admin/);
@@ -115,14 +115,18 @@ test("the keys command explains what it refuses", () => {
   assert.ok(!existsSync(join(cwd, "typo.db")));
 });
 
-test("an idempotency key belongs to its API key", async (t) => {
-  const service = await startService(t);
-  const [ann, bob] = ["ann", "bob"].map((name) => makeKey(service, name, "play"));
-  const post = async ({ headers }, body) =>
-    (await service.post("/v1/battles", body, { headers: { ...headers, "Idempotency-Key": "k" }, expect: 201 })).body.id;
-  const first = await post(ann, duel());
-  assert.notEqual(await post(bob, duel({ seed: 1 })), first);
-  assert.equal(await post(ann, duel()), first);
+test("an idempotency key belongs to its route, whichever API key sends it", async (t) => {
+  const { service, of, player } = await startArena(t, { players: { ann: "fighter", bob: "fighter" }, settings: { tickets: { per_day: 0 } } });
+  const grant = async (id, count, expect = 200) =>
+    (await service.post(`${of(id)}/tickets`, { count }, { headers: { "Idempotency-Key": "k" }, expect })).headers["idempotent-replayed"];
+  await grant("ann", 100);
+  for (const name of ["old", "new"]) {
+    service.key = makeKey(service, name, "play").key;
+    assert.equal(await grant("ann", 100), "true");
+    await grant("ann", 5, 422);
+  }
+  assert.equal(await grant("bob", 100), undefined);
+  assert.equal((await player("ann")).tickets.left, 100);
 });
 
 test("each key has its own rate", async (t) => {
@@ -164,10 +168,17 @@ test("the body of a request with no key never runs as a request, and a large one
   assert.deepEqual(await statuses(["Content-Length: 10", "Expect: 100-continue"]), [401]);
 });
 
-test("a key in a database that did not exist comes with a warning, and only a key makes one", () => {
+test("a key makes a new database only where one is named", () => {
   const cwd = scratch();
-  const run = (...words) => riposte(["keys", ...words], { cwd });
-  assert.match(run("list").stderr, /'riposte.db': there is no such file/);
-  assert.match(run("create", "first").stderr, /in a new database, 'riposte.db'/);
-  assert.doesNotMatch(run("create", "second").stderr, /new database/);
+  const run = (words, env) => riposte(["keys", ...words], { cwd, env });
+  for (const env of [{}, { RIPOSTE_DB: "" }]) {
+    const { status, stdout, stderr } = run(["create", "first"], env);
+    assert.deepEqual([status, stdout, readdirSync(cwd)], [2, "", []]);
+    assert.match(stderr, /no riposte.db here.*--db/);
+  }
+  assert.match(run(["list"]).stderr, /'riposte.db': there is no such file/);
+  assert.match(run(["create", "first", "--db", "riposte.db"]).stderr, /in a new database, 'riposte.db'/);
+  assert.match(run(["create", "first"], { RIPOSTE_DB: "other.db" }).stderr, /in a new database, 'other.db'/);
+  const second = run(["create", "second"]);
+  assert.deepEqual([second.status, /new database/.test(second.stderr)], [0, false]);
 });

@@ -1,5 +1,9 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import test from "node:test";
+import { scratch } from "./support/command.mjs";
+import { sql } from "./support/database.mjs";
 import { duel, rules } from "./support/game.mjs";
 import { startService } from "./support/service.mjs";
 
@@ -91,4 +95,24 @@ test("versions are listed newest first, and a cursor belongs to its list", async
   for (const cursor of [next.slice(0, -2), `${next}ff`, "x"]) {
     await service.get(`/v1/rulesets/game/versions?cursor=${cursor}`, { expect: 422 });
   }
+});
+
+test("a restart with --load undoes nothing that was published, and a changed file is stored", async (t) => {
+  const folder = scratch({ "game.json": rules(1) });
+  const service = await startService(t, { folder, args: ["--load", "game=game.json"] });
+  async function afterRestart(power) {
+    writeFileSync(join(folder, "game.json"), JSON.stringify(rules(power), null, power));
+    await service.restart();
+    const { version, ruleset } = (await service.get("/v1/rulesets/game")).body;
+    return [version, ruleset];
+  }
+  await service.put("/v1/rulesets/game", rules(2), { expect: 201 });
+  assert.deepEqual(await afterRestart(1), [2, rules(2)]);
+  assert.deepEqual(await afterRestart(3), [3, rules(3)]);
+  assert.deepEqual(await afterRestart(1), [4, rules(1)]);
+
+  // As in a database from before loads were recorded.
+  await service.put("/v1/rulesets/game", rules(5), { expect: 201 });
+  sql(service, "DELETE FROM ruleset_loads");
+  assert.deepEqual(await afterRestart(1), [5, rules(5)]);
 });

@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { begin, match, playOut, send } from "./support/played.mjs";
+import { riposte } from "./support/command.mjs";
+import { onPostgres } from "./support/database.mjs";
+import { begin, lootMatch, match, playOut, send } from "./support/played.mjs";
 import { startService } from "./support/service.mjs";
+import { beside } from "./support/upkeep.mjs";
 
 /** A service, and an honest client's claim: that of the same battle played on the server. */
 async function startWithClaim(t, options) {
@@ -76,4 +79,67 @@ test("a claim that comes after the deadline is refused", async (t) => {
   assert.match((await verify(issued, honest, 409)).detail, /timeout/);
   assert.equal((await service.get(`/v1/battles/${issued.id}`)).body.outcome, "enemy");
   await service.get(`/v1/battles/${issued.id}/state`, { expect: 200 });
+});
+
+test("a forged claim earns nothing, and its verdict is part of the battle everywhere", async (t) => {
+  const { service, verify } = await startWithClaim(t);
+  const issued = await begin(service, lootMatch("client", { tags: { mode: "forged" } }));
+  assert.equal(issued.verdict, null);
+  const forged = { commands: [{ turn: 1, unit: "knight", skill: "nuke" }], claimed: { outcome: "party", digest: "forged" } };
+  const { battle, ...verdict } = await verify(issued, forged);
+  assert.deepEqual([verdict.valid, verdict.first_difference.kind], [false, "illegal_command"]);
+
+  const whole = [
+    battle,
+    (await service.get(`/v1/battles/${issued.id}`)).body,
+    (await service.items("/v1/battles/finished")).at(-1),
+    JSON.parse(await beside(service, "export", "--tag", "mode:forged")),
+  ];
+  for (const { outcome, reason, rewards } of whole) {
+    assert.deepEqual([outcome, reason, rewards.xp, rewards.loot], ["enemy", "invalid_claim", 0, []]);
+  }
+  for (const each of [...whole, ...(await service.items("/v1/battles?tag=mode:forged"))]) assert.deepEqual(each.verdict, verdict);
+  assert.match(await beside(service, "export", "--tag", "mode:forged", "--format", "csv"), /"verdict"\r\n.*""valid"":false/);
+  assert.equal((await service.get("/v1/stats?tag=mode:forged")).body.wins, 0);
+  if (onPostgres) return;
+  assert.equal(await beside(service, "sql", "SELECT id FROM battles WHERE NOT verdict ->> 'valid'"), `{"id":"${issued.id}"}\n`);
+});
+
+test("whichever side the client plays is the one that forfeits", async (t) => {
+  const { service, verify } = await startWithClaim(t);
+  const forged = { commands: [], claimed: { outcome: "enemy", digest: "forged" } };
+  for (const [party, outcome] of [["auto", "party"], ["client", "draw"]]) {
+    const { battle } = await verify(await begin(service, match(party, "client")), forged);
+    assert.deepEqual([battle.outcome, battle.reason], [outcome, "invalid_claim"]);
+  }
+  const waiting = await begin(service, match("commands", "commands"));
+  await send(service, waiting, { side: "enemy", invalid_claim: true }, { expect: 422 });
+});
+
+test("a client can't work out its loot, and the finished input gives it again", async (t) => {
+  const { service, verify } = await startWithClaim(t);
+  const input = async ({ id }) => (await service.get(`/v1/battles/${id}/input`, { expect: 200 })).body;
+  const resolve = (request) => JSON.parse(riposte(["resolve", "-"], { input: JSON.stringify(request) }).stdout);
+  const gold = ({ rewards }) => rewards.loot[0].count;
+  const commands = [{ turn: 1, unit: "knight", skill: "slash" }];
+  async function play(changes) {
+    const issued = await begin(service, lootMatch("client", changes));
+    const given = await input(issued);
+    assert.equal(given.reward_seed, undefined);
+    const local = resolve({ ...given, commands });
+    const { valid, battle } = await verify(issued, { commands, claimed: { outcome: "party", digest: local.digest } });
+    assert.equal(valid, true);
+    assert.deepEqual(resolve(await input(issued)).rewards, battle.rewards);
+    assert.equal((await service.post(`/v1/battles/${issued.id}/replay`)).body.matches, true);
+    return { foreseen: gold(local), paid: gold(battle) };
+  }
+
+  const tries = [await play(), await play(), await play()];
+  assert.equal(new Set(tries.map((each) => each.foreseen)).size, 1);
+  assert.ok(new Set([tries[0].foreseen, ...tries.map((each) => each.paid)]).size > 2);
+  assert.equal((await play({ reward_seed: 5 })).paid, gold(await begin(service, lootMatch("auto", { reward_seed: 5 }))));
+
+  // Elsewhere the seed still decides.
+  const onServer = await send(service, await begin(service, lootMatch("commands")), commands[0]);
+  assert.deepEqual([gold(onServer), gold(await begin(service, lootMatch("auto")))], [tries[0].foreseen, tries[0].foreseen]);
 });

@@ -3,6 +3,7 @@ import test from "node:test";
 import { Webhook } from "standardwebhooks";
 import { eventually, startArena } from "./support/arena.mjs";
 import { riposte, scratch } from "./support/command.mjs";
+import { logLines, scrape } from "./support/monitoring.mjs";
 import { begin, match, send } from "./support/played.mjs";
 import { startReceiver } from "./support/receiver.mjs";
 import { startService } from "./support/service.mjs";
@@ -77,6 +78,8 @@ test("a redirect is not followed, Retry-After is heeded, and 410 disables the we
   service.setTime(next_attempt_at);
   await attempted(2);
   assert.equal((await service.get(hook)).body.enabled, false);
+  await eventually(() => logLines(service).some(({ level, message }) => level === "error" && /'backend' is disabled.*410/.test(message)));
+  assert.equal((await scrape(service)).riposte_webhooks_disabled, 1);
 });
 
 test("a receiver that hangs times out, and a webhook gets only its own types", async (t) => {
@@ -136,4 +139,16 @@ test("a played battle's end arrives as its item of the feed", async (t) => {
   const { text, headers } = await eventually(() => receiver.got[0]);
   const { type, data } = new Webhook(secret).verify(text, headers);
   assert.deepEqual([type, data], ["battle.finished", ...(await service.items("/v1/battles/finished"))]);
+});
+
+test("a PUT never widens a webhook's events unasked, a GET's body can be put back, and DELETE heeds If-Match", async (t) => {
+  const receiver = await startReceiver(t);
+  const { service } = await startWith(t, receiver);
+  const put = async (body, expect) => (await service.put(hook, { url: receiver.url, ...body }, { expect })).body;
+  await put({ events: ["season.ended"] }, 200);
+  assert.equal((await put({}, 422)).errors[0].pointer, "/events");
+  const { body, headers } = await service.get(hook);
+  assert.equal((await put(body, 200)).version, body.version);
+  assert.ok((await put({ events: null }, 200)).events.length > 1);
+  await service.call("DELETE", hook, { headers: { "If-Match": headers.etag }, expect: 412 });
 });

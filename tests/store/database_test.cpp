@@ -54,7 +54,7 @@ TEST_CASE("what a failed attempt sent, numbered and remembered is undone with it
   const ScratchDatabase database;
   const bool reaches_database = GENERATE(false, true);
   const auto add_entry = [](Connection& db, std::int64_t player_id) {
-    return store::insert_history(db, {.player_id = player_id, .kind = "adjustment"});
+    return store::insert_history(db, {.player_id = player_id, .kind = "adjustment"}, {});
   };
   database->write([&](Connection& db) {
     ArenaRow arena{.name = "pit"};

@@ -32,8 +32,8 @@ TEST_CASE("jobs run by priority and in slices, and one that fails is undone alon
   App app{.db = *database, .now = [] { return Time{std::chrono::seconds{1}}; }, .settings = {.job_threads = 1}};
   app.db.write([](Connection& db) {
     store::enqueue_job(db, "slow", "slices", {});
-    store::enqueue_job(db, "slow", "last", Time{std::chrono::seconds{1}});
-    store::enqueue_job(db, "urgent", "not due", Time{std::chrono::seconds{2}});
+    store::schedule_job(db, "slow", "last", Time{std::chrono::seconds{1}});
+    store::schedule_job(db, "urgent", "not due", Time{std::chrono::seconds{2}});
     for (const char* subject : {"first", "faulty", "second"}) store::enqueue_job(db, "urgent", subject, {});
   });
   const Topics::Subscription end{app.topics, "last", [&] { done.set_value(); }};
@@ -88,7 +88,7 @@ TEST_CASE("a claim is out of date once its job has been put back") {
     store::enqueue_job(db, "slow", "subject", {});
     const Job claimed = store::due_jobs(db, "slow", {}, 1).at(0);
     CHECK(store::holds_job(db, claimed));
-    store::requeue_job(db, claimed, {}, 0);
+    store::requeue_job(db, claimed, {}, {}, 0);
     CHECK_FALSE(store::holds_job(db, claimed));
   });
 }

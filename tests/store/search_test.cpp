@@ -110,8 +110,10 @@ class History {
   /// Draws all that can change of a battle.
   void play(Known& battle) {
     BattleRow& row = battle.row;
-    row.status = any({"finished", "finished", "waiting", "issued"});
-    row.outcome = row.status == "finished" ? any({"party", "enemy", "draw"}) : "";
+    row.status = any({"finished", "open"}) == "finished"   ? BattleStatus::kFinished
+                 : any({"waiting", "issued"}) == "waiting" ? BattleStatus::kWaiting
+                                                           : BattleStatus::kIssued;
+    row.outcome = row.is_finished() ? any({"party", "enemy", "draw"}) : "";
     row.side_ids = {any({"ann", "bob", "cy"}), any({"ann", "bob", "cy"})};
     // The same words stand as a template, a skill and an arena, and must not be confused.
     const std::string template_name = any({"cup", "knight"});
@@ -123,7 +125,7 @@ class History {
                       {"participant", row.side_ids[1]},
                       {"ruleset", "live@" + std::to_string(row.ruleset_version)},
                       {"arena", row.arena},
-                      {"status", row.status},
+                      {"status", std::string{name_of(row.status)}},
                       {"template", template_name},
                       {"skill", skill},
                       {"tag", "mode:" + mode}};

@@ -20,11 +20,17 @@ void PipelinedConnection::write(const Database::Work& work) {
   const auto under_lock = [&] {
     // At READ COMMITTED, each statement after the lock sees all that the writers before it committed.
     queue_.emplace_back("BEGIN");
+    // Set for each transaction, since a pooler may hand over a session that another client has changed.
+    queue_.emplace_back(
+        "SELECT set_config('synchronous_commit', 'on', true) "
+        "WHERE current_setting('synchronous_commit') <> 'remote_apply'");
     queue_.emplace_back("SELECT pg_advisory_xact_lock($1)", SqlValues{kWriteLock});
     if (session_.role() == Session::Role::kWriter) foresee(counters_lookup());
     work(*this);
     for (const auto& [table, last] : counters_)
       send("UPDATE counters SET last = $2 WHERE name = $1", {table, last}, {});
+    // A commit that changes no row waits for no standby, yet its answer may rest on a write that the standby lacks.
+    if (counters_.empty()) send("UPDATE riposte_format SET format = format", {}, {});
     if (must_check_) flush();
     const Answer commit = ask(Statement{"COMMIT"});
     flush();
@@ -128,6 +134,10 @@ std::int64_t PipelinedConnection::insert_next(std::string_view table, std::strin
   values.front() = seq;
   send(sql, values, {});
   return seq;
+}
+
+std::int64_t PipelinedConnection::last_seq(std::string_view table) {
+  return integer("SELECT last FROM counters WHERE name = $1", {table}).value();
 }
 
 void PipelinedConnection::flush() {

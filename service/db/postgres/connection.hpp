@@ -11,6 +11,10 @@ namespace riposte::postgres {
 /// nodes take turns as they do on SQLite, and sequence numbers become visible in order. It spells "Rpst".
 inline constexpr std::int64_t kWriteLock = 0x52707374;
 
+/// Lets this transaction commit without waiting for the disk or a standby. For leases, claims and hints, whose loss is
+/// harmless.
+inline void skip_sync(Connection& db) { db.send("SELECT set_config('synchronous_commit', 'off', true)", {}); }
+
 /// Holds statements back until one's answer is needed, and then sends them together. For one thread at a time.
 class PipelinedConnection final : public Connection {
  public:
@@ -35,6 +39,7 @@ class PipelinedConnection final : public Connection {
   void send(std::string_view sql, const SqlValues& values, std::initializer_list<Lookup> stale) override;
   void send_for_one_row(std::string_view sql, const SqlValues& values, std::initializer_list<Lookup> stale) override;
   std::int64_t insert_next(std::string_view table, std::string_view sql, SqlValues values) override;
+  std::int64_t last_seq(std::string_view table) override;
   void flush() override;
   void foresee(const Lookup& lookup) override;
   void recall(const Lookup& lookup, const Visitor& visit) override;

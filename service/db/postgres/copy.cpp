@@ -58,14 +58,16 @@ class Copy {
 
  private:
   void begin(Connection& db) {
-    migrate(target_);
+    migrate(target_, DatabaseUser::kCommand);
     if (is_half_copied(db)) return;
+    // The one row that a new database starts with.
+    db.execute("DELETE FROM uptime");
     for (const Table& table : tables_) {
       if (db.integer("SELECT 1 FROM " + table.name + " LIMIT 1")) {
         throw std::runtime_error("it is not empty: the table " + table.name + " has rows");
       }
     }
-    if (db.integer("SELECT 1 FROM nodes WHERE leased_until > now() LIMIT 1")) {
+    if (is_served(db)) {
       throw std::runtime_error("a node is serving it; stop that first");
     }
     db.execute("UPDATE riposte_format SET copying = 1");

@@ -11,14 +11,14 @@ namespace {
 
 class SharedDatabase final : public Database {
  public:
-  SharedDatabase(const std::string& url, bool read_only)
+  SharedDatabase(const std::string& url, bool read_only, DatabaseUser user)
       : server_(url, read_only), pool_(server_), commits_([this](const Work& work) { transact(work); }) {
     try {
       if (read_only) {
         read(check_migrated);
       } else {
         PipelinedConnection connection{server_, Session::Role::kMigrator};
-        connection.write([&](Connection& /*same*/) { migrate(connection); });
+        connection.write([&](Connection& /*same*/) { migrate(connection, user); });
       }
       if (glance(is_half_copied)) throw std::runtime_error("a copy into it is unfinished; run `riposte copy` again");
     } catch (const std::runtime_error& error) {
@@ -28,8 +28,14 @@ class SharedDatabase final : public Database {
 
   Cluster* join(const ClusterSettings& settings) override {
     pool_.set_size(settings.most_readers);
+    // Now, before the readers can take every connection that the server allows.
+    reconnected(writer_, server_, Session::Role::kWriter);
     node_ = start_node(server_, pool_, std::chrono::seconds{settings.lease_seconds});
     return node_.get();
+  }
+
+  void await_durable() override {
+    commits_.write([](Connection& /*db*/) {});
   }
 
  private:
@@ -44,9 +50,12 @@ class SharedDatabase final : public Database {
 
   void transact(const Work& work) {
     if (server_.read_only()) throw std::logic_error("the database was opened only to read");
+    if (server_.lacks_standby) throw StoreUnavailable(std::string{kNoStandby});
     try {
       reconnected(writer_, server_, Session::Role::kWriter).write(work);
     } catch (const StoreUnavailable&) {
+      // The server may be at its limit of connections.
+      if (!writer_) pool_.close_idle();
       // At once, since it may still hold the write lock.
       writer_.reset();
       throw;
@@ -63,12 +72,12 @@ class SharedDatabase final : public Database {
 }  // namespace
 }  // namespace postgres
 
-std::unique_ptr<Database> open_postgres(const std::string& url) {
-  return std::make_unique<postgres::SharedDatabase>(url, false);
+std::unique_ptr<Database> open_postgres(const std::string& url, DatabaseUser user) {
+  return std::make_unique<postgres::SharedDatabase>(url, false, user);
 }
 
 std::unique_ptr<Database> open_postgres_read_only(const std::string& url) {
-  return std::make_unique<postgres::SharedDatabase>(url, true);
+  return std::make_unique<postgres::SharedDatabase>(url, true, DatabaseUser::kCommand);
 }
 
 }  // namespace riposte

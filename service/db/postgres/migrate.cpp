@@ -23,8 +23,14 @@ std::int64_t checked_format(Connection& db) {
 
 }  // namespace
 
-void migrate(PipelinedConnection& connection) {
+void migrate(PipelinedConnection& connection, DatabaseUser user) {
   const std::int64_t format = checked_format(connection);
+  if (format > 0 && format < latest_format(kMigrationsFolder)) {
+    if (user != DatabaseUser::kService) refuse_older_format(kMigrationsFolder, format);
+    if (is_served(connection)) {
+      throw std::runtime_error("nodes of an older release are serving it; stop them, and start this one again");
+    }
+  }
   for (const auto& [number, sql] : migrations_in(kMigrationsFolder)) {
     if (number <= format) continue;
     connection.script(sql);
@@ -33,6 +39,10 @@ void migrate(PipelinedConnection& connection) {
 }
 
 void check_migrated(Connection& connection) { refuse_older_format(kMigrationsFolder, checked_format(connection)); }
+
+bool is_served(Connection& connection) {
+  return connection.integer("SELECT 1 FROM nodes WHERE leased_until > now() LIMIT 1").has_value();
+}
 
 bool is_half_copied(Connection& connection) { return connection.integer("SELECT copying FROM riposte_format") == 1; }
 

@@ -19,15 +19,15 @@ constexpr std::size_t kFullPayload = 7'000;
 
 }  // namespace
 
-NewsChannel::NewsChannel(const Server& server) : server_(server), bell_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
-  if (bell_ < 0) throw std::system_error(errno, std::generic_category(), "eventfd");
+NewsChannel::NewsChannel(const Server& server) : server_(server), wake_up_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+  if (wake_up_ < 0) throw std::system_error(errno, std::generic_category(), "eventfd");
 }
 
-NewsChannel::~NewsChannel() { close(bell_); }
+NewsChannel::~NewsChannel() { close(wake_up_); }
 
 void NewsChannel::tell(std::string_view topic) {
   const std::lock_guard lock{mutex_};
-  if (outbox_.empty()) eventfd_write(bell_, 1);
+  if (outbox_.empty()) eventfd_write(wake_up_, 1);
   // Encoded, so that no name in it holds the space that parts topics.
   outbox_.insert(percent_encode(topic));
 }
@@ -46,7 +46,7 @@ Cluster::News NewsChannel::exchange() {
     next_doubt_ = now + kDoubtPause;
   } else {
     std::array<pollfd, 2> watched{
-        {{.fd = connection->session().socket(), .events = POLLIN}, {.fd = bell_, .events = POLLIN}}};
+        {{.fd = connection->session().socket(), .events = POLLIN}, {.fd = wake_up_, .events = POLLIN}}};
     poll(watched.data(), watched.size(), kListenMilliseconds);
   }
   connection->run_bare([this](Connection& db) { send_outbox(db); });
@@ -61,10 +61,12 @@ void NewsChannel::send_outbox(Connection& db) {
   std::set<std::string> topics;
   {
     const std::lock_guard lock{mutex_};
-    eventfd_t rings = 0;
-    eventfd_read(bell_, &rings);
+    eventfd_t wake_ups = 0;
+    eventfd_read(wake_up_, &wake_ups);
     topics.swap(outbox_);
   }
+  if (topics.empty()) return;
+  skip_sync(db);
   for (auto topic = topics.begin(); topic != topics.end();) {
     std::string payload = *topic++;
     while (topic != topics.end() && payload.size() < kFullPayload) payload += ' ' + *topic++;

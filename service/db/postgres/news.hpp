@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 
 #include "service/db/cluster.hpp"
 #include "service/db/postgres/connection.hpp"
@@ -23,7 +24,7 @@ class NewsChannel {
 
   const Server& server_;
   /// An eventfd that is readable when the outbox has something.
-  int bell_;
+  int wake_up_;
   std::mutex mutex_;
   std::set<std::string> outbox_;
   std::unique_ptr<PipelinedConnection> connection_;

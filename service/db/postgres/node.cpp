@@ -6,6 +6,7 @@
 
 #include "service/base/entropy.hpp"
 #include "service/base/logging.hpp"
+#include "service/base/metrics.hpp"
 #include "service/db/postgres/news.hpp"
 
 namespace riposte::postgres {
@@ -15,14 +16,6 @@ using std::chrono::milliseconds;
 using std::chrono::steady_clock;
 
 constexpr milliseconds kBeatPause{500};
-
-/// Rows that this node (`$1`) may claim: nobody's, its own, and those of a node whose lease has run out.
-constexpr std::string_view kUnheld =
-    "(holder IS NULL OR holder = $1 OR "
-    "NOT EXISTS (SELECT 1 FROM nodes WHERE nodes.id = holder AND leased_until > statement_timestamp()))";
-
-/// An array's text, for items that need no quoting.
-std::string array_of(const auto& items) { return fmt::format("{{{}}}", fmt::join(items, ",")); }
 
 milliseconds steady_milliseconds() {
   return std::chrono::duration_cast<milliseconds>(steady_clock::now().time_since_epoch());
@@ -38,70 +31,38 @@ class Node final : public Cluster {
 
   Time now() const override { return Time{steady_milliseconds() + clock_offset_.load()}; }
 
-  std::vector<Job> claim_jobs(std::string_view kind, Time now, std::int64_t limit,
-                              const std::set<std::int64_t>& busy) override {
-    static const std::string sql = fmt::format(
-        "WITH due AS (SELECT id FROM jobs WHERE kind = $2 AND run_at <= $3 AND "
-        "id <> ALL ((SELECT $5::bigint[])::bigint[]) AND {} ORDER BY run_at, id LIMIT $4 FOR UPDATE SKIP LOCKED), "
-        "taken AS (UPDATE jobs SET holder = $1, turn = turn + (holder <> $1 IS TRUE)::int FROM due "
-        "WHERE jobs.id = due.id RETURNING jobs.*) SELECT id, subject, failures, turn FROM taken ORDER BY run_at, id",
-        kUnheld);
-    return claim(sql, {id_, kind, now, limit, array_of(busy)}, store::read_job);
-  }
+  std::int64_t id() const override { return id_; }
 
-  std::vector<std::string> claim_overdue_battles(Time now, std::int64_t limit) override {
-    static const std::string sql = fmt::format(
-        "WITH due AS (SELECT battle_seq FROM open_battles WHERE expires_at <= $2 AND {} "
-        "ORDER BY expires_at LIMIT $3 FOR UPDATE SKIP LOCKED), "
-        "taken AS (UPDATE open_battles o SET holder = $1 FROM due WHERE o.battle_seq = due.battle_seq RETURNING o.*) "
-        "SELECT (SELECT id FROM battles WHERE seq = battle_seq) FROM taken ORDER BY expires_at",
-        kUnheld);
-    return claim(sql, {id_, now, limit}, [](const Row& row) { return row.text(0); });
-  }
-
-  std::vector<Delivery> claim_deliveries(std::string_view webhook, Time now, std::int64_t limit,
-                                         const std::set<std::string>& busy) override {
-    static const std::string sql = fmt::format(
-        "WITH due AS (SELECT id FROM webhook_deliveries WHERE webhook = $2 AND next_attempt_at <= $3 "
-        "AND id <> ALL ($5::text[]) AND {} ORDER BY next_attempt_at LIMIT $4 FOR UPDATE SKIP LOCKED), "
-        "taken AS (UPDATE webhook_deliveries d SET holder = $1 FROM due WHERE webhook = $2 AND d.id = due.id "
-        "RETURNING d.*) SELECT webhook, id, type, subject, created_at, attempts, next_attempt_at, error FROM taken "
-        "ORDER BY next_attempt_at",
-        kUnheld);
-    return claim(sql, {id_, webhook, now, limit, array_of(busy)}, store::read_delivery);
-  }
-
-  bool holds(Connection& db, const Delivery& delivery) const override {
-    return db.integer("SELECT holder FROM webhook_deliveries WHERE webhook = $1 AND id = $2",
-                      {delivery.webhook, delivery.id}) == id_;
+  void claim(std::string_view sql, const SqlValues& values, const Connection::Visitor& visit) override {
+    pool_.lend([&](PipelinedConnection& connection) {
+      connection.run_bare([&](Connection& db) {
+        skip_sync(db);
+        db.each(sql, values, visit);
+      });
+    });
   }
 
   void tell(std::string_view topic) override { news_.tell(topic); }
   News exchange_news() override { return news_.exchange(); }
 
  private:
-  /// A claim is a transaction of its own, outside the write lock.
-  template <typename Read, typename T = std::invoke_result_t<Read, const Row&>>
-  std::vector<T> claim(const std::string& sql, const SqlValues& values, Read read) {
-    std::vector<T> rows;
-    pool_.lend([&](PipelinedConnection& connection) {
-      connection.run_bare([&](Connection& db) { rows = db.all(sql, values, read); });
-    });
-    return rows;
-  }
-
   void on_own_connection(const Database::Work& work) {
-    reconnected(connection_, server_, Session::Role::kWatcher).run_bare(work);
+    reconnected(connection_, server_, Session::Role::kWatcher).run_bare([&](Connection& db) {
+      skip_sync(db);
+      work(db);
+    });
   }
 
   void beat() {
     on_own_connection([&](Connection& db) {
       db.send(
-          "INSERT INTO nodes VALUES ($1, clock_timestamp() + make_interval(secs => $2)) "
-          "ON CONFLICT (id) DO UPDATE SET leased_until = excluded.leased_until",
+          "INSERT INTO nodes VALUES ($1, clock_timestamp() + make_interval(secs => $2), clock_timestamp()) "
+          "ON CONFLICT (id) DO UPDATE SET leased_until = excluded.leased_until, renewed_at = excluded.renewed_at",
           {id_, lease_.count()});
-      db.send("DELETE FROM nodes WHERE id IN (SELECT id FROM nodes WHERE leased_until < now() FOR UPDATE SKIP LOCKED)",
-              {});
+      db.send(
+          "DELETE FROM nodes WHERE id IN (SELECT id FROM nodes WHERE leased_until < now() "
+          "OR renewed_at > clock_timestamp() + interval '1 second' FOR UPDATE SKIP LOCKED)",
+          {});
       // The server's own timeout misses a writer that froze in the middle of sending or receiving.
       db.send(
           "SELECT pg_terminate_backend(l.pid) FROM pg_locks l, pg_stat_get_activity(l.pid) a "
@@ -111,9 +72,24 @@ class Node final : public Cluster {
           "AND a.query_start < now() - make_interval(secs => $2)",
           {kWriteLock, kWriterPatience.count()});
       const milliseconds sent = steady_milliseconds();
-      const milliseconds time{*db.integer("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint")};
-      adjust_clock(time - steady_milliseconds(), time - sent);
+      db.each(
+          "SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint, (SELECT count(*) FROM pg_stat_activity "
+          "WHERE datname = current_database() AND usename = current_user AND wait_event = 'SyncRep' "
+          "AND query_start < now() - make_interval(secs => $1))",
+          {kWriterPatience.count()}, [&](const Row& row) {
+            const milliseconds time{row.integer(0)};
+            adjust_clock(time - steady_milliseconds(), time - sent);
+            note_standby(row.integer(1) > 0);
+          });
     });
+  }
+
+  /// The waiting commit is left alone: cancelling it would show callers a write that the standby lacks.
+  void note_standby(bool is_awaited) {
+    if (is_awaited) metrics().writes_failing = true;
+    if (server_.lacks_standby.exchange(is_awaited) == is_awaited) return;
+    is_awaited ? log_error("a commit is waiting for the database's synchronous standby, so no write can be taken")
+               : log_info("the database's commits go through again");
   }
 
   /// The true offset lies between these two. It moves only if it must, so that a slow answer does not shake the clock.

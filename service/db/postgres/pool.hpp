@@ -18,12 +18,21 @@ class Pool {
   /// Waits for a connection, and lends it to `work`. Throws StoreUnavailable if none comes free in a few seconds.
   void lend(const std::function<void(PipelinedConnection&)>& work);
 
+  /// Leaves the server room for another connection.
+  void close_idle();
+
  private:
+  /// Counts it as lent.
+  std::unique_ptr<PipelinedConnection> take(bool past_limit);
+
   const Server& server_;
   std::mutex mutex_;
   std::condition_variable returned_;
   std::int64_t most_ = ClusterSettings{}.most_readers;
   std::int64_t lent_ = 0;
+  bool has_connected_ = false;
+  /// After the server has refused a connection, no other is opened until then.
+  std::chrono::steady_clock::time_point next_opening_;
   std::vector<std::unique_ptr<PipelinedConnection>> idle_;
 };
 

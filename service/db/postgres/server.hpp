@@ -5,6 +5,8 @@
 
 namespace riposte::postgres {
 
+inline constexpr std::string_view kNoStandby = "its synchronous standby does not answer";
+
 /// Where a database is, and whether it answers.
 class Server {
  public:
@@ -19,6 +21,10 @@ class Server {
 
   /// Set while the node's heartbeat gets no answer, so that requests fail at once and do not each wait to find out.
   std::atomic<bool> is_down = false;
+  /// The same for writes alone, while a commit has waited long for the synchronous standby.
+  std::atomic<bool> lacks_standby = false;
+  /// Set by the first connection, once it has found no pooler that shares sessions.
+  mutable std::atomic<bool> gives_own_sessions = false;
 
  private:
   std::string url_;

@@ -11,6 +11,8 @@
 namespace riposte::postgres {
 namespace {
 
+using namespace std::string_view_literals;
+
 constexpr int kBinary = 1;
 constexpr int kWatcherSilenceSeconds = 5;
 /// Past the statement timeout, so that it is met only when the server itself is stuck.
@@ -23,12 +25,10 @@ constexpr std::string_view kCommonSettings =
     "SET enable_sort = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off; "
     "SET max_parallel_workers_per_gather = 0; SET statement_timeout = '30s'; SET client_encoding = 'UTF8'; "
     "SET default_transaction_isolation = 'read committed'; SET idle_session_timeout = 0; "
-    "SET idle_in_transaction_session_timeout = '60s'; "
-    "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'; ";
+    "SET idle_in_transaction_session_timeout = '60s'; ";
 
 std::string settings_for(Session::Role role) {
   std::string sql{kCommonSettings};
-  if (role == Session::Role::kWatcher) sql += "SET synchronous_commit = off";
   if (role == Session::Role::kMigrator) sql += "SET statement_timeout = 0; SET lock_timeout = 0";
   if (role == Session::Role::kWriter) {
     sql += fmt::format("SET idle_in_transaction_session_timeout = '{}s'; SET lock_timeout = '{}s'",
@@ -52,27 +52,62 @@ std::string cause_of_failure(const PGresult& result) {
   return cause;
 }
 
+std::string backend_of(PGconn* link) {
+  const ResultPointer result{PQexec(link, "SELECT pg_backend_pid()")};
+  if (PQresultStatus(result.get()) != PGRES_TUPLES_OK) throw StoreUnavailable(first_line(PQerrorMessage(link)));
+  return PQgetvalue(result.get(), 0, 0);
+}
+
 }  // namespace
 
-Session::Session(const Server& server, Role role) : server_(server), role_(role) {
+Session::Session(const Server& server, Role role) : server_(server), role_(role), link_(connect()) {
+  refuse_shared_session();
+  PQsetNoticeReceiver(
+      link_.get(),
+      [](void* warned, const PGresult* notice) {
+        const char* severity = PQresultErrorField(notice, PG_DIAG_SEVERITY_NONLOCALIZED);
+        const char* function = PQresultErrorField(notice, PG_DIAG_SOURCE_FUNCTION);
+        if (severity == nullptr || function == nullptr) return;
+        // It has no code of its own, and its message is translated.
+        *static_cast<bool*>(warned) |= severity == "WARNING"sv && function == "SyncRepWaitForLSN"sv;
+      },
+      &skipped_standby_);
+  require(static_cast<int>(PQsetnonblocking(link_.get(), 1) == 0));
+  script(settings_for(role));
+}
+
+Session::Link Session::connect() const {
   // The URL comes last, so that its options replace these.
   const std::array<const char*, 8> keys{
       "fallback_application_name", "connect_timeout",      "keepalives_idle", "keepalives_interval",
       "tcp_user_timeout",          "target_session_attrs", "dbname",          nullptr};
-  const std::array<const char*, 8> values{role == Role::kWriter ? "riposte writer" : "riposte",
+  const std::array<const char*, 8> values{role_ == Role::kWriter ? "riposte writer" : "riposte",
                                           "5",
                                           "10",
                                           "5",
                                           "30000",
-                                          server.read_only() ? "any" : "read-write",
-                                          server.url().c_str(),
+                                          server_.read_only() ? "any" : "read-write",
+                                          server_.url().c_str(),
                                           nullptr};
-  link_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
-  require(static_cast<int>(PQstatus(link_.get()) == CONNECTION_OK));
-  PQsetNoticeProcessor(
-      link_.get(), [](void* /*context*/, const char* /*notice*/) {}, nullptr);
-  require(static_cast<int>(PQsetnonblocking(link_.get(), 1) == 0));
-  script(settings_for(role));
+  Link link{PQconnectdbParams(keys.data(), values.data(), 1)};
+  if (PQstatus(link.get()) != CONNECTION_OK) throw StoreUnavailable(first_line(PQerrorMessage(link.get())));
+  return link;
+}
+
+/// Settings, prepared statements and LISTEN all need a session of their own.
+void Session::refuse_shared_session() const {
+  if (server_.gives_own_sessions) return;
+  const std::string own = backend_of(link_.get());
+  // A pooler makes up the process id that it announces. In session mode it still keeps its clients apart.
+  if (own != std::to_string(PQbackendPID(link_.get()))) {
+    const Link other = connect();
+    if (backend_of(other.get()) == own || backend_of(link_.get()) != own) {
+      throw std::runtime_error(
+          "it is behind a pooler that shares sessions, such as PgBouncer in transaction mode; connect directly, or set "
+          "pool_mode = session for it");
+    }
+  }
+  server_.gives_own_sessions = true;
 }
 
 std::optional<Session::Refusal> Session::run(const std::vector<Statement>& statements) {
@@ -172,6 +207,8 @@ std::optional<Session::Refusal> Session::receive(const std::vector<Statement>& s
   ResultPointer end = next_result();
   if (end && PQresultStatus(end.get()) == PGRES_FATAL_ERROR) throw StoreUnavailable(cause_of_failure(*end));
   require(static_cast<int>(end && PQresultStatus(end.get()) == PGRES_PIPELINE_SYNC));
+  // A commit whose wait was cancelled succeeds, with only a warning.
+  if (skipped_standby_) throw StoreUnavailable(std::string{kNoStandby});
   return refusal;
 }
 
@@ -185,6 +222,7 @@ void Session::wait_for(short events) {
   pollfd watched{.fd = socket(), .events = events};
   for (int seconds = 1; poll(&watched, 1, 1'000) <= 0; ++seconds) {
     if (role_ == Role::kMigrator) continue;
+    if (role_ == Role::kWriter && server_.lacks_standby) throw StoreUnavailable(std::string{kNoStandby});
     if (seconds >= (watches ? kWatcherSilenceSeconds : kSilenceSeconds) || (server_.is_down && !watches)) {
       throw StoreUnavailable("the server does not answer");
     }

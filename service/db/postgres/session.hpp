@@ -21,7 +21,7 @@ class Session {
     kWriter,
     /// A writer that waits for any time, since a migration may be long, and may be another node's.
     kMigrator,
-    /// For heartbeats and hints: it gives up soon, and its commits do not wait for the disk.
+    /// For heartbeats and hints: it gives up soon.
     kWatcher,
   };
 
@@ -32,6 +32,8 @@ class Session {
   };
 
   Session(const Server& server, Role role);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
 
   /// Runs the statements in one round trip. Outside a transaction they make one.
   std::optional<Refusal> run(const std::vector<Statement>& statements);
@@ -52,6 +54,10 @@ class Session {
     void operator()(PGconn* link) const { PQfinish(link); }
   };
 
+  using Link = std::unique_ptr<PGconn, Finish>;
+
+  Link connect() const;
+  void refuse_shared_session() const;
   /// Gives, for each statement, whether it is being prepared too.
   std::vector<bool> send(const std::vector<Statement>& statements);
   std::optional<Refusal> receive(const std::vector<Statement>& statements, const std::vector<bool>& is_new);
@@ -62,7 +68,8 @@ class Session {
 
   const Server& server_;
   Role role_;
-  std::unique_ptr<PGconn, Finish> link_;
+  bool skipped_standby_ = false;
+  Link link_;
   /// Their names, by shape.
   std::unordered_map<std::string, std::string> prepared_;
   std::int64_t names_given_ = 0;

@@ -4,6 +4,8 @@
 #include <SQLiteCpp/Statement.h>
 #include <sqlite3.h>
 
+#include "service/base/encoding.hpp"
+
 namespace riposte {
 namespace {
 
@@ -68,12 +70,18 @@ auto translating_errors(const auto& work) {
 
 }  // namespace
 
-SqliteConnection::SqliteConnection(const std::string& path, Access access) : access_(access) {
+SqliteConnection::SqliteConnection(const std::string& path, Access access) : access_(access), path_(path) {
   // Counting its memory would take one lock, shared by all connections, at every allocation.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-  const int mode = access == Access::kRead ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+  std::string name = path;
+  int mode = access == Access::kWrite ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
+  if (access == Access::kReadUnlocked) {
+    modified_at_ = std::filesystem::last_write_time(path);
+    name = "file:" + percent_encode(path) + "?immutable=1";
+    mode |= SQLITE_OPEN_URI;
+  }
   database_ = translating_errors(
-      [&] { return std::make_unique<SQLite::Database>(path, mode | SQLITE_OPEN_NOMUTEX, kBusyMilliseconds); });
+      [&] { return std::make_unique<SQLite::Database>(name, mode | SQLITE_OPEN_NOMUTEX, kBusyMilliseconds); });
 }
 
 SqliteConnection::~SqliteConnection() = default;
@@ -113,14 +121,21 @@ std::int64_t SqliteConnection::insert_next(std::string_view /*table*/, std::stri
   return database_->getLastInsertRowid();
 }
 
+std::int64_t SqliteConnection::last_seq(std::string_view table) {
+  return integer("SELECT seq FROM sqlite_sequence WHERE name = $1", {table}).value_or(0);
+}
+
 void SqliteConnection::script(const std::string& sql) {
   translating_errors([&] { return database_->exec(sql); });
 }
 
 void SqliteConnection::transact(const Database::Work& work) {
-  execute(access_ == Access::kRead ? "BEGIN" : "BEGIN IMMEDIATE");
+  execute(access_ == Access::kWrite ? "BEGIN IMMEDIATE" : "BEGIN");
   try {
     work(*this);
+    if (access_ == Access::kReadUnlocked && std::filesystem::last_write_time(path_) != modified_at_) {
+      throw std::runtime_error("the database changed while it was being read; run the command again");
+    }
     execute("COMMIT");
   } catch (...) {
     // This fails, harmlessly, when SQLite has rolled back by itself.

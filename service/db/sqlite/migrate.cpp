@@ -12,9 +12,11 @@ constexpr std::int64_t kApplicationId = 0x52707374;
 
 constexpr std::string_view kSqliteMigrations = "migrations/";
 
+}  // namespace
+
 std::int64_t format_of(Connection& connection) { return *connection.integer("PRAGMA user_version"); }
 
-}  // namespace
+bool is_migrated(Connection& connection) { return format_of(connection) == latest_format(kSqliteMigrations); }
 
 void check_format(Connection& connection) {
   const std::int64_t format = format_of(connection);

@@ -4,6 +4,10 @@
 
 namespace riposte {
 
+/// 0 for an empty file.
+std::int64_t format_of(Connection& connection);
+bool is_migrated(Connection& connection);
+
 /// Throws, having written nothing, if the file is another program's or a newer release's.
 void check_format(Connection& connection);
 

@@ -6,8 +6,32 @@ import { riposte } from "./command.mjs";
 
 export const openapi = JSON.parse(riposte(["openapi"]).stdout);
 
+/** Whether a schema, or any that it draws on for the same value, lists an object's keys. */
+function listsKeys(schema) {
+  const referred = schema.$ref?.split("/").slice(1).reduce((value, key) => value[key], openapi);
+  const parts = [referred, ...(schema.allOf ?? []), ...(schema.oneOf ?? []), ...(schema.anyOf ?? [])];
+  return Boolean(schema.properties) || parts.some((part) => part && listsKeys(part));
+}
+
+/**
+ * A copy of the document in which no object may have a key that its schema lacks. `whole` is whether this part is all
+ * that describes some value; a branch of a condition or of `allOf` is not.
+ */
+function closed(part, whole = false) {
+  if (Array.isArray(part)) return part.map((item) => closed(item));
+  if (part?.constructor !== Object) return part;
+  const eachClosed = (schemas) => Object.fromEntries(Object.entries(schemas).map(([name, schema]) => [name, closed(schema, true)]));
+  const copy = Object.fromEntries(
+    Object.entries(part).map(([key, value]) => [
+      key,
+      key === "properties" ? eachClosed(value) : closed(value, ["schema", "items", "additionalProperties"].includes(key)),
+    ]),
+  );
+  return whole && !("additionalProperties" in part) && listsKeys(part) ? { ...copy, unevaluatedProperties: false } : copy;
+}
+
 const ajv = addFormats(new Ajv({ strict: false, inlineRefs: false }));
-ajv.addSchema(openapi, "openapi");
+ajv.addSchema(closed(openapi), "openapi");
 
 const escaped = (key) => encodeURIComponent(key.replaceAll("~", "~0").replaceAll("/", "~1"));
 const at = (keys) => keys.reduce((value, key) => value[key], openapi);

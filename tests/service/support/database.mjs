@@ -1,6 +1,6 @@
 // Which database the suite runs on, and SQL for either.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { createDatabase, pgDump, psql } from "./postgres.mjs";
 
 const serverFile = process.env.RIPOSTE_TEST_POSTGRES;
@@ -49,4 +49,21 @@ export function breakInserts(service, table) {
     : [`CREATE TRIGGER broken BEFORE INSERT ON ${table} BEGIN SELECT raise(ABORT, 'no'); END`, "DROP TRIGGER broken"];
   sql(service, create);
   return () => sql(service, drop);
+}
+
+/** Copies a service's database. The function that it gives stops the service, swaps the copy in, and starts it again. */
+export function snapshot(service) {
+  const { database } = service;
+  const copy = isUrl(database) ? pgDump(database, "--exclude-table-data=nodes") : `${database}.${Math.random()}`;
+  if (!isUrl(database)) sql(service, `VACUUM INTO '${copy}'`);
+  return async () => {
+    await service.stop();
+    if (isUrl(database)) {
+      psql(database, `DROP SCHEMA public CASCADE; CREATE SCHEMA public; ${copy}`);
+    } else {
+      for (const suffix of ["-wal", "-shm"]) rmSync(database + suffix, { force: true });
+      copyFileSync(copy, database);
+    }
+    await service.start();
+  };
 }

@@ -21,6 +21,14 @@ export const match = (party, enemy = "auto", changes = {}) => ({
   ...changes,
 });
 
+/** A duel that the knight wins with one blow, for 1 to a million gold. */
+export function lootMatch(control, changes = {}) {
+  const request = match(control, "auto", changes);
+  request.ruleset.loot = { purse: { entries: [{ item: "gold", count: "random(1, 1000000)" }] } };
+  Object.assign(request.enemy.units[0], { hp: 1, loot: "purse", xp_reward: 50 });
+  return request;
+}
+
 export const begin = async (service, request) => (await service.post("/v1/battles", request, { expect: 201 })).body;
 
 export const send = async (service, { id }, command, { query = "", expect = 200, headers } = {}) =>

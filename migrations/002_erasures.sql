@@ -1,0 +1,6 @@
+-- Enough to repeat an erasure on a restored backup. `player_hash` is a SHA-256, and `options` is JSON.
+CREATE TABLE erasures (
+  id TEXT PRIMARY KEY,
+  player_hash TEXT NOT NULL,
+  options TEXT NOT NULL
+) STRICT, WITHOUT ROWID;

@@ -1,0 +1,220 @@
+#include "service/retention/scrubber.hpp"
+
+#include "resolver/log/stored/result_blob.hpp"
+#include "resolver/state/setup.hpp"
+#include "service/base/problem.hpp"
+#include "service/retention/mentions.hpp"
+
+namespace riposte {
+namespace {
+
+constexpr std::array kBothSides{Side::kParty, Side::kEnemy};
+
+std::string side_place(Side side) { return std::string{"/"}.append(name_of(side)); }
+
+void each_item(Json& owner, const std::string& list, const std::function<void(Json&)>& visit) {
+  for (std::size_t i = 0; Json* item = owner.find_pointer(list + "/" + std::to_string(i)); ++i) visit(*item);
+}
+
+bool mentions_within(const Json& value, std::string_view id) {
+  return mentions(value.text(), id) || std::ranges::any_of(value.children(), [&](const Json& child) {
+           return mentions(child.key(), id) || mentions_within(child, id);
+         });
+}
+
+/// Every name that the rules or the request's own formulas use. No other tag can matter to the battle.
+std::set<std::string> names_in_use(App& app, StoredBattle battle) {
+  Json input = Json::parse(battle.content.input);
+  for (const Side side : kBothSides) {
+    input.find_pointer(side_place(side))->erase("tags");
+    each_item(input, side_place(side) + "/units", [](Json& unit) {
+      unit.erase("tags");
+      each_item(unit, "/equipment", [](Json& item) { item.erase("tags"); });
+    });
+  }
+  battle.content.input = input.dump();
+  const Request request = request_to_replay(app, battle);
+  const Symbols& symbols = request.setup->symbols;
+  std::set<std::string> names;
+  for (std::size_t i = 0; i < symbols.size(); ++i) names.insert(symbols.text(static_cast<Symbol>(i)));
+  return names;
+}
+
+}  // namespace
+
+/// The labels of one side: all of them if it is the player's, and otherwise the values that mention them.
+class Scrubber::Labels {
+ public:
+  Labels(const Scrubber& scrubber, const StoredBattle& battle, bool is_their_side, Findings& findings)
+      : scrubber_(scrubber), battle_(battle), is_their_side_(is_their_side), findings_(findings) {}
+
+  void scrub_side(Json& side, const std::string& place) {
+    scrub_own(side, place, {"name", "description"});
+    each_item(side, "/units", [&](Json& unit) { scrub_unit(unit, place + "/units/*"); });
+  }
+
+  void scrub_unit(Json& unit, const std::string& place) {
+    // Units' ids are in the digest.
+    const bool has_id = unit.at("id").text().find(scrubber_.id_) != std::string::npos;
+    if (has_id && (is_their_side_ || !scrubber_.is_number_)) findings_.kept.insert(place + "/id");
+    scrub_own(unit, place, {"name", "description"});
+    each_item(unit, "/equipment", [&](Json& item) {
+      if (item.is_object()) scrub_own(item, place + "/equipment/*", {"id", "name", "description"});
+    });
+  }
+
+ private:
+  bool goes(const Json& label, const std::string& place) {
+    return is_their_side_ || (mentions(label.text(), scrubber_.id_) && scrubber_.is_theirs(place, findings_));
+  }
+
+  void scrub_own(Json& owner, const std::string& place, std::initializer_list<std::string_view> texts) {
+    for (const std::string_view key : texts) {
+      const Json* label = owner.find(key);
+      if (label != nullptr && goes(*label, pointer_to(place, key))) owner.erase(key);
+    }
+    if (Json* tags = owner.find_pointer("/tags"); tags != nullptr && tags->is_array())
+      scrub_tags(*tags, place + "/tags");
+    if (is_their_side_) owner.erase("meta");
+    if (Json* meta = owner.find_pointer("/meta")) scrub_meta(*meta, place + "/meta", true);
+  }
+
+  /// The list stays even if it is empty, since it hides the template's.
+  void scrub_tags(Json& tags, const std::string& place) {
+    Json left = Json::array();
+    for (const Json& tag : tags.children()) {
+      const bool should_go = goes(tag, place);
+      if (should_go && !names_) names_ = names_in_use(scrubber_.app_, battle_);
+      if (should_go && !names_->contains(tag.text())) continue;
+      if (should_go) findings_.kept.insert(place);
+      left.push_back(tag);
+    }
+    tags.assign(std::move(left));
+  }
+
+  void scrub_meta(Json& value, const std::string& place, bool is_top) {
+    if (goes(value, place)) return value.assign(Json::string(kErased));
+    if (value.is_array()) return each_item(value, "", [&](Json& item) { scrub_meta(item, place, false); });
+    std::vector<std::string> keys;
+    for (const Json& member : value.children()) keys.push_back(member.key());
+    for (const std::string& key : keys) {
+      const std::string within = is_top ? pointer_to(place, key) : place;
+      if (goes(Json::string(key), within)) {
+        value.erase(key);
+      } else {
+        scrub_meta(*value.find_pointer(pointer_to("", key)), within, false);
+      }
+    }
+  }
+
+  const Scrubber& scrubber_;
+  const StoredBattle& battle_;
+  bool is_their_side_;
+  Findings& findings_;
+  std::optional<std::set<std::string>> names_;
+};
+
+Scrubber::Scrubber(App& app, const ErasureOrder& order)
+    : app_(app),
+      order_(order),
+      id_(order.player),
+      is_number_(id_.find_first_not_of("0123456789") == std::string::npos) {}
+
+bool Scrubber::is_theirs(const std::string& place, Findings& findings) const {
+  if (!is_number_ || std::ranges::count(order_.also, place) > 0) return true;
+  findings.other_places.insert(place);
+  return false;
+}
+
+bool Scrubber::is_their_tag(std::string_view key, Findings& findings) const {
+  return std::ranges::count(order_.kept_tags, key) == 0 && is_theirs(pointer_to("/tags", key), findings);
+}
+
+std::array<bool, 2> Scrubber::scrub_row(BattleRow& row, Findings& findings) const {
+  std::array<bool, 2> their_sides{};
+  for (const Side side : kBothSides) {
+    std::string& id = row.side_ids[index_of(side)];
+    const bool is_a_player = side == Side::kParty || !row.arena.empty();
+    if (id != id_ || !(is_a_player || is_theirs("/enemy/id", findings))) continue;
+    id = kErased;
+    their_sides[index_of(side)] = findings.changed = true;
+  }
+  const Json before = Json::parse(row.tags);
+  Json tags = before;
+  for (const Json& tag : before.children()) {
+    const bool in_key = mentions(tag.key(), id_);
+    const bool in_value = tag.text() != kErased && mentions(tag.text(), id_);
+    if (!(in_key || in_value) || !is_their_tag(tag.key(), findings)) continue;
+    in_key ? tags.erase(tag.key()) : static_cast<void>(tags.set(tag.key(), Json::string(kErased)));
+    findings.tags.emplace_back(in_key ? kErased : tag.key());
+    findings.changed = true;
+  }
+  row.tags = tags.dump();
+  return their_sides;
+}
+
+bool Scrubber::may_concern(BattleRow row) const {
+  Findings findings;
+  scrub_row(row, findings);
+  return findings.changed || !findings.other_places.empty() || std::ranges::count(row.side_ids, kErased) > 0;
+}
+
+Findings Scrubber::scrub_battle(BattleRow& row, std::string& blob) const {
+  Findings findings;
+  const std::array<bool, 2> their_sides = scrub_row(row, findings);
+  try {
+    const StoredBattle battle{.row = row, .content = unpack_battle(blob)};
+    Json input = Json::parse(battle.content.input);
+    BattleContent content = battle.content;
+    for (const Side side : kBothSides) {
+      Json& given = *input.find_pointer(side_place(side));
+      // An erasure by an older release left labels on the side whose id it took.
+      const bool was_theirs = row.side_ids[index_of(side)] == kErased && !is_number_ && mentions_within(given, id_);
+      Labels labels{*this, battle, their_sides[index_of(side)] || was_theirs, findings};
+      const std::string units = given.at("units").dump();
+      labels.scrub_side(given, side_place(side));
+      if (side != Side::kParty || given.at("units").dump() == units) continue;
+
+      // The survivors are the party's units as they were posted, which a replay takes from the input.
+      Result result = decode_result(content.result);
+      Json spoils = result.spoils.empty() ? Json{} : Json::parse(result.spoils);
+      if (spoils.find("survivors") == nullptr) continue;
+      const std::string before = spoils.at("survivors").dump();
+      each_item(spoils, "/survivors", [&](Json& unit) { labels.scrub_unit(unit, "/party/units/*"); });
+      result.spoils.replace(result.spoils.rfind(before), before.size(), spoils.at("survivors").dump());
+      content.result = encode_result(result);
+    }
+    content.input = input.dump();
+    if (content.input == battle.content.input) return findings;
+    blob = pack_battle(content);
+    findings.changed = true;
+  } catch (const DamagedBlob&) {
+    findings.is_damaged = findings.changed;
+  } catch (const Problem&) {
+    // A later revision of the engine played it, so there is no telling which of its tags matter.
+    findings.is_damaged = true;
+  }
+  return findings;
+}
+
+Findings Scrubber::scrub_filter(Json& filter) const {
+  Findings findings;
+  // Each filter is one text or a list of them.
+  const auto each_value = [&](const std::string& name, const std::function<void(Json&)>& visit) {
+    if (Json* value = filter.find_pointer(name); value != nullptr && value->is_string()) visit(*value);
+    each_item(filter, name, visit);
+  };
+  const std::string before = filter.dump();
+  each_value("/participant", [&](Json& value) {
+    if (value.text() == id_ && is_theirs("/impacts/participant", findings)) value.assign(Json::string(kErased));
+  });
+  each_value("/tag", [&](Json& value) {
+    const std::string key = value.text().substr(0, value.text().find(':'));
+    if (!mentions(value.text(), id_) || !is_their_tag(key, findings)) return;
+    value.assign(Json::string(std::string{mentions(key, id_) ? kErased : key}.append(":").append(kErased)));
+  });
+  findings.changed = filter.dump() != before;
+  return findings;
+}
+
+}  // namespace riposte
