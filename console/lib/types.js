@@ -1,9 +1,8 @@
 // The API's documents, as far as the console reads them. Only the type checker loads this file.
+/** @import {BattleEvent, Cell} from "./events.js" */
 
 /** @typedef {"party" | "enemy"} Side */
 /** @typedef {Side | "draw"} Outcome */
-/** @typedef {[number, number]} Cell */
-/** @typedef {Record<string, number>} Amounts */
 /** @typedef {Record<string, any>} Rules A ruleset. A draft may hold any JSON at all. */
 /** @typedef {{name: string | null, version: number | null, hash: string}} RulesetRef */
 /** @typedef {{name: string, version: number, hash: string, created_at: string}} RulesetVersion */
@@ -17,35 +16,6 @@
  */
 
 /** @typedef {{params: string[], query: URLSearchParams, signal: AbortSignal}} Visit `signal` fires on leaving. */
-
-/** @typedef {{buff: string, instance: number, stacks: number, shield?: number, passive?: true, covers?: string, duration?: Amounts}} BuffView */
-
-/**
- * @typedef {object} UnitView
- * @property {string} id
- * @property {Side} side
- * @property {string} [template]
- * @property {number} level
- * @property {number} hp
- * @property {number} max_hp
- * @property {Amounts} resources
- * @property {Amounts} resource_max
- * @property {BuffView[]} buffs
- * @property {"bench" | "gone"} [place]
- * @property {Cell} [at]
- * @property {number} [row]
- */
-
-/**
- * An event. Which of the fields after `depth` it has follows from its type.
- * @typedef {{seq: number, round: number, type: string, cause?: number, depth?: number, source: string, target: string,
- *   skill?: string, buff?: string, amount: number, hp: number, max_hp: number, value: number, max: number,
- *   absorbed: number, overkill: number, resource: string, instance: number, stacks: number, reason: string,
- *   units: UnitView[], order: string[], path: Cell[], cells: Cell[], zone: number, projectile: number, row: number,
- *   wave: number, turns: number, targets?: string[], cell?: Cell, covers?: string, duration?: Amounts, shield?: number,
- *   passive?: true, extra?: true, trap?: true, damage_type?: string, outcome?: Outcome,
- *   breakdown?: {name: string, amount: number}[]}} BattleEvent
- */
 
 /** @typedef {{skill: string | null, usable: boolean, reason: string | null, targets: string[], count: number, cells?: Cell[], cooldown?: number, charges?: number}} Option */
 /** @typedef {{turn: number, unit: string, side: Side, kind: string, options: Option[]}} Choice */

@@ -2,7 +2,8 @@ import { fill, h } from "../lib/dom.js";
 import { count, words } from "../lib/format.js";
 import { valueAt } from "../lib/json.js";
 import { sideMark } from "../lib/widgets.js";
-/** @import {Cell, Choice, Option} from "../lib/types.js" */
+/** @import {Cell} from "../lib/events.js" */
+/** @import {Choice, Option} from "../lib/types.js" */
 /** @import {Stage} from "../replay/stage.js" */
 
 /** @type {Record<string, string>} */

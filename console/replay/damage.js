@@ -5,7 +5,7 @@ import { count, number } from "../lib/format.js";
 import { remember } from "../lib/links.js";
 import { empty } from "../lib/states.js";
 import { card, pagedTable, select, sideMark, table } from "../lib/widgets.js";
-/** @import {BattleEvent} from "../lib/types.js" */
+/** @import {BattleEvent} from "../lib/events.js" */
 /** @import {Theatre} from "./theatre.js" */
 /** @import {Timeline} from "./timeline.js" */
 

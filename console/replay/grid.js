@@ -1,6 +1,6 @@
 import { fill, h, svg } from "../lib/dom.js";
 import { floatOf, initials } from "./unit_card.js";
-/** @import {BattleEvent, Cell} from "../lib/types.js" */
+/** @import {BattleEvent, Cell} from "../lib/events.js" */
 /** @import {Projectile, State, Unit} from "./state.js" */
 /** @import {Timeline} from "./timeline.js" */
 

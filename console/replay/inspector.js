@@ -2,7 +2,7 @@
 import { h } from "../lib/dom.js";
 import { count, heading, number, signed } from "../lib/format.js";
 import { sentence } from "./sentences.js";
-/** @import {BattleEvent} from "../lib/types.js" */
+/** @import {BattleEvent} from "../lib/events.js" */
 /** @import {Timeline} from "./timeline.js" */
 
 const LONGEST_CHAIN = 40;

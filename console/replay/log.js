@@ -1,7 +1,7 @@
 import { fill, h } from "../lib/dom.js";
 import { select } from "../lib/widgets.js";
 import { sentence } from "./sentences.js";
-/** @import {BattleEvent} from "../lib/types.js" */
+/** @import {BattleEvent} from "../lib/events.js" */
 /** @import {Timeline} from "./timeline.js" */
 
 const ROW_HEIGHT = 26;

@@ -1,6 +1,7 @@
 // A battle's state, followed from its events alone.
 import { valueAt } from "../lib/json.js";
-/** @import {Amounts, BattleEvent, BuffView, Cell, Rules, Side, UnitView} from "../lib/types.js" */
+/** @import {Amounts, BattleEvent, BuffView, Cell, UnitView} from "../lib/events.js" */
+/** @import {Rules, Side} from "../lib/types.js" */
 
 // Each `seq` below is the event that last changed that value.
 /** @typedef {{buff: string, stacks: number, shield: number, passive: boolean, left: Amounts, counts: boolean, seq: number}} Buff `counts`: this turn will count toward its duration. */

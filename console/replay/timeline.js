@@ -1,6 +1,7 @@
 import { valueAt } from "../lib/json.js";
 import { apply, initialState } from "./state.js";
-/** @import {BattleEvent, Scene, Side} from "../lib/types.js" */
+/** @import {BattleEvent} from "../lib/events.js" */
+/** @import {Scene, Side} from "../lib/types.js" */
 /** @import {State} from "./state.js" */
 
 const CHECKPOINT_EVERY = 2000;

@@ -3,7 +3,7 @@ import { number, signed } from "../lib/format.js";
 import { badge } from "../lib/widgets.js";
 import { durationText } from "./sentences.js";
 import { shieldOf } from "./state.js";
-/** @import {BattleEvent} from "../lib/types.js" */
+/** @import {BattleEvent} from "../lib/events.js" */
 /** @import {Buff, Gauge, Unit} from "./state.js" */
 /** @import {Timeline} from "./timeline.js" */
 

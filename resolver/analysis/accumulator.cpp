@@ -1,5 +1,6 @@
 #include "resolver/analysis/accumulator.hpp"
 
+#include "resolver/log/credit.hpp"
 #include "resolver/state/battle.hpp"
 
 namespace riposte::simulation {
@@ -44,8 +45,13 @@ void Accumulator::release(Held& held) {
   held.place = kNowhere;
 }
 
-void Accumulator::credit(const Event& event, const auto& change) {
+inline void Accumulator::credit(const Event& event) {
   if (event.source == UnitId::kNone) return;
+  const auto change = [earned = credit_for(event)](Effects& effects) {
+    effects.damage += earned.damage.micros;
+    effects.healing += earned.healing.micros;
+    effects.kills += earned.kills;
+  };
   change(unit(event.source).effects);
   if (event.skill() != Symbol::kNone) {
     change(skill(event).effects);
@@ -61,12 +67,12 @@ inline void Accumulator::read(const Battle& battle, const Event& event) {
     case EventType::kMiss: ++skill(event).misses; break;
     case EventType::kDamage:
       unit(event.target).damage_taken += event.amount().micros;
-      credit(event, [&](Effects& effects) { effects.damage += event.amount().micros; });
+      credit(event);
       break;
-    case EventType::kHeal: credit(event, [&](Effects& effects) { effects.healing += event.amount().micros; }); break;
+    case EventType::kHeal: credit(event); break;
     case EventType::kDeath:
       ++unit(event.target).deaths;
-      credit(event, [](Effects& effects) { ++effects.kills; });
+      credit(event);
       break;
     case EventType::kRevive: ++unit(event.target).revivals; break;
     case EventType::kTrigger: ++buff(event.source, event.buff()).triggers; break;

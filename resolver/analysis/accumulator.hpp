@@ -32,8 +32,8 @@ class Accumulator {
   void meet(const UnitView& view);
   void hold(UnitId bearer, Symbol name, std::size_t instance);
   void release(Held& held);
-  /// Applies `change` to the source's effects, and to those of the skill or buff that `event` names.
-  void credit(const Event& event, const auto& change);
+  /// Adds to the source's effects, and to those of the skill or buff that `event` names.
+  void credit(const Event& event);
 
   UnitTotals& unit(UnitId id) { return totals_.units[places_[id]]; }
   SkillTotals& skill(const Event& event) {

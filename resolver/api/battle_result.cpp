@@ -1,5 +1,6 @@
 #include "resolver/api/battle_result.hpp"
 
+#include "resolver/log/credit.hpp"
 #include "resolver/log/digest.hpp"
 #include "resolver/mechanics/rewards.hpp"
 #include "resolver/mechanics/views.hpp"
@@ -10,14 +11,13 @@ namespace {
 void tally(std::span<const Event> events, std::vector<UnitResult>& units) {
   const auto of = [&](UnitId unit) -> Tally& { return units[index_of(unit)].tally; };
   for (const Event& event : events) {
-    if (event.type == EventType::kDamage) {
-      of(event.source).damage_dealt += event.amount();
-      of(event.target).damage_taken += event.amount();
-    } else if (event.type == EventType::kHeal) {
-      of(event.source).healing_done += event.amount();
-    } else if (event.type == EventType::kDeath) {
-      ++of(event.source).kills;
-    }
+    const Credit credit = credit_for(event);
+    if (event.type == EventType::kDamage) of(event.target).damage_taken += event.amount();
+    if (credit == Credit{}) continue;
+    Tally& source = of(event.source);
+    source.damage_dealt += credit.damage;
+    source.healing_done += credit.healing;
+    source.kills += credit.kills;
   }
 }
 

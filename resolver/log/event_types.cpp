@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "resolver/log/views.hpp"
+
 namespace riposte {
 namespace {
 
@@ -58,7 +60,7 @@ std::vector<EventSpec> make_specs() {
   const EventField stacks = number("stacks", Event::kStacks);
   const EventField duration = late(optional({"duration", Kind::kAmounts}));
   const EventField shield = late(optional(number("shield", Event::kShield)));
-  const EventField covers = addition(one_of("covers", {"team", "enemies", "all"}, Event::kOtherWord));
+  const EventField covers = addition(one_of("covers", {kCoveredWords.begin(), kCoveredWords.end()}, Event::kOtherWord));
   const EventField form = named("template", Event::kWord, Domain::kTemplate);
   const EventField row = number("row", Event::kRow);
   const EventField slot = number("slot", Event::kSlot);
@@ -78,7 +80,7 @@ std::vector<EventSpec> make_specs() {
   return {
       {kBattleStart,
        "battle_start",
-       "The battle begins: {units}",
+       "The battle begins<: {units}>",
        "The battle begins. `units` shows each as it starts.",
        {units}},
       unheard({kBattleEnd,
@@ -90,7 +92,7 @@ std::vector<EventSpec> make_specs() {
                                   "invalid_claim"})}}),
       {kRoundStart,
        "round_start",
-       "Round {round}: {order}",
+       "Round {round}<: {order}>",
        "A round begins, with the units in `order`.",
        {{"order", Kind::kUnits}}},
       {kRoundEnd, "round_end", "Round {round} ends", "Every unit has had its turn.", {}},
@@ -124,8 +126,8 @@ std::vector<EventSpec> make_specs() {
        {source, skill, target}},
       {kDamage,
        "damage",
-       "{target} loses {amount} HP to {source}['s {buff}][, {absorbed} absorbed][, {overkill} overkill]: {hp} left[ "
-       "({breakdown})]",
+       "{target} loses {amount} HP to {source}['s {buff}][, {absorbed} absorbed]<[, {overkill} overkill]: {hp} left[ "
+       "({breakdown})]>",
        "A hit lands. `amount` is the HP really lost, `absorbed` went to shields, and `hp` is what is left. `breakdown` "
        "gives the amount after each stage and `before` buff.",
        {source,
@@ -140,7 +142,7 @@ std::vector<EventSpec> make_specs() {
         {"breakdown", Kind::kBreakdown}}},
       {kHeal,
        "heal",
-       "{target} gains {amount} HP from {source}['s {buff}]: now {hp}",
+       "{target} gains {amount} HP from {source}['s {buff}]<: now {hp}>",
        "A unit is healed. `amount` is the HP really gained.",
        {source, target, optional(skill), optional(buff), amount, hp}},
       {kRevive,
@@ -155,7 +157,7 @@ std::vector<EventSpec> make_specs() {
        {source, target, optional(skill), optional(buff), resource, amount, value, covers}},
       {kBuffAdded,
        "buff_added",
-       "{target} gains {buff} x{stacks}[, covering {covers},][ for {duration}][, shield {shield}]",
+       "{target} gains {buff}[ x{stacks}][, covering {covers},][ for {duration}][, shield {shield}]",
        "A buff arrives or is applied again. The numbers are its new totals.",
        {source, target, buff, instance, stacks, duration, shield, covers,
         late(addition({"passive", Kind::kFlag, Event::kPassive}))}},
@@ -188,12 +190,12 @@ std::vector<EventSpec> make_specs() {
                 pointer}}),
       {kMaxHpChanged,
        "max_hp_changed",
-       "{target}'s maximum HP is now {max_hp}, with {hp} left",
+       "{target}'s maximum HP is now {max_hp}<, with {hp} left>",
        "A unit's `max_hp` changes, which may lower its `hp`.",
        {target, number("max_hp", Event::kMax), hp}},
       {kResourceMaxChanged,
        "resource_max_changed",
-       "{target}'s maximum {resource} is now {max}, with {value} left",
+       "{target}'s maximum {resource} is now {max}<, with {value} left>",
        "A resource's `max` changes, which may lower its `value`.",
        {target, resource, number("max", Event::kMax), value}},
       {kDeclare,
@@ -209,7 +211,7 @@ std::vector<EventSpec> make_specs() {
        {source, target}},
       {kTurnShifted,
        "turn_shifted",
-       "{target}'s turn shifts by {amount}[: next are {order}]",
+       "{target}'s turn shifts by {amount}<[: next are {order}]>",
        "A unit's turn moves later, or with a negative `amount` sooner. `order` is the rest of the round.",
        {source, target, amount, {"order", Kind::kUnits}}},
       {kEnter,
@@ -261,7 +263,7 @@ std::vector<EventSpec> make_specs() {
        skill_state},
       {kHpPaid,
        "hp_paid",
-       "{target} pays {amount} HP: {hp} left",
+       "{target} pays {amount} HP<: {hp} left>",
        "A unit pays HP for a skill.",
        {source, target, skill, amount, hp}},
       {kVariable,
@@ -306,7 +308,7 @@ std::vector<EventSpec> make_specs() {
        {source, target, one_of("reason", {"wall", "unit"}), amount}},
       {kZoneAdded,
        "zone_added",
-       "{source} lays {buff}[ as a {trap}] on {cells}",
+       "{source} lays {buff}[ as a {trap}]< on {cells}>",
        "A ground effect or a trap is laid.",
        {source,
         buff,

@@ -58,7 +58,9 @@ constexpr bool lists_targets(EventType type) { return type == EventType::kCast |
 struct EventSpec {
   EventType type;
   std::string_view name;
-  /// For the text log. `{field}` is filled in, and `[...]` is left out when a field in it is empty or 0.
+  /// For the text log and the console. `{field}` is filled in, and `[...]` is left out when a field in it is empty or
+  /// 0.
+  /// `<...>` is for the text log alone, since the console draws it.
   std::string_view sentence;
   std::string_view doc;
   std::vector<EventField> fields;

@@ -9,7 +9,7 @@
 
 namespace riposte {
 
-/// What a unit did in a battle. Damage counts HP really lost, and healing HP really gained.
+/// What a unit did in a battle.
 struct Tally {
   Fixed damage_dealt;
   Fixed damage_taken;
@@ -20,6 +20,14 @@ struct Tally {
 struct UnitResult {
   UnitCondition state;
   Tally tally;
+
+  void describe(auto& key) const {
+    state.describe(key);
+    key.always("damage_dealt", tally.damage_dealt);
+    key.always("damage_taken", tally.damage_taken);
+    key.always("healing_done", tally.healing_done);
+    key.always("kills", tally.kills);
+  }
 };
 
 /// A battle as it ended. Symbols and unit ids in it are spelt out by `log.names` and `log.unit_ids`.

@@ -9,60 +9,55 @@ namespace {
 using namespace std::string_view_literals;
 using Kind = EventField::Kind;
 
-void write_buff(JsonWriter& out, const Log& log, const BuffView& buff) {
-  out.begin_object()
-      .member("buff", log.names[buff.buff])
-      .member("instance", index_of(buff.instance))
-      .member("stacks", buff.stacks);
-  if (buff.passive) out.member("passive", true);
-  if (buff.turns > 0 || buff.rounds > 0 || buff.uses > 0) {
-    out.key("duration").begin_object();
-    if (buff.turns > 0) out.member("turns", buff.turns);
-    if (buff.rounds > 0) out.member("rounds", buff.rounds);
-    if (buff.uses > 0) out.member("uses", buff.uses);
-    out.end_object();
+/// Writes what a view's `describe` gives.
+class ViewWriter {
+ public:
+  ViewWriter(JsonWriter& out, const Log& log) : out_(out), log_(log) {}
+
+  void always(std::string_view key, const auto& value) {
+    out_.key(key);
+    write(value);
   }
-  if (buff.shield) out.member("shield", buff.shield);
-  if (buff.covers != Symbol::kNone) out.member("covers", log.names[buff.covers]);
-  out.end_object();
-}
-
-void write_amounts(JsonWriter& out, const Log& log, std::span<const NamedAmount> amounts) {
-  out.begin_object();
-  for (const NamedAmount& entry : amounts) out.member(log.names[entry.name], entry.amount);
-  out.end_object();
-}
-
-/// Only for the skills that are not at rank 1, ready and unlimited.
-void write_skill_states(JsonWriter& out, const Log& log, std::span<const SkillView> skills) {
-  const auto has_state = [](const SkillView& skill) {
-    return skill.rank != 1 || skill.cooldown != 0 || skill.has_charges;
-  };
-  if (std::ranges::none_of(skills, has_state)) return;
-  out.key("skill_states").begin_object();
-  for (const SkillView& skill : skills) {
-    if (!has_state(skill)) continue;
-    out.key(log.names[skill.skill]).begin_object().member("rank", skill.rank).member("cooldown", skill.cooldown);
-    if (skill.has_charges) out.member("charges", skill.charges);
-    out.end_object();
+  void when(bool shown, std::string_view key, const auto& value) {
+    if (shown) always(key, value);
   }
-  out.end_object();
-}
 
-/// The members that a unit has both in a result and in an event.
-void write_condition(JsonWriter& out, const Log& log, const UnitCondition& view) {
-  out.member("id", log.unit_ids[view.unit]).member("side", name_of(view.side));
-  if (view.template_id != Symbol::kNone) out.member("template", log.names[view.template_id]);
-  if (view.place != Place::kField) out.member("place", view.place == Place::kBench ? "bench" : "gone");
-  if (view.owner != UnitId::kNone) out.member("owner", log.unit_ids[view.owner]);
-  if (view.at) write_cell(out.key("at"), view.at);
-  if (!view.variables.empty()) write_amounts(out.key("variables"), log, view.variables);
-  out.member("hp", view.hp).member("max_hp", view.max_hp).key("resources").begin_object();
-  for (const ResourceView& resource : view.resources) out.member(log.names[resource.name], resource.value);
-  out.end_object().key("buffs").begin_array();
-  for (const BuffView& buff : view.buffs) write_buff(out, log, buff);
-  out.end_array();
-}
+  template <class Value>
+  void write(const Value& value) {
+    if constexpr (requires { value.describe(*this); }) {
+      out_.begin_object();
+      value.describe(*this);
+      out_.end_object();
+    } else {
+      out_.value(value);
+    }
+  }
+  void write(Symbol name) { out_.value(log_.names[name]); }
+  void write(UnitId unit) { out_.value(log_.unit_ids[unit]); }
+  void write(InstanceId instance) { out_.value(index_of(instance)); }
+  void write(GridCell cell) { write_cell(out_, cell); }
+  void write(std::true_type /*flag*/) { out_.value(true); }
+  template <class Text>
+  void write(const OneOf<Text>& word) {
+    write(word.text);
+  }
+  template <class Item, class Member>
+  void write(const ArrayOf<Item, Member>& array) {
+    out_.begin_array();
+    for (const Item& item : array.items) write(std::invoke(array.member, item));
+    out_.end_array();
+  }
+  template <class Item, class Member>
+  void write(const ByName<Item, Member>& object) {
+    out_.begin_object();
+    for (const Item& item : object.items) always(log_.names[item.*object.name], std::invoke(object.member, item));
+    out_.end_object();
+  }
+
+ private:
+  JsonWriter& out_;
+  const Log& log_;
+};
 
 [[gnu::noinline]] std::string views_json(const Log& log, std::span<const UnitView> views) {
   JsonWriter out;
@@ -165,31 +160,16 @@ class EventWriter {
 void write_cell(JsonWriter& out, GridCell cell) { out.begin_array().value(cell.x).value(cell.y).end_array(); }
 
 void write_unit_members(JsonWriter& out, const Log& log, const UnitView& view) {
-  write_condition(out, log, view);
-  out.member("level", view.level);
-  if (view.place == Place::kField) out.member("row", view.row).member("slot", view.slot);
-  write_amounts(out.key("attributes"), log, view.attributes);
-  out.key("resource_max").begin_object();
-  for (const ResourceView& resource : view.resources) out.member(log.names[resource.name], resource.max);
-  out.end_object().key("skills").begin_array();
-  for (const SkillView& skill : view.skills) out.value(log.names[skill.skill]);
-  out.end_array();
-  write_skill_states(out, log, view.skills);
+  ViewWriter writer{out, log};
+  view.describe(writer);
 }
 
-void write_unit(JsonWriter& out, const Log& log, const UnitView& view) {
-  write_unit_members(out.begin_object(), log, view);
-  out.end_object();
-}
+void write_unit(JsonWriter& out, const Log& log, const UnitView& view) { ViewWriter{out, log}.write(view); }
+
+void write_buff(JsonWriter& out, const Log& log, const BuffView& view) { ViewWriter{out, log}.write(view); }
 
 void write_unit_results(JsonWriter& out, const Result& result) {
-  out.begin_array();
-  for (const auto& [state, tally] : result.units) {
-    write_condition(out.begin_object(), result.log, state);
-    out.member("damage_dealt", tally.damage_dealt).member("damage_taken", tally.damage_taken);
-    out.member("healing_done", tally.healing_done).member("kills", tally.kills).end_object();
-  }
-  out.end_array();
+  ViewWriter{out, result.log}.write(ArrayOf{result.units, std::identity{}});
 }
 
 void write_summary(JsonWriter& out, const Result& result) {

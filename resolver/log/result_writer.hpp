@@ -23,6 +23,9 @@ void write_unit(JsonWriter& out, const Log& log, const UnitView& view);
 /// The same as members of the open object.
 void write_unit_members(JsonWriter& out, const Log& log, const UnitView& view);
 
+/// Writes a buff as an object, as a unit shows it.
+void write_buff(JsonWriter& out, const Log& log, const BuffView& view);
+
 /// Writes `[x, y]`.
 void write_cell(JsonWriter& out, GridCell cell);
 

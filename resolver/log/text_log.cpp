@@ -36,7 +36,7 @@ class Sentence {
                 (field != nullptr && field->kind == Kind::kNumber && event_.numbers[field->slot] == field->absent);
         out += value;
         rest.remove_prefix(end);
-      } else {
+      } else if (rest.front() != '<' && rest.front() != '>') {
         out += rest.front();
       }
     }

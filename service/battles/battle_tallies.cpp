@@ -3,6 +3,7 @@
 #include <map>
 #include <tuple>
 
+#include "resolver/log/credit.hpp"
 #include "resolver/log/stored/result_blob.hpp"
 
 // A line is varints: its name's length with two flags, the name, the count, the damage and the healing.
@@ -69,8 +70,9 @@ class Lines {
     if (event.source == UnitId::kNone || event.skill() == Symbol::kNone) return;
     const auto line = [&]() -> TallyLine& { return line_of(true, sides_[event.source], event.skill()); };
     if (event.type == EventType::kCast) ++line().count;
-    if (event.type == EventType::kDamage) line().damage += event.amount();
-    if (event.type == EventType::kHeal) line().healing += event.amount();
+    const Credit credit = credit_for(event);
+    if (credit.damage) line().damage += credit.damage;
+    if (credit.healing) line().healing += credit.healing;
   }
 
   TallyLine& line_of(bool is_skill, Side side, Symbol name) {

@@ -28,11 +28,6 @@ struct Harm {
   Fixed largest;
 };
 
-struct Borne {
-  Symbol buff = Symbol::kNone;
-  std::int64_t stacks = 0;
-};
-
 /// A unit's life, from its arrival or its last revival, as the log tells it.
 struct LastLife {
   Seq since = 0;
@@ -43,8 +38,8 @@ struct LastLife {
   std::map<std::tuple<UnitId, Symbol, Symbol>, Harm> harms;
   /// The events that give its HP.
   std::vector<Seq> changes;
-  /// By instance, so oldest first.
-  std::map<std::int64_t, Borne> buffs;
+  /// Only which they are, and their stacks. By instance, so oldest first.
+  std::map<InstanceId, BuffView> buffs;
 };
 
 void begin_life(LastLife& life, Seq seq, Fixed hp) {
@@ -65,7 +60,7 @@ void take_hit(LastLife& life, const Event& event) {
 /// `event` has the unit as its target.
 void undergo(LastLife& life, Seq seq, const Event& event) {
   const EventSpec& spec = spec_of(event.type);
-  const std::int64_t instance = event.numbers[Event::kInstance].whole();
+  const auto instance = static_cast<InstanceId>(event.numbers[Event::kInstance].whole());
   switch (event.type) {
     case EventType::kDamage: take_hit(life, event); break;
     case EventType::kHeal: life.healing += event.amount(); break;
@@ -74,7 +69,8 @@ void undergo(LastLife& life, Seq seq, const Event& event) {
     case EventType::kMaxHpChanged: life.max_hp = event.numbers[Event::kMax]; break;
     case EventType::kBuffRemoved: life.buffs.erase(instance); break;
     default:
-      if (spec.find("stacks") != nullptr) life.buffs[instance] = {event.buff(), event.numbers[Event::kStacks].whole()};
+      if (spec.find("stacks") == nullptr) break;
+      life.buffs[instance] = {event.buff(), instance, static_cast<std::int32_t>(event.numbers[Event::kStacks].whole())};
   }
   if (spec.find("hp") != nullptr) life.changes.push_back(seq);
 }
@@ -90,7 +86,7 @@ LastLife life_until(const Log& log, UnitId unit, Seq death) {
       if (view.unit != unit) continue;
       if (!std::exchange(has_arrived, true)) begin_life(life, seq, view.hp);
       life.max_hp = view.max_hp;
-      for (const BuffView& buff : view.buffs) life.buffs[index_of(buff.instance)] = {buff.buff, buff.stacks};
+      for (const BuffView& buff : view.buffs) life.buffs[buff.instance] = {buff.buff, buff.instance, buff.stacks};
     }
   }
   return life;
@@ -142,10 +138,7 @@ std::string death_recap(const Log& log, UnitId unit, std::optional<std::int64_t>
   out.member("since", life.since).member("starting_hp", life.starting_hp).member("max_hp", life.max_hp);
   write_harms(out.member("healing_received", life.healing).member("hp_paid", life.paid), log, life);
   out.key("buffs").begin_array();
-  for (const auto& [instance, borne] : life.buffs) {
-    out.begin_object().member("buff", log.names[borne.buff]).member("instance", instance);
-    out.member("stacks", borne.stacks).end_object();
-  }
+  for (const auto& [instance, buff] : life.buffs) write_buff(out, log, buff);
   const auto last = std::span{life.changes}.last(std::min(life.changes.size(), kLastChanges));
   write_listed_events(out.end_array().key("last_events"), log, last);
   write_sentences(out.key("text"), log, last);

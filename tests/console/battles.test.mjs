@@ -15,7 +15,7 @@ test("with no battles, one click runs an example, which plays to its result", as
     await page.button("Run an example").click();
     await page.field("Speed").selectOption("32");
     await page.button("Play").click();
-    await page.locator(".caption", { hasText: "The battle ends: the party wins (fought to the finish)" }).waitFor();
+    await page.locator(".caption", { hasText: "The battle ends. Outcome: the party wins (fought to the finish)" }).waitFor();
 
     const [{ id }] = await service.items("/v1/battles");
     await assertBarsShow(page, (await service.get(`/v1/battles/${id}`)).body);

@@ -3,10 +3,8 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import test from "node:test";
 import { changesBetween } from "../../console/lib/json.js";
-import { SENTENCES } from "../../console/replay/sentences.js";
 import { Timeline } from "../../console/replay/timeline.js";
 import { linesOf } from "../../console/rules/json_lines.js";
-import { openapi } from "../service/support/contract.mjs";
 import { startService } from "../service/support/service.mjs";
 
 const archive = new URL("../archive/requests/", import.meta.url);
@@ -41,11 +39,6 @@ test("the state followed from a log is the engine's own, durations included", as
       }
     }
   }
-});
-
-test("every type of event has a sentence", () => {
-  const types = Object.keys(openapi.components.schemas).flatMap((name) => /^event\.(\w+)_event$/.exec(name)?.[1] ?? []);
-  assert.deepEqual(Object.keys(SENTENCES).sort(), types.sort());
 });
 
 test("JSON as it is mistyped gets its line and its cause", () => {

@@ -1,7 +1,10 @@
+#include "tools/generate/event_schema.hpp"
+
 #include <fmt/format.h>
 
 #include "resolver/json/indent.hpp"
 #include "resolver/log/event_types.hpp"
+#include "resolver/log/result.hpp"
 #include "tools/generate/model.hpp"
 
 namespace riposte::generate {
@@ -13,30 +16,7 @@ constexpr std::string_view kShared = R"({
   "cell": {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2},
   "amounts": {"type": "object", "additionalProperties": {"type": "number"}},
   "breakdown": {"type": "array", "items": {"type": "object", "additionalProperties": false,
-    "required": ["name", "amount"], "properties": {"name": {"type": "string"}, "amount": {"type": "number"}}}},
-  "buff_state": {"type": "object", "additionalProperties": false, "required": ["buff", "instance", "stacks"],
-    "properties": {"buff": {"type": "string"}, "instance": {"type": "integer"}, "stacks": {"type": "integer"},
-      "passive": {"const": true}, "duration": {"$ref": "#/$defs/amounts"}, "shield": {"type": "integer"},
-      "covers": {"enum": ["team", "enemies", "all"]}}}})";
-
-constexpr std::string_view kCondition = R"({
-  "id": {"type": "string"}, "side": {"enum": ["party", "enemy"]}, "hp": {"type": "integer"},
-  "max_hp": {"type": "integer"}, "resources": {"$ref": "#/$defs/amounts"},
-  "buffs": {"type": "array", "items": {"$ref": "#/$defs/buff_state"}}})";
-constexpr std::string_view kOptionalCondition = R"({
-  "template": {"type": "string"}, "place": {"enum": ["bench", "gone"]}, "owner": {"type": "string"},
-  "at": {"$ref": "#/$defs/cell"}, "variables": {"$ref": "#/$defs/amounts"}})";
-constexpr std::string_view kOptionalView = R"({
-  "row": {"type": "integer"}, "slot": {"type": "integer"},
-  "skill_states": {"type": "object", "additionalProperties": {"$ref": "#/$defs/amounts"}}})";
-
-constexpr std::string_view kView = R"({
-  "level": {"type": "integer"}, "attributes": {"$ref": "#/$defs/amounts"}, "resource_max": {"$ref": "#/$defs/amounts"},
-  "skills": {"type": "array", "items": {"type": "string"}}})";
-
-constexpr std::string_view kTally = R"({
-  "damage_dealt": {"type": "integer"}, "damage_taken": {"type": "integer"}, "healing_done": {"type": "integer"},
-  "kills": {"type": "integer"}})";
+    "required": ["name", "amount"], "properties": {"name": {"type": "string"}, "amount": {"type": "number"}}}}})";
 
 class ObjectSchema {
  public:
@@ -51,7 +31,7 @@ class ObjectSchema {
 
   Json finish(std::string_view doc) const {
     Json schema = Json::parse(R"({"type": "object", "additionalProperties": false})");
-    schema.set("description", Json::string(doc));
+    if (!doc.empty()) schema.set("description", Json::string(doc));
     schema.set("properties", properties_);
     schema.set("required", required_);
     return schema;
@@ -62,14 +42,51 @@ class ObjectSchema {
   Json required_ = Json::array();
 };
 
-Json unit_schema(std::string_view more, std::string_view optional, std::string_view doc) {
-  ObjectSchema unit;
-  unit.add_all(kCondition, true);
-  unit.add_all(kOptionalCondition, false);
-  unit.add_all(more, true);
-  unit.add_all(optional, false);
-  return unit.finish(doc);
-}
+/// The schema of what a view's `describe` gives.
+class ViewSchema {
+ public:
+  template <class View>
+  static Json object(std::string_view doc = "") {
+    ViewSchema schema;
+    View{}.describe(schema);
+    return schema.keys_.finish(doc);
+  }
+
+  void always(std::string_view key, const auto& value) { keys_.add(key, Json::parse(of(value)), true); }
+  void when(bool /*shown*/, std::string_view key, const auto& value) { keys_.add(key, Json::parse(of(value)), false); }
+
+ private:
+  template <class View>
+  static std::string of(const View& /*view*/) {
+    return object<View>().dump();
+  }
+  static std::string of(const BuffView& /*buff*/) { return R"({"$ref": "#/$defs/buff_state"})"; }
+  static std::string of(Symbol /*name*/) { return R"({"type": "string"})"; }
+  static std::string of(UnitId /*unit*/) { return of(Symbol{}); }
+  static std::string of(std::int32_t /*count*/) { return R"({"type": "integer"})"; }
+  static std::string of(InstanceId /*instance*/) { return of(0); }
+  static std::string of(Fixed /*hp*/) { return of(0); }
+  static std::string of(GridCell /*cell*/) { return R"({"$ref": "#/$defs/cell"})"; }
+  static std::string of(std::true_type /*flag*/) { return R"({"const": true})"; }
+  template <class Text>
+  static std::string of(const OneOf<Text>& word) {
+    return fmt::format(R"({{"enum": {}}})", json_list({word.words.begin(), word.words.end()}));
+  }
+  template <class Item, class Member>
+  static std::string of(const ArrayOf<Item, Member>& array) {
+    return fmt::format(R"({{"type": "array", "items": {}}})", of(std::invoke(array.member, Item{})));
+  }
+  template <class Item>
+  static std::string of(const ByName<Item, Fixed Item::*>& /*amounts*/) {
+    return R"({"$ref": "#/$defs/amounts"})";
+  }
+  template <class Item>
+  static std::string of(const ByName<Item, std::identity>& /*items*/) {
+    return fmt::format(R"({{"type": "object", "additionalProperties": {}}})", of(Item{}));
+  }
+
+  ObjectSchema keys_;
+};
 
 std::string schema_of(const EventField& field) {
   switch (field.kind) {
@@ -98,10 +115,11 @@ Json schema_of(const EventSpec& spec) {
 
 }  // namespace
 
-std::string event_schema_text() {
+Json event_schema() {
   Json definitions = Json::parse(kShared);
-  definitions.set("unit_state", unit_schema(kView, kOptionalView, "A unit as it joins the battle."));
-  definitions.set("unit_result", unit_schema(kTally, "{}", "A unit as the battle ends."));
+  definitions.set("buff_state", ViewSchema::object<BuffView>("A buff as a unit bears it."));
+  definitions.set("unit_state", ViewSchema::object<UnitView>("A unit as it joins the battle."));
+  definitions.set("unit_result", ViewSchema::object<UnitResult>("A unit as the battle ends."));
   Json cases = Json::array();
   for (const EventSpec& spec : event_specs()) {
     if (!spec.logged) continue;
@@ -112,7 +130,9 @@ std::string event_schema_text() {
     "description": "One event of a battle's log. Later releases may add types and fields."})");
   root.set("$defs", std::move(definitions));
   root.set("anyOf", std::move(cases));
-  return indented(root);
+  return root;
 }
+
+std::string event_schema_text() { return indented(event_schema()); }
 
 }  // namespace riposte::generate

@@ -5,6 +5,7 @@
 #include <span>
 #include <sstream>
 
+#include "tools/generate/event_schema.hpp"
 #include "tools/generate/model.hpp"
 
 namespace {
@@ -15,6 +16,7 @@ std::map<std::string, std::string> generated_files() {
   return {{"schema/ruleset.schema.json", schema_text(ruleset_model())},
           {"schema/request.schema.json", schema_text(request)},
           {"schema/event.schema.json", event_schema_text()},
+          {"console/lib/events.js", console_events_text()},
           {"docs/reference.md", reference_text(request)}};
 }
 
