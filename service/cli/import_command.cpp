@@ -51,8 +51,9 @@ struct ImportDocuments {
   /// Throws BadInput if there are errors.
   void report(const std::vector<tables::Finding>& errors, const std::vector<tables::Finding>& warnings) const {
     fmt::print(stderr, "{}", describe(warnings, "warning"));
-    if (const std::string lines = describe(errors, "error"); !lines.empty())
+    if (const std::string lines = describe(errors, "error"); !lines.empty()) {
       throw BadInput(lines.substr(0, lines.size() - 1));
+    }
   }
 };
 
@@ -81,8 +82,9 @@ std::vector<tables::TableFile> read_mapped_files(std::vector<tables::TableMap>& 
 }
 
 void run_import(const ImportOptions& options) {
-  if (options.files.size() == 1 && options.map.empty())
+  if (options.files.size() == 1 && options.map.empty()) {
     throw BadInput("riposte: give tables after the ruleset, or --map");
+  }
   ImportDocuments documents{.ruleset = JsonFile::ruleset(options.files.front())};
   std::vector<tables::TableMap> map;
   std::vector<tables::TableFile> files;
@@ -103,8 +105,9 @@ void run_import(const ImportOptions& options) {
 }
 
 void print_first_map(const ImportOptions& options) {
-  if (!options.map.empty() || !options.section.empty())
+  if (!options.map.empty() || !options.section.empty()) {
     throw BadInput("riposte: --suggest-map takes neither --map nor --section");
+  }
   ImportDocuments documents;
   std::span paths{options.files};
   if (paths.front().ends_with(".json") || paths.front().ends_with(".jsonc")) {

@@ -170,9 +170,10 @@ class LayoutReader {
     for (const Phrase& part : std::span{parts}.first(parts.size() - target.rest.size())) {
       std::string name;
       for (const Piece& piece : part) name += piece.text;
+      const bool is_whole = parts.size() == 1 && (entry_.text || entry_.list) && folded(name) == kValueHeading;
       if (part.empty()) {
         target.start.add_item();
-      } else if (parts.size() > 1 || !(entry_.text || entry_.list) || folded(name) != kValueHeading) {
+      } else if (!is_whole) {
         target.start.add(name, ruleset_);
       }
     }

@@ -249,8 +249,9 @@ void RowReader::read_part(const Cell& part, const Column& column, const Target& 
   const bool is_split = !map.split.empty();
   if (const std::string* other = stand_in_for(part.text, map); other != nullptr && other->empty()) return;
   Path path = follow(target, reading);
-  const bool gathers = path.shape.list && (column.repeats || (is_split && column.targets.size() == 1)) &&
-                       !(path.shape.anything && target.adds_items);
+  // Under `meta` anything may be a list, so there a path's own `[]` takes the values.
+  const bool takes_list = path.shape.list && (!path.shape.anything || !target.adds_items);
+  const bool gathers = takes_list && (column.repeats || (is_split && column.targets.size() == 1));
   if (const std::size_t count = steps_to_last_item(path.steps); count > 0) {
     path.steps[count - 1].order = {reading.serial, column.group, column.occurrence, gathers ? 0 : item};
   }
@@ -266,8 +267,9 @@ void RowReader::read_part(const Cell& part, const Column& column, const Target& 
       {std::move(path.steps), std::nullopt, {&sheet_, reading.row.index, part.column}, target.own_keys});
   Cell cell = converted(part, map);
   const auto is_id = [&](const Shape& each) { return each.text && !each.prose && !each.number && !map.is_text; };
-  if (!map_.is_plain() && cell.text.ends_with(".0") && is_id(shape.list ? shape.item() : shape))
+  if (!map_.is_plain() && cell.text.ends_with(".0") && is_id(shape.list ? shape.item() : shape)) {
     cell.text = without_point_zero(cell.text);
+  }
   if ((is_split || target.adds_items) && is_id(shape) && cell.text.find('"') == std::string::npos &&
       holds_a_separator(cell.text)) {
     throw Unreadable(

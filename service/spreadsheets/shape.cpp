@@ -9,8 +9,9 @@ namespace {
 
 /// JSON may have null for an optional key and a number for an id, where a sheet has an empty cell and text.
 Json in_usual_forms(Json schema) {
-  if (const Json* second = schema.find_pointer("/anyOf/1/type"); second != nullptr && second->text() == "null")
+  if (const Json* second = schema.find_pointer("/anyOf/1/type"); second != nullptr && second->text() == "null") {
     schema.assign(*schema.find_pointer("/anyOf/0"));
+  }
   if (const Json* usual = schema.find_pointer("/type/0")) schema.set("type", *usual);
   std::vector<Json> children = schema.take_children();
   for (Json& child : children) child = in_usual_forms(std::move(child));

@@ -98,11 +98,13 @@ class Suggestion {
                                         : R"("key": )" + json_text(survey_.key.reference));
     std::vector<std::uint32_t> header = survey_.header;
     for (std::uint32_t& row : header) ++row;
-    if (header.size() != 1 || survey_.key.reference.starts_with('$'))
+    if (header.size() != 1 || survey_.key.reference.starts_with('$')) {
       keys.push_back(fmt::format(R"("header": [{}])", fmt::join(header, ", ")));
+    }
     if (survey_.skip_rows > 0) keys.push_back(fmt::format(R"("skip_rows": {})", survey_.skip_rows));
-    if (!survey_.skip_prefixes.empty())
+    if (!survey_.skip_prefixes.empty()) {
       keys.push_back(fmt::format(R"("skip_prefixes": ["{}"])", fmt::join(survey_.skip_prefixes, R"(", ")")));
+    }
     if (survey_.has_nulls) keys.emplace_back(R"("empty": "null")");
     keys.push_back(columns_.empty()
                        ? R"("columns": {})"
@@ -119,8 +121,9 @@ class Suggestion {
 
   bool suggest_constants() {
     const auto is_name = [](const Cell* cell) { return is_identifier(cell->text); };
-    if (survey_.columns.size() != 1 || survey_.spans_rows || !std::ranges::all_of(survey_.key.cells, is_name))
+    if (survey_.columns.size() != 1 || survey_.spans_rows || !std::ranges::all_of(survey_.key.cells, is_name)) {
       return false;
+    }
     const SurveyedColumn& values = survey_.columns.front();
     if (!values.has_only_numbers() || (squeezed(values.name) != kValueHeading && values.name != "值")) return false;
     section_ = "constants";
@@ -161,8 +164,9 @@ class Suggestion {
     const std::vector<const Cell*>& first = survey_.key.cells;
     const std::vector<const Cell*>& second = survey_.columns.front().cells;
     std::set<std::pair<std::string_view, std::string_view>> pairs;
-    for (std::size_t i = 0; first.size() == second.size() && i < first.size(); ++i)
+    for (std::size_t i = 0; first.size() == second.size() && i < first.size(); ++i) {
       pairs.emplace(first[i]->text, second[i]->text);
+    }
     return survey_.spans_rows && pairs.size() == first.size();
   }
 
@@ -206,8 +210,9 @@ class Suggestion {
 
     std::string path = (column.varies ? "meta.rows[]." : "meta.") + as_key(column.name);
     while (path == "meta.rows" || !taken_.insert(path).second) path += '_';
-    if (column.varies && (column.places.size() > 1 || !separator.empty()))
+    if (column.varies && (column.places.size() > 1 || !separator.empty())) {
       path = fmt::format("meta.{}[]", path.substr(path.rfind('.') + 1));
+    }
     const auto has_comma = [](const Cell* cell) { return cell->text.find(',') != std::string::npos; };
     const bool has_commas = sheet_.delimiter != ';' && std::ranges::any_of(column.cells, has_comma);
     if (!separator.empty() && (!has_commas || separator == ",")) return with_split(path);

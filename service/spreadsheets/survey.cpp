@@ -31,8 +31,9 @@ std::vector<std::uint32_t> guess_header(const Sheet& sheet) {
   const Row& top = found == rows.end() ? rows.front() : *found;
   std::vector<std::uint32_t> levels = levels_from(sheet, top);
   for (const Row& row : rows) {
-    if (row.index > levels.back() && levels.size() < kMostHeaderLevels && is_marked_header(row))
+    if (row.index > levels.back() && levels.size() < kMostHeaderLevels && is_marked_header(row)) {
       levels.push_back(row.index);
+    }
   }
   return levels;
 }

@@ -101,8 +101,9 @@ void Table::check_unnamed_columns() const {
   std::set<std::uint32_t> seen;
   for (const Row* row : unskipped_rows()) {
     for (const Cell& cell : row->cells) {
-      if (header_.headings().contains(cell.column) || layout_->maps.contains(cell.column) || cell.starts_with("#"))
+      if (header_.headings().contains(cell.column) || layout_->maps.contains(cell.column) || cell.starts_with("#")) {
         continue;
+      }
       if (row->width > top->width && cell.column >= top->width) {
         report_.errors.add(
             {&sheet_, row->index, cell.column},
@@ -110,7 +111,7 @@ void Table::check_unnamed_columns() const {
                         top->width, quote({&sheet_.delimiter, 1})));
         break;
       }
-      if (!seen.insert(cell.column).second || !(map_.is_plain() || follows_a_list(cell.column))) continue;
+      if (!seen.insert(cell.column).second || (!map_.is_plain() && !follows_a_list(cell.column))) continue;
       report_.warnings.add({&sheet_, row->index, cell.column}, "this column has no name, so it is left out");
     }
   }
@@ -129,15 +130,18 @@ bool Table::has_own_id(const Row& row) const {
 
 std::optional<std::string> Table::id_of(const Row& row, const Row& first) const {
   // An id of several cells keeps from the row above only those that this row leaves empty.
-  std::map<std::uint32_t, const Cell*> cells;
-  for (const Piece& piece : layout_->id) {
-    const Cell* own = piece.is_cell ? reader_->filled(row, piece.column) : nullptr;
-    if (const Cell* cell = own != nullptr || !piece.is_cell ? own : first.find(piece.column))
-      cells[piece.column] = cell;
-  }
-  Row merged{.index = row.index};
-  for (const auto& [column, cell] : cells) merged.cells.push_back(*cell);
-  const auto id = reader_->fill(layout_->id, merged);
+  const auto continued = [&] {
+    std::map<std::uint32_t, const Cell*> cells;
+    for (const Piece& piece : layout_->id) {
+      if (!piece.is_cell) continue;
+      const Cell* own = reader_->filled(row, piece.column);
+      if (const Cell* cell = own != nullptr ? own : first.find(piece.column)) cells[piece.column] = cell;
+    }
+    Row merged{.index = row.index};
+    for (const auto& [column, cell] : cells) merged.cells.push_back(*cell);
+    return merged;
+  };
+  const auto id = &row == &first ? reader_->fill(layout_->id, row) : reader_->fill(layout_->id, continued());
   return id ? std::optional{read_id(*id)} : std::nullopt;
 }
 
@@ -180,7 +184,8 @@ std::vector<Record> Table::records(Allowance& work) const {
   for (const Row* row : rows_) {
     const bool left_out = is_left_out(*row);
     // A note between the rows of a definition does not end it, but a row that is switched off takes the rest with it.
-    if (!spans_rows() || (has_own_id(*row) && !(left_out && row->cells.size() == 1))) {
+    const bool is_note = left_out && row->cells.size() == 1;
+    if (!spans_rows() || (has_own_id(*row) && !is_note)) {
       first = row;
       first_is_left_out = left_out;
     }

@@ -158,8 +158,9 @@ Json read_value(const Cell& cell, const Shape& shape, bool doubts_points) {
   // Bare digits are an id's text, so an id that JSON had as a number needs a form of its own to keep the hash.
   if (shape.text && !shape.prose && !shape.number && !shape.list && text.starts_with('[') && text.ends_with(']')) {
     const std::string_view digits = text.substr(1, text.size() - 2);
-    if (auto id = digits.find_first_not_of("-0123456789") == kNowhere ? try_json(digits) : std::nullopt)
+    if (auto id = digits.find_first_not_of("-0123456789") == kNowhere ? try_json(digits) : std::nullopt) {
       return std::move(*id);
+    }
   }
   if ((text.starts_with('[') || text.starts_with('{')) && (shape.list || shape.object)) {
     const bool may_be_a_note = shape.anything && text.find('"') == kNowhere;
