@@ -51,8 +51,8 @@ export async function uploadView(draft) {
   const input = h("input", { type: "file", multiple: true, accept: ".csv,.tsv,.txt,.xlsx", "aria-label": "Spreadsheets" });
   const section = select([["", "By its name"], ...sections], "", {}, read);
   const encoding = h("input", { placeholder: "UTF-8", list: "encodings", onchange: read });
-  const mapInput = h("input", { type: "file", accept: ".json,.jsonc" });
-  const mapName = h("p", "muted", NO_MAP);
+  const mapInput = h("input", { type: "file", accept: ".json,.jsonc", hidden: true, "aria-label": "Map" });
+  const mapName = h("span", "muted", NO_MAP);
   const [names, result] = [h("span", "muted", "CSV or xlsx, one or several"), h("div")];
   /** @type {Promise<{name: string, content: string}[]> | null} */
   let files = null;
@@ -97,8 +97,8 @@ export async function uploadView(draft) {
       h("p", "muted", "A file or sheet named ", h("code", "", "skills"), ", ", h("code", "", "buffs"), ", ", h("code", "", "templates"), " or ", h("code", "", "items"),
         " fills that section, a row for each id. Its columns are paths, such as ", h("code", "", "attributes.max_hp"), ". You see the changes before they join the draft."),
       h("div", "drop", input, h("b", "", "Choose files, or drop them here"), names),
-      h("div", "fields", field("Section", section), field("Encoding of CSV", encoding), field("Map", mapInput)),
-      mapName,
+      h("div", "fields", field("Section", section), field("Encoding of CSV", encoding)),
+      h("p", "", mapInput, h("button", { type: "button", onclick: () => mapInput.click() }, "Choose a map"), " ", mapName),
       h("datalist", { id: "encodings" }, ["windows-1252", "windows-1251", "GBK", "Shift_JIS", "EUC-KR", "UTF-16"].map((value) => h("option", { value })))),
     result,
   ];
