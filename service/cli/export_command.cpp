@@ -7,6 +7,7 @@
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
 #include "service/cli/row_printer.hpp"
+#include "service/search/battle_columns.hpp"
 #include "service/search/filters.hpp"
 #include "service/search/result_tables.hpp"
 #include "service/search/search.hpp"
@@ -51,48 +52,24 @@ BattleFilter filter_of(const ExportArguments& arguments) {
   return filter;
 }
 
-/// `result` is null for a battle that is not finished.
-std::vector<std::pair<std::string_view, Cell>> battle_cells(const BattleRow& row, const Result* result) {
-  const std::vector<TallyLine> lines = unpack_tallies(row.tallies);
-  const auto team = [&](Side side) {
-    JsonWriter out;
-    write_team(out, lines, side);
-    return out.take();
-  };
-  return {{"id", row.id},
-          {"created_at", time_text(row.created_at)},
-          {"status", std::string{name_of(row.status)}},
-          {"ruleset_name", text_or_nothing(row.ruleset_name)},
-          {"ruleset_version", row.ruleset_name.empty() ? Cell{} : row.ruleset_version},
-          {"ruleset_hash", row.ruleset_hash},
-          {"seed", row.shows_seed() ? static_cast<std::int64_t>(row.seed) : Cell{}},
-          {"arena", text_or_nothing(row.arena)},
-          {"party_id", text_or_nothing(row.side_ids[0])},
-          {"enemy_id", text_or_nothing(row.side_ids[1])},
-          {"party_team", team(Side::kParty)},
-          {"enemy_team", team(Side::kEnemy)},
-          {"outcome", text_or_nothing(row.outcome)},
-          {"reason", result != nullptr ? result->reason : Cell{}},
-          {"rounds", std::int64_t{row.rounds}},
-          {"digest", result != nullptr ? result->digest : Cell{}},
-          {"tags", row.tags},
-          {"verdict", text_or_nothing(row.verdict)}};
-}
-
 std::vector<std::string> csv_columns(bool events) {
   std::vector<std::string> columns;
   if (events) {
     columns = events_table().columns;
     columns.insert(columns.begin(), "battle_id");
   } else {
-    for (const auto& [name, cell] : battle_cells({}, nullptr)) columns.emplace_back(name);
+    for (const BattleColumn& column : battle_columns()) {
+      if (column.cell != nullptr) columns.emplace_back(column.name);
+    }
   }
   return columns;
 }
 
 void print_battle_csv(RowPrinter& csv, const BattleRow& row, const Result* result) {
   std::vector<Cell> cells;
-  for (auto& [name, cell] : battle_cells(row, result)) cells.push_back(std::move(cell));
+  for (const BattleColumn& column : battle_columns()) {
+    if (column.cell != nullptr) cells.push_back(column.cell(row, result));
+  }
   csv.add(cells);
 }
 

@@ -1,25 +1,25 @@
 #include "service/search/user_query.hpp"
 
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 #include "resolver/core/text.hpp"
 #include "service/base/encoding.hpp"
 #include "service/db/sqlite/read_only.hpp"
+#include "service/search/battle_columns.hpp"
 #include "service/search/virtual_tables.hpp"
 
 namespace riposte {
 namespace {
 
 /// It hides the stored table of the same name, whose layout is not a promise.
-constexpr std::string_view kBattlesView = R"(
-CREATE TEMP VIEW battles AS
-SELECT seq, id,
-  strftime('%Y-%m-%dT%H:%M:%S', created_at / 1000, 'unixepoch') || printf('.%03dZ', created_at % 1000) AS created_at,
-  status, ruleset_name, ruleset_version,
-  (SELECT hash FROM ruleset_texts t WHERE t.id = ruleset_text_id) AS ruleset_hash,
-  shown_seed(seq) AS seed,
-  arena, party_id, enemy_id, outcome, rounds, tags, verdict
-FROM main.battles)";
+std::string battles_view() {
+  std::string columns;
+  for (const BattleColumn& column : battle_columns()) {
+    if (!column.sql.empty()) columns += fmt::format("{}{} AS {}", columns.empty() ? "" : ", ", column.sql, column.name);
+  }
+  return fmt::format("CREATE TEMP VIEW battles AS SELECT {} FROM main.battles", columns);
+}
 
 using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
@@ -93,7 +93,7 @@ void run_user_query(const std::string& path, const std::string& sql, const Query
   if (!is_plain_text(sql)) throw BadQuery("it is not UTF-8 text");
   const auto connection = connect_read_only(path);
   sqlite3* handle = connection->handle();
-  connection->script(std::string(kBattlesView));
+  connection->script(battles_view());
   add_virtual_table(*connection, events_table());
   add_virtual_table(*connection, units_table());
   const Secrets secrets{*connection};

@@ -86,6 +86,22 @@ test("while the service runs", async (t) => {
     );
     assertUnits(service, battles);
   });
+
+  await t.test("SQL, the CSV and the list agree on every column that they share", sqliteOnly, async () => {
+    const inSql = csv(run(service, "sql", "SELECT * FROM battles ORDER BY seq", "--format", "csv"));
+    const exported = csv(run(service, "export", "--format", "csv"));
+    const listed = (await service.items("/v1/battles?limit=500")).reverse();
+    assert.deepEqual([inSql.length, exported.length], [listed.length, listed.length]);
+    for (const [i, battle] of listed.entries()) {
+      const flat = Object.entries(battle).flatMap(([key, value]) =>
+        ["ruleset", "party", "enemy"].includes(key) ? Object.entries(value).map(([part, inner]) => [`${key}_${part}`, inner]) : [[key, value]]);
+      for (const [column, value] of flat) {
+        const text = value === null ? "" : typeof value === "object" ? JSON.stringify(value) : `${value}`;
+        assert.deepEqual([column, exported[i][column]], [column, text]);
+        if (!column.endsWith("_team")) assert.deepEqual([column, inSql[i][column]], [column, text]);
+      }
+    }
+  });
 });
 
 /** Every column of `units` has what the battle's document says. A unit's level is in the event that shows it. */
