@@ -65,7 +65,7 @@ class EventCoder {
   }
 
   /// Takes the log's events in order.
-  void next(auto& event) {
+  [[gnu::flatten]] void next(auto& event) {
     const auto seq = static_cast<Seq>(earlier_.size());
     const KnownShape& known = shape(event, seq);
     now_ = {.type = known.shape.type, .subject = known.subject};
