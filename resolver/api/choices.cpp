@@ -1,6 +1,6 @@
 #include "resolver/api/choices.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/core/text.hpp"
 #include "resolver/log/result_writer.hpp"

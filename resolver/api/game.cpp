@@ -1,6 +1,6 @@
 #include "resolver/api/game.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/api/battle_result.hpp"
 #include "resolver/api/choices.hpp"

@@ -1,6 +1,7 @@
 #include "resolver/core/sha256.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 

@@ -1,6 +1,6 @@
 #include "resolver/formula/compile.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"

@@ -1,6 +1,6 @@
 #include "resolver/formula/scope.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace riposte {
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"

@@ -1,6 +1,6 @@
 #include "resolver/json/faults.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "resolver/json/input.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "resolver/lint/warnings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "resolver/read/max_hp_check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/core/text.hpp"
 #include "resolver/rules/max_hp.hpp"

@@ -1,6 +1,6 @@
 #include "resolver/read/reading.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/core/text.hpp"
 #include "resolver/formula/arguments.hpp"

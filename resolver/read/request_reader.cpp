@@ -1,6 +1,6 @@
 #include "resolver/read/request_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/core/text.hpp"
 #include "resolver/formula/compile.hpp"

@@ -2,7 +2,7 @@
 
 #include "resolver/formula/tuning.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace riposte {
 namespace {

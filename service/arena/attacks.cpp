@@ -1,6 +1,6 @@
 #include "service/arena/attacks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"

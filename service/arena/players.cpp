@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "service/arena/ladder.hpp"
 #include "service/arena/seasons.hpp"

@@ -1,6 +1,6 @@
 #include "service/arena/seasons.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/core/sha256.hpp"
 #include "resolver/core/text.hpp"

@@ -1,6 +1,6 @@
 #include "service/arena/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -1,6 +1,6 @@
 #include "service/battles/battles.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/api/resolve.hpp"
 #include "resolver/core/text.hpp"

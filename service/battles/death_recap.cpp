@@ -1,6 +1,6 @@
 #include "service/battles/death_recap.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

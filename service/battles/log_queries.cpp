@@ -1,6 +1,6 @@
 #include "service/battles/log_queries.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"

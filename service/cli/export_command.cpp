@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/log/result_writer.hpp"
 #include "resolver/log/stored/result_blob.hpp"

@@ -1,6 +1,6 @@
 #include "service/cli/play_prompt.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <iostream>

@@ -1,6 +1,6 @@
 #include "service/cli/play_words.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iomanip>
 #include <sstream>

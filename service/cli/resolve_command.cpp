@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/log/text_log.hpp"
 #include "service/battles/battle_document.hpp"

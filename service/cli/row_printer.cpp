@@ -1,6 +1,6 @@
 #include "service/cli/row_printer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "service/db/migrations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

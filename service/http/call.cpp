@@ -1,6 +1,6 @@
 #include "service/http/call.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "service/base/encoding.hpp"
 #include "service/base/problem.hpp"

@@ -1,7 +1,7 @@
 #include "service/http/guard.hpp"
 
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "service/http/problems.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/json/json.hpp"
 #include "resolver/log/stored/result_blob.hpp"

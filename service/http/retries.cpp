@@ -1,6 +1,6 @@
 #include "service/http/retries.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/core/sha256.hpp"
 #include "service/base/encoding.hpp"

@@ -1,6 +1,6 @@
 #include "service/impacts/impacts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/api/ruleset_reference.hpp"
 #include "resolver/core/text.hpp"

@@ -1,6 +1,6 @@
 #include "service/played/open_game.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/log/stored/result_blob.hpp"
 #include "service/base/problem.hpp"

@@ -1,6 +1,6 @@
 #include "service/played/replay.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/api/resolve.hpp"
 #include "resolver/api/verify.hpp"

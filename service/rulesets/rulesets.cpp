@@ -1,6 +1,6 @@
 #include "service/rulesets/rulesets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

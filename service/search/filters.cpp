@@ -1,6 +1,6 @@
 #include "service/search/filters.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/core/text.hpp"
 #include "service/base/encoding.hpp"

@@ -1,6 +1,6 @@
 #include "service/search/statistics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 #include <unordered_map>

@@ -1,6 +1,6 @@
 #include "service/simulations/simulations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/core/limits.hpp"
 #include "service/base/entropy.hpp"

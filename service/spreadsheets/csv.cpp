@@ -1,7 +1,7 @@
 #include "service/spreadsheets/csv.hpp"
 
 #include <csv.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iconv.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "service/spreadsheets/definition.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

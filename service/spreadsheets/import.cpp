@@ -1,6 +1,6 @@
 #include "service/spreadsheets/import.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

@@ -1,6 +1,6 @@
 #include "service/spreadsheets/row_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "service/spreadsheets/suggest.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "service/spreadsheets/xlsx_cells.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,7 @@
 // seed_battles DATABASE COUNT: fills a database up to COUNT small battles, for search.bench.mjs.
 // A pool of really resolved battles is stored again and again, each time with a new id, time, players and tags.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/core/dice.hpp"
 #include "service/base/entropy.hpp"

@@ -1,7 +1,7 @@
 // `workload simulate|resolve|post BATTLES BATTLE.json [RULES.json]` plays one request on fixed seeds, on one thread,
 // and prints the events and the CPU time that it took. Reading the ruleset is not timed.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 #include <fstream>

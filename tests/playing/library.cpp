@@ -1,6 +1,6 @@
 #include "tests/playing/library.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

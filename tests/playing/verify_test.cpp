@@ -1,6 +1,6 @@
 #include "resolver/api/verify.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/api/resolve.hpp"
 #include "tests/playing/library.hpp"

@@ -1,6 +1,6 @@
 #include "tests/support/grid_checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 #include "tests/support/log_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

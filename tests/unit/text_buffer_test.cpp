@@ -1,6 +1,6 @@
 #include "resolver/log/text_buffer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resolver/json/writer.hpp"
 #include "tests/support/catch.hpp"

@@ -1,6 +1,7 @@
 #include "tools/generate/model.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "resolver/actions/all.hpp"
 #include "resolver/read/request_fields.hpp"

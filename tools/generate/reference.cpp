@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "resolver/log/event_types.hpp"
 #include "tools/generate/model.hpp"

@@ -1,6 +1,6 @@
 #include "service/db/postgres/session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "service/db/postgres/table_scan.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace riposte::postgres {
 namespace {

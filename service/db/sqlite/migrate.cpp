@@ -1,6 +1,6 @@
 #include "service/db/sqlite/migrate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "service/db/migrations.hpp"
 

@@ -1,6 +1,6 @@
 #include "service/http/transport/body_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

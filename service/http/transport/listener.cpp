@@ -1,7 +1,7 @@
 #include "service/http/transport/listener.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <httplib.h>
 
 #include "resolver/core/text.hpp"

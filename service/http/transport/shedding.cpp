@@ -1,5 +1,5 @@
 // How Connections rids itself of clients that take too long or hold too much.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
