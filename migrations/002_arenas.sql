@@ -21,6 +21,13 @@ ALTER TABLE arena_defenses RENAME COLUMN units TO side;
 UPDATE arena_defenses SET side = '{"units":' || side || '}';
 UPDATE arena_attacks SET party = '{"units":' || party || '}' WHERE party IS NOT NULL;
 
+-- The revision of the engine that an attack is fought under.
+ALTER TABLE arena_attacks ADD COLUMN engine INTEGER NOT NULL DEFAULT 1;
+
+-- Revision 2 refuses a unit with no `max_hp`, so each defense is checked again.
+UPDATE arenas SET recheck_after = 0;
+INSERT INTO jobs (kind, subject, run_at) SELECT 'defense check', CAST(id AS TEXT), 0 FROM arenas;
+
 -- The rest of the standing as it was before the entry, so that a leaderboard can be read as of an earlier moment.
 ALTER TABLE arena_history ADD COLUMN season_id INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE arena_history ADD COLUMN listed INTEGER NOT NULL DEFAULT 0;

@@ -27,6 +27,7 @@
  * @property {"finished" | "waiting" | "issued"} status
  * @property {RulesetRef} ruleset
  * @property {number | null} seed
+ * @property {number} engine
  * @property {Record<string, string>} tags
  * @property {{valid: boolean, first_difference: {detail: string} | null} | null} verdict
  * @property {Outcome | null} outcome
@@ -39,7 +40,7 @@
  */
 
 /** @typedef {{id: string | null, team: (string | null)[]}} ListedSide */
-/** @typedef {Omit<Battle, "reason"> & {arena: string | null, party: ListedSide, enemy: ListedSide}} ListedBattle */
+/** @typedef {Omit<Battle, "reason" | "engine"> & {arena: string | null, party: ListedSide, enemy: ListedSide}} ListedBattle */
 /** @typedef {Record<Side, {id: string | null, control: string}> & {encounter: {grid?: string[]} | null, ruleset: Rules}} Scene */
 
 /** @typedef {Record<Side, {id?: string, control?: string, units: Record<string, any>[]}> & {encounter?: unknown}} Matchup */

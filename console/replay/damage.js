@@ -42,10 +42,11 @@ function tally(timeline, hits, isBySkill) {
 /**
  * @param {Theatre} theatre
  * @param {URLSearchParams} query
+ * @param {number} engine The first revision counts harm to a unit's own side as dealt.
  */
-export function damageCard(theatre, query) {
+export function damageCard(theatre, query, engine) {
   const { timeline } = theatre;
-  const hits = timeline.events.filter(({ type }) => type === "damage");
+  const hits = timeline.events.filter(({ type, source, target }) => type === "damage" && (engine === 1 || timeline.sides.get(source) !== timeline.sides.get(target)));
   const place = h("div", { class: "damage", tabindex: -1 });
   const grouping = select([["unit", "By unit"], ["skill", "By unit and skill"]], query.get("by") === "skill" ? "skill" : "unit", { "aria-label": "Group the damage" }, () => show());
 

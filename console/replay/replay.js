@@ -53,7 +53,7 @@ export async function replayPage({ params: [id], query, signal }) {
   if (timeline.last < 0) return [head, card(null, empty("Nothing has happened yet", "This battle is played on a client. Come back when it has been verified."))];
 
   const theatre = new Theatre(timeline, signal);
-  const view = [head, theatre.layout(transport(theatre, signal)), keyHelp(), h("div", "halves", hpCard(theatre), damageCard(theatre, query)), rewardsCard(battle, timeline)];
+  const view = [head, theatre.layout(transport(theatre, signal)), keyHelp(), h("div", "halves", hpCard(theatre), damageCard(theatre, query, battle.engine)), rewardsCard(battle, timeline)];
   theatre.seek(Number(query.get("seq")));
   if (timeline.events[Number(query.get("why") ?? NaN)]) theatre.inspect(Number(query.get("why")));
 

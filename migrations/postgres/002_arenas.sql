@@ -17,6 +17,11 @@ ALTER TABLE arena_defenses RENAME COLUMN units TO side;
 UPDATE arena_defenses SET side = '{"units":' || side || '}';
 UPDATE arena_attacks SET party = '{"units":' || party || '}' WHERE party IS NOT NULL;
 
+ALTER TABLE arena_attacks ADD COLUMN engine bigint NOT NULL DEFAULT 1;
+
+UPDATE arenas SET recheck_after = 0;
+INSERT INTO jobs (kind, subject, run_at) SELECT 'defense check', CAST(id AS text), 0 FROM arenas;
+
 ALTER TABLE arena_history ADD COLUMN season_id bigint NOT NULL DEFAULT 0;
 ALTER TABLE arena_history ADD COLUMN listed bigint NOT NULL DEFAULT 0;
 ALTER TABLE arena_history ADD COLUMN deviation double precision NOT NULL DEFAULT 0;

@@ -45,9 +45,10 @@ void Accumulator::release(Held& held) {
   held.place = kNowhere;
 }
 
-inline void Accumulator::credit(const Event& event) {
+inline void Accumulator::credit(const Battle& battle, const Event& event) {
   if (event.source == UnitId::kNone) return;
-  const auto change = [earned = credit_for(event)](Effects& effects) {
+  const auto side_of = [&](UnitId id) { return battle.units[id].side; };
+  const auto change = [earned = credit_for(event, battle.revision(), side_of)](Effects& effects) {
     effects.damage += earned.damage.micros;
     effects.healing += earned.healing.micros;
     effects.kills += earned.kills;
@@ -67,12 +68,12 @@ inline void Accumulator::read(const Battle& battle, const Event& event) {
     case EventType::kMiss: ++skill(event).misses; break;
     case EventType::kDamage:
       unit(event.target).damage_taken += event.amount().micros;
-      credit(event);
+      credit(battle, event);
       break;
-    case EventType::kHeal: credit(event); break;
+    case EventType::kHeal: credit(battle, event); break;
     case EventType::kDeath:
       ++unit(event.target).deaths;
-      credit(event);
+      credit(battle, event);
       break;
     case EventType::kRevive: ++unit(event.target).revivals; break;
     case EventType::kTrigger: ++buff(event.source, event.buff()).triggers; break;

@@ -33,7 +33,7 @@ class Accumulator {
   void hold(UnitId bearer, Symbol name, std::size_t instance);
   void release(Held& held);
   /// Adds to the source's effects, and to those of the skill or buff that `event` names.
-  void credit(const Event& event);
+  void credit(const Battle& battle, const Event& event);
 
   UnitTotals& unit(UnitId id) { return totals_.units[places_[id]]; }
   SkillTotals& skill(const Event& event) {

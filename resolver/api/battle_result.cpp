@@ -8,10 +8,11 @@
 namespace riposte {
 namespace {
 
-void tally(std::span<const Event> events, std::vector<UnitResult>& units) {
+void tally(std::span<const Event> events, const Revision& revision, std::vector<UnitResult>& units) {
   const auto of = [&](UnitId unit) -> Tally& { return units[index_of(unit)].tally; };
+  const auto side_of = [&](UnitId unit) { return units[index_of(unit)].state.side; };
   for (const Event& event : events) {
-    const Credit credit = credit_for(event);
+    const Credit credit = credit_for(event, revision, side_of);
     if (event.type == EventType::kDamage) of(event.target).damage_taken += event.amount();
     if (credit == Credit{}) continue;
     Tally& source = of(event.source);
@@ -24,14 +25,14 @@ void tally(std::span<const Event> events, std::vector<UnitResult>& units) {
 }  // namespace
 
 void update_result(Battle& battle, Result& result, std::size_t first_new) {
-  result.engine = battle.setup->revision.number;
+  result.engine = battle.revision().number;
   result.outcome = battle.setup->symbols.text(battle.outcome);
   result.reason = battle.setup->symbols.text(battle.reason);
   result.rounds = battle.round;
   result.units.resize(battle.units.size());
   for (const UnitId id : battle.unit_ids()) result.units[index_of(id)].state = condition_of(battle, id);
   if (battle.over() && result.spoils.empty()) result.spoils = spoils_of(battle);
-  tally(std::span{battle.sink.events}.subspan(first_new), result.units);
+  tally(std::span{battle.sink.events}.subspan(first_new), battle.revision(), result.units);
 }
 
 Result take_result(Battle&& battle) {

@@ -12,7 +12,7 @@ std::string select_attacks(std::string_view rest) {
       "defender_id, (SELECT name FROM arena_players WHERE id = a.defender_id), defense_version, defender_before, "
       "defender_after, "
       "party, ruleset_name, ruleset_version, seed, ticket, ticket_day, revenge_of, avenged, created_at, status, "
-      "finished_at, cause, settlement, battle, outcome, nonce FROM arena_attacks a WHERE "}
+      "finished_at, cause, settlement, battle, outcome, nonce, engine FROM arena_attacks a WHERE "}
       .append(rest);
 }
 
@@ -37,6 +37,7 @@ Attack read_attack(const Row& row) {
           .ruleset_name = row.text(17),
           .ruleset_version = row.integer(18),
           .seed = static_cast<std::uint64_t>(row.integer(19)),
+          .engine = row.integer(32),
           .ticket = static_cast<Ticket>(row.integer(20)),
           .ticket_day = row.integer(21),
           .revenge_of = row.text(22),
@@ -76,12 +77,12 @@ void insert_attack(Connection& db, Attack& attack) {
       "arena_attacks",
       "INSERT INTO arena_attacks (seq, id, arena_id, season_id, attacker_id, defender_id, party_version, "
       "defense_version, ruleset_name, ruleset_version, seed, ticket, ticket_day, revenge_of, created_at, party, "
-      "status) "
-      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, 'queued')",
+      "engine, status) "
+      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, 'queued')",
       {nullptr, attack.id, attack.arena_id, attack.season_id, attack.attacker.player_id, attack.defender.player_id,
        attack.attacker.defense_version, attack.defender.defense_version, attack.ruleset_name, attack.ruleset_version,
        attack.seed, static_cast<int>(attack.ticket), attack.ticket_day, null_if_empty(attack.revenge_of),
-       attack.created_at, null_if_empty(attack.party)});
+       attack.created_at, null_if_empty(attack.party), attack.engine});
 }
 
 void finish_attack(Connection& db, const Attack& attack) {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "resolver/core/revision.hpp"
 #include "service/app/feed_store.hpp"
 
 namespace riposte {
@@ -33,6 +34,7 @@ struct Attack {
   std::string ruleset_name;
   std::int64_t ruleset_version = 0;
   std::uint64_t seed = 0;
+  std::int64_t engine = kEngineRevision;
   Ticket ticket = Ticket::kNone;
   std::int64_t ticket_day = 0;
   /// The id of the attack that this one avenges.

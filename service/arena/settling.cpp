@@ -59,6 +59,7 @@ std::vector<Matchup> read_matchups(Connection& db, std::span<const Job> jobs) {
 Fought fight_attack(App& app, Matchup&& matchup) {
   auto& [attack, party, defense, ruleset] = matchup;
   Json document = Json::object();
+  document.set("engine", Json::number(attack.engine));
   document.set("party", side_document(attack.attacker.name, party, "attacker."));
   document.set("enemy", side_document(attack.defender.name, defense, "defender."));
 

@@ -43,7 +43,7 @@ Fixed take_amount(std::string_view& bytes) {
 
 class Lines {
  public:
-  explicit Lines(const Result& result) : log_(result.log), sides_(log_.unit_ids.size()) {
+  explicit Lines(const Result& result) : log_(result.log), revision_{result.engine}, sides_(log_.unit_ids.size()) {
     for (const auto& [unit, tally] : result.units) {
       sides_[unit.unit] = unit.side;
       TallyLine& line = line_of(false, unit.side, unit.template_id);
@@ -70,7 +70,7 @@ class Lines {
     if (event.source == UnitId::kNone || event.skill() == Symbol::kNone) return;
     const auto line = [&]() -> TallyLine& { return line_of(true, sides_[event.source], event.skill()); };
     if (event.type == EventType::kCast) ++line().count;
-    const Credit credit = credit_for(event);
+    const Credit credit = credit_for(event, revision_, [&](UnitId unit) { return sides_[unit]; });
     if (credit.damage) line().damage += credit.damage;
     if (credit.healing) line().healing += credit.healing;
   }
@@ -85,6 +85,7 @@ class Lines {
   }
 
   const Log& log_;
+  Revision revision_;
   IdVector<UnitId, Side> sides_;
   std::map<std::tuple<Symbol, bool, Side>, TallyLine> lines_;
 };

@@ -112,6 +112,21 @@ for (const store of Object.keys(stores)) {
     }
   });
 
+  test(`format-1 on ${store}: its attacks are fought under revision 1, and a defense with no max_hp is broken`, async (t) => {
+    const { time, keys, queued } = JSON.parse(unzip("format-1.json.gz"));
+    const place = stores[store]("format-1");
+    const database = place.database ?? `${place.folder}/riposte.db`;
+    sqlite({ database }, `UPDATE arena_defenses SET units = '[{"id":"wisp"}]'`);
+    const service = await startService(t, { ...place, time });
+    service.key = keys.live;
+    for (const path of queued) {
+      const { battle } = (await service.get(`${path}?wait=60`)).body;
+      assert.equal((await service.get(`/v1/battles/${battle}`, { expect: 200 })).body.engine, 1);
+    }
+    const { body } = await service.post("/v1/arenas/pit/attacks", { attacker: "dan", defender: "ann" }, { expect: 409 });
+    assert.match(body.detail, /must be saved again/);
+  });
+
   test(`format-1 on ${store}: what was pruned before the upgrade is missed, and downtime is not the player's`, async (t) => {
     const { time, keys, answers, unfinished } = JSON.parse(unzip("format-1.json.gz"));
     const place = stores[store]("format-1");

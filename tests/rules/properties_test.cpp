@@ -90,8 +90,8 @@ void check_the_ending(const Json& request, const Json& battle) {
   REQUIRE((text_at(battle, "reason") == "round_limit") == (standing.size() == 2));
 }
 
-void check_the_log_tells_all(const Json& battle) {
-  LogReader reader;
+void check_the_log_tells_all(const Json& battle, int engine = kEngineRevision) {
+  LogReader reader{engine};
   for (const Json& event : battle.at("events").children()) reader.read(event);
   REQUIRE(reader.units().size() == battle.at("units").children().size());
   for (const Json& unit : battle.at("units").children()) {
@@ -105,7 +105,8 @@ TEST_CASE("battles under random rules end, keep their invariants, and are told i
   for (int seed = 0; seed < battles_to_try(); ++seed) {
     Json request = random_request(seed, seed % 4 == 0 ? Pieces::kCore : Pieces::kAll);
     request.set("seed", Json::number(seed));
-    request.set("engine", Json::number(seed % 3 == 0 ? kFirstRevision : kEngineRevision));
+    const int engine = seed % 3 == 0 ? kFirstRevision : kEngineRevision;
+    request.set("engine", Json::number(engine));
     INFO("for riposte resolve: " << request.dump());
     const Json battle = play(request, seed);
     const auto events = battle.at("events").children();
@@ -113,7 +114,7 @@ TEST_CASE("battles under random rules end, keep their invariants, and are told i
     check_causes_point_backwards(events);
     check_the_dead_do_not_act(events);
     check_the_ending(request, battle);
-    check_the_log_tells_all(battle);
+    check_the_log_tells_all(battle, engine);
     if (const Json* grid = request.find_pointer("/encounter/grid")) check_positions(*grid, events);
     for (const Json& event : events) types.insert(event.at("type").text());
   }

@@ -75,5 +75,16 @@ TEST_CASE("the result tallies what each unit really dealt, took, healed and kill
   CHECK(fight.at_end("b", "side") == "enemy");
 }
 
+TEST_CASE("harm to a unit's own side is neither damage dealt nor a kill", "[credits_harm_to_own_side]") {
+  Scenario fight{R"({"skills": {"blast": {"target": "all", "actions": [{"action": "damage", "amount": 10}]}}})"};
+  fight.party("a", {.skills = {"blast"}}).party("friend", {.hp = 5}).enemy("b");
+
+  CHECK(fight.at_end("a", "damage_dealt") == "10");
+  CHECK(fight.at_end("a", "damage_taken") == "10");
+  CHECK(fight.at_end("a", "kills") == "0");
+  CHECK(fight.engine(1).at_end("a", "damage_dealt") == "25");
+  CHECK(fight.at_end("a", "kills") == "1");
+}
+
 }  // namespace
 }  // namespace riposte::test

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { eventually } from "./support/arena.mjs";
+import { eventually, sql, startArena, workQueue } from "./support/arena.mjs";
 import { riposte, scratch } from "./support/command.mjs";
 import { begin, send } from "./support/played.mjs";
 import { startService } from "./support/service.mjs";
@@ -119,6 +119,29 @@ test("a simulation plays under the revision that its battle or its round robin n
   for (const [engine, wins] of [[undefined, 0], [1, 4]]) {
     assert.equal((await simulate(hunt("auto", { engine }))).outcomes.party, wins);
     assert.equal((await simulate({ ruleset, engine, teams })).round_robin.matches[0].outcomes.party, wins);
+  }
+});
+
+test("statistics and simulations leave out harm to a unit's own side", async (t) => {
+  const service = await startService(t);
+  const blast = { target: "all", actions: [{ action: "damage", amount: 5 }] };
+  const rules = { ...ruleset, battle: { max_rounds: 1 }, skills: { flurry: blast } };
+  for (const [engine, dealt] of [[1, 15], [2, 10]]) {
+    const request = hunt("auto", { ruleset: rules, engine, tags: { engine: `${engine}` } });
+    await begin(service, request);
+    const { items } = (await service.get(`/v1/stats?group_by=skill&tag=engine:${engine}`, { expect: 200 })).body;
+    assert.equal(items[0].damage.mean, dealt);
+    const { units } = (await service.post("/v1/simulations", { battle: request, runs: 2 }, { expect: 200 })).body;
+    assert.deepEqual([units[0].damage_dealt, units[0].skills[0].damage_dealt], [dealt, dealt]);
+  }
+});
+
+test("an attack is fought under the revision that it was queued under", async (t) => {
+  const arena = await startArena(t, { players: { ann: "fighter", bob: "fighter" }, env: { RIPOSTE_JOB_THREADS: "0" } });
+  const attacks = [await arena.send("ann", "bob"), await arena.send("ann", "bob")];
+  await workQueue(arena.service, true, () => sql(arena.service, `UPDATE arena_attacks SET engine = 1 WHERE id = '${attacks[0].id}'`));
+  for (const [index, { id }] of attacks.entries()) {
+    assert.equal((await inputOf(arena.service, { id: (await arena.result(id)).battle })).engine, index + 1);
   }
 });
 

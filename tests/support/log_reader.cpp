@@ -141,6 +141,10 @@ LogReader::Unit& LogReader::living(const Json& event, std::string_view role) {
   return unit(event, role);
 }
 
+bool LogReader::earns_credit(const Json& event) {
+  return engine_ == 1 || unit(event, "source").side != unit(event, "target").side;
+}
+
 std::vector<LogReader::Unit*> LogReader::covered(const Json& event) {
   const std::string covers = text_at(event, "covers");
   Unit& target = unit(event, "target");
@@ -185,7 +189,7 @@ void LogReader::damage(const Json& event) {
 
   target.hp -= amount;
   target.damage_taken += amount;
-  unit(event, "source").damage_dealt += amount;
+  if (earns_credit(event)) unit(event, "source").damage_dealt += amount;
   expect(amount >= 0 && target.hp == whole_at(event, "hp"), "damage is the HP really lost", event);
   expect(target.hp == 0 || whole_at(event, "overkill") == 0, "only a killing blow has overkill", event);
   if (target.hp == 0) fallen_ = event.at("target").text();
@@ -194,7 +198,7 @@ void LogReader::damage(const Json& event) {
 void LogReader::death(const Json& event) {
   expect(event.at("target").text() == fallen_, "only a unit at 0 HP dies", event);
   fallen_.clear();
-  ++unit(event, "source").kills;
+  if (earns_credit(event)) ++unit(event, "source").kills;
 }
 
 void LogReader::heal(const Json& event) {

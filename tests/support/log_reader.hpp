@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "resolver/core/revision.hpp"
 #include "tests/support/battle_json.hpp"
 
 namespace riposte::test {
@@ -40,6 +41,8 @@ class LogReader {
     std::int64_t kills = 0;
   };
 
+  explicit LogReader(int engine = kEngineRevision) : engine_(engine) {}
+
   void read(const Json& event);
   const std::map<std::string, Unit>& units() const { return units_; }
 
@@ -49,6 +52,7 @@ class LogReader {
   static std::string describe(const Unit& unit);
 
  private:
+  bool earns_credit(const Json& event);
   Unit& unit(const Json& event, std::string_view role) { return units_.at(event.at(role).text()); }
   Unit& living(const Json& event, std::string_view role);
   /// The units that share what the event changes: its target, or those that it `covers`.
@@ -86,6 +90,7 @@ class LogReader {
   std::set<std::int64_t> chances_to_act_;
   /// By unit, the skill that it last wound up or channelled, which lands even if it is lost meanwhile.
   std::map<std::string, std::string> undertaken_;
+  int engine_;
 };
 
 }  // namespace riposte::test
