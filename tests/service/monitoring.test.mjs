@@ -77,7 +77,7 @@ test("the metrics pass promtool, count what happened, and like the log name no p
   const { service, send, player, result } = await startArena(t, { players, time, env: { RIPOSTE_JOB_THREADS: "0" } });
   await player("secret-ann");
   await service.get("/secret-ann", { expect: 404 });
-  await service.call("PURGE", "/v1/arenas/pit/players/secret-bob", { expect: 405 });
+  await service.call("TRACE", "/v1/arenas/pit/players/secret-bob", { expect: 405 });
   await send("secret-ann", "secret-bob");
   service.setTime(time + 30_000);
   const { id } = await send("secret-bob", "secret-ann");
