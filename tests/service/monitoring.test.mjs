@@ -86,7 +86,7 @@ test("the metrics pass promtool, count what happened, and like the log name no p
   const { body } = await service.get("/metrics");
   const check = spawnSync("promtool", ["check", "metrics"], { input: body, encoding: "utf8" });
   assert.deepEqual([check.status, check.stdout, check.stderr], [0, "", ""]);
-  assert.doesNotMatch(body, /secret|PURGE/);
+  assert.doesNotMatch(body, /secret|TRACE/);
   const attacks = 'route="POST /v1/arenas/{arena}/attacks"';
   const metrics = await scrape(service);
   for (const [series, value] of Object.entries({
