@@ -95,10 +95,11 @@ configure() {
   cmake -S . -B "$1" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${@:2}"
 }
 
-# configure_with_flags DIRECTORY COMPILER FLAGS [CMAKE_FLAG...]: the tests, and by default not the service.
+# configure_with_flags DIRECTORY COMPILER FLAGS [CMAKE_FLAG...]: the tests, with assertions, and by default not the
+# service.
 configure_with_flags() {
   say "$2 $3"
-  CXX=$2 configure "$1" -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$3" \
+  CXX=$2 configure "$1" -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$3 -UNDEBUG" \
     -DRIPOSTE_SERVICE=OFF -DRIPOSTE_TESTS=ON -DRIPOSTE_WERROR=ON "${@:4}"
 }
 

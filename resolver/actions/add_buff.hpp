@@ -25,6 +25,7 @@ struct AddBuff final : Action {
   void apply(Battle& battle, const Context& context) const override {
     const std::int64_t count = stacks ? evaluate_amount(battle, *stacks, context).whole() : 1;
     if (count == 0) return;
+    battle.spend_work(work::of(values.size()));
     battle.scratch.given_values.clear();
     for (const auto& [place, formula] : values)
       battle.scratch.given_values.emplace_back(place, evaluate(battle, formula, context));

@@ -30,6 +30,7 @@ struct Cast final : Action {
     if (caster.place != Place::kField) return fizzle(battle, context, *skill, word("absent"));
     if (battle.stunned(caster)) return fizzle(battle, context, *skill, word("stunned"));
     if (const Symbol ban = ban_on(caster, *skill); ban != Symbol::kNone) return fizzle(battle, context, *skill, ban);
+    battle.spend_work(work::kKept);
     const KnownSkill* known = find_skill(caster, skill->id);
     const Context casting = skill_context(
         context, *skill, rank ? evaluate_count(battle, *rank, context) : (known != nullptr ? known->rank : 1));

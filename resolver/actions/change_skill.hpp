@@ -33,7 +33,7 @@ struct ChangeSkill final : Action {
     const std::int64_t more = change_in(charges);
     const std::int64_t higher = change_in(rank);
     Unit& unit = battle.units[context.target()];
-    battle.spend_work(static_cast<std::int64_t>(unit.skills.size()));
+    battle.spend_work(work::of(unit.skills.size(), work::kSmall));
     for (KnownSkill& known : unit.skills) {
       if (!filter.means(known)) continue;
       if (known.cooldown == 0 && longer > 0) known.set_in_act = unit.acts;
@@ -46,7 +46,7 @@ struct ChangeSkill final : Action {
       changed |= add(known.rank, higher, 1, limits::kCount);
       if (changed) log_skill_changed(battle, context, context.target(), known);
     }
-    sum_up_skills(unit);
+    sum_up_skills(battle, unit);
   }
 
   Effects effects() const override { return {.events = mask_of(EventType::kSkillChanged)}; }

@@ -28,6 +28,7 @@ struct CopyBuff final : Action {
     const Slice receivers = select_for_action(battle, onto, context);
     filter.for_each(battle, context, [&](InstanceId id) {
       if (battle.instances[id].buff->is_wide()) return;
+      battle.spend_work(work::of(receivers.size()));
       Context giving = context;
       for (std::uint32_t i = receivers.begin; i < receivers.end; ++i) {
         const UnitId receiver = giving[Who::kTarget] = battle.stack.picks[i];
@@ -48,8 +49,8 @@ struct CopyBuff final : Action {
 
  private:
   void give_copy(Battle& battle, const Context& context, InstanceId id) const {
-    battle.spend_work();
     const Instance original = battle.instances[id];
+    battle.spend_work(work::of(original.buff->values.formulas.size()));
     battle.scratch.given_values.clear();
     for (std::uint32_t i = 0; i < original.buff->values.formulas.size(); ++i)
       battle.scratch.given_values.emplace_back(i, battle.cells[original.cells + i]);

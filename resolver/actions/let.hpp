@@ -36,7 +36,7 @@ struct Let final : Action {
 
   void apply(Battle& battle, const Context& context) const override {
     Stack& stack = battle.stack;
-    battle.spend_work(static_cast<std::int64_t>(values.formulas.size()));
+    battle.spend_work(work::of(values.formulas.size(), work::kAction));
     Context inner = context;
     if (outer_count == 0) inner.lets = stack.lets.size();
     // What lies above the outer values belongs to frames that have ended.

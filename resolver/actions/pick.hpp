@@ -29,7 +29,7 @@ struct Pick final : Action {
   }
 
   void apply(Battle& battle, const Context& context) const override {
-    battle.spend_work(static_cast<std::int64_t>(options.size()));
+    battle.spend_work(work::of(options.size()));
     battle.scratch.amounts.clear();
     for (const Option& option : options) battle.scratch.amounts.push_back(evaluate(battle, option.weight, context));
     const auto drawn =

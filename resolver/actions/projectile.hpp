@@ -53,7 +53,7 @@ struct Fire final : Action {
     projectile.speed = evaluate_count(battle, speed, context);
     if (rounds.formula) projectile.rounds_left = evaluate_count(battle, *rounds.formula, context);
     const int length = evaluate_cells(battle, range, context);
-    battle.spend_work(std::ssize(values.formulas));
+    battle.spend_work(work::of(values.formulas.size(), work::kKept));
     for (const Formula& formula : values.formulas) projectile.values.push_back(evaluate(battle, formula, context));
     fire_projectile(battle, context, std::move(projectile), length, pointer);
   }

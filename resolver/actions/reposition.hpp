@@ -22,6 +22,7 @@ struct Reposition final : Action {
   }
 
   void apply(Battle& battle, const Context& context) const override {
+    battle.spend_work(work::of(battle.units.size()));
     const Unit& unit = battle.units[context.target()];
     const std::int32_t new_row = row ? evaluate_count(battle, *row, context) : unit.row;
     if (!slot && new_row == unit.row) return;

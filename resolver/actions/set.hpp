@@ -22,6 +22,7 @@ struct Set final : Action {
 
   void apply(Battle& battle, const Context& context) const override {
     const Instance& instance = battle.instances[context.instance];
+    count_change(battle, context.instance);
     battle.cells[instance.cells + value.index] = evaluate(battle, amount, context);
     invalidate_modified(battle, context.instance);
     settle_caps(battle, context.cause);

@@ -67,7 +67,7 @@ struct Summon final : Action {
  private:
   bool make_room(Battle& battle, const Context& context) const {
     const std::vector<UnitId>& members = battle.side(battle.units[context.self()].side).members;
-    battle.spend_work(static_cast<std::int64_t>(members.size()));
+    battle.spend_work(work::of(members.size()));
     const auto is_sibling = [&](UnitId id) {
       const Unit& unit = battle.units[id];
       return unit.active() && unit.summoning.owner == context.self() && unit.spec == spec;

@@ -13,6 +13,7 @@ struct Switch final : Action {
   void describe(auto& field) { describe_each(field); }
 
   void apply(Battle& battle, const Context& context) const override {
+    battle.spend_work(work::of(battle.units.size()));
     const Unit& target = battle.units[context.target()];
     const bool comes_in = target.place == Place::kBench;
     const UnitId outgoing = comes_in ? context.self() : context.target();

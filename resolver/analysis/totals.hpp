@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "resolver/core/fixed.hpp"
@@ -74,7 +75,8 @@ template <class Item>
 
 template <class Item>
 Item& at_or_new(std::vector<Item>& items, std::size_t index) {
-  if (index >= items.size()) [[unlikely]] {
+  // In bytes, which spares a division.
+  if (index * sizeof(Item) >= std::span{items}.size_bytes()) [[unlikely]] {
     grow_to(items, index + 1);
   }
   return items[index];

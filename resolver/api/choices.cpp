@@ -5,6 +5,7 @@
 #include "resolver/core/text.hpp"
 #include "resolver/log/result_writer.hpp"
 #include "resolver/scheduler/asking.hpp"
+#include "resolver/state/dry_run.hpp"
 
 namespace riposte {
 namespace {
@@ -13,6 +14,12 @@ constexpr auto kKindNames = std::to_array<std::string_view>({"act", "declare", "
 
 std::string_view skill_name(const Battle& battle, const Option& option) {
   return option.skill != nullptr ? std::string_view{battle.rules->symbols.text(option.skill->id)} : "";
+}
+
+/// Their work was counted when the question was asked.
+std::vector<Option> options_again(Battle& battle, const Question& question, bool any_targets = false) {
+  const WorkBudget budget{battle, work::kUnlimited};
+  return options_of(battle, question, any_targets);
 }
 
 Refusal illegal(std::string reason, std::string pointer, std::string detail) {
@@ -88,7 +95,7 @@ void write_question(JsonWriter& out, Battle& battle, const UnitNames& names, con
   out.begin_object().member("turn", question.turn).member("unit", names[question.unit]);
   out.member("side", name_of(battle.units[question.unit].side)).member("kind", kKindNames.at(index_of(question.kind)));
   out.key("options").begin_array();
-  for (const Option& option : options_of(battle, question)) {
+  for (const Option& option : options_again(battle, question)) {
     const bool usable = option.hindrance == Symbol::kNone;
     out.begin_object().key("skill");
     option.skill != nullptr ? out.value(skill_name(battle, option)) : out.null();
@@ -119,7 +126,7 @@ std::optional<Refusal> answer_question(Battle& battle, const UnitNames& names, Q
   Answer answer;
   if (command.kind == Command::Kind::kChoice) {
     const bool any_targets = source == Game::Source::kRecord && battle.revision().replays_any_targets;
-    const std::vector<Option> options = options_of(battle, question, any_targets);
+    const std::vector<Option> options = options_again(battle, question, any_targets);
     const auto option =
         std::ranges::find_if(options, [&](const Option& each) { return skill_name(battle, each) == command.skill; });
     if (option == options.end()) return no_such_option(battle, question, options, command);

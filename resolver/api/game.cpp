@@ -34,7 +34,7 @@ void swap_logs(Battle& battle, Log& log) {
 }  // namespace
 
 Game::Game(const Request& request, std::uint64_t seed, Start start)
-    : setup_(request.setup), battle_(std::make_unique<Battle>(new_battle(*setup_, Dice{seed}))) {
+    : setup_(request.setup), battle_(std::make_unique<Battle>(new_battle(*setup_, Dice{seed}, request.bounds))) {
   battle_->questions.commanded = {request.control[0] != Control::kAuto, request.control[1] != Control::kAuto};
   standing_.log.names = names_of(*setup_);
   standing_.log.unit_ids = unit_names(*battle_);
@@ -196,17 +196,25 @@ void Game::adjust(const Adjustment& adjustment) {
   run_on();
 }
 
-Game play_commands(const Request& request, std::uint64_t seed, std::span<const Command> commands,
-                   const std::function<void(Battle&)>& prepare) {
+Game play_commands(const Request& request, std::uint64_t seed, std::span<const Command> commands) {
   Game game{request, seed, Game::Start::kHold};
-  if (prepare) prepare(game.battle());
+  Battle& battle = game.battle();
+  // A battle that is to stop at an event may do so before its last commands.
+  const auto has_stopped = [&] {
+    return request.bounds.last_seq < Bounds::kLastSeq && battle.reason == word("work_limit");
+  };
   for (std::size_t i = 0; i < commands.size(); ++i) {
     const std::optional<Refusal> refusal = game.play(commands[i], Game::Source::kRecord);
-    // `prepare` may have the battle stop early.
-    if (refusal && !(prepare && game.over()))
+    if (refusal && !has_stopped())
       throw InvalidInput(fmt::format("/commands/{}{}", i, refusal->fault.pointer), refusal->fault.detail);
   }
   game.run_on();
+  if (battle.bounds.work == work::kUnlimited) {
+    // Only what had been played is free of the limit. If that was past it, the rest gets the whole limit again.
+    const std::int64_t done = battle.work_done();
+    battle.bounds.work = limits::kWork;
+    battle.work_left = limits::kWork - (done <= limits::kWork ? done : 0);
+  }
   return game;
 }
 

@@ -103,8 +103,7 @@ class Game {
 };
 
 /// A battle after recorded `commands`, which may still be waiting. Throws InvalidInput, with pointers under
-/// `/commands`, for one that is refused. `prepare` sees the battle before its first step.
-Game play_commands(const Request& request, std::uint64_t seed, std::span<const Command> commands,
-                   const std::function<void(Battle&)>& prepare = {});
+/// `/commands`, for one that is refused.
+Game play_commands(const Request& request, std::uint64_t seed, std::span<const Command> commands);
 
 }  // namespace riposte

@@ -4,7 +4,7 @@
 #include "resolver/log/result_writer.hpp"
 #include "resolver/mechanics/attributes.hpp"
 #include "resolver/mechanics/views.hpp"
-#include "resolver/scheduler/ending.hpp"
+#include "resolver/state/dry_run.hpp"
 
 namespace riposte {
 namespace {
@@ -13,28 +13,19 @@ void write_layers(JsonWriter& out, const Battle& battle, const Names& names, con
   constexpr auto kKinds = std::to_array<std::string_view>({"add", "increase", "multiply"});
   out.begin_object().member("base", layers.own).member("growth", layers.growth).member("equipment", layers.equipment);
   out.member("derived", layers.derived).key("modifiers").begin_array();
-  for (const auto& [modifier, counts] : layers.modifiers) {
+  for (const AppliedModifier& modifier : layers.modifiers) {
     out.begin_object()
         .member("buff", names[battle.instances[modifier.instance].buff->id])
         .member("instance", index_of(modifier.instance));
     out.member("kind", kKinds.at(index_of(modifier.kind)))
         .member("amount", modifier.amount)
-        .member("counts", counts)
+        .member("counts", modifier.counts)
         .end_object();
   }
   out.end_array().member("final", layers.final).end_object();
 }
 
-}  // namespace
-
-void write_units_at(JsonWriter& out, const Request& request, std::uint64_t seed, Seq seq) {
-  const auto stop_early = [&](Battle& battle) {
-    battle.last_seq = std::min(battle.last_seq, seq);
-    if (!request.commands) battle.questions.commanded = {};
-    if (seq < battle.next_seq && !battle.over()) end_battle(battle, word("draw"), word("work_limit"));
-  };
-  Game game = play_commands(request, seed, request.commands.value_or(std::vector<Command>{}), stop_early);
-  Battle& battle = game.battle();
+void write_units(JsonWriter& out, Battle& battle) {
   const Log log{.names = names_of(*battle.setup), .unit_ids = unit_names(battle)};
   out.begin_array();
   for (const UnitId id : battle.unit_ids()) {
@@ -47,6 +38,18 @@ void write_units_at(JsonWriter& out, const Request& request, std::uint64_t seed,
     out.end_object().end_object();
   }
   out.end_array();
+}
+
+}  // namespace
+
+void write_units_at(JsonWriter& out, Request request, std::uint64_t seed, Seq seq) try {
+  request.bounds.last_seq = std::min(request.bounds.last_seq, seq);
+  if (!request.commands) request.control = {};
+  Game game = play_commands(request, seed, request.commands.value_or(std::vector<Command>{}));
+  const WorkBudget budget{game.battle(), request.bounds.work};
+  write_units(out, game.battle());
+} catch (const WorkLimitReached&) {
+  throw InvalidInput("", "working out every attribute of these units is past the limit on work");
 }
 
 }  // namespace riposte

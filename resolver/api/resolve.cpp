@@ -11,7 +11,7 @@ namespace riposte {
 
 Result resolve(const Request& request, std::uint64_t seed) {
   if (!request.commands) {
-    Battle battle = new_battle(*request.setup, Dice{seed});
+    Battle battle = new_battle(*request.setup, Dice{seed}, request.bounds);
     // Room for a short battle, in place of a dozen moves as the log grows.
     battle.sink.events.reserve(512);
     battle.sink.details.reserve(1024);

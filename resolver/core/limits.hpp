@@ -47,7 +47,9 @@ inline constexpr std::size_t kProjectiles = 1'024;
 inline constexpr int kLongestReach = 2 * kGridSide;
 inline constexpr int kTurnsPerRound = 100;
 inline constexpr int kLongestDuration = 1'000'000'000;
-inline constexpr std::int64_t kWork = 10'000'000;
+inline constexpr std::int64_t kWork = 400'000'000;
+/// For the score, the rewards and the survivors together.
+inline constexpr std::int64_t kSpoilsWork = 100'000'000;
 inline constexpr std::size_t kEvents = 200'000;
 
 }  // namespace riposte::limits

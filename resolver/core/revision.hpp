@@ -51,6 +51,8 @@ struct Revision {
   bool credits_harm_to_own_side = number < 2;
   /// A request may have a unit with no `max_hp` from anywhere, which then has 1.
   bool accepts_no_max_hp = number < 2;
+  /// Release 0.1.0 had another measure of work, so a battle that it stored replays as far as it went then.
+  bool replays_to_stored_length = number < 2;
 };
 
 }  // namespace riposte

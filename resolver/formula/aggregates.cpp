@@ -50,6 +50,8 @@ std::optional<Expression> Compiler::aggregate(std::string_view function) {
     in_loop_ = false;
   }
   lexer_.expect(")");
+  if (counts && next.among == Among::kField && body.is_constant() && body.constant())
+    return Expression{.code = {{.op = Op::kCountActive, .pool = next.pool}}};
   if (counts) body = unary(Op::kTruth, std::move(body));
 
   next.index = body.code.size() + 2;

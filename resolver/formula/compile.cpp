@@ -5,6 +5,7 @@
 #include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"
 #include "resolver/formula/compiler.hpp"
+#include "resolver/formula/formula_work.hpp"
 #include "resolver/formula/tuning.hpp"
 
 namespace riposte {
@@ -14,11 +15,9 @@ void note_reads(Formula& formula) {
   for (const Instruction& instruction : formula.code) {
     const Op op = instruction.op;
     const bool of_self = instruction.who == Who::kSelf;
-    if (op == Op::kQuantity && of_self) {
-      formula.quantities.push_back(static_cast<Quantity>(instruction.index));
-    } else if (op > Op::kConstant && op != Op::kBuffStacks && op != Op::kBuffValue) {
-      formula.live |=
-          !of_self || (op != Op::kLevel && op != Op::kUnitHasTag && op != Op::kTableOfOne && op != Op::kTableOfTwo);
+    if (op > Op::kConstant && op != Op::kBuffStacks && op != Op::kBuffValue) {
+      formula.live |= !of_self || (op != Op::kQuantity && op != Op::kLevel && op != Op::kUnitHasTag &&
+                                   op != Op::kTableOfOne && op != Op::kTableOfTwo);
     }
   }
 }
@@ -50,6 +49,7 @@ Formula compile_formula(const Input& input, const Scope& scope, const Vocabulary
     Formula formula;
     formula.code = std::move(expression.code);
     formula.code.push_back({.op = Op::kReturn});
+    formula.work = weigh(formula.code);
     formula.tuned = tuned(formula.code);
     formula.quiet = scope.quiet;
     note_reads(formula);

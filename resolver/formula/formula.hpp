@@ -50,12 +50,12 @@ struct Formula {
   std::vector<Instruction> code;
   /// Where it stands in the ruleset.
   Symbol pointer = Symbol::kNone;
-  /// It logs no warnings and counts no work, so that caching it can't change a battle.
+  /// What one run counts as, beside its loops. 0 for a constant.
+  std::int64_t work = 0;
+  /// It logs no warnings, so that caching it can't change a battle.
   bool quiet = false;
   /// It reads something besides its own unit's quantities and its own buff.
   bool live = false;
-  /// Those of `self` that it reads.
-  std::vector<Quantity> quantities;
 
   bool is_constant() const { return tuned.empty(); }
 };

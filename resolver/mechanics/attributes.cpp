@@ -8,15 +8,24 @@ namespace {
 
 using Applied = AppliedModifier;
 
-/// Of two equally strong, the older counts.
-bool is_outdone(std::span<const Applied> all, const Applied& one) {
-  return one.group != Symbol::kNone && std::ranges::any_of(all, [&](const Applied& other) {
-           if (other.group != one.group || other.kind != one.kind || other.rises() != one.rises()) return false;
-           return other.amount == one.amount ? &other < &one : (other.amount > one.amount) == one.rises();
-         });
+/// In each group only the strongest rise and fall count, and of two equally strong the older.
+[[gnu::noinline]] void mark_the_outdone(Battle& battle, std::span<Applied> all) {
+  std::vector<Applied*>& grouped = battle.scratch.grouped_modifiers;
+  grouped.clear();
+  for (Applied& one : all) {
+    if (one.group != Symbol::kNone) grouped.push_back(&one);
+  }
+  const auto contest = [](const Applied* one) { return std::tuple{one->group, one->kind, one->rises()}; };
+  std::ranges::sort(grouped, {}, [&](const Applied* one) {
+    return std::tuple{contest(one), one->rises() ? -one->amount : one->amount, one};
+  });
+  for (std::size_t i = 1; i < grouped.size(); ++i) grouped[i]->counts = contest(grouped[i]) != contest(grouped[i - 1]);
 }
 
-/// Works out one quantity of one unit, and notes whether anything but a modifier can change it.
+/// Works out one quantity of one unit.
+///
+/// One that only a modifier can change is counted when that changes, by `count_change`, and kept until then. Any other
+/// shows itself by spending work on the way. It is counted in full at every read, and kept until the next change.
 class Computation {
  public:
   Computation(Battle& battle, UnitId unit) : battle_(battle), rules_(*battle.rules), unit_(unit) {}
@@ -24,11 +33,17 @@ class Computation {
   Fixed compute(Quantity which) {
     const std::size_t count = rules_.attributes.size();
     const std::size_t index = index_of(which);
+    const std::int64_t work_before = battle_.work_left;
     const Fixed value = index < count       ? final_value(static_cast<AttributeId>(index))
                         : index < 2 * count ? base_value(static_cast<AttributeId>(index - count))
                                             : std::max(round(read(rules_.resources[index - 2 * count].max)), kZero);
-    cached(which).value = value;
-    cached(which).good_until = live_ ? battle_.cache.epoch : CachedQuantity::kUntilInvalidated;
+    if (battle_.work_left == work_before) {
+      cached(which) = {value, CachedQuantity::kUntilInvalidated};
+    } else {
+      battle_.spend_work(uncounted_);
+      // The ceiling keeps quantities that read each other twice over from overflowing in a battle with no limit.
+      cached(which) = {value, battle_.cache.epoch, std::min(work_before - battle_.work_left, limits::kWork + 1)};
+    }
     return value;
   }
 
@@ -36,28 +51,33 @@ class Computation {
   std::span<const Applied> gather_modifiers(AttributeId id) {
     std::vector<Applied>& scratch = battle_.scratch.applied_modifiers;
     const std::size_t first = scratch.size();
+    std::size_t grouped = 0;
+    uncounted_ += work::of_scan(battle_.units[unit_].size);
     for (const auto& [buff, instance] : battle_.units[unit_].buffs) {
       for (const Modifier& modifier : buff->modifiers) {
         if (modifier.attribute != id || battle_.instances[instance].muted) continue;
         const Applied applied{modifier.kind, modifier.group, stacked_amount(modifier, instance), instance};
         scratch.push_back(applied);
+        grouped += modifier.group != Symbol::kNone ? 1 : 0;
+        uncounted_ += modifier.work;
       }
     }
-    return std::span{scratch}.subspan(first);
+    const std::span all = std::span{scratch}.subspan(first);
+    if (grouped > 1) mark_the_outdone(battle_, all);
+    return all;
   }
 
  private:
   CachedQuantity& cached(Quantity which) {
     return battle_.cache.quantities[battle_.units[unit_].quantities + index_of(which)];
   }
-  void note_read(Quantity which) { live_ |= cached(which).good_until == battle_.cache.epoch; }
-
-  Fixed read(const Formula& formula) { return read(formula, Context::of(unit_)); }
+  Fixed read(const Formula& formula) {
+    if (!formula.live) uncounted_ += formula.work;
+    return read(formula, Context::of(unit_));
+  }
   Fixed read(const Formula& formula, const Context& context) {
-    const Fixed value = evaluate(battle_, formula, context);
-    live_ |= formula.live;
-    for (const Quantity which : formula.quantities) note_read(which);
-    return value;
+    if (formula.is_constant()) return formula.constant;
+    return formula.live ? run_formula(battle_, formula, context) : interpret(battle_, formula, context);
   }
 
   Fixed base_value(AttributeId id) {
@@ -68,9 +88,7 @@ class Computation {
 
   Fixed final_value(AttributeId id) {
     const Attribute& rule = rules_.attributes[id];
-    const Quantity base = rules_.vocabulary.base_of(id);
-    Fixed value = modified(id, quantity(battle_, unit_, base));
-    note_read(base);
+    Fixed value = modified(id, quantity(battle_, unit_, rules_.vocabulary.base_of(id)));
     if (rule.max) value = std::min(value, read(*rule.max));
     if (rule.min) value = std::max(value, read(*rule.min));
     return id == AttributeId::kMaxHp ? std::max(round(value), kOne) : value;
@@ -81,12 +99,12 @@ class Computation {
     Fixed added;
     Fixed increase;
     for (const Applied& one : all) {
-      if (one.kind == Modifier::Kind::kMultiply || is_outdone(all, one)) continue;
+      if (one.kind == Modifier::Kind::kMultiply || !one.counts) continue;
       (one.kind == Modifier::Kind::kAdd ? added : increase) += one.amount;
     }
     Fixed value = increase ? (base + added) * (kOne + increase) : base + added;
     for (const Applied& one : all) {
-      if (one.kind == Modifier::Kind::kMultiply && !is_outdone(all, one)) value = value * one.amount;
+      if (one.kind == Modifier::Kind::kMultiply && one.counts) value = value * one.amount;
     }
     battle_.scratch.applied_modifiers.resize(battle_.scratch.applied_modifiers.size() - all.size());
     return value;
@@ -102,12 +120,23 @@ class Computation {
   Battle& battle_;
   const Ruleset& rules_;
   UnitId unit_;
-  bool live_ = false;
+  std::int64_t uncounted_ = work::kSmall;
 };
 
 }  // namespace
 
-Fixed compute_quantity(Battle& battle, UnitId unit, Quantity which) { return Computation{battle, unit}.compute(which); }
+Fixed compute_quantity(Battle& battle, UnitId unit, Quantity which) {
+  const CachedQuantity& cached = battle.cache.quantities[battle.units[unit].quantities + index_of(which)];
+  if (cached.good_until != battle.cache.epoch) return Computation{battle, unit}.compute(which);
+  battle.spend_work(cached.work);
+  return cached.value;
+}
+
+std::int64_t work_of_quantities(const Battle& battle, UnitId id) {
+  const Unit& unit = battle.units[id];
+  return battle.rules->quantities_work + unit.modifier_work +
+         work::of(battle.rules->attributes.size(), work::of_scan(unit.size));
+}
 
 void set_base_attributes(Battle& battle, UnitId unit) {
   const Ruleset& rules = *battle.rules;
@@ -129,6 +158,20 @@ void set_base_attributes(Battle& battle, UnitId unit) {
 
 void add_to_base(Battle& battle, UnitId unit, AttributeId id, Fixed bonus) {
   battle.given_attribute(unit, id) += bonus;
+}
+
+void count_change(Battle& battle, InstanceId id) {
+  const Buff& buff = *battle.instances[id].buff;
+  std::int64_t formulas = work::kSmall;
+  std::size_t scans = 1;
+  for (const Modifier& modifier : buff.modifiers) {
+    formulas += battle.rules->attributes[modifier.attribute].dependents_work;
+    scans += battle.rules->attributes[modifier.attribute].dependents.size();
+  }
+  for_each_bearer(battle, id, [&](UnitId bearer) {
+    const Unit& unit = battle.units[bearer];
+    battle.spend_work(formulas + work::of(scans, work::of_scan(unit.size)) + (scans > 1 ? unit.modifier_work : 0));
+  });
 }
 
 void invalidate_modified(Battle& battle, InstanceId id) {
@@ -157,7 +200,7 @@ Layers layers_of(Battle& battle, UnitId unit, AttributeId id) {
   for (const Equipped& worn : holder.spec->equipment) layers.equipment += entry(worn.item->attributes);
   layers.own = given - layers.growth - layers.equipment;
   const std::span<const Applied> all = Computation{battle, unit}.gather_modifiers(id);
-  for (const Applied& one : all) layers.modifiers.push_back({one, !is_outdone(all, one)});
+  layers.modifiers.assign(all.begin(), all.end());
   battle.scratch.applied_modifiers.clear();
   return layers;
 }

@@ -8,12 +8,15 @@ Fixed compute_quantity(Battle& battle, UnitId unit, Quantity which);
 
 inline Fixed quantity(Battle& battle, UnitId unit, Quantity which) {
   const CachedQuantity& cached = battle.cache.quantities[battle.units[unit].quantities + index_of(which)];
-  return cached.good_until >= battle.cache.epoch ? cached.value : compute_quantity(battle, unit, which);
+  return cached.good_until == CachedQuantity::kUntilInvalidated ? cached.value : compute_quantity(battle, unit, which);
 }
 
 inline Fixed attribute(Battle& battle, UnitId unit, AttributeId which) {
   return quantity(battle, unit, Vocabulary::final_of(which));
 }
+
+/// That of working out all of a unit's quantities, but for what the live ones count when they are read.
+std::int64_t work_of_quantities(const Battle& battle, UnitId id);
 
 /// Takes a unit's own values and growth from its form, and its equipment from its spec.
 void set_base_attributes(Battle& battle, UnitId unit);
@@ -21,22 +24,19 @@ void set_base_attributes(Battle& battle, UnitId unit);
 /// For a unit that is being set up.
 void add_to_base(Battle& battle, UnitId unit, AttributeId id, Fixed bonus);
 
+/// Call before an instance comes, changes or goes: counts the work of all that may then be worked out again.
+void count_change(Battle& battle, InstanceId id);
+
 /// Call when an instance's modifiers may give something else.
 void invalidate_modified(Battle& battle, InstanceId id);
 
 /// How an attribute comes about.
 struct Layers {
-  struct Layer {
-    AppliedModifier modifier;
-    /// False when a stronger one of its group counts in its place.
-    bool counts;
-  };
-
   Fixed own;
   Fixed growth;
   Fixed equipment;
   Fixed derived;
-  std::vector<Layer> modifiers;
+  std::vector<AppliedModifier> modifiers;
   Fixed final;
 };
 

@@ -47,34 +47,40 @@ void log_totals(Battle& battle, EventType type, const Context& context, Instance
   publish_buff_event(battle, id);
 }
 
-void bear(Unit& unit, const BorneBuff& borne) {
+void bear(Battle& battle, Unit& unit, const BorneBuff& borne) {
   unit.buffs.push_back(borne);
   unit.states = unit.states | borne.buff->states;
   unit.listens.add(borne.buff->listens);
+  unit.listens_to_others.add(borne.buff->listens_to_others);
+  battle.resize(unit, 0, borne.buff->size);
+  unit.modifier_work += borne.buff->modifier_work;
 }
 
-void shed(Unit& unit, InstanceId id) {
+void shed(Battle& battle, Unit& unit, const Buff& buff, InstanceId id) {
+  battle.resize(unit, buff.size, 0);
+  unit.modifier_work -= buff.modifier_work;
   std::erase_if(unit.buffs, [&](const BorneBuff& borne) { return borne.instance == id; });
   unit.states = States::kNone;
-  unit.listens = {};
+  unit.listens = unit.listens_to_others = {};
   for (const BorneBuff& borne : unit.buffs) {
     unit.states = unit.states | borne.buff->states;
     unit.listens.add(borne.buff->listens);
+    unit.listens_to_others.add(borne.buff->listens_to_others);
   }
 }
 
 InstanceId attach(Battle& battle, const Buff& buff, UnitId bearer) {
-  battle.spend_work(buff.cell_count);
+  battle.spend_work(work::of(buff.cell_count + 1, work::kKept));
   const InstanceId id = battle.instances.next_id();
   battle.instances.push_back({.buff = &buff,
                               .bearer = bearer,
                               .set_in_act = battle.units[bearer].acts,
                               .cells = static_cast<std::uint32_t>(battle.cells.size())});
   battle.cells.resize(battle.cells.size() + buff.cell_count);
-  for_each_bearer(battle, id, [&](UnitId unit) { bear(battle.units[unit], {&buff, id}); });
+  for_each_bearer(battle, id, [&](UnitId unit) { bear(battle, battle.units[unit], {&buff, id}); });
   if (buff.is_wide()) battle.wide_buffs.push_back({&buff, id});
   battle.cache.listens.add(buff.listens);
-  battle.cache.listens_to_others.add(buff.listens_to_others);
+  battle.listens_to_others.add(buff.listens_to_others);
   return id;
 }
 
@@ -122,6 +128,8 @@ void take_snapshot(Battle& battle, const Context* outer, InstanceId id, const Ap
 void apply(Battle& battle, const Context* context, InstanceId id, UnitId bearer, const Application& application) {
   Instance& instance = battle.instances[id];
   const Buff& buff = *instance.buff;
+  count_change(battle, id);
+  battle.spend_work(work::of(buff.values.formulas.size(), 1 + work::of_scan(application.values.size())));
   instance.bearer = bearer;
   instance.caster = context != nullptr ? context->source : bearer;
   instance.stacks = static_cast<std::int32_t>(application.stacks);
@@ -235,6 +243,7 @@ InstanceId place_buff(Battle& battle, const Context* context, const Buff& buff, 
 
 void add_buff(Battle& battle, const Context& context, const Buff& buff, const Application& application) {
   UnitId target = context.target();
+  battle.spend_work(work::kAction + work::of_scan(battle.units[target].size + battle.wide_buffs.size() + buff.size));
   Prospect prospect = prospect_of(battle, context.source, target, buff, application.stacks);
   if (!prospect.turned_away && battle.cache.listens.contains(Phase::kBefore, EventType::kBuffAdded)) {
     Event& draft = begin_draft(battle, EventType::kBuffAdded, context);
@@ -268,19 +277,22 @@ void log_buff_added(Battle& battle, const Context& context, InstanceId id) {
 void join_wide_buffs(Battle& battle, UnitId unit) {
   for (const BorneBuff& wide : battle.wide_buffs) {
     const Side from = battle.units[battle.instances[wide.instance].bearer].side;
-    if (reaches(*wide.buff, from, battle.units[unit].side)) bear(battle.units[unit], wide);
+    if (reaches(*wide.buff, from, battle.units[unit].side)) bear(battle, battle.units[unit], wide);
   }
 }
 
 void log_buff_changed(Battle& battle, const Context& context, InstanceId id) {
+  count_change(battle, id);
   invalidate_modified(battle, id);
   log_totals(battle, EventType::kBuffChanged, context, id);
 }
 
 void remove_buff(Battle& battle, const Context& context, InstanceId id, Symbol reason) {
-  if (std::exchange(battle.instances[id].gone, true)) return;
+  if (battle.instances[id].gone) return;
+  count_change(battle, id);
+  battle.instances[id].gone = true;
   const Buff& buff = *battle.instances[id].buff;
-  for_each_bearer(battle, id, [&](UnitId unit) { shed(battle.units[unit], id); });
+  for_each_bearer(battle, id, [&](UnitId unit) { shed(battle, battle.units[unit], buff, id); });
   if (buff.is_wide()) std::erase_if(battle.wide_buffs, [&](const BorneBuff& wide) { return wide.instance == id; });
   invalidate_modified(battle, id);
   if (battle.instances[id].passive && buff.can_be_spent() && !battle.revision().restores_what_was_spent)

@@ -31,6 +31,7 @@ bool follow_cap(Battle& battle, UnitId unit, Quantity cap) {
 
 void log_moved_caps(Battle& battle, Seq cause) {
   if (battle.caps_held) return;
+  battle.spend_work(work::of(battle.rules->caps.size() * battle.units.size()));
   battle.caps_may_have_moved = false;
   for (const Quantity cap : battle.rules->caps) {
     const ResourceId resource = resource_of(battle, cap);
@@ -54,6 +55,7 @@ bool moves_caps(const Battle& battle, const Buff& buff) {
 }
 
 void fill_gauges(Battle& battle, UnitId unit) {
+  battle.spend_work(work::of(battle.rules->caps.size()));
   for (const Quantity cap : battle.rules->caps) {
     const Fixed max = quantity(battle, unit, cap);
     gauge_of(battle, unit, cap) = {.value = max, .max = max};

@@ -102,6 +102,7 @@ Slice spread_over_area(Battle& battle, const Context& context, Slice targets) {
     const UnitId id = battle.field.occupant(cell);
     if (id != UnitId::kNone && is_in_pool(battle, context.self(), affects, id)) battle.stack.picks.push_back(id);
   }
+  battle.spend_work(work::of(battle.stack.picks.size() - targets.begin, work::kEntry));
   return battle.stack.picks_from(targets.begin);
 }
 
@@ -171,6 +172,7 @@ bool cast_now(Battle& battle, const Context& outer, Slice targets, Payment payme
 }  // namespace
 
 bool start_cast(Battle& battle, const Context& context, Slice targets, Payment payment) {
+  battle.spend_work(work::of(targets.size(), work::kEntry));
   if (battle.field.grid != nullptr || battle.rules->has_timing)
     return cast_in_time_and_space(battle, context, targets, payment);
   return cast_now(battle, context, targets, payment, nullptr);
@@ -178,6 +180,7 @@ bool start_cast(Battle& battle, const Context& context, Slice targets, Payment p
 
 Slice follow_diversions(Battle& battle, Seq cast, Slice units) {
   Stack& stack = battle.stack;
+  battle.spend_work(work::of(units.size(), work::kAction));
   for (UnitId& unit : std::span{stack.picks}.subspan(units.begin)) {
     const std::pair key{cast, unit};
     const Diversion* const found = std::ranges::lower_bound(stack.diversions, key, {}, &Diversion::key);
@@ -189,6 +192,7 @@ Slice follow_diversions(Battle& battle, Seq cast, Slice units) {
 
 Seq log_cast_progress(Battle& battle, const Context& context) {
   const CastInProgress& casting = battle.extras_of(context.self()).casting;
+  battle.spend_work(work::of(casting.targets.size(), work::kEntry));
   const bool winds_up = casting.stage == CastInProgress::Stage::kWindup;
   Event& event = begin_event(battle, winds_up ? EventType::kWindup : EventType::kChannel, context);
   event.numbers[Event::kTurns] = Fixed::from_whole(casting.left);

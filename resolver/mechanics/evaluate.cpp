@@ -17,7 +17,8 @@ Fixed roll_between(Dice& dice, Fixed low, Fixed high) {
   return low > high ? low : Fixed::from_whole(least + dice.offset_from(least, whole_floor(high) - least + 1));
 }
 
-Fixed detail_named(const Battle& battle, const Event& event, Symbol name) {
+Fixed detail_named(Battle& battle, const Event& event, Symbol name) {
+  battle.spend_work(work::of_scan(event.details.size()));
   for (const Detail& detail : battle.details_of(event)) {
     if (detail.name == name) return detail.amount;
   }
@@ -37,21 +38,29 @@ Fixed known_number(Unit& unit, Symbol skill, std::int32_t KnownSkill::*number) {
 Fixed field_of(const Skill* skill, std::size_t place) { return skill != nullptr ? skill->fields[place] : kZero; }
 
 /// The instruction's constant has a bit for each key that is a unit.
-[[gnu::noinline]] Fixed look_up(const Battle& battle, const Instruction& lookup, Fixed outer, Fixed inner) {
+[[gnu::noinline]] Fixed look_up(Battle& battle, const Instruction& lookup, Fixed outer, Fixed inner) {
   const auto key = [&](Fixed value, int bit) -> TableKey {
     if ((lookup.constant.micros & bit) == 0) return {value};
     return {value, &battle.units[static_cast<UnitId>(value.micros)].form->tags};
   };
-  return battle.rules->tables[lookup.index].look_up(key(outer, 1), key(inner, 2));
+  const TableKey row = key(outer, 1);
+  const TableKey column = key(inner, 2);
+  const auto count = [](const TableKey& one) { return one.tags != nullptr ? 1 + one.tags->size() : 1; };
+  // The instruction's own work covers the few tags that most units have.
+  if (const std::size_t pairs = count(row) * count(column); pairs >= 16) [[unlikely]] {
+    battle.spend_work(work::of(pairs, 4));
+  }
+  return battle.rules->tables[lookup.index].look_up(row, column);
 }
 
-Fixed between_units(const Battle& battle, Op op, Fixed first, Fixed second) {
+Fixed between_units(Battle& battle, Op op, Fixed first, Fixed second) {
   const auto one = static_cast<UnitId>(first.micros);
   const auto other = static_cast<UnitId>(second.micros);
   if (op == Op::kThreat) return threat_of(battle, one, other);
   const GridCell from = battle.units[one].at;
   const GridCell to = battle.units[other].at;
   if (op == Op::kDistance) return Fixed::from_whole(distance(from, to));
+  battle.spend_work(work::of(distance(from, to), work::kSmall));
   return Fixed::from_bool(battle.field.grid == nullptr || in_sight(*battle.field.grid, battle.revision(), from, to));
 }
 
@@ -63,19 +72,29 @@ int rounds_done(const Battle& battle) {
 
 /// Walks a pool for `count`, `sum`, `highest` and `lowest`, which do not nest.
 struct Loop {
-  std::size_t next = 0;
+  const UnitId* next = nullptr;
+  const UnitId* end = nullptr;
   bool found_any = false;
 
-  bool advance(Battle& battle, const Instruction& step, UnitId viewer, UnitId& each) {
-    const bool on_field = step.among == Among::kField;
-    while (next < (on_field ? battle.cache.present.size() : battle.units.size())) {
-      each = on_field ? battle.cache.present[next] : static_cast<UnitId>(next);
-      ++next;
+  bool advance(const Battle& battle, const Instruction& step, UnitId viewer, UnitId& each) {
+    while (next != end) {
+      each = *next++;
       if (battle.units[each].is(step.among) && is_in_pool(battle, viewer, step.pool, each)) return found_any = true;
     }
     return false;
   }
 };
+
+/// `start` is a `kEachStart`. The units go in order of id.
+[[gnu::noinline]] Loop start_loop(Battle& battle, const Instruction* start, UnitId viewer) {
+  const Instruction& step = start[1];
+  const Side own = battle.units[viewer].side;
+  const SideState& side = battle.side(step.pool == Pool::kEnemies ? opposite(own) : own);
+  const std::vector<UnitId>* units = step.among == Among::kField ? &side.active : &side.members;
+  if (step.pool == Pool::kAll) units = step.among == Among::kField ? &battle.cache.present : &battle.cache.everyone;
+  battle.spend_work(work::of(units->size(), start->index));
+  return {units->data(), units->data() + units->size()};
+}
 
 [[gnu::cold]] void warn_of(Battle& battle, unsigned troubles, Symbol pointer) {
   constexpr std::array kReasons{std::pair{Arithmetic::kOverflow, word("overflow")},
@@ -89,7 +108,7 @@ struct Loop {
 
 }  // namespace
 
-Fixed run_formula(Battle& battle, const Formula& formula, const Context& context) {
+Fixed interpret(Battle& battle, const Formula& formula, const Context& context) {
   // Left unset: clearing it would cost more than most formulas. A stage's formula lies on the amount so far.
   std::array<std::int64_t, kFormulaStack + 1> below;
   std::int64_t* free = below.data();
@@ -118,6 +137,10 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
     const Instruction& now = *at;
     const auto id = [&] { return units[index_of(now.who)]; };
     const auto unit = [&]() -> Unit& { return battle.units[id()]; };
+    const auto scanned = [&]() -> Unit& {
+      battle.spend_work(work::of_scan(unit().size));
+      return unit();
+    };
     const auto instance = [&]() -> const Instance& { return battle.instances[context.instance]; };
     const auto symbol = [&] { return static_cast<Symbol>(now.index); };
     const auto pointer = [&] { return static_cast<Symbol>(now.constant.micros); };
@@ -220,9 +243,9 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
     kLet: push(battle.stack.lets[context.lets + now.index]); continue;
     kBindOwner: unit_to_bind(Who::kOwner) = battle.owner_of(id()); continue;
     kBindUnit: unit_to_bind(Who::kOwner) = static_cast<UnitId>(now.index); continue;
+    kCountActive: push(Fixed::from_whole(count_active(battle, battle.units[context.self()], now.pool))); continue;
     kEachStart:
-      if (!formula.quiet) battle.spend_work(static_cast<std::int64_t>(battle.units.size()));
-      loop = {};
+      loop = start_loop(battle, at, context.self());
       push(now.constant);
       continue;
     kEachNext:
@@ -241,14 +264,14 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
                                   : quantity(battle, id(), static_cast<Quantity>(now.index)));
       continue;
     kHp: push(unit().hp.value); continue;
-    kShield: push(total_shield(battle, unit())); continue;
+    kShield: push(total_shield(battle, scanned())); continue;
     kLevel: push(Fixed::from_whole(unit().level)); continue;
     kResource: push(battle.resource(id(), static_cast<ResourceId>(now.index)).value); continue;
-    kHasBuff: push(Fixed::from_bool(find_instance(unit().buffs, symbol()) != InstanceId::kNone)); continue;
-    kStacks: push(total_stacks(battle, unit(), symbol())); continue;
-    kUnitHasTag: push(Fixed::from_bool(contains(unit().form->tags, symbol()))); continue;
+    kHasBuff: push(Fixed::from_bool(find_instance(scanned().buffs, symbol()) != InstanceId::kNone)); continue;
+    kStacks: push(total_stacks(battle, scanned(), symbol())); continue;
+    kUnitHasTag: push(Fixed::from_bool(has_tag(battle, unit().form->tags, symbol()))); continue;
     kUnitHasTagOnTop:
-      top = Fixed::from_bool(contains(unit().form->tags, static_cast<Symbol>(top.micros)));
+      top = Fixed::from_bool(has_tag(battle, unit().form->tags, static_cast<Symbol>(top.micros)));
       continue;
     kVariable: push(battle.variable(id(), static_cast<VariableId>(now.index))); continue;
     kRow: push(Fixed::from_whole(unit().row)); continue;
@@ -267,14 +290,14 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
     kInSight:
     kThreat: top = between_units(battle, now.op, pop(), top); continue;
     kHasState: push(Fixed::from_bool(overlap(unit().states, state_at(now.index)))); continue;
-    kHasSkill: push(Fixed::from_bool(find_skill(unit(), symbol()) != nullptr)); continue;
-    kCooldown: push(known_number(unit(), symbol(), &KnownSkill::cooldown)); continue;
-    kCharges: push(known_number(unit(), symbol(), &KnownSkill::charges)); continue;
+    kHasSkill: push(Fixed::from_bool(find_skill(scanned(), symbol()) != nullptr)); continue;
+    kCooldown: push(known_number(scanned(), symbol(), &KnownSkill::cooldown)); continue;
+    kCharges: push(known_number(scanned(), symbol(), &KnownSkill::charges)); continue;
 
     kSkillField: push(field_of(context.skill, now.index)); continue;
     kSkillRank: push(Fixed::from_whole(context.rank)); continue;
     kSkillHasTag:
-      push(Fixed::from_bool(context.skill != nullptr && contains(context.skill->tags, symbol())));
+      push(Fixed::from_bool(context.skill != nullptr && has_tag(battle, context.skill->tags, symbol())));
       continue;
     kEventSkillField: push(field_of(battle.rules->skill_named[event().skill()], now.index)); continue;
 
@@ -287,7 +310,10 @@ Fixed run_formula(Battle& battle, const Formula& formula, const Context& context
     kEventNumber: push(event().numbers[now.index]); continue;
     kEventName: push(as_operand(event().names[now.index])); continue;
     kEventDetail: push(detail_named(battle, event(), symbol())); continue;
-    kEventStage: push(Fixed::from_bool(passed_stage(battle, event(), symbol()))); continue;
+    kEventStage:
+      battle.spend_work(work::of_scan(event().details.size()));
+      push(Fixed::from_bool(passed_stage(battle, event(), symbol())));
+      continue;
     kEventHasTag: push(Fixed::from_bool(has_tag(battle, event(), symbol()))); continue;
     kEventDepth: push(Fixed::from_whole(event().depth)); continue;
     kEventFromSkill: push(Fixed::from_bool(event().from_skill)); continue;

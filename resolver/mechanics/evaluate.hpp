@@ -4,7 +4,13 @@
 
 namespace riposte {
 
-Fixed run_formula(Battle& battle, const Formula& formula, const Context& context);
+/// Counts only the work that depends on the battle, such as that of its loops.
+Fixed interpret(Battle& battle, const Formula& formula, const Context& context);
+
+inline Fixed run_formula(Battle& battle, const Formula& formula, const Context& context) {
+  battle.spend_work(formula.work);
+  return interpret(battle, formula, context);
+}
 
 /// May roll dice and log warnings, so hold no reference into the log across it.
 inline Fixed evaluate(Battle& battle, const Formula& formula, const Context& context) {

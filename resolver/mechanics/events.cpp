@@ -18,12 +18,13 @@ void warn(Battle& battle, Symbol reason, Symbol pointer) {
   publish(battle);
 }
 
-bool has_tag(const Battle& battle, const Event& event, Symbol tag) {
+bool has_tag(Battle& battle, const Event& event, Symbol tag) {
   const Definition* owner = battle.rules->skill_named[event.skill()];
   if (owner == nullptr) owner = battle.rules->buff_named[event.buff()];
-  if (owner != nullptr && contains(owner->tags, tag)) return true;
+  if (owner != nullptr && has_tag(battle, owner->tags, tag)) return true;
   for (std::uint32_t link = event.tags; link != 0; link = battle.tag_links[link].previous) {
-    if (contains(*battle.tag_links[link].tags, tag)) return true;
+    battle.spend_work(1);
+    if (has_tag(battle, *battle.tag_links[link].tags, tag)) return true;
   }
   return false;
 }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cassert>
+
 #include "resolver/state/battle.hpp"
 
 namespace riposte {
 
-/// Raises a reaction for each trigger that hears an event.
+/// Raises a reaction for each trigger that hears an event, and notes whether it may have moved a maximum.
 void raise_reactions(Battle& battle, Seq seq);
 
 [[gnu::always_inline]] inline void stamp(const Battle& battle, Event& event, EventType type, const Context& context) {
@@ -41,9 +43,10 @@ void raise_reactions(Battle& battle, Seq seq);
 }
 
 [[gnu::always_inline]] inline Seq publish(Battle& battle) {
+  assert(battle.sink.events.back().cause < battle.next_seq - 1);
   const Seq seq = battle.next_seq - 1;
   ++battle.cache.epoch;
-  if (seq >= battle.last_seq) [[unlikely]] {
+  if (seq >= battle.bounds.last_seq) [[unlikely]] {
     throw WorkLimitReached{};
   }
   if (battle.cache.listens.contains(Phase::kOn, battle.sink.events.back().type)) raise_reactions(battle, seq);
@@ -54,10 +57,10 @@ void raise_reactions(Battle& battle, Seq seq);
 [[gnu::always_inline]] inline bool leave_out(Battle& battle, EventType type) {
   if (!battle.sink.unwanted.contains(type) || battle.cache.listens.contains(Phase::kOn, type)) return false;
   ++battle.cache.epoch;
-  if (battle.next_seq >= battle.last_seq) [[unlikely]] {
+  if (battle.next_seq >= battle.bounds.last_seq) [[unlikely]] {
     throw WorkLimitReached{};
   }
-  --battle.last_seq;
+  --battle.bounds.last_seq;
   ++battle.left_out;
   return true;
 }
@@ -95,6 +98,10 @@ inline constexpr EventRef kDraft{.index = 0, .is_draft = true};
 
 void warn(Battle& battle, Symbol reason, Symbol pointer);
 
-bool has_tag(const Battle& battle, const Event& event, Symbol tag);
+inline bool has_tag(Battle& battle, const Tags& tags, Symbol tag) {
+  battle.spend_work(work::of_scan(tags.size()));
+  return contains(tags, tag);
+}
+bool has_tag(Battle& battle, const Event& event, Symbol tag);
 
 }  // namespace riposte

@@ -12,6 +12,7 @@ namespace {
 
 void shed_form(Battle& battle, const Context& context, UnitId id) {
   Unit& unit = battle.units[id];
+  battle.spend_work(work::of(unit.form->skills.size(), 1 + work::of_scan(unit.all_skills.size)));
   for (const SkillEntry& entry : unit.form->skills) {
     const KnownSkill* known = find_skill(unit, entry.skill->id);
     if (known != nullptr && known->origin == KnownSkill::Origin::kForm) forget(battle, context, id, *entry.skill);
@@ -48,17 +49,18 @@ void change_form(Battle& battle, const Context& context, const UnitSpec* form) {
   const UnitId id = context.target();
   Unit& unit = battle.units[id];
   shed_form(battle, context, id);
-  battle.spend_work(view_cost(battle, id));
+  battle.spend_work(work_of_quantities(battle, id));
   unit.form = form != nullptr ? form : unit.spec;
   set_base_attributes(battle, id);
   gain_form(battle, context, id, When::kBeforeScaling);
   scale_hp(unit, attribute(battle, id, AttributeId::kMaxHp));
   ++battle.cache.epoch;
 
+  const Slice shown = show_unit(battle, id);
   Event& event = begin_event(battle, EventType::kTransform, context);
   event.target = id;
   event.names[Event::kWord] = form != nullptr ? form->id : Symbol::kNone;
-  show_unit(battle, id);
+  event.details = shown;
   Context after = context;
   after.cause = publish(battle);
   battle.caps_may_have_moved = true;

@@ -1,5 +1,7 @@
 #include "resolver/mechanics/health.hpp"
 
+#include <cassert>
+
 #include "resolver/mechanics/buffs.hpp"
 #include "resolver/mechanics/caps.hpp"
 #include "resolver/mechanics/evaluate.hpp"
@@ -15,7 +17,6 @@ namespace riposte {
 namespace {
 
 void pass_stages(Battle& battle, const Context& context, const DamageType& type) {
-  battle.spend_work(static_cast<std::int64_t>(type.stages.size()));
   Context staging = context;
   staging[Who::kSelf] = context.source;
   staging.event = kDraft;
@@ -88,6 +89,7 @@ Seq deal_damage(Battle& battle, const Context& context, Fixed amount, const Dama
 }
 
 void die(Battle& battle, const Context& context) {
+  assert(battle.units[context.target()].alive() && !battle.units[context.target()].hp.value);
   Unit& unit = battle.units[context.target()];
   set_standing(battle, unit, Life::kDying, unit.place);
   unit.death = unit.departure = battle.next_seq;
@@ -100,6 +102,7 @@ void die(Battle& battle, const Context& context) {
 }
 
 void heal(Battle& battle, const Context& context, Fixed amount) {
+  if (battle.rules->battle.threat) battle.spend_work(work::of(battle.units.size(), work::kSmall));
   begin_draft(battle, EventType::kHeal, context).numbers[Event::kAmount] = amount;
   if (battle.cache.listens.contains(Phase::kBefore, EventType::kHeal) && !intercept(battle)) return;
   const Event& event = log_draft(battle);
@@ -112,6 +115,7 @@ void restore_hp(Battle& battle, const Context& context, Fixed amount) {
 }
 
 void revive(Battle& battle, const Context& context, Fixed amount, GridCell wanted) {
+  assert(!battle.units[context.target()].alive());
   Unit& unit = battle.units[context.target()];
   if (unit.place == Place::kField && !claim_cell(battle, context, context.target(), wanted ? wanted : unit.at)) return;
   unit.life = Life::kDead;

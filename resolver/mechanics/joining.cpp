@@ -105,6 +105,7 @@ UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t le
                                      .summoning = summoning});
   battle.cache.quantities.resize(battle.cache.quantities.size() + battle.rules->vocabulary.quantity_count());
   battle.given_attributes.resize(battle.given_attributes.size() + battle.rules->attributes.size());
+  battle.cache.everyone.push_back(id);
   battle.queue.paces.emplace_back();
   battle.cache.has_respawns |= unit.respawns > 0;
   battle.cache.counts_turns |= summoning.left.turns > 0;
@@ -170,6 +171,7 @@ void take_stock(Battle& battle, UnitId id) {
   for (const KnownSkill& known : unit.skills) {
     if (known.charges != KnownSkill::kUnlimited && !entrant.posted.empty()) battle.extras_of(id).stock.push_back(known);
   }
+  battle.spend_work(work::of(entrant.charges_spent.size(), work::of_scan(unit.skills.size())));
   for (const auto& [skill, spent] : entrant.charges_spent) {
     KnownSkill* const known = find_skill(unit, skill->id);
     if (known != nullptr) known->charges -= std::clamp(known->charges, 0, spent);
@@ -191,10 +193,11 @@ void spread_buffs(Battle& battle, UnitId id) {
 
 /// Gives the context of what follows from it.
 Context log_arrival(Battle& battle, Context context, EventType type, UnitId id) {
+  const Slice shown = show_unit(battle, id);
   Event& event = begin_event(battle, type, context);
   event.target = id;
   event.names[Event::kWord] = battle.units[id].spec->id;
-  show_unit(battle, id);
+  event.details = shown;
   context.cause = publish(battle);
   if (battle.units[id].active()) log_position(battle, EventType::kEnter, context, id);
   return context;
@@ -207,6 +210,7 @@ void add_sides(Battle& battle) {
   add_side(battle, Side::kParty);
   add_side(battle, Side::kEnemy);
   battle.units.reserve(battle.setup->entrants.size());
+  battle.cache.everyone.reserve(battle.setup->entrants.size());
   for (const Entrant& entrant : battle.setup->entrants)
     add_unit(battle, entrant.spec, entrant.side, entrant.spec.level);
   take_positions(battle, Side::kParty);
@@ -215,10 +219,11 @@ void add_sides(Battle& battle) {
   for (Unit& unit : battle.units) {
     if (starts_dead(*unit.spec)) set_standing(battle, unit, Life::kDead, unit.place);
   }
-  for (const UnitId id : battle.unit_ids()) fill_gauges(battle, id);
 }
 
 void outfit_sides(Battle& battle) {
+  battle.spend_work(work::of(battle.units.size(), battle.rules->quantities_work));
+  for (const UnitId id : battle.unit_ids()) fill_gauges(battle, id);
   for (const UnitId id : battle.unit_ids()) {
     outfit_unit(battle, id);
     if (battle.units[id].all_skills.has_limits) take_stock(battle, id);
@@ -240,6 +245,7 @@ void add_newcomer(Battle& battle, const Newcomer& newcomer) {
   const std::int32_t slot = newcomer.on_bench ? 0 : free_slot(battle, newcomer.side, newcomer.spec->row);
   const UnitId id = add_unit(battle, *newcomer.spec, newcomer.side, newcomer.level, newcomer.summoning);
   battle.units[id].slot = slot;
+  battle.spend_work(work_of_quantities(battle, id));
   for (const auto& [attribute, bonus] : newcomer.bonuses) add_to_base(battle, id, attribute, bonus);
   fill_gauges(battle, id);
   if (newcomer.on_bench) {

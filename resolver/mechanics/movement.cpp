@@ -1,5 +1,7 @@
 #include "resolver/mechanics/movement.hpp"
 
+#include <cassert>
+
 #include "resolver/mechanics/caps.hpp"
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
@@ -12,6 +14,7 @@ namespace riposte {
 namespace {
 
 void occupy(Battle& battle, UnitId id, GridCell cell) {
+  assert(battle.field.is_free(cell));
   battle.vacate(id);
   battle.units[id].at = cell;
   battle.field.occupants[battle.field.grid->place_of(cell)] = id;
@@ -86,6 +89,7 @@ int travel(Battle& battle, const Context& context, UnitId id, int steps, Symbol 
     if (is_trapped(battle, id, path[taken++])) break;
   }
   if (taken == 0) return 0;
+  battle.spend_work(work::of(taken, work::kEntry));
   const GridCell from = battle.units[id].at;
   occupy(battle, id, path[taken - 1]);
   Context after = context;
@@ -100,6 +104,7 @@ void push(Battle& battle, const Context& context, int cells) {
   const Unit& unit = battle.units[id];
   const GridCell pusher = battle.units[context.source].at;
   if (field.grid == nullptr || !unit.active() || !pusher || pusher == unit.at || cells == 0) return;
+  battle.spend_work(std::abs(cells));
   const GridCell step = cells > 0 ? facing(pusher, unit.at) : facing(unit.at, pusher);
   // A pull ends beside the puller, or level with it.
   const int ahead = step.x * (pusher.x - unit.at.x) + step.y * (pusher.y - unit.at.y);
@@ -121,6 +126,7 @@ void push(Battle& battle, const Context& context, int cells) {
 Slice order_for_push(Battle& battle, const Action& action, const Context& context, Slice units) {
   if (battle.field.grid == nullptr || units.size() < 2 || battle.revision().pushes_in_list_order) return units;
   PodVector<UnitId>& picks = battle.stack.picks;
+  battle.spend_work(work::of_sort(units.size(), units.size()));
   battle.scratch.ranked.clear();
   Context each = context;
   for (std::uint32_t i = units.begin; i < units.end; ++i) {

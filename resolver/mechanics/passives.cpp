@@ -66,6 +66,7 @@ void give_passive(Battle& battle, const Context* context, UnitId unit, const Buf
 }
 
 void take_passives(Battle& battle, const Context& context, UnitId unit, Grantor grantor, Symbol reason) {
+  battle.spend_work(work::of_scan(battle.auras.size() + battle.units[unit].size));
   const auto is_taken = [&](const Aura& aura) { return aura.unit == unit && aura.grantor == grantor; };
   // A buff that covers many gives no skills, so removing one leaves this list alone.
   for (const Aura& aura : battle.auras) {
@@ -78,6 +79,7 @@ void take_passives(Battle& battle, const Context& context, UnitId unit, Grantor 
 
 void raise_auras(Battle& battle, const Context* context, UnitId unit) {
   if (!battle.units[unit].active()) return;
+  battle.spend_work(work::of_scan(battle.auras.size()));
   for (Aura& aura : battle.auras) {
     if (aura.unit != unit || (aura.raised != InstanceId::kNone && !battle.instances[aura.raised].gone)) continue;
     aura.raised = place_passive(battle, context, unit, *aura.buff, aura.grantor);

@@ -7,53 +7,108 @@ namespace riposte {
 namespace {
 
 constexpr std::uint8_t kUnvisited = 0xFF;
-constexpr std::size_t kCellsPerWork = 16;
 
-void clear_search(Battle& battle) {
-  const Field& field = battle.field;
-  battle.scratch.came_by.resize(field.grid->walls.size(), kUnvisited);
-  for (const GridCell old : battle.scratch.frontier) battle.scratch.came_by[field.grid->place_of(old)] = kUnvisited;
-  battle.scratch.frontier.clear();
+// A search counts by what it found, not by the cells that it took to find it, so that a better one can count the same.
+
+void count_cells(Battle& battle, std::size_t cells) {
+  battle.spend_work(work::of(std::min(cells, battle.field.grid->walls.size()), work::kCell));
 }
 
-void visit(Battle& battle, GridCell cell, std::size_t way) {
-  const Field& field = battle.field;
-  battle.scratch.came_by[field.grid->place_of(cell)] = way;
+/// How many cells lie within so many steps of one, on open ground.
+std::size_t cells_within(std::size_t steps) { return 2 * (steps + 1) * (steps + 1); }
+
+/// Each of `cells` that is near enough to the goal must also be tried for its sight of it.
+void count_search(Battle& battle, std::size_t cells, const Destination& goal) {
+  count_cells(battle, cells);
+  battle.spend_work(work::of(std::min(cells, cells_within(goal.within)), goal.within));
+}
+
+/// The box around both ends, widened by the detour that the path takes. It counts three times for a long detour.
+void count_path(Battle& battle, GridCell from, const Destination& goal, int length) {
+  constexpr int kLongDetour = 16;
+  const Grid& grid = *battle.field.grid;
+  const int detour = length - std::max(0, distance(from, goal.cell) - goal.within);
+  const int margin = 5 + 2 * detour;
+  const std::size_t width = std::min(std::abs(from.x - goal.cell.x) + margin, grid.width);
+  const std::size_t height = std::min(std::abs(from.y - goal.cell.y) + margin, grid.height);
+  count_search(battle, std::min(width * height, cells_within(length + 1)), goal);
+  if (detour > kLongDetour) battle.spend_work(work::of(width * height, 2 * work::kCell));
+}
+
+void clear_search(Battle& battle) {
+  Scratch& scratch = battle.scratch;
+  const Grid& grid = *battle.field.grid;
+  scratch.came_by.resize(grid.walls.size(), kUnvisited);
+  std::uint8_t* const came_by = scratch.came_by.data();
+  for (const GridCell old : scratch.frontier) came_by[grid.place_of(old)] = kUnvisited;
+  scratch.frontier.clear();
+}
+
+void start_at(Battle& battle, GridCell cell) {
+  battle.scratch.came_by[battle.field.grid->place_of(cell)] = 0;
   battle.scratch.frontier.push_back(cell);
 }
 
+enum class Through : std::uint8_t { kFreeCells, kUnitsToo };
+
 /// Goes on from the visited cells, and gives the first for which `is_wanted` holds, or nowhere. `scratch.frontier` then
-/// holds all that it came to. `may_enter` is asked about new cells of the floor, with the steps that lead there.
-GridCell spread(Battle& battle, const auto& may_enter, const auto& is_wanted) {
-  Field& field = battle.field;
-  const Grid& grid = *field.grid;
-  GridCell found;
+/// holds all that it came to. `may_enter` is asked about each new cell that it could enter, with the steps to it.
+GridCell spread(Battle& battle, Through through, const auto& may_enter, const auto& is_wanted) {
+  // Most of a large battle's time goes here, and a write to `came_by` would have the compiler load all of these again.
+  const int width = battle.field.grid->width;
+  const int height = battle.field.grid->height;
+  const std::uint8_t* const walls = battle.field.grid->walls.data();
+  const UnitId* const occupants = battle.field.occupants.data();
+  std::uint8_t* const came_by = battle.scratch.came_by.data();
+  PodVector<GridCell>& frontier = battle.scratch.frontier;
   int steps = 0;
-  for (std::size_t i = 0, ring_end = 0; i < battle.scratch.frontier.size() && !found; ++i) {
+  for (std::size_t i = 0, ring_end = 0; i < frontier.size(); ++i) {
     if (i == ring_end) {
-      ring_end = battle.scratch.frontier.size();
+      ring_end = frontier.size();
       ++steps;
     }
-    const GridCell cell = battle.scratch.frontier[i];
-    if (is_wanted(cell)) found = cell;
-    for (std::size_t way = 0; way < kSteps.size(); ++way) {
+    const GridCell cell = frontier[i];
+    if (is_wanted(cell)) return cell;
+    const auto try_step = [&](std::uint8_t way) {
       const GridCell next = cell + kSteps[way];
-      if (grid.is_floor(next) && battle.scratch.came_by[grid.place_of(next)] == kUnvisited && may_enter(next, steps))
-        visit(battle, next, way);
-    }
+      const int place = next.y * width + next.x;
+      if (came_by[place] != kUnvisited || walls[place] != 0) return;
+      if ((through == Through::kFreeCells && occupants[place] != UnitId::kNone) || !may_enter(next, steps)) return;
+      came_by[place] = way;
+      frontier.push_back(next);
+    };
+    if (cell.y > 0) try_step(0);
+    if (cell.x < width - 1) try_step(1);
+    if (cell.y < height - 1) try_step(2);
+    if (cell.x > 0) try_step(3);
   }
-  battle.spend_work(static_cast<std::int64_t>(1 + battle.scratch.frontier.size() / kCellsPerWork));
-  return found;
+  return {};
 }
 
-GridCell flood(Battle& battle, GridCell start, const auto& may_enter, const auto& is_wanted) {
+GridCell flood(Battle& battle, GridCell start, Through through, const auto& may_enter, const auto& is_wanted) {
   clear_search(battle);
-  visit(battle, start, 0);
-  return spread(battle, may_enter, is_wanted);
+  start_at(battle, start);
+  return spread(battle, through, may_enter, is_wanted);
 }
 
-auto free_within(const Field& field, int most) {
-  return [&field, most](GridCell cell, int steps) { return steps <= most && field.is_free(cell); };
+auto within_steps(int most) {
+  return [most](GridCell /*cell*/, int steps) { return steps <= most; };
+}
+constexpr auto kAnyCell = [](GridCell /*cell*/, int /*steps*/) { return true; };
+
+GridCell step_back(const Battle& battle, GridCell cell) {
+  return cell + kSteps[(battle.scratch.came_by[battle.field.grid->place_of(cell)] + 2) % kSteps.size()];
+}
+
+int steps_between(const Battle& battle, GridCell start, GridCell end) {
+  int steps = 0;
+  for (GridCell cell = end; cell != start; cell = step_back(battle, cell)) ++steps;
+  return steps;
+}
+
+/// For a search with nothing to steer by: all that is as near as what it found, or else all that it can get to.
+void count_flood(Battle& battle, GridCell start, GridCell end) {
+  count_cells(battle, end ? cells_within(steps_between(battle, start, end)) : battle.scratch.frontier.size());
 }
 
 /// Looks from the goal's end for a small pocket, as in a melee, which from the walker's end takes the whole grid to
@@ -65,34 +120,42 @@ bool is_hemmed_in(Battle& battle, GridCell from, const Destination& goal) {
   clear_search(battle);
   for (int y = -goal.within; y <= goal.within; ++y) {
     for (int x = std::abs(y) - goal.within; x <= goal.within - std::abs(y); ++x) {
-      if (const GridCell cell = goal.cell + GridCell::at(x, y); field.is_free(cell)) visit(battle, cell, 0);
+      if (const GridCell cell = goal.cell + GridCell::at(x, y); field.is_free(cell)) start_at(battle, cell);
     }
   }
-  const auto is_free = [&](GridCell cell, int /*steps*/) { return field.is_free(cell); };
-  return !spread(battle, is_free, [&](GridCell cell) {
+  return !spread(battle, Through::kFreeCells, kAnyCell, [&](GridCell cell) {
     return distance(cell, from) == 1 || distance(cell, goal.cell) > goal.within + kWidestPocket;
   });
 }
-
-enum class Through : std::uint8_t { kFreeCells, kUnitsToo };
 
 /// Leaves out the cells that only a longer detour than so far allowed could use, and allows more until it succeeds.
 /// Every shortest path survives that, so ties fall as they would in a search of the whole grid.
 GridCell seek(Battle& battle, GridCell from, const Destination& goal, Through through) {
   constexpr int kFirstDetour = 4;
-  const auto least_left = [&](GridCell cell) { return std::max(0, distance(cell, goal.cell) - goal.within); };
+  const auto least_left = [goal](GridCell cell) {
+    return std::max(0, std::abs(cell.x - goal.cell.x) + std::abs(cell.y - goal.cell.y) - goal.within);
+  };
   for (int detour = kFirstDetour;; detour *= 4) {
     const int longest = least_left(from) + detour;
     bool left_out = false;
     const auto may_enter = [&](GridCell cell, int steps) {
-      if (through == Through::kFreeCells && !battle.field.is_free(cell)) return false;
       const bool is_near = steps + least_left(cell) <= longest;
       left_out |= !is_near;
       return is_near;
     };
-    const GridCell end = flood(battle, from, may_enter, [&](GridCell cell) { return has_reached(battle, cell, goal); });
-    if (end || !left_out) return end;
-    if (through == Through::kFreeCells && detour == kFirstDetour && is_hemmed_in(battle, from, goal)) return {};
+    const GridCell end = flood(battle, from, through, may_enter,
+                               [&](GridCell cell) { return least_left(cell) == 0 && has_reached(battle, cell, goal); });
+    if (end) {
+      count_path(battle, from, goal, steps_between(battle, from, end));
+      return end;
+    }
+    const std::size_t region = battle.scratch.frontier.size();
+    const bool hemmed_in = through == Through::kFreeCells && detour == kFirstDetour && is_hemmed_in(battle, from, goal);
+    if (!hemmed_in && left_out) continue;
+    // To show that there is no way takes the goal's pocket, or else all that the walker can get to.
+    count_search(battle, hemmed_in ? cells_within(goal.within + 2) : region, goal);
+    if (!hemmed_in) battle.spend_work(work::of(region, work::kCell));
+    return {};
   }
 }
 
@@ -100,7 +163,7 @@ void mark_cells_near(Battle& battle, std::span<const GridCell> goals, int within
   const Grid& grid = *battle.field.grid;
   std::vector<std::uint8_t>& near = battle.scratch.near_a_goal;
   near.assign(grid.walls.size(), 0);
-  battle.spend_work(static_cast<std::int64_t>(goals.size() * std::min(2 * within + 1, grid.height) / kCellsPerWork));
+  battle.spend_work(work::of(goals.size(), std::min(2 * within + 1, grid.height)) + work::of(near.size() / 64));
   for (const GridCell goal : goals) {
     for (int y = std::max(goal.y - within, 0); y <= std::min(goal.y + within, grid.height - 1); ++y) {
       const int across = within - std::abs(y - goal.y);
@@ -114,27 +177,22 @@ void mark_cells_near(Battle& battle, std::span<const GridCell> goals, int within
 GridCell seek_any(Battle& battle, GridCell from, std::span<const GridCell> goals, const Destination& like,
                   Through through) {
   mark_cells_near(battle, goals, like.within);
-  const auto may_enter = [&](GridCell cell, int /*steps*/) {
-    return through == Through::kUnitsToo || battle.field.is_free(cell);
-  };
-  return flood(battle, from, may_enter, [&](GridCell cell) {
+  const GridCell end = flood(battle, from, through, kAnyCell, [&](GridCell cell) {
     if (battle.scratch.near_a_goal[battle.field.grid->place_of(cell)] == 0) return false;
-    battle.spend_work(static_cast<std::int64_t>(goals.size() / kCellsPerWork));
+    battle.spend_work(work::of_scan(goals.size()));
     return std::ranges::any_of(goals, [&](GridCell goal) {
       if (distance(cell, goal) > like.within) return false;
-      battle.spend_work();
+      battle.spend_work(work::of(1 + distance(cell, goal), work::kSmall));
       return has_reached(battle, cell, {goal, like.within, like.sight});
     });
   });
+  count_flood(battle, from, end);
+  return end;
 }
 
 void retrace(Battle& battle, GridCell start, GridCell end) {
-  const Field& field = battle.field;
   battle.scratch.cells.clear();
-  for (GridCell cell = end; end && cell != start;
-       cell = cell + kSteps[(battle.scratch.came_by[field.grid->place_of(cell)] + 2) % kSteps.size()]) {
-    battle.scratch.cells.push_back(cell);
-  }
+  for (GridCell cell = end; end && cell != start; cell = step_back(battle, cell)) battle.scratch.cells.push_back(cell);
   std::ranges::reverse(battle.scratch.cells);
 }
 
@@ -161,8 +219,9 @@ bool find_path(Battle& battle, GridCell from, const Destination& goal, std::span
 }
 
 void find_retreat(Battle& battle, GridCell from, GridCell threat, int steps, int far_enough) {
+  count_cells(battle, cells_within(steps));
   GridCell best = from;
-  flood(battle, from, free_within(battle.field, steps), [&](GridCell cell) {
+  flood(battle, from, Through::kFreeCells, within_steps(steps), [&](GridCell cell) {
     if (distance(cell, threat) > distance(best, threat)) best = cell;
     return distance(best, threat) >= far_enough;
   });
@@ -170,21 +229,23 @@ void find_retreat(Battle& battle, GridCell from, GridCell threat, int steps, int
 }
 
 void find_reachable(Battle& battle, GridCell from, int steps) {
-  flood(battle, from, free_within(battle.field, steps), [](GridCell /*cell*/) { return false; });
+  count_cells(battle, cells_within(steps));
+  flood(battle, from, Through::kFreeCells, within_steps(steps), [](GridCell /*cell*/) { return false; });
   battle.scratch.cells.assign(battle.scratch.frontier.begin() + 1, battle.scratch.frontier.end());
 }
 
 GridCell nearest_free(Battle& battle, GridCell wanted) {
   const Field& field = battle.field;
   if (field.grid->holds(wanted)) {
-    const auto any_floor = [](GridCell /*cell*/, int /*steps*/) { return true; };
-    if (const GridCell near = flood(battle, wanted, any_floor, [&](GridCell cell) { return field.is_free(cell); }))
-      return near;
+    const GridCell near =
+        flood(battle, wanted, Through::kUnitsToo, kAnyCell, [&](GridCell cell) { return field.is_free(cell); });
+    count_flood(battle, wanted, near);
+    if (near) return near;
   }
-  for (std::size_t place = 0; place < field.occupants.size(); ++place) {
-    if (field.is_free(field.grid->cell_at(place))) return field.grid->cell_at(place);
-  }
-  return {};
+  std::size_t place = 0;
+  while (place < field.occupants.size() && !field.is_free(field.grid->cell_at(place))) ++place;
+  battle.spend_work(work::of(place));
+  return place < field.occupants.size() ? field.grid->cell_at(place) : GridCell{};
 }
 
 }  // namespace riposte

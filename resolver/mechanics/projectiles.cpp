@@ -19,7 +19,7 @@ Event& begin_projectile_event(Battle& battle, EventType type, const Projectile& 
 void freeze_caster(Battle& battle, Context& context) {
   if (context.frozen == context.self()) return;
   const std::size_t count = battle.rules->vocabulary.quantity_count();
-  battle.spend_work(static_cast<std::int64_t>(count));
+  battle.spend_work(work::of(count, work::kAction));
   context.frozen = context.self();
   context.frozen_from = battle.field.frozen.size();
   for (std::size_t i = 0; i < count; ++i)
@@ -27,6 +27,7 @@ void freeze_caster(Battle& battle, Context& context) {
 }
 
 void strike(Battle& battle, const Projectile& projectile, UnitId victim) {
+  battle.spend_work(work::of_scan(projectile.values.size() + projectile.struck.size()));
   Event& event = begin_projectile_event(battle, EventType::kImpact, projectile);
   event.target = victim;
   Context context = projectile.context;
@@ -90,7 +91,7 @@ void fire_projectile(Battle& battle, const Context& context, Projectile projecti
   } else if (from && toward) {
     trace(*field.grid, battle.revision(), from, toward, range, projectile.ahead);
     std::ranges::reverse(projectile.ahead);
-    battle.spend_work(std::ssize(projectile.ahead));
+    battle.spend_work(work::of(projectile.ahead.size() + 2 * distance(from, toward), work::kSmall));
   }
   projectile.number = ++field.projectiles_fired;
   // One that an impact fires waits for the next round, so that a chain of them takes time.
@@ -113,13 +114,14 @@ void fire_projectile(Battle& battle, const Context& context, Projectile projecti
 bool fly_projectiles(Battle& battle) {
   std::vector<Projectile>& flying = battle.field.projectiles;
   for (std::size_t i = 0; i < flying.size(); ++i) {
-    battle.spend_work();
+    battle.spend_work(1);
     Projectile& projectile = flying[i];
     if (std::exchange(projectile.round, battle.round) != battle.round) projectile.steps_left = projectile.speed;
     if (projectile.steps_left == 0) continue;
     const Progress progress =
         projectile.flight == Flight::kHoming ? fly_homing(battle, projectile) : fly_straight(battle, projectile);
     if (progress.end != Symbol::kNone) {
+      battle.spend_work(work::of(flying.size(), work::kSmall));
       begin_projectile_event(battle, EventType::kProjectileEnded, projectile).names[Event::kWord] = progress.end;
       flying.erase(flying.begin() + static_cast<std::ptrdiff_t>(i--));
       publish(battle);

@@ -4,6 +4,7 @@
 
 #include "resolver/json/writer.hpp"
 #include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/score.hpp"
 #include "resolver/mechanics/survivors.hpp"
 #include "resolver/state/dry_run.hpp"
 
@@ -20,50 +21,48 @@ class Spoils {
   }
 
   std::string text() {
-    out_.begin_object();
-    if (!rules_.battle.score.empty()) write_score();
+    std::vector<std::pair<std::string_view, void (Spoils::*)()>> parts;
+    if (!rules_.battle.score.empty()) parts.emplace_back("score", &Spoils::write_score);
     if (battle_.setup->lists_survivors()) {
-      write_rewards();
-      write_survivors(out_.key("survivors"), battle_, survivors_);
+      parts.emplace_back("rewards", &Spoils::write_rewards);
+      parts.emplace_back("survivors", &Spoils::list_survivors);
     }
-    return out_.end_object().take();
+    JsonWriter all;
+    all.begin_object();
+    std::size_t done = 0;
+    try {
+      for (; done < parts.size(); ++done) {
+        out_ = {};
+        (this->*parts[done].second)();
+        all.key(parts[done].first).raw(out_.take());
+      }
+    } catch (const WorkLimitReached&) {
+      all.key("past_work_limit").begin_array();
+      for (; done < parts.size(); ++done) all.value(parts[done].first);
+      all.end_array();
+    }
+    return all.end_object().take();
   }
 
  private:
   void write_score() {
-    std::array<Fixed, 2> totals{};
-    for (Seq seq = battle_.sink.first; seq < battle_.next_seq; ++seq) {
-      for (const ScoreRule& rule : rules_.battle.score) {
-        const Event& event = battle_.sink[seq];
-        if (event.type != rule.moment.event->type) continue;
-        const Side side = battle_.units[event.source].side;
-        const bool of_cast = lists_targets(event.type);
-        if (is_harm(event) && battle_.units[event.target].side == side) continue;
-        Context context = Context::of(event.source);
-        context.event = {.index = seq};
-        context[Who::kEventSource] = event.source;
-        context[Who::kEventTarget] = of_cast && !event.details.empty()
-                                         ? battle_.details_of(event).front().unit
-                                         : (event.target != UnitId::kNone ? event.target : event.source);
-        totals[index_of(side)] += evaluate(battle_, rule.points, context);
-      }
-    }
-    out_.key("score").begin_object().member("party", totals[0]).member("enemy", totals[1]).end_object();
+    const std::array<Fixed, 2> totals = score_of(battle_);
+    out_.begin_object().member("party", totals[0]).member("enemy", totals[1]).end_object();
   }
 
-  static bool is_harm(const Event& event) {
-    return event.type == EventType::kDamage || event.type == EventType::kDeath;
-  }
+  void list_survivors() { write_survivors(out_, battle_, survivors_); }
 
   void roll(const LootTable* table, UnitId self) {
     if (table == nullptr) return;
     const Context context = Context::of(self);
     std::vector<Fixed> weights;
+    battle_.spend_work(work::of(table->entries.size()));
     weights.reserve(table->entries.size());
     for (const LootEntry& entry : table->entries) weights.push_back(evaluate(battle_, entry.weight, context));
     for (std::int64_t left =
              std::min<std::int64_t>(evaluate_amount(battle_, table->rolls, context).whole(), limits::kHits);
          left > 0; --left) {
+      battle_.spend_work(work::kKept + work::of(weights.size()));
       const auto drawn =
           draw_by_weight(battle_.dice, weights.size(), [&](std::size_t place) { return weights[place]; });
       if (!drawn || table->entries[*drawn].item == Symbol::kNone) continue;
@@ -103,7 +102,7 @@ class Spoils {
     if (const auto seed = battle_.setup->reward_seed) battle_.dice = Dice{*seed};
     const bool won = battle_.outcome == word("party");
     const Fixed xp = won ? plunder() : kZero;
-    out_.key("rewards").begin_object().member("xp", xp).key("loot").begin_array();
+    out_.begin_object().member("xp", xp).key("loot").begin_array();
     for (const auto& [item, count] : loot_)
       out_.begin_object().member("item", item).member("count", count).end_object();
     out_.end_array().key("units").begin_array();
@@ -132,6 +131,7 @@ class Spoils {
 std::string spoils_of(Battle& battle) {
   if (battle.rules->battle.score.empty() && !battle.setup->lists_survivors()) return "";
   const DryRun dry_run{battle};
+  const WorkBudget budget{battle, battle.bounds.spoils_work};
   // Seeded by the first word of the battle's own dice, so the length of the fight does not change the loot either.
   const Dice fought_with = std::exchange(battle.dice, Dice{Dice{battle.first_dice}.next()});
   std::string text = Spoils{battle}.text();

@@ -1,5 +1,7 @@
 #include "resolver/mechanics/roster.hpp"
 
+#include <cassert>
+
 #include "resolver/mechanics/buffs.hpp"
 #include "resolver/mechanics/caps.hpp"
 #include "resolver/mechanics/events.hpp"
@@ -10,13 +12,6 @@
 
 namespace riposte {
 namespace {
-
-bool keeps_side_alive(const BattleRules& rules, const Unit& unit) {
-  if (unit.will_respawn()) return true;
-  const bool can_enter = unit.place == Place::kBench && rules.replace != BattleRules::Replace::kNever;
-  return unit.alive() && (unit.place == Place::kField || can_enter) &&
-         (!unit.summoned() || rules.summons_keep_side_alive);
-}
 
 void keep_listed(std::vector<UnitId>& list, UnitId id, bool belongs) {
   const auto place = std::ranges::lower_bound(list, id);
@@ -57,6 +52,13 @@ void dismiss_summons(Battle& battle) {
 }
 
 }  // namespace
+
+bool keeps_side_alive(const BattleRules& rules, const Unit& unit) {
+  if (unit.will_respawn()) return true;
+  const bool can_enter = unit.place == Place::kBench && rules.replace != BattleRules::Replace::kNever;
+  return unit.alive() && (unit.place == Place::kField || can_enter) &&
+         (!unit.summoned() || rules.summons_keep_side_alive);
+}
 
 void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
   std::int32_t& fighters = battle.side(unit.side).fighters;
@@ -121,6 +123,7 @@ void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbo
 }
 
 void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId incoming, Symbol reason) {
+  assert(battle.units[incoming].is(Among::kBench) && battle.units[incoming].side == battle.units[outgoing].side);
   Unit& old = battle.units[outgoing];
   if (old.place == Place::kField) leave(battle, context, outgoing, Place::kBench, reason);
   old.left_a_gap = false;
@@ -160,6 +163,7 @@ void reposition(Battle& battle, const Context& context, std::int32_t row, std::i
 }
 
 void lose_to_death(Battle& battle, UnitId id, Context context) {
+  assert(battle.units[id].life == Life::kDead);
   const Unit& unit = battle.units[id];
   context.cause = unit.death;
   remove_buffs(battle, context, id, word("death"), [](const Instance& held) {
@@ -171,6 +175,8 @@ void lose_to_death(Battle& battle, UnitId id, Context context) {
 }
 
 void settle_roster(Battle& battle) {
+  assert(battle.stack.frames.empty() && battle.stack.waiting.empty());
+  battle.spend_work(battle.work_of_all_units());
   battle.roster_changed = false;
   if (!battle.dying.empty()) bury_the_dying(battle);
   dismiss_summons(battle);

@@ -5,6 +5,9 @@
 // Who is on the field: entering, leaving, and what follows from a death or a departure.
 namespace riposte {
 
+/// Whether it counts among its side's `fighters`.
+bool keeps_side_alive(const BattleRules& rules, const Unit& unit);
+
 /// Every change of life or place goes through here, so that each side's count of fighters stays true.
 void set_standing(Battle& battle, Unit& unit, Life life, Place place);
 

@@ -53,11 +53,13 @@ std::int32_t charges_of(Battle& battle, UnitId unit, const SkillEntry& entry) {
 KnownSkill* find_former_skill(Battle& battle, UnitId unit, const Skill* skill) {
   if (index_of(unit) >= battle.field.extras.size()) return nullptr;
   std::vector<KnownSkill>& former = battle.field.extras[unit].former_skills;
+  battle.spend_work(work::of_scan(former.size()));
   const auto found = std::ranges::find(former, skill, &KnownSkill::skill);
   return found != former.end() ? &*found : nullptr;
 }
 
-void sum_up_skills(Unit& unit) {
+void sum_up_skills(Battle& battle, Unit& unit) {
+  const std::uint32_t old_size = unit.all_skills.size;
   SkillSummary& all = unit.all_skills = {};
   bool plain = unit.skills.size() > 1;
   for (const KnownSkill& known : unit.skills) {
@@ -65,15 +67,18 @@ void sum_up_skills(Unit& unit) {
     all.has_limits |= known.cooldown != 0 || skill.cooldown.value != 0 || known.charges != KnownSkill::kUnlimited;
     plain &= skill.plain_weight > 0;
     all.weight += skill.plain_weight;
-    all.work += 1 + std::int64_t{skill.looks_at};
+    all.work += work::kAction + skill.looks_at;
+    all.size += 1 + skill.tags.size();
     all.forbidden_by = all.forbidden_by | skill.forbidden_by;
   }
   if (all.has_limits || !plain) all.weight = 0;
+  battle.resize(unit, old_size, all.size);
 }
 
 void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry& entry, KnownSkill::Origin origin,
            Charges charges) {
   Unit& learner = battle.units[unit];
+  battle.spend_work(work::kKept + work::of(learner.all_skills.size));
   if (KnownSkill* known = find_skill(learner, entry.skill->id)) {
     if (origin != KnownSkill::Origin::kOwn) return;
     known->origin = origin;
@@ -92,7 +97,7 @@ void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry
   if (const KnownSkill* former = find_former_skill(battle, unit, entry.skill)) go_on_from(*former, charges, known);
   const bool in_front = context != nullptr || origin == KnownSkill::Origin::kBuff;
   learner.skills.insert(in_front ? learner.skills.begin() : learner.skills.end(), known);
-  sum_up_skills(learner);
+  sum_up_skills(battle, learner);
   ++battle.cache.epoch;
   if (context != nullptr) log_skill(battle, EventType::kSkillGained, *context, unit, known);
   for (const Buff* passive : entry.skill->passives)
@@ -100,17 +105,19 @@ void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry
 }
 
 void forget(Battle& battle, const Context& context, UnitId unit, const Skill& skill) {
+  battle.spend_work(work::of(battle.units[unit].all_skills.size));
   std::vector<KnownSkill>& skills = battle.units[unit].skills;
   const auto known = std::ranges::find(skills, &skill, &KnownSkill::skill);
   if (known == skills.end()) return;
   if (!battle.revision().restores_what_was_spent) remember(battle, unit, *known);
   skills.erase(known);
-  sum_up_skills(battle.units[unit]);
+  sum_up_skills(battle, battle.units[unit]);
   log_skill(battle, EventType::kSkillLost, context, unit, {.skill = &skill});
   take_passives(battle, context, unit, {.skill = &skill}, word("skill_lost"));
 }
 
 void return_lent_skills(Battle& battle, const Context& context, UnitId unit, const Buff& buff) {
+  battle.spend_work(work::of(buff.skills.size(), 1 + work::of_scan(battle.units[unit].size)));
   for (const SkillEntry& entry : buff.skills) {
     const KnownSkill* known = find_skill(battle.units[unit], entry.skill->id);
     const bool still_lent = std::ranges::any_of(battle.units[unit].buffs, [&](const BorneBuff& borne) {

@@ -30,7 +30,7 @@ inline std::int32_t evaluate_for(Battle& battle, const WholeFormula& whole, Unit
 }
 
 /// Call when the unit gains or loses a skill, or one is changed by anything but its own use.
-void sum_up_skills(Unit& unit);
+void sum_up_skills(Battle& battle, Unit& unit);
 
 /// The charges that an entry gives a unit.
 std::int32_t charges_of(Battle& battle, UnitId unit, const SkillEntry& entry);

@@ -16,7 +16,8 @@ bool is_carried(const Instance& held, UnitId id) {
   return held.buff->carries_over && !held.passive && held.bearer == id;
 }
 
-Json as_starting_buff(const Battle& battle, const Instance& held) {
+Json as_starting_buff(Battle& battle, const Instance& held) {
+  battle.spend_work(work::of(4 + held.buff->values.names.size(), 2 * work::kEntry));
   constexpr auto kParts = std::to_array<std::string_view>({"turns", "rounds", "uses"});
   Json buff = Json::object();
   buff.set("buff", Json::string(battle.rules->symbols.text(held.buff->id)));
@@ -39,6 +40,7 @@ std::vector<KnownSkill> stock_of(Battle& battle, UnitId id) {
   std::vector<KnownSkill> stock = battle.extras_of(id).stock;
   for (const auto& [buff, instance] : battle.units[id].buffs) {
     for (const SkillEntry& entry : buff->skills) {
+      battle.spend_work(1 + work::of_scan(stock.size()));
       if (is_carried(battle.instances[instance], id) && charges_of(battle, id, entry) != KnownSkill::kUnlimited &&
           std::ranges::count(stock, entry.skill, &KnownSkill::skill) == 0)
         stock.push_back(
@@ -69,6 +71,7 @@ void set_charges(Battle& battle, UnitId id, Json& json) {
   Unit& unit = battle.units[id];
   Json spent_elsewhere = Json::object();
   for (const KnownSkill& given : stock_of(battle, id)) {
+    battle.spend_work(work::kEntry + work::of(unit.skills.size() + unit.spec->skills.size()));
     const KnownSkill* now = find_skill(unit, given.skill->id);
     if (now == nullptr || now->charges == KnownSkill::kUnlimited) now = find_former_skill(battle, id, given.skill);
     if (now == nullptr) continue;
@@ -88,6 +91,7 @@ Json as_entrant(Battle& battle, const Survivor& survivor) {
   json.set("level", Json::number(survivor.level));
   json.set("xp", json_of(survivor.xp));
   json.set("hp", json_of(unit.hp.value));
+  battle.spend_work(work::of(rules.resources.size(), 2 * work::kEntry));
   Json& resources = json.set("resources", Json::object());
   for (std::size_t i = 0; i < rules.resources.size(); ++i) {
     if (!rules.resources[i].shared)
@@ -104,7 +108,7 @@ Json as_entrant(Battle& battle, const Survivor& survivor) {
 }
 
 void end_forms(Battle& battle, std::span<const Survivor> survivors) {
-  battle.last_seq = std::numeric_limits<Seq>::max();
+  battle.bounds.last_seq = std::numeric_limits<Seq>::max();
   // The battle may have been cut short in the middle of a change.
   battle.caps_held = false;
   for (const Survivor& survivor : survivors) {

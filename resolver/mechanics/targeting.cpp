@@ -1,5 +1,6 @@
 #include "resolver/mechanics/targeting.hpp"
 
+#include <cassert>
 #include <functional>
 #include <tuple>
 
@@ -29,16 +30,27 @@ Slice gather(Battle& battle, const Selector& selector, const Context& context, s
   const UnitId self = context.self();
   const Pool pool = pool_for(battle, context, selector.pool);
   const bool takes_all = selector.takes_all_active();
+  // Most of an army is out of range, which is quick to see when the range is a number.
+  const bool has_fixed_range = !takes_all && selector.range && selector.range->is_constant() &&
+                               battle.field.grid != nullptr && breadth != Breadth::kAnywhere &&
+                               selector.among != Among::kBench;
+  const int range = has_fixed_range ? evaluate_cells(battle, *selector.range, context) : 0;
+  const GridCell here = battle.units[self].at;
   const Side first = pool == Pool::kAll
                          ? Side::kParty
                          : (pool == Pool::kEnemies ? opposite(battle.units[self].side) : battle.units[self].side);
   for (Side side = first;; side = Side::kEnemy) {
     const SideState& state = battle.side(side);
-    for (const UnitId unit : selector.among == Among::kField ? state.active : state.members) {
+    const std::vector<UnitId>& units = selector.among == Among::kField ? state.active : state.members;
+    if (!takes_all) battle.spend_work(work::of(units.size()));
+    for (const UnitId unit : units) {
       if (pool == (unit == self ? Pool::kAllies : Pool::kSelf)) continue;
-      if (!takes_all && !battle.units[unit].is(selector.among)) continue;
-      battle.spend_work();
-      if (!takes_all && !passes(battle, selector, context, unit, breadth)) continue;
+      if (takes_all) {
+        battle.spend_work(1);
+      } else if ((has_fixed_range && distance(here, battle.units[unit].at) > range) ||
+                 !battle.units[unit].is(selector.among) || !passes(battle, selector, context, unit, breadth)) {
+        continue;
+      }
       picks.push_back(unit);
       if (--most == 0) return battle.stack.picks_from(begin);
     }
@@ -49,6 +61,7 @@ Slice gather(Battle& battle, const Selector& selector, const Context& context, s
 /// Keeps the last picks that are `preferred`, if any is. Says whether any was.
 bool prefer(Battle& battle, std::size_t begin, const auto& preferred) {
   PodVector<UnitId>& picks = battle.stack.picks;
+  battle.spend_work(work::of_scan(picks.size() - begin));
   if (std::none_of(picks.begin() + begin, picks.end(), preferred)) return false;
   picks.erase_above(begin, std::not_fn(preferred));
   return true;
@@ -59,6 +72,7 @@ void steer(Battle& battle, const Context& context, std::size_t begin) {
   const Steering& steering = battle.rules->steering;
   const Unit& picker = battle.units[context.self()];
   if (overlap(picker.states, steering.fixating)) {
+    battle.spend_work(work::of_scan(picker.size));
     for (std::size_t i = picker.buffs.size(); i-- > 0;) {
       const Instance& held = battle.instances[picker.buffs[i].instance];
       if (overlap(held.buff->states, steering.fixating) &&
@@ -90,7 +104,7 @@ void evaluate_for_each(Battle& battle, const Formula& formula, Context context, 
 /// When only weightless ones are left, each is as likely as the others.
 void draw_weighted(Battle& battle, std::span<UnitId> units, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
-    battle.spend_work(static_cast<std::int64_t>(units.size()));
+    battle.spend_work(work::of(units.size()));
     const std::span left = std::span{battle.scratch.ranked}.subspan(i);
     const auto drawn = draw_by_weight(battle.dice, left.size(), [&](std::size_t place) { return left[place].first; });
     std::swap(left.front(), left[drawn ? *drawn : battle.dice.below(static_cast<std::int64_t>(left.size()))]);
@@ -98,11 +112,13 @@ void draw_weighted(Battle& battle, std::span<UnitId> units, std::size_t count) {
   }
 }
 
-void rank(Battle& battle, const Selector& selector, const Context& context, std::span<UnitId> units) {
+void rank(Battle& battle, const Selector& selector, const Context& context, std::span<UnitId> units,
+          std::size_t count) {
   evaluate_for_each(battle, selector.lowest ? *selector.lowest : *selector.highest, context, units);
   for (auto& [key, unit] : battle.scratch.ranked) key = selector.lowest ? key : -key;
-  sort_ranked(battle);
-  for (std::size_t i = 0; i < units.size(); ++i) units[i] = battle.scratch.ranked[i].second;
+  battle.spend_work(work::of_sort(units.size(), count));
+  sort_ranked(battle, count);
+  for (std::size_t i = 0; i < count; ++i) units[i] = battle.scratch.ranked[i].second;
 }
 
 [[gnu::noinline]] Candidates search_pools(Battle& battle, const Selector& first, const Context& context,
@@ -126,13 +142,14 @@ Candidates find_candidates(Battle& battle, const Selector& first, const Context&
   // The usual case: the first living enemy.
   const std::vector<UnitId>& enemies = battle.side(opposite(battle.units[context.self()].side)).active;
   if (first.is_first_enemy && breadth == Breadth::kEnough && !enemies.empty()) {
-    battle.spend_work();
+    battle.spend_work(1);
     return {&first, battle.stack.pick(enemies.front())};
   }
   return search_pools(battle, first, context, breadth);
 }
 
 Slice choose_among(Battle& battle, const Candidates& candidates, const Context& context) {
+  assert(candidates.units.end == battle.stack.picks.size());
   const Selector& selector = *candidates.selector;
   const std::span units = std::span{battle.stack.picks}.subspan(candidates.units.begin);
   const std::size_t count = std::min<std::size_t>(candidates.count, units.size());
@@ -140,15 +157,17 @@ Slice choose_among(Battle& battle, const Candidates& candidates, const Context& 
     evaluate_for_each(battle, *selector.weight, context, units);
     draw_weighted(battle, units, count);
   } else if (selector.random) {
+    battle.spend_work(work::of(count));
     draw_lots(battle.dice, units, count);
   } else if (selector.ranks()) {
-    rank(battle, selector, context, units);
+    rank(battle, selector, context, units, count);
   }
   battle.stack.picks.cut_back(candidates.units.begin + count);
   return battle.stack.picks_from(candidates.units.begin);
 }
 
 Slice keep_named(Battle& battle, const Candidates& candidates, std::span<const UnitId> named) {
+  battle.spend_work(work::of(named.size(), 1 + work::of_scan(candidates.units.size())));
   PodVector<UnitId>& picks = battle.stack.picks;
   const auto first = picks.begin() + candidates.units.begin;
   auto kept = first;
@@ -178,25 +197,36 @@ Slice keep_chosen(Battle& battle, const Candidates& candidates, std::span<const 
 bool is_in_range(Battle& battle, const Selector& selector, const Context& context, GridCell cell) {
   if (!selector.range || battle.field.grid == nullptr) return true;
   const GridCell here = battle.units[context.self()].at;
-  return cell && distance(here, cell) <= evaluate_cells(battle, *selector.range, context) &&
-         (!selector.sight || in_sight(*battle.field.grid, battle.revision(), here, cell));
+  if (!cell || distance(here, cell) > evaluate_cells(battle, *selector.range, context)) return false;
+  if (!selector.sight) return true;
+  battle.spend_work(work::of(distance(here, cell), work::kSmall));
+  return in_sight(*battle.field.grid, battle.revision(), here, cell);
 }
 
 void find_area(Battle& battle, const Area& area, const Context& context, GridCell aim) {
   const Grid& grid = *battle.field.grid;
   const int size = evaluate_cells(battle, area.size, context);
-  battle.spend_work(std::min<std::int64_t>(std::int64_t{2 * size + 1} * (2 * size + 1), std::ssize(grid.walls)));
+  const int across = 2 * size + 1;
+  // Each cell must be in sight of the centre.
+  battle.spend_work(area.shape == Area::Shape::kLine
+                        ? work::of(size + grid.width + grid.height, work::kSmall)
+                        : work::of(std::min(across, grid.width) * std::min(across, grid.height),
+                                   work::kSmall + std::min(size, std::max(grid.width, grid.height))));
   battle.scratch.cells.clear();
   if (grid.holds(aim))
     cover(grid, battle.revision(), area.shape, size, battle.units[context.self()].at, aim, battle.scratch.cells);
 }
 
-void sort_ranked(Battle& battle) {
+void sort_ranked(Battle& battle, std::size_t count) {
   const auto key = [&](const auto& entry) {
     return std::tuple{entry.first, battle.units[entry.second].side, entry.second};
   };
   auto& ranked = battle.scratch.ranked;
-  if (ranked.size() != 2) {
+  if (count == 1 && ranked.size() > 2) {
+    std::iter_swap(ranked.begin(), std::ranges::min_element(ranked, {}, key));
+  } else if (count < ranked.size() && ranked.size() > 2) {
+    std::ranges::partial_sort(ranked, ranked.begin() + count, {}, key);
+  } else if (ranked.size() != 2) {
     std::ranges::sort(ranked, {}, key);
   } else if (key(ranked[1]) < key(ranked[0])) {
     std::swap(ranked[0], ranked[1]);

@@ -72,7 +72,7 @@ inline Slice select(Battle& battle, const Selector& selector, const Context& con
   return narrow(battle, find_candidates(battle, selector, context), context);
 }
 
-/// Sorts `battle.scratch.ranked` from the lowest key up; ties go to the party, then to the order listed.
-void sort_ranked(Battle& battle);
+/// Puts the `count` lowest keys of `scratch.ranked` first, in order; ties go to the party, then to the order listed.
+void sort_ranked(Battle& battle, std::size_t count = SIZE_MAX);
 
 }  // namespace riposte

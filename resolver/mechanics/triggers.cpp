@@ -1,5 +1,6 @@
 #include "resolver/mechanics/triggers.hpp"
 
+#include <cassert>
 #include <tuple>
 
 #include "resolver/mechanics/attributes.hpp"
@@ -38,13 +39,14 @@ void match_triggers(Battle& battle, Phase phase, EventRef ref, UnitId bearer, co
   const Event& event = battle.event(ref);
   for (const Trigger& trigger : borne.buff->triggers) {
     if (!trigger.hears(phase, event.type)) continue;
+    battle.spend_work(work::kSmall + (lists_targets(event.type) ? work::of(event.details.size()) : 0));
     Reaction reaction{.trigger = &trigger,
                       .instance = borne.instance,
                       .bearer = bearer,
                       .event = ref,
                       .cause = ref.is_draft ? event.cause : ref.index};
     if (!matches(battle, event, reaction)) continue;
-    battle.spend_work();
+    battle.spend_work(work::kKept);
     found(reaction);
   }
 }
@@ -53,27 +55,40 @@ void match_triggers(Battle& battle, Phase phase, EventRef ref, UnitId bearer, co
                                                  const auto& found) {
   const Event& event = battle.event(ref);
   if (!is_present(battle.units[id], id, event)) return;
+  battle.spend_work(work::kSmall + work::of_scan(battle.units[id].size));
   for (const BorneBuff& borne : battle.units[id].buffs) {
     if (borne.buff->listens.contains(phase, event.type)) match_triggers(battle, phase, ref, id, borne, found);
   }
 }
 
-/// Most triggers listen only to their own bearer, so most events need no look at anyone else.
-void find_listeners(Battle& battle, Phase phase, EventRef ref, const auto& found) {
+[[gnu::always_inline]] inline void ask_unit(Battle& battle, Phase phase, EventRef ref, EventType type, UnitId id,
+                                            const auto& found) {
+  if (battle.units[id].listens.contains(phase, type)) match_buffs(battle, phase, ref, id, found);
+}
+
+[[gnu::noinline]] void ask_everyone(Battle& battle, Phase phase, EventRef ref, const auto& found) {
   const Event& event = battle.event(ref);
-  const auto ask = [&](UnitId id) {
-    if (battle.units[id].listens.contains(phase, event.type)) match_buffs(battle, phase, ref, id, found);
-  };
-  if (battle.cache.listens_to_others.contains(phase, event.type)) {
-    for (const UnitId id : battle.cache.present) ask(id);
-    if (event.type == EventType::kLeave && battle.units[event.source].place != Place::kField) ask(event.source);
-    return;
+  battle.spend_work(work::of(battle.cache.present.size()));
+  for (const UnitId id : battle.cache.present) {
+    const bool may_take_part = id == event.source || id == event.target || lists_targets(event.type);
+    if (may_take_part || battle.units[id].listens_to_others.contains(phase, event.type))
+      ask_unit(battle, phase, ref, event.type, id, found);
   }
-  if (event.source != UnitId::kNone) ask(event.source);
-  if (event.target != UnitId::kNone && event.target != event.source) ask(event.target);
-  if (!lists_targets(event.type)) return;
+  if (event.type == EventType::kLeave && battle.units[event.source].place != Place::kField)
+    ask_unit(battle, phase, ref, event.type, event.source, found);
+}
+
+/// Most triggers listen only to their own bearer, so most events need no look at anyone else.
+[[gnu::always_inline]] inline void find_listeners(Battle& battle, Phase phase, EventRef ref, const auto& found) {
+  const Event& event = battle.event(ref);
+  const EventType type = event.type;
+  if (battle.listens_to_others.contains(phase, type)) return ask_everyone(battle, phase, ref, found);
+  if (event.source != UnitId::kNone) ask_unit(battle, phase, ref, type, event.source, found);
+  if (event.target != UnitId::kNone && event.target != event.source)
+    ask_unit(battle, phase, ref, type, event.target, found);
+  if (!lists_targets(type)) return;
   for (const Detail& target : battle.details_of(event)) {
-    if (target.unit != event.source) ask(target.unit);
+    if (target.unit != event.source) ask_unit(battle, phase, ref, type, target.unit, found);
   }
 }
 
@@ -85,6 +100,7 @@ void raise(Battle& battle, const Reaction& reaction) {
 /// Into running order. `turn` ranks reactions of equal priority.
 void sort_reactions(Battle& battle, std::span<Reaction> batch, const auto& turn) {
   if (batch.size() < 2) return;
+  battle.spend_work(2 * work::of_sort(batch.size(), batch.size()));
   for (Reaction& reaction : batch) reaction.speed = attribute(battle, reaction.bearer, AttributeId::kSpeed);
   const auto key = [&](const Reaction& r) {
     return std::tuple{-r.trigger->priority, turn(r),  -r.speed, battle.units[r.bearer].side, r.bearer,
@@ -124,6 +140,7 @@ void change_draft(Battle& battle, Reaction reaction, const Context& context) {
   const Fixed before = std::max(draft_of(battle).amount(), kZero);
   if (trigger.amount) {
     const Fixed amount = evaluate(battle, *trigger.amount, context);
+    battle.spend_work(work::kEntry + work::of_scan(draft_of(battle).details.size()));
     Event& draft = draft_of(battle);
     draft.numbers[Event::kAmount] = amount;
     if (draft.type == EventType::kDamage) add_detail(battle, draft, {.name = context.buff, .amount = amount});
@@ -160,7 +177,7 @@ void line_up_interceptors(Battle& battle, std::size_t done) {
   PodVector<Reaction>& interceptors = battle.scratch.interceptors;
   interceptors.cut_back(done);
   find_listeners(battle, Phase::kBefore, kDraft, [&](const Reaction& found) {
-    battle.spend_work(static_cast<std::int64_t>(done));
+    battle.spend_work(work::of(done));
     const bool has_run = std::ranges::any_of(std::span{interceptors}.first(done), [&](const Reaction& old) {
       return old.trigger == found.trigger && old.instance == found.instance && old.bearer == found.bearer;
     });
@@ -172,7 +189,8 @@ void line_up_interceptors(Battle& battle, std::size_t done) {
 
 }  // namespace
 
-[[gnu::flatten]] void raise_reactions(Battle& battle, Seq seq) {
+void raise_reactions(Battle& battle, Seq seq) {
+  if (battle.rules->cap_movers.contains(battle.sink[seq].type)) battle.caps_may_have_moved = true;
   if (battle.stack.cut) return;
   find_listeners(battle, Phase::kOn, {.index = seq}, [&](const Reaction& reaction) { raise(battle, reaction); });
 }
@@ -182,12 +200,14 @@ void raise_own_reactions(Battle& battle, InstanceId id) {
   const EventRef last{.index = battle.next_seq - 1};
   for_each_bearer(battle, id, [&](UnitId bearer) {
     if (!is_present(battle.units[bearer], bearer, battle.sink.events.back())) return;
+    battle.spend_work(work::of_scan(battle.instances[id].buff->size));
     match_triggers(battle, Phase::kOwnBuff, last, bearer, {battle.instances[id].buff, id},
                    [&](const Reaction& reaction) { raise(battle, reaction); });
   });
 }
 
 void release_batch(Battle& battle, PodVector<Reaction>& raised, std::size_t floor) {
+  assert(floor < raised.size());
   const std::span batch = std::span{raised}.subspan(floor);
   sort_reactions(battle, batch, [](const Reaction& reaction) { return reaction.cause; });
   for (std::size_t i = batch.size(); i-- > 0;) battle.stack.waiting.push_back(batch[i]);

@@ -22,14 +22,15 @@ void read_speeds(Battle& battle) {
 
 /// Of those who fill at the same moment, the fullest goes first, then the party, then the order listed.
 UnitId next_to_fill(Battle& battle, IdVector<UnitId, Pace>& paces, Fixed& time) {
-  battle.spend_work(static_cast<std::int64_t>(battle.scratch.ranked.size()));
+  battle.spend_work(work::of(battle.scratch.ranked.size(), work::kSmall));
   const Int128 full = full_gauge(battle);
   const auto may_act = [&](UnitId id) { return paces[id].turns < limits::kTurnsPerRound; };
   Int128 wait = (kOne - time).micros;
   for (const auto& [speed, id] : battle.scratch.ranked) {
     const Int128 lacking = std::max<Int128>(full - paces[id].gauge, 0);
-    if (may_act(id) && (speed || lacking == 0))
-      wait = std::min(wait, lacking == 0 ? 0 : (lacking + speed.micros - 1) / speed.micros);
+    // Only one who fills sooner than any so far takes a division.
+    if (may_act(id) && lacking <= wait * speed.micros)
+      wait = lacking == 0 ? 0 : (lacking + speed.micros - 1) / speed.micros;
   }
   time.micros += static_cast<std::int64_t>(wait);
 
@@ -123,12 +124,13 @@ void shift_turn(Battle& battle, const Context& context, Fixed amount) {
   if (!battle.units[id].active()) return;
   Queue& queue = battle.queue;
   const bool on_gauge = battle.rules->battle.uses_gauge();
-  battle.spend_work(static_cast<std::int64_t>(queue.order.size()));
+  battle.spend_work(work::of(queue.order.size() + battle.units.size()));
   // Places are counted among those who will really act.
   queue.order.erase_above(queue.reached, [&](UnitId other) { return !battle.units[other].active(); });
   const Fixed change = on_gauge ? shift_on_gauge(battle, id, amount) : shift_in_order(queue, id, amount);
   if (!change) return;
   if (on_gauge) forecast_gauge(battle);
+  battle.spend_work(work::of(queue.order.size() - queue.reached, work::kEntry));
   Event& event = begin_event(battle, EventType::kTurnShifted, context);
   event.target = id;
   event.numbers[Event::kAmount] = change;

@@ -47,12 +47,20 @@ UnitCondition condition_of(Battle& battle, UnitId id) {
   return view;
 }
 
+UnitView outline_of(Battle& battle, UnitId id) {
+  UnitView view{condition_of(battle, id)};
+  view.row = battle.units[id].row;
+  view.slot = battle.units[id].slot;
+  return view;
+}
+
 UnitView view_of(Battle& battle, UnitId id) {
   const Section<Attribute>& attributes = battle.rules->attributes;
   const Unit& unit = battle.units[id];
-  UnitView view{condition_of(battle, id)};
-  view.row = unit.row;
-  view.slot = unit.slot;
+  const std::size_t entries = attributes.size() + battle.rules->resources.size() + battle.rules->variables.size() +
+                              unit.buffs.size() + unit.skills.size();
+  battle.spend_work(work::of(entries, work::kEntry) + work_of_quantities(battle, id));
+  UnitView view = outline_of(battle, id);
   view.attributes.reserve(attributes.size());
   for (std::size_t i = 0; i < attributes.size(); ++i) {
     view.attributes.push_back({attributes[i].id, attribute(battle, id, static_cast<AttributeId>(i))});
@@ -64,16 +72,10 @@ UnitView view_of(Battle& battle, UnitId id) {
   return view;
 }
 
-std::int64_t view_cost(const Battle& battle, UnitId id) {
-  const Unit& unit = battle.units[id];
-  return static_cast<std::int64_t>(battle.rules->vocabulary.quantity_count() + battle.rules->variables.size() +
-                                   unit.buffs.size() + unit.skills.size());
-}
-
-void show_unit(Battle& battle, UnitId id) {
-  battle.sink.views.push_back(view_of(battle, id));
-  const auto end = static_cast<std::uint32_t>(battle.sink.views.size());
-  battle.sink.events.back().details = {end - 1, end};
+Slice show_unit(Battle& battle, UnitId id) {
+  std::vector<UnitView>& views = battle.sink.views;
+  views.push_back(view_of(battle, id));
+  return {static_cast<std::uint32_t>(views.size() - 1), static_cast<std::uint32_t>(views.size())};
 }
 
 IdVector<UnitId, std::string> unit_names(const Battle& battle) {

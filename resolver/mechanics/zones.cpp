@@ -8,6 +8,8 @@
 namespace riposte {
 namespace {
 
+void count_look_at_zones(Battle& battle) { battle.spend_work(work::of(battle.field.zones.size(), work::kAction)); }
+
 bool bears_on(const Battle& battle, const Zone& zone, UnitId id, GridCell cell) {
   return is_in_pool(battle, zone.caster, zone.affects, id) && zone.covers(cell);
 }
@@ -30,6 +32,8 @@ void give_zone_buff(Battle& battle, const Context& outer, const Zone& zone, Unit
 /// It stays while the unit stands in another zone that gives it.
 void take_zone_buff(Battle& battle, const Context& context, const Buff& buff, UnitId id) {
   const Unit& unit = battle.units[id];
+  count_look_at_zones(battle);
+  battle.spend_work(work::of_scan(unit.size));
   const bool stays = unit.active() && std::ranges::any_of(battle.field.zones, [&](const Zone& zone) {
                        return !zone.trap && zone.buff == &buff && bears_on(battle, zone, id, unit.at);
                      });
@@ -46,12 +50,6 @@ Zone remove_zone(Battle& battle, Context& context, std::size_t place, Symbol rea
   begin_zone_event(battle, EventType::kZoneRemoved, context, zone).names[Event::kWord] = reason;
   context.cause = publish(battle);
   return zone;
-}
-
-void charge_for_zones(Battle& battle) {
-  std::size_t cells = 0;
-  for (const Zone& zone : battle.field.zones) cells += zone.cells.size();
-  battle.spend_work(static_cast<std::int64_t>(cells / 16));
 }
 
 void swap_zone_buffs(Battle& battle, const Context& context, UnitId id, GridCell from) {
@@ -78,6 +76,9 @@ void place_zone(Battle& battle, const Context& context, Zone zone, Symbol pointe
   Field& field = battle.field;
   if (zone.cells.empty()) return;
   if (field.zones.size() >= limits::kZones) return warn(battle, word("zone_limit"), pointer);
+  battle.spend_work(work::of(zone.cells.size(), work::kEntry));
+  for (const GridCell cell : zone.cells) zone.index.push_back(cell.packed());
+  std::ranges::sort(zone.index);
   zone.number = ++field.zones_placed;
   const Zone& placed = field.zones.emplace_back(std::move(zone));
   Event& event = begin_zone_event(battle, EventType::kZoneAdded, context, placed);
@@ -93,20 +94,21 @@ void place_zone(Battle& battle, const Context& context, Zone zone, Symbol pointe
   }
 }
 
-bool is_trapped(const Battle& battle, UnitId id, GridCell cell) {
+bool is_trapped(Battle& battle, UnitId id, GridCell cell) {
+  count_look_at_zones(battle);
   return std::ranges::any_of(battle.field.zones,
                              [&](const Zone& zone) { return zone.trap && bears_on(battle, zone, id, cell); });
 }
 
 void cross_zones(Battle& battle, const Context& context, UnitId id, GridCell from) {
   if (battle.field.zones.empty()) return;
-  charge_for_zones(battle);
+  count_look_at_zones(battle);
   as_one_change(battle, [&] { swap_zone_buffs(battle, context, id, from); });
 }
 
 void renew_zone_buffs(Battle& battle, const Context& context, UnitId id) {
   if (battle.revision().zones_give_once) return;
-  charge_for_zones(battle);
+  count_look_at_zones(battle);
   const Unit& unit = battle.units[id];
   for (const Zone& zone : battle.field.zones) {
     if (!zone.trap && bears_on(battle, zone, id, unit.at) &&

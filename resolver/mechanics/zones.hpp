@@ -8,7 +8,7 @@ namespace riposte {
 void place_zone(Battle& battle, const Context& context, Zone zone, Symbol pointer);
 
 /// Whether a trap on that cell would spring under this unit.
-bool is_trapped(const Battle& battle, UnitId id, GridCell cell);
+bool is_trapped(Battle& battle, UnitId id, GridCell cell);
 
 /// For a unit that has come to its cell from another, or from nowhere.
 void cross_zones(Battle& battle, const Context& context, UnitId id, GridCell from);

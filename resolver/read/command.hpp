@@ -5,41 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "resolver/core/grid_cell.hpp"
-#include "resolver/core/ids.hpp"
 #include "resolver/json/input.hpp"
 #include "resolver/json/writer.hpp"
+#include "resolver/state/command.hpp"
 
 namespace riposte {
-
-/// Who chooses for a side: the engine, commands to the service, or the game's client. The last two play alike.
-enum class Control : std::uint8_t { kAuto, kCommands, kClient };
-
-/// One thing that a player does.
-///
-///     {"turn": 3, "unit": "knight", "skill": "bash", "targets": ["wolf"]}
-///     {"turn": 3, "unit": "knight", "auto": true}      it chooses by itself, this once
-///     {"side": "party", "auto": true}                  for the rest of the battle
-///     {"side": "party", "surrender": true}
-///     {"side": "party", "timeout": true}               the service's own; with no side, both lose and it is a draw
-///     {"side": "party", "invalid_claim": true}         the same, for a client whose claim did not hold
-struct Command {
-  enum class Kind : std::uint8_t { kChoice, kAutoChoice, kHandOver, kSurrender, kTimeout, kInvalidClaim };
-
-  Kind kind = Kind::kChoice;
-  /// Optional for a side's commands. A forfeit at turn 0 comes before the battle's first step.
-  std::optional<std::int64_t> turn;
-  std::string unit;
-  /// Empty for a replacement, and to let a cut-in pass.
-  std::string skill;
-  std::vector<std::string> targets;
-  /// Where to aim the skill or, with none, where to walk.
-  GridCell cell;
-  std::optional<Side> side;
-
-  bool is_of_a_unit() const { return kind == Kind::kChoice || kind == Kind::kAutoChoice; }
-  bool is_forfeit() const { return kind == Kind::kTimeout || kind == Kind::kInvalidClaim; }
-};
 
 /// Checks its form only. Faults go to the input's `faults()`.
 Command read_command(const Input& input);

@@ -80,6 +80,19 @@ struct CommandList {
   std::optional<std::vector<Command>> commands;
 };
 
+struct CutShort {
+  static constexpr std::string_view kName = "cut_short";
+  static constexpr std::string_view kDoc = "Where a battle of revision 1 reached the limit on work.";
+
+  std::int32_t events = 0;
+  std::int32_t rounds = 0;
+
+  void describe(auto& field) {
+    field.required("events", whole(events, 2, limits::kEvents), "The length of its log.");
+    field.required("rounds", whole(rounds, 0, limits::kRounds), "The round that it had reached.");
+  }
+};
+
 struct RequestFields {
   static constexpr std::string_view kName = "request";
   static constexpr std::string_view kDoc = "A battle to resolve.";
@@ -95,6 +108,7 @@ struct RequestFields {
   std::int32_t timeout_seconds = 0;
   /// 0 when not given.
   std::int32_t engine = 0;
+  std::optional<CutShort> cut_short;
 
   void describe(auto& field) {
     RulesetField ruleset;
@@ -114,6 +128,10 @@ struct RequestFields {
     field.optional("commands", commands, "The commands of a battle that has been played, to play it again.");
     field.optional("engine", whole(engine, kFirstRevision, kEngineRevision),
                    "The revision of the engine that plays it. Default: the newest, or 1 if it brings `commands`.");
+    field.optional(
+        "cut_short", cut_short,
+        "`/input` writes it, so that the battle ends in the same place. Release 0.1.0 counted work otherwise.");
+    field.check(!cut_short || revision().replays_to_stored_length, "cut_short", "only a battle of revision 1 has this");
     field.optional("timeout_seconds", whole(timeout_seconds, 1, kLongestTimeout),
                    "How long the service waits for a command or a client's result.");
   }

@@ -145,6 +145,8 @@ Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
                   .control = {fields.sides[0].control, fields.sides[1].control},
                   .commands = std::move(fields.commands.commands),
                   .timeout_seconds = fields.timeout_seconds};
+  if (const auto& cut = fields.cut_short)
+    request.bounds = {.last_seq = static_cast<Seq>(cut->events - 2), .last_round = cut->rounds};
   for (const Side side : {Side::kParty, Side::kEnemy}) {
     reader::SideFields& given = fields.sides[index_of(side)];
     setup->sides[index_of(side)] = std::move(given.spec);

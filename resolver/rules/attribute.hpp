@@ -20,6 +20,8 @@ struct Attribute : Definition {
   std::vector<Quantity> dependents;
   /// `max_hp` or a resource's maximum is among them.
   bool moves_caps = false;
+  /// That of their own formulas.
+  std::int64_t dependents_work = 0;
 
   void describe(auto& field) {
     const Scope scope = field.scope().cached();

@@ -19,6 +19,8 @@ struct Modifier {
   Formula amount;
   Symbol group = Symbol::kNone;
   Symbol pointer = Symbol::kNone;
+  /// That of applying it once. A live formula counts its own.
+  std::int64_t work = 0;
 
   void describe(auto& field) {
     const Scope scope = field.scope().cached();
@@ -74,6 +76,9 @@ struct Buff : Definition {
   bool hears_itself = false;
   /// An instance's values, then its triggers' counters.
   std::uint32_t cell_count = 0;
+  /// What it adds to those of its bearer.
+  std::uint32_t size = 0;
+  std::int64_t modifier_work = 0;
 
   std::int32_t stack_limit() const {
     const bool multiplies = std::ranges::count(modifiers, Modifier::Kind::kMultiply, &Modifier::kind) > 0;

@@ -1,5 +1,6 @@
 #include "resolver/rules/link.hpp"
 
+#include "resolver/core/work.hpp"
 #include "resolver/formula/tuning.hpp"
 
 #include <fmt/format.h>
@@ -9,6 +10,13 @@ namespace {
 
 void index_buff(Buff& buff) {
   buff.cell_count = buff.values.formulas.size();
+  buff.size = 1 + buff.modifiers.size() + buff.triggers.size() + buff.skills.size() + buff.tags.size();
+  for (Modifier& modifier : buff.modifiers) {
+    const bool takes_power = modifier.kind == Modifier::Kind::kMultiply && buff.reapply == Reapply::kStack;
+    modifier.work = work::kSmall + (modifier.amount.live ? 0 : modifier.amount.work) + (takes_power ? work::kKept : 0) +
+                    (modifier.group != Symbol::kNone ? work::kAction : 0);
+    buff.modifier_work += modifier.work;
+  }
   for (Trigger& trigger : buff.triggers) {
     if (trigger.counts()) {
       trigger.counters = buff.cell_count;
@@ -52,7 +60,14 @@ void index_states(Ruleset& rules) {
 
 void join_stages(DamageType& type) {
   std::vector<Instruction> code;
-  for (const Stage& stage : type.stages) append_stage(code, stage.name.symbol, stage.condition, stage.amount);
+  for (const Stage& stage : type.stages) {
+    append_stage(code, stage.name.symbol, stage.condition, stage.amount);
+    type.passage.work += work::kEntry;
+    for (const Formula* formula : {&stage.condition, &stage.amount}) {
+      const auto scans = std::ranges::count(formula->code, Op::kEventStage, &Instruction::op);
+      type.passage.work += formula->work + work::of(scans, work::of_scan(type.stages.size()));
+    }
+  }
   code.push_back({.op = Op::kReturn});
   type.passage.tuned = tuned(code);
 }

@@ -1,11 +1,64 @@
 #include <fmt/format.h>
 
+#include "resolver/core/work.hpp"
 #include "resolver/rules/link.hpp"
 
 namespace riposte {
 namespace {
 
 constexpr Quantity kMaxHp = static_cast<Quantity>(AttributeId::kMaxHp);
+
+/// How a change in something shows.
+struct Movers {
+  EventMask events;
+  /// It can change with no event.
+  bool unseen = false;
+
+  void add(const Movers& more) {
+    events |= more.events;
+    unseen |= more.unseen;
+  }
+};
+
+/// Beside the events that change who is there.
+Movers movers_of(Op op) {
+  using enum EventType;
+  if (op <= Op::kConstant) return {};
+  switch (op) {
+    case Op::kUnit:
+    case Op::kBindOwner:
+    case Op::kBindUnit:
+    case Op::kEachStart:
+    case Op::kEachNext:
+    case Op::kCountActive:
+    case Op::kOnField:
+    case Op::kSummoned:
+    case Op::kLevel:
+    case Op::kUnitHasTag:
+    case Op::kTableOfOne:
+    case Op::kTableOfTwo:
+    // A change to one of these is a change to a modifier, or to what its own formulas read.
+    case Op::kQuantity:
+    case Op::kBuffStacks:
+    case Op::kBuffValue: return {};
+    case Op::kRoundNumber: return {mask_of(kRoundStart)};
+    case Op::kHp: return {mask_of(kDamage, kHeal, kHpPaid, kMaxHpChanged)};
+    case Op::kResource: return {mask_of(kResource, kResourceMaxChanged)};
+    case Op::kVariable: return {mask_of(kVariable)};
+    case Op::kShield: return {mask_of(kDamage, kBuffAdded, kBuffChanged, kBuffRemoved)};
+    case Op::kHasBuff:
+    case Op::kHasState:
+    case Op::kStacks: return {mask_of(kBuffAdded, kBuffChanged, kBuffRemoved)};
+    case Op::kRow:
+    case Op::kSlot: return {mask_of(kReposition)};
+    case Op::kColumn:
+    case Op::kLine:
+    case Op::kFromHome:
+    case Op::kDistance:
+    case Op::kInSight: return {mask_of(kMove)};
+    default: return {.unseen = true};
+  }
+}
 
 /// Which quantity reads which. Units are not told apart, since a buff's caster may be its bearer.
 class QuantityGraph {
@@ -16,15 +69,23 @@ class QuantityGraph {
   void link() {
     add_edges();
     for (std::size_t i = 0; i < nodes_.size(); ++i) visit(static_cast<Quantity>(i));
+    using enum EventType;
+    bool live = false;
+    Movers movers{mask_of(kDeath, kRevive, kEnter, kLeave, kSummon, kSpawn, kTransform, kAdjusted)};
     for (const Quantity quantity : sorted_) {
+      rules_.quantities_work += nodes_[quantity].work;
       if (!is_cap(quantity)) continue;
       rules_.caps.push_back(quantity);
-      rules_.live_caps |= nodes_[quantity].live;
+      live |= nodes_[quantity].live;
+      movers.add(nodes_[quantity].movers);
     }
+    rules_.caps_move_unseen = live && movers.unseen;
+    if (live) rules_.cap_movers = movers.events;
     for (std::size_t i = 0; i < rules_.attributes.size(); ++i) {
       Attribute& attribute = rules_.attributes[i];
       attribute.dependents = readers_of(static_cast<Quantity>(i));
       attribute.moves_caps = std::ranges::any_of(attribute.dependents, [&](Quantity q) { return is_cap(q); });
+      for (const Quantity dependent : attribute.dependents) attribute.dependents_work += nodes_[dependent].work;
     }
   }
 
@@ -40,6 +101,8 @@ class QuantityGraph {
     std::vector<Edge> reads;
     std::vector<Quantity> readers;
     bool live = false;
+    Movers movers;
+    std::int64_t work = work::kSmall;
     Mark mark = Mark::kNew;
     int height = 0;
   };
@@ -57,7 +120,9 @@ class QuantityGraph {
 
   void add_formula(Quantity from, const Formula& formula, bool by_modifier = false) {
     nodes_[from].live |= formula.live;
+    if (!by_modifier && !formula.live) nodes_[from].work += formula.work;
     for (const Instruction& instruction : formula.code) {
+      nodes_[from].movers.add(movers_of(instruction.op));
       const auto reads = [&](Quantity to) { add_edge(from, {to, formula.pointer, by_modifier}); };
       if (instruction.op == Op::kQuantity) reads(static_cast<Quantity>(instruction.index));
       if (instruction.op == Op::kHp) reads(kMaxHp);
@@ -104,6 +169,7 @@ class QuantityGraph {
       }
       node.height = std::max(node.height, height);
       node.live |= nodes_[edge.to].live;
+      node.movers.add(nodes_[edge.to].movers);
     }
     node.mark = Mark::kDone;
     sorted_.push_back(quantity);

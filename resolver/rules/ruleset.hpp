@@ -72,8 +72,11 @@ struct Ruleset {
   IdVector<Symbol, const Buff*> buff_named;
   /// `max_hp` and the resources' maxima, each after those that it depends on.
   std::vector<Quantity> caps;
-  /// Some cap can change without a change to a modifier.
-  bool live_caps = false;
+  /// The events that can move a cap with no change to a modifier, and whether it can move with no event either.
+  EventMask cap_movers;
+  bool caps_move_unseen = false;
+  /// That of the formulas of all of a unit's quantities, without its modifiers.
+  std::int64_t quantities_work = 0;
   States stunning = States::kStun;
   Steering steering;
   States rooting = States::kNone;

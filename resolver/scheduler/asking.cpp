@@ -1,5 +1,6 @@
 #include "resolver/scheduler/asking.hpp"
 
+#include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/paths.hpp"
 #include "resolver/mechanics/roster.hpp"
 #include "resolver/scheduler/choice.hpp"
@@ -27,6 +28,7 @@ Option skill_option(Battle& battle, UnitId id, const KnownSkill& known, bool any
     option.targets.assign(battle.stack.picks.begin() + usability.candidates.units.begin, battle.stack.picks.end());
     option.count = std::min<std::size_t>(usability.candidates.count, option.targets.size());
   }
+  battle.spend_work(work::kKept + work::of(option.targets.size(), work::kAction));
   battle.stack.picks.clear();
   if (!usability && usability.hindrance != word("no_target")) return option;
   const Selector& selector = *usability.candidates.selector;
@@ -35,10 +37,15 @@ Option skill_option(Battle& battle, UnitId id, const KnownSkill& known, bool any
     if (option.targets.size() > 1) withhold_targets(option, selector);
   } else if (battle.aims_at_cell(*known.skill)) {
     const Grid& grid = *battle.field.grid;
-    for (std::size_t place = 0; place < grid.walls.size(); ++place) {
-      const GridCell cell = grid.cell_at(place);
-      if (grid.is_floor(cell) && is_in_range(battle, known.skill->target, usability.context, cell))
-        option.cells.push_back(cell);
+    const GridCell here = battle.units[id].at;
+    const int range = evaluate_cells(battle, *known.skill->target.range, usability.context);
+    for (int y = std::max(here.y - range, 0); y <= std::min(here.y + range, grid.height - 1); ++y) {
+      for (int x = std::max(here.x - range, 0); x <= std::min(here.x + range, grid.width - 1); ++x) {
+        const GridCell cell = GridCell::at(x, y);
+        battle.spend_work(work::kAction);
+        if (grid.is_floor(cell) && is_in_range(battle, known.skill->target, usability.context, cell))
+          option.cells.push_back(cell);
+      }
     }
     option.hindrance = Symbol::kNone;
   }
@@ -93,6 +100,7 @@ std::vector<Option> options_of(Battle& battle, const Question& question, bool an
   const Unit& unit = battle.units[question.unit];
   std::vector<Option> options;
   if (question.kind == Kind::kReplace) {
+    battle.spend_work(work::of(battle.side(unit.side).members.size(), 1 + work::of_scan(battle.questions.open.size())));
     Option& option = options.emplace_back(Option{.count = 1});
     for (const UnitId id : battle.side(unit.side).members) {
       if (is_free_reserve(battle, id)) option.targets.push_back(id);

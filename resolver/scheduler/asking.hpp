@@ -4,7 +4,7 @@
 
 #include "resolver/state/battle.hpp"
 
-// Where a battle stops for a player, and what the player may choose. None of this changes the battle's course.
+// Where a battle stops for a player, and what the player may choose. It takes work, and changes nothing else.
 namespace riposte {
 
 /// Whose choice the targets of a skill are.

@@ -53,7 +53,7 @@ class TreeRun {
 
   // The recursion is no deeper than the limit on trees.
   Status run(const Node& node) {
-    battle_.spend_work();
+    battle_.spend_work(work::kSmall);
     if (!holds(battle_, node.condition, context_)) return Status::kFailed;
     switch (node.kind) {
       case Node::Kind::kSelector: return run_while(node, Status::kFailed);
@@ -90,6 +90,7 @@ class TreeRun {
   }
 
   Status run_at_random(const Node& node) {
+    battle_.spend_work(work::kAction + work::of(node.children.size()));
     std::vector<Fixed> weights;
     weights.reserve(node.children.size());
     for (const Node& child : node.children) weights.push_back(evaluate(battle_, child.weight, context_));
@@ -105,6 +106,7 @@ class TreeRun {
   Status cast(const Node& node) {
     PodVector<UnitId>& picks = battle_.stack.picks;
     const bool names_targets = node.to.kind != Selector::Kind::kDefault;
+    battle_.spend_work(work::kAction + work::of(battle_.units[id_].skills.size()));
     // An earlier fizzle may have left its candidates here.
     picks.clear();
     if (names_targets) select(battle_, node.to, context_);

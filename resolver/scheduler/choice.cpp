@@ -1,5 +1,7 @@
 #include "resolver/scheduler/choice.hpp"
 
+#include <cassert>
+
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/movement.hpp"
@@ -19,7 +21,11 @@ bool suits(const KnownSkill& known, Occasion occasion) { return known.skill->cut
 std::optional<Usability> first_usable(Battle& battle, UnitId id, Seq cause, Occasion occasion) {
   for (const KnownSkill& known : battle.units[id].skills) {
     if (!suits(known, occasion)) continue;
-    if (Usability usability = examine(battle, id, known, cause)) return usability;
+    if (!is_ready(battle.units[id], known)) {
+      battle.spend_work(work_of_examining(*known.skill));
+    } else if (Usability usability = examine(battle, id, known, cause)) {
+      return usability;
+    }
   }
   return std::nullopt;
 }
@@ -110,7 +116,7 @@ void cast_chosen(Battle& battle, UnitId id, const Skill* skill, Seq cause, const
   const std::vector<UnitId>& enemies = battle.side(opposite(battle.units[id].side)).active;
   if (answer == nullptr && skill->plain_weight > 0 && is_ready(battle.units[id], *known) && !enemies.empty()) {
     // What `examine` would find, for the same work.
-    battle.spend_work(1 + skill->looks_at);
+    battle.spend_work(work::kAction + skill->looks_at);
     Context context{.source = id, .skill = skill, .rank = known->rank, .cause = cause};
     context[Who::kSelf] = id;
     const UnitId target = skill->looks_at > 0 ? enemies.front() : context[skill->target.who];
@@ -194,6 +200,7 @@ bool chooses_now(Battle& battle, UnitId id) {
 }
 
 ActResult act(Battle& battle, UnitId id, Seq turn_start) {
+  assert(battle.units[id].active() && battle.stack.frames.empty());
   const Unit& unit = battle.units[id];
   if (chooses_now(battle, id)) {
     if (const Answer* answer = answer_of(battle.questions.open, id)) return obey(battle, id, *answer, turn_start);
@@ -236,6 +243,7 @@ Fixed declared_priority(Battle& battle, UnitId id) {
 }
 
 UnitId next_to_cut_in(Battle& battle) {
+  battle.spend_work(2 * battle.work_of_all_units());
   battle.scratch.ranked.clear();
   for (const UnitId id : battle.cache.present) {
     const Unit& unit = battle.units[id];
@@ -243,7 +251,7 @@ UnitId next_to_cut_in(Battle& battle) {
     if (first_usable(battle, id, 0, Occasion::kCutIn)) battle.scratch.ranked.emplace_back(-order_key(battle, id), id);
     battle.stack.picks.clear();
   }
-  sort_ranked(battle);
+  sort_ranked(battle, 1);
   return battle.scratch.ranked.empty() ? UnitId::kNone : battle.scratch.ranked.front().second;
 }
 

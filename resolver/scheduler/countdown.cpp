@@ -37,6 +37,7 @@ void count_down_turn(Battle& battle, UnitId id, Seq turn_start) {
     }
   }
   if (!battle.field.extras.empty()) {
+    battle.spend_work(work::of(battle.extras_of(id).former_skills.size()));
     for (KnownSkill& former : battle.extras_of(id).former_skills) count_down_skill(battle, id, former);
   }
   if (!battle.cache.counts_turns) return;

@@ -1,5 +1,7 @@
 #include "resolver/scheduler/ending.hpp"
 
+#include <cassert>
+
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
 
@@ -29,6 +31,7 @@ bool has_fled(const Battle& battle, Side side) {
 }  // namespace
 
 void end_battle(Battle& battle, Symbol outcome, Symbol reason) {
+  assert(!battle.over());
   battle.outcome = outcome;
   battle.reason = reason;
   Event& event = begin_event(battle, EventType::kBattleEnd, 0);

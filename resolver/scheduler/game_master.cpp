@@ -18,8 +18,10 @@ Context on(UnitId id) {
 
 Seq log_adjustment(Battle& battle, UnitId id) {
   ++battle.cache.epoch;
-  begin_event(battle, EventType::kAdjusted, 0).target = id;
-  show_unit(battle, id);
+  const Slice shown = show_unit(battle, id);
+  Event& event = begin_event(battle, EventType::kAdjusted, 0);
+  event.target = id;
+  event.details = shown;
   const Seq seq = publish(battle);
   battle.caps_may_have_moved = true;
   settle_caps(battle, seq);

@@ -1,5 +1,7 @@
 #include "resolver/scheduler/queue.hpp"
 
+#include <cassert>
+
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/joining.hpp"
 #include "resolver/mechanics/projectiles.hpp"
@@ -9,6 +11,7 @@
 #include "resolver/scheduler/choice.hpp"
 #include "resolver/scheduler/countdown.hpp"
 #include "resolver/scheduler/ending.hpp"
+#include "resolver/scheduler/invariants.hpp"
 #include "resolver/scheduler/rounds.hpp"
 #include "resolver/scheduler/stack.hpp"
 #include "resolver/scheduler/waves.hpp"
@@ -24,62 +27,12 @@ using Step = Queue::Step;
   publish(battle);
 }
 
-[[gnu::always_inline]] inline Step go_to_next_turn(Battle& battle) {
-  if (battle.rules->has_cut_ins && cut_in(battle)) return Step::kNextTurn;
-  return start_turn(battle) ? Step::kAct : Step::kFlight;
-}
-
-[[gnu::always_inline]] inline Step end_round(Battle& battle) {
-  if (fly_projectiles(battle)) return Step::kFlight;
-  // What has heard them fly comes before the round's end.
-  if (!battle.stack.idle) return Step::kFlight;
-  mark_time(battle, EventType::kRoundEnd, battle.queue.round_start, UnitId::kNone);
-  return Step::kRoundCountdown;
-}
-
-[[gnu::always_inline]] inline Step go_on_with_turn(Battle& battle, Step step) {
-  Queue& queue = battle.queue;
-  Unit& actor = battle.units[queue.actor];
-  if (!actor.active()) return Step::kNextTurn;
-  const bool counts = !queue.is_extra_turn || battle.rules->battle.extra_turns_count_down;
-  switch (step) {
-    case Step::kAct:
-      if (counts && !queue.has_moved) ++actor.acts;
-      if (act(battle, queue.actor, queue.turn_start) == ActResult::kDone) return Step::kTurnEnd;
-      queue.has_moved = true;
-      return Step::kAct;
-    case Step::kTurnEnd:
-      mark_time(battle, EventType::kTurnEnd, queue.turn_start, queue.actor);
-      return counts ? Step::kTurnCountdown : Step::kNextTurn;
-    default: count_down_turn(battle, queue.actor, queue.turn_start); return Step::kNextTurn;
-  }
-}
-
 /// What comes between the queued steps: a new wave, or reserves for the fallen.
 [[gnu::always_inline]] inline bool is_interlude_due(const Battle& battle) {
   return battle.field.wave_due || is_time_to_replace(battle);
 }
 
 void play_interlude(Battle& battle) { battle.field.wave_due ? start_wave(battle) : replace_the_fallen(battle); }
-
-/// Gives the step after it.
-[[gnu::always_inline]] inline Step take_step(Battle& battle, Step step) {
-  switch (step) {
-    case Step::kBattleStart: raise_reactions(battle, 0); return Step::kNewRound;
-    case Step::kNewRound:
-      open_round(battle);
-      respawn_the_dead(battle);
-      return Step::kRoundStart;
-    case Step::kRoundStart: start_round(battle); return Step::kNextTurn;
-    case Step::kNextTurn: return go_to_next_turn(battle);
-    case Step::kFlight: return end_round(battle);
-    case Step::kRoundCountdown:
-      count_down_round(battle, battle.queue.round_start);
-      return battle.round < battle.rules->battle.max_rounds ? Step::kNewRound : Step::kRoundLimit;
-    case Step::kRoundLimit: end_at_round_limit(battle); return Step::kRoundLimit;
-    default: return go_on_with_turn(battle, step);
-  }
-}
 
 /// Says whether anyone died, returned, came or went.
 bool run_reactions(Battle& battle) {
@@ -104,77 +57,160 @@ bool run_reactions(Battle& battle) {
   check_for_defeat(battle);
 }
 
-/// Takes these steps for as long as each is the next. Each is compiled for its own case, which spares most of the
-/// choosing among them.
-template <Step step, Step... later>
-[[gnu::always_inline]] inline void take_steps(Battle& battle) {
-  const Step next = battle.queue.next = take_step(battle, step);
-  if (!battle.stack.idle || battle.roster_changed || battle.field.encounter != nullptr) {
-    finish_step(battle);
-    if (battle.over() || is_interlude_due(battle)) return;
+[[gnu::always_inline]] inline bool has_consequences(const Battle& battle) {
+  return !battle.stack.idle || battle.roster_changed || battle.field.encounter != nullptr;
+}
+
+/// Runs all the reactions to the step just taken, and queues the next.
+[[gnu::always_inline]] inline void queue_step(Battle& battle, Step next) {
+  battle.queue.next = next;
+  if (has_consequences(battle)) finish_step(battle);
+}
+
+/// The same, and says whether that step follows at once. If not, `run` comes back to it when it is due.
+[[gnu::always_inline]] inline bool go_on_to(Battle& battle, Step next, bool one_step) {
+  battle.queue.next = next;
+  // Only between rounds can an interlude fall due by itself.
+  if (next != Step::kNewRound && !has_consequences(battle)) return !one_step;
+  queue_step(battle, next);
+  return !one_step && !battle.over() && !is_interlude_due(battle);
+}
+
+/// One turn, from wherever it stands. The actor's turn is over as soon as it is dead or off the field.
+[[gnu::always_inline]] inline void play_turn(Battle& battle, bool one_step) {
+  Queue& queue = battle.queue;
+  const auto actor_is_gone = [&] { return !battle.units[queue.actor].active(); };
+  const auto counts_down = [&] { return !queue.is_extra_turn || battle.rules->battle.extra_turns_count_down; };
+  switch (queue.next) {
+    // 1. Any cut-in comes first. Then the next unit's turn starts, unless the round has no more.
+    case Step::kNextTurn:
+      if (battle.rules->has_cut_ins && cut_in(battle)) return queue_step(battle, Step::kNextTurn);
+      if (!start_turn(battle)) return queue_step(battle, Step::kFlight);
+      if (!go_on_to(battle, Step::kAct, one_step)) return;
+      [[fallthrough]];
+    // 2. It casts, goes on with a cast in progress, or skips. If it walks instead, it then acts again.
+    case Step::kAct:
+      if (actor_is_gone()) break;
+      if (counts_down() && !queue.has_moved) ++battle.units[queue.actor].acts;
+      if (act(battle, queue.actor, queue.turn_start) == ActResult::kMoved) {
+        queue.has_moved = true;
+        return queue_step(battle, Step::kAct);
+      }
+      if (!go_on_to(battle, Step::kTurnEnd, one_step)) return;
+      [[fallthrough]];
+    // 3. Its turn ends, for triggers to hear.
+    case Step::kTurnEnd:
+      if (actor_is_gone()) break;
+      mark_time(battle, EventType::kTurnEnd, queue.turn_start, queue.actor);
+      if (!counts_down()) break;
+      if (!go_on_to(battle, Step::kTurnCountdown, one_step)) return;
+      [[fallthrough]];
+    // 4. Its durations and cooldowns count down.
+    default:
+      assert(queue.next == Step::kTurnCountdown);
+      if (!actor_is_gone()) count_down_turn(battle, queue.actor, queue.turn_start);
   }
-  if constexpr (sizeof...(later) > 0) {
-    if (next == std::array{later...}.front()) take_steps<later...>(battle);
+  queue_step(battle, Step::kNextTurn);
+}
+
+/// From the last turn of one round to the first of the next, from wherever it stands.
+[[gnu::always_inline]] inline void play_between_turns(Battle& battle, bool one_step) {
+  switch (battle.queue.next) {
+    case Step::kBattleStart: raise_reactions(battle, 0); return queue_step(battle, Step::kNewRound);
+    // 1. Projectiles fly, an impact at a time. What has heard them comes before the round's end.
+    case Step::kFlight:
+      if (fly_projectiles(battle) || !battle.stack.idle) return queue_step(battle, Step::kFlight);
+      mark_time(battle, EventType::kRoundEnd, battle.queue.round_start, UnitId::kNone);
+      if (!go_on_to(battle, Step::kRoundCountdown, one_step)) return;
+      [[fallthrough]];
+    // 2. Durations in rounds count down.
+    case Step::kRoundCountdown:
+      count_down_round(battle, battle.queue.round_start);
+      if (battle.round >= battle.rules->battle.max_rounds) return queue_step(battle, Step::kRoundLimit);
+      if (!go_on_to(battle, Step::kNewRound, one_step)) return;
+      [[fallthrough]];
+    // 3. The next round is counted, and the dead respawn.
+    case Step::kNewRound:
+      assert(broken_invariant(battle).empty());
+      open_round(battle);
+      respawn_the_dead(battle);
+      if (!go_on_to(battle, Step::kRoundStart, one_step)) return;
+      [[fallthrough]];
+    // 4. Choices are declared, and the order is fixed.
+    case Step::kRoundStart: start_round(battle); return queue_step(battle, Step::kNextTurn);
+    default: assert(battle.queue.next == Step::kRoundLimit); end_at_round_limit(battle);
   }
 }
 
-[[gnu::noinline]] void take_any_step(Battle& battle) {
-  if (is_interlude_due(battle)) {
-    play_interlude(battle);
-  } else {
-    battle.queue.next = take_step(battle, battle.queue.next);
-  }
-  battle.questions.open.clear();
-  finish_step(battle);
-}
-
-void run_unattended(Battle& battle) {
-  while (!battle.over()) {
+/// Takes steps until the battle is over or, with `one_step`, just one.
+[[gnu::noinline]] void take_steps(Battle& battle, bool one_step) {
+  do {
+    assert(!battle.over());
     const Step next = battle.queue.next;
-    if (is_interlude_due(battle) || (next != Step::kNextTurn && next != Step::kFlight && next != Step::kNewRound)) {
-      take_any_step(battle);
-    } else if (next == Step::kNextTurn) {
-      take_steps<Step::kNextTurn, Step::kAct, Step::kTurnEnd, Step::kTurnCountdown>(battle);
-    } else if (next == Step::kFlight) {
-      take_steps<Step::kFlight, Step::kRoundCountdown>(battle);
+    if (is_interlude_due(battle)) {
+      play_interlude(battle);
+      battle.questions.open.clear();
+      finish_step(battle);
+    } else if (next >= Step::kNextTurn && next <= Step::kTurnCountdown) {
+      play_turn(battle, one_step);
     } else {
-      take_steps<Step::kNewRound, Step::kRoundStart>(battle);
+      play_between_turns(battle, one_step);
     }
-  }
+  } while (!one_step && !battle.over());
+}
+
+void cut_short(Battle& battle) {
+  if (battle.next_seq > battle.bounds.last_seq && battle.bounds.last_round == battle.round + 1) ++battle.round;
+  end_battle(battle, word("draw"), word("work_limit"));
 }
 
 void until_work_limit(Battle& battle, const auto& work) {
   try {
     work();
   } catch (const WorkLimitReached&) {
-    end_battle(battle, word("draw"), word("work_limit"));
+    cut_short(battle);
   }
 }
 
 }  // namespace
 
-Battle new_battle(const Setup& setup, const Dice& dice) {
-  Battle battle{{.setup = &setup, .rules = setup.rules.get(), .dice = dice, .first_dice = dice}};
+Battle new_battle(const Setup& setup, const Dice& dice, const Bounds& bounds) {
+  Battle battle{{.setup = &setup, .rules = setup.rules.get(), .dice = dice, .first_dice = dice, .bounds = bounds}};
   // It comes first, though what it shows is known only after the starting buffs, which may warn.
   begin_event(battle, EventType::kBattleStart, 0);
+  // The limits on a request bound this much, and a result needs all its units.
+  battle.work_left = work::kUnlimited;
   add_sides(battle);
-  until_work_limit(battle, [&] { outfit_sides(battle); });
-  for (const UnitId id : battle.unit_ids()) battle.sink.views.push_back(view_of(battle, id));
-  battle.sink.events.front().details = {0, static_cast<std::uint32_t>(battle.sink.views.size())};
+  battle.work_left = bounds.work;
+  battle.caps_may_have_moved = battle.rules->cap_movers != EventMask{};
+  battle.cache.listens.types[index_of(Phase::kOn)] = battle.rules->cap_movers;
+  // Its warnings are all logged, even when the battle is to stop at an earlier event.
+  battle.bounds.last_seq = Bounds::kLastSeq;
+  std::vector<UnitView>& views = battle.sink.views;
+  until_work_limit(battle, [&] {
+    outfit_sides(battle);
+    for (const UnitId id : battle.unit_ids()) show_unit(battle, id);
+  });
+  while (views.size() < battle.units.size()) views.push_back(outline_of(battle, static_cast<UnitId>(views.size())));
+  battle.sink.events.front().details = {0, static_cast<std::uint32_t>(views.size())};
+  battle.bounds.last_seq = bounds.last_seq;
+  if (!battle.over() && battle.next_seq > bounds.last_seq) cut_short(battle);
   return battle;
 }
 
 void run(Battle& battle) {
   until_work_limit(battle, [&] {
     Questions& questions = battle.questions;
-    if (!questions.any_commanded() && questions.open.empty()) return run_unattended(battle);
     while (!battle.over()) {
       if (questions.any_commanded()) {
         if (questions.open.empty()) pose_questions(battle);
-        if (questions.waiting()) return;
+        if (questions.waiting()) break;
       }
-      take_any_step(battle);
+      // Any step may need an answer, and an answer is for one step.
+      take_steps(battle, questions.any_commanded() || !questions.open.empty());
+      questions.open.clear();
     }
+    assert(broken_invariant(battle).empty());
   });
 }
 

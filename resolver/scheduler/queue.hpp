@@ -7,7 +7,7 @@
 namespace riposte {
 
 /// A battle before its first step. The setup must outlive it.
-Battle new_battle(const Setup& setup, const Dice& dice);
+Battle new_battle(const Setup& setup, const Dice& dice, const Bounds& bounds = {});
 
 /// Runs queued steps until the battle is over, or waits for an answer.
 void run(Battle& battle);

@@ -71,12 +71,14 @@ UnitId next_actor(Battle& battle) {
 
 void open_round(Battle& battle) {
   Queue& queue = battle.queue;
+  battle.spend_work(battle.work_of_all_units());
   ++battle.round;
+  // Maxima may read the round before its `round_start`.
+  battle.caps_may_have_moved |= battle.rules->cap_movers.contains(EventType::kRoundStart);
   ++battle.cache.epoch;
   queue.reached = 0;
   queue.time = kZero;
-  for (Pace& pace : queue.paces)
-    pace = {.gauge = pace.gauge, .overshoot = pace.overshoot, .has_cut_in = pace.has_cut_in};
+  for (Pace& pace : queue.paces) pace.begin_round();
 }
 
 void start_round(Battle& battle) {
@@ -90,6 +92,7 @@ void start_round(Battle& battle) {
     sort_order(battle);
   }
   if (declares) put_priorities_first(battle);
+  battle.spend_work(work::of(queue.order.size(), work::kEntry));
   queue.round_start = leave_out(battle, EventType::kRoundStart) ? 0 : log_round_start(battle);
   settle_caps(battle, queue.round_start);
   if (declares) log_declarations(battle);
@@ -103,6 +106,7 @@ bool start_turn(Battle& battle) {
     for (Pace& pace : queue.paces) pace.has_cut_in = false;
   }
   if (queue.actor == UnitId::kNone) return false;
+  battle.spend_work(work::of_scan(battle.units[queue.actor].size));
   if (!battle.field.zones.empty()) renew_zone_buffs(battle, {.cause = queue.round_start}, queue.actor);
   begin_event(battle, EventType::kTurnStart, queue.round_start, queue.actor).numbers[Event::kExtra] =
       Fixed::from_bool(queue.is_extra_turn);

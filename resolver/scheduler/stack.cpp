@@ -78,10 +78,12 @@ void begin_action(Battle& battle, Frame& frame) {
   frame.hits_left = 1;
   if (action.is_plain) return;
   if (!action.tags.empty()) {
+    battle.spend_work(work::kKept);
     context.tags = battle.tag_links.size();
     battle.tag_links.push_back({&action.tags, frame.tags});
   }
   frame.hits_left = count_hits(battle, action, context);
+  if (frame.hits_left == 0) battle.spend_work(work::kAction);
 }
 
 void begin_hit(Battle& battle, Frame& frame, const Action& action) {
@@ -94,7 +96,7 @@ void begin_hit(Battle& battle, Frame& frame, const Action& action) {
     frame.remaining = by_default ? frame.defaults : select_for_action(battle, action.to, frame.context);
     if (action.push_cells != nullptr) frame.remaining = order_for_push(battle, action, frame.context, frame.remaining);
   }
-  if (frame.remaining.empty()) battle.spend_work();
+  if (frame.remaining.empty()) battle.spend_work(work::kAction);
 }
 
 /// Its own side's bench is within an action's reach, and the other's only when a selector asks for it.
@@ -109,8 +111,8 @@ bool is_within_reach(const Battle& battle, const Context& context, const Action&
 }
 
 void apply_to_next(Battle& battle, Frame& frame, const Action& action) {
-  battle.spend_work();
   const UnitId target = battle.stack.picks[frame.remaining.begin++];
+  battle.spend_work(work::kAction + work::of_scan(battle.units[target].size));
   if (!is_within_reach(battle, frame.context, action, battle.units[target])) return;
   frame.context[Who::kTarget] = target;
   if (action.is_plain || holds(battle, action.condition, frame.context)) action.apply(battle, frame.context);

@@ -22,7 +22,7 @@ Symbol hindrance_of(Battle& battle, const KnownSkill& known, const Context& cont
 }  // namespace
 
 Usability examine(Battle& battle, UnitId id, const KnownSkill& known, Seq cause, Breadth breadth) {
-  battle.spend_work();
+  battle.spend_work(work_of_examining(*known.skill));
   Usability usability{.context = {.source = id, .skill = known.skill, .rank = known.rank, .cause = cause}};
   usability.context[Who::kSelf] = id;
   usability.hindrance = hindrance_of(battle, known, usability.context);

@@ -17,6 +17,9 @@ struct Usability {
   explicit operator bool() const { return hindrance == Symbol::kNone; }
 };
 
+/// Beside its formulas and its candidates.
+inline std::int64_t work_of_examining(const Skill& skill) { return work::kAction + work::of(skill.cost.size()); }
+
 /// Rolls no dice.
 Usability examine(Battle& battle, UnitId id, const KnownSkill& known, Seq cause, Breadth breadth = Breadth::kEnough);
 
@@ -33,11 +36,11 @@ inline bool is_ready(const Unit& unit, const KnownSkill& known) {
   if (!skill.unconditional) return passes_examination(battle, id, known);
   const bool ready = is_ready(unit, known);
   if (!ready || skill.looks_at == 0) {
-    battle.spend_work();
+    battle.spend_work(work::kAction);
     return ready;
   }
   const std::int64_t candidates = count_active(battle, unit, skill.target.pool);
-  battle.spend_work(1 + std::min<std::int64_t>(candidates, skill.looks_at));
+  battle.spend_work(work::kAction + std::min<std::int64_t>(candidates, skill.looks_at));
   return candidates > 0;
 }
 

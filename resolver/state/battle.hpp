@@ -41,9 +41,10 @@ struct Battle : BattleState {
     return {sink.details.data() + of.details.begin, of.details.size()};
   }
 
-  void spend_work(std::int64_t amount = 1) {
-    work += amount;
-    if (work > limits::kWork) [[unlikely]] {
+  /// Call it before the work, and never between beginning an event and publishing it.
+  void spend_work(std::int64_t amount) {
+    work_left -= amount;
+    if (work_left < 0) [[unlikely]] {
       throw WorkLimitReached{};
     }
   }

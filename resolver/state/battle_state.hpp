@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "resolver/core/dice.hpp"
+#include "resolver/core/work.hpp"
+#include "resolver/state/bounds.hpp"
 #include "resolver/state/field.hpp"
 #include "resolver/state/questions.hpp"
 #include "resolver/state/queue.hpp"
@@ -53,12 +55,11 @@ struct BattleState {
   /// None while it goes on.
   Symbol outcome = Symbol::kNone;
   Symbol reason = Symbol::kNone;
-  std::int64_t work = 0;
+  Bounds bounds;
+  std::int64_t work_left = 0;
   /// How many events it has logged, and how many it has left out as unwanted.
   Seq next_seq = 0;
   Seq left_out = 0;
-  /// It stops once this event is logged. One place is kept for `battle_end`.
-  Seq last_seq = limits::kEvents - 2;
 
   /// Someone has died, returned, come or gone since the stack was last empty.
   bool roster_changed = false;
@@ -67,12 +68,16 @@ struct BattleState {
   bool caps_may_have_moved = false;
   /// See `as_one_change`.
   bool caps_held = false;
+  /// What any buff so far has listened for in events that its bearer has no part in.
+  ListenerMask listens_to_others;
 
   IdVector<UnitId, Unit> units;
   std::array<SideState, 2> sides;
   /// Those who have died since the stack was last empty. Some may have been revived.
   PodVector<UnitId> dying;
   std::size_t summons = 0;
+  /// The sum of the units' `size`.
+  std::uint64_t total_size = 0;
 
   /// Those of the battle itself.
   Holdings holdings;
@@ -96,6 +101,7 @@ struct BattleState {
   Field field;
 
   const Revision& revision() const { return setup->revision; }
+  std::int64_t work_done() const { return bounds.work - work_left; }
   bool over() const { return outcome != Symbol::kNone; }
   SideState& side(Side which) { return sides[index_of(which)]; }
   const SideState& side(Side which) const { return sides[index_of(which)]; }
@@ -128,6 +134,13 @@ struct BattleState {
                                : (holder == Variable::Holder::kSide ? side(units[unit].side).holdings : holdings);
     return variables[held.variables + index_of(id)];
   }
+
+  void resize(Unit& unit, std::uint32_t lost, std::uint32_t gained) {
+    unit.size = unit.size - lost + gained;
+    total_size = total_size - lost + gained;
+  }
+  /// That of looking through every unit and aura.
+  std::int64_t work_of_all_units() const { return work::of(units.size()) + work::of_scan(total_size + auras.size()); }
 
   Fixed& given_attribute(UnitId unit, AttributeId id) {
     return given_attributes[index_of(unit) * rules->attributes.size() + index_of(id)];

@@ -11,8 +11,10 @@ struct CachedQuantity {
   static constexpr std::uint64_t kUntilInvalidated = ~std::uint64_t{0};
 
   Fixed value;
-  /// It is good while `Caches::epoch` is no later than this.
+  /// It is good while `Caches::epoch` is this.
   std::uint64_t good_until = 0;
+  /// What it took, which each further read counts again. None if it is good until invalidated.
+  std::int64_t work = 0;
 };
 
 /// What follows from a battle's state, and is kept only to save time.
@@ -23,12 +25,12 @@ struct Caches {
   std::uint64_t epoch = 1;
   /// Those on the field who are alive or dying, in order of id.
   std::vector<UnitId> present;
+  std::vector<UnitId> everyone;
 
   // The rest may say yes for what has since gone, and never say no for what is there.
 
-  /// The unions over all buffs.
+  /// The union over all buffs, and the rules' `cap_movers`.
   ListenerMask listens;
-  ListenerMask listens_to_others;
   bool has_bench = false;
   bool has_respawns = false;
   /// Some buff or summon has a duration in turns, or in rounds.

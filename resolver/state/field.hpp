@@ -49,8 +49,10 @@ struct Zone {
   bool trap = false;
   const Buff* buff = nullptr;
   std::vector<GridCell> cells;
+  /// The same, packed and sorted.
+  std::vector<Fixed> index;
 
-  bool covers(GridCell cell) const { return std::ranges::find(cells, cell) != cells.end(); }
+  bool covers(GridCell cell) const { return std::ranges::binary_search(index, cell.packed()); }
 };
 
 struct Projectile {

@@ -21,6 +21,11 @@ struct Pace {
   std::int32_t extra_turns = 0;
   bool has_cut_in = false;
 
+  void begin_round() {
+    declared = nullptr;
+    declared_by = nullptr;
+    turns = extra_turns = 0;
+  }
   void empty_gauge() {
     gauge = 0;
     overshoot = 0;

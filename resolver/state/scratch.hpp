@@ -15,6 +15,8 @@ struct AppliedModifier {
   Symbol group = Symbol::kNone;
   Fixed amount;
   InstanceId instance = InstanceId::kNone;
+  /// False when a stronger one of its group counts in its place.
+  bool counts = true;
 
   Fixed neutral() const { return kind == Modifier::Kind::kMultiply ? kOne : kZero; }
   bool rises() const { return amount > neutral(); }
@@ -27,6 +29,7 @@ struct Scratch {
   std::vector<Fixed> amounts;
   std::vector<Fixed> weights;
   std::vector<AppliedModifier> applied_modifiers;
+  std::vector<AppliedModifier*> grouped_modifiers;
   PodVector<std::pair<Fixed, UnitId>> ranked;
   /// The `before` triggers of one event.
   PodVector<Reaction> interceptors;
@@ -35,7 +38,7 @@ struct Scratch {
   std::vector<GridCell> cells;
   /// For a search of the grid: by cell, the step that led to it; and the cells that it has come to.
   std::vector<std::uint8_t> came_by;
-  std::vector<GridCell> frontier;
+  PodVector<GridCell> frontier;
   /// The cells that a unit might walk toward; and by cell, whether one of them is near.
   std::vector<GridCell> goals;
   std::vector<std::uint8_t> near_a_goal;

@@ -94,6 +94,8 @@ struct SkillSummary {
   std::int64_t weight = 0;
   std::int64_t work = 0;
   States forbidden_by = States::kNone;
+  /// What they add to the unit's.
+  std::uint32_t size = 0;
 };
 
 struct Unit {
@@ -130,6 +132,11 @@ struct Unit {
   /// The union over its buffs.
   States states = States::kNone;
   ListenerMask listens;
+  ListenerMask listens_to_others;
+  /// How many buffs and skills it has, with their modifiers, triggers and tags: what looking through it takes.
+  std::uint64_t size = 0;
+  /// The sum over its modifiers.
+  std::int64_t modifier_work = 0;
   /// Oldest first, those that cover its side among them.
   std::vector<BorneBuff> buffs;
   std::vector<KnownSkill> skills;

@@ -4,7 +4,9 @@
 
 #include "resolver/api/resolve.hpp"
 #include "resolver/core/text.hpp"
+#include "resolver/core/work.hpp"
 #include "resolver/log/stored/result_blob.hpp"
+#include "resolver/state/setup.hpp"
 #include "service/base/entropy.hpp"
 #include "service/base/metrics.hpp"
 #include "service/base/problem.hpp"
@@ -19,11 +21,18 @@ constexpr std::array<std::string_view, 2> kSidePointers{"/party", "/enemy"};
 
 /// Leaves out what the row and the result hold, so that a player's id and tags stand in one place. `battle_request`
 /// undoes it.
-std::string stored_input(Json document) {
+std::string stored_input(Json document, const Revision& revision) {
   for (const std::string_view key : {"ruleset", "engine", "seed", "tags"}) document.erase(key);
   for (const std::string_view side : kSidePointers) document.find_pointer(side)->erase("id");
+  // This tells it from a battle that 0.1.0 stored.
+  if (revision.replays_to_stored_length) document.set("engine", Json::number(revision.number));
   document.drop_nulls();
   return document.dump();
+}
+
+bool was_stored_by_first_release(const StoredBattle& battle, const Result& stored) {
+  return Revision{stored.engine}.replays_to_stored_length &&
+         Json::parse(battle.content.input).find("engine") == nullptr;
 }
 
 }  // namespace
@@ -57,7 +66,8 @@ NewBattle prepare_battle(App& app, const Request& request, BattleRecord record, 
   battle.row.created_at = app.now();
   battle.row.id = new_id(battle.row.created_at);
   battle.row.tallies = pack_tallies(battle.result);
-  battle.blob = pack_battle({.input = stored_input(std::move(document)), .result = encode_result(battle.result)});
+  battle.blob = pack_battle(
+      {.input = stored_input(std::move(document), request.setup->revision), .result = encode_result(battle.result)});
   return battle;
 }
 
@@ -101,10 +111,20 @@ BattleRecord load_battle(App& app, std::string_view id, bool with_events) {
           .result = with_events ? decode_result(content.result) : decode_summary(content.result)};
 }
 
+bool stops_at_its_length(const StoredBattle& battle, const Result& stored) {
+  return stored.reason == "work_limit" && was_stored_by_first_release(battle, stored);
+}
+
 Json battle_request(const StoredBattle& battle) {
   const BattleRow& row = battle.row;
   Json request = Json::parse(battle.content.input);
-  request.set("engine", Json::number(decode_summary(battle.content.result).engine));
+  const Result summary = decode_summary(battle.content.result);
+  request.set("engine", Json::number(summary.engine));
+  if (stops_at_its_length(battle, summary)) {
+    Json& cut = request.set("cut_short", Json::object());
+    cut.set("events", Json::number(std::ssize(decode_result(battle.content.result).log.events)));
+    cut.set("rounds", Json::number(summary.rounds));
+  }
   request.set("seed", Json::number(static_cast<std::int64_t>(row.seed)));
   if (!battle.commands.empty()) request.set("commands", Json::parse(battle.commands));
   if (row.tags != "{}") request.set("tags", Json::parse(row.tags));
@@ -124,12 +144,28 @@ Json playable_request(const StoredBattle& battle) {
                             kEngineRevision));
 }
 
+std::optional<Request> read_stored_request(const StoredBattle& battle, Json document, const RulesetChoice& rules,
+                                           Faults& faults) {
+  const bool is_as_played =
+      rules.compiled->hash == battle.row.ruleset_hash && battle.row.status != BattleStatus::kIssued;
+  if (!is_as_played) document.erase("cut_short");
+  std::optional<Request> request = read_request(Input{document, faults}, rules);
+  if (!request || !is_as_played || !request->setup->revision.replays_to_stored_length) return request;
+  const Result stored = decode_summary(battle.content.result);
+  if (!was_stored_by_first_release(battle, stored)) return request;
+  // It has been played once, so it comes to an end.
+  request->bounds.work = work::kUnlimited;
+  if (!stored.spoils.empty() && Json::parse(stored.spoils).find("past_work_limit") == nullptr)
+    request->bounds.spoils_work = work::kUnlimited;
+  return request;
+}
+
 Request request_to_replay(App& app, const StoredBattle& battle) {
-  const Json document = playable_request(battle);
+  Json document = playable_request(battle);
   const BattleRow& row = battle.row;
   const RulesetChoice rules{compiled_ruleset(app, row.ruleset_hash), row.ruleset_name, row.ruleset_version};
   Faults faults;
-  std::optional<Request> request = read_request(Input{document, faults}, rules);
+  std::optional<Request> request = read_stored_request(battle, std::move(document), rules, faults);
   faults.throw_if_any();
   return std::move(request.value());
 }

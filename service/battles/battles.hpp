@@ -60,13 +60,20 @@ StoredBattle require_battle(App& app, std::string_view id);
 /// The same for a finished battle, with its result decoded.
 BattleRecord load_battle(App& app, std::string_view id, bool with_events);
 
+/// Whether a replay is told where to stop. It then gives the same events, but may leave the units a moment earlier.
+bool stops_at_its_length(const StoredBattle& battle, const Result& stored);
+
 /// The request that was posted, with its engine, seed and commands and without its ruleset.
 Json battle_request(const StoredBattle& battle);
 
 /// The same for playing it again. Throws a Problem with status 409 if a later revision of the engine played it.
 Json playable_request(const StoredBattle& battle);
 
-/// Reads that request under the battle's own rules.
+/// Reads that request under any rules. Under its own, a battle of 0.1.0 goes as far as it did then.
+std::optional<Request> read_stored_request(const StoredBattle& battle, Json document, const RulesetChoice& rules,
+                                           Faults& faults);
+
+/// Reads it under the battle's own rules.
 Request request_to_replay(App& app, const StoredBattle& battle);
 
 /// What would have come of a finished battle under the rules of `request`, which may be other than its own.

@@ -41,7 +41,7 @@ void try_battle(const BattleRow& row, std::string_view blob, const RulesetChoice
   try {
     const StoredBattle battle{.row = row, .content = unpack_battle(blob)};
     const Json document = playable_request(battle);
-    if (const std::optional<Request> request = read_request(Input{document, faults}, candidate)) {
+    if (const std::optional<Request> request = read_stored_request(battle, document, candidate, faults)) {
       return findings.add(row.id, lineups_of(document), row.outcome, play_again(*request, row).result.outcome);
     }
   } catch (const DamagedBlob&) {

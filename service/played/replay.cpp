@@ -36,6 +36,7 @@ std::optional<ReplayDifference> compare_with_stored(const StoredBattle& battle, 
     if (before == after) continue;
     return ReplayDifference{"event", fmt::format("event {} differs", seq), seq, std::move(before), std::move(after)};
   }
+  if (stops_at_its_length(battle, stored) && stored.outcome == battle.row.outcome) return std::nullopt;
   // Search and statistics read the row's copy.
   if (stored.outcome == replayed.outcome) stored.outcome = battle.row.outcome;
   if (summary_object(stored) == summary_object(replayed)) return std::nullopt;
@@ -56,8 +57,8 @@ void write_comparison(JsonWriter& out, const std::optional<ReplayDifference>& di
 
 Request request_under(const StoredBattle& battle, const RulesetChoice& rules) {
   Faults faults;
-  const Json document = playable_request(battle);
-  if (std::optional<Request> request = read_request(Input{document, faults}, rules)) return std::move(*request);
+  if (std::optional<Request> request = read_stored_request(battle, playable_request(battle), rules, faults))
+    return std::move(*request);
   std::vector<Fault> listed = faults.list();
   for (Fault& fault : listed) {
     fault = {"/ruleset", fmt::format("the battle does not fit these rules, at {}: {}", fault.pointer, fault.detail)};

@@ -43,7 +43,10 @@ Result play_briefly(Json request, int rounds) {
   Json& ruleset = *request.find_pointer("/ruleset");
   if (ruleset.find("battle") == nullptr) ruleset.set("battle", Json::object());
   ruleset.find_pointer("/battle")->set("max_rounds", Json::number(rounds));
-  return resolve(read_request(request), 1);
+  Request read = read_request(request);
+  // Under the sanitizers, the whole limit on work takes most of a minute.
+  read.bounds.work /= 100;
+  return resolve(read, 1);
 }
 
 void play_and_store(Json& request) {

@@ -35,7 +35,7 @@ std::int64_t work_of(const Scenario& fight) {
   const Request request = read_request(fight.request());
   Battle battle = new_battle(*request.setup, Dice{1});
   run(battle);
-  return battle.work;
+  return battle.work_done();
 }
 
 TEST_CASE("a grid is at most 128 by 128 cells") {
@@ -84,7 +84,7 @@ TEST_CASE("a stride sticks at 256 cells") {
   CHECK(fight.set("/ruleset/battle/move", "1000000").fields("move", {"amount"}) == Lines{"256"});
 }
 
-TEST_CASE("a path search is work, in step with the cells that it visits") {
+TEST_CASE("a path search is work, in step with the ground between its ends") {
   const auto work_in_a_round = [](int side) {
     Scenario fight = duel_on(open_ground(side, side), R"({"range": 1})");
     const std::int64_t two_rounds = work_of(fight.rounds(2));
@@ -92,7 +92,7 @@ TEST_CASE("a path search is work, in step with the cells that it visits") {
   };
   const std::int64_t more_cells = 128 * 128 - 16 * 16;
 
-  CHECK(work_in_a_round(128) - work_in_a_round(16) == more_cells / 16);
+  CHECK(work_in_a_round(128) - work_in_a_round(16) == more_cells * work::kCell);
 }
 
 TEST_CASE("an area is work for each cell, and a tree for each node") {

@@ -44,7 +44,10 @@ TEST_CASE("a fork in mid-fight plays on to the same end, and leaves the original
   for (int seed = 0; seed < 120; ++seed) {
     const Json document = random_request(seed);
     INFO("seed " << seed << " of " << document.dump());
-    const Request request = read_request(document);
+    const Request request = read_random(document);
+    const Result whole = resolve(request, seed);
+    // Asking is work too, so it would end such a battle sooner.
+    if (whole.reason == "work_limit") continue;
     Battle original = new_battle(*request.setup, Dice{static_cast<std::uint64_t>(seed)});
     run_to_question(original, 1 + seed % 9);
     if (original.over()) continue;
@@ -59,7 +62,7 @@ TEST_CASE("a fork in mid-fight plays on to the same end, and leaves the original
 
     run_to_the_end(original);
     REQUIRE(story_of(fork, forked_at) == story_of(original, forked_at));
-    REQUIRE(take_result(std::move(original)).digest == resolve(request, seed).digest);
+    REQUIRE(take_result(std::move(original)).digest == whole.digest);
   }
   CHECK(forks_in_mid_fight > 60);
 }

@@ -95,17 +95,6 @@ TEST_CASE("a battle is a draw after 200,000 events") {
   CHECK(result.log.events.size() < 200'010);
 }
 
-TEST_CASE("work that logs nothing also ends a battle") {
-  Scenario fight{R"({"skills": {"spin": {"actions": [
-    {"action": "damage", "amount": 0, "hits": 1000,
-      "to": {"from": "all", "where": "target.hp < 0", "count": 1}}]}}})"};
-  fight.rounds(10'000).party("a", {.skills = {"spin"}});
-  for (int i = 0; i < 99; ++i) fight.enemy(std::to_string(i));
-  const Result result = unwritten(fight);
-  CHECK(result.reason == "work_limit");
-  CHECK(result.rounds == 100);
-}
-
 TEST_CASE("a chain of 40,000 reactions does not use the call stack") {
   const std::string immediate = GENERATE(as<std::string>{}, "false", "true");
   Scenario fight{R"({

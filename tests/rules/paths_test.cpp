@@ -39,6 +39,7 @@ TEST_CASE("a path is the one that a search of the whole grid finds first") {
   const Request request = read_request(Scenario{}.party("a").enemy("b").request());
   Battle battle;
   battle.setup = request.setup.get();
+  battle.work_left = work::kUnlimited;
   battle.field.grid = &grid;
   for (int place = 0; place < kSide * kSide; ++place) {
     const bool is_blocked = dice.below(100) < percent_blocked;

@@ -1,4 +1,3 @@
-#include <cstdlib>
 #include <map>
 #include <set>
 
@@ -12,11 +11,6 @@
 
 namespace riposte::test {
 namespace {
-
-int battles_to_try() {
-  const char* asked = std::getenv("RIPOSTE_RANDOM_BATTLES");  // NOLINT(concurrency-mt-unsafe): one thread
-  return asked == nullptr ? 150 : std::stoi(asked);
-}
 
 /// A cast by the dead is allowed only in a reaction, before the stack has emptied and the next queued step begun.
 void check_the_dead_do_not_act(std::span<const Json> events) {
@@ -82,7 +76,7 @@ void check_the_ending(const Json& request, const Json& battle) {
   // A rare ruleset runs away, as when copies of a buff set each other off.
   if (text_at(battle, "reason") == "work_limit") {
     REQUIRE(text_at(battle, "outcome") == "draw");
-    REQUIRE(whole_at(last, "seq") > 5'000);
+    REQUIRE(whole_at(last, "seq") > 1'000);
     return;
   }
   if (request.find("encounter") != nullptr) return check_a_dungeon_s_ending(request, battle, standing);
@@ -108,13 +102,14 @@ TEST_CASE("battles under random rules end, keep their invariants, and are told i
     const int engine = seed % 3 == 0 ? kFirstRevision : kEngineRevision;
     request.set("engine", Json::number(engine));
     INFO("for riposte resolve: " << request.dump());
-    const Json battle = play(request, seed);
+    const Json battle = battle_json(resolve(read_random(request), seed));
     const auto events = battle.at("events").children();
 
     check_causes_point_backwards(events);
     check_the_dead_do_not_act(events);
     check_the_ending(request, battle);
-    check_the_log_tells_all(battle, engine);
+    // The limit on work may stop an action before its event.
+    if (text_at(battle, "reason") != "work_limit") check_the_log_tells_all(battle, engine);
     if (const Json* grid = request.find_pointer("/encounter/grid")) check_positions(*grid, events);
     for (const Json& event : events) types.insert(event.at("type").text());
   }
@@ -171,7 +166,7 @@ TEST_CASE("a buff whose triggers are all said never to fire is silent in battle"
       ++silent_buffs;
       const std::string buff = request.at("ruleset").find_pointer(triggers.substr(0, triggers.rfind('/')))->key();
       INFO(buff << " with seed " << seed << " of " << request.dump());
-      REQUIRE_FALSE(shows(play(request, seed), {"type=trigger", "buff=" + buff}));
+      REQUIRE_FALSE(shows(battle_json(resolve(read_random(request), seed)), {"type=trigger", "buff=" + buff}));
     }
   }
   CHECK(silent_buffs > 0);

@@ -1,5 +1,7 @@
 #include "tests/support/random_request.hpp"
 
+#include <cstdlib>
+
 #include "tests/support/grammar.hpp"
 #include "tests/support/random_battlefield.hpp"
 #include "tests/support/random_mechanics.hpp"
@@ -174,6 +176,17 @@ Json random_request(std::uint64_t seed, Pieces pieces) {
   declare_mechanics(*request.find_pointer("/ruleset"), grammar, dice);
   if (on_battlefield) declare_battlefield(request, grammar, dice);
   return request;
+}
+
+Request read_random(const Json& request) {
+  Request read = read_request(request);
+  read.bounds.work /= 40;
+  return read;
+}
+
+int battles_to_try() {
+  const char* asked = std::getenv("RIPOSTE_RANDOM_BATTLES");  // NOLINT(concurrency-mt-unsafe): one thread
+  return asked == nullptr ? 150 : std::stoi(asked);
 }
 
 }  // namespace riposte::test

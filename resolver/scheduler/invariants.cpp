@@ -1,0 +1,86 @@
+#include "resolver/scheduler/invariants.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "resolver/mechanics/roster.hpp"
+
+namespace riposte {
+namespace {
+
+bool is_within_bounds(const Gauge& gauge) { return gauge.value >= kZero && gauge.value <= gauge.max; }
+
+std::string_view broken_by_buffs(const Battle& battle, const Unit& unit) {
+  if (std::ranges::adjacent_find(unit.buffs, std::greater_equal{}, &BorneBuff::instance) != unit.buffs.end())
+    return "a unit's buffs are oldest first";
+  Unit sum{.size = unit.all_skills.size};
+  for (const auto& [buff, id] : unit.buffs) {
+    const Instance& held = battle.instances[id];
+    if (held.gone || held.muted || held.buff != buff) return "a unit bears only instances that are in force";
+    if (held.stacks < 1 || held.shield < kZero) return "an instance has a stack, and no shield below 0";
+    if ((held.left.turns > 0 && !battle.cache.counts_turns) || (held.left.rounds > 0 && !battle.cache.counts_rounds))
+      return "every duration is counted down";
+    sum.states = sum.states | buff->states;
+    sum.listens.add(buff->listens);
+    sum.listens_to_others.add(buff->listens_to_others);
+    sum.size += buff->size;
+    sum.modifier_work += buff->modifier_work;
+  }
+  const auto sums = [](const Unit& of) {
+    return std::tie(of.states, of.listens, of.listens_to_others, of.size, of.modifier_work);
+  };
+  if (sums(sum) != sums(unit)) return "a unit's states, listeners and size are the sums over its buffs";
+  sum.listens.add(battle.cache.listens);
+  return sum.listens == battle.cache.listens ? "" : "the battle listens for all that a unit does";
+}
+
+std::string_view broken_by_unit(const Battle& battle, UnitId id) {
+  const Unit& unit = battle.units[id];
+  if (unit.life == Life::kDying) return "nobody is dying between steps";
+  if (!is_within_bounds(unit.hp) || unit.alive() != (unit.hp.value > kZero))
+    return "a unit is alive while it has HP, which is within its maximum";
+  if (battle.field.grid != nullptr && unit.active() && battle.field.occupant(unit.at) != id)
+    return "a unit on the field takes up its cell";
+  return broken_by_buffs(battle, unit);
+}
+
+std::string_view broken_by_lists(const Battle& battle) {
+  std::array<SideState, 2> sides;
+  std::vector<UnitId> present;
+  std::uint64_t size = 0;
+  for (const UnitId id : battle.unit_ids()) {
+    const Unit& unit = battle.units[id];
+    SideState& side = sides[index_of(unit.side)];
+    side.members.push_back(id);
+    size += unit.size;
+    side.fighters += int{keeps_side_alive(battle.rules->battle, unit)};
+    if (!unit.active()) continue;
+    side.active.push_back(id);
+    present.push_back(id);
+  }
+  const auto lists = [](const SideState& side) { return std::tie(side.members, side.active, side.fighters); };
+  if (!std::ranges::equal(sides, battle.sides, {}, lists, lists) || present != battle.cache.present ||
+      size != battle.total_size)
+    return "the sides' lists and counts follow from their units";
+  const auto occupied = std::ranges::count_if(battle.field.occupants, [](UnitId id) { return id != UnitId::kNone; });
+  return battle.field.grid == nullptr || occupied == std::ssize(present) ? "" : "only the living take up cells";
+}
+
+}  // namespace
+
+std::string_view broken_invariant(const Battle& battle) {
+  // Setting up leaves the roster to be settled by the first step.
+  if (battle.reason == word("work_limit") || battle.queue.next == Queue::Step::kBattleStart) return "";
+  const Stack& stack = battle.stack;
+  if (!stack.idle || !stack.frames.empty() || !stack.waiting.empty() || !stack.immediate.empty() ||
+      !stack.deferred.empty())
+    return "the stack is empty between steps";
+  if (battle.next_seq != battle.sink.first + battle.sink.events.size()) return "the sink ends with the last event";
+  if (!std::ranges::all_of(battle.resources, is_within_bounds)) return "a resource is within its maximum";
+  for (const UnitId id : battle.unit_ids()) {
+    if (const std::string_view broken = broken_by_unit(battle, id); !broken.empty()) return broken;
+  }
+  return broken_by_lists(battle);
+}
+
+}  // namespace riposte
