@@ -18,6 +18,7 @@ CREATE TABLE uptime (
 ) STRICT;
 
 INSERT INTO uptime SELECT 1, coalesce(max(at), 0) FROM (
-  SELECT created_at AS at FROM battles WHERE seq = (SELECT max(seq) FROM battles)
+  SELECT max(expires_at - timeout_seconds * 1000) AS at FROM open_battles
+  UNION ALL SELECT created_at FROM battles WHERE seq = (SELECT max(seq) FROM battles)
   UNION ALL SELECT finished_at FROM battle_finishes WHERE seq = (SELECT max(seq) FROM battle_finishes)
 ) AS writes;

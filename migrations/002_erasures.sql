@@ -4,3 +4,6 @@ CREATE TABLE erasures (
   player_hash TEXT NOT NULL,
   options TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+INSERT INTO jobs (kind, subject, run_at) SELECT 'erased sides', '0', created_at FROM battles
+WHERE '[erased]' IN (party_id, enemy_id) LIMIT 1;

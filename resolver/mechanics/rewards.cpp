@@ -14,6 +14,8 @@ namespace {
 class Spoils {
  public:
   explicit Spoils(Battle& battle) : battle_(battle), rules_(*battle.rules), symbols_(battle.setup->symbols) {
+    // Or a party that was about to die would do better to lie.
+    if (battle.reason == word("invalid_claim") && battle.outcome != word("party")) return;
     for (const UnitId id : battle.side(Side::kParty).members) {
       const Unit& unit = battle.units[id];
       if (unit.alive() && !unit.summoned()) survivors_.push_back({id, unit.level, unit.spec->xp.value, kZero});

@@ -53,16 +53,6 @@ Json patched(Json target, const Json& patch) {
   return target;
 }
 
-/// The arena's settings, less the rating's if the document names another system, which has other keys.
-Json settings_to_keep(const Arena& arena, const Json& document) {
-  Json kept = arena.id == 0 ? Json::object() : Json::parse(arena.settings);
-  const Json* system = document.find_pointer("/rating/system");
-  if (arena.id != 0 && system != nullptr && system->text() != kept.find_pointer("/rating/system")->text()) {
-    kept.erase("rating");
-  }
-  return kept;
-}
-
 ArenaSettings read_settings(const Json& document, Faults faults) {
   InputObject object{Input{document, faults}};
   object.optional("ruleset");
@@ -71,6 +61,22 @@ ArenaSettings read_settings(const Json& document, Faults faults) {
   object.finish();
   faults.throw_if_any();
   return settings;
+}
+
+/// The arena's settings, less those of its rating that the system which the document names does not have.
+Json settings_to_keep(const Arena& arena, const Json& document) {
+  if (arena.id == 0) return Json::object();
+  Json kept = Json::parse(arena.settings);
+  const Json* system = document.find_pointer("/rating/system");
+  if (system == nullptr) return kept;
+  Json named = Json::object();
+  named.set("rating", Json::object()).set("system", *system);
+  const Json defaults = Json::parse(settings_text(read_settings(named, {})));
+  const Json rating = kept.at("rating");
+  for (const Json& setting : rating.children()) {
+    if (defaults.at("rating").find(setting.key()) == nullptr) kept.find_pointer("/rating")->erase(setting.key());
+  }
+  return kept;
 }
 
 void report_dropped(const Json& kept, const Json& wanted, const Json& document, const std::string& pointer,

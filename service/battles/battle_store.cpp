@@ -88,4 +88,11 @@ std::optional<std::string> find_battle_blob(Connection& db, std::int64_t seq) {
 
 std::string battle_blob(Connection& db, std::int64_t seq) { return find_battle_blob(db, seq).value_or(""); }
 
+std::string open_battle_commands(Connection& db, std::int64_t battle_seq) {
+  std::string list = "[";
+  db.each("SELECT command FROM battle_commands WHERE battle_seq = $1 ORDER BY number", {battle_seq},
+          [&](const Row& row) { list.append(list.size() > 1 ? "," : "").append(row.text(0)); });
+  return list + ']';
+}
+
 }  // namespace riposte::store

@@ -59,7 +59,10 @@ std::optional<BattleRow> find_battle(Connection& db, std::string_view id);
 std::optional<std::string> find_battle_blob(Connection& db, std::int64_t seq);
 std::string battle_blob(Connection& db, std::int64_t seq);
 
-/// For this folder's queries: the rows of `battles b` that the SQL in `rest` (joins, WHERE, ORDER BY) chooses.
+/// An open battle's commands, as a JSON array.
+std::string open_battle_commands(Connection& db, std::int64_t battle_seq);
+
+/// For other stores' queries: the rows of `battles b` that the SQL in `rest` (joins, WHERE, ORDER BY) chooses.
 std::vector<BattleRow> select_battles(Connection& db, std::string_view rest, const SqlValues& values);
 
 }  // namespace store

@@ -11,7 +11,6 @@
 #include "service/base/metrics.hpp"
 #include "service/base/problem.hpp"
 #include "service/battles/battle_tallies.hpp"
-#include "service/played/played_store.hpp"
 #include "service/rulesets/rulesets.hpp"
 
 namespace riposte {

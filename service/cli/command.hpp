@@ -33,11 +33,9 @@ struct Subcommand {
   std::function<void()> run;
 };
 
-inline constexpr std::string_view kUsualDatabase = "riposte.db";
-
 /// `--db`, for every command that opens the database. Sets the default.
 inline CommandOption database_option(std::string& location) {
-  location = kUsualDatabase;
+  location = "riposte.db";
   return {"--db", &location, "A SQLite file, or a postgresql:// URL", "FILE|URL", "RIPOSTE_DB"};
 }
 

@@ -9,6 +9,7 @@
 #include "service/base/encoding.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
+#include "service/cli/new_database.hpp"
 #include "service/cli/row_printer.hpp"
 
 namespace riposte {
@@ -16,6 +17,7 @@ namespace {
 
 struct KeysArguments {
   std::string database;
+  NewDatabaseOption database_to_make;
   std::string name;
   std::string scope = "read";
   std::int64_t rate = 0;
@@ -29,14 +31,7 @@ void create_and_print_key(const KeysArguments& given) {
                    quote(given.scope));
   }
   const auto rate = given.rate > 0 ? std::optional{given.rate} : std::nullopt;
-  // A key in a new file that the service does not use would leave the service open.
-  const bool is_named = !given.database.empty();
-  const std::string location = is_named ? given.database : std::string{kUsualDatabase};
-  if (!is_named && !std::filesystem::exists(location)) {
-    throw BadInput(
-        "riposte: there is no " + location +
-        " here. Run this in the service's folder, or name its database with --db, which also makes a new one");
-  }
+  const std::string& location = given.database_to_make.location();
   const bool is_new_file = !is_database_url(location) && !std::filesystem::exists(location);
   print(create_key(*open_database(location), given.name, *scope, rate) + "\n");
   fmt::print(stderr, "The key {} has the scope {}. Keep it now: it cannot be shown again.\n", quote(given.name),
@@ -65,15 +60,13 @@ void revoke_named_key(const KeysArguments& given) {
 
 Subcommand keys_create_command() {
   const auto given = std::make_shared<KeysArguments>();
-  const CommandOption database = database_option(given->database);
-  given->database.clear();
   return {.name = "keys create",
           .summary = "Make an API key and print it. From the first key on, the service asks for one",
           .options = {{"NAME", &given->name, "What the log calls it"},
                       {"--scope", &given->scope, "read, play or admin; each includes those before it", "SCOPE"},
                       {"--rate", &given->rate, "The most requests a second; 0 leaves it to the service", "N", "", 0,
                        1'000'000},
-                      database},
+                      given->database_to_make.option()},
           .run = [given] { create_and_print_key(*given); }};
 }
 

@@ -3,6 +3,7 @@
 #include "resolver/core/text.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
+#include "service/cli/new_database.hpp"
 #include "service/db/database.hpp"
 #include "service/retention/restore.hpp"
 
@@ -11,15 +12,16 @@ namespace {
 
 struct RestoreArguments {
   std::string backup;
-  std::string database;
+  NewDatabaseOption database;
 };
 
 void run_restore(const RestoreArguments& arguments) {
-  if (is_database_url(arguments.database)) {
+  const std::string& location = arguments.database.location();
+  if (is_database_url(location)) {
     throw BadInput("riposte: restore replaces a SQLite file; for PostgreSQL, use pg_restore or a base backup");
   }
-  const Restored restored = restore_backup(arguments.backup, arguments.database);
-  print(fmt::format("Restored {} to {}\n", arguments.backup, arguments.database));
+  const Restored restored = restore_backup(arguments.backup, location);
+  print(fmt::format("Restored {} to {}\n", arguments.backup, location));
   if (restored.old_file) {
     print(fmt::format("The old file is now {}\nCarried over: {} new key(s), {} revocation(s), {} erased player(s)\n",
                       *restored.old_file, restored.new_keys, restored.revocations, restored.erased_players));
@@ -30,7 +32,7 @@ void run_restore(const RestoreArguments& arguments) {
       "riposte: {}. Before you start the service, make and revoke keys and erase players again, as you did after "
       "the backup\n",
       restored.unreadable ? "the old file could not be read whole: " + *restored.unreadable
-                          : "there was no database at " + quote(arguments.database));
+                          : "there was no database at " + quote(location));
 }
 
 }  // namespace
@@ -39,7 +41,7 @@ Subcommand restore_command() {
   const auto given = std::make_shared<RestoreArguments>();
   return {.name = "restore",
           .summary = "Replace the stopped SQLite database with a backup, and keep the old file",
-          .options = {{"BACKUP", &given->backup, "A file that `backup` wrote"}, database_option(given->database)},
+          .options = {{"BACKUP", &given->backup, "A file that `backup` wrote"}, given->database.option()},
           .run = [given] { run_restore(*given); }};
 }
 

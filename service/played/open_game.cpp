@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "resolver/log/stored/result_blob.hpp"
+#include "service/base/metrics.hpp"
 #include "service/base/problem.hpp"
 #include "service/battles/battle_tallies.hpp"
 #include "service/played/downtime.hpp"
@@ -85,9 +86,11 @@ void OpenGame::store_command(const Command& command, bool asks_anew, const Once&
 }
 
 void OpenGame::expire_if_overdue() {
-  if (!is_open() || app_.now() < state_.expires_at) return;
-  // This may move the deadline, and the ending is then overtaken.
-  note_uptime(app_);
+  if (!is_open()) return;
+  const bool is_overdue = app_.now() >= state_.expires_at;
+  // A call shows that the service is up. If this moves the deadline, the ending below is overtaken.
+  if (is_overdue || metrics().takes_writes()) note_uptime(app_);
+  if (!is_overdue) return;
   if (const auto refusal = play(game().forfeit(Command::Kind::kTimeout), {}))
     throw std::logic_error(refusal->fault.detail);
 }

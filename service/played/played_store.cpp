@@ -58,13 +58,6 @@ void note_edit(Connection& db, std::int64_t battle_seq) {
   db.send("UPDATE open_battles SET edits = edits + 1 WHERE battle_seq = $1", {battle_seq});
 }
 
-std::string open_battle_commands(Connection& db, std::int64_t battle_seq) {
-  std::string list = "[";
-  db.each("SELECT command FROM battle_commands WHERE battle_seq = $1 ORDER BY number", {battle_seq},
-          [&](const Row& row) { list.append(list.size() > 1 ? "," : "").append(row.text(0)); });
-  return list + ']';
-}
-
 std::vector<std::string> overdue_battles(Connection& db, Time now, std::int64_t limit) {
   return db.all(
       "SELECT b.id FROM open_battles o JOIN battles b ON b.seq = o.battle_seq "
@@ -87,21 +80,20 @@ std::vector<std::string> claim_overdue_battles(Cluster& cluster, Time now, std::
 bool has_open_battles(Connection& db) { return db.integer("SELECT 1 FROM open_battles LIMIT 1").has_value(); }
 
 Time served_until(Connection& db) {
-  // A choice that opened after the last mark shows that the service was still there.
-  return *db.one(
-      "SELECT max(at) FROM (SELECT served_until AS at FROM uptime "
-      "UNION ALL SELECT max(expires_at - timeout_seconds * 1000) FROM open_battles) AS signs",
-      {}, [](const Row& row) { return row.time(0); });
+  return db.one("SELECT served_until FROM uptime WHERE id = 1", {}, [](const Row& row) { return row.time(0); }).value();
 }
 
 void set_served_until(Connection& db, Time now) { db.send("UPDATE uptime SET served_until = $1 WHERE id = 1", {now}); }
 
 void extend_deadlines(Connection& db, Time from, Time now) {
+  // A choice that opened after `from` has lost only the time since it opened.
+  constexpr std::string_view kLost =
+      "($2 - CASE WHEN expires_at - timeout_seconds * 1000 > $1 THEN expires_at - timeout_seconds * 1000 ELSE $1 END)";
   // A restart of a few seconds is not worth rewriting the battles that it costs under a hundredth of their time.
-  db.send(
-      "UPDATE open_battles SET expires_at = expires_at + ($2 - $1) "
-      "WHERE expires_at > $1 AND ($2 - $1 > 10000 OR $2 - $1 > timeout_seconds * 10 OR expires_at <= $2)",
-      {from, now});
+  db.send(fmt::format("UPDATE open_battles SET expires_at = expires_at + {0} "
+                      "WHERE expires_at > $1 AND ({0} > 10000 OR {0} > timeout_seconds * 10 OR expires_at <= $2)",
+                      kLost),
+          {from, now});
 }
 
 void insert_finish(Connection& db, std::int64_t battle_seq, const BattleFinish& finish) {

@@ -40,16 +40,13 @@ bool close_open_battle(Connection& db, const OpenBattle& seen);
 /// Call it in the write that changes a battle's stored input. It does nothing to a finished one.
 void note_edit(Connection& db, std::int64_t battle_seq);
 
-/// An open battle's commands, as a JSON array.
-std::string open_battle_commands(Connection& db, std::int64_t battle_seq);
-
 /// The ids of those whose deadline has passed, the longest ago first.
 std::vector<std::string> overdue_battles(Connection& db, Time now, std::int64_t limit);
 /// The same among several nodes.
 std::vector<std::string> claim_overdue_battles(Cluster& cluster, Time now, std::int64_t limit);
 
 bool has_open_battles(Connection& db);
-/// When a node last served them. It reads them all.
+/// When a node last served them.
 Time served_until(Connection& db);
 void set_served_until(Connection& db, Time now);
 /// Moves the deadlines that had not passed at `from` by the time since.

@@ -12,7 +12,6 @@
 #include "service/base/names.hpp"
 #include "service/battles/battles.hpp"
 #include "service/impacts/impact_store.hpp"
-#include "service/played/played_store.hpp"
 #include "service/retention/scrubber.hpp"
 
 namespace riposte {
@@ -111,27 +110,14 @@ class Eraser {
       for (std::size_t at = 0; at < rows.size(); at += kBattlesPerCommit) {
         const auto batch = std::span{rows}.subspan(at, std::min(kBattlesPerCommit, rows.size() - at));
         // Most of them may need no change, such as the battles against a stage of that number.
-        std::vector<Findings> all = app_.db.read([&](Connection& db) { return erase_from(db, batch, false); });
+        std::vector<Findings> all =
+            app_.db.read([&](Connection& db) { return scrubber_.scrub_battles(db, batch, false); });
         if (!order_.dry_run && std::ranges::any_of(all, &Findings::changed)) {
-          all = app_.db.write([&](Connection& db) { return erase_from(db, batch, true); });
+          all = app_.db.write([&](Connection& db) { return scrubber_.scrub_battles(db, batch, true); });
         }
         for (const Findings& findings : all) count(findings);
       }
     }
-  }
-
-  std::vector<Findings> erase_from(Connection& db, std::span<const BattleRow> seen, bool stores) const {
-    std::vector<Findings> all;
-    for (const BattleRow& earlier : seen) {
-      // It may have finished, or been pruned, since it was seen.
-      std::optional<BattleRow> row = store::find_battle(db, earlier.id);
-      if (!row) continue;
-      std::string blob = store::battle_blob(db, row->seq);
-      if (!all.emplace_back(scrubber_.scrub_battle(*row, blob)).changed || !stores) continue;
-      store::update_battle(db, *row, blob);
-      store::note_edit(db, row->seq);
-    }
-    return all;
   }
 
   void count(const Findings& findings) {
@@ -181,7 +167,22 @@ class Eraser {
   std::int64_t damaged_ = 0;
 };
 
+JobResult scrub_erased_sides(App& app, const Job& job) {
+  auto rows = app.db.read(
+      [&](Connection& db) { return store::battles_with_erased_side(db, std::stoll(job.subject), kBattlesPerCommit); });
+  if (rows.empty()) return {};
+  return {.commit = [&app, rows = std::move(rows)](Connection& db) {
+    const ErasureOrder order{.player = std::string{kErased}};
+    Scrubber{app, order}.scrub_battles(db, rows, true);
+    store::enqueue_job(db, kErasedSidesJob.name, std::to_string(rows.back().seq), app.now());
+    return std::nullopt;
+  }};
+}
+
 }  // namespace
+
+constinit const JobKind kErasedSidesJob{
+    .name = "erased sides", .priority = JobKind::Priority::kBackground, .most_threads = 1, .work = scrub_erased_sides};
 
 std::string erase_player(App& app, const ErasureOrder& order) {
   if (order.player.empty() || !is_plain_text(order.player)) {
@@ -193,14 +194,17 @@ std::string erase_player(App& app, const ErasureOrder& order) {
     if (place.starts_with('/') && is_plain_text(place)) continue;
     throw InvalidInput("", "a place is written as other_places lists it, such as /tags/friend, not " + quote(place));
   }
-  if (!order.dry_run) {
-    Json options = Json::object();
-    options.set("kept_tags", list_of(order.kept_tags));
-    options.set("also", list_of(order.also));
-    const ErasureRecord record{new_id(app.now()), erased_player_hash(order.player), options.dump()};
-    app.db.write([&](Connection& db) { store::insert_erasure(db, record); });
-  }
-  return Eraser{app, order}.run();
+  std::string report = Eraser{app, order}.run();
+  if (order.dry_run) return report;
+
+  // Last, since a restore takes an erasure that the backup has on record to be complete there.
+  Json options = Json::object();
+  options.set("bytes", Json::number(std::ssize(order.player)));
+  options.set("kept_tags", list_of(order.kept_tags));
+  options.set("also", list_of(order.also));
+  const ErasureRecord record{new_id(app.now()), erased_player_hash(order.player), options.dump()};
+  app.db.write([&](Connection& db) { store::insert_erasure(db, record); });
+  return report;
 }
 
 std::string erased_player_hash(std::string_view player) { return sha256_hex(std::string{"erased "}.append(player)); }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "service/app/app.hpp"
+#include "service/jobs/jobs.hpp"
 #include "service/retention/erasure_store.hpp"
 
 namespace riposte {
@@ -27,5 +28,9 @@ std::string erased_player_hash(std::string_view player);
 
 /// Does the work of a recorded erasure, given the id that its hash stands for, and records nothing.
 void repeat_erasure(App& app, const std::string& player, const ErasureRecord& record);
+
+/// The erasures of format 1 left labels on the sides whose ids they took. The upgrade queues this to remove them. Its
+/// subject is the `seq` that it has come to.
+extern const JobKind kErasedSidesJob;
 
 }  // namespace riposte

@@ -57,9 +57,14 @@ std::vector<BattleRow> battles_that_may_name(Connection& db, std::string_view id
                                              std::int64_t first, std::int64_t last) {
   return select_battles(db,
                         "WHERE b.seq BETWEEN $1 AND $2 "
-                        "AND (b.party_id IN ($3, $5) OR b.enemy_id IN ($3, $5) OR replace(b.tags, $4, '') <> b.tags) "
+                        "AND (b.party_id = $3 OR b.enemy_id = $3 OR replace(b.tags, $4, '') <> b.tags) "
                         "ORDER BY b.seq",
-                        {first, last, id, text, kErased});
+                        {first, last, id, text});
+}
+
+std::vector<BattleRow> battles_with_erased_side(Connection& db, std::int64_t after, std::int64_t limit) {
+  return select_battles(db, "WHERE b.seq > $1 AND $2 IN (b.party_id, b.enemy_id) ORDER BY b.seq LIMIT $3",
+                        {after, kErased, limit});
 }
 
 std::vector<std::string> impacts_that_may_name(Connection& db, std::string_view text) {

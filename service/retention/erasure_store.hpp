@@ -12,7 +12,7 @@ inline constexpr std::string_view kErased = "[erased]";
 struct ErasureRecord {
   std::string id;
   std::string player_hash;
-  /// JSON.
+  /// JSON, with the id's length in `bytes`.
   std::string options;
 };
 
@@ -38,10 +38,12 @@ void anonymise_player(Connection& db, std::int64_t player_id);
 
 /// The first `seq` past `after`, if there is one.
 std::optional<std::int64_t> next_battle_seq(Connection& db, std::int64_t after);
-/// The battles from `first` to `last` that have a side of this id or an erased one, or `text` somewhere in their tags'
+/// The battles from `first` to `last` that have a side of this id, or `text` somewhere in their tags'
 /// JSON.
 std::vector<BattleRow> battles_that_may_name(Connection& db, std::string_view id, std::string_view text,
                                              std::int64_t first, std::int64_t last);
+
+std::vector<BattleRow> battles_with_erased_side(Connection& db, std::int64_t after, std::int64_t limit);
 
 /// The ids of the impact jobs that have `text` somewhere in their filter's JSON.
 std::vector<std::string> impacts_that_may_name(Connection& db, std::string_view text);

@@ -49,10 +49,15 @@ void each_text(const Json& value, const std::function<void(std::string_view)>& v
 /// The records hold only hashes, so the ids are found among the texts of the backup.
 std::map<std::string, std::string> players_by_hash(Connection& db, const std::vector<ErasureRecord>& records) {
   std::set<std::string> wanted;
-  for (const ErasureRecord& record : records) wanted.insert(record.player_hash);
+  std::set<std::size_t> sizes;
+  for (const ErasureRecord& record : records) {
+    wanted.insert(record.player_hash);
+    sizes.insert(std::stoull(Json::parse(record.options).at("bytes").text()));
+  }
   std::map<std::string, std::string> players;
   if (wanted.empty()) return players;
   const auto consider = [&](std::string_view text) {
+    if (!sizes.contains(text.size())) return;
     if (std::string hash = erased_player_hash(text); wanted.contains(hash)) players.emplace(std::move(hash), text);
   };
   store::each_stored_id(db, consider);
@@ -60,7 +65,19 @@ std::map<std::string, std::string> players_by_hash(Connection& db, const std::ve
   return players;
 }
 
-std::int64_t carry_erasures(App& app, OldRecords& old) {
+/// The keys of the tags that still mention the player in the old file, where the erasure must have spared them.
+std::vector<std::string> tags_spared(const std::string& path, std::string_view player) {
+  std::set<std::string> keys;
+  store::each_stored_label(*connect_as_it_is(path), [&](std::string_view json) {
+    const Json tags = Json::parse(json);
+    for (const Json& tag : tags.children()) {
+      if (mentions(tag.text(), player) || mentions(tag.key(), player)) keys.insert(tag.key());
+    }
+  });
+  return {keys.begin(), keys.end()};
+}
+
+std::int64_t carry_erasures(App& app, const std::string& old_path, OldRecords& old) {
   std::set<std::string> done;
   for (const ErasureRecord& record : app.db.read(store::erasures)) done.insert(record.id);
   std::erase_if(old.erasures, [&](const ErasureRecord& record) { return done.contains(record.id); });
@@ -78,7 +95,8 @@ std::int64_t carry_erasures(App& app, OldRecords& old) {
   for (const auto& side : old.erased_sides) {
     const auto battle = app.db.read([&](Connection& db) { return store::find_battle(db, side.first); });
     if (!battle || battle->side_ids.at(side.second) == kErased) continue;
-    erase_player(app, {.player = battle->side_ids.at(side.second)});
+    const std::string& player = battle->side_ids.at(side.second);
+    erase_player(app, {.player = player, .kept_tags = tags_spared(old_path, player)});
     ++count;
   }
   return count;
@@ -98,7 +116,7 @@ Restored restore_backup(const std::string& backup, const std::string& path) {
     const auto database = open_database(copy);
     database->write([&](Connection& db) { carry_keys(db, old.keys, restored); });
     App app{.db = *database};
-    restored.erased_players = carry_erasures(app, old);
+    restored.erased_players = carry_erasures(app, path, old);
   });
   return restored;
 }

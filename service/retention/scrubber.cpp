@@ -3,6 +3,7 @@
 #include "resolver/log/stored/result_blob.hpp"
 #include "resolver/state/setup.hpp"
 #include "service/base/problem.hpp"
+#include "service/played/played_store.hpp"
 #include "service/retention/mentions.hpp"
 
 namespace riposte {
@@ -14,12 +15,6 @@ std::string side_place(Side side) { return std::string{"/"}.append(name_of(side)
 
 void each_item(Json& owner, const std::string& list, const std::function<void(Json&)>& visit) {
   for (std::size_t i = 0; Json* item = owner.find_pointer(list + "/" + std::to_string(i)); ++i) visit(*item);
-}
-
-bool mentions_within(const Json& value, std::string_view id) {
-  return mentions(value.text(), id) || std::ranges::any_of(value.children(), [&](const Json& child) {
-           return mentions(child.key(), id) || mentions_within(child, id);
-         });
 }
 
 /// Every name that the rules or the request's own formulas use. No other tag can matter to the battle.
@@ -50,29 +45,61 @@ class Scrubber::Labels {
 
   void scrub_side(Json& side, const std::string& place) {
     scrub_own(side, place, {"name", "description"});
+    each_item(side, "/buffs", [&](Json& buff) { scrub_descriptions(buff, place + "/buffs/*"); });
     each_item(side, "/units", [&](Json& unit) { scrub_unit(unit, place + "/units/*"); });
   }
 
-  void scrub_unit(Json& unit, const std::string& place) {
-    // Units' ids are in the digest.
-    const bool has_id = unit.at("id").text().find(scrubber_.id_) != std::string::npos;
-    if (has_id && (is_their_side_ || !scrubber_.is_number_)) findings_.kept.insert(place + "/id");
-    scrub_own(unit, place, {"name", "description"});
-    each_item(unit, "/equipment", [&](Json& item) {
-      if (item.is_object()) scrub_own(item, place + "/equipment/*", {"id", "name", "description"});
-    });
+  /// They are the party's units as they were posted, which a replay takes from the input.
+  void scrub_survivors(std::string& stored_result) {
+    const std::string text = decode_summary(stored_result).spoils;
+    Json spoils = text.empty() ? Json{} : Json::parse(text);
+    if (spoils.find("survivors") == nullptr) return;
+    const std::string before = spoils.at("survivors").dump();
+    each_item(spoils, "/survivors", [&](Json& unit) { scrub_unit(unit, "/party/units/*"); });
+    const std::string after = spoils.at("survivors").dump();
+    if (after == before) return;
+    Result result = decode_result(stored_result);
+    result.spoils.replace(result.spoils.rfind(before), before.size(), after);
+    stored_result = encode_result(result);
+  }
+
+  void scrub_texts(Json& owner, const std::string& place, std::initializer_list<std::string_view> keys) {
+    for (const std::string_view key : keys) {
+      const Json* label = owner.find(key);
+      if (label != nullptr && goes(*label, pointer_to(place, key))) owner.erase(key);
+    }
+  }
+
+  /// Any object may have one. In a `meta` or among a skill's `fields`, that key is the user's own.
+  void scrub_descriptions(Json& value, const std::string& place) {
+    if (value.is_array()) return each_item(value, "", [&](Json& item) { scrub_descriptions(item, place + "/*"); });
+    if (const Json* text = value.find("description"); text != nullptr && text->is_string()) {
+      scrub_texts(value, place, {"description"});
+    }
+    for (const Json& member : value.children()) {
+      if (member.children().empty() || member.key() == "meta" || member.key() == "fields") continue;
+      scrub_descriptions(*value.find_pointer(pointer_to("", member.key())), pointer_to(place, member.key()));
+    }
   }
 
  private:
+  void scrub_unit(Json& unit, const std::string& place) {
+    // Units' ids are in the digest.
+    const bool has_id = unit.at("id").text().find(scrubber_.id_) != std::string::npos;
+    if (has_id && (is_their_side_ || !scrubber_.is_ambiguous_)) findings_.kept.insert(place + "/id");
+    scrub_own(unit, place, {"name"});
+    scrub_descriptions(unit, place);
+    each_item(unit, "/equipment", [&](Json& item) {
+      if (item.is_object()) scrub_own(item, place + "/equipment/*", {"id", "name"});
+    });
+  }
+
   bool goes(const Json& label, const std::string& place) {
     return is_their_side_ || (mentions(label.text(), scrubber_.id_) && scrubber_.is_theirs(place, findings_));
   }
 
   void scrub_own(Json& owner, const std::string& place, std::initializer_list<std::string_view> texts) {
-    for (const std::string_view key : texts) {
-      const Json* label = owner.find(key);
-      if (label != nullptr && goes(*label, pointer_to(place, key))) owner.erase(key);
-    }
+    scrub_texts(owner, place, texts);
     if (Json* tags = owner.find_pointer("/tags"); tags != nullptr && tags->is_array())
       scrub_tags(*tags, place + "/tags");
     if (is_their_side_) owner.erase("meta");
@@ -118,10 +145,10 @@ Scrubber::Scrubber(App& app, const ErasureOrder& order)
     : app_(app),
       order_(order),
       id_(order.player),
-      is_number_(id_.find_first_not_of("0123456789") == std::string::npos) {}
+      is_ambiguous_(id_ == kErased || id_.find_first_not_of("0123456789") == std::string::npos) {}
 
 bool Scrubber::is_theirs(const std::string& place, Findings& findings) const {
-  if (!is_number_ || std::ranges::count(order_.also, place) > 0) return true;
+  if (!is_ambiguous_ || std::ranges::count(order_.also, place) > 0) return true;
   findings.other_places.insert(place);
   return false;
 }
@@ -156,7 +183,7 @@ std::array<bool, 2> Scrubber::scrub_row(BattleRow& row, Findings& findings) cons
 bool Scrubber::may_concern(BattleRow row) const {
   Findings findings;
   scrub_row(row, findings);
-  return findings.changed || !findings.other_places.empty() || std::ranges::count(row.side_ids, kErased) > 0;
+  return findings.changed || !findings.other_places.empty();
 }
 
 Findings Scrubber::scrub_battle(BattleRow& row, std::string& blob) const {
@@ -167,34 +194,41 @@ Findings Scrubber::scrub_battle(BattleRow& row, std::string& blob) const {
     Json input = Json::parse(battle.content.input);
     BattleContent content = battle.content;
     for (const Side side : kBothSides) {
-      Json& given = *input.find_pointer(side_place(side));
-      // An erasure by an older release left labels on the side whose id it took.
-      const bool was_theirs = row.side_ids[index_of(side)] == kErased && !is_number_ && mentions_within(given, id_);
-      Labels labels{*this, battle, their_sides[index_of(side)] || was_theirs, findings};
-      const std::string units = given.at("units").dump();
-      labels.scrub_side(given, side_place(side));
-      if (side != Side::kParty || given.at("units").dump() == units) continue;
-
-      // The survivors are the party's units as they were posted, which a replay takes from the input.
-      Result result = decode_result(content.result);
-      Json spoils = result.spoils.empty() ? Json{} : Json::parse(result.spoils);
-      if (spoils.find("survivors") == nullptr) continue;
-      const std::string before = spoils.at("survivors").dump();
-      each_item(spoils, "/survivors", [&](Json& unit) { labels.scrub_unit(unit, "/party/units/*"); });
-      result.spoils.replace(result.spoils.rfind(before), before.size(), spoils.at("survivors").dump());
-      content.result = encode_result(result);
+      Labels labels{*this, battle, their_sides[index_of(side)], findings};
+      labels.scrub_side(*input.find_pointer(side_place(side)), side_place(side));
+      if (side == Side::kParty) labels.scrub_survivors(content.result);
+    }
+    Labels{*this, battle, their_sides[0] || their_sides[1], findings}.scrub_texts(input, "", {"description"});
+    if (Json* encounter = input.find_pointer("/encounter")) {
+      Labels{*this, battle, false, findings}.scrub_descriptions(*encounter, "/encounter");
     }
     content.input = input.dump();
-    if (content.input == battle.content.input) return findings;
+    if (content.input == battle.content.input && content.result == battle.content.result) return findings;
     blob = pack_battle(content);
     findings.changed = true;
   } catch (const DamagedBlob&) {
     findings.is_damaged = findings.changed;
   } catch (const Problem&) {
-    // A later revision of the engine played it, so there is no telling which of its tags matter.
+    // These two mean that its request can't be read here, so there is no telling which of its tags matter.
+    findings.is_damaged = true;
+  } catch (const InvalidInput&) {
     findings.is_damaged = true;
   }
   return findings;
+}
+
+std::vector<Findings> Scrubber::scrub_battles(Connection& db, std::span<const BattleRow> seen, bool stores) const {
+  std::vector<Findings> all;
+  for (const BattleRow& earlier : seen) {
+    // It may have finished, or been pruned, since it was seen.
+    std::optional<BattleRow> row = store::find_battle(db, earlier.id);
+    if (!row) continue;
+    std::string blob = store::battle_blob(db, row->seq);
+    if (!all.emplace_back(scrub_battle(*row, blob)).changed || !stores) continue;
+    store::update_battle(db, *row, blob);
+    store::note_edit(db, row->seq);
+  }
+  return all;
 }
 
 Findings Scrubber::scrub_filter(Json& filter) const {

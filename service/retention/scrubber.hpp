@@ -20,7 +20,7 @@ struct Findings {
   bool is_damaged = false;
 };
 
-/// Takes one player out of records in memory, so that the battles among them still replay.
+/// Takes one player out of records, so that the battles among them still replay.
 class Scrubber {
  public:
   Scrubber(App& app, const ErasureOrder& order);
@@ -28,14 +28,17 @@ class Scrubber {
   /// Whether the battle's blob is worth opening.
   bool may_concern(BattleRow row) const;
 
-  /// Changes both.
-  Findings scrub_battle(BattleRow& row, std::string& blob) const;
+  /// Each as it is stored now, if it still is. With `stores`, call it in a write.
+  std::vector<Findings> scrub_battles(Connection& db, std::span<const BattleRow> seen, bool stores) const;
 
   /// An impact job's.
   Findings scrub_filter(Json& filter) const;
 
  private:
   class Labels;
+
+  /// Changes both.
+  Findings scrub_battle(BattleRow& row, std::string& blob) const;
 
   /// Whether the id that stands there is to go.
   bool is_theirs(const std::string& place, Findings& findings) const;
@@ -46,7 +49,8 @@ class Scrubber {
   App& app_;
   const ErasureOrder& order_;
   const std::string& id_;
-  bool is_number_;
+  /// It may be a stage's or an amount; so may what `[erased]` has replaced.
+  bool is_ambiguous_;
 };
 
 }  // namespace riposte

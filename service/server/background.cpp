@@ -11,6 +11,7 @@
 #include "service/jobs/jobs.hpp"
 #include "service/played/feed.hpp"
 #include "service/played/playing.hpp"
+#include "service/retention/erase.hpp"
 #include "service/server/monitoring.hpp"
 #include "service/webhooks/webhooks.hpp"
 
@@ -42,7 +43,7 @@ std::span<const EventKind* const> event_kinds() {
 
 std::span<const JobKind* const> job_kinds() {
   static const std::vector<const JobKind*> kinds{
-      &kAttackJob, &kImpactJob, &kLadderJob, &kRecheckJob, &kSeasonCarryJob, &kSeasonDateJob,
+      &kAttackJob, &kErasedSidesJob, &kImpactJob, &kLadderJob, &kRecheckJob, &kSeasonCarryJob, &kSeasonDateJob,
   };
   return kinds;
 }

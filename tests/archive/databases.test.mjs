@@ -7,7 +7,7 @@ import { gunzipSync } from "node:zlib";
 import { newDatabase } from "../cluster/support.mjs";
 import { eventually, workQueue } from "../service/support/arena.mjs";
 import { riposte, scratch } from "../service/support/command.mjs";
-import { playOut, sqlite } from "../service/support/played.mjs";
+import { editBlob, playOut, sqlite } from "../service/support/played.mjs";
 import { pgDump, psql } from "../service/support/postgres.mjs";
 import { startService } from "../service/support/service.mjs";
 import { assertSound, beside } from "../service/support/upkeep.mjs";
@@ -125,6 +125,22 @@ for (const store of Object.keys(stores)) {
     }
     const { body } = await service.post("/v1/arenas/pit/attacks", { attacker: "dan", defender: "ann" }, { expect: 409 });
     assert.match(body.detail, /must be saved again/);
+  });
+
+  test(`format-1 on ${store}: the upgrade finishes the erasures of that format, whose battles then replay`, async (t) => {
+    const { time, keys, answers } = JSON.parse(unzip("format-1.json.gz"));
+    const place = stores[store]("format-1");
+    const database = place.database ?? `${place.folder}/riposte.db`;
+    // As that release left a battle: its input and its survivors differ in a label. The enemy may have been a stage.
+    const { id } = Object.values(answers).find(({ survivors }) => survivors?.length > 0);
+    editBlob({ database }, id, (text) => text.replace('"units":[{', '"units":[{"name":"Stage",').replace(/("party":.*?"units":\[{)/, '$1"name":"Ann Smith",'));
+    sqlite({ database }, `UPDATE battles SET party_id = '[erased]', enemy_id = '[erased]' WHERE id = '${id}'`);
+    const service = await startService(t, { ...place, time });
+    service.key = keys.live;
+    await eventually(() => sqlite(service, "SELECT count(*) FROM jobs WHERE kind = 'erased sides'") === "0");
+    const { party, enemy } = (await service.get(`/v1/battles/${id}/input`)).body;
+    assert.deepEqual([party.units[0].name, enemy.units[0].name], [undefined, "Stage"]);
+    assert.equal((await service.post(`/v1/battles/${id}/replay`)).body.matches, true);
   });
 
   test(`format-1 on ${store}: what was pruned before the upgrade is missed, and downtime is not the player's`, async (t) => {

@@ -79,6 +79,16 @@ test("a PATCH changes only what it names, and keeps the pinned rules", async (t)
   assert.equal((await patch({ ruleset: "game" })).ruleset.version, 2);
 });
 
+test("naming a rating system drops only the settings that it does not have", async (t) => {
+  const { service, path, configure } = await startArena(t, { settings: { rating: { k: 16, start: 1000 } } });
+  const patch = async (rating) => (await service.call("PATCH", path, { body: { rating }, expect: 200 })).body.rating;
+  assert.deepEqual(pointers(await configure({ rating: { system: null } }, 422)), ["/rating/k", "/rating/start"]);
+  assert.deepEqual(await patch({ system: null }), { system: "elo", k: 16, start: 1000, defender_loss_weight: 1 });
+  const { start, k, tau } = await patch({ system: "glicko2" });
+  assert.deepEqual([start, k, tau], [1000, undefined, 0.5]);
+  assert.deepEqual(await patch({ system: "ladder" }), { system: "ladder" });
+});
+
 test("a defense and an attack's party are kept whole", async (t) => {
   const arena = await startArena(t);
   const { service, of } = arena;

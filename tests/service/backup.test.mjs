@@ -113,6 +113,7 @@ test("a restore that can't be done changes nothing, and one over a ruined file s
   writeFileSync(at("torn.db"), readFileSync(at("good.db")).fill(7, 8192, 20_000));
   const restore = (backup) => riposte(["restore", backup], { cwd: service.folder });
   assert.match(restore(at("good.db")).stderr, /`riposte serve` is running/);
+  assert.match(riposte(["restore", "good.db"], { cwd: vault }).stderr, /no riposte.db here/);
 
   await service.stop();
   const before = readFileSync(service.database);

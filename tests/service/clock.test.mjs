@@ -2,11 +2,12 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { eventually, startArena, workQueue } from "./support/arena.mjs";
-import { sql } from "./support/database.mjs";
+import { holdWriteLock, sql } from "./support/database.mjs";
 import { scrape } from "./support/monitoring.mjs";
 import { begin, choose, match, send } from "./support/played.mjs";
 import { startReceiver } from "./support/receiver.mjs";
 import { startService } from "./support/service.mjs";
+import { keepCalling } from "./support/upkeep.mjs";
 
 const MIDNIGHT = Date.parse("2030-01-01T00:00:00Z");
 const MINUTE = 60_000;
@@ -38,6 +39,18 @@ test("nor is the time in which the service was frozen", async (t) => {
   service.process.kill("SIGSTOP");
   await new Promise((resolve) => setTimeout(resolve, Date.parse(battle.expires_at) - Date.now() + 500));
   service.process.kill("SIGCONT");
+  assert.equal((await send(service, battle, choose(battle.waiting[0]))).status, "waiting");
+});
+
+test("nor is the time in which no write could be made, though new battles are the first to be written after it", async (t) => {
+  const service = await startService(t);
+  const battle = await begin(service, match("commands", "auto", { timeout_seconds: 8 }));
+  const release = await holdWriteLock(t, service);
+  const stop = keepCalling(4, () => service.post("/v1/battles?events=false", match("commands")));
+  await new Promise((resolve) => setTimeout(resolve, Date.parse(battle.expires_at) - Date.now() + 500));
+  await release();
+  await eventually(async () => (await read(service, battle)).expires_at !== battle.expires_at);
+  await stop();
   assert.equal((await send(service, battle, choose(battle.waiting[0]))).status, "waiting");
 });
 

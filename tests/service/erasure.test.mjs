@@ -7,7 +7,7 @@ import { eventually, startArena, team, workQueue } from "./support/arena.mjs";
 import { riposte, scratch } from "./support/command.mjs";
 import { dump, onPostgres } from "./support/database.mjs";
 import { duel } from "./support/game.mjs";
-import { begin, lootMatch, match, playOut, send, sqlite } from "./support/played.mjs";
+import { begin, editBlob, lootMatch, match, playOut, send, sqlite } from "./support/played.mjs";
 import { startService } from "./support/service.mjs";
 import { assertSound, beside, count, inParallel } from "./support/upkeep.mjs";
 
@@ -159,6 +159,8 @@ function labelledDuel(control) {
   request.party = { ...request.party, id: GONE, ...labels("side") };
   const sword = { id: `${MARK}-sword`, ...labels("item"), attributes: { max_hp: 5 } };
   Object.assign(request.party.units[0], labels("unit"), { tags: [`${MARK}-unit`, "brave"], equipment: [sword] });
+  request.party.units[0].skills = [{ skill: "slash", description: MARK }];
+  request.description = `a duel of ${MARK}`;
   return request;
 }
 
@@ -182,7 +184,7 @@ test("every label of the player's side goes that the battle does not depend on, 
   const { name, description, meta, ...survivor } = finished.survivors[0];
   assert.ok(name && description && meta);
   const equipment = [{ attributes: { max_hp: 5 }, tags: [] }];
-  assert.deepEqual(after, { ...finished, survivors: [{ ...survivor, tags: ["brave"], equipment }] });
+  assert.deepEqual(after, { ...finished, survivors: [{ ...survivor, tags: ["brave"], equipment, skills: [{ skill: "slash" }] }] });
   assert.match(await beside(service, "replay"), /^3 the same, 0 different/);
 });
 
@@ -230,15 +232,29 @@ test("an id of only digits goes from arenas and as a party's id, and elsewhere o
   assert.deepEqual((await input(others)).enemy, { id: ERASED, units: stage.units });
 });
 
-test("erasing again finishes a side that has lost only its id", async (t) => {
+test("an erasure leaves alone the battles of players who were erased before", async (t) => {
   const service = await startService(t);
-  const request = labelledDuel("auto");
-  request.party.units[0].meta = { owner: GONE };
-  await begin(service, request);
-  await begin(service, duel({ party: side("bob", {}, { name: "stays" }) }));
-  sqlite(service, `UPDATE battles SET party_id = '${ERASED}'`);
-  assert.equal((await erase(service, GONE)).battles, 1);
+  const enemy = { units: [{ id: "wolf", template: "fighter", name: "Grey Wolf" }] };
+  const { id } = await begin(service, duel({ party: side("ann"), enemy }));
+  await erase(service, "ann");
+  for (const other of ["Wolf", "knight"]) {
+    const { battles, kept } = await erase(service, other);
+    assert.deepEqual([battles, kept], [0, {}]);
+  }
+  assert.deepEqual((await read(service, `/v1/battles/${id}/input`)).enemy, enemy);
+});
+
+test("the upgrade's job takes a label from the survivors that is gone from the input already", async (t) => {
+  const service = await startService(t);
+  const request = lootMatch("auto");
+  request.party.units[0].name = MARK;
+  const { id } = await begin(service, request);
+  editBlob(service, id, (text) => text.replace(`"name":"${MARK}",`, ""));
+  assert.equal((await service.post(`/v1/battles/${id}/replay`)).body.matches, false);
+  sqlite(service, `UPDATE battles SET party_id = '${ERASED}'; INSERT INTO jobs (kind, subject, run_at) VALUES ('erased sides', '0', 0)`);
+  await eventually(() => count(service, "jobs") === 0);
   assert.deepEqual(await placesOfMark(service), []);
+  assert.equal((await service.post(`/v1/battles/${id}/replay`)).body.matches, true);
 });
 
 test("it tells of units' ids and damaged battles, which it cannot change", async (t) => {

@@ -95,8 +95,8 @@ test("a forged claim earns nothing, and its verdict is part of the battle everyw
     (await service.items("/v1/battles/finished")).at(-1),
     JSON.parse(await beside(service, "export", "--tag", "mode:forged")),
   ];
-  for (const { outcome, reason, rewards } of whole) {
-    assert.deepEqual([outcome, reason, rewards.xp, rewards.loot], ["enemy", "invalid_claim", 0, []]);
+  for (const { outcome, reason, rewards, survivors } of whole) {
+    assert.deepEqual([outcome, reason, rewards, survivors], ["enemy", "invalid_claim", { xp: 0, loot: [], units: [] }, []]);
   }
   for (const each of [...whole, ...(await service.items("/v1/battles?tag=mode:forged"))]) assert.deepEqual(each.verdict, verdict);
   assert.match(await beside(service, "export", "--tag", "mode:forged", "--format", "csv"), /"verdict"\r\n.*""valid"":false/);

@@ -30,7 +30,8 @@ void PipelinedConnection::write(const Database::Work& work) {
     for (const auto& [table, last] : counters_)
       send("UPDATE counters SET last = $2 WHERE name = $1", {table, last}, {});
     // A commit that changes no row waits for no standby, yet its answer may rest on a write that the standby lacks.
-    if (counters_.empty()) send("UPDATE riposte_format SET format = format", {}, {});
+    if (counters_.empty() && session_.role() == Session::Role::kWriter)
+      send("UPDATE riposte_format SET format = format", {}, {});
     if (must_check_) flush();
     const Answer commit = ask(Statement{"COMMIT"});
     flush();

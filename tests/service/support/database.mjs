@@ -1,7 +1,8 @@
 // Which database the suite runs on, and SQL for either.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { copyFileSync, readFileSync, rmSync } from "node:fs";
-import { createDatabase, pgDump, psql } from "./postgres.mjs";
+import { createDatabase, pgDump, postgresProgram, psql } from "./postgres.mjs";
 
 const serverFile = process.env.RIPOSTE_TEST_POSTGRES;
 export const onPostgres = Boolean(serverFile);
@@ -65,5 +66,24 @@ export function snapshot(service) {
       copyFileSync(copy, database);
     }
     await service.start();
+  };
+}
+
+/** Keeps the service from writing, as another program would, until the function that it gives is called. */
+export async function holdWriteLock(t, { database }) {
+  const [program, args, lock] = isUrl(database)
+    ? [postgresProgram("psql"), ["-XAtq", `--dbname=${database}`], `BEGIN; SELECT pg_advisory_xact_lock(${0x52707374})`]
+    : ["sqlite3", ["-cmd", ".timeout 60000", database], "BEGIN IMMEDIATE; SELECT 1"];
+  const session = spawn(program, args);
+  const ended = once(session, "close");
+  t.after(() => session.kill());
+  session.stdin.write(`${lock};\n`);
+  await once(session.stdout, "data");
+  // A node ends a session that holds the lock and sends nothing.
+  const busy = setInterval(() => session.stdin.write("SELECT 1;\n"), 500).unref();
+  return () => {
+    clearInterval(busy);
+    session.stdin.end();
+    return ended;
   };
 }

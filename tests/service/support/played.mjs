@@ -53,13 +53,20 @@ export async function playOut(service, battle, between = () => {}, query = "") {
 
 export const sqlite = sql;
 
-/** Makes a stored battle look as if revision 99 of the engine had played it. */
-export function markAsRevision99(service, id) {
+/** Rewrites a stored battle's blob. `edit` gets and gives its bytes as Latin-1 text, which starts with the input. */
+export function editBlob(service, id, edit) {
   const where = `WHERE battle_seq = (SELECT seq FROM battles WHERE id = '${id}')`;
   const input = Buffer.from(sqlite(service, `SELECT hex(data) FROM battle_blobs ${where}`), "hex");
-  const plain = execFileSync("zstd", ["-dc"], { input });
-  // After the input come a NUL, the version and the revision.
-  plain[plain.indexOf(0) + 2] = 99;
+  const plain = Buffer.from(edit(execFileSync("zstd", ["-dc"], { input }).toString("latin1")), "latin1");
   const blob = execFileSync("zstd", ["-c", `--stream-size=${plain.length}`], { input: plain });
   sqlite(service, `UPDATE battle_blobs SET data = x'${blob.toString("hex")}' ${where}`);
+}
+
+/** Makes a stored battle look as if revision 99 of the engine had played it. */
+export function markAsRevision99(service, id) {
+  // After the input come a NUL, the version and the revision.
+  editBlob(service, id, (text) => {
+    const at = text.indexOf("\0") + 2;
+    return text.slice(0, at) + String.fromCharCode(99) + text.slice(at + 1);
+  });
 }
