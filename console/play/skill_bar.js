@@ -88,7 +88,7 @@ export class SkillBar {
     if (reason !== null) return [REASONS[reason] ?? words(reason), cooldown > 0 && `cooldown ${cooldown}`].filter(Boolean).join(" · ");
     if (skill === null) return "";
     const wait = valueAt(this.timeline.scene.ruleset, ["skills", skill, "cooldown"]);
-    return ["Ready", this.#costOf(skill), wait && `cooldown ${wait}`, charges !== undefined && count(charges, "charge")].filter(Boolean).join(" · ");
+    return ["Ready", this.#costOf(skill), typeof wait === "number" && wait > 0 && `cooldown ${wait}`, charges !== undefined && count(charges, "charge")].filter(Boolean).join(" · ");
   }
 
   /**

@@ -1,6 +1,7 @@
 import { outcomeBadge } from "../battles/list.js";
 import { api, path } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { withInherited } from "../lib/extends.js";
 import { endingOf, rulesetName } from "../lib/format.js";
 import { link, remember } from "../lib/links.js";
 import { empty } from "../lib/states.js";
@@ -19,7 +20,7 @@ import { keyHelp, transport } from "./transport.js";
 export async function loadBattle(id, signal) {
   /** @type {[Battle, Scene]} */
   const [battle, scene] = await Promise.all([api.get(path`v1/battles/${id}`, { signal }), api.get(path`v1/battles/${id}/scene`, { signal })]);
-  const timeline = new Timeline(scene);
+  const timeline = new Timeline({ ...scene, ruleset: withInherited(scene.ruleset) });
   timeline.append(battle.events ?? []);
   return { battle, timeline };
 }

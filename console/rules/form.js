@@ -12,8 +12,9 @@ import { blankOf, compoundFor, formsOf, isCompound, resolved, variantOf, withReq
 const REFERS_TO = {
   buff: "buffs", buffs: "buffs", passives: "buffs", skill: "skills", skills: "skills", template: "templates", type: "damage_types",
   resource: "resources", attribute: "attributes", variable: "variables", states: "states", equipment: "items", behaviour: "behaviours", loot: "loot",
+  list: "action_lists",
 };
-const FIRST_KEYS = ["action", "node", "on", "before", "name", "description"];
+const FIRST_KEYS = ["extends", "action", "node", "on", "before", "name", "description"];
 const LAST_KEYS = ["actions", "triggers", "then", "else", "children"];
 
 /** @param {string} key */
@@ -153,7 +154,7 @@ export class SchemaForm {
    * @param {HTMLElement | null} control
    */
   #suggestions(forms, path, control) {
-    const section = valueAt(REFERS_TO, [path.findLast((key) => typeof key === "string") ?? ""]);
+    const section = path[0] === "extends" ? this.root[0] : valueAt(REFERS_TO, [path.findLast((key) => typeof key === "string") ?? ""]);
     const ids = [...forms.flatMap((form) => form.enum ?? []), ...(section ? keysOf(this.draft.rules[section]) : [])];
     if (ids.length === 0 || !(control instanceof HTMLInputElement)) return null;
     const list = h("datalist", { id: `suggestions-${this.#places.size}` });

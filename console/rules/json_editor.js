@@ -1,6 +1,6 @@
 import { fill, h } from "../lib/dom.js";
 import { nearest, parseExactly } from "../lib/json.js";
-import { JsonFault, linesOf } from "./json_lines.js";
+import { JsonFault, linesOf, withoutComments } from "./json_lines.js";
 /** @import {Remark} from "./draft.js" */
 
 /**
@@ -40,8 +40,9 @@ export function jsonEditor(value, label, onValue) {
 
   input.addEventListener("input", () => {
     fit();
+    const text = withoutComments(input.value);
     try {
-      lines = linesOf(input.value);
+      lines = linesOf(text);
     } catch (error) {
       if (!(error instanceof JsonFault)) throw error;
       broken = error;
@@ -49,7 +50,7 @@ export function jsonEditor(value, label, onValue) {
     }
     if (broken) mark([]);
     broken = null;
-    onValue?.(parseExactly(input.value));
+    onValue?.(parseExactly(text));
   });
   fit();
   return {

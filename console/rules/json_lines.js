@@ -3,6 +3,10 @@ import { pointerOf } from "../lib/json.js";
 
 const TOKEN = /"(?:[^"\\\n]|\\.)*"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null|[^ \t\r]/gu;
 
+/** @param {string} text Each comment gives way to its own line breaks. */
+export const withoutComments = (text) =>
+  text.replace(/"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[^]*?\*\//g, (part) => (part.startsWith('"') ? part : part.replace(/[^\n]+/g, " ")));
+
 export class JsonFault extends Error {
   /**
    * @param {number} line

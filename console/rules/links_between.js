@@ -1,4 +1,5 @@
 // Which skill adds which buff casts which skill.
+import { withInherited } from "../lib/extends.js";
 import { isObject, keysOf, pathOf, valueAt } from "../lib/json.js";
 /** @import {Rules} from "../lib/types.js" */
 /** @import {Remark} from "./draft.js" */
@@ -14,6 +15,9 @@ const ACTIONS = {
   grant_skill: ["skill", "skills", "grants"],
 };
 
+/** Of action lists, from one skill or buff. A draft is not held to the service's limits. */
+const MOST_RUNS = 200;
+
 /** @param {unknown} value */
 const listOf = (value) => (Array.isArray(value) ? value : []);
 
@@ -23,6 +27,28 @@ const listOf = (value) => (Array.isArray(value) ? value : []);
  */
 const actionsIn = (part) =>
   isObject(part) ? [...(part.action ? [part] : []), ...["triggers", "actions", "then", "else", "options"].flatMap((key) => listOf(part[key]).flatMap(actionsIn))] : [];
+
+/**
+ * @param {Rules} rules
+ * @param {unknown} part
+ * @param {Set<string>} seen Each list is followed once with the same arguments.
+ * @param {unknown} [given] The arguments of the list that `part` is.
+ * @returns {Record<string, any>[]} Its actions and those of the lists that it runs, with arguments in place of `$NAME`.
+ */
+function actionsRunBy(rules, part, seen, given) {
+  /** @param {unknown} object */
+  const filledIn = (object) => Object.fromEntries(keysOf(object).map((key) => {
+    const value = valueAt(object, [key]);
+    return [key, typeof value === "string" && value.startsWith("$") ? valueAt(given, [value.slice(1)]) ?? value : value];
+  }));
+  return actionsIn(part).flatMap((action) => {
+    if (action.action !== "run") return [filledIn(action)];
+    const inner = filledIn(action.arguments);
+    const use = JSON.stringify([action.list, inner]);
+    if (seen.has(use) || seen.size === MOST_RUNS) return [];
+    return actionsRunBy(rules, valueAt(rules, ["action_lists", `${action.list}`]), seen.add(use), inner);
+  });
+}
 
 /**
  * All that can be reached from a vertex, itself included.
@@ -93,17 +119,18 @@ class Graph {
 
 /**
  * The groups of skills and buffs that are linked: those with rings first, then the largest.
- * @param {Rules} rules
+ * @param {Rules} written
  * @param {Remark[]} warnings
  */
-export function linkedGroups(rules, warnings) {
+export function linkedGroups(written, warnings) {
+  const rules = withInherited(written);
   const graph = new Graph();
   for (const section of ["skills", "buffs"]) {
     for (const id of keysOf(rules[section])) graph.vertices.set(`${section}/${id}`, { section, id, out: [], into: [], onRing: false });
   }
   for (const vertex of graph.vertices.values()) {
     const entry = rules[vertex.section][vertex.id];
-    for (const action of actionsIn(entry)) {
+    for (const action of actionsRunBy(rules, entry, new Set())) {
       const [key, section, verb] = valueAt(ACTIONS, [action.action]) ?? [];
       if (key) graph.join(vertex, graph.find(section, action[key]), verb);
     }

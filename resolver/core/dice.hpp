@@ -27,6 +27,8 @@ class DiceSource {
   virtual ~DiceSource() = default;
   virtual std::uint64_t next() = 0;
 
+  /// Comes before each roll below, with how many came before it. That falls when the engine takes back a look ahead.
+  virtual void seek(std::uint64_t /*rolls*/) {}
   virtual std::int64_t below(std::int64_t count) { return scale_word(next(), count); }
   virtual std::int64_t offset_from(std::int64_t /*least*/, std::int64_t count) { return scale_word(next(), count); }
   virtual bool chance(Fixed probability) { return scale_word(next(), Fixed::kScale) < probability.micros; }
@@ -63,7 +65,7 @@ class Dice {
   std::int64_t below(std::int64_t count) {
     if (count <= 1) return 0;
     if (source_ != nullptr) [[unlikely]] {
-      return source_->below(count);
+      return seek().below(count);
     }
     return scale_word(next(), count);
   }
@@ -72,7 +74,7 @@ class Dice {
   std::int64_t offset_from(std::int64_t least, std::int64_t count) {
     if (count <= 1) return 0;
     if (source_ != nullptr) [[unlikely]] {
-      return source_->offset_from(least, count);
+      return seek().offset_from(least, count);
     }
     return scale_word(next(), count);
   }
@@ -80,12 +82,18 @@ class Dice {
   bool chance(Fixed probability) {
     if (probability <= kZero || probability >= kOne) return probability >= kOne;
     if (source_ != nullptr) [[unlikely]] {
-      return source_->chance(probability);
+      return seek().chance(probability);
     }
     return scale_word(next(), Fixed::kScale) < probability.micros;
   }
 
  private:
+  /// With a source, the state only counts its rolls.
+  DiceSource& seek() {
+    source_->seek(state_[0]++);
+    return *source_;
+  }
+
   State state_{};
   DiceSource* source_ = nullptr;
 };

@@ -61,6 +61,26 @@ Formula compile_formula(const Input& input, const Scope& scope, const Vocabulary
   }
 }
 
+void check_name(const Input& input, std::string_view name, Domain domain, std::span<const std::string_view> words,
+                const Vocabulary& vocabulary) {
+  const auto check = [&](std::string_view kind, const NameTable& table) {
+    if (!table.find(name)) input.faults().add_unknown(input.pointer(), kind, name, table.names());
+  };
+  switch (domain) {
+    case Domain::kSkill: return check("skill", vocabulary.skills);
+    case Domain::kBuff: return check("buff", vocabulary.buffs);
+    case Domain::kResource: return check("resource", vocabulary.resources);
+    case Domain::kVariable: return check("variable", vocabulary.variables);
+    case Domain::kState: return check("state", vocabulary.states);
+    case Domain::kTemplate: return check("template", vocabulary.templates);
+    case Domain::kDamageType: return check("damage type", vocabulary.damage_types);
+    case Domain::kListedWords:
+      if (std::ranges::count(words, name) == 0) input.faults().add_unknown(input.pointer(), "word", name, words);
+      return;
+    case Domain::kAnyText: return;
+  }
+}
+
 std::string certain_chance(Fixed probability) {
   return fmt::format("a chance of {0} always succeeds, since 1 is certain; did you mean {0}%?", probability.text());
 }

@@ -12,6 +12,10 @@ Formula compile_formula(const Input& input, const Scope& scope, const Vocabulary
 bool check_definition(const Input& input, std::string_view name, const NamedFormula& named, const Scope& scope,
                       const Vocabulary& vocabulary, Symbols& symbols);
 
+/// Reports a name that an event's field of this domain can't hold.
+void check_name(const Input& input, std::string_view name, Domain domain, std::span<const std::string_view> words,
+                const Vocabulary& vocabulary);
+
 /// The warning for a constant chance above 1.
 std::string certain_chance(Fixed probability);
 

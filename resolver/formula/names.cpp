@@ -4,6 +4,7 @@
 
 #include "resolver/core/text.hpp"
 #include "resolver/formula/arguments.hpp"
+#include "resolver/formula/compile.hpp"
 #include "resolver/formula/compiler.hpp"
 
 namespace riposte::formula {
@@ -91,6 +92,7 @@ Expression Compiler::builtin_name(std::string_view root, Path rest) {
 }
 
 Expression Compiler::unit_named(std::string_view id) {
+  if (vocabulary_.names_newcomer(id)) scope_.units->add(id);
   const auto place = scope_.units->find(id);
   if (!place) return unknown("unit", id, scope_.units->names());
   return {.type = Type::kUnit,
@@ -212,23 +214,7 @@ Expression Compiler::ending(Expression expression, Path rest) {
 }
 
 void Compiler::check_literal(const Expression& text, Domain domain, std::span<const std::string_view> words) {
-  if (!text.literal) return;
-  const auto check = [&](std::string_view kind, const NameTable& table) {
-    if (!table.find(*text.literal)) unknown(kind, *text.literal, table.names());
-  };
-  switch (domain) {
-    case Domain::kSkill: return check("skill", vocabulary_.skills);
-    case Domain::kBuff: return check("buff", vocabulary_.buffs);
-    case Domain::kResource: return check("resource", vocabulary_.resources);
-    case Domain::kVariable: return check("variable", vocabulary_.variables);
-    case Domain::kState: return check("state", vocabulary_.states);
-    case Domain::kTemplate: return check("template", vocabulary_.templates);
-    case Domain::kDamageType: return check("damage type", vocabulary_.damage_types);
-    case Domain::kListedWords:
-      if (std::ranges::count(words, *text.literal) == 0) unknown("word", *text.literal, words);
-      return;
-    case Domain::kAnyText: return;
-  }
+  if (text.literal) check_name(input_, *text.literal, domain, words, vocabulary_);
 }
 
 }  // namespace riposte::formula

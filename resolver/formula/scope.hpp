@@ -26,8 +26,8 @@ struct Scope {
 
   /// Inside an action list: what it was given.
   const Arguments* arguments = nullptr;
-  /// In a test: the battle's units, which it names by their ids.
-  const NameTable* units = nullptr;
+  /// In a test: the battle's units, which it names by their ids. A summon's is added when it is named.
+  NameTable* units = nullptr;
 
   /// Inside a buff: its values. `caster` and `buff` need it.
   const NameTable* buff_values = nullptr;

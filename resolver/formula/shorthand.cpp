@@ -35,9 +35,10 @@ void Compiler::charge_expansion(std::size_t characters) {
   expanded_ += characters;
   const std::size_t in_ruleset = scope_.ledger != nullptr ? scope_.ledger->expanded += characters : 0;
   if (expanded_ > limits::kExpandedFormula || in_ruleset > limits::kExpandedRuleset) {
-    throw SyntaxError(fmt::format(
-        "too long once its named formulas are written out: the limit is {} characters, and {} in the ruleset",
-        limits::kExpandedFormula, limits::kExpandedRuleset));
+    throw SyntaxError(
+        fmt::format("too long once its named formulas and arguments are written out: the limit is {} characters, and "
+                    "{} in the ruleset",
+                    limits::kExpandedFormula, limits::kExpandedRuleset));
   }
 }
 
@@ -102,6 +103,7 @@ Expression Compiler::list_argument(std::string_view name) {
     scope_ = inner;
     return expression;
   } catch (const SyntaxError& error) {
+    if (std::string_view{error.what()}.starts_with("in the argument")) throw;
     throw SyntaxError(fmt::format("in the argument {}: {}", quote(name), error.what()));
   }
 }

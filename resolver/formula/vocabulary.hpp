@@ -49,6 +49,12 @@ struct Vocabulary {
   std::vector<const NamedFormula*> formula_texts;
   std::vector<const Table*> table_contents;
 
+  /// Whether a summon or a wave's unit could have this id: `TEMPLATE#N`.
+  bool names_newcomer(std::string_view id) const {
+    const std::size_t mark = id.find_last_not_of("0123456789");
+    return mark < id.size() - 1 && id[mark] == '#' && templates.find(id.substr(0, mark));
+  }
+
   static Quantity final_of(AttributeId attribute) { return static_cast<Quantity>(attribute); }
   Quantity base_of(AttributeId attribute) const {
     return static_cast<Quantity>(attributes.size() + index_of(attribute));

@@ -41,9 +41,7 @@ const Input* list_of(const Reading& reading, const Input& run, Arguments& argume
       run.faults().add(run.pointer() + "/arguments",
                        fmt::format("{} needs the argument {}", quote(*name), quote(parameter)));
   }
-  if (run.faults().count() > earlier_faults || reading.scope.anywhere) return nullptr;
-  // A list's size has that of the lists within it.
-  return reading.scope.arguments != nullptr || reading.expansion->charge(run, list.size) ? &list.input : nullptr;
+  return run.faults().count() > earlier_faults || reading.scope.anywhere ? nullptr : &list.input;
 }
 
 void write_out(const Reading& reading, const Input& input, actions::Run& run) {
@@ -60,7 +58,10 @@ void write_out(const Reading& reading, const Input& input, actions::Run& run) {
   // The list was sound on its own, so a fault within it comes from this use.
   const auto blame_use = [&](Fault& fault) {
     if (!fault.pointer.starts_with(actions->pointer())) return;
-    fault = {input.pointer(), fmt::format("in {}: {}", printable(fault.pointer.substr(reading.prefix)), fault.detail)};
+    // Of several lists within each other, the innermost is named.
+    if (!fault.detail.starts_with("in /"))
+      fault.detail = fmt::format("in {}: {}", printable(fault.pointer.substr(reading.prefix)), fault.detail);
+    fault.pointer = input.pointer();
   };
   const auto read_actions = [&] { read(reading.in(scope), *actions, run.actions); };
   input.faults().reword([&] { scope.ledger->warnings.reword(read_actions, blame_use); }, blame_use);

@@ -2,16 +2,16 @@
 
 #include <cstddef>
 #include <map>
-#include <optional>
 #include <string_view>
 #include <vector>
 
+#include "resolver/core/limits.hpp"
 #include "resolver/json/input.hpp"
 
 namespace riposte::reader {
 
 /// What a ruleset's definitions take from each other: a parent's keys by `extends`, and an action list by `run`. Both
-/// are read again for each use, so their size is measured first.
+/// are read again for each use, so all uses are measured before any is read.
 class Expansion {
  public:
   struct List {
@@ -22,26 +22,30 @@ class Expansion {
     std::size_t size = 0;
   };
 
-  /// Reports rings, and chains that are too long.
+  /// Reports rings, and what is past a limit.
   explicit Expansion(const Input& ruleset);
 
-  /// The entries of a section that may have `extends`, each over its parents.
+  /// The entries of a section that may have `extends`, each over its parents. Only these can have actions.
+  /// There are none when they are too large, so that the refusal is quick.
   const std::vector<Input>& definitions(std::string_view section) const { return definitions_.at(section); }
   List* find_list(std::string_view name);
 
-  /// Says whether so many more values may be read. The first refusal is reported at `use`.
-  bool charge(const Input& use, std::size_t size);
-
  private:
-  Input inherit(const Input& child, const std::vector<Input>& section);
+  /// A definition, and then its ancestors.
+  using Lineage = std::vector<const Input*>;
+
+  bool is_too_large() const { return size_ > limits::kExpandedValues; }
+  List* list_run_by(const Json& action);
   void measure(List& list);
   std::size_t measure_runs(List& list, const Input& part);
+  std::size_t size_of_runs(const Json& part);
+  void add_size(const Lineage& lineage);
 
   std::map<std::string_view, std::vector<Input>> definitions_;
   std::map<std::string_view, List> lists_;
   /// The lists that are being measured, outermost first.
   std::vector<const Input*> measuring_;
-  std::size_t charged_ = 0;
+  std::size_t size_ = 0;
 };
 
 }  // namespace riposte::reader

@@ -129,10 +129,10 @@ void keep_posted_party(const Input& input, Setup& setup) {
 Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
   auto setup = std::make_shared<Setup>(std::move(rules));
   reader::RequestFields fields;
-  const std::size_t earlier_faults = input.faults().count();
   read_object(reader::Reading{.rules = *setup->rules, .symbols = setup->symbols}, input, fields);
   setup->revision = fields.revision();
-  const bool needs_max_hp = input.faults().count() == earlier_faults && !setup->revision.accepts_no_max_hp;
+  // Inline rules with faults have references that lead nowhere.
+  const bool needs_max_hp = input.faults().count() == 0 && !setup->revision.accepts_no_max_hp;
 
   std::set<std::string_view> taken;
   for (std::size_t i = 0; i < kSideKeys.size(); ++i) {

@@ -172,6 +172,23 @@ void until_work_limit(Battle& battle, const auto& work) {
   }
 }
 
+void run_steps(Battle& battle, bool one_step) {
+  until_work_limit(battle, [&] {
+    Questions& questions = battle.questions;
+    while (!battle.over()) {
+      if (questions.any_commanded()) {
+        if (questions.open.empty()) pose_questions(battle);
+        if (questions.waiting()) break;
+      }
+      // Any step may need an answer, and an answer is for one step.
+      take_steps(battle, one_step || questions.any_commanded() || !questions.open.empty());
+      questions.open.clear();
+      if (one_step) return;
+    }
+    assert(broken_invariant(battle).empty());
+  });
+}
+
 }  // namespace
 
 Battle new_battle(const Setup& setup, const Dice& dice, const Bounds& bounds) {
@@ -198,20 +215,11 @@ Battle new_battle(const Setup& setup, const Dice& dice, const Bounds& bounds) {
   return battle;
 }
 
-void run(Battle& battle) {
-  until_work_limit(battle, [&] {
-    Questions& questions = battle.questions;
-    while (!battle.over()) {
-      if (questions.any_commanded()) {
-        if (questions.open.empty()) pose_questions(battle);
-        if (questions.waiting()) break;
-      }
-      // Any step may need an answer, and an answer is for one step.
-      take_steps(battle, questions.any_commanded() || !questions.open.empty());
-      questions.open.clear();
-    }
-    assert(broken_invariant(battle).empty());
-  });
+void run(Battle& battle) { run_steps(battle, false); }
+
+bool run_one_step(Battle& battle) {
+  run_steps(battle, true);
+  return battle.over() || !battle.questions.waiting();
 }
 
 void run_aside(Battle& battle, const std::function<void()>& step) {

@@ -27,13 +27,14 @@ Subcommand serve_command();
 Subcommand simulate_command();
 Subcommand sql_command();
 Subcommand tables_command();
+Subcommand test_command();
 
 /// In the order of the help.
 inline constexpr std::array kSubcommands{
-    serve_command,   resolve_command,     play_command,      simulate_command,    check_command,
-    bundle_command,  import_command,      tables_command,    export_command,      sql_command,
-    replay_command,  keys_create_command, keys_list_command, keys_revoke_command, backup_command,
-    restore_command, copy_command,        prune_command,     erase_command,       openapi_command,
+    serve_command,       resolve_command,   play_command,        simulate_command, check_command,   test_command,
+    bundle_command,      import_command,    tables_command,      export_command,   sql_command,     replay_command,
+    keys_create_command, keys_list_command, keys_revoke_command, backup_command,   restore_command, copy_command,
+    prune_command,       erase_command,     openapi_command,
 };
 
 }  // namespace riposte

@@ -107,10 +107,25 @@ Seeds from_each_request(std::string (*make)(const Json&)) {
   return seeds;
 }
 
+Seeds ruleset_seeds() {
+  Seeds seeds = from_each_request([](const Json& request) { return request.at("ruleset").dump(); });
+  seeds.emplace_back(R"json({"format": 1, "attributes": {"攻击": {"min": null}},
+    "action_lists": {"afflict": {"parameters": ["power", "status"], "actions": [{"action": "repeat", "times": "power",
+      "actions": [{"action": "add_buff", "buff": "$status", "if": "!has_buff(target, '$status')"}]}]}},
+    "skills": {"hit": {"cooldown": "self.攻击", "fields": {"power": 1}, "actions": [
+                 {"action": "run", "list": "afflict", "arguments": {"power": "skill.power", "status": 7}}]},
+               "hit+": {"extends": "hit", "fields": {"power": 2}}},
+    "buffs": {"7": {"values": {"dose": 1}}, "8": {"extends": 7, "shield": "buff.dose"}}})json");
+  return seeds;
+}
+
 void check_ruleset(Json& document) {
   const auto compiled = read_ruleset(document);
   ruleset_warnings(*compiled);
-  require(Json::parse(compiled->text).dump() == compiled->text, "a stored ruleset reads back the same");
+  Faults faults;
+  const Json stored = Json::parse(compiled->text);
+  const auto again = read_ruleset(Input{stored, faults});
+  require(again != nullptr && again->text == compiled->text, "a stored ruleset reads back the same");
 }
 
 /// Damage may go unnoticed, but then the result must be safe to show.
@@ -154,9 +169,7 @@ const std::vector<Json>& archived_requests() {
 }
 
 const Fuzzer kFormula{"formula", formula_seeds, run_formula};
-const Fuzzer kRuleset{
-    "ruleset", [] { return from_each_request([](const Json& request) { return request.at("ruleset").dump(); }); },
-    [](std::string_view input) { read_document(input, check_ruleset); }};
+const Fuzzer kRuleset{"ruleset", ruleset_seeds, [](std::string_view input) { read_document(input, check_ruleset); }};
 const Fuzzer kRequest{"request", [] { return from_each_request([](const Json& request) { return request.dump(); }); },
                       [](std::string_view input) { read_document(input, play_and_store); }};
 const Fuzzer kBlob{"blob", blob_seeds, run_blob};

@@ -107,7 +107,7 @@ TEST_CASE("lists that run each other in a ring, too deep or too often are refuse
   CHECK(tower(30, 1, heal).empty());
   CHECK(tower(31, 1, heal) == Mentions{"nested too deep"});
   CHECK(tower(2'000, 1, heal) == Mentions{"nested too deep"});
-  CHECK(tower(25, 10, heal) == Mentions{"/ruleset/skills/s/actions/0: too large"});
+  CHECK(tower(25, 10, heal) == Mentions{"/ruleset/skills/s: too large"});
 }
 
 TEST_CASE("a skill can't cast itself through a list") {

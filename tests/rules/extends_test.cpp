@@ -88,7 +88,7 @@ TEST_CASE("what children inherit is limited, and what they replace does not coun
     for (int i = 0; i < 8; ++i) skills += fmt::format(R"(, "s{}": {{"extends": "base"{}}})", i, own_keys);
     return Scenario{R"({"skills": {)" + skills + "}}"}.party("a").enemy("b").refusal();
   };
-  CHECK(with_children("") == Mentions{"/ruleset/skills/s6/extends: too large", "1000000"});
+  CHECK(with_children("") == Mentions{"/ruleset/skills/s6: too large", "1000000"});
   CHECK(with_children(R"(, "tags": [])").empty());
 }
 

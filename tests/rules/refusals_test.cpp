@@ -52,6 +52,11 @@ TEST_CASE("a dangling reference is refused wherever it stands") {
   CHECK(Scenario{}.party("a").enemy("b").set(pointer, json).refusal() == Mentions{pointer, "zzz"});
 }
 
+TEST_CASE("a unit of a template with dangling references is refused for those") {
+  Scenario fight{R"({"templates": {"t": {"passives": ["zzz"], "equipment": ["zzz"], "skills": ["zzz"]}}})"};
+  CHECK(fight.party("a", {.more = R"({"template": "t"})"}).enemy("b").refusal() == Mentions{"/templates/t/passives/0"});
+}
+
 TEST_CASE("names that formulas read must be identifiers") {
   CHECK(refusal_of(R"({"attributes": {"crit rate": {}}})") == Mentions{"/ruleset/attributes/crit rate"});
   CHECK(refusal_of(R"({"resources": {"2mp": {"max": 1}}})") == Mentions{"/ruleset/resources/2mp"});

@@ -1,0 +1,141 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "resolver/formula/compile.hpp"
+#include "resolver/state/setup.hpp"
+#include "resolver/testing/test_case.hpp"
+
+// Names are checked here, since a pattern with a misspelt one matches nothing, and a count of 0 would then pass.
+namespace riposte::testing {
+namespace {
+
+void check_field(const Input& value, const EventField& field, const Setup& setup) {
+  using enum EventField::Kind;
+  if (field.kind == kSource || field.kind == kTarget) {
+    check_unit_id(value, setup);
+  } else if (field.kind == kUnits) {
+    for (const Input& unit : value.items()) check_unit_id(unit, setup);
+  } else if (field.kind == kName) {
+    if (const auto name = value.name()) check_name(value, *name, field.domain, field.words, setup.rules->vocabulary);
+  } else if (field.kind == kNumber) {
+    read_range(value);
+  } else if (field.kind == kFlag) {
+    value.boolean();
+  } else if (field.kind == kAmounts) {
+    for (const Input& amount : value.entries()) read_range(amount);
+  } else {
+    value.items();
+  }
+}
+
+ExpectedJson read_event(InputObject& object, const Setup& setup) {
+  const Input& input = object.input();
+  std::vector<std::string_view> types;
+  for (const EventSpec& spec : event_specs()) types.push_back(spec.name);
+  const auto type = object.required("type");
+  const auto place = type ? type->choice("event", types) : std::nullopt;
+  if (!place) return {};
+  const EventSpec& spec = event_specs()[*place];
+  if (!spec.logged) type->fail("this type of event is never logged");
+  for (const EventField& field : spec.fields) {
+    if (const auto value = object.optional(field.name)) check_field(*value, field, setup);
+  }
+  for (const std::string_view key : {"seq", "round", "cause", "depth"}) {
+    if (const auto value = object.optional(key)) read_range(*value);
+  }
+  object.optional("description");
+  object.finish();
+  ExpectedJson event{input.pointer(), input.json()};
+  event.pattern.erase("description");
+  event.pattern.drop_nulls();
+  return event;
+}
+
+ExpectedCount read_count(const Input& input, const Setup& setup) {
+  InputObject object{input};
+  const auto times = object.required("times");
+  ExpectedCount count{read_event(object, setup), times ? read_range(*times) : Range{}};
+  if (count.event.pattern.is_object()) count.event.pattern.erase("times");
+  return count;
+}
+
+ExpectedValue read_value(const Input& entry, const Setup& setup) {
+  ExpectedValue value{.pointer = entry.pointer(), .text = entry.key()};
+  for (const Entrant& entrant : setup.entrants) value.units.add(entrant.id);
+  Symbols symbols = Symbols::extending(setup.symbols);
+  Scope scope = Scope{}.without_dice();
+  scope.units = &value.units;
+  const auto compile = [&](const Json& json) {
+    return compile_formula(Input{json, entry.faults(), entry.pointer()}, scope, setup.rules->vocabulary, symbols);
+  };
+  value.actual = compile(Json::string(entry.key()));
+  if (entry.json().is_string()) {
+    value.equal_to = compile(entry.json());
+  } else if (entry.json().is_boolean()) {
+    value.truth = entry.boolean();
+  } else {
+    value.range = read_range(entry);
+  }
+  return value;
+}
+
+Range read_win_rate(const Input& input) {
+  const Range range = read_range(input);
+  const auto is_share = [](Fixed bound) { return abs(bound) == Fixed::max() || (bound >= kZero && bound <= kOne); };
+  if (!is_share(range.min) || !is_share(range.max)) input.fail("a win rate is from 0 to 1, such as 0.6 for 60%");
+  return range;
+}
+
+}  // namespace
+
+void check_unit_id(const Input& input, const Setup& setup) {
+  const auto id = input.name();
+  if (!id || std::ranges::count(setup.entrants, *id, &Entrant::id) > 0 || setup.rules->vocabulary.names_newcomer(*id))
+    return;
+  std::vector<std::string_view> known;
+  known.reserve(setup.entrants.size());
+  for (const Entrant& entrant : setup.entrants) known.emplace_back(entrant.id);
+  input.faults().add_unknown(input.pointer(), "unit", *id, known);
+}
+
+ExpectedJson read_event_pattern(const Input& input, const Setup& setup) {
+  InputObject object{input};
+  return read_event(object, setup);
+}
+
+Expectations read_expectations(const Input& input, const Setup& setup) {
+  constexpr auto kOutcomes = std::to_array<std::string_view>({"party", "enemy", "draw"});
+  const std::size_t earlier_faults = input.faults().count();
+  Expectations expect;
+  InputObject object{input};
+  if (const auto outcome = object.optional("outcome"); outcome && outcome->choice("outcome", kOutcomes)) {
+    expect.result.push_back({outcome->pointer(), Json::object()});
+    expect.result.back().pattern.set("outcome", outcome->json());
+  }
+  if (const auto result = object.optional("result"); result && !result->entries().empty())
+    expect.result.push_back({result->pointer(), result->json()});
+  if (const auto values = object.optional("values")) {
+    for (const Input& entry : values->entries()) expect.values.push_back(read_value(entry, setup));
+  }
+  if (const auto events = object.optional("events")) {
+    for (const Input& event : events->items()) expect.events.push_back(read_event_pattern(event, setup));
+  }
+  if (const auto counts = object.optional("counts")) {
+    for (const Input& count : counts->items()) expect.counts.push_back(read_count(count, setup));
+  }
+  if (const auto win_rate = object.optional("win_rate")) {
+    expect.win_rate = read_win_rate(*win_rate);
+    expect.win_rate_pointer = win_rate->pointer();
+  }
+  object.optional("description");
+  object.finish();
+  const bool is_empty =
+      expect.result.empty() && expect.values.empty() && expect.events.empty() && expect.counts.empty();
+  if (is_empty && !expect.win_rate && input.faults().count() == earlier_faults)
+    input.fail("expect something: an 'outcome', a 'result', 'values', 'events', 'counts' or a 'win_rate'");
+  return expect;
+}
+
+}  // namespace riposte::testing
