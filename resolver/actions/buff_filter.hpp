@@ -20,10 +20,12 @@ struct BuffFilter {
 
   void for_each(Battle& battle, const Context& context, const auto& visit) const {
     std::int32_t left = evaluate_whole(battle, count, context);
-    for_each_buff(battle, context.target(), [&](InstanceId id) {
-      const Instance& held = battle.instances[id];
-      const bool meant = held.buff == buff || (held.buff->dispellable && contains(held.buff->tags, tag));
-      if (meant && !held.passive && left-- > 0) visit(id);
+    as_one_change(battle, [&] {
+      for_each_buff(battle, context.target(), [&](InstanceId id) {
+        const Instance& held = battle.instances[id];
+        const bool meant = held.buff == buff || (held.buff->dispellable && contains(held.buff->tags, tag));
+        if (meant && !held.passive && left-- > 0) visit(id);
+      });
     });
   }
 };

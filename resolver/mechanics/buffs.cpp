@@ -30,6 +30,7 @@ Event& begin_buff_event(Battle& battle, EventType type, const Context& context, 
 void publish_buff_event(Battle& battle, InstanceId id) {
   const Seq seq = publish(battle);
   if (battle.instances[id].buff->hears_itself) raise_own_reactions(battle, id);
+  if (battle.caps_held && moves_caps(battle, *battle.instances[id].buff)) battle.caps_mover = seq;
   settle_caps(battle, seq);
 }
 

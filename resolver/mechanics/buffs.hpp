@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "resolver/mechanics/caps.hpp"
 #include "resolver/state/battle.hpp"
 
 namespace riposte {
@@ -94,8 +95,10 @@ void for_each_buff(Battle& battle, UnitId unit, const auto& visit) {
 
 /// Removes, oldest first, each of a unit's buffs for which `leaves(instance)` says so.
 void remove_buffs(Battle& battle, const Context& context, UnitId unit, Symbol reason, const auto& leaves) {
-  for_each_buff(battle, unit, [&](InstanceId id) {
-    if (leaves(battle.instances[id])) remove_buff(battle, context, id, reason);
+  as_one_change(battle, [&] {
+    for_each_buff(battle, unit, [&](InstanceId id) {
+      if (leaves(battle.instances[id])) remove_buff(battle, context, id, reason);
+    });
   });
 }
 

@@ -16,11 +16,14 @@ inline void settle_caps(Battle& battle, Seq cause) {
 /// Makes a change of several steps. Only then do HP and resources follow their maxima, so that a state which it
 /// passes through costs nothing.
 void as_one_change(Battle& battle, const auto& change) {
-  if (battle.caps_held || battle.revision().clamps_midway) return change();
-  battle.caps_held = true;
+  const bool holds = !battle.caps_held && !battle.revision().clamps_midway;
+  const Seq first = battle.next_seq;
+  battle.caps_held |= holds;
   change();
+  if (!holds) return;
   battle.caps_held = false;
-  settle_caps(battle, battle.next_seq - 1);
+  if (battle.next_seq != first)
+    settle_caps(battle, battle.caps_mover >= first ? battle.caps_mover : battle.next_seq - 1);
 }
 
 /// Whether a maximum of HP or of a resource depends on what a buff modifies.

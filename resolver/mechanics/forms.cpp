@@ -62,7 +62,7 @@ void change_form(Battle& battle, const Context& context, const UnitSpec* form) {
   event.names[Event::kWord] = form != nullptr ? form->id : Symbol::kNone;
   event.details = shown;
   Context after = context;
-  after.cause = publish(battle);
+  after.cause = battle.caps_mover = publish(battle);
   battle.caps_may_have_moved = true;
   settle_caps(battle, after.cause);
   gain_form(battle, after, id, When::kAfterScaling);

@@ -80,10 +80,12 @@ void take_passives(Battle& battle, const Context& context, UnitId unit, Grantor 
 void raise_auras(Battle& battle, const Context* context, UnitId unit) {
   if (!battle.units[unit].active()) return;
   battle.spend_work(work::of_scan(battle.auras.size()));
-  for (Aura& aura : battle.auras) {
-    if (aura.unit != unit || (aura.raised != InstanceId::kNone && !battle.instances[aura.raised].gone)) continue;
-    aura.raised = place_passive(battle, context, unit, *aura.buff, aura.grantor);
-  }
+  as_one_change(battle, [&] {
+    for (Aura& aura : battle.auras) {
+      if (aura.unit != unit || (aura.raised != InstanceId::kNone && !battle.instances[aura.raised].gone)) continue;
+      aura.raised = place_passive(battle, context, unit, *aura.buff, aura.grantor);
+    }
+  });
 }
 
 bool auras_move_caps(const Battle& battle, UnitId unit) {

@@ -180,7 +180,7 @@ void settle_roster(Battle& battle) {
   battle.roster_changed = false;
   if (!battle.dying.empty()) bury_the_dying(battle);
   dismiss_summons(battle);
-  end_sourceless_buffs(battle);
+  as_one_change(battle, [&] { end_sourceless_buffs(battle); });
 }
 
 }  // namespace riposte

@@ -27,6 +27,28 @@ bool count_down_skill(Battle& battle, UnitId id, KnownSkill& known) {
   return true;
 }
 
+void end_what_runs_out(Battle& battle, const Context& context) {
+  for (const SideState& side : battle.sides) {
+    for (const UnitId id : side.members) {
+      Unit& unit = battle.units[id];
+      if (unit.place == Place::kGone) continue;
+      remove_buffs(battle, context, id, word("expired"), [](Instance& held) {
+        return held.left.rounds > 0 && !held.buff->is_wide() && runs_out(held.left.rounds);
+      });
+      if (runs_out(unit.summoning.left.rounds)) leave(battle, context, id, Place::kGone, word("expired"));
+    }
+  }
+  count_down_zones(battle, context);
+  for (std::size_t i = 0; i < battle.wide_buffs.size();) {
+    const InstanceId id = battle.wide_buffs[i].instance;
+    if (runs_out(battle.instances[id].left.rounds)) {
+      remove_buff(battle, context, id, word("expired"));
+    } else {
+      ++i;
+    }
+  }
+}
+
 }  // namespace
 
 void count_down_turn(Battle& battle, UnitId id, Seq turn_start) {
@@ -49,26 +71,7 @@ void count_down_turn(Battle& battle, UnitId id, Seq turn_start) {
 
 void count_down_round(Battle& battle, Seq round_start) {
   if (!battle.cache.counts_rounds && battle.field.zones.empty()) return;
-  const Context context{.cause = round_start};
-  for (const SideState& side : battle.sides) {
-    for (const UnitId id : side.members) {
-      Unit& unit = battle.units[id];
-      if (unit.place == Place::kGone) continue;
-      remove_buffs(battle, context, id, word("expired"), [](Instance& held) {
-        return held.left.rounds > 0 && !held.buff->is_wide() && runs_out(held.left.rounds);
-      });
-      if (runs_out(unit.summoning.left.rounds)) leave(battle, context, id, Place::kGone, word("expired"));
-    }
-  }
-  count_down_zones(battle, context);
-  for (std::size_t i = 0; i < battle.wide_buffs.size();) {
-    const InstanceId id = battle.wide_buffs[i].instance;
-    if (runs_out(battle.instances[id].left.rounds)) {
-      remove_buff(battle, context, id, word("expired"));
-    } else {
-      ++i;
-    }
-  }
+  as_one_change(battle, [&] { end_what_runs_out(battle, {.cause = round_start}); });
 }
 
 }  // namespace riposte

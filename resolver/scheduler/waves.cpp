@@ -67,8 +67,10 @@ void start_wave(Battle& battle) {
   field.wave_due = false;
   begin_event(battle, EventType::kWaveStart, 0).numbers[Event::kAmount] = Fixed::from_whole(++field.wave);
   const Context context{.cause = publish(battle)};
-  end_buffs_of_wave(battle, context);
-  dismiss_wave(battle, context);
+  as_one_change(battle, [&] {
+    end_buffs_of_wave(battle, context);
+    dismiss_wave(battle, context);
+  });
   bring_on_wave(battle, context, wave);
 }
 

@@ -66,8 +66,9 @@ struct BattleState {
   /// Some position may be waiting for the bench.
   bool may_have_gaps = false;
   bool caps_may_have_moved = false;
-  /// See `as_one_change`.
+  /// See `as_one_change`. Meanwhile, the last event that may have moved a maximum.
   bool caps_held = false;
+  Seq caps_mover = 0;
   /// What any buff so far has listened for in events that its bearer has no part in.
   ListenerMask listens_to_others;
 

@@ -42,5 +42,24 @@ TEST_CASE("remove_buff needs a buff or a tag, and not both") {
   CHECK(fight.refusal() == Mentions{"/cure/actions/0", "/cure/actions/1"});
 }
 
+TEST_CASE("buffs that leave together take no HP on the way", "[clamps_midway]") {
+  Scenario fight{R"({
+    "skills": {"purge": {"target": "self", "actions": [{"action": "remove_buff", "tag": "magic"}]}},
+    "buffs": {"giant": {"tags": ["magic"], "modifiers": [{"attribute": "max_hp", "add": 50}]},
+              "frail": {"tags": ["magic"], "modifiers": [{"attribute": "max_hp", "add": -40}]},
+              "glow": {"tags": ["magic"]}}})"};
+  fight.party("a", {.buffs = {"giant", "frail", "glow"}}).enemy("b");
+  SECTION("by a cleanse") { fight.set("/party/units/0/skills", R"(["purge"])"); }
+  SECTION("by running out") {
+    const auto* duration = GENERATE(R"({"turns": 1})", R"({"rounds": 1})");
+    for (const std::string buff : {"giant", "frail", "glow"})
+      fight.set("/ruleset/buffs/" + buff + "/duration", duration);
+  }
+
+  CHECK(fight.at_end("a", "hp") == "100");
+  CHECK(fight.causes({"max_hp_changed"}).at(0) == Mentions{"<- a drops frail"});
+  CHECK(fight.engine(1).at_end("a", "hp") == "60");
+}
+
 }  // namespace
 }  // namespace riposte::test
