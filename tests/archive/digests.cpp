@@ -1,7 +1,7 @@
-// Checks that each archived request still gives its pinned digests. One that names no `engine` is of revision 1.
+// Checks that each archived request still gives its pinned digests, under each revision of the engine.
 //
-//   riposte_digests FOLDER              checks every line of FOLDER/digests.txt: REQUEST SEED DIGEST
-//   riposte_digests FOLDER REQUEST N    prints the lines for seeds 1 to N, to append to that file
+//   riposte_digests FOLDER              checks every line of each revision's file in FOLDER: REQUEST SEED DIGEST
+//   riposte_digests FOLDER REQUEST N    prints the lines for seeds 1 to N, to append to the newest revision's file
 
 #include <filesystem>
 #include <fstream>
@@ -15,19 +15,22 @@ namespace {
 
 using std::filesystem::path;
 
-riposte::Request load(const path& folder, const std::string& name) {
+std::string pins_of(int engine) {
+  return engine == riposte::kFirstRevision ? "digests.txt" : "digests-" + std::to_string(engine) + ".txt";
+}
+
+riposte::Request load(const path& folder, const std::string& name, int engine) {
   const std::ifstream file{folder / "requests" / name};
   if (!file) throw std::runtime_error("cannot read the request " + name);
   std::ostringstream text;
   text << file.rdbuf();
   riposte::Json request = riposte::Json::parse(text.str());
-  if (request.find("engine") == nullptr) request.set("engine", riposte::Json::number(riposte::kFirstRevision));
+  request.set("engine", riposte::Json::number(engine));
   return riposte::read_request(request);
 }
 
-bool check(const path& folder) {
-  std::ifstream pins{folder / "digests.txt"};
-  std::set<std::string> pinned;
+bool check_revision(const path& folder, int engine, std::set<std::string>& pinned) {
+  std::ifstream pins{folder / pins_of(engine)};
   int same = 0;
   int faults = 0;
   for (std::string line; std::getline(pins, line);) {
@@ -36,21 +39,29 @@ bool check(const path& folder) {
     std::string digest;
     if (!(std::istringstream{line} >> name >> seed >> digest)) throw std::runtime_error("not a pin: " + line);
     pinned.insert(name);
-    const std::string now = riposte::resolve(load(folder, name), seed).digest;
+    const std::string now = riposte::resolve(load(folder, name, engine), seed).digest;
     ++(now == digest ? same : faults);
     if (now != digest) std::cout << line << " is now " << now << '\n';
   }
-  for (const auto& file : std::filesystem::directory_iterator{folder / "requests"}) {
-    if (pinned.contains(file.path().filename())) continue;
-    ++faults;
-    std::cout << file.path().filename() << " has no pinned digest\n";
-  }
-  std::cout << same << " digests are unchanged\n";
+  std::cout << same << " digests of revision " << engine << " are unchanged\n";
   return same > 0 && faults == 0;
 }
 
+bool check(const path& folder) {
+  std::set<std::string> pinned;
+  bool holds = true;
+  for (int engine = riposte::kFirstRevision; engine <= riposte::kEngineRevision; ++engine)
+    holds &= check_revision(folder, engine, pinned);
+  for (const auto& file : std::filesystem::directory_iterator{folder / "requests"}) {
+    if (pinned.contains(file.path().filename())) continue;
+    holds = false;
+    std::cout << file.path().filename() << " has no pinned digest\n";
+  }
+  return holds;
+}
+
 void print_pins(const path& folder, const std::string& name, std::uint64_t seeds) {
-  const riposte::Request request = load(folder, name);
+  const riposte::Request request = load(folder, name, riposte::kEngineRevision);
   for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
     std::cout << name << ' ' << seed << ' ' << riposte::resolve(request, seed).digest << '\n';
   }
