@@ -58,7 +58,7 @@ async function addPrunedPast() {
 
 async function addBattles() {
   const folder = new URL("requests/", import.meta.url);
-  for (const name of readdirSync(folder)) {
+  for (const name of readdirSync(folder).filter((each) => !each.startsWith("work-limit"))) {
     await begin(service, { ...JSON.parse(readFileSync(new URL(name, folder), "utf8")), seed: 1, tags: { from: name } });
   }
   await service.put("/v1/rulesets/game", { ...arenaRules(), battle: { max_rounds: 20 } });

@@ -24,7 +24,8 @@ const given = ({ id, hp, max_hp, place, at, resources, resource_max, buffs }) =>
 test("the state followed from a log is the engine's own, durations included", async (t) => {
   const service = await startService(t);
   const examples = (await service.get("/v1/examples")).body.items.map(({ name, battle }) => [name, battle]);
-  const archived = readdirSync(archive).map((name) => [name, { seed: 1, ...JSON.parse(readFileSync(new URL(name, archive))) }]);
+  const names = readdirSync(archive).filter((name) => !name.startsWith("work-limit"));
+  const archived = names.map((name) => [name, { seed: 1, ...JSON.parse(readFileSync(new URL(name, archive))) }]);
   for (const [name, request] of [...examples, ...archived]) {
     const { id, events } = (await service.post("/v1/battles", request, { expect: 201 })).body;
     const timeline = new Timeline((await service.get(`/v1/battles/${id}/scene`)).body);

@@ -11,7 +11,7 @@ const root = fileURLToPath(new URL("../..", import.meta.url));
 const read = (path) => readFileSync(root + path, "utf8");
 const rules = () => JSON.parse(read("examples/dungeon/rules.json"));
 const posted = JSON.parse(read("examples/dungeon/battle.json"));
-const controlled = (control) => ({ ...posted, party: { ...posted.party, control } });
+const controlled = (control) => ({ ...posted, reward_seed: 5, party: { ...posted.party, control } });
 
 function run(args, request) {
   const { status, stdout, stderr } = riposte(args, { cwd: root, input: JSON.stringify(request) });
