@@ -11,7 +11,7 @@ const root = fileURLToPath(new URL("../..", import.meta.url));
 const read = (path) => readFileSync(root + path, "utf8");
 const rules = () => JSON.parse(read("examples/dungeon/rules.json"));
 const posted = JSON.parse(read("examples/dungeon/battle.json"));
-const controlled = (control) => ({ ...posted, reward_seed: 5, party: { ...posted.party, control } });
+const controlled = (control, more) => ({ ...posted, party: { ...posted.party, control }, ...more });
 
 function run(args, request) {
   const { status, stdout, stderr } = riposte(args, { cwd: root, input: JSON.stringify(request) });
@@ -184,7 +184,7 @@ test("through the service", async (t) => {
   });
 
   await t.test("it is played with walks, waits and a skill aimed at a cell, and a client's copy verifies", async () => {
-    let battle = await begin(service, controlled("commands"));
+    let battle = await begin(service, controlled("commands", { reward_seed: 5 }));
     const commands = [];
     const option = (skill) => battle.waiting[0].options.find(having({ skill }));
     const commandOf = (choice) => ({ turn: battle.waiting[0].turn, unit: battle.waiting[0].unit, ...choice });
@@ -215,7 +215,7 @@ test("through the service", async (t) => {
     assert.ok(battle.score.party > 0);
     await assertReplays(battle);
 
-    const issued = await begin(service, controlled("client"));
+    const issued = await begin(service, controlled("client", { reward_seed: 5 }));
     const claimed = { outcome: battle.outcome, digest: battle.digest };
     const verdict = await post(`/v1/battles/${issued.id}/verify`, { commands, claimed });
     assert.deepEqual([verdict.valid, resultOf(verdict.battle)], [true, resultOf(battle)]);
