@@ -10,7 +10,8 @@ namespace riposte {
 class Cluster;
 struct ClusterSettings;
 
-/// The store, safe to use from any thread. Its queries are the functions of this folder that take a Connection.
+/// The store, safe to use from any thread. Its queries are the functions of each feature's store, which take a
+/// Connection.
 class Database {
  public:
   using Work = std::function<void(Connection&)>;

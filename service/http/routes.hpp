@@ -4,7 +4,8 @@
 
 #include "service/http/router.hpp"
 
-// Each area has a file AREA_routes.cpp here, and its part of the OpenAPI document in schema/openapi/.
+// Each area has a file AREA_routes.cpp in its feature's folder, and its part of the OpenAPI document in
+// schema/openapi/.
 namespace riposte {
 
 void add_arena_routes(Router& router);

@@ -1,4 +1,4 @@
-// The table of the resolver's folders in docs/architecture.md is the order in which they may include each other.
+// Each table of folders in docs/architecture.md is the order in which they may include each other.
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import test from "node:test";
@@ -9,18 +9,28 @@ const entries = (folder) => readdirSync(new URL(folder, root), { withFileTypes: 
 const filesIn = (folder) =>
   entries(folder).flatMap((entry) => (entry.isDirectory() ? filesIn(`${folder}${entry.name}/`) : folder + entry.name));
 
-test("each folder of the resolver is listed, and includes only those before it", () => {
-  const section = read("docs/architecture.md").split("\n## The resolver\n")[1].split("\n#")[0];
-  const listed = [...section.matchAll(/^\| `(\w+)\/` \|/gm)].map(([, name]) => name);
-  const folders = entries("resolver/").filter((entry) => entry.isDirectory());
-  assert.deepEqual([...listed].sort(), folders.map(({ name }) => name).sort());
+const includesOf = (file) => [...read(file).matchAll(/^#include "(\w+)\/(\w+)/gm)];
 
-  for (const [place, folder] of listed.entries()) {
-    const allowed = listed.slice(0, place + 1).map((name) => `resolver/${name}`);
-    for (const file of filesIn(`resolver/${folder}/`)) {
-      for (const [, included] of read(file).matchAll(/^#include "(\w+\/\w+)/gm)) {
-        assert.ok(allowed.includes(included), `${file} includes ${included}`);
+for (const [half, beneath] of [["resolver"], ["service", "resolver"]]) {
+  test(`each folder of the ${half} is listed, and includes only those before it`, () => {
+    const section = read("docs/architecture.md").split(`\n## The ${half}\n`)[1].split("\n#")[0];
+    const listed = [...section.matchAll(/^\| `(\w+)\/` \|/gm)].map(([, name]) => name);
+    const folders = entries(`${half}/`).filter((entry) => entry.isDirectory());
+    assert.deepEqual([...listed].sort(), folders.map(({ name }) => name).sort());
+
+    for (const [place, folder] of listed.entries()) {
+      for (const file of filesIn(`${half}/${folder}/`)) {
+        const allowed = file.endsWith("_routes.cpp") ? listed : listed.slice(0, place + 1);
+        for (const [line, top, included] of includesOf(file)) {
+          assert.ok(top === beneath || (top === half && allowed.includes(included)), `${file}: ${line}`);
+        }
       }
     }
-  }
+  });
+}
+
+test("no route opens a transaction", () => {
+  const routes = filesIn("service/").filter((file) => file.endsWith("_routes.cpp"));
+  assert.ok(routes.length > 10);
+  assert.deepEqual(routes.filter((file) => /\b(db|once)\.(read|glance|write)\(/.test(read(file))), []);
 });
