@@ -91,7 +91,7 @@ void fire_projectile(Battle& battle, const Context& context, Projectile projecti
   } else if (from && toward) {
     trace(*field.grid, battle.revision(), from, toward, range, projectile.ahead);
     std::ranges::reverse(projectile.ahead);
-    battle.spend_work(work::of(projectile.ahead.size() + 2 * distance(from, toward), work::kSmall));
+    battle.spend_work(work::of(std::ssize(projectile.ahead) + std::int64_t{2} * distance(from, toward), work::kSmall));
   }
   projectile.number = ++field.projectiles_fired;
   // One that an impact fires waits for the next round, so that a chain of them takes time.

@@ -87,7 +87,7 @@ void check_cells(Faults& faults, const std::string& pointer, const std::optional
 void read(const Reading& reading, const Input& input, Constant& value);
 void read(const Reading& reading, const Input& input, FormulaRule& value);
 void read(const Reading& reading, const Input& input, FormulaText field);
-void read(const Reading& reading, const Input& input, TableRows& value);
+void read(const Reading& reading, const Input& written, TableRows& value);
 
 /// Whether a formula can read this name, which is the input's value or key. Reports it if not.
 bool check_identifier(const Input& input, std::string_view name);
