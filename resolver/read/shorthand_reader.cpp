@@ -80,17 +80,16 @@ void read(const Reading& reading, const Input& input, FormulaText field) {
   check(reading, input, field.name, field.formula);
 }
 
-void read(const Reading& reading, const Input& written, TableRows& value) {
+void read(const Reading& reading, const Input& input, TableRows& value) {
   // The keys that are there decide its shape.
-  Json json = written.json();
+  Json json = input.json();
   json.drop_nulls();
-  const Input input{json, written.faults(), written.pointer()};
-  const std::span<const Json> rows = input.json().children();
+  const std::span<const Json> rows = json.children();
   if (is_level(json) && std::ranges::all_of(rows, &Json::is_null)) return input.fail("a table needs at least one row");
   value.key_count = std::ranges::any_of(rows, is_level) ? 2 : 1;
   const bool has_columns = std::ranges::any_of(rows, [](const Json& row) { return !row.children().empty(); });
-  value.numeric = {has_numeric_keys(input.json()), has_columns && std::ranges::all_of(rows, has_numeric_keys)};
-  read_level(reading, input, value, 0, value.rows);
+  value.numeric = {has_numeric_keys(json), has_columns && std::ranges::all_of(rows, has_numeric_keys)};
+  read_level(reading, Input{json, input.faults(), input.pointer()}, value, 0, value.rows);
 }
 
 }  // namespace riposte::reader

@@ -21,6 +21,7 @@ class Bundler {
     std::error_code no_file;
     gather(ruleset, path, std::filesystem::canonical(path, no_file));
     std::vector<Json> members;
+    members.reserve(members_.size());
     for (auto& [key, versions] : members_) members.push_back(merged(std::move(versions)));
     if (!errors_.empty()) throw BadInput(errors_);
     ruleset.set_members(std::move(members));

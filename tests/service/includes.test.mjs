@@ -4,6 +4,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import test from "node:test";
 import { asBody, riposte, scratch } from "./support/command.mjs";
+import { assertSchema } from "./support/contract.mjs";
 import { startService } from "./support/service.mjs";
 
 /** A folder with files at any depth. */
@@ -72,7 +73,10 @@ test("a body may have comments, nulls and numbers for ids, and its battle replay
   const rules = { ...whole, encounters: { 5: { grid: ["PE"] } }, templates: { 1001: { attributes: { max_hp: 9 }, skills: ["hit"], hp: null } } };
   await service.put("/v1/rulesets/game", `/* " */ ${JSON.stringify(rules)} // done`, { expect: 201 });
   const numbered = (id) => ({ id, tags: null, units: [{ id, template: 1001, level: null }] });
-  const { body } = await service.post("/v1/battles", { ruleset: "game", seed: null, encounter: 5, party: numbered(1), enemy: numbered(2) }, { expect: 201 });
+  const request = { ruleset: "game", seed: null, encounter: 5, party: numbered(1), enemy: numbered(2) };
+  assertSchema("request", { ...request, ruleset: { ...rules, include: ["more.json"], attributes: { 攻击: {}, gone: null } } });
+  assert.throws(() => assertSchema("ruleset", { ...rules, attributes: { "a b": {} } }));
+  const { body } = await service.post("/v1/battles", request, { expect: 201 });
   assert.deepEqual(body.units.map(({ id, template }) => [id, template]), [["1", "1001"], ["2", "1001"]]);
   const input = await service.get(`/v1/battles/${body.id}/input`, { expect: 200 });
   assert.equal(JSON.parse(riposte(["resolve", "-"], { input: JSON.stringify(input.body) }).stdout).digest, body.digest);
