@@ -20,13 +20,11 @@ struct BuffFilter {
 
   void for_each(Battle& battle, const Context& context, const auto& visit) const {
     std::int32_t left = evaluate_whole(battle, count, context);
-    as_one_change(battle, [&] {
-      for_each_buff(battle, context.target(), [&](InstanceId id) {
-        const Instance& held = battle.instances[id];
-        const bool meant = held.buff == buff || (held.buff->dispellable && contains(held.buff->tags, tag));
-        if (meant && !held.passive && left-- > 0) visit(id);
-      });
-    });
+    const auto is_meant = [&](const Instance& held) {
+      const bool is_named = held.buff == buff || (held.buff->dispellable && contains(held.buff->tags, tag));
+      return is_named && !held.passive && left-- > 0;
+    };
+    as_one_change(battle, [&] { for_each_buff(battle, context.target(), is_meant, visit); });
   }
 };
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <limits>
 
-// What each thing that a battle does counts toward its limit. A unit stands for 2 or 3 ns.
+// What each thing that a battle does counts toward its limit. A unit stands for up to 3 ns.
 //
 // Work follows from the rules and the battle's state alone, never from what is cached or from how the engine goes about
 // it, and an event is logged if the work before it is within the limit. So the engine may skip, batch or reorder what
@@ -25,6 +25,9 @@ inline constexpr std::int64_t kKept = 32;
 inline constexpr std::int64_t kEntry = 100;
 
 constexpr std::int64_t of(auto count, std::int64_t each = 1) { return static_cast<std::int64_t>(count) * each; }
+
+/// An entry whose name has so many bytes.
+constexpr std::int64_t of_entry(std::size_t bytes) { return kEntry + (bytes > 24 ? of(bytes - 24, 4) : 0); }
 
 /// Looking through a list.
 constexpr std::int64_t of_scan(std::uint64_t length) { return of(length / 4); }

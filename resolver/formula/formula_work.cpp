@@ -9,9 +9,9 @@ std::int64_t work_of(Op op) {
   switch (op) {
     case Op::kPower:
     case Op::kPowerWithConstant:
-    case Op::kSquareRoot: return 40;
-    case Op::kTableOfOne:
-    case Op::kTableOfTwo: return 16;
+    case Op::kSquareRoot:
+    case Op::kTableOfTwo: return 40;
+    case Op::kTableOfOne: return 16;
     case Op::kDivide:
     case Op::kDivideWithConstant:
     case Op::kModulo:

@@ -11,8 +11,8 @@ using Kind = EventField::Kind;
 
 void append_counted(std::string& out, std::string_view text) { ((out += std::to_string(text.size())) += ':') += text; }
 
-[[gnu::noinline]] std::vector<codec::Snippet> make_type_names() {
-  std::vector<codec::Snippet> names;
+[[gnu::noinline]] std::vector<Snippet> make_type_names() {
+  std::vector<Snippet> names;
   for (const EventSpec& spec : event_specs()) names.emplace_back(' ' + std::string(spec.name));
   return names;
 }
@@ -23,7 +23,7 @@ class DigestLines {
       : log_(log), out_(text, count * 64), counted_(log, append_counted) {}
 
   [[gnu::flatten]] void add(const Event& event) {
-    static const std::vector<codec::Snippet> type_names = make_type_names();
+    static const std::vector<Snippet> type_names = make_type_names();
     out_ << std::uint32_t{event.round} << ' ' << event.cause << type_names[index_of(event.type)];
     for (const EventField& field : specs_[index_of(event.type)].fields) {
       if (!field.digested) continue;
@@ -73,8 +73,8 @@ class DigestLines {
 
   const std::span<const EventSpec> specs_ = event_specs();
   const Log& log_;
-  codec::TextBuffer out_;
-  codec::Spellings counted_;
+  TextBuffer out_;
+  Spellings counted_;
 };
 
 std::string lines_of(const Log& log, std::span<const Event> events) {

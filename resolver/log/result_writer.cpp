@@ -68,15 +68,15 @@ class ViewWriter {
 
 /// The fixed text of one type of event.
 struct EventText {
-  codec::Snippet type;
-  std::vector<std::pair<const EventField*, codec::Snippet>> keys;
+  Snippet type;
+  std::vector<std::pair<const EventField*, Snippet>> keys;
 };
 
 [[gnu::noinline]] std::vector<EventText> make_event_texts() {
   std::vector<EventText> texts;
   for (const EventSpec& spec : event_specs()) {
     EventText& text = texts.emplace_back();
-    text.type = codec::Snippet{R"(,"type":")" + std::string(spec.name) + '"'};
+    text.type = Snippet{R"(,"type":")" + std::string(spec.name) + '"'};
     for (const EventField& field : spec.fields) text.keys.emplace_back(&field, ",\"" + std::string(field.name) + "\":");
   }
   return texts;
@@ -151,8 +151,8 @@ class EventWriter {
   }
 
   const Log& log_;
-  codec::TextBuffer out_;
-  codec::Spellings quoted_;
+  TextBuffer out_;
+  Spellings quoted_;
 };
 
 }  // namespace

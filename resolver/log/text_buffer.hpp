@@ -8,7 +8,7 @@
 #include "resolver/core/digits.hpp"
 #include "resolver/log/log.hpp"
 
-namespace riposte::codec {
+namespace riposte {
 
 /// Text that is written many times. Its head is copied whole, which takes no call and no branch on its length.
 struct Snippet {
@@ -112,4 +112,4 @@ class TextBuffer {
   char* end_ = nullptr;
 };
 
-}  // namespace riposte::codec
+}  // namespace riposte

@@ -30,7 +30,7 @@ Event& begin_buff_event(Battle& battle, EventType type, const Context& context, 
 void publish_buff_event(Battle& battle, InstanceId id) {
   const Seq seq = publish(battle);
   if (battle.instances[id].buff->hears_itself) raise_own_reactions(battle, id);
-  if (battle.caps_held && moves_caps(battle, *battle.instances[id].buff)) battle.caps_mover = seq;
+  if (battle.caps_may_have_moved && moves_caps(battle, *battle.instances[id].buff)) battle.caps_mover = seq;
   settle_caps(battle, seq);
 }
 
@@ -112,6 +112,7 @@ void take_snapshot(Battle& battle, const Context* outer, InstanceId id, const Ap
   instance.muted = true;
   invalidate_modified(battle, id);
   for (std::uint32_t i = 0; i < buff.values.formulas.size(); ++i) {
+    battle.spend_work(1 + work::of_scan(application.values.size()));
     const auto given = std::ranges::find(application.values, i, &std::pair<std::uint32_t, Fixed>::first);
     battle.cells[instance.cells + i] =
         given != application.values.end() ? given->second : evaluate(battle, buff.values.formulas[i], context);
@@ -130,7 +131,6 @@ void apply(Battle& battle, const Context* context, InstanceId id, UnitId bearer,
   Instance& instance = battle.instances[id];
   const Buff& buff = *instance.buff;
   count_change(battle, id);
-  battle.spend_work(work::of(buff.values.formulas.size(), 1 + work::of_scan(application.values.size())));
   instance.bearer = bearer;
   instance.caster = context != nullptr ? context->source : bearer;
   instance.stacks = static_cast<std::int32_t>(application.stacks);
@@ -148,18 +148,16 @@ void apply(Battle& battle, const Context* context, InstanceId id, UnitId bearer,
 
 /// Visits the instances that a buff added to `target` has to reckon with: the unit's own, or those in the same place.
 void for_each_neighbour(Battle& battle, UnitId target, const Buff& buff, const auto& visit) {
-  if (!buff.is_wide()) {
-    return for_each_buff(battle, target, [&](InstanceId id) {
-      if (!battle.instances[id].buff->is_wide()) visit(id);
-    });
-  }
+  if (!buff.is_wide())
+    return for_each_buff(
+        battle, target, [](const Instance& held) { return !held.buff->is_wide(); }, visit);
   const Side from = battle.units[target].side;
   const Side on = buff.covers == Covers::kEnemies ? opposite(from) : from;
-  for_each_buff(battle, battle.side(on).members.front(), [&](InstanceId id) {
-    const Instance& held = battle.instances[id];
-    if (held.buff->is_wide() && !held.passive && (held.buff->covers == Covers::kAll) == (buff.covers == Covers::kAll))
-      visit(id);
-  });
+  const auto is_there = [&](const Instance& held) {
+    return held.buff->is_wide() && !held.passive &&
+           (held.buff->covers == Covers::kAll) == (buff.covers == Covers::kAll);
+  };
+  for_each_buff(battle, battle.side(on).members.front(), is_there, visit);
 }
 
 bool is_rival(const Buff& holder, const Buff& buff) {

@@ -80,12 +80,14 @@ void log_buff_changed(Battle& battle, const Context& context, InstanceId id);
 /// Takes an instance off its bearers and logs it, with the context's cause.
 void remove_buff(Battle& battle, const Context& context, InstanceId id, Symbol reason);
 
-/// Visits, oldest first, the buffs that a unit has now. `visit` may add and remove any.
-void for_each_buff(Battle& battle, UnitId unit, const auto& visit) {
+/// Visits, oldest first, those of the buffs that a unit has now for which `is_meant(instance)` holds. `visit` may add
+/// and remove any.
+void for_each_buff(Battle& battle, UnitId unit, const auto& is_meant, const auto& visit) {
   const std::vector<BorneBuff>& buffs = battle.units[unit].buffs;
   const InstanceId first_new = battle.instances.next_id();
   for (std::size_t i = 0; i < buffs.size() && buffs[i].instance < first_new; ++i) {
     const InstanceId id = buffs[i].instance;
+    if (!is_meant(battle.instances[id])) continue;
     visit(id);
     if (i >= buffs.size() || buffs[i].instance != id) {
       i = std::ranges::upper_bound(buffs, id, {}, &BorneBuff::instance) - buffs.begin() - 1;
@@ -96,9 +98,7 @@ void for_each_buff(Battle& battle, UnitId unit, const auto& visit) {
 /// Removes, oldest first, each of a unit's buffs for which `leaves(instance)` says so.
 void remove_buffs(Battle& battle, const Context& context, UnitId unit, Symbol reason, const auto& leaves) {
   as_one_change(battle, [&] {
-    for_each_buff(battle, unit, [&](InstanceId id) {
-      if (leaves(battle.instances[id])) remove_buff(battle, context, id, reason);
-    });
+    for_each_buff(battle, unit, leaves, [&](InstanceId id) { remove_buff(battle, context, id, reason); });
   });
 }
 

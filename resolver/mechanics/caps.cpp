@@ -30,7 +30,7 @@ bool follow_cap(Battle& battle, UnitId unit, Quantity cap) {
 }  // namespace
 
 void log_moved_caps(Battle& battle, Seq cause) {
-  if (battle.caps_held) return;
+  if (battle.caps_held > 0 && !battle.revision().clamps_midway) return;
   battle.spend_work(work::of(battle.rules->caps.size() * battle.units.size()));
   battle.caps_may_have_moved = false;
   for (const Quantity cap : battle.rules->caps) {

@@ -16,13 +16,10 @@ inline void settle_caps(Battle& battle, Seq cause) {
 /// Makes a change of several steps. Only then do HP and resources follow their maxima, so that a state which it
 /// passes through costs nothing.
 void as_one_change(Battle& battle, const auto& change) {
-  const bool holds = !battle.caps_held && !battle.revision().clamps_midway;
   const Seq first = battle.next_seq;
-  battle.caps_held |= holds;
+  ++battle.caps_held;
   change();
-  if (!holds) return;
-  battle.caps_held = false;
-  if (battle.next_seq != first)
+  if (--battle.caps_held == 0 && battle.next_seq != first && !battle.revision().clamps_midway)
     settle_caps(battle, battle.caps_mover >= first ? battle.caps_mover : battle.next_seq - 1);
 }
 

@@ -39,8 +39,10 @@ void pay(Battle& battle, const Context& context) {
 }
 
 void list_targets(Battle& battle, Event& event, Slice targets) {
-  for (std::uint32_t i = targets.begin; i < targets.end; ++i)
-    add_detail(battle, event, {.unit = battle.stack.picks[i]});
+  std::vector<Detail>& details = battle.sink.details;
+  const auto begin = static_cast<std::uint32_t>(details.size());
+  if (!targets.empty()) event.details = {begin, begin + targets.size()};
+  for (std::uint32_t i = targets.begin; i < targets.end; ++i) details.push_back({.unit = battle.stack.picks[i]});
 }
 
 [[gnu::noinline]] bool is_cancelled(Battle& battle, const Context& context, Slice targets) {
@@ -71,6 +73,10 @@ bool reaches_target(Battle& battle, Context& context) {
 
 /// Keeps the targets that are hit.
 Slice roll_hits(Battle& battle, Context& context, Slice targets) {
+  const Formula& accuracy = context.skill->accuracy;
+  if (accuracy.is_constant() && accuracy.constant >= kOne &&
+      !battle.cache.listens.contains(Phase::kBefore, EventType::kHit))
+    return targets;
   const UnitId target_before = context.target();
   Slice hit{targets.begin, targets.begin};
   for (std::uint32_t i = targets.begin; i < targets.end; ++i) {
@@ -102,7 +108,7 @@ Slice spread_over_area(Battle& battle, const Context& context, Slice targets) {
     const UnitId id = battle.field.occupant(cell);
     if (id != UnitId::kNone && is_in_pool(battle, context.self(), affects, id)) battle.stack.picks.push_back(id);
   }
-  battle.spend_work(work::of(battle.stack.picks.size() - targets.begin, work::kEntry));
+  battle.spend_work(work::of(battle.stack.picks.size() - targets.begin, battle.entry_work));
   return battle.stack.picks_from(targets.begin);
 }
 
@@ -172,7 +178,7 @@ bool cast_now(Battle& battle, const Context& outer, Slice targets, Payment payme
 }  // namespace
 
 bool start_cast(Battle& battle, const Context& context, Slice targets, Payment payment) {
-  battle.spend_work(work::of(targets.size(), work::kEntry));
+  battle.spend_work(work::of(targets.size(), battle.entry_work));
   if (battle.field.grid != nullptr || battle.rules->has_timing)
     return cast_in_time_and_space(battle, context, targets, payment);
   return cast_now(battle, context, targets, payment, nullptr);
@@ -192,7 +198,7 @@ Slice follow_diversions(Battle& battle, Seq cast, Slice units) {
 
 Seq log_cast_progress(Battle& battle, const Context& context) {
   const CastInProgress& casting = battle.extras_of(context.self()).casting;
-  battle.spend_work(work::of(casting.targets.size(), work::kEntry));
+  battle.spend_work(work::of(casting.targets.size(), battle.entry_work));
   const bool winds_up = casting.stage == CastInProgress::Stage::kWindup;
   Event& event = begin_event(battle, winds_up ? EventType::kWindup : EventType::kChannel, context);
   event.numbers[Event::kTurns] = Fixed::from_whole(casting.left);

@@ -45,10 +45,10 @@ Fixed field_of(const Skill* skill, std::size_t place) { return skill != nullptr 
   };
   const TableKey row = key(outer, 1);
   const TableKey column = key(inner, 2);
-  const auto count = [](const TableKey& one) { return one.tags != nullptr ? 1 + one.tags->size() : 1; };
+  const auto count = [](const TableKey& one) { return one.tags != nullptr ? one.tags->size() : 1; };
   // The instruction's own work covers the few tags that most units have.
-  if (const std::size_t pairs = count(row) * count(column); pairs >= 16) [[unlikely]] {
-    battle.spend_work(work::of(pairs, 4));
+  if (count(row) > 4 || count(column) > 4) [[unlikely]] {
+    battle.spend_work(work::of((1 + count(row)) * (1 + count(column)), 4));
   }
   return battle.rules->tables[lookup.index].look_up(row, column);
 }

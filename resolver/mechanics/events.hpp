@@ -7,7 +7,7 @@
 namespace riposte {
 
 /// Raises a reaction for each trigger that hears an event, and notes whether it may have moved a maximum.
-void raise_reactions(Battle& battle, Seq seq);
+void raise_reactions(Battle& battle, Seq seq, const Event& event);
 
 [[gnu::always_inline]] inline void stamp(const Battle& battle, Event& event, EventType type, const Context& context) {
   event.type = type;
@@ -49,7 +49,8 @@ void raise_reactions(Battle& battle, Seq seq);
   if (seq >= battle.bounds.last_seq) [[unlikely]] {
     throw WorkLimitReached{};
   }
-  if (battle.cache.listens.contains(Phase::kOn, battle.sink.events.back().type)) raise_reactions(battle, seq);
+  const Event& event = battle.sink.events.back();
+  if (battle.cache.listens.contains(Phase::kOn, event.type)) raise_reactions(battle, seq, event);
   return seq;
 }
 
@@ -70,10 +71,12 @@ void move_details_to_end(Battle& battle, Event& event);
 /// Adds to an event's details, which are first moved to the end if others have followed them.
 [[gnu::always_inline]] inline void add_detail(Battle& battle, Event& event, const Detail& detail) {
   const auto end = static_cast<std::uint32_t>(battle.sink.details.size());
-  if (event.details.empty()) {
-    event.details = {end, end};
-  } else if (event.details.end != end) [[unlikely]] {
-    move_details_to_end(battle, event);
+  if (event.details.end != end) {
+    if (event.details.empty()) [[likely]] {
+      event.details = {end, end};
+    } else {
+      move_details_to_end(battle, event);
+    }
   }
   battle.sink.details.push_back(detail);
   ++event.details.end;
@@ -81,12 +84,12 @@ void move_details_to_end(Battle& battle, Event& event);
 
 /// Starts the event that `before` triggers may change. There is one at a time.
 [[gnu::always_inline]] inline Event& begin_draft(Battle& battle, EventType type, const Context& context) {
-  Event& draft = battle.stack.drafts.front() = {};
+  Event& draft = battle.stack.draft = {};
   stamp(battle, draft, type, context);
   draft.target = context.target();
   return draft;
 }
-inline Event& draft_of(Battle& battle) { return battle.stack.drafts.front(); }
+inline Event& draft_of(Battle& battle) { return battle.stack.draft; }
 
 /// Appends the draft as it now is, for the caller to `publish`.
 [[gnu::always_inline]] inline Event& log_draft(Battle& battle) {

@@ -45,6 +45,20 @@ void add_side(Battle& battle, Side side) {
   }
 }
 
+void reserve_room(Battle& battle, std::size_t units) {
+  battle.units.reserve(units);
+  battle.given_attributes.reserve(units * battle.rules->attributes.size());
+  battle.queue.paces.reserve(units);
+  battle.cache.quantities.reserve(units * battle.rules->vocabulary.quantity_count());
+  battle.cache.everyone.reserve(units);
+  battle.cache.present.reserve(units);
+  battle.sink.views.reserve(units);
+  for (SideState& side : battle.sides) {
+    side.members.reserve(units);
+    side.active.reserve(units);
+  }
+}
+
 /// Those who name a slot get it first.
 void take_positions(Battle& battle, Side side) {
   std::int32_t room = battle.rules->battle.field_size;
@@ -127,6 +141,7 @@ void outfit_unit(Battle& battle, UnitId id) {
       fill_gauges(battle, id);
     }
   };
+  battle.units[id].skills.reserve(spec.skills.size());
   give(spec.passives, {.form = true});
   for (const Equipped& worn : spec.equipment) give(worn.item->passives, {});
   give(battle.rules->battle.passives, {});
@@ -209,8 +224,7 @@ void add_sides(Battle& battle) {
   battle.holdings = add_holdings(battle, {});
   add_side(battle, Side::kParty);
   add_side(battle, Side::kEnemy);
-  battle.units.reserve(battle.setup->entrants.size());
-  battle.cache.everyone.reserve(battle.setup->entrants.size());
+  reserve_room(battle, battle.setup->entrants.size());
   for (const Entrant& entrant : battle.setup->entrants)
     add_unit(battle, entrant.spec, entrant.side, entrant.spec.level);
   take_positions(battle, Side::kParty);

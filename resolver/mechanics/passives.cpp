@@ -98,12 +98,10 @@ void end_sourceless_buffs(Battle& battle) {
     if (aura.raised != InstanceId::kNone) end_if_sourceless(battle, aura.raised, aura.unit);
   }
   if (!battle.rules->has_bound_buffs) return;
-  for (std::size_t i = 0; i < battle.units.size(); ++i) {
-    for_each_buff(battle, static_cast<UnitId>(i), [&](InstanceId id) {
-      const Instance& held = battle.instances[id];
-      if (held.buff->bound && !held.passive) end_if_sourceless(battle, id, held.caster);
-    });
-  }
+  const auto is_bound = [](const Instance& held) { return held.buff->bound && !held.passive; };
+  for (const UnitId unit : battle.unit_ids())
+    for_each_buff(battle, unit, is_bound,
+                  [&](InstanceId id) { end_if_sourceless(battle, id, battle.instances[id].caster); });
 }
 
 }  // namespace riposte

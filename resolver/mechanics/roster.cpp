@@ -72,7 +72,9 @@ void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
   const auto id = static_cast<UnitId>(&unit - battle.units.data());
   if (was_active != unit.active()) keep_listed(battle.side(unit.side).active, id, unit.active());
   if (was_present != is_present()) keep_listed(battle.cache.present, id, is_present());
-  if (!unit.active()) {
+  if (unit.active()) {
+    battle.queue.paces[id].catch_up(battle.round);
+  } else {
     battle.vacate(id);
     if (index_of(id) < battle.field.extras.size()) battle.field.extras[id].casting = {};
   }
@@ -179,8 +181,9 @@ void settle_roster(Battle& battle) {
   battle.spend_work(battle.work_of_all_units());
   battle.roster_changed = false;
   if (!battle.dying.empty()) bury_the_dying(battle);
-  dismiss_summons(battle);
-  as_one_change(battle, [&] { end_sourceless_buffs(battle); });
+  if (battle.summons > 0) dismiss_summons(battle);
+  if (!battle.auras.empty() || battle.rules->has_bound_buffs)
+    as_one_change(battle, [&] { end_sourceless_buffs(battle); });
 }
 
 }  // namespace riposte

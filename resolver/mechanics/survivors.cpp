@@ -110,7 +110,7 @@ Json as_entrant(Battle& battle, const Survivor& survivor) {
 void end_forms(Battle& battle, std::span<const Survivor> survivors) {
   battle.bounds.last_seq = std::numeric_limits<Seq>::max();
   // The battle may have been cut short in the middle of a change.
-  battle.caps_held = false;
+  battle.caps_held = 0;
   for (const Survivor& survivor : survivors) {
     Context context = Context::of(survivor.unit);
     context[Who::kTarget] = survivor.unit;

@@ -24,38 +24,59 @@ bool passes(Battle& battle, const Selector& selector, Context context, UnitId un
   return !is_far && (!selector.where || holds(battle, *selector.where, context));
 }
 
+/// Calls `visit` with each list of the pool's sides, party first, for as long as it gives true.
+void for_each_list(const Battle& battle, UnitId self, Pool pool, Among among, const auto& visit) {
+  const auto list_of = [&](Side side) -> const std::vector<UnitId>& {
+    return among == Among::kField ? battle.side(side).active : battle.side(side).members;
+  };
+  const Side own = battle.units[self].side;
+  for (Side side = pool == Pool::kAll ? Side::kParty : (pool == Pool::kEnemies ? opposite(own) : own);;
+       side = Side::kEnemy) {
+    if (!visit(list_of(side)) || pool != Pool::kAll || side == Side::kEnemy) return;
+  }
+}
+
+bool is_left_out(Pool pool, UnitId self, UnitId unit) { return pool == (unit == self ? Pool::kAllies : Pool::kSelf); }
+
+[[gnu::noinline]] void gather_those_that_pass(Battle& battle, const Selector& selector, const Context& context,
+                                              Pool pool, std::int32_t most, Breadth breadth) {
+  const UnitId self = context.self();
+  // Most of an army is out of range, which is quick to see when the range is a number.
+  const bool has_fixed_range = selector.range && selector.range->is_constant() && battle.field.grid != nullptr &&
+                               breadth != Breadth::kAnywhere && selector.among != Among::kBench;
+  const int range = has_fixed_range ? evaluate_cells(battle, *selector.range, context) : 0;
+  const GridCell here = battle.units[self].at;
+  for_each_list(battle, self, pool, selector.among, [&](const std::vector<UnitId>& units) {
+    battle.spend_work(work::of(units.size()));
+    for (const UnitId unit : units) {
+      if (is_left_out(pool, self, unit) || (has_fixed_range && distance(here, battle.units[unit].at) > range)) continue;
+      if (!battle.units[unit].is(selector.among) || !passes(battle, selector, context, unit, breadth)) continue;
+      battle.stack.picks.push_back(unit);
+      if (--most == 0) return false;
+    }
+    return true;
+  });
+}
+
 Slice gather(Battle& battle, const Selector& selector, const Context& context, std::int32_t most, Breadth breadth) {
   PodVector<UnitId>& picks = battle.stack.picks;
   const std::size_t begin = picks.size();
-  const UnitId self = context.self();
   const Pool pool = pool_for(battle, context, selector.pool);
-  const bool takes_all = selector.takes_all_active();
-  // Most of an army is out of range, which is quick to see when the range is a number.
-  const bool has_fixed_range = !takes_all && selector.range && selector.range->is_constant() &&
-                               battle.field.grid != nullptr && breadth != Breadth::kAnywhere &&
-                               selector.among != Among::kBench;
-  const int range = has_fixed_range ? evaluate_cells(battle, *selector.range, context) : 0;
-  const GridCell here = battle.units[self].at;
-  const Side first = pool == Pool::kAll
-                         ? Side::kParty
-                         : (pool == Pool::kEnemies ? opposite(battle.units[self].side) : battle.units[self].side);
-  for (Side side = first;; side = Side::kEnemy) {
-    const SideState& state = battle.side(side);
-    const std::vector<UnitId>& units = selector.among == Among::kField ? state.active : state.members;
-    if (!takes_all) battle.spend_work(work::of(units.size()));
-    for (const UnitId unit : units) {
-      if (pool == (unit == self ? Pool::kAllies : Pool::kSelf)) continue;
-      if (takes_all) {
-        battle.spend_work(1);
-      } else if ((has_fixed_range && distance(here, battle.units[unit].at) > range) ||
-                 !battle.units[unit].is(selector.among) || !passes(battle, selector, context, unit, breadth)) {
-        continue;
-      }
-      picks.push_back(unit);
-      if (--most == 0) return battle.stack.picks_from(begin);
-    }
-    if (pool != Pool::kAll || side == Side::kEnemy) return battle.stack.picks_from(begin);
+  if (!selector.takes_all_active()) {
+    gather_those_that_pass(battle, selector, context, pool, most, breadth);
+    return battle.stack.picks_from(begin);
   }
+  const UnitId self = context.self();
+  for_each_list(battle, self, pool, Among::kField, [&](const std::vector<UnitId>& units) {
+    for (const UnitId unit : units) {
+      if (is_left_out(pool, self, unit)) continue;
+      picks.push_back(unit);
+      if (--most == 0) return false;
+    }
+    return true;
+  });
+  battle.spend_work(work::of(picks.size() - begin));
+  return battle.stack.picks_from(begin);
 }
 
 /// Keeps the last picks that are `preferred`, if any is. Says whether any was.
@@ -222,14 +243,14 @@ void sort_ranked(Battle& battle, std::size_t count) {
     return std::tuple{entry.first, battle.units[entry.second].side, entry.second};
   };
   auto& ranked = battle.scratch.ranked;
-  if (count == 1 && ranked.size() > 2) {
-    std::iter_swap(ranked.begin(), std::ranges::min_element(ranked, {}, key));
-  } else if (count < ranked.size() && ranked.size() > 2) {
-    std::ranges::partial_sort(ranked, ranked.begin() + count, {}, key);
-  } else if (ranked.size() != 2) {
+  if (ranked.size() == 2) {
+    if (key(ranked[1]) < key(ranked[0])) std::swap(ranked[0], ranked[1]);
+  } else if (count >= ranked.size()) {
     std::ranges::sort(ranked, {}, key);
-  } else if (key(ranked[1]) < key(ranked[0])) {
-    std::swap(ranked[0], ranked[1]);
+  } else if (count == 1) {
+    std::iter_swap(ranked.begin(), std::ranges::min_element(ranked, {}, key));
+  } else {
+    std::ranges::partial_sort(ranked, ranked.begin() + count, {}, key);
   }
 }
 

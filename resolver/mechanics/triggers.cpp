@@ -34,9 +34,8 @@ bool matches(const Battle& battle, const Event& event, Reaction& reaction) {
   return trigger.target == Pool::kAnyone;
 }
 
-void match_triggers(Battle& battle, Phase phase, EventRef ref, UnitId bearer, const BorneBuff& borne,
-                    const auto& found) {
-  const Event& event = battle.event(ref);
+void match_triggers(Battle& battle, Phase phase, EventRef ref, const Event& event, UnitId bearer,
+                    const BorneBuff& borne, const auto& found) {
   for (const Trigger& trigger : borne.buff->triggers) {
     if (!trigger.hears(phase, event.type)) continue;
     battle.spend_work(work::kSmall + (lists_targets(event.type) ? work::of(event.details.size()) : 0));
@@ -51,44 +50,42 @@ void match_triggers(Battle& battle, Phase phase, EventRef ref, UnitId bearer, co
   }
 }
 
-[[gnu::noinline, gnu::flatten]] void match_buffs(Battle& battle, Phase phase, EventRef ref, UnitId id,
-                                                 const auto& found) {
-  const Event& event = battle.event(ref);
+[[gnu::noinline, gnu::flatten]] void match_buffs(Battle& battle, Phase phase, EventRef ref, const Event& event,
+                                                 UnitId id, const auto& found) {
   if (!is_present(battle.units[id], id, event)) return;
   battle.spend_work(work::kSmall + work::of_scan(battle.units[id].size));
   for (const BorneBuff& borne : battle.units[id].buffs) {
-    if (borne.buff->listens.contains(phase, event.type)) match_triggers(battle, phase, ref, id, borne, found);
+    if (borne.buff->listens.contains(phase, event.type)) match_triggers(battle, phase, ref, event, id, borne, found);
   }
 }
 
-[[gnu::always_inline]] inline void ask_unit(Battle& battle, Phase phase, EventRef ref, EventType type, UnitId id,
+[[gnu::always_inline]] inline void ask_unit(Battle& battle, Phase phase, EventRef ref, const Event& event, UnitId id,
                                             const auto& found) {
-  if (battle.units[id].listens.contains(phase, type)) match_buffs(battle, phase, ref, id, found);
+  if (battle.units[id].listens.contains(phase, event.type)) match_buffs(battle, phase, ref, event, id, found);
 }
 
-[[gnu::noinline]] void ask_everyone(Battle& battle, Phase phase, EventRef ref, const auto& found) {
-  const Event& event = battle.event(ref);
+[[gnu::noinline]] void ask_everyone(Battle& battle, Phase phase, EventRef ref, const Event& event, const auto& found) {
   battle.spend_work(work::of(battle.cache.present.size()));
   for (const UnitId id : battle.cache.present) {
     const bool may_take_part = id == event.source || id == event.target || lists_targets(event.type);
     if (may_take_part || battle.units[id].listens_to_others.contains(phase, event.type))
-      ask_unit(battle, phase, ref, event.type, id, found);
+      ask_unit(battle, phase, ref, event, id, found);
   }
   if (event.type == EventType::kLeave && battle.units[event.source].place != Place::kField)
-    ask_unit(battle, phase, ref, event.type, event.source, found);
+    ask_unit(battle, phase, ref, event, event.source, found);
 }
 
 /// Most triggers listen only to their own bearer, so most events need no look at anyone else.
-[[gnu::always_inline]] inline void find_listeners(Battle& battle, Phase phase, EventRef ref, const auto& found) {
-  const Event& event = battle.event(ref);
+[[gnu::always_inline]] inline void find_listeners(Battle& battle, Phase phase, EventRef ref, const Event& event,
+                                                  const auto& found) {
   const EventType type = event.type;
-  if (battle.listens_to_others.contains(phase, type)) return ask_everyone(battle, phase, ref, found);
-  if (event.source != UnitId::kNone) ask_unit(battle, phase, ref, type, event.source, found);
+  if (battle.listens_to_others.contains(phase, type)) return ask_everyone(battle, phase, ref, event, found);
+  if (event.source != UnitId::kNone) ask_unit(battle, phase, ref, event, event.source, found);
   if (event.target != UnitId::kNone && event.target != event.source)
-    ask_unit(battle, phase, ref, type, event.target, found);
+    ask_unit(battle, phase, ref, event, event.target, found);
   if (!lists_targets(type)) return;
   for (const Detail& target : battle.details_of(event)) {
-    if (target.unit != event.source) ask_unit(battle, phase, ref, type, target.unit, found);
+    if (target.unit != event.source) ask_unit(battle, phase, ref, event, target.unit, found);
   }
 }
 
@@ -140,7 +137,7 @@ void change_draft(Battle& battle, Reaction reaction, const Context& context) {
   const Fixed before = std::max(draft_of(battle).amount(), kZero);
   if (trigger.amount) {
     const Fixed amount = evaluate(battle, *trigger.amount, context);
-    battle.spend_work(work::kEntry + work::of_scan(draft_of(battle).details.size()));
+    battle.spend_work(battle.entry_work + work::of_scan(draft_of(battle).details.size()));
     Event& draft = draft_of(battle);
     draft.numbers[Event::kAmount] = amount;
     if (draft.type == EventType::kDamage) add_detail(battle, draft, {.name = context.buff, .amount = amount});
@@ -148,7 +145,7 @@ void change_draft(Battle& battle, Reaction reaction, const Context& context) {
   if (trigger.actions.empty() || battle.stack.cut) return;
   Event seen = draft_of(battle);
   seen.numbers[Event::kPrevented] = trigger.cancel ? before : before - std::max(seen.amount(), kZero);
-  reaction.event = {.index = static_cast<std::uint32_t>(battle.stack.drafts.size()), .is_draft = true};
+  reaction.event = {.index = static_cast<std::uint32_t>(battle.stack.drafts.size() + 1), .is_draft = true};
   reaction.cause = context.cause;
   battle.stack.drafts.push_back(seen);
   raise(battle, reaction);
@@ -176,7 +173,7 @@ void log_redirect(Battle& battle, const Context& context, UnitId target) {
 void line_up_interceptors(Battle& battle, std::size_t done) {
   PodVector<Reaction>& interceptors = battle.scratch.interceptors;
   interceptors.cut_back(done);
-  find_listeners(battle, Phase::kBefore, kDraft, [&](const Reaction& found) {
+  find_listeners(battle, Phase::kBefore, kDraft, draft_of(battle), [&](const Reaction& found) {
     battle.spend_work(work::of(done));
     const bool has_run = std::ranges::any_of(std::span{interceptors}.first(done), [&](const Reaction& old) {
       return old.trigger == found.trigger && old.instance == found.instance && old.bearer == found.bearer;
@@ -189,10 +186,10 @@ void line_up_interceptors(Battle& battle, std::size_t done) {
 
 }  // namespace
 
-void raise_reactions(Battle& battle, Seq seq) {
-  if (battle.rules->cap_movers.contains(battle.sink[seq].type)) battle.caps_may_have_moved = true;
+void raise_reactions(Battle& battle, Seq seq, const Event& event) {
+  if (battle.rules->cap_movers.contains(event.type)) battle.caps_may_have_moved = true;
   if (battle.stack.cut) return;
-  find_listeners(battle, Phase::kOn, {.index = seq}, [&](const Reaction& reaction) { raise(battle, reaction); });
+  find_listeners(battle, Phase::kOn, {.index = seq}, event, [&](const Reaction& reaction) { raise(battle, reaction); });
 }
 
 void raise_own_reactions(Battle& battle, InstanceId id) {
@@ -201,7 +198,7 @@ void raise_own_reactions(Battle& battle, InstanceId id) {
   for_each_bearer(battle, id, [&](UnitId bearer) {
     if (!is_present(battle.units[bearer], bearer, battle.sink.events.back())) return;
     battle.spend_work(work::of_scan(battle.instances[id].buff->size));
-    match_triggers(battle, Phase::kOwnBuff, last, bearer, {battle.instances[id].buff, id},
+    match_triggers(battle, Phase::kOwnBuff, last, battle.sink.events.back(), bearer, {battle.instances[id].buff, id},
                    [&](const Reaction& reaction) { raise(battle, reaction); });
   });
 }

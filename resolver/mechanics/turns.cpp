@@ -130,7 +130,7 @@ void shift_turn(Battle& battle, const Context& context, Fixed amount) {
   const Fixed change = on_gauge ? shift_on_gauge(battle, id, amount) : shift_in_order(queue, id, amount);
   if (!change) return;
   if (on_gauge) forecast_gauge(battle);
-  battle.spend_work(work::of(queue.order.size() - queue.reached, work::kEntry));
+  battle.spend_work(work::of(queue.order.size() - queue.reached, battle.entry_work));
   Event& event = begin_event(battle, EventType::kTurnShifted, context);
   event.target = id;
   event.numbers[Event::kAmount] = change;

@@ -42,6 +42,7 @@ UnitCondition condition_of(Battle& battle, UnitId id) {
   for (std::size_t i = 0; i < rules.variables.size(); ++i) {
     view.variables.push_back({rules.variables[i].id, battle.variable(id, static_cast<VariableId>(i))});
   }
+  view.buffs.reserve(unit.buffs.size());
   for (const BorneBuff& borne : unit.buffs)
     view.buffs.push_back(view_of(battle.instances[borne.instance], borne.instance));
   return view;
@@ -59,12 +60,13 @@ UnitView view_of(Battle& battle, UnitId id) {
   const Unit& unit = battle.units[id];
   const std::size_t entries = attributes.size() + battle.rules->resources.size() + battle.rules->variables.size() +
                               unit.buffs.size() + unit.skills.size();
-  battle.spend_work(work::of(entries, work::kEntry) + work_of_quantities(battle, id));
+  battle.spend_work(work::of(entries, battle.entry_work) + work_of_quantities(battle, id));
   UnitView view = outline_of(battle, id);
   view.attributes.reserve(attributes.size());
   for (std::size_t i = 0; i < attributes.size(); ++i) {
     view.attributes.push_back({attributes[i].id, attribute(battle, id, static_cast<AttributeId>(i))});
   }
+  view.skills.reserve(unit.skills.size());
   for (const KnownSkill& known : unit.skills) {
     view.skills.push_back({known.skill->id, known.rank, known.cooldown, known.charges != KnownSkill::kUnlimited,
                            std::max(known.charges, 0)});

@@ -4,6 +4,7 @@
 #include "resolver/formula/tuning.hpp"
 
 #include <fmt/format.h>
+#include <tuple>
 
 namespace riposte {
 namespace {
@@ -14,7 +15,7 @@ void index_buff(Buff& buff) {
   for (Modifier& modifier : buff.modifiers) {
     const bool takes_power = modifier.kind == Modifier::Kind::kMultiply && buff.reapply == Reapply::kStack;
     modifier.work = work::kSmall + (modifier.amount.live ? 0 : modifier.amount.work) + (takes_power ? work::kKept : 0) +
-                    (modifier.group != Symbol::kNone ? work::kAction : 0);
+                    (modifier.group != Symbol::kNone ? 3 * work::kAction : 0);
     buff.modifier_work += modifier.work;
   }
   for (Trigger& trigger : buff.triggers) {
@@ -58,11 +59,11 @@ void index_states(Ruleset& rules) {
   }
 }
 
-void join_stages(DamageType& type) {
+void join_stages(const Ruleset& rules, DamageType& type) {
   std::vector<Instruction> code;
   for (const Stage& stage : type.stages) {
     append_stage(code, stage.name.symbol, stage.condition, stage.amount);
-    type.passage.work += work::kEntry;
+    type.passage.work += work::of_entry(rules.symbols.text(stage.name.symbol).size());
     for (const Formula* formula : {&stage.condition, &stage.amount}) {
       const auto scans = std::ranges::count(formula->code, Op::kEventStage, &Instruction::op);
       type.passage.work += formula->work + work::of(scans, work::of_scan(type.stages.size()));
@@ -92,8 +93,13 @@ void index_usability(const Ruleset& rules, Skill& skill) {
 void link(Ruleset& rules, const RulesetFaults& faults) {
   rules.skill_named.resize(rules.symbols.size());
   rules.buff_named.resize(rules.symbols.size());
+  const auto measure_ids = [&](const auto& section) {
+    for (const auto& each : section) rules.longest_id = std::max(rules.longest_id, rules.symbols.text(each.id).size());
+  };
+  std::apply([&](const auto&... sections) { (measure_ids(sections), ...); },
+             std::tie(rules.attributes, rules.resources, rules.variables, rules.skills, rules.buffs, rules.templates));
   for (TableRule& table : rules.tables) table.index_rows();
-  for (DamageType& type : rules.damage_types) join_stages(type);
+  for (DamageType& type : rules.damage_types) join_stages(rules, type);
   for (const Skill& skill : rules.skills) {
     rules.skill_named[skill.id] = &skill;
     rules.has_timing |= skill.timing.any();

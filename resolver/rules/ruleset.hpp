@@ -77,6 +77,8 @@ struct Ruleset {
   bool caps_move_unseen = false;
   /// That of the formulas of all of a unit's quantities, without its modifiers.
   std::int64_t quantities_work = 0;
+  /// In bytes, of those that a list in the log can hold.
+  std::size_t longest_id = 0;
   States stunning = States::kStun;
   Steering steering;
   States rooting = States::kNone;

@@ -45,7 +45,7 @@ bool run_reactions(Battle& battle) {
   }
   battle.stack.reactions_run = 0;
   battle.stack.cut = false;
-  battle.stack.drafts.resize(1);
+  battle.stack.drafts.clear();
   return roster_changed;
 }
 
@@ -57,36 +57,30 @@ bool run_reactions(Battle& battle) {
   check_for_defeat(battle);
 }
 
-[[gnu::always_inline]] inline bool has_consequences(const Battle& battle) {
-  return !battle.stack.idle || battle.roster_changed || battle.field.encounter != nullptr;
-}
-
-/// Runs all the reactions to the step just taken, and queues the next.
-[[gnu::always_inline]] inline void queue_step(Battle& battle, Step next) {
-  battle.queue.next = next;
-  if (has_consequences(battle)) finish_step(battle);
-}
-
-/// The same, and says whether that step follows at once. If not, `run` comes back to it when it is due.
+/// Queues the next step, and runs all the reactions to the one just taken. Says whether the next follows at once. If
+/// not, `run` comes back to it when it is due.
 [[gnu::always_inline]] inline bool go_on_to(Battle& battle, Step next, bool one_step) {
   battle.queue.next = next;
-  // Only between rounds can an interlude fall due by itself.
-  if (next != Step::kNewRound && !has_consequences(battle)) return !one_step;
-  queue_step(battle, next);
+  if (!battle.stack.idle || battle.roster_changed || battle.field.encounter != nullptr) {
+    finish_step(battle);
+  } else if (next != Step::kNewRound) {
+    // Only between rounds can an interlude fall due by itself.
+    return !one_step;
+  }
   return !one_step && !battle.over() && !is_interlude_due(battle);
 }
 
 /// One turn, from wherever it stands. The actor's turn is over as soon as it is dead or off the field.
-[[gnu::always_inline]] inline void play_turn(Battle& battle, bool one_step) {
+[[gnu::always_inline]] inline bool play_turn(Battle& battle, bool one_step) {
   Queue& queue = battle.queue;
   const auto actor_is_gone = [&] { return !battle.units[queue.actor].active(); };
   const auto counts_down = [&] { return !queue.is_extra_turn || battle.rules->battle.extra_turns_count_down; };
   switch (queue.next) {
     // 1. Any cut-in comes first. Then the next unit's turn starts, unless the round has no more.
     case Step::kNextTurn:
-      if (battle.rules->has_cut_ins && cut_in(battle)) return queue_step(battle, Step::kNextTurn);
-      if (!start_turn(battle)) return queue_step(battle, Step::kFlight);
-      if (!go_on_to(battle, Step::kAct, one_step)) return;
+      if (battle.rules->has_cut_ins && cut_in(battle)) return go_on_to(battle, Step::kNextTurn, one_step);
+      if (!start_turn(battle)) return go_on_to(battle, Step::kFlight, one_step);
+      if (!go_on_to(battle, Step::kAct, one_step)) return false;
       [[fallthrough]];
     // 2. It casts, goes on with a cast in progress, or skips. If it walks instead, it then acts again.
     case Step::kAct:
@@ -94,69 +88,69 @@ bool run_reactions(Battle& battle) {
       if (counts_down() && !queue.has_moved) ++battle.units[queue.actor].acts;
       if (act(battle, queue.actor, queue.turn_start) == ActResult::kMoved) {
         queue.has_moved = true;
-        return queue_step(battle, Step::kAct);
+        return go_on_to(battle, Step::kAct, one_step);
       }
-      if (!go_on_to(battle, Step::kTurnEnd, one_step)) return;
+      if (!go_on_to(battle, Step::kTurnEnd, one_step)) return false;
       [[fallthrough]];
     // 3. Its turn ends, for triggers to hear.
     case Step::kTurnEnd:
       if (actor_is_gone()) break;
       mark_time(battle, EventType::kTurnEnd, queue.turn_start, queue.actor);
       if (!counts_down()) break;
-      if (!go_on_to(battle, Step::kTurnCountdown, one_step)) return;
+      if (!go_on_to(battle, Step::kTurnCountdown, one_step)) return false;
       [[fallthrough]];
     // 4. Its durations and cooldowns count down.
     default:
       assert(queue.next == Step::kTurnCountdown);
       if (!actor_is_gone()) count_down_turn(battle, queue.actor, queue.turn_start);
   }
-  queue_step(battle, Step::kNextTurn);
+  return go_on_to(battle, Step::kNextTurn, one_step);
 }
 
 /// From the last turn of one round to the first of the next, from wherever it stands.
-[[gnu::always_inline]] inline void play_between_turns(Battle& battle, bool one_step) {
+[[gnu::always_inline]] inline bool play_between_turns(Battle& battle, bool one_step) {
   switch (battle.queue.next) {
-    case Step::kBattleStart: raise_reactions(battle, 0); return queue_step(battle, Step::kNewRound);
+    case Step::kBattleStart:
+      raise_reactions(battle, 0, battle.sink[0]);
+      return go_on_to(battle, Step::kNewRound, one_step);
     // 1. Projectiles fly, an impact at a time. What has heard them comes before the round's end.
     case Step::kFlight:
-      if (fly_projectiles(battle) || !battle.stack.idle) return queue_step(battle, Step::kFlight);
+      if ((!battle.field.projectiles.empty() && fly_projectiles(battle)) || !battle.stack.idle)
+        return go_on_to(battle, Step::kFlight, one_step);
       mark_time(battle, EventType::kRoundEnd, battle.queue.round_start, UnitId::kNone);
-      if (!go_on_to(battle, Step::kRoundCountdown, one_step)) return;
+      if (!go_on_to(battle, Step::kRoundCountdown, one_step)) return false;
       [[fallthrough]];
     // 2. Durations in rounds count down.
     case Step::kRoundCountdown:
       count_down_round(battle, battle.queue.round_start);
-      if (battle.round >= battle.rules->battle.max_rounds) return queue_step(battle, Step::kRoundLimit);
-      if (!go_on_to(battle, Step::kNewRound, one_step)) return;
+      if (battle.round >= battle.rules->battle.max_rounds) return go_on_to(battle, Step::kRoundLimit, one_step);
+      if (!go_on_to(battle, Step::kNewRound, one_step)) return false;
       [[fallthrough]];
     // 3. The next round is counted, and the dead respawn.
     case Step::kNewRound:
       assert(broken_invariant(battle).empty());
       open_round(battle);
       respawn_the_dead(battle);
-      if (!go_on_to(battle, Step::kRoundStart, one_step)) return;
+      if (!go_on_to(battle, Step::kRoundStart, one_step)) return false;
       [[fallthrough]];
     // 4. Choices are declared, and the order is fixed.
-    case Step::kRoundStart: start_round(battle); return queue_step(battle, Step::kNextTurn);
+    case Step::kRoundStart: start_round(battle); return go_on_to(battle, Step::kNextTurn, one_step);
     default: assert(battle.queue.next == Step::kRoundLimit); end_at_round_limit(battle);
   }
+  return false;
 }
 
-/// Takes steps until the battle is over or, with `one_step`, just one.
+bool is_in_a_turn(const Queue& queue) { return queue.next >= Step::kNextTurn && queue.next <= Step::kTurnCountdown; }
+
+/// Takes an interlude, or else steps until one is due or the battle is over. With `one_step`, it takes just one.
 [[gnu::noinline]] void take_steps(Battle& battle, bool one_step) {
-  do {
-    assert(!battle.over());
-    const Step next = battle.queue.next;
-    if (is_interlude_due(battle)) {
-      play_interlude(battle);
-      battle.questions.open.clear();
-      finish_step(battle);
-    } else if (next >= Step::kNextTurn && next <= Step::kTurnCountdown) {
-      play_turn(battle, one_step);
-    } else {
-      play_between_turns(battle, one_step);
-    }
-  } while (!one_step && !battle.over());
+  assert(!battle.over());
+  if (is_interlude_due(battle)) {
+    play_interlude(battle);
+    battle.questions.open.clear();
+    return finish_step(battle);
+  }
+  while (is_in_a_turn(battle.queue) ? play_turn(battle, one_step) : play_between_turns(battle, one_step)) continue;
 }
 
 void cut_short(Battle& battle) {
@@ -199,6 +193,9 @@ Battle new_battle(const Setup& setup, const Dice& dice, const Bounds& bounds) {
   battle.work_left = work::kUnlimited;
   add_sides(battle);
   battle.work_left = bounds.work;
+  std::size_t longest_id = battle.rules->longest_id;
+  for (const Entrant& entrant : setup.entrants) longest_id = std::max(longest_id, entrant.id.size());
+  battle.entry_work = work::of_entry(longest_id);
   battle.caps_may_have_moved = battle.rules->cap_movers != EventMask{};
   battle.cache.listens.types[index_of(Phase::kOn)] = battle.rules->cap_movers;
   // Its warnings are all logged, even when the battle is to stop at an earlier event.

@@ -78,7 +78,7 @@ void open_round(Battle& battle) {
   ++battle.cache.epoch;
   queue.reached = 0;
   queue.time = kZero;
-  for (Pace& pace : queue.paces) pace.begin_round();
+  for (const UnitId id : battle.cache.present) queue.paces[id].catch_up(battle.round);
 }
 
 void start_round(Battle& battle) {
@@ -92,7 +92,7 @@ void start_round(Battle& battle) {
     sort_order(battle);
   }
   if (declares) put_priorities_first(battle);
-  battle.spend_work(work::of(queue.order.size(), work::kEntry));
+  battle.spend_work(work::of(queue.order.size(), battle.entry_work));
   queue.round_start = leave_out(battle, EventType::kRoundStart) ? 0 : log_round_start(battle);
   settle_caps(battle, queue.round_start);
   if (declares) log_declarations(battle);
@@ -112,13 +112,6 @@ bool start_turn(Battle& battle) {
       Fixed::from_bool(queue.is_extra_turn);
   queue.turn_start = publish(battle);
   return true;
-}
-
-bool is_time_to_replace(const Battle& battle) {
-  using Replace = BattleRules::Replace;
-  const Replace replace = battle.rules->battle.replace;
-  return battle.may_have_gaps && (replace == Replace::kAtOnce ||
-                                  (replace == Replace::kRoundEnd && battle.queue.next == Queue::Step::kNewRound));
 }
 
 void replace_the_fallen(Battle& battle) {

@@ -14,7 +14,12 @@ void start_round(Battle& battle);
 bool start_turn(Battle& battle);
 
 /// Whether the next queued step is to fill positions from the bench.
-bool is_time_to_replace(const Battle& battle);
+inline bool is_time_to_replace(const Battle& battle) {
+  using Replace = BattleRules::Replace;
+  const Replace replace = battle.rules->battle.replace;
+  return battle.may_have_gaps && (replace == Replace::kAtOnce ||
+                                  (replace == Replace::kRoundEnd && battle.queue.next == Queue::Step::kNewRound));
+}
 
 /// Fills from the bench the positions of those who have died or fled.
 void replace_the_fallen(Battle& battle);

@@ -101,6 +101,7 @@ void begin_hit(Battle& battle, Frame& frame, const Action& action) {
 
 /// Its own side's bench is within an action's reach, and the other's only when a selector asks for it.
 bool is_within_reach(const Battle& battle, const Context& context, const Action& action, const Unit& target) {
+  if (target.active()) return action.reach != Action::Reach::kEachDead;
   if (action.reach == Action::Reach::kOnce) return true;
   const bool as_dying = action.reach == Action::Reach::kEachLivingOrDying && target.life == Life::kDying;
   if (!as_dying && target.alive() == (action.reach == Action::Reach::kEachDead)) return false;
@@ -127,13 +128,11 @@ void advance(Battle& battle) {
   do {
     if (stack.immediate.size() > frame.immediate_floor) return interrupt(battle, frame);
     while (frame.remaining.empty()) {
-      if (frame.hits_left > 0) {
-        begin_hit(battle, frame, frame.action());
-      } else if (frame.next != frame.end) {
+      while (frame.hits_left == 0) {
+        if (frame.next == frame.end) return end_frame(battle);
         begin_action(battle, frame);
-      } else {
-        return end_frame(battle);
       }
+      begin_hit(battle, frame, frame.action());
     }
     apply_to_next(battle, frame, frame.action());
   } while (stack.frames.size() == height);

@@ -36,7 +36,10 @@ struct Battle : BattleState {
     }
   }
 
-  const Event& event(EventRef ref) const { return ref.is_draft ? stack.drafts[ref.index] : sink[ref.index]; }
+  const Event& event(EventRef ref) const {
+    if (!ref.is_draft) return sink[ref.index];
+    return ref.index == 0 ? stack.draft : stack.drafts[ref.index - 1];
+  }
   std::span<const Detail> details_of(const Event& of) const {
     return {sink.details.data() + of.details.begin, of.details.size()};
   }

@@ -57,6 +57,8 @@ struct BattleState {
   Symbol reason = Symbol::kNone;
   Bounds bounds;
   std::int64_t work_left = 0;
+  /// What an entry that names something counts in this battle, by its longest id.
+  std::int64_t entry_work = work::kEntry;
   /// How many events it has logged, and how many it has left out as unwanted.
   Seq next_seq = 0;
   Seq left_out = 0;
@@ -66,8 +68,8 @@ struct BattleState {
   /// Some position may be waiting for the bench.
   bool may_have_gaps = false;
   bool caps_may_have_moved = false;
-  /// See `as_one_change`. Meanwhile, the last event that may have moved a maximum.
-  bool caps_held = false;
+  /// How many `as_one_change`s are under way. Meanwhile, the last event that may have moved a maximum.
+  std::int32_t caps_held = 0;
   Seq caps_mover = 0;
   /// What any buff so far has listened for in events that its bearer has no part in.
   ListenerMask listens_to_others;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "resolver/core/pod_vector.hpp"
@@ -19,9 +20,13 @@ struct Pace {
   std::int32_t overshoot = 0;
   std::int32_t turns = 0;
   std::int32_t extra_turns = 0;
+  /// The round that its declaration and its counts of turns belong to.
+  std::int16_t round = 0;
   bool has_cut_in = false;
 
-  void begin_round() {
+  /// Call at the start of a round for those on the field, and for any other when it comes there.
+  void catch_up(std::int32_t now) {
+    if (std::exchange(round, static_cast<std::int16_t>(now)) == now) return;
     declared = nullptr;
     declared_by = nullptr;
     turns = extra_turns = 0;

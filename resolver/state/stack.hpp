@@ -87,8 +87,9 @@ struct Stack {
   std::vector<Fixed> lets;
   /// In order of key.
   PodVector<Diversion> diversions;
-  /// The event that is about to land, and then copies of such events for the actions of `before` triggers.
-  std::vector<Event> drafts{1};
+  /// The event that is about to land, and copies of such events for the actions of `before` triggers.
+  Event draft;
+  PodVector<Event> drafts;
   std::int32_t reactions_run = 0;
   bool cut = false;
 

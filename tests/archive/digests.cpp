@@ -2,6 +2,7 @@
 //
 //   riposte_digests FOLDER              checks every line of each revision's file in FOLDER: REQUEST SEED DIGEST
 //   riposte_digests FOLDER REQUEST N    prints the lines for seeds 1 to N, to append to the newest revision's file
+//   riposte_digests FOLDER --work       prints FOLDER/work.txt, which the first form checks too: REQUEST WORK
 
 #include <filesystem>
 #include <fstream>
@@ -10,6 +11,7 @@
 #include <sstream>
 
 #include "resolver/api/resolve.hpp"
+#include "resolver/scheduler/queue.hpp"
 
 namespace {
 
@@ -60,6 +62,36 @@ bool check(const path& folder) {
   return holds;
 }
 
+/// Under the newest revision, with seed 1, and on auto-play.
+std::int64_t work_of(const path& folder, const std::string& name) {
+  const riposte::Request request = load(folder, name, riposte::kEngineRevision);
+  riposte::Battle battle = riposte::new_battle(*request.setup, riposte::Dice{1}, request.bounds);
+  riposte::run(battle);
+  return battle.work_done();
+}
+
+/// Other work would end a battle that reaches the limit at another event.
+bool check_work(const path& folder) {
+  std::ifstream pins{folder / "work.txt"};
+  int same = 0;
+  int faults = 0;
+  std::string name;
+  for (std::int64_t work = 0; pins >> name >> work;) {
+    const std::int64_t now = work_of(folder, name);
+    ++(now == work ? same : faults);
+    if (now != work) std::cout << "the work of " << name << " was " << work << ", and is now " << now << '\n';
+  }
+  std::cout << "the work of " << same << " requests is unchanged\n";
+  return same > 0 && faults == 0;
+}
+
+void print_work(const path& folder) {
+  std::ifstream pins{folder / pins_of(riposte::kEngineRevision)};
+  std::set<std::string> names;
+  for (std::string name, seed, digest; pins >> name >> seed >> digest;) names.insert(name);
+  for (const std::string& name : names) std::cout << name << ' ' << work_of(folder, name) << '\n';
+}
+
 void print_pins(const path& folder, const std::string& name, std::uint64_t seeds) {
   const riposte::Request request = load(folder, name, riposte::kEngineRevision);
   for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
@@ -70,8 +102,12 @@ void print_pins(const path& folder, const std::string& name, std::uint64_t seeds
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc == 2) return check(argv[1]) ? 0 : 1;
-  if (argc != 4) throw std::runtime_error("usage: riposte_digests FOLDER [REQUEST SEEDS]");
+  if (argc == 2) return check(argv[1]) && check_work(argv[1]) ? 0 : 1;
+  if (argc == 3 && std::string_view{argv[2]} == "--work") {
+    print_work(argv[1]);
+    return 0;
+  }
+  if (argc != 4) throw std::runtime_error("usage: riposte_digests FOLDER [REQUEST SEEDS | --work]");
   print_pins(argv[1], argv[2], std::stoull(argv[3]));
   return 0;
 } catch (const std::exception& error) {

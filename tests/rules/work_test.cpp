@@ -175,7 +175,8 @@ TEST_CASE("what is past the limit on the work of score and rewards is named, and
   CHECK(cut.digest == whole.digest);
 }
 
-TEST_CASE("cut_short ends a battle of revision 1 at that length, and is refused under any other") {
+TEST_CASE("cut_short ends a battle of revision 1 at that length, and is refused under any other",
+          "[replays_to_stored_length]") {
   Scenario fight = crowd("{}", 1, {.skills = {"hit"}});
   fight.rounds(5).set("/cut_short", R"({"events": 6, "rounds": 1})");
   CHECK(fight.refusal() == Mentions{"/cut_short", "revision 1"});

@@ -11,10 +11,10 @@ TEST_CASE("a text buffer takes snippets of any length, and grows") {
   std::string text = "kept";
   std::string expected = text;
   {
-    codec::TextBuffer out{text, 0};
+    TextBuffer out{text, 0};
     for (std::size_t size = 0; size < 140; ++size) {
       const std::string piece(size, static_cast<char>('a' + size % 26));
-      out << codec::Snippet{piece} << ',' << piece;
+      out << Snippet{piece} << ',' << piece;
       expected.append(piece).append(",").append(piece);
     }
   }
