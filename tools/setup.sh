@@ -79,8 +79,9 @@ need_ruff() {
 }
 
 # conda-forge's cpp-httplib and fmt, with the zstd and spdlog that go with them. Prints their folder.
+# It is a level down because CMake looks for packages beside each bin folder on the PATH.
 need_current_libraries() {
-  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/riposte/httplib-0.43-fmt-12
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/riposte/conda/httplib-0.43-fmt-12
   if [[ ! -d $prefix/include ]]; then
     command -v micromamba >/dev/null || fail "this needs micromamba, to install libraries from conda-forge"
     say "installing cpp-httplib and fmt into $prefix"
