@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <limits>
 
-// What each thing that a battle does counts toward its limit. A unit stands for up to 3 ns.
+// What each thing that a battle does counts toward its limit. A unit stands for 1 to 4 ns.
 //
 // Work follows from the rules and the battle's state alone, never from what is cached or from how the engine goes about
 // it, and an event is logged if the work before it is within the limit. So the engine may skip, batch or reorder what
