@@ -139,6 +139,10 @@ std::optional<Refusal> answer_question(Battle& battle, const UnitNames& names, Q
               .skill = option->skill};
     if (auto refusal = name_cell(*option, command, answer)) return refusal;
     if (auto refusal = name_targets(names, *option, command, answer)) return refusal;
+    // By the act there may be more candidates, and this revision would keep to the names.
+    if (option->picker != Picker::kPlayer && question.kind == Question::Kind::kDeclare &&
+        battle.revision().replays_any_targets)
+      answer.targets.clear();
   }
   question.answer = std::move(answer);
   question.answered = true;

@@ -61,7 +61,7 @@ std::optional<UnitId> Game::find_unit(std::string_view id) const {
   return found == ids.end() ? std::nullopt : std::optional{static_cast<UnitId>(found - ids.begin())};
 }
 
-std::optional<Refusal> Game::play(const Command& command, Source source) {
+std::optional<Refusal> Game::play(Command command, Source source) {
   const bool is_held = battle_->queue.next == Queue::Step::kBattleStart;
   if (is_held && !comes_before_first_step(command)) run_on();
   if (over()) return Refusal{.stale = true, .reason = "battle_over", .fault = {"", "the battle is over"}};
@@ -71,14 +71,17 @@ std::optional<Refusal> Game::play(const Command& command, Source source) {
     return stale(fmt::format("turn {} is not open; the battle waits for turn {}", *command.turn, open.front().turn));
   }
   if (auto refusal = command.is_of_a_unit() ? play_choice(command, source) : play_for_side(command)) return refusal;
-  commands_.push_back(command);
+  commands_.push_back(std::move(command));
   run_on();
   return std::nullopt;
 }
 
-std::optional<Refusal> Game::play_choice(const Command& command, Source source) {
+std::optional<Refusal> Game::play_choice(Command& command, Source source) {
   Question& question = *std::ranges::find(battle_->questions.open, command.turn.value_or(0), &Question::turn);
-  return answer_question(*battle_, standing_.log.unit_ids, question, command, source);
+  if (auto refusal = answer_question(*battle_, standing_.log.unit_ids, question, command, source)) return refusal;
+  // A replay would heed names that this answer passed over.
+  if (question.answer.targets.empty()) command.targets.clear();
+  return std::nullopt;
 }
 
 std::optional<Refusal> Game::play_for_side(const Command& command) {
@@ -96,13 +99,6 @@ std::optional<Refusal> Game::play_for_side(const Command& command) {
   questions.commanded[index_of(*command.side)] = false;
   for (Question& question : questions.open) question.answered |= battle_->units[question.unit].side == command.side;
   return std::nullopt;
-}
-
-void Game::finish() {
-  run_on();
-  for (const Side side : {Side::kParty, Side::kEnemy}) {
-    if (!over()) play({.kind = Command::Kind::kHandOver, .side = side});
-  }
 }
 
 std::vector<Game::Due> Game::due() const {

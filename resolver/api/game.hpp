@@ -39,17 +39,15 @@ class Game {
   ~Game();
 
   /// Takes a command and runs on to the next choice. A refused command changes nothing.
-  std::optional<Refusal> play(const Command& command, Source source = Source::kPlayer);
+  std::optional<Refusal> play(Command command, Source source = Source::kPlayer);
   /// Runs a battle that was held as far as its first choice.
   void run_on();
-  /// Hands both sides over to auto-play.
-  void finish();
 
   bool over() const;
   int round() const;
   /// The number of its revision.
   int engine() const;
-  /// Those that were taken, in order.
+  /// Those that were taken, in order, as they are to be replayed.
   const std::vector<Command>& commands() const { return commands_; }
 
   struct Due {
@@ -90,7 +88,7 @@ class Game {
   Battle& battle() { return *battle_; }
 
  private:
-  std::optional<Refusal> play_choice(const Command& command, Source source);
+  std::optional<Refusal> play_choice(Command& command, Source source);
   std::optional<Refusal> play_for_side(const Command& command);
   std::optional<UnitId> find_unit(std::string_view id) const;
 

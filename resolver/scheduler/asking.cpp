@@ -15,7 +15,9 @@ using Kind = Question::Kind;
 
 void withhold_targets(Option& option, const Selector& selector) {
   option.picker = selector.random ? Picker::kDice : Picker::kNobody;
-  if (!selector.random) option.certain_targets = option.targets;
+  if (!selector.random || option.targets.size() <= 1) option.certain_targets = option.targets;
+  // Naming the only candidate changes nothing.
+  if (option.targets.size() <= 1) return;
   option.targets.clear();
   option.count = 0;
 }
@@ -33,8 +35,7 @@ Option skill_option(Battle& battle, UnitId id, const KnownSkill& known, bool any
   if (!usability && usability.hindrance != word("no_target")) return option;
   const Selector& selector = *usability.candidates.selector;
   if (!any_targets && !is_players_pick(battle, *known.skill, selector)) {
-    // Naming the only candidate changes nothing.
-    if (option.targets.size() > 1) withhold_targets(option, selector);
+    withhold_targets(option, selector);
   } else if (battle.aims_at_cell(*known.skill)) {
     const Grid& grid = *battle.field.grid;
     const GridCell here = battle.units[id].at;

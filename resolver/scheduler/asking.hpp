@@ -21,7 +21,7 @@ struct Option {
   /// How many of them a command may name.
   std::size_t count = 0;
   Picker picker = Picker::kPlayer;
-  /// When nobody picks: those that it will be cast on.
+  /// When the player does not pick: those that it will be cast on, if that is known.
   std::vector<UnitId> certain_targets;
   std::int32_t cooldown = 0;
   std::int32_t charges = KnownSkill::kUnlimited;

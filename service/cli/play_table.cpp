@@ -76,7 +76,7 @@ void PlayTable::apply(const Step& step, Game::Source source) {
 
 void PlayTable::take(const Step& step) {
   apply(step, Game::Source::kPlayer);
-  steps_.push_back(step);
+  steps_.push_back(std::holds_alternative<Command>(step) ? Step{game_.commands().back()} : step);
 }
 
 void PlayTable::undo() {

@@ -52,7 +52,7 @@ std::optional<Refusal> OpenGame::play(const Command& command, const Once& once) 
     if (game().over()) {
       finish({.result = game().result(), .commands = game().commands()}, once);
     } else {
-      store_command(command, game().due().back().turn > asked.back().turn, once);
+      store_command(game().commands().back(), game().due().back().turn > asked.back().turn, once);
     }
     return std::nullopt;
   } catch (...) {

@@ -183,7 +183,7 @@ TEST_CASE("after any change by the game master, each question has a usable optio
       const Game::Due due = game.due().front();
       REQUIRE_FALSE(game.play({.kind = Command::Kind::kAutoChoice, .turn = due.turn, .unit = due.unit}));
     }
-    game.finish();
+    for (const Side side : {Side::kParty, Side::kEnemy}) game.play({.kind = Command::Kind::kHandOver, .side = side});
     REQUIRE(game.over());
   }
   CHECK(changes > games_to_try());

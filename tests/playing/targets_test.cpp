@@ -117,6 +117,13 @@ TEST_CASE("naming all at the declaration spares nobody who comes later") {
   fight.set("/ruleset/skills/call/actions", R"([{"action": "summon", "template": "imp"}])");
 
   CHECK(declared(fight, naming("whirl", R"(["a", "b", "c", "caller"])")).damage("target").back() == "imp#1");
+
+  fight.set("/ruleset/battle/choices", R"("round_start")");
+  Embedded battle{fight.engine(GENERATE(1, 2)).request()};
+  battle.play(naming("whirl", R"(["a", "b", "c", "caller"])"));
+  CHECK(battle.log({"damage"}).back() == "imp#1 loses 5");
+  battle.reload();
+  CHECK(battle.log({"damage"}).back() == "imp#1 loses 5");
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ TEST_CASE("in a build with assertions, the engine stops at a broken promise") {
   if (child == 0) {
     std::signal(SIGABRT, SIG_DFL);
     close(STDERR_FILENO);
-    game.finish();
+    game.play({.kind = Command::Kind::kHandOver, .side = Side::kParty});
     _exit(0);
   }
   int status = 0;
