@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 
 #include "resolver/core/text.hpp"
@@ -72,6 +73,30 @@ std::string_view without_brackets(std::string_view text) {
   return text;
 }
 
+bool is_in_word(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '.' || c >= 0x80; }
+
+/// Whether a cell between these parts of a formula is an operand, and not in quotes or part of a name.
+bool is_operand(std::string_view before, std::string_view after) {
+  return std::ranges::count(before, '\'') % 2 == 0 && std::ranges::count(before, '"') % 2 == 0 &&
+         (before.empty() || !is_in_word(before.back())) && (after.empty() || !is_in_word(after.front()));
+}
+
+/// A cell's text as one operand, whatever the operators around it. It takes a `%` that starts `after` with it.
+std::string one_operand(std::string text, std::string_view& after) {
+  const bool is_number = read_number(text).has_value();
+  if (const std::string_view rest = after.substr(std::min(after.find_first_not_of(' '), after.size()));
+      rest.starts_with('%')) {
+    if (!is_number)
+      throw Unreadable(fmt::format("must be a number, since the map puts % after it, not {}", quote(text)));
+    text += '%';
+    after = rest.substr(1);
+  }
+  // A name or an operator needs no brackets, and may not bear them.
+  const bool is_bare =
+      is_number ? text.front() != '-' : std::ranges::all_of(text, is_in_word) || std::ranges::none_of(text, is_in_word);
+  return is_bare ? text : "(" + text + ")";
+}
+
 }  // namespace
 
 struct RowReader::Reading {
@@ -115,14 +140,18 @@ Cell RowReader::converted(Cell cell, const ColumnMap& map) const {
   return {cell.column, Cell::Kind::kNumber, decimal_of(scaled)};
 }
 
-std::optional<Cell> RowReader::fill(const Phrase& phrase, const Row& row, bool as_number) const {
+std::optional<Cell> RowReader::fill(const Phrase& phrase, const Row& row, Use use) const {
   constexpr std::size_t kLongestPhrase = 1U << 16U;
   Cell whole;
-  for (const Piece& piece : phrase) {
+  // The text that follows the last cell, less what that cell took with it.
+  std::string_view after = phrase.empty() || phrase.front().is_cell ? "" : std::string_view{phrase.front().text};
+  for (std::size_t i = 0; i < phrase.size(); ++i) {
+    const Piece& piece = phrase[i];
     if (!piece.is_cell) {
-      whole.text += piece.text;
+      whole.text += i > 0 && !phrase[i - 1].is_cell ? std::string_view{piece.text} : after;
       continue;
     }
+    after = i + 1 == phrase.size() || phrase[i + 1].is_cell ? "" : std::string_view{phrase[i + 1].text};
     const Cell* given = filled(row, piece.column);
     if (given == nullptr) return std::nullopt;
     try {
@@ -131,13 +160,19 @@ std::optional<Cell> RowReader::fill(const Phrase& phrase, const Row& row, bool a
       Cell cell = converted(*given, map);
       if (cell.text.empty()) return std::nullopt;
       if (!map_.is_plain() && !map.is_text) cell.text = without_point_zero(cell.text);
-      if (!as_number) refuse_if_rounded(cell.text);
+      if (use == Use::kText) refuse_if_rounded(cell.text);
+      const bool is_part = use == Use::kFormula && phrase.size() > 1;
+      const bool is_in_formula = is_part && is_operand(whole.text, after);
+      const bool is_number = (is_part ? is_in_formula : use != Use::kText) && read_number(cell.text);
+      if (is_in_formula && cell.text.ends_with('%') && without_blanks(after).starts_with('%'))
+        throw Unreadable(fmt::format("{} has a % already, and the map puts another after it", quote(cell.text)));
       // A formula or a key needs 12.5 for `12,5`.
-      if (as_number && cell.text.find_first_of(",. ") != std::string::npos && read_number(cell.text)) {
+      const std::size_t odd = is_part ? cell.text.find_first_not_of("-0123456789%") : cell.text.find_first_of(",. ");
+      if (is_number && odd != std::string::npos) {
         cell = {cell.column, Cell::Kind::kNumber, read_as_number(cell, doubts_points_).text()};
       }
       if (phrase.size() == 1) return cell;
-      whole.text += cell.text;
+      whole.text += is_in_formula ? one_operand(std::move(cell.text), after) : cell.text;
       if (whole.text.size() > kLongestPhrase) throw Unreadable("too large: the limit is 64 KiB for text made of cells");
     } catch (const Unreadable& error) {
       throw Unreadable(error.what(), cell_name(row.index, piece.column));
@@ -156,7 +191,7 @@ Path RowReader::follow(const Target& target, const Reading& reading) const {
     }
     const auto piece = std::ranges::find_if(part, &Piece::is_cell);
     const std::string cell = piece == part.end() ? "" : cell_name(reading.row.index, piece->column);
-    const auto name = fill(part, reading.row, path.shape.list);
+    const auto name = fill(part, reading.row, path.shape.list ? Use::kIndex : Use::kText);
     if (!name) throw Unreadable("this cell is empty, and the map needs it to place the row's values", cell);
     reading.work.spend(0, name->text.size());
     try {
@@ -301,7 +336,8 @@ void RowReader::read_fixture(const Fixture& fixture, std::size_t from_columns, c
   const Path path = follow(fixture.target, reading);
   Json value = fixture.map->value;
   if (!fixture.phrase.empty()) {
-    const auto text = fill(fixture.phrase, reading.row, path.shape.number && !path.shape.anything);
+    const auto text =
+        fill(fixture.phrase, reading.row, path.shape.number && !path.shape.anything ? Use::kFormula : Use::kText);
     if (!text) return;
     reading.values.spend(values_in(text->text), text->text.size());
     value = read_value(*text, path.shape, doubts_points_);

@@ -15,8 +15,11 @@ class RowReader {
   /// Nothing for a cell that the map counts as empty.
   const Cell* filled(const Row& row, std::uint32_t column) const;
 
+  /// What a phrase is for. An index is a place in a list, or a key of a curve.
+  enum class Use : std::uint8_t { kText, kIndex, kFormula };
+
   /// The phrase with the row's cells in it, or nothing if one of them is empty. Throws Unreadable, with the cell.
-  std::optional<Cell> fill(const Phrase& phrase, const Row& row, bool as_number = false) const;
+  std::optional<Cell> fill(const Phrase& phrase, const Row& row, Use use = Use::kText) const;
 
   /// Adds what these rows set in the definition at `pointer`, whose `earlier` rows were in other tables. Throws
   /// TooLarge.

@@ -68,7 +68,7 @@ void Shape::add(const Json& schema) {
   for (const Json& rule : children_at(schema, "allOf")) add(rule.at("then"));
   const Json* type_name = schema.find("type");
   if (type_name == nullptr && schema.find("enum") == nullptr) {
-    number = boolean = text = list = object = own_keys = anything = true;
+    number = boolean = text = list = object = own_keys = may_be_id = anything = true;
     return;
   }
   const std::string_view type = type_name == nullptr ? std::string_view{"string"} : type_name->text();
@@ -88,6 +88,7 @@ Shape Shape::member(std::string_view key) const {
     const Json* properties = schema->find("properties");
     const Json* found = properties != nullptr ? properties->find(key) : schema->find("additionalProperties");
     if (found != nullptr) shape.add(*found);
+    shape.may_be_id |= schema->key() == "arguments";
   }
   return shape;
 }

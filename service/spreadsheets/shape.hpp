@@ -25,6 +25,8 @@ class Shape {
   bool text = false;
   /// Text for people, with no syntax of its own.
   bool prose = false;
+  /// An id is as likely as a number, so `007` keeps its zeros.
+  bool may_be_id = false;
   bool list = false;
   bool object = false;
   bool own_keys = false;

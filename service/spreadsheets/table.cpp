@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
+#include <utility>
 
 #include "resolver/core/text.hpp"
 #include "service/spreadsheets/numbers.hpp"
@@ -10,6 +12,16 @@
 #include "service/spreadsheets/values.hpp"
 
 namespace riposte::tables {
+namespace {
+
+/// `# rare ones` is a note, where `#d2` is an id that is switched off.
+bool is_note(const Row& row) {
+  const std::string_view text = row.cells.front().text;
+  return row.cells.size() == 1 &&
+         std::ranges::all_of(text.substr(0, text.find(' ')), [](unsigned char c) { return std::ispunct(c) != 0; });
+}
+
+}  // namespace
 
 Table::Table(const Source& source, const Json& ruleset, Report& report, Allowance& work)
     : sheet_(*source.sheet),
@@ -181,13 +193,19 @@ std::vector<Record> Table::records(Allowance& work) const {
   // The last row with an id, which the rows without one continue.
   const Row* first = nullptr;
   bool first_is_left_out = false;
+  bool may_be_a_note = false;
   for (const Row* row : rows_) {
     const bool left_out = is_left_out(*row);
     // A note between the rows of a definition does not end it, but a row that is switched off takes the rest with it.
-    const bool is_note = left_out && row->cells.size() == 1;
-    if (!spans_rows() || (has_own_id(*row) && !is_note)) {
+    if (!spans_rows() || (has_own_id(*row) && !(left_out && is_note(*row)))) {
       first = row;
       first_is_left_out = left_out;
+      may_be_a_note = left_out && row->cells.size() == 1;
+    }
+    if (!left_out && std::exchange(may_be_a_note, false)) {
+      report_.warnings.add(id_place(*first),
+                           "the rows that continue this id are left out with it; if it is a note, "
+                           "start it with # and a space");
     }
     if (left_out || first_is_left_out) continue;
     const Row& with_id = first != nullptr ? *first : *row;

@@ -109,7 +109,7 @@ Json read_scalar(std::string_view text, const Shape& shape, bool doubts_points) 
   if (auto quoted = shape.text ? read_quoted(text, shape) : std::nullopt) return std::move(*quoted);
   if (shape.anything && text == "null") return {};
   const bool padded = text.size() > 1 && text.front() == '0' && text.find_first_not_of(kDigits) == kNowhere;
-  if (const auto number = shape.number && !(shape.anything && padded) ? read_number(text) : std::nullopt) {
+  if (const auto number = shape.number && !(shape.may_be_id && padded) ? read_number(text) : std::nullopt) {
     return number_value(text, *number, doubts_points);
   }
   if (const auto truth = shape.boolean ? read_truth(text, !shape.text) : std::nullopt) return Json::boolean(*truth);

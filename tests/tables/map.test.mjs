@@ -244,3 +244,49 @@ test("a map that is wrong in itself is refused before any table is read", () => 
   assertRefused({}, [/at least one table/], { map: [] });
   assertRefused({}, [/give tables after the ruleset, or --map/]);
 });
+
+test("a switched-off id takes the rows that continue it, even if it stands alone in its row", () => {
+  const keys = { skip_prefixes: ["_"], columns: { Item: "entries[].item" } };
+  for (const id of ["_d2", "#d2", "_old wolf"]) {
+    const table = `id,Item\nd1,pelt\n${id},\n,fang\n,claw\nd3,horn\n`;
+    assert.deepEqual(read("loot", table, keys), { d1: { entries: [{ item: "pelt" }] }, d3: { entries: [{ item: "horn" }] } });
+    assert.equal(runImport({ "a.csv": table }, mapOf("loot", keys)).stderr.match(/A3: warning: .*left out with it/g).length, 1);
+  }
+});
+
+test("a cell is one value in a formula", () => {
+  const keys = (amount) => ({ columns: {}, set: { "actions.0.action": "damage", "actions.0.amount": amount } });
+  for (const [amount, cell, expected] of [
+    ["self.atk * {P}", "1+2", "self.atk * (1+2)"],
+    ["{P} ** 2", "-3", "(-3) ** 2"],
+    ["{P} ** 2", "3", "3 ** 2"],
+    ["self.atk * {P}", "12.5%", "self.atk * 0.125"],
+    ["self.atk * {P}% + 1", "12.5", "self.atk * 12.5% + 1"],
+    ["self.atk * {P}% + 1", "-5", "self.atk * (-5%) + 1"],
+    ["self.{P} * 2", "atk", "self.atk * 2"],
+    ["{P}(self.atk, 2)", "min", "min(self.atk, 2)"],
+    ["self.atk {P} 2", "*", "self.atk * 2"],
+    ["has_tag(self, '{P}')", "half-orc", "has_tag(self, 'half-orc')"],
+    ["has_tag(self, '{P}')", "1.10", "has_tag(self, '1.10')"],
+  ]) {
+    assert.equal(read("skills", `id,P\ns,${cell}\n`, keys(amount)).s.actions[0].amount, expected);
+  }
+  for (const [cell, fault] of [["12.5%", /B2: .*has a % already/], ["150%", /B2: .*has a % already/], ["1+2", /B2: .*must be a number/]]) {
+    const { status, stderr } = runImport({ "a.csv": `id,P\ns,${cell}\n` }, mapOf("skills", keys("self.atk * {P}%")));
+    assert.equal(status, 2);
+    assert.match(stderr, fault);
+  }
+});
+
+test("an argument keeps the zeros of an id", () => {
+  const actions = [{ action: "damage", amount: "power" }, { action: "add_buff", buff: "$status" }];
+  const given = { format: 1, buffs: { "007": {} }, action_lists: { afflict: { parameters: ["power", "status"], actions } } };
+  const run = { "actions.0.action": "run", "actions.0.list": "afflict" };
+  for (const keys of [
+    { columns: { P: "actions.0.arguments.power", S: "actions.0.arguments.status" }, set: run },
+    { columns: { P: "actions.0.arguments.power" }, set: { ...run, "actions.0.arguments.status": "{S}" } },
+  ]) {
+    const { skills } = importedBy({ "a.csv": "id,P,S\ns,5,007\nt,05,007\n" }, { ...mapOf("skills", keys), rules: given });
+    assert.deepEqual(skills.s.actions[0].arguments, { power: 5, status: "007" });
+  }
+});
