@@ -11,7 +11,10 @@ void move_details_to_end(Battle& battle, Event& event) {
 }
 
 void warn(Battle& battle, Symbol reason, Symbol pointer) {
-  if (battle.dry_run) return;
+  if (battle.dry_run) {
+    battle.unlogged_warning = reason;
+    return;
+  }
   Event& event = begin_event(battle, EventType::kWarning, 0);
   event.names[Event::kWord] = reason;
   event.names[Event::kOtherWord] = pointer;

@@ -19,6 +19,8 @@ struct Battle : BattleState {
   EventSink sink;
   /// See `DryRun`.
   bool dry_run = false;
+  /// The reason of the last warning that a dry run left out.
+  Symbol unlogged_warning = Symbol::kNone;
 
   /// Takes on the state of another, to play on from there as that one would. Its sink then gets only the events to
   /// come. Once its memory is warm, this allocates nothing.

@@ -4,12 +4,51 @@
 #include <array>
 
 #include "resolver/formula/compile.hpp"
+#include "resolver/log/views.hpp"
 #include "resolver/state/setup.hpp"
 #include "resolver/testing/test_case.hpp"
 
 // Names are checked here, since a pattern with a misspelt one matches nothing, and a count of 0 would then pass.
 namespace riposte::testing {
 namespace {
+
+/// Asks an object for the keys that a view has.
+struct ViewKeys {
+  InputObject& object;
+
+  void always(std::string_view key, const auto& /*value*/) { object.optional(key); }
+  void when(bool /*shown*/, std::string_view key, const auto& /*value*/) { object.optional(key); }
+};
+
+void check_view(const Input& input, const Setup& setup) {
+  InputObject object{input};
+  ViewKeys keys{object};
+  UnitView{}.describe(keys);
+  object.finish();
+  if (const auto id = input.find("id")) check_unit_id(*id, setup);
+}
+
+void check_duration(const Input& input) {
+  InputObject object{input};
+  for (const std::string_view key : {"turns", "rounds", "uses"}) {
+    if (const auto part = object.optional(key)) read_range(*part);
+  }
+  object.finish();
+}
+
+/// A step of a breakdown is the base amount, a stage, or a buff that changed the amount.
+void check_step(const Input& input, const Vocabulary& names) {
+  InputObject object{input};
+  if (const auto amount = object.optional("amount")) read_range(*amount);
+  const auto step = object.optional("name");
+  object.finish();
+  const auto name = step ? step->name() : std::nullopt;
+  if (!name || *name == "base" || names.stages.find(*name) || names.buffs.find(*name)) return;
+  std::vector<std::string_view> known{"base"};
+  for (const NameTable* table : {&names.stages, &names.buffs})
+    known.insert(known.end(), table->names().begin(), table->names().end());
+  input.faults().add_unknown(step->pointer(), "stage or buff", *name, known);
+}
 
 void check_field(const Input& value, const EventField& field, const Setup& setup) {
   using enum EventField::Kind;
@@ -24,7 +63,11 @@ void check_field(const Input& value, const EventField& field, const Setup& setup
   } else if (field.kind == kFlag) {
     value.boolean();
   } else if (field.kind == kAmounts) {
-    for (const Input& amount : value.entries()) read_range(amount);
+    check_duration(value);
+  } else if (field.kind == kBreakdown) {
+    for (const Input& step : value.items()) check_step(step, setup.rules->vocabulary);
+  } else if (field.kind == kViews) {
+    for (const Input& view : value.items()) check_view(view, setup);
   } else {
     value.items();
   }

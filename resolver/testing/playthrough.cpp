@@ -23,6 +23,16 @@ bool suits(const Command& command, const Question& question, const Ruleset& rule
   return question.kind != kReplace && is_cut_in == (question.kind == kCutIn);
 }
 
+bool expects_work_limit(const TestCase& test) {
+  const auto names_it = [](const ExpectedJson& expected) {
+    const Json* reason = expected.pattern.find("reason");
+    return reason != nullptr && reason->text() == "work_limit";
+  };
+  return names_it(test.until.event) || std::ranges::any_of(test.expect.result, names_it) ||
+         std::ranges::any_of(test.expect.events, names_it) ||
+         std::ranges::any_of(test.expect.counts, names_it, &ExpectedCount::event);
+}
+
 }  // namespace
 
 Playthrough::Playthrough(const TestCase& test, std::uint64_t seed, std::optional<Seq> last_event)
@@ -87,6 +97,9 @@ void Playthrough::answer(Question& question) {
 }
 
 void Playthrough::check_all_happened() {
+  // What was cut off would pass for what never happens.
+  if (battle_.reason == word("work_limit") && !expects_work_limit(test_))
+    return failures_.add(test_.pointer, "the work limit cut the battle off");
   if (!commands_left_.empty()) {
     const ScriptedCommand& first = *commands_left_.front();
     failures_.add(first.pointer,

@@ -91,12 +91,16 @@ void check_value(const ExpectedValue& value, Battle& battle, Faults& failures) {
     const WorkBudget budget{battle, work::kUnlimited};
     return missing.empty() ? evaluate(battle, formula, Context::of(UnitId{})) : kZero;
   };
+  battle.unlogged_warning = Symbol::kNone;
   const Fixed actual = work_out(value.actual);
   Range range = value.range;
   if (value.equal_to) range.min = range.max = work_out(*value.equal_to);
   const std::string what = printable(value.text);
   if (!missing.empty()) {
     failures.add(value.pointer, fmt::format("{}: no unit {} has joined the battle", what, quote(missing)));
+  } else if (battle.unlogged_warning != Symbol::kNone) {
+    failures.add(value.pointer, fmt::format("{}: it can't be worked out, because of {}", what,
+                                            quote(battle.rules->symbols.text(battle.unlogged_warning))));
   } else if (value.truth && *value.truth != (actual != kZero)) {
     failures.add(value.pointer, fmt::format("{}: expected {}, got {}", what, *value.truth, !*value.truth));
   } else if (!range.holds(actual)) {

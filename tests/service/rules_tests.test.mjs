@@ -192,3 +192,40 @@ test("it takes folders, picks tests by name, and writes JUnit XML", () => {
   assert.equal(all("t.json", "--only", "draws").status, 2);
   assert.match(all("all", "--junit", "nowhere/report.xml").stderr, /cannot write 'nowhere\/report.xml'/);
 });
+
+test("a battle that the work limit cuts off fails, unless the test expects that", () => {
+  const repeat = (...actions) => ({ action: "repeat", times: 1000, actions });
+  const ruleset = { skills: { hit: { actions: [repeat(repeat(repeat(repeat())))] } } };
+  const cutOff = "the work limit cut the battle off";
+  fails({ ruleset, commands: [cast("hit")], expect: { counts: [{ type: "damage", times: 0 }] } }, cutOff);
+  fails({ ruleset, runs: 2, expect: { win_rate: { max: 0.5 } } }, cutOff);
+  passes({ ruleset, expect: { result: { reason: "work_limit" } } });
+});
+
+test("a value that divides by zero fails", () => {
+  const because = "it can't be worked out, because of 'division_by_zero'";
+  const values = { "a.hp / a.shield": { max: 1 }, "b.hp": 100, "b.shield": "1 / a.shield" };
+  fails({ until: { rounds: 0 }, expect: { values } }, `a.hp / a.shield: ${because}`, `b.shield: ${because}`);
+});
+
+test("a round in which the battle ends counts, and its end can be asked for", () => {
+  const short = { enemy: side({ id: "b", hp: 5 }), until: { rounds: 1 } };
+  passes({ ...short, expect: { values: { "b.hp": 0 } } });
+  assert.equal(run({ ...short, expect: { events: [{ type: "round_end" }] } }).status, 1);
+});
+
+test("the names inside a pattern's breakdown, duration and units are checked", () => {
+  const never = (pattern) => ({ ruleset: { damage_types: { cut: [{ name: "crit", amount: "amount * 2" }] } }, expect: { counts: [{ ...pattern, times: 0 }] } });
+  passes(never({ type: "damage", breakdown: [{ name: "base" }, { name: "crit", amount: { min: 1 } }, { name: "counter" }] }));
+  passes(never({ type: "summon", units: [{ id: "imp#1", max_hp: 6, level: 1 }] }));
+  for (const [pattern, message] of [
+    [{ type: "damage", breakdown: [{ name: "crti" }] }, /breakdown\/0\/name: unknown stage or buff 'crti'/],
+    [{ type: "damage", breakdown: [{ nmae: "crit" }] }, /unknown key 'nmae'/],
+    [{ type: "buff_added", duration: { turn: 2 } }, /did you mean 'turns'/],
+    [{ type: "summon", units: [{ maxhp: 5 }] }, /did you mean 'max_hp'/],
+  ]) {
+    const { status, stderr } = run(never(pattern));
+    assert.equal(status, 2);
+    assert.match(stderr, message);
+  }
+});
