@@ -102,7 +102,7 @@ void place_entry(Battle& battle, const Context* context, UnitId id, const BuffEn
        .shield = entry.shield ? std::optional{entry.shield->value} : std::nullopt});
 }
 
-bool starts_dead(const UnitSpec& spec) { return spec.hp.is_zero(); }
+bool starts_dead(const UnitSpec& spec) { return spec.hp.is_zero; }
 
 UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t level, const Summoning& summoning = {}) {
   const UnitId id = battle.units.next_id();
@@ -190,6 +190,7 @@ void take_stock(Battle& battle, UnitId id) {
   for (const auto& [skill, spent] : entrant.charges_spent) {
     KnownSkill* const known = find_skill(unit, skill->id);
     if (known != nullptr) known->charges -= std::clamp(known->charges, 0, spent);
+    ++battle.cache.epoch;
   }
 }
 
@@ -238,16 +239,17 @@ void add_sides(Battle& battle) {
 void outfit_sides(Battle& battle) {
   battle.spend_work(work::of(battle.units.size(), battle.rules->quantities_work));
   for (const UnitId id : battle.unit_ids()) fill_gauges(battle, id);
-  for (const UnitId id : battle.unit_ids()) {
-    outfit_unit(battle, id);
-    if (battle.units[id].all_skills.has_limits) take_stock(battle, id);
-  }
+  for (const UnitId id : battle.unit_ids()) outfit_unit(battle, id);
   for (const UnitId id : battle.unit_ids()) spread_buffs(battle, id);
   for (const Side side : {Side::kParty, Side::kEnemy}) {
     place_wide_buffs(battle, nullptr, battle.side(side).members.front(),
                      battle.setup->sides[index_of(side)].buffs.entries);
   }
   place_wide_buffs(battle, nullptr, UnitId{}, battle.rules->battle.buffs.entries);
+  settle_pending_skills(battle);
+  for (const UnitId id : battle.unit_ids()) {
+    if (battle.units[id].all_skills.has_limits) take_stock(battle, id);
+  }
   for (const UnitId id : battle.unit_ids()) set_starting_gauges(battle, id);
   // One unit's maximum may follow another's HP.
   for (const UnitId id : battle.unit_ids()) clamp_gauges(battle, id);
@@ -279,6 +281,7 @@ void bring_on(Battle& battle, const Context& context, EventType type, UnitId fir
   }
   const std::vector<BorneBuff> spread{battle.wide_buffs.begin() + static_cast<std::ptrdiff_t>(older_wide_buffs),
                                       battle.wide_buffs.end()};
+  settle_pending_skills(battle);
   for (const UnitId id : newcomers) set_starting_gauges(battle, id);
 
   std::vector<Context> arrivals;

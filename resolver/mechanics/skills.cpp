@@ -1,5 +1,6 @@
 #include "resolver/mechanics/skills.hpp"
 
+#include "resolver/mechanics/caps.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/passives.hpp"
 
@@ -18,9 +19,40 @@ void log_skill(Battle& battle, EventType type, const Context& context, UnitId un
 }
 
 /// The entry's own number if it has one, or else its skill's.
-std::int32_t starting(Battle& battle, UnitId unit, const SkillEntry& entry, const WholeFormula& own,
-                      const WholeFormula& usual) {
-  return evaluate_for(battle, own.value >= 0 ? own : usual, unit, {.skill = entry.skill, .rank = entry.rank});
+const WholeFormula& cooldown_in(const SkillEntry& entry) {
+  return entry.cooldown.value >= 0 ? entry.cooldown : entry.skill->start_cooldown;
+}
+const WholeFormula& charges_in(const SkillEntry& entry) {
+  return entry.charges.value >= 0 ? entry.charges : entry.skill->charges;
+}
+
+std::int32_t cooldown_of(Battle& battle, UnitId unit, const SkillEntry& entry) {
+  return evaluate_for(battle, cooldown_in(entry), unit, {.skill = entry.skill, .rank = entry.rank});
+}
+
+std::int32_t* find_charges_given(Battle& battle, UnitId unit, const SkillEntry& entry) {
+  const Formula* const formula = charges_in(entry).formula.get();
+  if (formula == nullptr) return nullptr;
+  auto& given = battle.extras_of(unit).charges_given;
+  battle.spend_work(work::of_scan(given.size()));
+  const auto found = std::ranges::find(given, formula, &std::pair<const Formula*, std::int32_t>::first);
+  return found != given.end() ? &found->second : nullptr;
+}
+
+/// What a formula first gives is noted, and with `anew` what it gives now.
+std::int32_t charges_of(Battle& battle, UnitId unit, const SkillEntry& entry, bool anew = false) {
+  if (entry.charges.value < 0 && entry.skill->charges.value == 0) return KnownSkill::kUnlimited;
+  const WholeFormula& whole = charges_in(entry);
+  if (whole.formula == nullptr) return whole.value;
+  const std::int32_t charges = evaluate_for(battle, whole, unit, {.skill = entry.skill, .rank = entry.rank});
+  std::int32_t* const noted = find_charges_given(battle, unit, entry);
+  if (noted == nullptr) battle.extras_of(unit).charges_given.emplace_back(whole.formula.get(), charges);
+  if (noted != nullptr && anew) *noted = charges;
+  return charges;
+}
+
+void add_charges(KnownSkill& known, std::int32_t more) {
+  known.charges = std::min(known.charges + more, limits::kCount);
 }
 
 void go_on_from(const KnownSkill& former, Charges charges, KnownSkill& known) {
@@ -45,9 +77,9 @@ void remember(Battle& battle, UnitId unit, KnownSkill known) {
 
 }  // namespace
 
-std::int32_t charges_of(Battle& battle, UnitId unit, const SkillEntry& entry) {
-  if (entry.charges.value < 0 && entry.skill->charges.value == 0) return KnownSkill::kUnlimited;
-  return starting(battle, unit, entry, entry.charges, entry.skill->charges);
+std::int32_t charges_given(Battle& battle, UnitId unit, const SkillEntry& entry) {
+  const std::int32_t* const noted = find_charges_given(battle, unit, entry);
+  return noted != nullptr ? *noted : charges_of(battle, unit, entry);
 }
 
 KnownSkill* find_former_skill(Battle& battle, UnitId unit, const Skill* skill) {
@@ -79,20 +111,26 @@ void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry
            Charges charges) {
   Unit& learner = battle.units[unit];
   battle.spend_work(work::kKept + work::of(learner.all_skills.size));
+  const bool cooldown_waits = context == nullptr && cooldown_in(entry).formula != nullptr;
+  const bool charges_wait = context == nullptr && charges_in(entry).formula != nullptr;
   if (KnownSkill* known = find_skill(learner, entry.skill->id)) {
     if (origin != KnownSkill::Origin::kOwn) return;
     known->origin = origin;
-    const std::int32_t more = known->charges == KnownSkill::kUnlimited ? 0 : charges_of(battle, unit, entry);
+    if (known->charges == KnownSkill::kUnlimited) return;
+    if (charges_wait) return battle.field.pending_skills.push_back({unit, &entry, true});
+    const std::int32_t more = charges_of(battle, unit, entry);
     if (more <= 0) return;
-    known->charges = std::min(known->charges + more, limits::kCount);
+    add_charges(*known, more);
     if (context != nullptr) log_skill_changed(battle, *context, unit, *known);
     return;
   }
+  if (cooldown_waits || charges_wait) battle.field.pending_skills.push_back({unit, &entry});
+  const bool lent_anew = origin == KnownSkill::Origin::kBuff && charges == Charges::kNew;
   KnownSkill known{.skill = entry.skill,
                    .rank = entry.rank,
-                   .cooldown = starting(battle, unit, entry, entry.cooldown, entry.skill->start_cooldown),
+                   .cooldown = cooldown_waits ? 0 : cooldown_of(battle, unit, entry),
                    .set_in_act = learner.acts,
-                   .charges = charges_of(battle, unit, entry),
+                   .charges = charges_wait ? 0 : charges_of(battle, unit, entry, lent_anew),
                    .origin = origin};
   if (const KnownSkill* former = find_former_skill(battle, unit, entry.skill)) go_on_from(*former, charges, known);
   const bool in_front = context != nullptr || origin == KnownSkill::Origin::kBuff;
@@ -102,6 +140,28 @@ void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry
   if (context != nullptr) log_skill(battle, EventType::kSkillGained, *context, unit, known);
   for (const Buff* passive : entry.skill->passives)
     give_passive(battle, context, unit, *passive, {.skill = entry.skill});
+}
+
+void settle_pending_skills(Battle& battle) {
+  const std::vector<PendingSkill> pending = std::exchange(battle.field.pending_skills, {});
+  // All are worked out before any is set, so that the order of a unit's skills does not matter.
+  std::vector<KnownSkill> counts;
+  UnitId filled = UnitId::kNone;
+  for (const auto& [unit, entry, only_adds_charges] : pending) {
+    if (std::exchange(filled, unit) != unit) fill_gauges(battle, unit);
+    counts.push_back({.cooldown = only_adds_charges ? 0 : cooldown_of(battle, unit, *entry),
+                      .charges = charges_in(*entry).formula != nullptr ? charges_of(battle, unit, *entry) : 0});
+  }
+  for (std::size_t i = 0; i < pending.size(); ++i) {
+    Unit& unit = battle.units[pending[i].unit];
+    battle.spend_work(work::of(unit.all_skills.size));
+    KnownSkill* const known = find_skill(unit, pending[i].entry->skill->id);
+    if (known == nullptr) continue;
+    known->cooldown = std::max(known->cooldown, counts[i].cooldown);
+    if (known->charges != KnownSkill::kUnlimited) add_charges(*known, counts[i].charges);
+    sum_up_skills(battle, unit);
+    ++battle.cache.epoch;
+  }
 }
 
 void forget(Battle& battle, const Context& context, UnitId unit, const Skill& skill) {

@@ -32,8 +32,8 @@ inline std::int32_t evaluate_for(Battle& battle, const WholeFormula& whole, Unit
 /// Call when the unit gains or loses a skill, or one is changed by anything but its own use.
 void sum_up_skills(Battle& battle, Unit& unit);
 
-/// The charges that an entry gives a unit.
-std::int32_t charges_of(Battle& battle, UnitId unit, const SkillEntry& entry);
+/// The charges that an entry gave a unit when it learnt the skill.
+std::int32_t charges_given(Battle& battle, UnitId unit, const SkillEntry& entry);
 
 /// Null unless the unit has lost the skill with a cooldown or charges.
 KnownSkill* find_former_skill(Battle& battle, UnitId unit, const Skill* skill);
@@ -43,8 +43,12 @@ enum class Charges : std::uint8_t { kAsLeft, kNew };
 
 /// Teaches a unit a skill, with its passives. With a context that is logged, and the skill goes to the front of the
 /// list, where it will be chosen. If the unit knows it already, only the entry's charges are added.
+/// With no context the unit is joining, and formulas count as 0 until `settle_pending_skills`.
 void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry& entry, KnownSkill::Origin origin,
            Charges charges = Charges::kAsLeft);
+
+/// Works out the formulas for the cooldowns and charges that joining units start with.
+void settle_pending_skills(Battle& battle);
 
 void forget(Battle& battle, const Context& context, UnitId unit, const Skill& skill);
 

@@ -41,10 +41,10 @@ std::vector<KnownSkill> stock_of(Battle& battle, UnitId id) {
   for (const auto& [buff, instance] : battle.units[id].buffs) {
     for (const SkillEntry& entry : buff->skills) {
       battle.spend_work(1 + work::of_scan(stock.size()));
-      if (is_carried(battle.instances[instance], id) && charges_of(battle, id, entry) != KnownSkill::kUnlimited &&
-          std::ranges::count(stock, entry.skill, &KnownSkill::skill) == 0)
-        stock.push_back(
-            {.skill = entry.skill, .charges = charges_of(battle, id, entry), .origin = KnownSkill::Origin::kBuff});
+      if (!is_carried(battle.instances[instance], id) || std::ranges::count(stock, entry.skill, &KnownSkill::skill) > 0)
+        continue;
+      if (const std::int32_t given = charges_given(battle, id, entry); given != KnownSkill::kUnlimited)
+        stock.push_back({.skill = entry.skill, .charges = given, .origin = KnownSkill::Origin::kBuff});
     }
   }
   return stock;
@@ -56,12 +56,12 @@ std::int32_t spend_from_entry(Battle& battle, UnitId id, Json& unit, const Skill
   const auto entry = std::ranges::find(spec.skills, skill, &SkillEntry::skill);
   Json* const posted = unit.find_pointer("/skills/" + std::to_string(entry - spec.skills.begin()));
   if (posted == nullptr || spent == 0) return spent;
-  if (posted->is_string()) {
+  if (!posted->is_object()) {
     Json written_out = Json::object();
     written_out.set("skill", *posted);
     posted->assign(std::move(written_out));
   }
-  const std::int32_t given = charges_of(battle, id, *entry);
+  const std::int32_t given = charges_given(battle, id, *entry);
   const std::int32_t taken = std::min(spent, given);
   posted->set("charges", Json::number(std::min(given - taken, limits::kCount)));
   return spent - taken;

@@ -72,10 +72,11 @@ void read(const Reading& reading, const Input& input, WholeFormulaField field) {
 }
 
 void read(const Reading& reading, const Input& input, AmountFormula& value) {
+  value = {};
   if (input.json().is_string()) return read(reading, input, value.formula);
   Amount amount;
   read(reading, input, amount);
-  value.formula = std::make_shared<Formula>(amount.value);
+  value = {std::make_shared<Formula>(amount.value), amount.value == kZero};
 }
 
 void read(const Reading& /*reading*/, const Input& input, Amount& value) {

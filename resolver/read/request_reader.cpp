@@ -122,8 +122,12 @@ void check_starting_cells(const Input& input, const Setup& setup) {
 
 void keep_posted_party(const Input& input, Setup& setup) {
   const Json* units = input.json().find_pointer("/party/units");
-  for (std::size_t i = 0; i < setup.entrants.size() && setup.entrants[i].side == Side::kParty; ++i)
-    setup.entrants[i].posted = units->children()[i].dump();
+  for (std::size_t i = 0; i < setup.entrants.size() && setup.entrants[i].side == Side::kParty; ++i) {
+    // A stored request has no nulls, and must give the same survivors.
+    Json unit = units->children()[i];
+    unit.drop_nulls();
+    setup.entrants[i].posted = unit.dump();
+  }
 }
 
 Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {

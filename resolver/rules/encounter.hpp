@@ -17,7 +17,7 @@ struct WaveUnit {
     if (base != nullptr) spec = *base;
     spec.describe(field);
     pointer = field.pointer();
-    field.check(!spec.hp.is_zero(), "", "a wave arrives alive");
+    field.check(!spec.hp.is_zero, "", "a wave arrives alive");
   }
 };
 

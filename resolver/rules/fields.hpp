@@ -115,8 +115,8 @@ struct Amount {
 /// The same, or a formula. Shared, so that copying a template stays cheap.
 struct AmountFormula {
   std::shared_ptr<const Formula> formula;
-
-  bool is_zero() const { return formula != nullptr && formula->is_constant() && round(formula->constant) <= kZero; }
+  /// It is the number 0, and not a formula that comes to it.
+  bool is_zero = false;
 };
 
 }  // namespace riposte

@@ -38,6 +38,16 @@ struct UnitExtras {
   std::vector<InstanceId> former_passives;
   /// For a result's survivors: the skills with charges that it was given, before any were spent.
   std::vector<KnownSkill> stock;
+  /// What each `charges` formula gave it, since the same formula may give another number by the battle's end.
+  std::vector<std::pair<const Formula*, std::int32_t>> charges_given;
+};
+
+/// A skill of a unit that is joining. Its formulas wait until all the buffs that the unit starts with are in place.
+struct PendingSkill {
+  UnitId unit = UnitId::kNone;
+  const SkillEntry* entry = nullptr;
+  /// The unit knew the skill already.
+  bool only_adds_charges = false;
 };
 
 /// A trap or a ground effect.
@@ -84,6 +94,7 @@ struct Field {
   /// By cell: the living unit on it.
   std::vector<UnitId> occupants;
   IdVector<UnitId, UnitExtras> extras;
+  std::vector<PendingSkill> pending_skills;
   std::vector<Zone> zones;
   std::vector<Projectile> projectiles;
   /// Casters' attributes, as they were when they fired.

@@ -235,7 +235,7 @@ Findings Scrubber::scrub_filter(Json& filter) const {
   Findings findings;
   // Each filter is one text or a list of them.
   const auto each_value = [&](const std::string& name, const std::function<void(Json&)>& visit) {
-    if (Json* value = filter.find_pointer(name); value != nullptr && value->is_string()) visit(*value);
+    if (Json* value = filter.find_pointer(name); value != nullptr && !value->is_array()) visit(*value);
     each_item(filter, name, visit);
   };
   const std::string before = filter.dump();

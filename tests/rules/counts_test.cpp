@@ -100,5 +100,32 @@ TEST_CASE("a respawn's rounds and times read the unit") {
   CHECK(revivals(R"({"rounds": "self.level", "times": "self.level"})") == Lines{"4", "7"});
 }
 
+TEST_CASE("starting charges and cooldowns see auras, starting buffs and the passives of later skills") {
+  const std::string unit =
+      GENERATE(R"({"skills": ["s"], "passives": ["aura"]})", R"({"skills": ["s"], "buffs": ["plus"]})",
+               R"({"skills": ["s", "talent"]})", R"({"skills": ["talent", "s"]})");
+  Scenario fight{R"({"attributes": {"n": {}},
+    "buffs": {"plus": {"modifiers": [{"attribute": "n", "add": 3}]}, "aura": {"extends": "plus", "covers": "team"}},
+    "items": {"spare": {"skills": [{"skill": "s", "charges": "self.n"}]}},
+    "skills": {"s": {"charges": "1 + self.n", "start_cooldown": "5 + self.n"}, "talent": {"passives": ["plus"]},
+               "call": {"actions": [{"action": "summon", "template": "imp"}]}}})"};
+  fight.set("/ruleset/templates/imp", unit).party("a", {.more = unit}).enemy("b", {.skills = {"call"}});
+
+  CHECK(fight.at_start("a", "skill_states/s/charges") == "4");
+  CHECK(fight.at_start("a", "skill_states/s/cooldown") == "8");
+  CHECK(fight.fields("summon", {"units/0/skill_states/s/charges"}).at(0) == "4");
+  CHECK(fight.set("/party/units/0/equipment", R"(["spare"])").at_start("a", "skill_states/s/charges") == "7");
+}
+
+TEST_CASE("only the number 0 starts a unit dead, and a formula that is always 0 gives 1") {
+  Scenario fight{R"({"constants": {"NONE": 0}, "templates": {"corpse": {"attributes": {"max_hp": 9}, "hp": 0}}})"};
+  fight.party("a", {.more = R"({"hp": "0"})"}).party("c", {.more = R"({"template": "corpse"})"});
+  fight.enemy("b", {.more = R"({"template": "corpse", "hp": "NONE"})"});
+
+  CHECK(fight.at_start("a", "hp") == "1");
+  CHECK(fight.at_start("b", "hp") == "1");
+  CHECK(fight.at_start("c", "hp") == "0");
+}
+
 }  // namespace
 }  // namespace riposte::test

@@ -88,5 +88,27 @@ TEST_CASE("a survivor that ends in another form has the HP and charges of its ow
   CHECK(survivor(fight.engine(1), "hp") == "150");
 }
 
+TEST_CASE("a survivor's charges stay spent when its skill's id is a number") {
+  Scenario fight = won_by({.more = R"({"skills": [101], "hp": null})"});
+  fight.set("/ruleset/skills/101", R"({"extends": "bomb", "charges": 3})");
+  CHECK(survivor(fight, "skills") == R"([{"charges":2,"skill":101}])");
+}
+
+TEST_CASE("a survivor's charges count from what their formula gave, and not from what it would give now") {
+  const auto with_formula = [](const std::string& unit) {
+    Scenario fight = won_by({.more = unit});
+    fight.set("/ruleset/skills/bomb", R"({"charges": "self.hp / 20", "actions": [
+      {"action": "damage", "amount": 70, "to": "self"}, {"action": "damage", "amount": 99}]})");
+    return fight.set("/ruleset/skills/pack", R"({"charges": 1, "actions": [
+      {"action": "add_buff", "buff": "satchel", "to": "self"}]})");
+  };
+  CHECK(survivor(with_formula(R"({"skills": ["bomb"], "row": null})"), "skills/0/charges") == "4");
+  CHECK(survivor(with_formula(R"({"skills": ["bomb"], "row": null})"), "row") == "-");
+  CHECK(survivor(with_formula(R"({"buffs": ["satchel"]})"), "charges_spent") == R"({"bomb":1})");
+  CHECK(survivor(with_formula(R"({"skills": ["pack"]})"), "charges_spent") == R"({"bomb":1})");
+  CHECK(survivor(with_formula(R"({"buffs": ["satchel"], "charges_spent": {"bomb": 2}})"), "charges_spent") ==
+        R"({"bomb":3})");
+}
+
 }  // namespace
 }  // namespace riposte::test
