@@ -165,6 +165,7 @@ Expression Compiler::buff_member(Path path) {
   if (path.empty()) return fault("'buff' needs a name after it, as in 'buff.stacks'");
   if (const auto value = scope_.buff_values->find(path.front())) {
     if (scope_.values_hidden) return fault(fmt::format("values can't read each other: 'buff.{}'", path.front()));
+    scope_.note_use(*scope_.buff_values, *value);
     return ending(load_at(Op::kBuffValue, *value), path.subspan(1));
   }
   if (const NamedOp* builtin = find_op(kBuffBuiltins, path.front())) {
@@ -186,6 +187,7 @@ Expression Compiler::skill_member(Path path, bool of_event) {
   }
   if (path.empty()) return constant(kZero, Type::kSkill);
   if (const auto field = vocabulary_.skill_fields.find(path.front())) {
+    scope_.note_use(vocabulary_.skill_fields, *field);
     Expression value = load_at(of_event ? Op::kEventSkillField : Op::kSkillField, *field);
     if (vocabulary_.skill_field_is_text[*field]) value.type = Type::kText;
     return ending(std::move(value), path.subspan(1));

@@ -68,12 +68,23 @@ struct Vocabulary {
 /// A declared name: its table, and its place there. With no table, the ruleset itself.
 using Declared = std::pair<const NameTable*, std::size_t>;
 
+/// One of the `fields` of a skill, or of the `values` of a buff, that has a parent.
+struct HeirsName {
+  Declared heir;
+  Declared name;
+  /// Where it is written, which may be in an ancestor.
+  std::string pointer;
+  /// The parent's id, if the parent lacks the name.
+  std::string missing_from;
+};
+
 /// What reading a ruleset keeps count of.
 struct Ledger {
   /// The definition being read.
   Declared reader{};
   /// Who refers to what, for finding definitions that nothing reaches.
   std::vector<std::pair<Declared, Declared>> references;
+  std::vector<HeirsName> heirs_names;
   /// Characters of named formulas that have been compiled in place.
   std::size_t expanded = 0;
   /// What is legal but probably a mistake, and can be seen only while reading.

@@ -1,6 +1,7 @@
 #include "resolver/json/json.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <utility>
 
@@ -29,6 +30,16 @@ const Json* child_at(const Json& parent, std::string_view token) {
   const auto [end, error] = std::from_chars(token.begin(), token.end(), index);
   const bool valid = error == std::errc{} && end == token.end() && index < parent.children().size();
   return valid ? &parent.children()[index] : nullptr;
+}
+
+/// How many levels of keys under this member of a ruleset or a request are names that the user chose.
+int levels_of_names(const Json& member) {
+  static constexpr auto kMaps = std::to_array<std::string_view>(
+      {"action_lists", "arguments",  "attributes", "behaviours", "buffs",     "charges_spent", "constants", "cost",
+       "damage_types", "encounters", "fields",     "formulas",   "growth",    "items",         "loot",      "resources",
+       "skills",       "states",     "tables",     "tags",       "templates", "values",        "variables"});
+  if (!member.is_object()) return 0;
+  return member.key() == "rows" ? 2 : int{std::ranges::find(kMaps, member.key()) != kMaps.end()};
 }
 
 }  // namespace
@@ -107,11 +118,13 @@ void Json::set_members(std::vector<Json> members) {
   std::ranges::sort(children_, {}, &Json::key_);
 }
 
-void Json::drop_nulls() {
-  if (is_object())
-    std::erase_if(children_, [](const Json& member) { return member.is_null() && member.key_ != "meta"; });
+void Json::drop_nulls() { drop_nulls(levels_of_names(*this)); }
+
+void Json::drop_nulls(int levels) {
+  const auto stays = [&](const Json& member) { return levels == 0 && member.key_ == "meta"; };
+  if (is_object()) std::erase_if(children_, [&](const Json& member) { return member.is_null() && !stays(member); });
   for (Json& child : children_) {
-    if (child.key_ != "meta") child.drop_nulls();
+    if (!stays(child)) child.drop_nulls(levels > 0 ? levels - 1 : levels_of_names(child));
   }
 }
 

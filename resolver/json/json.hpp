@@ -95,13 +95,16 @@ class Json {
   std::vector<Json> take_children() { return std::exchange(children_, {}); }
   /// Replaces all of an object's members, whose keys must differ. Many `set`s would take quadratic time.
   void set_members(std::vector<Json> members);
-  /// Drops the members that are null, however deep, as they mean the same as none. `meta` is the user's own, and stays.
+  /// Drops the members that are null, however deep, as they mean the same as none. `meta` is the user's own, and stays,
+  /// unless it is only the id of a definition or the name of an entry.
   void drop_nulls();
 
   /// Compact and canonical: equal values give equal text.
   std::string dump() const;
 
  private:
+  void drop_nulls(int levels);
+
   friend class JsonBuilder;
   Json(Kind kind, std::string text) : kind_(kind), text_(std::move(text)) {}
 

@@ -38,6 +38,25 @@ void warn_of_idle_keys(const Ruleset& rules, Faults& warnings) {
   }
 }
 
+void warn_of_misspelt_overrides(const Ruleset& rules, Faults& warnings) {
+  const Ledger& ledger = rules.ledger;
+  if (ledger.heirs_names.empty()) return;
+  // A skill reads only its own fields, but a trigger or a damage stage reads those of any.
+  std::set<std::pair<Declared, Declared>> reads;
+  for (const auto& [reader, name] : ledger.references)
+    reads.emplace(reader.first == rules.skills.names ? reader : Declared{}, name);
+  std::set<std::string_view> read_entries;
+  for (const HeirsName& each : ledger.heirs_names) {
+    if (reads.contains({each.heir, each.name}) || reads.contains({Declared{}, each.name}))
+      read_entries.insert(each.pointer);
+  }
+  for (const auto& [heir, name, pointer, missing_from] : ledger.heirs_names) {
+    if (missing_from.empty() || read_entries.contains(pointer)) continue;
+    warnings.add(pointer, fmt::format("its parent {} has no {}, and nothing reads it", quote(missing_from),
+                                      quote(name.first->names()[name.second])));
+  }
+}
+
 void warn_of_certain_hits(const Ruleset& rules, Faults& warnings) {
   for (const Skill& skill : rules.skills) {
     if (!skill.accuracy.is_constant() || skill.accuracy.constant <= kOne) continue;
@@ -70,6 +89,7 @@ std::vector<Fault> find_warnings(const Ruleset& rules) {
   warn_of_dead_triggers(rules, warnings);
   warn_of_unreachable(rules, warnings);
   warn_of_idle_keys(rules, warnings);
+  warn_of_misspelt_overrides(rules, warnings);
   warn_of_missing_max_hp(rules, warnings);
   warn_of_lookalike_groups(rules, warnings);
   return warnings.list();

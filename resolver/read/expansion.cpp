@@ -76,6 +76,14 @@ Expansion::Expansion(const Input& ruleset) {
   for (auto& [key, definitions] : definitions_) definitions.clear();
 }
 
+const Input* Expansion::parent_of(std::string_view section, const Input& child) const {
+  const Json* link = child.json().find("extends");
+  if (link == nullptr || link->is_null()) return nullptr;
+  const std::vector<Input>& all = definitions(section);
+  const auto parent = std::ranges::lower_bound(all, link->text(), {}, &Input::key);
+  return parent != all.end() && parent->key() == link->text() ? &*parent : nullptr;
+}
+
 Expansion::List* Expansion::find_list(std::string_view name) {
   const auto found = lists_.find(name);
   return found == lists_.end() ? nullptr : &found->second;

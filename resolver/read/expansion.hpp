@@ -28,6 +28,8 @@ class Expansion {
   /// The entries of a section that may have `extends`, each over its parents. Only these can have actions.
   /// There are none when they are too large, so that the refusal is quick.
   const std::vector<Input>& definitions(std::string_view section) const { return definitions_.at(section); }
+  /// The one of them that `child` extends, or null.
+  const Input* parent_of(std::string_view section, const Input& child) const;
   List* find_list(std::string_view name);
 
  private:

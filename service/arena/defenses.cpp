@@ -88,7 +88,9 @@ std::string read_team(App& app, const Input& team, std::string_view ruleset_hash
     // `check_side` does not count a prefix such as `attacker.`, but here another goes in front.
     unit.find("id")->id();
   }
-  return team.json().dump();
+  Json stored = team.json();
+  stored.drop_nulls();
+  return stored.dump();
 }
 
 std::vector<Fault> defense_faults(App& app, std::string_view side, std::string_view ruleset_hash) {

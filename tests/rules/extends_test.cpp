@@ -97,5 +97,33 @@ TEST_CASE("a parent that only its children use is not unreachable") {
     "skills": {"base": {}, "child": {"extends": "base"}, "lost": {"extends": "base"}}})")) == Lines{"/skills/lost"});
 }
 
+TEST_CASE("a fault about an inherited key names the parent") {
+  const auto refusal_of = [](std::string_view child) {
+    Scenario fight{R"({"skills": {"slow": {"windup": 2}}, "buffs": {"heap": {"reapply": "stack", "max_stacks": 3}}})"};
+    return fight.party("a")
+        .enemy("b")
+        .set(child.find("heap") != std::string_view::npos ? "/ruleset/buffs/x" : "/ruleset/skills/x", child)
+        .refusal();
+  };
+  CHECK(refusal_of(R"({"extends": "heap", "reapply": "refresh", "max_stacks": null})") ==
+        Mentions{"'max_stacks' is inherited from 'heap'"});
+  CHECK(refusal_of(R"({"extends": "slow", "cut_in": true})") == Mentions{"'windup' is inherited from 'slow'"});
+  CHECK(refusal_of(R"({"extends": "slow", "cut_in": true, "windup": 1})").find("inherited") == std::string::npos);
+}
+
+TEST_CASE("a field or a value that a child adds is warned of, unless something reads it") {
+  CHECK(warned_at(Json::parse(R"({"format": 1,
+    "skills": {"strike": {"fields": {"power": 6, "icon": 1}, "actions": [{"action": "damage", "amount": "skill.power"}]},
+      "typo": {"extends": "strike", "fields": {"powr": 9, "icon": 2}},
+      "wide": {"extends": "strike", "fields": {"extra": 1, "heard": 1}},
+      "wider": {"extends": "wide", "actions": [{"action": "damage", "amount": "skill.extra"}]},
+      "stray": {"extends": "strike", "fields": {"extra": 1}}},
+    "buffs": {"ward": {"values": {"n": 1}, "modifiers": [{"attribute": "speed", "add": "buff.n"}]},
+      "typo": {"extends": "ward", "values": {"m": 2}},
+      "ear": {"extends": "ward", "values": {"m": 2}, "triggers": [
+        {"on": "cast", "source": "self", "actions": [{"action": "heal", "amount": "buff.m + event.skill.heard"}]}]}}})")) ==
+        Lines{"/skills/stray/fields/extra", "/skills/typo/fields/powr", "/buffs/typo/values/m"});
+}
+
 }  // namespace
 }  // namespace riposte::test

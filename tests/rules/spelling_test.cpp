@@ -81,5 +81,14 @@ TEST_CASE("only the commands take an include") {
         Mentions{"/ruleset/include", "riposte bundle"});
 }
 
+TEST_CASE("an id or a name that is 'meta' keeps no nulls") {
+  CHECK(hash_of(R"({"format": 1, "buffs": {"meta": null}, "tables": {"t": {"rows": {"meta": {"a": 1, "meta": null}}}},
+    "skills": {"meta": {"cooldown": null, "fields": {"meta": null}}}})") ==
+        hash_of(R"({"format": 1, "buffs": {}, "tables": {"t": {"rows": {"meta": {"a": 1}}}},
+    "skills": {"meta": {"fields": {}}}})"));
+  const std::string kept = R"({"format":1,"skills":{"fields":{"meta":{"a":null}},"meta":{"meta":{"a":null}}}})";
+  CHECK(read_ruleset(Json::parse(kept))->text == kept);
+}
+
 }  // namespace
 }  // namespace riposte::test

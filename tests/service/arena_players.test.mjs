@@ -34,6 +34,8 @@ test("a defense is checked and versioned, under any id", async (t) => {
   const id = "guild/é ?'1";
   await service.put(of(id), { defense: team() }, { expect: 201 });
   assert.equal((await join(id, "fighter")).defense_version, 1);
+  const withNull = await service.put(of(id), { defense: { ...team("fighter"), buffs: null } }, { expect: 200 });
+  assert.deepEqual([withNull.body.defense_version, withNull.body.defense], [1, team("fighter")]);
   const saved = await join(id, "giant");
   assert.deepEqual([saved.player, saved.defense_version, saved.defense], [id, 2, team("giant")]);
   await service.put(of(id), { defense: team() }, { headers: { "If-Match": '"1"' }, expect: 412 });
