@@ -65,6 +65,22 @@ void go_on_from(const KnownSkill& former, Charges charges, KnownSkill& known) {
   known.recharged = former.recharged;
 }
 
+/// For a skill that a form or a buff lends for the first time in this battle: takes away what its unit has spent in
+/// earlier ones, and notes what its survivor will be measured against.
+void take_stock_of_lent(Battle& battle, UnitId unit, KnownSkill& known) {
+  if (battle.revision().restores_what_was_spent || index_of(unit) >= battle.setup->entrants.size()) return;
+  const KnownSkill* former = find_former_skill(battle, unit, known.skill);
+  if (former != nullptr && former->charges != KnownSkill::kUnlimited) return;
+  const Entrant& entrant = battle.setup->entrants[index_of(unit)];
+  if (!entrant.posted.empty())
+    battle.extras_of(unit).stock.push_back(
+        {.skill = known.skill, .charges = known.charges, .origin = KnownSkill::Origin::kBuff});
+  battle.spend_work(work::of_scan(entrant.charges_spent.size()));
+  for (const auto& [skill, spent] : entrant.charges_spent) {
+    if (skill == known.skill) known.charges -= std::clamp(known.charges, 0, spent);
+  }
+}
+
 void remember(Battle& battle, UnitId unit, KnownSkill known) {
   if (KnownSkill* former = find_former_skill(battle, unit, known.skill)) {
     // A form that has no limit on it leaves the charges of the others alone.
@@ -133,6 +149,8 @@ void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry
                    .charges = charges_wait ? 0 : charges_of(battle, unit, entry, lent_anew),
                    .origin = origin};
   if (const KnownSkill* former = find_former_skill(battle, unit, entry.skill)) go_on_from(*former, charges, known);
+  if (context != nullptr && charges == Charges::kAsLeft && known.charges != KnownSkill::kUnlimited)
+    take_stock_of_lent(battle, unit, known);
   const bool in_front = context != nullptr || origin == KnownSkill::Origin::kBuff;
   learner.skills.insert(in_front ? learner.skills.begin() : learner.skills.end(), known);
   sum_up_skills(battle, learner);

@@ -70,7 +70,14 @@ std::int32_t spend_from_entry(Battle& battle, UnitId id, Json& unit, const Skill
 void set_charges(Battle& battle, UnitId id, Json& json) {
   Unit& unit = battle.units[id];
   Json spent_elsewhere = Json::object();
-  for (const KnownSkill& given : stock_of(battle, id)) {
+  const std::vector<KnownSkill> stock = stock_of(battle, id);
+  // What it spent before stays spent through a battle in which it never had the skill.
+  for (const auto& [skill, spent] : battle.setup->entrants[index_of(id)].charges_spent) {
+    battle.spend_work(work::kEntry + work::of(stock.size() + spent_elsewhere.children().size()));
+    if (spent > 0 && std::ranges::count(stock, skill, &KnownSkill::skill) == 0)
+      spent_elsewhere.set(battle.rules->symbols.text(skill->id), Json::number(spent));
+  }
+  for (const KnownSkill& given : stock) {
     battle.spend_work(work::kEntry + work::of(unit.skills.size() + unit.spec->skills.size()));
     const KnownSkill* now = find_skill(unit, given.skill->id);
     if (now == nullptr || now->charges == KnownSkill::kUnlimited) now = find_former_skill(battle, id, given.skill);

@@ -110,5 +110,25 @@ TEST_CASE("a survivor's charges count from what their formula gave, and not from
         R"({"bomb":3})");
 }
 
+TEST_CASE("charges that were spent in another form stay spent, even past a battle without it") {
+  Scenario first = won_by({.skills = {"shift"}});
+  first.set("/ruleset/templates/bear/skills", R"(["bomb", "hit"])");
+  const Scenario second = next_after(first);
+  const Scenario unshifted = next_after(second).set("/party/units/0/skills", R"(["hit"])");
+
+  CHECK(survivor(first, "charges_spent") == R"({"bomb":1})");
+  CHECK(survivor(second, "charges_spent") == R"({"bomb":2})");
+  CHECK(next_after(second).fields("cast", {"skill"}) == Lines{"shift", "hit"});
+  CHECK(survivor(unshifted, "charges_spent") == R"({"bomb":2})");
+}
+
+TEST_CASE("a second entry for a skill gives no charges, to a unit or to its survivor") {
+  Scenario fight =
+      won_by({.more = R"({"skills": [{"skill": "drink", "charges": 1}, {"skill": "drink", "charges": 2}, "hit"]})"});
+
+  CHECK(fight.fields("cast", {"skill"}) == Lines{"drink", "hit"});
+  CHECK(next_after(fight).fields("cast", {"skill"}) == Lines{"hit"});
+}
+
 }  // namespace
 }  // namespace riposte::test
