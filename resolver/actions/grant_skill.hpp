@@ -1,5 +1,6 @@
 #pragma once
 
+#include "resolver/mechanics/caps.hpp"
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/skills.hpp"
 
@@ -20,7 +21,8 @@ struct GrantSkill final : Action {
     SkillEntry given{.skill = entry.skill, .rank = entry.rank};
     given.cooldown.value = evaluate_whole(battle, entry.cooldown, context);
     given.charges.value = evaluate_whole(battle, entry.charges, context);
-    learn(battle, &context, context.target(), given, KnownSkill::Origin::kOwn, Charges::kNew);
+    as_one_change(battle,
+                  [&] { learn(battle, &context, context.target(), given, KnownSkill::Origin::kOwn, Charges::kNew); });
   }
   Effects effects() const override { return {.events = mask_of(EventType::kSkillGained, EventType::kSkillChanged)}; }
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "resolver/actions/skill_filter.hpp"
+#include "resolver/mechanics/caps.hpp"
 #include "resolver/mechanics/skills.hpp"
 
 namespace riposte::actions {
@@ -20,9 +21,11 @@ struct RevokeSkill final : Action {
   void apply(Battle& battle, const Context& context) const override {
     const std::vector<KnownSkill>& skills = battle.units[context.target()].skills;
     const auto is_meant = [&](const KnownSkill& known) { return filter.means(known); };
-    for (auto known = skills.end(); (known = std::ranges::find_if(skills, is_meant)) != skills.end();) {
-      forget(battle, context, context.target(), *known->skill);
-    }
+    as_one_change(battle, [&] {
+      for (auto known = skills.end(); (known = std::ranges::find_if(skills, is_meant)) != skills.end();) {
+        forget(battle, context, context.target(), *known->skill);
+      }
+    });
   }
 
   Effects effects() const override { return {.events = mask_of(EventType::kSkillLost)}; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "resolver/mechanics/caps.hpp"
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/joining.hpp"
@@ -49,11 +50,15 @@ struct Summon final : Action {
 
   void apply(Battle& battle, const Context& context) const override {
     const Unit& owner = battle.units[context.self()];
-    if (owner.place != Place::kField || (!owner.alive() && !context.while_dying) || !make_room(battle, context)) return;
-    ++battle.summons;
-    const UnitId id = battle.units.next_id();
-    add_newcomer(battle, newcomer_for(battle, context));
-    bring_on(battle, context, EventType::kSummon, id);
+    if (owner.place != Place::kField) return;
+    if (!owner.alive() && !context.while_dying && battle.revision().dead_summon_only_by_triggers) return;
+    as_one_change(battle, [&] {
+      if (!make_room(battle, context)) return;
+      ++battle.summons;
+      const UnitId id = battle.units.next_id();
+      add_newcomer(battle, newcomer_for(battle, context));
+      bring_on(battle, context, EventType::kSummon, id);
+    });
   }
 
   Effects effects() const override {

@@ -20,7 +20,7 @@ struct Revision {
   bool replays_any_targets = number < 2;
   /// An action with a `to` of its own reaches units that its cast missed, or that passed the cast on.
   bool own_to_ignores_misses = number < 2;
-  /// A skill or a passive that returns to a unit has its charges, cooldown, `limit`, uses and shield as new.
+  /// A skill or a passive that returns to a unit has its charges, cooldown, `limit`, duration and shield as new.
   bool restores_what_was_spent = number < 2;
   bool survivors_refill_charges = number < 2;
   bool survivors_keep_a_forms_hp = number < 2;
@@ -28,6 +28,7 @@ struct Revision {
   bool clamps_midway = number < 2;
   /// Newcomers get their HP one by one, and before their auras are raised.
   bool arrives_before_auras = number < 2;
+  /// A wave's units take their places one by one, with no regard to `field_size`, `bench` or `slot`.
   bool waves_ignore_the_bench = number < 2;
   bool waves_inherit_side_buffs = number < 2;
   bool waves_end_the_weather = number < 2;
@@ -47,6 +48,8 @@ struct Revision {
   bool gauge_forgets_the_lead = number < 2;
   /// What a dead unit summons is bound to it, and so is dismissed at once.
   bool binds_summons_to_the_dead = number < 2;
+  /// A `summon` does nothing for a dead unit, unless it is in a trigger that runs `while_dying`.
+  bool dead_summon_only_by_triggers = number < 2;
   /// Damage and deaths on a unit's own side count as its damage dealt and its kills.
   bool credits_harm_to_own_side = number < 2;
   /// A request may have a unit with no `max_hp` from anywhere, which then has 1.

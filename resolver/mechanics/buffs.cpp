@@ -7,6 +7,7 @@
 #include "resolver/mechanics/interrupts.hpp"
 #include "resolver/mechanics/skills.hpp"
 #include "resolver/mechanics/triggers.hpp"
+#include "resolver/mechanics/zones.hpp"
 
 namespace riposte {
 namespace {
@@ -30,7 +31,7 @@ Event& begin_buff_event(Battle& battle, EventType type, const Context& context, 
 void publish_buff_event(Battle& battle, InstanceId id) {
   const Seq seq = publish(battle);
   if (battle.instances[id].buff->hears_itself) raise_own_reactions(battle, id);
-  if (battle.caps_may_have_moved && moves_caps(battle, *battle.instances[id].buff)) battle.caps_mover = seq;
+  if (battle.caps_may_have_moved && battle.instances[id].buff->moves_caps) battle.caps_mover = seq;
   settle_caps(battle, seq);
 }
 
@@ -254,7 +255,7 @@ void add_buff(Battle& battle, const Context& context, const Buff& buff, const Ap
   }
   if (prospect.turned_away) return;
 
-  if (buff.exclusive == Symbol::kNone && buff.reapply != Reapply::kReplace)
+  if (buff.exclusive == Symbol::kNone && buff.reapply != Reapply::kReplace && buff.skills.empty())
     return land_buff(battle, context, buff, target, application, prospect);
   as_one_change(battle, [&] {
     for_each_neighbour(battle, target, buff, [&](InstanceId id) {
@@ -296,12 +297,20 @@ void remove_buff(Battle& battle, const Context& context, InstanceId id, Symbol r
   invalidate_modified(battle, id);
   if (battle.instances[id].passive && buff.can_be_spent() && !battle.revision().restores_what_was_spent)
     battle.extras_of(battle.instances[id].bearer).former_passives.push_back(id);
+  if (!battle.field.zones.empty() && (reason == word("expired") || reason == word("used_up")))
+    for_each_bearer(battle, id, [&](UnitId unit) { note_run_out(battle, unit, buff); });
 
-  Event& event = begin_buff_event(battle, EventType::kBuffRemoved, context, id);
-  event.source = UnitId::kNone;
-  event.names[Event::kWord] = reason;
-  publish_buff_event(battle, id);
-  if (!buff.skills.empty()) return_lent_skills(battle, context, battle.instances[id].bearer, buff);
+  const auto log_removal = [&] {
+    Event& event = begin_buff_event(battle, EventType::kBuffRemoved, context, id);
+    event.source = UnitId::kNone;
+    event.names[Event::kWord] = reason;
+    publish_buff_event(battle, id);
+  };
+  if (buff.skills.empty()) return log_removal();
+  as_one_change(battle, [&] {
+    log_removal();
+    return_lent_skills(battle, context, battle.instances[id].bearer, buff);
+  });
 }
 
 }  // namespace riposte

@@ -27,6 +27,18 @@ bool follow_cap(Battle& battle, UnitId unit, Quantity cap) {
   return true;
 }
 
+void log_cap(Battle& battle, UnitId unit, Quantity cap, Seq cause) {
+  const ResourceId resource = resource_of(battle, cap);
+  const bool of_hp = resource == ResourceId::kNone;
+  Event& event = begin_event(battle, of_hp ? EventType::kMaxHpChanged : EventType::kResourceMaxChanged, cause);
+  event.depth = cause == 0 ? 0 : battle.sink[cause].depth;
+  event.target = unit;
+  if (!of_hp) event.names[Event::kWord] = battle.rules->resources[resource].id;
+  event.numbers[Event::kValue] = gauge_of(battle, unit, cap).value;
+  event.numbers[Event::kMax] = gauge_of(battle, unit, cap).max;
+  publish(battle);
+}
+
 }  // namespace
 
 void log_moved_caps(Battle& battle, Seq cause) {
@@ -34,24 +46,15 @@ void log_moved_caps(Battle& battle, Seq cause) {
   battle.spend_work(work::of(battle.rules->caps.size() * battle.units.size()));
   battle.caps_may_have_moved = false;
   for (const Quantity cap : battle.rules->caps) {
-    const ResourceId resource = resource_of(battle, cap);
     for (const UnitId unit : battle.unit_ids()) {
-      if (!follow_cap(battle, unit, cap)) continue;
-      const bool of_hp = resource == ResourceId::kNone;
-      Event& event = begin_event(battle, of_hp ? EventType::kMaxHpChanged : EventType::kResourceMaxChanged, cause);
-      event.depth = cause == 0 ? 0 : battle.sink[cause].depth;
-      event.target = unit;
-      if (!of_hp) event.names[Event::kWord] = battle.rules->resources[resource].id;
-      event.numbers[Event::kValue] = gauge_of(battle, unit, cap).value;
-      event.numbers[Event::kMax] = gauge_of(battle, unit, cap).max;
-      publish(battle);
+      if (follow_cap(battle, unit, cap)) log_cap(battle, unit, cap, cause);
     }
   }
 }
 
-bool moves_caps(const Battle& battle, const Buff& buff) {
-  return std::ranges::any_of(buff.modifiers,
-                             [&](const Modifier& each) { return battle.rules->attributes[each.attribute].moves_caps; });
+void settle_max_hp(Battle& battle, UnitId unit, Seq cause) {
+  const Quantity cap = Vocabulary::final_of(AttributeId::kMaxHp);
+  if (follow_cap(battle, unit, cap)) log_cap(battle, unit, cap, cause);
 }
 
 void fill_gauges(Battle& battle, UnitId unit) {

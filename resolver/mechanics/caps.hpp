@@ -23,8 +23,8 @@ void as_one_change(Battle& battle, const auto& change) {
     settle_caps(battle, battle.caps_mover >= first ? battle.caps_mover : battle.next_seq - 1);
 }
 
-/// Whether a maximum of HP or of a resource depends on what a buff modifies.
-bool moves_caps(const Battle& battle, const Buff& buff);
+/// Has one unit's HP follow its maximum and logs that, even in the middle of a change.
+void settle_max_hp(Battle& battle, UnitId unit, Seq cause);
 
 /// Sets a unit's HP and resources to their maxima, with no event.
 void fill_gauges(Battle& battle, UnitId unit);

@@ -30,10 +30,11 @@ enum class When : std::uint8_t { kBeforeScaling, kAfterScaling };
 /// What moves a maximum comes before the unit's HP is scaled, so that it keeps its share of the whole.
 void gain_form(Battle& battle, const Context& context, UnitId id, When when) {
   const UnitSpec& form = *battle.units[id].form;
-  const auto is_early = [&](const Buff* passive) {
-    return !battle.revision().clamps_midway && moves_caps(battle, *passive);
+  const auto is_early = [&](const Buff* passive) { return !battle.revision().clamps_midway && passive->moves_caps; };
+  const auto has_early = [&](const SkillEntry& entry) {
+    battle.spend_work(work::of(entry.skill->passives.size()));
+    return std::ranges::any_of(entry.skill->passives, is_early);
   };
-  const auto has_early = [&](const SkillEntry& entry) { return std::ranges::any_of(entry.skill->passives, is_early); };
   const bool early = when == When::kBeforeScaling;
   if (std::ranges::any_of(form.skills, has_early) == early) {
     // Each goes to the front, so the last is learnt first.

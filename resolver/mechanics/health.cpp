@@ -114,20 +114,37 @@ void restore_hp(Battle& battle, const Context& context, Fixed amount) {
   move_gauge(battle, battle.units[context.target()].hp, round(amount));
 }
 
-void revive(Battle& battle, const Context& context, Fixed amount, GridCell wanted) {
+bool stand_up(Battle& battle, const Context& context, GridCell wanted) {
   assert(!battle.units[context.target()].alive());
   Unit& unit = battle.units[context.target()];
-  if (unit.place == Place::kField && !claim_cell(battle, context, context.target(), wanted ? wanted : unit.at)) return;
+  if (unit.place == Place::kField && !claim_cell(battle, context, context.target(), wanted ? wanted : unit.at))
+    return false;
   unit.life = Life::kDead;
   lose_to_death(battle, context.target(), context);
   set_standing(battle, unit, Life::kAlive, unit.place);
-  // Otherwise its HP would be cut to the maximum that it has without them.
-  if (!battle.revision().clamps_midway && auras_move_caps(battle, context.target()))
-    raise_auras(battle, &context, context.target());
-  begin_event(battle, EventType::kRevive, context).target = context.target();
-  move_gauge(battle, unit.hp, std::max(round(amount), kOne));
-  raise_auras(battle, &context, context.target());
-  cross_zones(battle, context, context.target(), {});
+  return true;
+}
+
+void finish_revivals(Battle& battle, std::span<const Context> revivals, Fixed amount) {
+  const bool settles_first = !battle.revision().clamps_midway;
+  // Otherwise their HP would be cut to the maxima that they have without them.
+  for (const Context& context : revivals) {
+    if (settles_first && auras_move_caps(battle, context.target())) raise_auras(battle, &context, context.target());
+  }
+  for (const Context& context : revivals) {
+    const UnitId id = context.target();
+    if (settles_first) settle_max_hp(battle, id, context.cause);
+    begin_event(battle, EventType::kRevive, context).target = id;
+    move_gauge(battle, battle.units[id].hp, std::max(round(amount), kOne));
+    raise_auras(battle, &context, id);
+    cross_zones(battle, context, id, {});
+  }
+}
+
+void revive(Battle& battle, const Context& context, Fixed amount) {
+  as_one_change(battle, [&] {
+    if (stand_up(battle, context, {})) finish_revivals(battle, {&context, 1}, amount);
+  });
 }
 
 void change_resource(Battle& battle, const Context& context, ResourceId resource, Fixed amount) {

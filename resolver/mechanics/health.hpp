@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "resolver/state/battle.hpp"
 
 // Each of these acts on the context's target, in the name of its source.
@@ -13,8 +15,12 @@ void die(Battle& battle, const Context& context);
 void heal(Battle& battle, const Context& context, Fixed amount);
 /// The same past any `before` trigger.
 void restore_hp(Battle& battle, const Context& context, Fixed amount);
-/// On a grid it returns near `wanted`, or else where it fell, and only if there is room.
-void revive(Battle& battle, const Context& context, Fixed amount, GridCell wanted = {});
+/// On a grid it returns where it fell, and only if there is room.
+void revive(Battle& battle, const Context& context, Fixed amount);
+/// The two halves of that, for units that return together within one change. The first says whether there was room,
+/// near `wanted` or else where it fell. The second gives those who have stood up their HP.
+bool stand_up(Battle& battle, const Context& context, GridCell wanted);
+void finish_revivals(Battle& battle, std::span<const Context> revivals, Fixed amount);
 void change_resource(Battle& battle, const Context& context, ResourceId resource, Fixed amount);
 /// Leaves at least 1.
 void pay_hp(Battle& battle, const Context& context, Fixed amount);

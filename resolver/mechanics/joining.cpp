@@ -59,36 +59,53 @@ void reserve_room(Battle& battle, std::size_t units) {
   }
 }
 
-/// Those who name a slot get it first.
-void take_positions(Battle& battle, Side side) {
+/// For the units that a side or a wave starts with. Those who name a slot get it first.
+void take_positions(Battle& battle, std::span<const UnitId> ids) {
   std::int32_t room = battle.rules->battle.field_size;
-  for (const UnitId id : battle.side(side).members) {
+  for (const UnitId id : ids) {
     Unit& unit = battle.units[id];
-    if (unit.spec->bench || room-- <= 0) {
+    const auto is_in_its_slot = [&](UnitId other) {
+      return battle.units[other].row == unit.row && battle.units[other].slot == unit.spec->slot;
+    };
+    if (unit.spec->starts_on_bench(room)) {
       set_standing(battle, unit, unit.life, Place::kBench);
-    } else {
+    } else if (unit.spec->slot != 0 && std::ranges::none_of(ids, is_in_its_slot)) {
       unit.slot = unit.spec->slot;
     }
   }
-  for (const UnitId id : battle.side(side).members) {
+  for (const UnitId id : ids) {
     Unit& unit = battle.units[id];
-    if (unit.place == Place::kField && unit.slot == 0) unit.slot = free_slot(battle, side, unit.row);
+    if (unit.place == Place::kField && unit.slot == 0) unit.slot = free_slot(battle, unit.side, unit.row);
   }
 }
 
-/// Those who name a cell get it first.
-void take_starting_cells(Battle& battle) {
+void lay_out_field(Battle& battle) {
   Field& field = battle.field;
   field.encounter = battle.setup->encounter();
   if (field.encounter == nullptr || !field.encounter->grid) return;
   field.grid = &*field.encounter->grid;
   field.occupants.assign(field.grid->walls.size(), UnitId::kNone);
+}
+
+/// Those who name a cell get it first.
+void take_starting_cells(Battle& battle, UnitIds ids) {
+  if (battle.field.grid == nullptr) return;
   for (const bool named : {true, false}) {
-    for (const UnitId id : battle.unit_ids()) {
+    for (const UnitId id : ids) {
       const Unit& unit = battle.units[id];
       if (unit.place == Place::kField && static_cast<bool>(unit.spec->at) == named) take_starting_cell(battle, id);
     }
   }
+}
+
+/// How many more units the field has cells for.
+std::size_t free_cells(Battle& battle) {
+  const Field& field = battle.field;
+  if (field.grid == nullptr) return limits::kUnitsPerSide;
+  battle.spend_work(work::of(field.occupants.size()));
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < field.occupants.size(); ++i) count += field.is_free(field.grid->cell_at(i)) ? 1 : 0;
+  return count;
 }
 
 void place_entry(Battle& battle, const Context* context, UnitId id, const BuffEntry& entry) {
@@ -228,9 +245,9 @@ void add_sides(Battle& battle) {
   reserve_room(battle, battle.setup->entrants.size());
   for (const Entrant& entrant : battle.setup->entrants)
     add_unit(battle, entrant.spec, entrant.side, entrant.spec.level);
-  take_positions(battle, Side::kParty);
-  take_positions(battle, Side::kEnemy);
-  take_starting_cells(battle);
+  for (const SideState& side : battle.sides) take_positions(battle, side.members);
+  lay_out_field(battle);
+  take_starting_cells(battle, battle.unit_ids());
   for (Unit& unit : battle.units) {
     if (starts_dead(*unit.spec)) set_standing(battle, unit, Life::kDead, unit.place);
   }
@@ -258,17 +275,32 @@ void outfit_sides(Battle& battle) {
 bool has_room(Battle& battle) { return battle.field.grid == nullptr || nearest_free(battle, {}); }
 
 void add_newcomer(Battle& battle, const Newcomer& newcomer) {
-  const std::int32_t slot = newcomer.on_bench ? 0 : free_slot(battle, newcomer.side, newcomer.spec->row);
+  const std::int32_t slot = free_slot(battle, newcomer.side, newcomer.spec->row);
   const UnitId id = add_unit(battle, *newcomer.spec, newcomer.side, newcomer.level, newcomer.summoning);
   battle.units[id].slot = slot;
   battle.spend_work(work_of_quantities(battle, id));
   for (const auto& [attribute, bonus] : newcomer.bonuses) add_to_base(battle, id, attribute, bonus);
   fill_gauges(battle, id);
-  if (newcomer.on_bench) {
-    set_standing(battle, battle.units[id], Life::kAlive, Place::kBench);
-  } else {
-    take_starting_cell(battle, id, newcomer.near);
+  take_starting_cell(battle, id, newcomer.near);
+}
+
+std::size_t add_wave(Battle& battle, const Wave& wave) {
+  const std::size_t first = battle.units.size();
+  std::int32_t room = battle.rules->battle.field_size;
+  std::size_t cells = free_cells(battle);
+  for (const WaveUnit& unit : wave.units) {
+    if (!unit.spec.starts_on_bench(room) && cells-- == 0) break;
+    add_unit(battle, unit.spec, Side::kEnemy, unit.spec.level);
   }
+  const std::size_t added = battle.units.size() - first;
+  const UnitIds ids{.first = first, .count = battle.units.size()};
+  take_positions(battle, std::span{battle.side(Side::kEnemy).members}.last(added));
+  take_starting_cells(battle, ids);
+  for (const UnitId id : ids) {
+    battle.spend_work(work_of_quantities(battle, id));
+    fill_gauges(battle, id);
+  }
+  return added;
 }
 
 void bring_on(Battle& battle, const Context& context, EventType type, UnitId first) {

@@ -17,7 +17,6 @@ struct Newcomer {
   Side side = Side::kParty;
   std::int32_t level = 1;
   Summoning summoning;
-  bool on_bench = false;
   /// Where it would like to stand, if its spec does not say.
   GridCell near;
   /// Added to its base.
@@ -27,8 +26,11 @@ struct Newcomer {
 /// Whether there is a free cell, or no grid.
 bool has_room(Battle& battle);
 
-/// Gives it its place, for `bring_on` to follow. There must be room, unless it is on the bench.
+/// Gives it its place, for `bring_on` to follow. There must be room.
 void add_newcomer(Battle& battle, const Newcomer& newcomer);
+
+/// The same for a wave, up to its first unit that finds no room. Gives how many it has added.
+std::size_t add_wave(Battle& battle, const Wave& wave);
 
 /// Sets up the newcomers from `first` on together. Logs for each an event of this type that shows it, and `enter`.
 void bring_on(Battle& battle, const Context& context, EventType type, UnitId first);

@@ -9,7 +9,9 @@ namespace {
 
 bool is_used_up(const Instance& instance) {
   const Buff& buff = *instance.buff;
-  return (buff.duration.uses.formula && instance.left.uses == 0) || (buff.shield && !instance.shield);
+  const auto is_over = [](const CountFormula& part, std::int32_t left) { return part.formula && left <= 0; };
+  return is_over(buff.duration.turns, instance.left.turns) || is_over(buff.duration.rounds, instance.left.rounds) ||
+         is_over(buff.duration.uses, instance.left.uses) || (buff.shield && !instance.shield);
 }
 
 /// The instance that a passive goes on from when it returns to a unit, or none. One that is used up is given each time.
@@ -40,10 +42,11 @@ InstanceId place_passive(Battle& battle, const Context* context, UnitId unit, co
 
   const Instance old = battle.instances[former];
   if (is_used_up(old)) return InstanceId::kNone;
-  const InstanceId id =
-      place_buff(battle, logged, buff, unit,
-                 {.duration = {.uses = old.left.uses}, .shield = old.shield, .passive = true, .grantor = grantor});
-  for (std::size_t i = buff.values.formulas.size(); i < buff.cell_count && id != InstanceId::kNone; ++i)
+  const InstanceId id = place_buff(battle, logged, buff, unit,
+                                   {.duration = old.left, .shield = old.shield, .passive = true, .grantor = grantor});
+  if (id == InstanceId::kNone) return id;
+  battle.instances[id].set_in_act = old.set_in_act;
+  for (std::size_t i = buff.values.formulas.size(); i < buff.cell_count; ++i)
     battle.cells[battle.instances[id].cells + i] = battle.cells[old.cells + i];
   return id;
 }
@@ -90,7 +93,7 @@ void raise_auras(Battle& battle, const Context* context, UnitId unit) {
 
 bool auras_move_caps(const Battle& battle, UnitId unit) {
   return std::ranges::any_of(battle.auras,
-                             [&](const Aura& aura) { return aura.unit == unit && moves_caps(battle, *aura.buff); });
+                             [&](const Aura& aura) { return aura.unit == unit && aura.buff->moves_caps; });
 }
 
 void end_sourceless_buffs(Battle& battle) {

@@ -127,9 +127,11 @@ void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbo
 void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId incoming, Symbol reason) {
   assert(battle.units[incoming].is(Among::kBench) && battle.units[incoming].side == battle.units[outgoing].side);
   Unit& old = battle.units[outgoing];
-  if (old.place == Place::kField) leave(battle, context, outgoing, Place::kBench, reason);
-  old.left_a_gap = false;
-  if (claim_cell(battle, context, incoming, old.at)) enter(battle, context, incoming, old.row, old.slot);
+  as_one_change(battle, [&] {
+    if (old.place == Place::kField) leave(battle, context, outgoing, Place::kBench, reason);
+    old.left_a_gap = false;
+    if (claim_cell(battle, context, incoming, old.at)) enter(battle, context, incoming, old.row, old.slot);
+  });
 }
 
 bool is_free_reserve(const Battle& battle, UnitId id) {

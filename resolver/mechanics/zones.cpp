@@ -22,7 +22,22 @@ Event& begin_zone_event(Battle& battle, EventType type, const Context& context, 
   return event;
 }
 
+std::vector<const Buff*>& run_out_on(Battle& battle, UnitId id) {
+  std::vector<const Buff*>& run_out = battle.extras_of(id).run_out;
+  battle.spend_work(std::ssize(run_out));
+  return run_out;
+}
+
+bool ground_gives(Battle& battle, const Buff& buff, UnitId id) {
+  const Unit& unit = battle.units[id];
+  count_look_at_zones(battle);
+  return unit.active() && std::ranges::any_of(battle.field.zones, [&](const Zone& zone) {
+           return !zone.trap && zone.buff == &buff && bears_on(battle, zone, id, unit.at);
+         });
+}
+
 void give_zone_buff(Battle& battle, const Context& outer, const Zone& zone, UnitId id) {
+  std::erase(run_out_on(battle, id), zone.buff);
   Context context = Context::of(zone.caster, outer.cause);
   context[Who::kTarget] = id;
   context.depth = outer.depth;
@@ -31,13 +46,8 @@ void give_zone_buff(Battle& battle, const Context& outer, const Zone& zone, Unit
 
 /// It stays while the unit stands in another zone that gives it.
 void take_zone_buff(Battle& battle, const Context& context, const Buff& buff, UnitId id) {
-  const Unit& unit = battle.units[id];
-  count_look_at_zones(battle);
-  battle.spend_work(work::of_scan(unit.size));
-  const bool stays = unit.active() && std::ranges::any_of(battle.field.zones, [&](const Zone& zone) {
-                       return !zone.trap && zone.buff == &buff && bears_on(battle, zone, id, unit.at);
-                     });
-  if (!stays)
+  battle.spend_work(work::of_scan(battle.units[id].size));
+  if (!ground_gives(battle, buff, id))
     remove_buffs(battle, context, id, word("left_zone"),
                  [&](const Instance& held) { return held.buff == &buff && !held.passive; });
 }
@@ -106,13 +116,18 @@ void cross_zones(Battle& battle, const Context& context, UnitId id, GridCell fro
   as_one_change(battle, [&] { swap_zone_buffs(battle, context, id, from); });
 }
 
+void note_run_out(Battle& battle, UnitId id, const Buff& buff) {
+  if (!battle.revision().zones_give_once && ground_gives(battle, buff, id)) run_out_on(battle, id).push_back(&buff);
+}
+
 void renew_zone_buffs(Battle& battle, const Context& context, UnitId id) {
   if (battle.revision().zones_give_once) return;
   count_look_at_zones(battle);
   const Unit& unit = battle.units[id];
   for (const Zone& zone : battle.field.zones) {
     if (!zone.trap && bears_on(battle, zone, id, unit.at) &&
-        find_instance(unit.buffs, zone.buff->id) == InstanceId::kNone)
+        find_instance(unit.buffs, zone.buff->id) == InstanceId::kNone &&
+        std::ranges::count(run_out_on(battle, id), zone.buff) == 0)
       give_zone_buff(battle, context, zone, id);
   }
 }

@@ -16,6 +16,9 @@ void cross_zones(Battle& battle, const Context& context, UnitId id, GridCell fro
 /// Gives a unit again the buffs that it has lost of the ground effects that it stands in.
 void renew_zone_buffs(Battle& battle, const Context& context, UnitId id);
 
+/// Call when a buff expires on a unit or is used up, so that the ground does not renew it.
+void note_run_out(Battle& battle, UnitId id, const Buff& buff);
+
 void count_down_zones(Battle& battle, const Context& context);
 
 }  // namespace riposte

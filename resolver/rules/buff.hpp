@@ -74,6 +74,11 @@ struct Buff : Definition {
   /// For events that the bearer may have no part in.
   ListenerMask listens_to_others;
   bool hears_itself = false;
+  /// A maximum of HP or of a resource depends on what it modifies.
+  bool moves_caps = false;
+  bool adds_max_hp = false;
+  /// It lies on the whole field, or the rules start every battle with it.
+  bool is_weather = false;
   /// An instance's values, then its triggers' counters.
   std::uint32_t cell_count = 0;
   /// What it adds to those of its bearer.
@@ -84,7 +89,10 @@ struct Buff : Definition {
     const bool multiplies = std::ranges::count(modifiers, Modifier::Kind::kMultiply, &Modifier::kind) > 0;
     return multiplies ? limits::kMultiplyStacks : limits::kStacks;
   }
-  bool can_be_spent() const { return cell_count > values.formulas.size() || duration.uses.formula || shield; }
+  bool can_be_spent() const {
+    return cell_count > values.formulas.size() || shield || duration.turns.formula || duration.rounds.formula ||
+           duration.uses.formula;
+  }
   bool is_wide() const { return covers != Covers::kBearer; }
 
   void describe(auto& field) {

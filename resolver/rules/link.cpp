@@ -4,6 +4,7 @@
 #include "resolver/formula/tuning.hpp"
 
 #include <fmt/format.h>
+#include <set>
 #include <tuple>
 
 namespace riposte {
@@ -17,6 +18,7 @@ void index_buff(Buff& buff) {
     modifier.work = work::kSmall + (modifier.amount.live ? 0 : modifier.amount.work) + (takes_power ? work::kKept : 0) +
                     (modifier.group != Symbol::kNone ? 3 * work::kAction : 0);
     buff.modifier_work += modifier.work;
+    buff.adds_max_hp |= modifier.attribute == AttributeId::kMaxHp && modifier.kind == Modifier::Kind::kAdd;
   }
   for (Trigger& trigger : buff.triggers) {
     if (trigger.counts()) {
@@ -106,7 +108,10 @@ void link(Ruleset& rules, const RulesetFaults& faults) {
     rules.has_cut_ins |= skill.cut_in;
     check_stacks(skill.actions, faults);
   }
+  std::set<const Buff*> starting_buffs;
+  for (const BuffEntry& entry : rules.battle.buffs.entries) starting_buffs.insert(entry.buff);
   for (Buff& buff : rules.buffs) {
+    buff.is_weather = buff.covers == Covers::kAll || starting_buffs.contains(&buff);
     rules.buff_named[buff.id] = &buff;
     rules.has_bound_buffs |= buff.bound;
     index_buff(buff);

@@ -87,6 +87,11 @@ class QuantityGraph {
       attribute.moves_caps = std::ranges::any_of(attribute.dependents, [&](Quantity q) { return is_cap(q); });
       for (const Quantity dependent : attribute.dependents) attribute.dependents_work += nodes_[dependent].work;
     }
+    for (Buff& buff : rules_.buffs) {
+      buff.moves_caps = std::ranges::any_of(buff.modifiers, [&](const Modifier& each) {
+        return each.attribute != AttributeId::kNone && rules_.attributes[each.attribute].moves_caps;
+      });
+    }
   }
 
  private:

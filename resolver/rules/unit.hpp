@@ -122,6 +122,9 @@ struct UnitSpec : Definition {
   std::shared_ptr<const Formula> xp_reward;
   const LootTable* loot = nullptr;
 
+  /// Call for each unit of a side or a wave in turn. `room` is what is left of the `field_size`.
+  bool starts_on_bench(std::int32_t& room) const { return bench || room-- <= 0; }
+
   void describe(auto& field) {
     field.optional("level", whole(level, 1), "Default: 1.");
     field.optional("attributes", attributes, "Values at level 1.");

@@ -1,6 +1,7 @@
 #include "resolver/scheduler/waves.hpp"
 
 #include "resolver/mechanics/buffs.hpp"
+#include "resolver/mechanics/caps.hpp"
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/health.hpp"
@@ -12,24 +13,17 @@
 namespace riposte {
 namespace {
 
-/// It lies on the whole field, or the rules start every battle with it.
-bool is_weather(const Battle& battle, const Buff& buff) {
-  return buff.covers == Covers::kAll ||
-         std::ranges::count(battle.rules->battle.buffs.entries, &buff, &BuffEntry::buff) > 0;
-}
-
 void end_buffs_of_wave(Battle& battle, const Context& context) {
   const Revision& revision = battle.revision();
   for (const UnitId id : battle.side(Side::kParty).members) {
     remove_buffs(battle, context, id, word("wave_end"), [&](const Instance& held) {
-      return !held.passive && !held.buff->carries_over &&
-             (revision.waves_end_the_weather || !is_weather(battle, *held.buff));
+      return !held.passive && !held.buff->carries_over && (revision.waves_end_the_weather || !held.buff->is_weather);
     });
   }
   if (revision.waves_inherit_side_buffs) return;
   remove_buffs(battle, context, battle.side(Side::kEnemy).members.front(), word("wave_end"), [&](const Instance& held) {
     const bool is_carried = held.buff->carries_over && battle.units[held.caster].side == Side::kParty;
-    return held.buff->is_wide() && !held.passive && !is_carried && !is_weather(battle, *held.buff);
+    return held.buff->is_wide() && !held.passive && !is_carried && !held.buff->is_weather;
   });
 }
 
@@ -43,20 +37,20 @@ void dismiss_wave(Battle& battle, const Context& context) {
 }
 
 void bring_on_wave(Battle& battle, const Context& context, const Wave& wave) {
-  const Revision& revision = battle.revision();
-  std::int32_t room = battle.rules->battle.field_size;
-  UnitId first = battle.units.next_id();
-  auto unit = wave.units.begin();
-  for (; unit != wave.units.end(); ++unit) {
-    const UnitSpec& spec = unit->spec;
-    const bool on_bench = !revision.waves_ignore_the_bench && (spec.bench || room-- <= 0);
-    if (!on_bench && !has_room(battle)) break;
-    add_newcomer(battle, {.spec = &spec, .side = Side::kEnemy, .level = spec.level, .on_bench = on_bench});
-    if (revision.arrives_before_auras)
-      bring_on(battle, context, EventType::kSpawn, std::exchange(first, battle.units.next_id()));
+  std::size_t arrived = 0;
+  if (battle.revision().waves_ignore_the_bench) {
+    for (; arrived < wave.units.size() && has_room(battle); ++arrived) {
+      const UnitSpec& spec = wave.units[arrived].spec;
+      const UnitId id = battle.units.next_id();
+      add_newcomer(battle, {.spec = &spec, .side = Side::kEnemy, .level = spec.level});
+      bring_on(battle, context, EventType::kSpawn, id);
+    }
+  } else {
+    const UnitId first = battle.units.next_id();
+    arrived = add_wave(battle, wave);
+    bring_on(battle, context, EventType::kSpawn, first);
   }
-  bring_on(battle, context, EventType::kSpawn, first);
-  if (unit != wave.units.end()) warn(battle, word("no_room"), unit->pointer);
+  if (arrived < wave.units.size()) warn(battle, word("no_room"), wave.units[arrived].pointer);
 }
 
 }  // namespace
@@ -76,15 +70,25 @@ void start_wave(Battle& battle) {
 
 void respawn_the_dead(Battle& battle) {
   if (!battle.cache.has_respawns) return;
-  for (const UnitId id : battle.unit_ids()) {
-    Unit& unit = battle.units[id];
-    if (!unit.will_respawn()) continue;
-    Context context = Context::of(id, unit.death);
-    if (battle.round <= unit.death_round + evaluate_whole(battle, unit.spec->respawn.rounds, context)) continue;
-    context[Who::kTarget] = id;
-    revive(battle, context, Fixed::max(), battle.field.grid != nullptr ? battle.extras_of(id).home : GridCell{});
-    if (unit.alive()) --unit.respawns;
-  }
+  std::vector<Context> risen;
+  const auto finish = [&] {
+    finish_revivals(battle, risen, Fixed::max());
+    for (const Context& context : risen) --battle.units[context.target()].respawns;
+    risen.clear();
+  };
+  as_one_change(battle, [&] {
+    for (const UnitId id : battle.unit_ids()) {
+      const Unit& unit = battle.units[id];
+      if (!unit.will_respawn()) continue;
+      Context context = Context::of(id, unit.death);
+      if (battle.round <= unit.death_round + evaluate_whole(battle, unit.spec->respawn.rounds, context)) continue;
+      context[Who::kTarget] = id;
+      if (stand_up(battle, context, battle.field.grid != nullptr ? battle.extras_of(id).home : GridCell{}))
+        risen.push_back(context);
+      if (battle.revision().clamps_midway) finish();
+    }
+    finish();
+  });
 }
 
 }  // namespace riposte

@@ -33,6 +33,8 @@ struct UnitExtras {
   CastInProgress casting;
   /// By unit: how much this one minds it.
   std::vector<Fixed> threat;
+  /// The buffs of ground effects that have run their course on it, and that it does not get again by standing there.
+  std::vector<const Buff*> run_out;
   /// What it has lost with something spent, as it was left, for when it comes back.
   std::vector<KnownSkill> former_skills;
   std::vector<InstanceId> former_passives;

@@ -103,5 +103,29 @@ TEST_CASE("an aura's limit stays spent through a switch and a revival", "[restor
   CHECK(fight.engine(1).fields("trigger", {"round"}) == Lines{"1", "3"});
 }
 
+TEST_CASE("a passive or an aura returns with the time that it had left, or not at all", "[restores_what_was_spent]") {
+  const auto [buff, part] = GENERATE(table<std::string, std::string>({
+      {R"({"duration": {"turns": 1}})", "turns"},
+      {R"({"duration": {"rounds": 1}})", "rounds"},
+      {R"({"duration": {"rounds": 1}, "covers": "team"})", "rounds"},
+  }));
+  Scenario fight = druid_with("bomb").set("/ruleset/buffs/brief", buff).set("/party/units/0/passives", R"(["brief"])");
+  CHECK(fight.log({"buff_added"}).empty());
+  CHECK(Scenario{fight}.engine(1).fields("buff_added", {"round"}) == Lines{"3", "6"});
+
+  fight.set("/ruleset/buffs/brief/duration/" + part, "3");
+  CHECK(fight.fields("buff_added", {"duration/" + part}) == Lines{"2"});
+}
+
+TEST_CASE("an aura that has expired stays down when its unit enters again", "[restores_what_was_spent]") {
+  Scenario fight{kSpendingRules};
+  fight.set("/ruleset/buffs/brief", R"({"duration": {"rounds": 1}, "covers": "team"})").rounds(3);
+  fight.set("/ruleset/skills/swap/if", R"("round > 1")").party("a", {.skills = {"swap"}, .passives = {"brief"}});
+  fight.party("b", {.skills = {"swap"}, .more = R"({"bench": true})"}).enemy("x");
+
+  CHECK(fight.log({"buff_added"}).empty());
+  CHECK(fight.engine(1).log({"buff_added"}).size() == 1);
+}
+
 }  // namespace
 }  // namespace riposte::test

@@ -91,5 +91,15 @@ TEST_CASE("a summon arrives whole under its own aura", "[arrives_before_auras]")
   CHECK(fight.engine(1).at_end("totem#1", "hp") == "10");
 }
 
+TEST_CASE("a skill that kills its caster goes on to summon", "[dead_summon_only_by_triggers]") {
+  Scenario fight{R"({"templates": {"blob": {"attributes": {"max_hp": 1}}},
+    "skills": {"split": {"target": "self", "actions": [{"action": "damage", "amount": 999},
+                                                       {"action": "summon", "template": "blob"}]}}})"};
+  fight.party("a", {.skills = {"split"}}).party("b").enemy("x");
+
+  CHECK(fight.log({"death", "summon", "leave"}) == Lines{"a dies", "a summons blob#1"});
+  CHECK(fight.engine(1).log({"summon"}).empty());
+}
+
 }  // namespace
 }  // namespace riposte::test

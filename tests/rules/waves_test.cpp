@@ -109,5 +109,16 @@ TEST_CASE("the rest of a wave is lost when the grid is full") {
   CHECK(fight.fields("warning", {"reason", "pointer"}) == Lines{"no_room /encounter/waves/0/units/1"});
 }
 
+TEST_CASE("in a wave, those who name a cell or a slot get it first", "[waves_ignore_the_bench]") {
+  Scenario fight = wave_of({"grunt", "chief", "grunt", "frail"}).set("/encounter/grid", R"(["P...E"])");
+  fight.set("/encounter/waves/0/units/1", R"({"template": "chief", "slot": 1, "at": [4, 0]})");
+  fight.set("/encounter/waves/0/units/2/slot", "5").set("/encounter/waves/0/units/3/slot", "5");
+
+  CHECK(fight.fields("enter", {"slot"}) == Lines{"2", "1", "5", "3"});
+  CHECK(fight.at_end("chief#1", "at") == "[4,0]");
+  CHECK(fight.engine(1).fields("enter", {"slot"}) == Lines{"1", "2", "3", "4"});
+  CHECK(fight.at_end("chief#1", "at") == "[3,0]");
+}
+
 }  // namespace
 }  // namespace riposte::test

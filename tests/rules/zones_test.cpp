@@ -60,11 +60,12 @@ TEST_CASE("a unit that has lost the buff of the ground that it stands on gets it
   Scenario cleansed = corridor(R"([{"action": "zone", "buff": "flames"}])", {.skills = {"wash"}}).rounds(3);
   CHECK(cleansed.damage("round") == Lines{"2", "3"});
   CHECK(cleansed.engine(1).damage().empty());
+}
 
+TEST_CASE("a buff that has run its course is not renewed by the ground") {
   Scenario expired = corridor(R"([{"action": "zone", "buff": "flames"}])").rounds(3);
-  expired.set("/ruleset/buffs/flames/duration", R"({"turns": 1})");
-  CHECK(expired.damage("round") == Lines{"1", "2", "3"});
-  CHECK(expired.engine(1).damage("round") == Lines{"1"});
+  expired.set("/ruleset/buffs/flames/duration", GENERATE(R"({"turns": 1})", R"({"rounds": 1})", R"({"uses": 1})"));
+  CHECK(expired.engine(GENERATE(1, 2)).damage("round") == Lines{"1"});
 }
 
 TEST_CASE("a step from one ground effect to another costs no HP on the way", "[clamps_midway]") {
