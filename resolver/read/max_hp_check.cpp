@@ -12,10 +12,14 @@ constexpr std::string_view kNoMaxHp =
     "has no 'max_hp'; give it one in its 'attributes' or its template's, or give the attribute a 'default'";
 
 /// Calls `report` with the place of each unit of a side or a wave that has none.
-void find_without_max_hp(const Ruleset& rules, const auto& units, const auto& report) {
+void find_without_max_hp(const Ruleset& rules, std::optional<Side> side, const auto& units, const auto& report) {
   const auto has_own = [](const auto& unit) { return has_own_max_hp(unit.spec); };
-  const auto gives_to_all = [](const auto& unit) { return gives_max_hp_to_others(unit.spec); };
-  if (std::ranges::all_of(units, has_own) || all_have_max_hp(rules) || std::ranges::any_of(units, gives_to_all)) return;
+  if (all_have_max_hp(rules, side) || std::ranges::all_of(units, has_own)) return;
+  std::int32_t room = rules.battle.field_size;
+  for (const auto& unit : units) {
+    const bool raises_auras = !unit.spec.starts_on_bench(room) && !unit.spec.hp.is_zero;
+    if (gives_max_hp_to_team(unit.spec.buffs) || (raises_auras && has_max_hp_aura(unit.spec))) return;
+  }
   for (std::size_t i = 0; i < units.size(); ++i) {
     if (!has_own(units[i])) report(i);
   }
@@ -23,9 +27,9 @@ void find_without_max_hp(const Ruleset& rules, const auto& units, const auto& re
 
 }  // namespace
 
-void check_max_hp(const Input& side, const Ruleset& rules, const SideFields& fields) {
-  if (std::ranges::any_of(fields.spec.buffs.entries, adds_max_hp, &BuffEntry::buff)) return;
-  find_without_max_hp(rules, fields.units, [&](std::size_t place) {
+void check_max_hp(const Input& side, const Ruleset& rules, const SideFields& fields, std::optional<Side> which) {
+  if (gives_max_hp_to_team(fields.spec.buffs.entries)) return;
+  find_without_max_hp(rules, which, fields.units, [&](std::size_t place) {
     side.faults().add(fmt::format("{}/units/{}", side.pointer(), place),
                       fmt::format("{} {}", quote(fields.units[place].id.text), kNoMaxHp));
   });
@@ -35,7 +39,7 @@ void check_max_hp(const Input& request, const Ruleset& rules, const Encounter& e
   const bool is_written_out = request.json().find_pointer("/encounter/waves") != nullptr;
   for (std::size_t wave = 0; wave < encounter.waves.size(); ++wave) {
     const std::vector<WaveUnit>& units = encounter.waves[wave].units;
-    find_without_max_hp(rules, units, [&](std::size_t place) {
+    find_without_max_hp(rules, Side::kEnemy, units, [&](std::size_t place) {
       const std::string within = is_written_out ? fmt::format("/waves/{}/units/{}", wave, place) : "";
       request.faults().add(
           request.pointer() + "/encounter" + within,

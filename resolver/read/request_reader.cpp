@@ -142,7 +142,7 @@ Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
   for (std::size_t i = 0; i < kSideKeys.size(); ++i) {
     const std::optional<Input> side = input.find(kSideKeys[i]);
     if (side) check_side_fields(*side, *setup->rules, fields.sides[i], taken);
-    if (side && needs_max_hp) check_max_hp(*side, *setup->rules, fields.sides[i]);
+    if (side && needs_max_hp) check_max_hp(*side, *setup->rules, fields.sides[i], static_cast<Side>(i));
   }
   Request request{.seed = fields.seed.value,
                   .tags = std::move(fields.tags.pairs),

@@ -5,25 +5,20 @@
 namespace riposte {
 namespace {
 
-bool adds_max_hp_widely(const Buff* buff) { return buff->is_wide() && adds_max_hp(buff); }
+bool adds_to_bearer(const Buff* buff) { return buff->adds_max_hp && buff->covers != Covers::kEnemies; }
+bool adds_to_team(const Buff* buff) { return buff->is_wide() && adds_to_bearer(buff); }
 
-bool starts_with_a_buff(const UnitSpec& spec, bool (&is_meant)(const Buff*)) {
+bool has_a_passive(const UnitSpec& spec, bool (&is_meant)(const Buff*)) {
   const auto has_passive = [&](const auto& holder) { return std::ranges::any_of(holder.passives, is_meant); };
   const auto is_given_by = [&](const auto& holder) {
     return has_passive(holder) ||
            std::ranges::any_of(holder.skills, [&](const SkillEntry& entry) { return has_passive(*entry.skill); });
   };
-  return is_given_by(spec) || std::ranges::any_of(spec.buffs, is_meant, &BuffEntry::buff) ||
+  return is_given_by(spec) ||
          std::ranges::any_of(spec.equipment, [&](const Equipped& worn) { return is_given_by(*worn.item); });
 }
 
 }  // namespace
-
-bool adds_max_hp(const Buff* buff) {
-  return std::ranges::any_of(buff->modifiers, [](const Modifier& modifier) {
-    return modifier.attribute == AttributeId::kMaxHp && modifier.kind == Modifier::Kind::kAdd;
-  });
-}
 
 bool has_own_max_hp(const UnitSpec& spec) {
   const auto names_it = [](const Entries<AttributeId, Fixed>& entries) {
@@ -31,15 +26,24 @@ bool has_own_max_hp(const UnitSpec& spec) {
   };
   return names_it(spec.attributes) || names_it(spec.growth) ||
          std::ranges::any_of(spec.equipment, [&](const Equipped& worn) { return names_it(worn.item->attributes); }) ||
-         starts_with_a_buff(spec, adds_max_hp);
+         has_a_passive(spec, adds_to_bearer) || std::ranges::any_of(spec.buffs, adds_to_bearer, &BuffEntry::buff);
 }
 
-bool all_have_max_hp(const Ruleset& rules) {
+bool all_have_max_hp(const Ruleset& rules, std::optional<Side> side) {
+  // The rules' own buffs are added to the party's first unit.
+  const auto adds_to_side = [&](const Buff* buff) {
+    const Covers own = side == Side::kParty ? Covers::kTeam : Covers::kEnemies;
+    return buff->adds_max_hp && (buff->covers == Covers::kAll || (side && buff->covers == own));
+  };
   const Attribute& rule = rules.attributes[AttributeId::kMaxHp];
-  return rule.fallback || rule.derived || rule.min || std::ranges::any_of(rules.battle.passives, adds_max_hp) ||
-         std::ranges::any_of(rules.battle.buffs.entries, adds_max_hp, &BuffEntry::buff);
+  return rule.fallback || rule.derived || rule.min || std::ranges::any_of(rules.battle.passives, &Buff::adds_max_hp) ||
+         std::ranges::any_of(rules.battle.buffs.entries, adds_to_side, &BuffEntry::buff);
 }
 
-bool gives_max_hp_to_others(const UnitSpec& spec) { return starts_with_a_buff(spec, adds_max_hp_widely); }
+bool gives_max_hp_to_team(const std::vector<BuffEntry>& buffs) {
+  return std::ranges::any_of(buffs, adds_to_team, &BuffEntry::buff);
+}
+
+bool has_max_hp_aura(const UnitSpec& spec) { return has_a_passive(spec, adds_to_team); }
 
 }  // namespace riposte

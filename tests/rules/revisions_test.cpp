@@ -69,6 +69,30 @@ TEST_CASE("or from the rules, its side or an ally") {
   CHECK(with_bare_unit("{}").party("b").set(pointer, json).at_start("a", "max_hp") == "5");
 }
 
+TEST_CASE("a buff that does not reach a unit gives it no max_hp") {
+  const auto [pointer, json] = GENERATE(table<std::string, std::string>({
+      {"/party/units/0/passives", R"(["gift"])"},
+      {"/party/units/0/buffs", R"(["gift"])"},
+      {"/party/units/1/passives", R"(["gift"])"},
+      {"/party/buffs", R"(["gift"])"},
+      {"/ruleset/battle/buffs", R"(["gift"])"},
+      {"/party/units/1", R"({"id": "b", "template": "stout", "passives": ["banner"], "bench": true})"},
+      {"/party/units/1", R"({"id": "b", "template": "stout", "passives": ["banner"], "hp": 0})"},
+  }));
+  Scenario fight = with_bare_unit("{}").party("b").set(pointer, json);
+  fight.set("/ruleset/buffs/gift", R"({"covers": "enemies", "modifiers": [{"attribute": "max_hp", "add": 5}]})");
+
+  CHECK(fight.refusal() == Mentions{"/party/units/0", "'a' has no 'max_hp'"});
+  CHECK(fight.engine(1).at_start("a", "max_hp") == "1");
+}
+
+TEST_CASE("the rules' own buffs give max_hp to the side that they lie on") {
+  Scenario fight = with_bare_unit(R"({"template": "stout"})").set("/enemy/units/0", R"({"id": "x"})");
+
+  CHECK(fight.set("/ruleset/battle/buffs", R"(["banner"])").refusal() == Mentions{"'x' has no 'max_hp'"});
+  CHECK(fight.set("/ruleset/buffs/banner/covers", R"("enemies")").at_start("x", "max_hp") == "5");
+}
+
 TEST_CASE("a template with no max_hp that a unit is summoned or changed into is a warning") {
   const auto warnings_with = [](std::string_view action) {
     Scenario fight = with_bare_unit("{}").set("/ruleset/skills/hit/actions/0", action);
