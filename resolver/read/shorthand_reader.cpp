@@ -80,16 +80,17 @@ void read(const Reading& reading, const Input& input, FormulaText field) {
   check(reading, input, field.name, field.formula);
 }
 
-void read(const Reading& reading, const Input& input, TableRows& value) {
+void read(const Reading& reading, const Input& written, TableRows& value) {
   // The keys that are there decide its shape.
-  Json json = input.json();
+  Json json = written.json();
   json.drop_nulls();
   const std::span<const Json> rows = json.children();
-  if (is_level(json) && std::ranges::all_of(rows, &Json::is_null)) return input.fail("a table needs at least one row");
+  if (is_level(json) && std::ranges::all_of(rows, &Json::is_null))
+    return written.fail("a table needs at least one row");
   value.key_count = std::ranges::any_of(rows, is_level) ? 2 : 1;
   const bool has_columns = std::ranges::any_of(rows, [](const Json& row) { return !row.children().empty(); });
   value.numeric = {has_numeric_keys(json), has_columns && std::ranges::all_of(rows, has_numeric_keys)};
-  read_level(reading, Input{json, input.faults(), input.pointer()}, value, 0, value.rows);
+  read_level(reading, Input{json, written.faults(), written.pointer()}, value, 0, value.rows);
 }
 
 }  // namespace riposte::reader

@@ -17,7 +17,7 @@ test("nodes that start together migrate once, and store the ruleset that they lo
   const folder = scratch({ "rules.json": rules() });
   const nodes = await startNodes(t, 6, { folder, args: ["--load", "game=rules.json"] });
   assert.equal(nodes.filter(({ log }) => /is now version 1/.test(log)).length, 1);
-  assert.equal(sql(nodes[0], "SELECT * FROM riposte_format; SELECT count(*) FROM ruleset_versions"), "1|0\n1");
+  assert.equal(sql(nodes[0], "SELECT * FROM riposte_format; SELECT count(*) FROM ruleset_versions"), "2|0\n1");
 });
 
 test("a new version of a ruleset holds on every node at once, and versions put together are all kept", async (t) => {

@@ -22,10 +22,10 @@ async function race(t, database, table, [first, second], look) {
   psql(database, stallFirstCommit(table));
   const release = await holdLock(t, database, "SELECT pg_advisory_xact_lock(1)");
   const stalled = first();
-  await untilSql(database, WAITING_FOR_LOCKS, "1");
+  await untilSql(database, `${WAITING_FOR_LOCKS} AND objid = 1`, "1");
   let overtook = false;
   const rival = second().then(() => (overtook = true));
-  await eventually(() => overtook || psql(database, WAITING_FOR_LOCKS) === "2");
+  await eventually(() => overtook || Number(psql(database, WAITING_FOR_LOCKS)) >= 2);
   const seen = await look();
   await release();
   await Promise.all([stalled, rival]);
@@ -39,9 +39,10 @@ async function follow(t, reader, table, path, writes) {
   return [...during.items, ...(await page(during.resume)).items].map(({ id }) => id);
 }
 
-async function followFinishes(t, database) {
+async function followFinishes(t, database, afterMigration = "") {
   // One after the other, since without the lock both would migrate.
   const nodes = [...(await startNodes(t, 1, { database })), ...(await startNodes(t, 1, { database }))];
+  if (afterMigration) psql(database, afterMigration);
   const battles = [await begin(nodes[0], match("commands")), await begin(nodes[0], match("commands"))];
   const writes = nodes.map((node, n) => () => send(node, battles[n], { side: "party", surrender: true }));
   const ids = battles.map(({ id }) => id);
@@ -61,7 +62,9 @@ test("without the write lock, the same race does make it skip", async (t) => {
        AS 'SELECT pg_catalog.pg_advisory_xact_lock(key) WHERE key = 1';
      ALTER DATABASE ${database.split("/").at(-1)} SET search_path = public, pg_catalog`,
   );
-  const { ids, followed } = await followFinishes(t, database);
+  // The row that every commit touches would serve as a lock too.
+  const rule = "CREATE RULE untouched AS ON UPDATE TO riposte_format DO INSTEAD NOTHING";
+  const { ids, followed } = await followFinishes(t, database, rule);
   assert.deepEqual(followed, ids.slice(1));
 });
 
@@ -71,7 +74,7 @@ test("the feed of settlements skips nothing", async (t) => {
   const { service, path, send, result } = await startArena(t, { database, players, args: ["--job-threads", "0"] });
   const ids = [(await send("ann", "bob")).id, (await send("cat", "dan")).id];
   // Each attack is made due for a node of its own, whose one thread then settles it.
-  sql(service, "UPDATE jobs SET run_at = 9e15");
+  sql(service, "UPDATE jobs SET run_at = 9e15, pause = 9e15");
   await startNodes(t, 2, { database, args: ["--job-threads", "1"] });
   const writes = ids.map((id, n) => () => {
     sql(service, `UPDATE jobs SET run_at = 0 WHERE subject = '${n + 1}'`);

@@ -37,7 +37,8 @@ test("every combination of filters finds what a scan of the battles finds", asyn
       id: battles[i][side].id ?? null,
       team: teamOf(battles[i], side),
     }));
-    assert.deepEqual(item, { id, created_at, status, ruleset, seed, tags, outcome, rounds, arena: null, party, enemy });
+    const absent = { arena: null, verdict: null };
+    assert.deepEqual(item, { id, created_at, status, ruleset, seed, tags, outcome, rounds, party, enemy, ...absent });
   }
 });
 
