@@ -8,6 +8,7 @@
 #include "service/base/entropy.hpp"
 #include "service/base/logging.hpp"
 #include "service/base/metrics.hpp"
+#include "service/base/problem.hpp"
 #include "service/base/version.hpp"
 #include "service/db/cluster.hpp"
 #include "service/webhooks/signing.hpp"
@@ -23,7 +24,6 @@ constexpr std::chrono::milliseconds kOutboxPollPause = 100ms;
 /// For each webhook, so that a receiver that hangs delays only its own events.
 constexpr std::int64_t kMostUnderWay = 16;
 constexpr std::array<std::chrono::seconds, 9> kPauses{5s, 5min, 30min, 2h, 5h, 10h, 14h, 20h, 24h};
-constexpr long kGone = 410;
 
 std::string payload_of(App& app, const Delivery& delivery) {
   const auto kinds = event_kinds();
@@ -125,7 +125,7 @@ class Sender {
     auto [webhook, delivery] = under_way_.at(outcome.ticket);
     if (outcome.status / 100 == 2) return store::delete_delivery(db, delivery);
     if (app_.cluster != nullptr && !store::holds_delivery(db, *app_.cluster, delivery)) return;
-    if (outcome.status == kGone && store::disable_webhook(db, webhook)) {
+    if (outcome.status == Problem::kGone && store::disable_webhook(db, webhook)) {
       log_error(
           fmt::format("webhook {} is disabled, since its receiver answered 410; its events wait until it is put again",
                       quote(webhook.name)));
