@@ -62,7 +62,8 @@ TEST_CASE("a fork in mid-fight plays on to the same end, and leaves the original
 
     run_to_the_end(original);
     REQUIRE(story_of(fork, forked_at) == story_of(original, forked_at));
-    REQUIRE(take_result(std::move(original)).digest == whole.digest);
+    const Result result = take_result(std::move(original));
+    REQUIRE(result.digest == whole.digest);
   }
   CHECK(forks_in_mid_fight > 60);
 }
@@ -73,7 +74,8 @@ TEST_CASE("a fork from before the first step has the whole log") {
   Battle fork;
   fork.fork_from(original);
   run(fork);
-  CHECK(take_result(std::move(fork)).digest == resolve(request, 7).digest);
+  const Result result = take_result(std::move(fork));
+  CHECK(result.digest == resolve(request, 7).digest);
 }
 
 TEST_CASE("a fork with other dice goes its own way") {

@@ -40,8 +40,8 @@ TEST_CASE("a formula counts its terms, whichever branch it takes, and a loop its
   CHECK(work_of_formula("self.level + self.level") - one_term == 2);
   CHECK(work_of_formula("self.level > 0 ? 1 : sqrt(self.hp)") == work_of_formula("self.level < 0 ? 1 : sqrt(self.hp)"));
   CHECK(work_of_formula("count(all)") == one_term);
-  CHECK(work_of_formula("sum(enemies, each.level)") - one_term == 3 * 4);
-  CHECK(work_of_formula("sum(all, each.level)") - one_term == 4 * 4);
+  CHECK(work_of_formula("sum(enemies, each.level)") - one_term == 3L * 4);
+  CHECK(work_of_formula("sum(all, each.level)") - one_term == 4L * 4);
 }
 
 TEST_CASE("an attribute that follows the battle counts at every read, and any other does not") {
@@ -156,7 +156,7 @@ TEST_CASE("a score rule that reads only units is worked out once for each source
   fight.rounds(3).set("/ruleset/battle/score", R"json([{"on": "damage", "points": "sum(all, each.level)"}])json");
   Request request = read_request(fight.request());
   // Enough for two loops for each unit, and not for the three that it would take.
-  request.bounds.spoils_work = 2 * 40 * 40 * 4;
+  request.bounds.spoils_work = 2L * 40 * 40 * 4;
 
   CHECK(resolve(request, 1).spoils == R"({"score":{"party":2400,"enemy":2400}})");
 }
