@@ -20,20 +20,51 @@ struct ViewKeys {
   void when(bool /*shown*/, std::string_view key, const auto& /*value*/) { object.optional(key); }
 };
 
-void check_view(const Input& input, const Setup& setup) {
-  InputObject object{input};
-  ViewKeys keys{object};
-  UnitView{}.describe(keys);
-  object.finish();
-  if (const auto id = input.find("id")) check_unit_id(*id, setup);
-}
-
 void check_duration(const Input& input) {
   InputObject object{input};
   for (const std::string_view key : {"turns", "rounds", "uses"}) {
     if (const auto part = object.optional(key)) read_range(*part);
   }
   object.finish();
+}
+
+void check_keys(const Input& input, const auto& view) {
+  InputObject object{input};
+  ViewKeys keys{object};
+  view.describe(keys);
+  object.finish();
+}
+
+void check_view(const Input& input, const Setup& setup) {
+  const Vocabulary& names = setup.rules->vocabulary;
+  const auto check_value = [&](const std::optional<Input>& value, Domain domain) {
+    if (const auto name = value ? value->name() : std::nullopt) check_name(*value, *name, domain, {}, names);
+  };
+  const auto check_entries = [&](std::string_view key, std::string_view kind, const NameTable& table) {
+    const auto map = input.find(key);
+    for (const Input& entry : map ? map->entries() : std::vector<Input>{}) {
+      if (!table.find(entry.key())) input.faults().add_unknown(entry.pointer(), kind, entry.key(), table.names());
+    }
+  };
+  const auto items_of = [&](std::string_view key) {
+    const auto list = input.find(key);
+    return list ? list->items() : std::vector<Input>{};
+  };
+  check_keys(input, UnitView{});
+  if (const auto id = input.find("id")) check_unit_id(*id, setup);
+  if (const auto side = input.find("side")) side->choice("side", std::to_array<std::string_view>({"party", "enemy"}));
+  check_value(input.find("template"), Domain::kTemplate);
+  check_entries("attributes", "attribute", names.attributes);
+  check_entries("resources", "resource", names.resources);
+  check_entries("resource_max", "resource", names.resources);
+  check_entries("variables", "variable", names.variables);
+  check_entries("skill_states", "skill", names.skills);
+  for (const Input& skill : items_of("skills")) check_value(skill, Domain::kSkill);
+  for (const Input& buff : items_of("buffs")) {
+    check_keys(buff, BuffView{});
+    check_value(buff.find("buff"), Domain::kBuff);
+    if (const auto duration = buff.find("duration")) check_duration(*duration);
+  }
 }
 
 /// A step of a breakdown is the base amount, a stage, or a buff that changed the amount.

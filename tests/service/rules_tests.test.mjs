@@ -217,12 +217,16 @@ test("a round in which the battle ends counts, and its end can be asked for", ()
 test("the names inside a pattern's breakdown, duration and units are checked", () => {
   const never = (pattern) => ({ ruleset: { damage_types: { cut: [{ name: "crit", amount: "amount * 2" }] } }, expect: { counts: [{ ...pattern, times: 0 }] } });
   passes(never({ type: "damage", breakdown: [{ name: "base" }, { name: "crit", amount: { min: 1 } }, { name: "counter" }] }));
-  passes(never({ type: "summon", units: [{ id: "imp#1", max_hp: 6, level: 1 }] }));
+  passes(never({ type: "summon", units: [{ id: "imp#1", max_hp: 6, level: 1, side: "party", template: "imp", attributes: { max_hp: 6 } }] }));
   for (const [pattern, message] of [
     [{ type: "damage", breakdown: [{ name: "crti" }] }, /breakdown\/0\/name: unknown stage or buff 'crti'/],
     [{ type: "damage", breakdown: [{ nmae: "crit" }] }, /unknown key 'nmae'/],
     [{ type: "buff_added", duration: { turn: 2 } }, /did you mean 'turns'/],
     [{ type: "summon", units: [{ maxhp: 5 }] }, /did you mean 'max_hp'/],
+    [{ type: "summon", units: [{ attributes: { sped: 5 } }] }, /unknown attribute 'sped'/],
+    [{ type: "summon", units: [{ template: "ipm" }] }, /unknown template 'ipm'/],
+    [{ type: "summon", units: [{ buffs: [{ buff: "posion" }] }] }, /unknown buff 'posion'/],
+    [{ type: "summon", units: [{ skills: ["hti"] }] }, /unknown skill 'hti'/],
   ]) {
     const { status, stderr } = run(never(pattern));
     assert.equal(status, 2);
