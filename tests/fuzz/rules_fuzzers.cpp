@@ -146,7 +146,16 @@ void run_blob(std::string_view input) {
 }
 
 Seeds blob_seeds() {
-  Seeds seeds = from_each_request([](const Json& request) { return encode_result(play_briefly(request, 2)); });
+  Seeds seeds = from_each_request([](const Json& archived) {
+    // Its commands are for its own number of rounds.
+    Json request = archived;
+    request.erase("commands");
+    request.erase("cut_short");
+    for (const std::string_view side : {"/party", "/enemy"}) {
+      if (Json* given = request.find_pointer(side)) given->erase("control");
+    }
+    return encode_result(play_briefly(request, 2));
+  });
   seeds.push_back(pack_battle({.input = "{}", .result = seeds.front()}));
   return seeds;
 }
