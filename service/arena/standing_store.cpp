@@ -197,15 +197,18 @@ std::vector<Standing> listed_as_of(Connection& db, std::int64_t season_id, Board
       "AND listed = 1 AND (rating_before * $4, player_id) >= ($5, $6) ORDER BY 1, 2 LIMIT $7",
       {season_id, moment.last_entry, moment.last_player, key_sign, from.key, from.player_id, limit}, read_standing);
 
-  // The sum keeps the planner off the primary key.
-  const std::string unchanged =
-      select_standings("listed = 1 AND offered = $2 AND last_entry <= $3 AND player_id + 0 <= $4 AND ");
+  // The planner walks the whole primary key, unless the search reads only what the index has, and has no bound on the
+  // player but its own: hence the look-up of `last_entry`, and the sum.
+  const std::string unchanged = select_standings(
+      "player_id IN (SELECT player_id FROM arena_standings s WHERE season_id = $1 AND listed = 1 AND offered = $2 AND "
+      "(SELECT last_entry FROM arena_standings WHERE season_id = $1 AND player_id = s.player_id) <= $3 AND "
+      "player_id + 0 <= $4 AND ");
   const auto keep = [&](const Row& row) { found.push_back(read_standing(row)); };
   for (const Shelf shelf : kListed) {
     const std::int64_t full = std::ssize(found) + limit;
-    db.each(unchanged + "sort_key = $5 AND player_id >= $7 ORDER BY player_id LIMIT $6",
+    db.each(unchanged + "sort_key = $5 AND player_id >= $7 ORDER BY player_id LIMIT $6)",
             {season_id, shelf.offered, moment.last_entry, moment.last_player, from.key, limit, from.player_id}, keep);
-    db.each(unchanged + "sort_key > $5 ORDER BY sort_key, player_id LIMIT $6",
+    db.each(unchanged + "sort_key > $5 ORDER BY sort_key, player_id LIMIT $6)",
             {season_id, shelf.offered, moment.last_entry, moment.last_player, from.key, full - std::ssize(found)},
             keep);
   }
