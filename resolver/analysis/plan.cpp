@@ -48,7 +48,7 @@ void add_matches(Plan& plan, const Input& teams, const Revision& revision) {
       const auto request = read_request(Input{battle, teams.faults(), teams.pointer()}, plan.ruleset);
       if (!request) return;
       // Seeds of its own, so that a team's matches are independent and its interval holds.
-      plan.trials.push_back({{request->setup}, run_seed(plan.seed, std::ssize(plan.trials))});
+      plan.trials.push_back(trial_of(*request, run_seed(plan.seed, std::ssize(plan.trials))));
     }
   }
 }
@@ -94,7 +94,7 @@ Plan read_plan(const Input& battle, const RulesetChoice& rules, std::optional<st
     if (const auto commands = battle.find("commands")) commands->fail("a simulation plays on auto; leave them out");
     if (const std::optional<Request> request = read_request(battle, rules)) {
       plan.seed = seed.value_or(request->seed.value_or(spare_seed));
-      plan.trials.push_back({{request->setup}, plan.seed});
+      plan.trials.push_back(trial_of(*request, plan.seed));
     }
     return plan;
   }
@@ -154,7 +154,7 @@ void add_sweep(Plan& plan, const Input& battle, const Input& sweep) {
     Faults faults;
     const Input changed{document, faults};
     if (const auto request = in_rules ? read_request(changed) : read_request(changed, plan.ruleset)) {
-      plan.trials.push_back({{request->setup}, plan.seed});
+      plan.trials.push_back(trial_of(*request, plan.seed));
       plan.sweep->values.push_back(value.json());
     }
     for (const Fault& fault : faults.list()) {

@@ -2,6 +2,7 @@
 
 #include "resolver/analysis/accumulator.hpp"
 #include "resolver/scheduler/rerun.hpp"
+#include "resolver/state/request.hpp"
 
 namespace riposte::simulation {
 
@@ -10,6 +11,8 @@ std::uint64_t run_seed(std::uint64_t seed, std::int64_t run) {
   std::uint64_t state = split_mix(seed) + static_cast<std::uint64_t>(run) * kSplitMixStep;
   return split_mix(state) >> 11U;
 }
+
+Trial trial_of(const Request& request, std::uint64_t seed) { return {{request.setup}, seed}; }
 
 void TrialResult::add(const TrialResult& other) {
   for (std::size_t i = 0; i < totals.size(); ++i) totals[i].add(other.totals[i]);
@@ -25,7 +28,7 @@ Estimate TrialResult::estimate() const {
 struct TrialPlayer::Lane {
   explicit Lane(const Setup& setup) : rerunner(setup), accumulator(setup) {}
 
-  bool wins(std::uint64_t seed, std::int64_t run) { return accumulator.add(rerunner.run(seed), run) == kParty; }
+  Outcome play(std::uint64_t seed, std::int64_t run) { return accumulator.add(rerunner.run(seed), run); }
 
   Rerunner rerunner;
   Accumulator accumulator;
@@ -37,10 +40,12 @@ TrialPlayer::TrialPlayer(const Trial& trial) : seed_(trial.seed) {
 
 TrialPlayer::~TrialPlayer() = default;
 
-void TrialPlayer::play(std::int64_t run) {
+Outcome TrialPlayer::play(std::int64_t run) {
   const std::uint64_t seed = run_seed(seed_, run);
-  const bool wins = lanes_.front()->wins(seed, run);
-  if (lanes_.size() > 1 && lanes_.back()->wins(seed, run) != wins) ++(wins ? lost_ : gained_);
+  const Outcome outcome = lanes_.front()->play(seed, run);
+  const bool wins = outcome == kParty;
+  if (lanes_.size() > 1 && (lanes_.back()->play(seed, run) == kParty) != wins) ++(wins ? lost_ : gained_);
+  return outcome;
 }
 
 TrialResult TrialPlayer::result() const {

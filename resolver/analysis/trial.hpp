@@ -7,8 +7,9 @@
 #include "resolver/analysis/totals.hpp"
 
 namespace riposte {
+struct Request;
 struct Setup;
-}
+}  // namespace riposte
 
 namespace riposte::simulation {
 
@@ -20,6 +21,8 @@ struct Trial {
   std::vector<std::shared_ptr<const Setup>> setups;
   std::uint64_t seed = 0;
 };
+
+Trial trial_of(const Request& request, std::uint64_t seed);
 
 /// Why a trial ended.
 enum class Stop : std::uint8_t { kRuns, kPrecision, kTimeLimit };
@@ -44,7 +47,8 @@ class TrialPlayer {
   explicit TrialPlayer(const Trial& trial);
   ~TrialPlayer();
 
-  void play(std::int64_t run);
+  /// Gives the outcome under the first setup.
+  Outcome play(std::int64_t run);
   TrialResult result() const;
 
  private:
