@@ -22,6 +22,11 @@ set(RIPOSTE_FMT_VERSIONS 9.1...<13)
 # Designated initialisers leave members at their defaults on purpose, and g++ 12 warns falsely of `"a" + string`.
 set(RIPOSTE_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${RIPOSTE_WERROR}>:-Werror>)
+if(MSVC)
+  # C5030 is for each `gnu::` attribute that it ignores.
+  set(RIPOSTE_WARNINGS /wd5030)
+  add_compile_options(/utf-8 /bigobj /Zc:preprocessor)
+endif()
 
 # A folder's files share their headers, so together they compile and lint several times faster, and inline across files.
 # The price is that their file-local names must differ.

@@ -4,14 +4,13 @@ include(GNUInstallDirs)
 
 foreach(kind IN ITEMS shared static)
   string(TOUPPER ${kind} type)
-  add_library(riposte_${kind} ${type} $<TARGET_OBJECTS:riposte_resolver>)
+  add_library(riposte_${kind} ${type} $<TARGET_OBJECTS:riposte_resolver> $<TARGET_OBJECTS:riposte_sha256>)
   add_library(riposte::${kind} ALIAS riposte_${kind})
   set_target_properties(riposte_${kind} PROPERTIES
     OUTPUT_NAME riposte EXPORT_NAME ${kind} LINKER_LANGUAGE CXX
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   target_include_directories(riposte_${kind} INTERFACE
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(riposte_${kind} PRIVATE fmt::fmt OpenSSL::Crypto)
 endforeach()
 add_custom_target(library DEPENDS riposte_shared riposte_static)
 

@@ -1,12 +1,8 @@
-# find_package(riposte) gives riposte::shared. With `COMPONENTS static` it also gives riposte::static, which needs the
-# development files of fmt and OpenSSL.
+# find_package(riposte) gives riposte::shared. With `COMPONENTS static` it also gives riposte::static.
 include(${CMAKE_CURRENT_LIST_DIR}/riposte-shared.cmake)
 
 foreach(riposte_component IN LISTS riposte_FIND_COMPONENTS)
   if(riposte_component STREQUAL "static")
-    include(CMakeFindDependencyMacro)
-    find_dependency(fmt)
-    find_dependency(OpenSSL COMPONENTS Crypto)
     include(${CMAKE_CURRENT_LIST_DIR}/riposte-static.cmake)
   elseif(NOT riposte_component STREQUAL "shared")
     set(riposte_FOUND FALSE)

@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 
-namespace riposte {
+#include "resolver/core/extensions.hpp"
 
-__extension__ using Int128 = __int128;
+namespace riposte {
 
 /// A decimal number with six places. Its operators stick at the range's limit, silently.
 struct Fixed {
@@ -51,7 +51,7 @@ class Arithmetic {
 
   constexpr Fixed add(Fixed a, Fixed b) {
     std::int64_t sum = 0;
-    if (__builtin_add_overflow(a.micros, b.micros, &sum)) [[unlikely]] {
+    if (sum_overflows(a.micros, b.micros, sum)) [[unlikely]] {
       return stick(Int128{a.micros} + b.micros);
     }
     return stick(sum);
@@ -60,7 +60,7 @@ class Arithmetic {
 
   constexpr Fixed multiply(Fixed a, Fixed b) {
     std::int64_t product = 0;
-    if (__builtin_mul_overflow(a.micros, b.micros, &product)) [[unlikely]] {
+    if (product_may_overflow(a.micros, b.micros, product)) [[unlikely]] {
       return stick(Int128{a.micros} * b.micros / Fixed::kScale);
     }
     return {product / Fixed::kScale};
@@ -68,7 +68,7 @@ class Arithmetic {
 
   constexpr Fixed times(Fixed a, std::int64_t count) {
     std::int64_t product = 0;
-    if (__builtin_mul_overflow(a.micros, count, &product)) [[unlikely]] {
+    if (product_may_overflow(a.micros, count, product)) [[unlikely]] {
       return stick(Int128{a.micros} * count);
     }
     return stick(product);
@@ -79,7 +79,7 @@ class Arithmetic {
       return fail(kDivisionByZero);
     }
     std::int64_t scaled = 0;
-    if (__builtin_mul_overflow(a.micros, Fixed::kScale, &scaled)) [[unlikely]] {
+    if (product_may_overflow(a.micros, Fixed::kScale, scaled)) [[unlikely]] {
       return stick(Int128{a.micros} * Fixed::kScale / b.micros);
     }
     return stick(scaled / b.micros);

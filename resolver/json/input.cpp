@@ -51,8 +51,9 @@ std::optional<Fixed> Input::number() const {
 std::optional<std::int64_t> Input::whole(std::int64_t least, std::int64_t most) const {
   const std::string_view digits = json_->text();
   std::int64_t value = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-  if (json_->is_number() && error == std::errc{} && end == digits.end() && value >= least && value <= most) {
+  const char* const last = digits.data() + digits.size();
+  const auto [end, error] = std::from_chars(digits.data(), last, value);
+  if (json_->is_number() && error == std::errc{} && end == last && value >= least && value <= most) {
     return value;
   }
   fail_type(fmt::format("a whole number from {} to {}", least, most));

@@ -27,8 +27,9 @@ std::string unescape_token(std::string_view token) {
 const Json* child_at(const Json& parent, std::string_view token) {
   if (!parent.is_array()) return parent.find(unescape_token(token));
   std::size_t index = 0;
-  const auto [end, error] = std::from_chars(token.begin(), token.end(), index);
-  const bool valid = error == std::errc{} && end == token.end() && index < parent.children().size();
+  const char* const last = token.data() + token.size();
+  const auto [end, error] = std::from_chars(token.data(), last, index);
+  const bool valid = error == std::errc{} && end == last && index < parent.children().size();
   return valid ? &parent.children()[index] : nullptr;
 }
 

@@ -153,15 +153,12 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
       top = pop();
     };
 
-    // Not a `switch`: the compiler copies this jump to the end of each op, where it is far easier to predict.
     // clang-format off
-#define RIPOSTE_LABEL(op) &&op,  // NOLINT(bugprone-macro-parentheses)
 #define RIPOSTE_BINARY(op) \
     op: top = apply_binary(Op::op, pop(), top, math); continue; \
     op##WithConstant: top = apply_binary(Op::op, top, now.constant, math); continue
 #define RIPOSTE_UNARY(op) op: top = apply_unary(Op::op, top, math); continue
-    static const std::array labels{RIPOSTE_OPS(RIPOSTE_LABEL)};
-    goto *labels[index_of(now.op)];
+    RIPOSTE_GO_TO(now.op, RIPOSTE_OPS);
 
     kReturn:
       if (math.troubles() != 0 && !formula.quiet) warn_of(battle, math.troubles(), formula.pointer);
@@ -320,7 +317,6 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
     kEventSeq: push(Fixed::from_whole(context.event.index)); continue;
     kEventCause: push(Fixed::from_whole(event().cause));
     // clang-format on
-#undef RIPOSTE_LABEL
 #undef RIPOSTE_BINARY
 #undef RIPOSTE_UNARY
   }
