@@ -8,8 +8,8 @@ namespace riposte::actions {
 struct Push final : Action {
   static constexpr std::string_view kName = "push";
   static constexpr std::string_view kDoc =
-      "Moves a unit along a row or a column, away from the source or toward it. A wall or a unit in the way logs "
-      "`collide`.";
+      "Moves a unit along a row or a column, away from the source or toward it. A wall, a unit or terrain that is "
+      "not passable for it logs `collide`.";
 
   Formula cells;
 

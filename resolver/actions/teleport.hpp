@@ -7,7 +7,7 @@ namespace riposte::actions {
 
 struct Teleport final : Action {
   static constexpr std::string_view kName = "teleport";
-  static constexpr std::string_view kDoc = "Puts a unit on a cell, or on the nearest that is free.";
+  static constexpr std::string_view kDoc = "Puts a unit on a cell, or on the nearest that is free and passable for it.";
 
   std::optional<CellFormula> at;
 

@@ -2,6 +2,7 @@
 
 #include "resolver/log/credit.hpp"
 #include "resolver/state/battle.hpp"
+#include "resolver/state/dry_run.hpp"
 
 namespace riposte::simulation {
 namespace {
@@ -10,7 +11,9 @@ std::size_t instance_of(const Event& event) { return event.numbers[Event::kInsta
 
 }  // namespace
 
-Accumulator::Accumulator(const Setup& setup) : totals_(setup.entrants.size(), setup.symbols.size()) {
+Accumulator::Accumulator(const Setup& setup)
+    : totals_(setup.entrants.size(), setup.symbols.size()), results_(named_results(setup)) {
+  for (const NamedResult& result : results_) totals_.results.push_back({.name = result.name});
   for (const EventSpec& spec : event_specs()) {
     if (spec.has(EventField::Kind::kViews)) showing_units_.add(spec.type);
   }
@@ -88,11 +91,22 @@ inline void Accumulator::read(const Battle& battle, const Event& event) {
   }
 }
 
-[[gnu::flatten]] Outcome Accumulator::add(const Battle& battle, std::int64_t run) {
+[[gnu::noinline]] void Accumulator::add_results(Battle& battle) {
+  const DryRun dry_run{battle};
+  const WorkBudget budget{battle, battle.bounds.spoils_work};
+  try {
+    for (std::size_t i = 0; i < results_.size(); ++i) totals_.results[i].add(result_value(battle, results_[i]));
+  } catch (const WorkLimitReached&) {
+    // The rest count one run fewer.
+  }
+}
+
+[[gnu::flatten]] Outcome Accumulator::add(Battle& battle, std::int64_t run) {
   places_.assign(battle.units.size(), kNowhere);
   for (const Event& event : battle.sink.events) read(battle, event);
   for (Held& held : instances_) release(held);
   instances_.clear();
+  if (!results_.empty()) add_results(battle);
 
   const Outcome outcome = battle.outcome == word("party") ? kParty : (battle.outcome == word("enemy") ? kEnemy : kDraw);
   ++totals_.runs;

@@ -3,11 +3,7 @@
 #include "resolver/analysis/totals.hpp"
 #include "resolver/log/event_types.hpp"
 #include "resolver/log/log.hpp"
-
-namespace riposte {
-struct Battle;
-struct Setup;
-}  // namespace riposte
+#include "resolver/mechanics/results.hpp"
 
 namespace riposte::simulation {
 
@@ -16,7 +12,7 @@ class Accumulator {
  public:
   explicit Accumulator(const Setup& setup);
 
-  Outcome add(const Battle& battle, std::int64_t run);
+  Outcome add(Battle& battle, std::int64_t run);
   const Totals& totals() const { return totals_; }
 
  private:
@@ -29,6 +25,7 @@ class Accumulator {
   };
 
   void read(const Battle& battle, const Event& event);
+  void add_results(Battle& battle);
   void meet(const UnitView& view);
   void hold(UnitId bearer, Symbol name, std::size_t instance);
   void release(Held& held);
@@ -42,6 +39,7 @@ class Accumulator {
   BuffTotals& buff(UnitId id, Symbol name) { return at_or_new(unit(id).buffs, totals_.buff_columns.of(name)); }
 
   Totals totals_;
+  std::vector<NamedResult> results_;
   /// The events that show whole units, which is how a unit and its first buffs enter the log.
   EventMask showing_units_;
   /// For the run being read: each unit's place in the totals, and each instance's.

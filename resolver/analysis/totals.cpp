@@ -35,6 +35,25 @@ void BuffTotals::add(const BuffTotals& other) {
 
 bool BuffTotals::empty() const { return applied == 0 && triggers == 0 && turns == 0 && is_nothing(effects); }
 
+void ResultTotals::add(Fixed value) {
+  ++runs;
+  sum += value.micros;
+  least = std::min(least, value);
+  most = std::max(most, value);
+  if (by_value.size() <= kMostValues) ++by_value[value];
+}
+
+void ResultTotals::add(const ResultTotals& other) {
+  name = other.name;
+  runs += other.runs;
+  sum += other.sum;
+  least = std::min(least, other.least);
+  most = std::max(most, other.most);
+  for (const auto& [value, count] : other.by_value) {
+    if (by_value.size() <= kMostValues) by_value[value] += count;
+  }
+}
+
 std::size_t Totals::summons_of(Side side, Symbol template_id) {
   for (std::size_t i = entrants; i < units.size(); ++i) {
     if (units[i].side == side && units[i].template_id == template_id) return i;
@@ -55,6 +74,7 @@ void Totals::add(const Totals& other) {
       ending.first_run = std::min(ending.first_run, other.endings[rounds][outcome].first_run);
     }
   }
+  for (std::size_t i = 0; i < other.results.size(); ++i) at_or_new(results, i).add(other.results[i]);
   for (std::size_t i = 0; i < other.units.size(); ++i) {
     const UnitTotals& from = other.units[i];
     const std::size_t place = i < entrants ? i : summons_of(from.side, from.template_id);

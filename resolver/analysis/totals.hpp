@@ -3,7 +3,9 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "resolver/core/fixed.hpp"
@@ -102,6 +104,22 @@ struct Ending {
   std::int64_t first_run = std::numeric_limits<std::int64_t>::max();
 };
 
+/// One of the rules' named results.
+struct ResultTotals {
+  static constexpr std::size_t kMostValues = 16;
+
+  std::string_view name;
+  std::int64_t runs = 0;
+  Int128 sum = 0;
+  Fixed least = Fixed::max();
+  Fixed most = -Fixed::max();
+  /// The runs that had each value. It stops growing at one more than `kMostValues`, and then means nothing.
+  std::map<Fixed, std::int64_t> by_value;
+
+  void add(Fixed value);
+  void add(const ResultTotals& other);
+};
+
 struct Totals {
   Totals(std::size_t entrant_count, std::size_t symbol_count)
       : entrants(entrant_count), units(entrant_count), skill_columns(symbol_count), buff_columns(symbol_count) {}
@@ -114,6 +132,8 @@ struct Totals {
   /// The first `entrants` of `units` are those of the request, and the rest are summons in the order met.
   std::size_t entrants;
   std::vector<UnitTotals> units;
+  /// In order of name.
+  std::vector<ResultTotals> results;
   Columns skill_columns;
   Columns buff_columns;
 

@@ -43,6 +43,23 @@ void write_rounds(JsonWriter& out, const Totals& totals) {
   out.key("distribution").raw(lengths.end_array().take()).end_object();
 }
 
+void write_results(JsonWriter& out, const Totals& totals) {
+  out.begin_object();
+  for (const ResultTotals& result : totals.results) {
+    if (result.runs == 0) continue;
+    out.key(result.name).begin_object().member("mean", ratio(result.sum, Int128{result.runs} * Fixed::kScale));
+    out.member("min", result.least).member("max", result.most);
+    if (result.by_value.size() <= ResultTotals::kMostValues) {
+      out.key("distribution").begin_array();
+      for (const auto& [value, runs] : result.by_value)
+        out.begin_object().member("value", value).member("runs", runs).end_object();
+      out.end_array();
+    }
+    out.end_object();
+  }
+  out.end_object();
+}
+
 /// The first run with this outcome and its median length.
 void write_example(JsonWriter& out, const Totals& totals, Outcome outcome, std::uint64_t seed) {
   if (totals.outcomes[outcome] == 0) {
@@ -151,6 +168,7 @@ void write_outcomes(JsonWriter& out, const Totals& totals, std::uint64_t seed) {
   out.member("enemy", totals.outcomes[kEnemy]).member("draw", totals.outcomes[kDraw]).end_object();
   write_estimate(out.key("win_rate"), wilson(totals.outcomes[kParty], totals.runs));
   write_rounds(out.key("rounds"), totals);
+  if (!totals.results.empty()) write_results(out.key("results"), totals);
   out.key("examples").begin_object();
   for (const auto& [name, outcome] : {std::pair{"win", kParty}, {"loss", kEnemy}, {"draw", kDraw}}) {
     write_example(out.key(name), totals, outcome, seed);

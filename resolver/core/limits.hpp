@@ -29,6 +29,7 @@ inline constexpr int kActionDepth = 32;
 inline constexpr std::size_t kAttributes = 1'000;
 inline constexpr int kBehaviourDepth = 32;
 inline constexpr int kGridSide = 128;
+inline constexpr std::size_t kResults = 64;
 inline constexpr std::size_t kWaves = 100;
 inline constexpr std::size_t kWaveUnits = 1'024;
 inline constexpr std::size_t kRequestTags = 64;
@@ -48,7 +49,7 @@ inline constexpr int kLongestReach = 2 * kGridSide;
 inline constexpr int kTurnsPerRound = 100;
 inline constexpr int kLongestDuration = 1'000'000'000;
 inline constexpr std::int64_t kWork = 400'000'000;
-/// For the score, the rewards and the survivors together.
+/// For the score, the named results, the rewards and the survivors together.
 inline constexpr std::int64_t kSpoilsWork = 100'000'000;
 inline constexpr std::size_t kEvents = 200'000;
 

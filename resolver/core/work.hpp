@@ -15,6 +15,8 @@ inline constexpr std::int64_t kUnlimited = std::numeric_limits<std::int64_t>::ma
 
 /// A cell that a search of the grid covers.
 inline constexpr std::int64_t kCell = 2;
+/// The same where steps differ in cost, or may go through units.
+inline constexpr std::int64_t kCostedCell = 12;
 /// A formula, beside its terms; a quantity, a modifier, a node of a tree, a unit on the gauge or a step of a line.
 inline constexpr std::int64_t kSmall = 3;
 /// An action on one unit, a skill that is examined, or a target or cell among a player's options.

@@ -74,6 +74,7 @@ void check_name(const Input& input, std::string_view name, Domain domain, std::s
     case Domain::kState: return check("state", vocabulary.states);
     case Domain::kTemplate: return check("template", vocabulary.templates);
     case Domain::kDamageType: return check("damage type", vocabulary.damage_types);
+    case Domain::kTerrain: return check("terrain", vocabulary.terrains);
     case Domain::kListedWords:
       if (std::ranges::count(words, name) == 0) input.faults().add_unknown(input.pointer(), "word", name, words);
       return;

@@ -129,6 +129,8 @@ Expression Compiler::query(Op op, std::string_view usage, std::vector<Expression
   if (op == Op::kUnitHasTag && id.literal && (subject.type == Type::kEvent || subject.type == Type::kSkill)) {
     return load_at(subject.type == Type::kEvent ? Op::kEventHasTag : Op::kSkillHasTag, intern(*id.literal));
   }
+  if (op == Op::kUnitHasTag && id.literal && subject.field != nullptr && subject.code.back().op == Op::kTerrain)
+    return read_of(std::move(subject), Op::kTerrainHasTag, intern(*id.literal));
   if (subject.type != Type::kUnit || !id.literal) return fault(fmt::format("wrong arguments: write {}", usage));
   if (op == Op::kCooldown && scope_.quiet) return fault("attributes, modifiers and resources can't read a cooldown");
 

@@ -30,6 +30,16 @@ constexpr auto kBuffBuiltins = std::to_array<NamedOp>(
 constexpr auto kRoots = std::to_array<std::string_view>(
     {"self", "target", "caster", "owner", "event", "buff", "skill", "battle", "round", "rounds_done", "wave"});
 
+const EventField kTerrainId{.name = "terrain", .kind = EventField::Kind::kName, .domain = Domain::kTerrain};
+
+/// An id that a unit has. What it is compared with is checked as for this field of an event.
+Expression id_of(Expression unit, Op op, const EventField& like) {
+  Expression id = read_of(std::move(unit), op);
+  id.type = Expression::Type::kText;
+  id.field = &like;
+  return id;
+}
+
 void extend(std::vector<std::string_view>& names, std::span<const std::string_view> more) {
   names.insert(names.end(), more.begin(), more.end());
 }
@@ -143,6 +153,7 @@ Expression Compiler::member_of(Expression unit, Path path) {
       return fault("attributes, modifiers and resources can't read a gauge");
     return ending(read_of(std::move(unit), builtin->op), rest);
   }
+  if (member == "terrain") return ending(id_of(std::move(unit), Op::kTerrain, kTerrainId), rest);
   if (member == "owner") return member_of(owner_of(std::move(unit)), rest);
   if (member == "base") {
     if (rest.empty()) return fault("'base' needs an attribute, as in 'self.base.speed'");
@@ -151,7 +162,7 @@ Expression Compiler::member_of(Expression unit, Path path) {
     const Quantity base = vocabulary_.base_of(static_cast<AttributeId>(*attribute));
     return ending(read_of(std::move(unit), Op::kQuantity, index_of(base)), rest.subspan(1));
   }
-  std::vector<std::string_view> known{"base", "owner"};
+  std::vector<std::string_view> known{"base", "owner", "terrain"};
   extend(known, vocabulary_.attributes.names());
   extend(known, vocabulary_.resources.names());
   extend(known, vocabulary_.variables.names());

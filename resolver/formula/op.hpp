@@ -27,6 +27,7 @@
   X(kHasSkill) X(kCooldown) X(kCharges) X(kColumn) X(kLine) X(kFromHome) X(kBusy) X(kWave) X(kRoundsDone) \
   X(kBuffStacks) X(kBuffValue) X(kBuffTurns) X(kBuffRounds) X(kBuffUses) X(kLet) X(kSkillField) X(kSkillRank) \
   X(kSkillHasTag) X(kEventSkillField) X(kCountActive) \
+  X(kTerrain) X(kTerrainHasTag) \
   /* Replace their keys, or a tag that is known only now. */ \
   X(kTableOfOne) X(kTableOfTwo) X(kUnitHasTagOnTop) \
   /* Pop two units. */ \

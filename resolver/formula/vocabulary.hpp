@@ -36,6 +36,7 @@ struct Vocabulary {
   NameTable templates;
   NameTable behaviours;
   NameTable loot;
+  NameTable terrains;
   NameTable encounters;
   NameTable action_lists;
   NameTable constants;

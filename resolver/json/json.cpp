@@ -36,9 +36,10 @@ const Json* child_at(const Json& parent, std::string_view token) {
 /// How many levels of keys under this member of a ruleset or a request are names that the user chose.
 int levels_of_names(const Json& member) {
   static constexpr auto kMaps = std::to_array<std::string_view>(
-      {"action_lists", "arguments",  "attributes", "behaviours", "buffs",     "charges_spent", "constants", "cost",
-       "damage_types", "encounters", "fields",     "formulas",   "growth",    "items",         "loot",      "resources",
-       "skills",       "states",     "tables",     "tags",       "templates", "values",        "variables"});
+      {"action_lists", "arguments",    "attributes", "behaviours", "buffs",    "charges_spent", "constants",
+       "cost",         "damage_types", "encounters", "fields",     "formulas", "growth",        "items",
+       "loot",         "resources",    "results",    "skills",     "states",   "tables",        "tags",
+       "templates",    "terrains",     "values",     "variables"});
   if (!member.is_object()) return 0;
   return member.key() == "rows" ? 2 : int{std::ranges::find(kMaps, member.key()) != kMaps.end()};
 }

@@ -26,7 +26,8 @@ EventMask fully_known(const Ruleset& rules) {
   // Passives arrive with an event when they come with a skill, a form or a unit that enters.
   bool gains_passives = std::ranges::any_of(rules.skills, [](const Skill& skill) { return !skill.passives.empty(); });
   for (const Buff& buff : rules.buffs) gains_passives |= buff.is_wide();
-  if (!gains_passives) known.add(kBuffAdded);
+  const auto gives_a_buff = [](const Terrain& terrain) { return terrain.buff != nullptr; };
+  if (!gains_passives && std::ranges::none_of(rules.terrains, gives_a_buff)) known.add(kBuffAdded);
   return known;
 }
 

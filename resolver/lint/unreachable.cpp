@@ -60,6 +60,10 @@ void warn_of_unreachable(const Ruleset& rules, Faults& warnings) {
   reach.start_at_each(rules.items, always);
   reach.start_at_each(rules.encounters, always);
   reach.start_at_each(rules.attributes, always);
+  const auto has_grid = [](const Encounter& encounter) { return encounter.grid.has_value(); };
+  if (std::ranges::any_of(rules.encounters, has_grid))
+    reach.warn_of_the_rest(rules.terrains, warnings, "no grid has its symbol, so only a request's own can use it");
+  reach.start_at_each(rules.terrains, always);
   // With no templates, every unit is written out in its request, which may name any skill or passive.
   if (rules.templates.empty()) {
     reach.start_at_each(rules.skills, always);

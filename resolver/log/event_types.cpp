@@ -305,7 +305,7 @@ std::vector<EventSpec> make_specs() {
        "collide",
        "{target} collides with a {reason}, {amount} short",
        "A push or a pull is stopped `amount` cells short.",
-       {source, target, one_of("reason", {"wall", "unit"}), amount}},
+       {source, target, one_of("reason", {"wall", "unit", "terrain"}), amount}},
       {kZoneAdded,
        "zone_added",
        "{source} lays {buff}[ as a {trap}]< on {cells}>",

@@ -19,6 +19,7 @@ enum class Domain : std::uint8_t {
   kState,
   kTemplate,
   kDamageType,
+  kTerrain,
   kListedWords
 };
 

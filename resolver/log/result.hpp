@@ -39,7 +39,7 @@ struct Result {
   int rounds = 0;
   std::vector<UnitResult> units;
   std::string digest;
-  /// A JSON object with any of `score`, `rewards` and `survivors`, or empty. It is outside the digest.
+  /// A JSON object with any of `score`, `results`, `rewards` and `survivors`, or empty. It is outside the digest.
   std::string spoils;
   Log log;
   /// The format of the bytes that it was decoded from, if it was.

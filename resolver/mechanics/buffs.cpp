@@ -297,7 +297,7 @@ void remove_buff(Battle& battle, const Context& context, InstanceId id, Symbol r
   invalidate_modified(battle, id);
   if (battle.instances[id].passive && buff.can_be_spent() && !battle.revision().restores_what_was_spent)
     battle.extras_of(battle.instances[id].bearer).former_passives.push_back(id);
-  if (!battle.field.zones.empty() && (reason == word("expired") || reason == word("used_up")))
+  if (battle.field.has_ground_buffs && (reason == word("expired") || reason == word("used_up")))
     for_each_bearer(battle, id, [&](UnitId unit) { note_run_out(battle, unit, buff); });
 
   const auto log_removal = [&] {

@@ -37,6 +37,12 @@ Fixed known_number(Unit& unit, Symbol skill, std::int32_t KnownSkill::*number) {
 
 Fixed field_of(const Skill* skill, std::size_t place) { return skill != nullptr ? skill->fields[place] : kZero; }
 
+Symbol id_of(const Definition* named) { return named != nullptr ? named->id : Symbol::kNone; }
+
+bool is_tagged(Battle& battle, const Definition* named, Symbol tag) {
+  return named != nullptr && has_tag(battle, named->tags, tag);
+}
+
 /// The instruction's constant has a bit for each key that is a unit.
 [[gnu::noinline]] Fixed look_up(Battle& battle, const Instruction& lookup, Fixed outer, Fixed inner) {
   const auto key = [&](Fixed value, int bit) -> TableKey {
@@ -280,6 +286,8 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
     kColumn: push(Fixed::from_whole(unit().at.x)); continue;
     kLine: push(Fixed::from_whole(unit().at.y)); continue;
     kFromHome: push(Fixed::from_whole(distance(unit().at, battle.extras_of(id()).home))); continue;
+    kTerrain: push(as_operand(id_of(battle.field.terrain_at(unit().at)))); continue;
+    kTerrainHasTag: push(Fixed::from_bool(is_tagged(battle, battle.field.terrain_at(unit().at), symbol()))); continue;
     kBusy: push(Fixed::from_bool(battle.is_busy(id()))); continue;
     kWave: push(Fixed::from_whole(battle.field.wave)); continue;
     kRoundsDone: push(Fixed::from_whole(rounds_done(battle))); continue;

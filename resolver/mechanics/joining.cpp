@@ -85,6 +85,8 @@ void lay_out_field(Battle& battle) {
   if (field.encounter == nullptr || !field.encounter->grid) return;
   field.grid = &*field.encounter->grid;
   field.occupants.assign(field.grid->walls.size(), UnitId::kNone);
+  field.has_ground_buffs = std::ranges::any_of(
+      field.grid->terrains, [](const Terrain* each) { return each != nullptr && each->buff != nullptr; });
 }
 
 /// Those who name a cell get it first.
@@ -263,6 +265,7 @@ void outfit_sides(Battle& battle) {
                      battle.setup->sides[index_of(side)].buffs.entries);
   }
   place_wide_buffs(battle, nullptr, UnitId{}, battle.rules->battle.buffs.entries);
+  for (const UnitId id : battle.unit_ids()) find_footing(battle, id);
   settle_pending_skills(battle);
   for (const UnitId id : battle.unit_ids()) {
     if (battle.units[id].all_skills.has_limits) take_stock(battle, id);
@@ -313,6 +316,7 @@ void bring_on(Battle& battle, const Context& context, EventType type, UnitId fir
   }
   const std::vector<BorneBuff> spread{battle.wide_buffs.begin() + static_cast<std::ptrdiff_t>(older_wide_buffs),
                                       battle.wide_buffs.end()};
+  for (const UnitId id : newcomers) find_footing(battle, id);
   settle_pending_skills(battle);
   for (const UnitId id : newcomers) set_starting_gauges(battle, id);
 

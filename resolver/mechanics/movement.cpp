@@ -71,9 +71,20 @@ bool take_starting_cell(Battle& battle, UnitId id, GridCell otherwise) {
   return true;
 }
 
+void find_footing(Battle& battle, UnitId id) {
+  const Unit& unit = battle.units[id];
+  if (!unit.active() || can_stand_on(battle, id, battle.field.terrain_at(unit.at))) return;
+  const GridCell cell = nearest_free(battle, unit.at, id);
+  if (!cell) return;
+  occupy(battle, id, cell);
+  battle.extras_of(id).home = cell;
+}
+
 bool claim_cell(Battle& battle, const Context& context, UnitId id, GridCell wanted) {
   if (battle.field.grid == nullptr) return true;
-  const GridCell cell = nearest_free(battle, wanted ? wanted : default_start(battle, battle.units[id].side));
+  if (!wanted) wanted = default_start(battle, battle.units[id].side);
+  GridCell cell = nearest_free(battle, wanted, id);
+  if (!cell && !battle.field.grid->terrains.empty()) cell = nearest_free(battle, wanted);
   if (!cell) return false;
   const bool moves = cell != battle.units[id].at;
   occupy(battle, id, cell);
@@ -82,11 +93,13 @@ bool claim_cell(Battle& battle, const Context& context, UnitId id, GridCell want
   return true;
 }
 
-int travel(Battle& battle, const Context& context, UnitId id, int steps, Symbol reason) {
+int travel(Battle& battle, const Context& context, UnitId id, const Walker& walker, Symbol reason) {
   const std::vector<GridCell>& path = battle.scratch.cells;
+  const std::size_t most = steps_along(battle.field, walker, path);
   std::size_t taken = 0;
-  while (taken < path.size() && std::cmp_less(taken, steps) && battle.field.is_free(path[taken])) {
-    if (is_trapped(battle, id, path[taken++])) break;
+  while (taken < most) {
+    const GridCell cell = path[taken++];
+    if (battle.field.is_free(cell) && is_trapped(battle, id, cell)) break;
   }
   if (taken == 0) return 0;
   battle.spend_work(work::of(taken, work::kEntry));
@@ -96,6 +109,12 @@ int travel(Battle& battle, const Context& context, UnitId id, int steps, Symbol 
   after.cause = log_move(battle, context, id, std::span{path}.first(taken), reason);
   cross_zones(battle, after, id, from);
   return static_cast<int>(taken);
+}
+
+void walk_to(Battle& battle, const Context& context, UnitId id, GridCell cell) {
+  const Walker walker = walker_of(battle, id);
+  find_path(battle, walker, {cell, 0});
+  travel(battle, context, id, walker, word("walk"));
 }
 
 void push(Battle& battle, const Context& context, int cells) {
@@ -109,16 +128,22 @@ void push(Battle& battle, const Context& context, int cells) {
   // A pull ends beside the puller, or level with it.
   const int ahead = step.x * (pusher.x - unit.at.x) + step.y * (pusher.y - unit.at.y);
   const int wanted = cells > 0 ? cells : std::min(-cells, ahead == distance(pusher, unit.at) ? ahead - 1 : ahead);
+  const auto is_open = [&](GridCell cell) {
+    return field.is_free(cell) && can_stand_on(battle, id, field.terrain_at(cell));
+  };
   battle.scratch.cells.clear();
-  for (GridCell cell = unit.at + step; std::ssize(battle.scratch.cells) < wanted && field.is_free(cell);
-       cell = cell + step)
+  for (GridCell cell = unit.at + step; std::ssize(battle.scratch.cells) < wanted && is_open(cell); cell = cell + step)
     battle.scratch.cells.push_back(cell);
   const auto clear = static_cast<int>(battle.scratch.cells.size());
-  if (travel(battle, context, id, wanted, cells > 0 ? word("push") : word("pull")) < clear || clear == wanted) return;
+  if (travel(battle, context, id, {unit.at, wanted}, cells > 0 ? word("push") : word("pull")) < clear ||
+      clear == wanted)
+    return;
 
   Event& event = begin_event(battle, EventType::kCollide, context);
   event.target = id;
-  event.names[Event::kWord] = field.grid->is_floor(unit.at + step) ? word("unit") : word("wall");
+  const GridCell obstacle = unit.at + step;
+  event.names[Event::kWord] =
+      !field.grid->is_floor(obstacle) ? word("wall") : (field.is_free(obstacle) ? word("terrain") : word("unit"));
   event.numbers[Event::kAmount] = Fixed::from_whole(wanted - clear);
   publish(battle);
 }
@@ -146,9 +171,9 @@ Slice order_for_push(Battle& battle, const Action& action, const Context& contex
 void teleport(Battle& battle, const Context& context, GridCell wanted) {
   const Unit& unit = battle.units[context.target()];
   if (battle.field.grid == nullptr || !unit.active() || !battle.field.grid->holds(wanted) || wanted == unit.at) return;
-  const GridCell cell = nearest_free(battle, wanted);
+  const GridCell cell = nearest_free(battle, wanted, context.target());
   battle.scratch.cells.assign(cell ? 1 : 0, cell);
-  travel(battle, context, context.target(), 1, word("teleport"));
+  travel(battle, context, context.target(), {unit.at, 1}, word("teleport"));
 }
 
 }  // namespace riposte

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "resolver/mechanics/walker.hpp"
 #include "resolver/state/battle.hpp"
 
 // Changing units' cells. With no grid, none of this does anything.
@@ -9,12 +10,19 @@ namespace riposte {
 /// False if there is no room.
 bool take_starting_cell(Battle& battle, UnitId id, GridCell otherwise = {});
 
-/// Gives a unit that is about to enter or return the free cell nearest to `wanted`. False if there is no room.
+/// Moves a unit that is being set up off terrain that is not passable for it, with no event. That may depend on its
+/// passives, so it waits for them.
+void find_footing(Battle& battle, UnitId id);
+
+/// Gives a unit that is about to enter or return the free cell nearest to `wanted`, a passable one if there is any.
+/// False if there is no room.
 bool claim_cell(Battle& battle, const Context& context, UnitId id, GridCell wanted);
 
-/// Moves a unit along `scratch.cells`, up to `steps` of them, as far as another unit or the first trap.
-/// Gives the steps taken.
-int travel(Battle& battle, const Context& context, UnitId id, int steps, Symbol reason);
+/// Moves a unit along `scratch.cells`, as far as the walker gets or the first trap. Gives the steps taken.
+int travel(Battle& battle, const Context& context, UnitId id, const Walker& walker, Symbol reason);
+
+/// Walks a unit by the cheapest way to a cell that it can reach.
+void walk_to(Battle& battle, const Context& context, UnitId id, GridCell cell);
 
 /// Moves the context's target straight away from its source, or with a negative count toward it.
 void push(Battle& battle, const Context& context, int cells);

@@ -1,6 +1,7 @@
 #include "resolver/mechanics/paths.hpp"
 
-#include "resolver/mechanics/evaluate.hpp"
+#include <functional>
+
 #include "resolver/mechanics/geometry.hpp"
 
 namespace riposte {
@@ -10,29 +11,32 @@ constexpr std::uint8_t kUnvisited = 0xFF;
 
 // A search counts by what it found, not by the cells that it took to find it, so that a better one can count the same.
 
-void count_cells(Battle& battle, std::size_t cells) {
-  battle.spend_work(work::of(std::min(cells, battle.field.grid->walls.size()), work::kCell));
+std::int64_t cell_work(const Walker& walker) { return walker.is_plain() ? work::kCell : work::kCostedCell; }
+
+void count_cells(Battle& battle, const Walker& walker, std::size_t cells) {
+  battle.spend_work(work::of(std::min(cells, battle.field.grid->walls.size()), cell_work(walker)));
 }
 
 /// How many cells lie within so many steps of one, on open ground.
 std::size_t cells_within(std::size_t steps) { return 2 * (steps + 1) * (steps + 1); }
 
 /// Each of `cells` that is near enough to the goal must also be tried for its sight of it.
-void count_search(Battle& battle, std::size_t cells, const Destination& goal) {
-  count_cells(battle, cells);
+void count_search(Battle& battle, const Walker& walker, std::size_t cells, const Destination& goal) {
+  count_cells(battle, walker, cells);
   battle.spend_work(work::of(std::min(cells, cells_within(goal.within)), goal.within));
 }
 
 /// The box around both ends, widened by the detour that the path takes. It counts three times for a long detour.
-void count_path(Battle& battle, GridCell from, const Destination& goal, int length) {
+void count_path(Battle& battle, const Walker& walker, const Destination& goal, int length) {
   constexpr int kLongDetour = 16;
+  const GridCell from = walker.at;
   const Grid& grid = *battle.field.grid;
   const int detour = length - std::max(0, distance(from, goal.cell) - goal.within);
   const int margin = 5 + 2 * detour;
   const std::size_t width = std::min(std::abs(from.x - goal.cell.x) + margin, grid.width);
   const std::size_t height = std::min(std::abs(from.y - goal.cell.y) + margin, grid.height);
-  count_search(battle, std::min(width * height, cells_within(length + 1)), goal);
-  if (detour > kLongDetour) battle.spend_work(work::of(width * height, 2 * work::kCell));
+  count_search(battle, walker, std::min(width * height, cells_within(length + 1)), goal);
+  if (detour > kLongDetour) battle.spend_work(work::of(width * height, 2 * cell_work(walker)));
 }
 
 void clear_search(Battle& battle) {
@@ -49,11 +53,45 @@ void start_at(Battle& battle, GridCell cell) {
   battle.scratch.frontier.push_back(cell);
 }
 
-enum class Through : std::uint8_t { kFreeCells, kUnitsToo };
+enum class Through : std::uint8_t { kThoseItPasses, kFreeCells, kUnitsToo };
+
+/// `spread`, for a walker that is not plain. A step costs the same from every side, so the first way to a cell is its
+/// cheapest.
+GridCell spread_by_cost(Battle& battle, const Walker& walker, Through through, const auto& may_enter,
+                        const auto& is_wanted) {
+  const Grid& grid = *battle.field.grid;
+  Scratch& scratch = battle.scratch;
+  auto& heap = scratch.cheapest;
+  heap.clear();
+  for (std::uint32_t i = 0; i < scratch.frontier.size(); ++i) heap.emplace_back(0, i);
+  const auto is_open = [&](UnitId occupant) {
+    return occupant == UnitId::kNone || through == Through::kUnitsToo ||
+           (through == Through::kThoseItPasses && walker.goes_through(occupant));
+  };
+  while (!heap.empty()) {
+    std::pop_heap(heap.begin(), heap.end(), std::greater{});
+    const auto [cost, place] = heap.back();
+    heap.pop_back();
+    const GridCell cell = scratch.frontier[place];
+    if (is_wanted(cell)) return cell;
+    for (std::size_t way = 0; way < kSteps.size(); ++way) {
+      const GridCell next = cell + kSteps[way];
+      if (!grid.is_floor(next) || scratch.came_by[grid.place_of(next)] != kUnvisited) continue;
+      const int step = walker.cost_of(grid, next);
+      if (step == 0 || !is_open(battle.field.occupant(next)) || !may_enter(next, cost + step)) continue;
+      scratch.came_by[grid.place_of(next)] = static_cast<std::uint8_t>(way);
+      heap.emplace_back(cost + step, scratch.frontier.size());
+      std::push_heap(heap.begin(), heap.end(), std::greater{});
+      scratch.frontier.push_back(next);
+    }
+  }
+  return {};
+}
 
 /// Goes on from the visited cells, and gives the first for which `is_wanted` holds, or nowhere. `scratch.frontier` then
-/// holds all that it came to. `may_enter` is asked about each new cell that it could enter, with the steps to it.
-GridCell spread(Battle& battle, Through through, const auto& may_enter, const auto& is_wanted) {
+/// holds all that it came to. `may_enter` is asked about each new cell that it could enter, with the cost to it.
+GridCell spread(Battle& battle, const Walker& walker, Through through, const auto& may_enter, const auto& is_wanted) {
+  if (!walker.is_plain()) return spread_by_cost(battle, walker, through, may_enter, is_wanted);
   // Most of a large battle's time goes here, and a write to `came_by` would have the compiler load all of these again.
   const int width = battle.field.grid->width;
   const int height = battle.field.grid->height;
@@ -73,7 +111,7 @@ GridCell spread(Battle& battle, Through through, const auto& may_enter, const au
       const GridCell next = cell + kSteps[way];
       const int place = next.y * width + next.x;
       if (came_by[place] != kUnvisited || walls[place] != 0) return;
-      if ((through == Through::kFreeCells && occupants[place] != UnitId::kNone) || !may_enter(next, steps)) return;
+      if ((through != Through::kUnitsToo && occupants[place] != UnitId::kNone) || !may_enter(next, steps)) return;
       came_by[place] = way;
       frontier.push_back(next);
     };
@@ -85,10 +123,15 @@ GridCell spread(Battle& battle, Through through, const auto& may_enter, const au
   return {};
 }
 
-GridCell flood(Battle& battle, GridCell start, Through through, const auto& may_enter, const auto& is_wanted) {
+/// From the walker's cell. `is_wanted` is not asked about a cell that it can only pass through.
+GridCell flood(Battle& battle, const Walker& walker, Through through, const auto& may_enter, const auto& is_wanted) {
   clear_search(battle);
-  start_at(battle, start);
-  return spread(battle, through, may_enter, is_wanted);
+  start_at(battle, walker.at);
+  if (through != Through::kThoseItPasses || walker.passes.empty())
+    return spread(battle, walker, through, may_enter, is_wanted);
+  return spread_by_cost(battle, walker, through, may_enter, [&](GridCell cell) {
+    return !walker.goes_through(battle.field.occupant(cell)) && is_wanted(cell);
+  });
 }
 
 auto within_steps(int most) {
@@ -100,20 +143,21 @@ GridCell step_back(const Battle& battle, GridCell cell) {
   return cell + kSteps[(battle.scratch.came_by[battle.field.grid->place_of(cell)] + 2) % kSteps.size()];
 }
 
-int steps_between(const Battle& battle, GridCell start, GridCell end) {
-  int steps = 0;
-  for (GridCell cell = end; cell != start; cell = step_back(battle, cell)) ++steps;
-  return steps;
+int cost_to(const Battle& battle, const Walker& walker, GridCell end) {
+  int cost = 0;
+  for (GridCell cell = end; cell != walker.at; cell = step_back(battle, cell))
+    cost += walker.cost_of(*battle.field.grid, cell);
+  return cost;
 }
 
 /// For a search with nothing to steer by: all that is as near as what it found, or else all that it can get to.
-void count_flood(Battle& battle, GridCell start, GridCell end) {
-  count_cells(battle, end ? cells_within(steps_between(battle, start, end)) : battle.scratch.frontier.size());
+void count_flood(Battle& battle, const Walker& walker, GridCell end) {
+  count_cells(battle, walker, end ? cells_within(cost_to(battle, walker, end)) : battle.scratch.frontier.size());
 }
 
 /// Looks from the goal's end for a small pocket, as in a melee, which from the walker's end takes the whole grid to
 /// see.
-bool is_hemmed_in(Battle& battle, GridCell from, const Destination& goal) {
+bool is_hemmed_in(Battle& battle, const Walker& walker, const Destination& goal, Through through) {
   constexpr int kWidestPocket = 8;
   if (goal.within > kWidestPocket) return false;
   Field& field = battle.field;
@@ -123,38 +167,41 @@ bool is_hemmed_in(Battle& battle, GridCell from, const Destination& goal) {
       if (const GridCell cell = goal.cell + GridCell::at(x, y); field.is_free(cell)) start_at(battle, cell);
     }
   }
-  return !spread(battle, Through::kFreeCells, kAnyCell, [&](GridCell cell) {
-    return distance(cell, from) == 1 || distance(cell, goal.cell) > goal.within + kWidestPocket;
+  return !spread(battle, walker, through, kAnyCell, [&](GridCell cell) {
+    return distance(cell, walker.at) == 1 || distance(cell, goal.cell) > goal.within + kWidestPocket;
   });
 }
 
 /// Leaves out the cells that only a longer detour than so far allowed could use, and allows more until it succeeds.
 /// Every shortest path survives that, so ties fall as they would in a search of the whole grid.
-GridCell seek(Battle& battle, GridCell from, const Destination& goal, Through through) {
+GridCell seek(Battle& battle, const Walker& walker, const Destination& goal, Through through) {
   constexpr int kFirstDetour = 4;
+  constexpr int kLastDetour = 64;
+  constexpr int kAnyDetour = 1 << 30;
   const auto least_left = [goal](GridCell cell) {
     return std::max(0, std::abs(cell.x - goal.cell.x) + std::abs(cell.y - goal.cell.y) - goal.within);
   };
-  for (int detour = kFirstDetour;; detour *= 4) {
-    const int longest = least_left(from) + detour;
+  for (int detour = kFirstDetour;; detour = detour < kLastDetour ? 4 * detour : kAnyDetour) {
+    const int longest = least_left(walker.at) + detour;
     bool left_out = false;
     const auto may_enter = [&](GridCell cell, int steps) {
       const bool is_near = steps + least_left(cell) <= longest;
       left_out |= !is_near;
       return is_near;
     };
-    const GridCell end = flood(battle, from, through, may_enter,
+    const GridCell end = flood(battle, walker, through, may_enter,
                                [&](GridCell cell) { return least_left(cell) == 0 && has_reached(battle, cell, goal); });
     if (end) {
-      count_path(battle, from, goal, steps_between(battle, from, end));
+      count_path(battle, walker, goal, cost_to(battle, walker, end));
       return end;
     }
     const std::size_t region = battle.scratch.frontier.size();
-    const bool hemmed_in = through == Through::kFreeCells && detour == kFirstDetour && is_hemmed_in(battle, from, goal);
+    const bool hemmed_in =
+        through != Through::kUnitsToo && detour == kFirstDetour && is_hemmed_in(battle, walker, goal, through);
     if (!hemmed_in && left_out) continue;
     // To show that there is no way takes the goal's pocket, or else all that the walker can get to.
-    count_search(battle, hemmed_in ? cells_within(goal.within + 2) : region, goal);
-    if (!hemmed_in) battle.spend_work(work::of(region, work::kCell));
+    count_search(battle, walker, hemmed_in ? cells_within(goal.within + 2) : region, goal);
+    if (!hemmed_in) battle.spend_work(work::of(region, cell_work(walker)));
     return {};
   }
 }
@@ -174,19 +221,19 @@ void mark_cells_near(Battle& battle, std::span<const GridCell> goals, int within
 }
 
 /// One search for all of the goals, each as near as `like` asks.
-GridCell seek_any(Battle& battle, GridCell from, std::span<const GridCell> goals, const Destination& like,
+GridCell seek_any(Battle& battle, const Walker& walker, std::span<const GridCell> goals, const Destination& like,
                   Through through) {
   mark_cells_near(battle, goals, like.within);
-  const GridCell end = flood(battle, from, through, kAnyCell, [&](GridCell cell) {
+  const GridCell end = flood(battle, walker, through, kAnyCell, [&](GridCell cell) {
     if (battle.scratch.near_a_goal[battle.field.grid->place_of(cell)] == 0) return false;
     battle.spend_work(work::of_scan(goals.size()));
     return std::ranges::any_of(goals, [&](GridCell goal) {
       if (distance(cell, goal) > like.within) return false;
       battle.spend_work(work::of(1 + distance(cell, goal), work::kSmall));
-      return has_reached(battle, cell, {goal, like.within, like.sight});
+      return has_reached(battle, cell, {goal, like.within, like.sight, like.at_least});
     });
   });
-  count_flood(battle, from, end);
+  count_flood(battle, walker, end);
   return end;
 }
 
@@ -198,52 +245,57 @@ void retrace(Battle& battle, GridCell start, GridCell end) {
 
 }  // namespace
 
-int stride_of(Battle& battle, UnitId id) {
-  if (battle.field.grid == nullptr || overlap(battle.units[id].states, battle.rules->rooting)) return 0;
-  return evaluate_cells(battle, battle.rules->battle.move, Context::of(id));
-}
-
 bool has_reached(const Battle& battle, GridCell from, const Destination& goal) {
-  return distance(from, goal.cell) <= goal.within &&
+  const int away = distance(from, goal.cell);
+  return away <= goal.within && away >= goal.at_least &&
          (!goal.sight || in_sight(*battle.field.grid, battle.revision(), from, goal.cell));
 }
 
-bool find_path(Battle& battle, GridCell from, const Destination& goal, std::span<const GridCell> others) {
-  GridCell end;
-  for (const Through through : {Through::kFreeCells, Through::kUnitsToo}) {
-    if (!end) end = seek(battle, from, goal, through);
-    if (!end && !others.empty()) end = seek_any(battle, from, others, goal, through);
-  }
-  retrace(battle, from, end);
-  return static_cast<bool>(end);
+bool find_path(Battle& battle, const Walker& walker, const Destination& goal, std::span<const GridCell> others) {
+  const auto finds = [&](Through through) {
+    GridCell end = seek(battle, walker, goal, through);
+    if (!end && !others.empty()) end = seek_any(battle, walker, others, goal, through);
+    retrace(battle, walker.at, end);
+    return static_cast<bool>(end);
+  };
+  if (!finds(Through::kThoseItPasses)) return finds(Through::kUnitsToo);
+  // A crowd may be too deep to get through in one turn.
+  const std::vector<GridCell>& path = battle.scratch.cells;
+  const bool is_stuck = !walker.passes.empty() && !path.empty() && steps_along(battle.field, walker, path) == 0;
+  return !is_stuck || finds(Through::kFreeCells) || finds(Through::kUnitsToo);
 }
 
-void find_retreat(Battle& battle, GridCell from, GridCell threat, int steps, int far_enough) {
-  count_cells(battle, cells_within(steps));
-  GridCell best = from;
-  flood(battle, from, Through::kFreeCells, within_steps(steps), [&](GridCell cell) {
+void find_retreat(Battle& battle, const Walker& walker, GridCell threat, int far_enough) {
+  count_cells(battle, walker, cells_within(walker.stride));
+  GridCell best = walker.at;
+  flood(battle, walker, Through::kThoseItPasses, within_steps(walker.stride), [&](GridCell cell) {
     if (distance(cell, threat) > distance(best, threat)) best = cell;
     return distance(best, threat) >= far_enough;
   });
-  retrace(battle, from, best);
+  retrace(battle, walker.at, best);
 }
 
-void find_reachable(Battle& battle, GridCell from, int steps) {
-  count_cells(battle, cells_within(steps));
-  flood(battle, from, Through::kFreeCells, within_steps(steps), [](GridCell /*cell*/) { return false; });
-  battle.scratch.cells.assign(battle.scratch.frontier.begin() + 1, battle.scratch.frontier.end());
+void find_reachable(Battle& battle, const Walker& walker) {
+  count_cells(battle, walker, cells_within(walker.stride));
+  battle.scratch.cells.clear();
+  flood(battle, walker, Through::kThoseItPasses, within_steps(walker.stride), [&](GridCell cell) {
+    if (cell != walker.at) battle.scratch.cells.push_back(cell);
+    return false;
+  });
 }
 
-GridCell nearest_free(Battle& battle, GridCell wanted) {
+GridCell nearest_free(Battle& battle, GridCell wanted, UnitId id) {
   const Field& field = battle.field;
+  const auto suits = [&](GridCell cell) {
+    return field.is_free(cell) && (id == UnitId::kNone || can_stand_on(battle, id, field.terrain_at(cell)));
+  };
   if (field.grid->holds(wanted)) {
-    const GridCell near =
-        flood(battle, wanted, Through::kUnitsToo, kAnyCell, [&](GridCell cell) { return field.is_free(cell); });
-    count_flood(battle, wanted, near);
+    const GridCell near = flood(battle, {wanted}, Through::kUnitsToo, kAnyCell, suits);
+    count_flood(battle, {wanted}, near);
     if (near) return near;
   }
   std::size_t place = 0;
-  while (place < field.occupants.size() && !field.is_free(field.grid->cell_at(place))) ++place;
+  while (place < field.occupants.size() && !suits(field.grid->cell_at(place))) ++place;
   battle.spend_work(work::of(place));
   return place < field.occupants.size() ? field.grid->cell_at(place) : GridCell{};
 }

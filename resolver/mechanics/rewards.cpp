@@ -4,6 +4,7 @@
 
 #include "resolver/json/writer.hpp"
 #include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/results.hpp"
 #include "resolver/mechanics/score.hpp"
 #include "resolver/mechanics/survivors.hpp"
 #include "resolver/state/dry_run.hpp"
@@ -25,6 +26,7 @@ class Spoils {
   std::string text() {
     std::vector<std::pair<std::string_view, void (Spoils::*)()>> parts;
     if (!rules_.battle.score.empty()) parts.emplace_back("score", &Spoils::write_score);
+    if (battle_.setup->has_results()) parts.emplace_back("results", &Spoils::write_results);
     if (battle_.setup->lists_survivors()) {
       parts.emplace_back("rewards", &Spoils::write_rewards);
       parts.emplace_back("survivors", &Spoils::list_survivors);
@@ -50,6 +52,13 @@ class Spoils {
   void write_score() {
     const std::array<Fixed, 2> totals = score_of(battle_);
     out_.begin_object().member("party", totals[0]).member("enemy", totals[1]).end_object();
+  }
+
+  void write_results() {
+    out_.begin_object();
+    for (const NamedResult& result : named_results(*battle_.setup))
+      out_.member(result.name, result_value(battle_, result));
+    out_.end_object();
   }
 
   void list_survivors() { write_survivors(out_, battle_, survivors_); }
@@ -131,7 +140,7 @@ class Spoils {
 }  // namespace
 
 std::string spoils_of(Battle& battle) {
-  if (battle.rules->battle.score.empty() && !battle.setup->lists_survivors()) return "";
+  if (battle.rules->battle.score.empty() && !battle.setup->has_results() && !battle.setup->lists_survivors()) return "";
   const DryRun dry_run{battle};
   const WorkBudget budget{battle, battle.bounds.spoils_work};
   // Seeded by the first word of the battle's own dice, so the length of the fight does not change the loot either.

@@ -219,6 +219,7 @@ bool is_in_range(Battle& battle, const Selector& selector, const Context& contex
   if (!selector.range || battle.field.grid == nullptr) return true;
   const GridCell here = battle.units[context.self()].at;
   if (!cell || distance(here, cell) > evaluate_cells(battle, *selector.range, context)) return false;
+  if (selector.min_range && distance(here, cell) < evaluate_cells(battle, *selector.min_range, context)) return false;
   if (!selector.sight) return true;
   battle.spend_work(work::of(distance(here, cell), work::kSmall));
   return in_sight(*battle.field.grid, battle.revision(), here, cell);

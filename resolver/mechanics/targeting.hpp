@@ -60,7 +60,8 @@ inline bool is_players_pick(const Battle& battle, const Skill& skill, const Sele
   return selector.kind != Selector::Kind::kPool || (!selector.random && (selector.count.value != Count::kAll || aims));
 }
 
-/// Whether a cell is within a selector's `range` and `sight` of `self`. Without either a range or a grid, any is.
+/// Whether a cell is within a selector's `range`, `min_range` and `sight` of `self`. Without either a range or a grid,
+/// any is.
 bool is_in_range(Battle& battle, const Selector& selector, const Context& context, GridCell cell);
 
 /// Puts in `scratch.cells` the cells of an area that `self` aims.

@@ -31,20 +31,31 @@ std::vector<const Buff*>& run_out_on(Battle& battle, UnitId id) {
 bool ground_gives(Battle& battle, const Buff& buff, UnitId id) {
   const Unit& unit = battle.units[id];
   count_look_at_zones(battle);
+  if (terrain_buff_under(battle, id) == &buff) return true;
   return unit.active() && std::ranges::any_of(battle.field.zones, [&](const Zone& zone) {
            return !zone.trap && zone.buff == &buff && bears_on(battle, zone, id, unit.at);
          });
 }
 
-void give_zone_buff(Battle& battle, const Context& outer, const Zone& zone, UnitId id) {
-  std::erase(run_out_on(battle, id), zone.buff);
-  Context context = Context::of(zone.caster, outer.cause);
+void give_ground_buff(Battle& battle, const Context& outer, const Buff& buff, UnitId caster, UnitId id) {
+  std::erase(run_out_on(battle, id), &buff);
+  Context context = Context::of(caster, outer.cause);
   context[Who::kTarget] = id;
   context.depth = outer.depth;
-  add_buff(battle, context, *zone.buff, {.pointer = zone.buff->pointer});
+  add_buff(battle, context, buff, {.pointer = buff.pointer});
 }
 
-/// It stays while the unit stands in another zone that gives it.
+void give_zone_buff(Battle& battle, const Context& context, const Zone& zone, UnitId id) {
+  give_ground_buff(battle, context, *zone.buff, zone.caster, id);
+}
+
+/// Whether it neither bears the buff, nor has had it run its course.
+bool has_lost(Battle& battle, UnitId id, const Buff& buff) {
+  return find_instance(battle.units[id].buffs, buff.id) == InstanceId::kNone &&
+         std::ranges::count(run_out_on(battle, id), &buff) == 0;
+}
+
+/// It stays while the unit stands in another zone, or on terrain, that gives it.
 void take_zone_buff(Battle& battle, const Context& context, const Buff& buff, UnitId id) {
   battle.spend_work(work::of_scan(battle.units[id].size));
   if (!ground_gives(battle, buff, id))
@@ -60,6 +71,16 @@ Zone remove_zone(Battle& battle, Context& context, std::size_t place, Symbol rea
   begin_zone_event(battle, EventType::kZoneRemoved, context, zone).names[Event::kWord] = reason;
   context.cause = publish(battle);
   return zone;
+}
+
+void swap_terrain_buffs(Battle& battle, const Context& context, UnitId id) {
+  const Buff* const buff = terrain_buff_under(battle, id);
+  const Buff* const old = std::exchange(battle.extras_of(id).terrain_buff, buff);
+  if (old != nullptr && old != buff) take_zone_buff(battle, context, *old, id);
+  if (buff == nullptr) return;
+  battle.spend_work(work::of_scan(battle.units[id].size));
+  if (find_instance(battle.units[id].buffs, buff->id) == InstanceId::kNone)
+    give_ground_buff(battle, context, *buff, id, id);
 }
 
 void swap_zone_buffs(Battle& battle, const Context& context, UnitId id, GridCell from) {
@@ -89,6 +110,7 @@ void place_zone(Battle& battle, const Context& context, Zone zone, Symbol pointe
   battle.spend_work(work::of(zone.cells.size(), work::kEntry));
   for (const GridCell cell : zone.cells) zone.index.push_back(cell.packed());
   std::ranges::sort(zone.index);
+  field.has_ground_buffs = true;
   zone.number = ++field.zones_placed;
   const Zone& placed = field.zones.emplace_back(std::move(zone));
   Event& event = begin_zone_event(battle, EventType::kZoneAdded, context, placed);
@@ -111,9 +133,23 @@ bool is_trapped(Battle& battle, UnitId id, GridCell cell) {
 }
 
 void cross_zones(Battle& battle, const Context& context, UnitId id, GridCell from) {
-  if (battle.field.zones.empty()) return;
+  if (!battle.field.has_ground_buffs) return;
   count_look_at_zones(battle);
-  as_one_change(battle, [&] { swap_zone_buffs(battle, context, id, from); });
+  as_one_change(battle, [&] {
+    swap_terrain_buffs(battle, context, id);
+    swap_zone_buffs(battle, context, id, from);
+  });
+}
+
+void give_terrain_buffs(Battle& battle) {
+  as_one_change(battle, [&] {
+    for (const UnitId id : battle.unit_ids()) swap_terrain_buffs(battle, {}, id);
+  });
+}
+
+const Buff* terrain_buff_under(const Battle& battle, UnitId id) {
+  const Terrain* terrain = battle.units[id].active() ? battle.field.terrain_at(battle.units[id].at) : nullptr;
+  return terrain != nullptr ? terrain->buff : nullptr;
 }
 
 void note_run_out(Battle& battle, UnitId id, const Buff& buff) {
@@ -124,10 +160,10 @@ void renew_zone_buffs(Battle& battle, const Context& context, UnitId id) {
   if (battle.revision().zones_give_once) return;
   count_look_at_zones(battle);
   const Unit& unit = battle.units[id];
+  if (const Buff* buff = terrain_buff_under(battle, id); buff != nullptr && has_lost(battle, id, *buff))
+    give_ground_buff(battle, context, *buff, id, id);
   for (const Zone& zone : battle.field.zones) {
-    if (!zone.trap && bears_on(battle, zone, id, unit.at) &&
-        find_instance(unit.buffs, zone.buff->id) == InstanceId::kNone &&
-        std::ranges::count(run_out_on(battle, id), zone.buff) == 0)
+    if (!zone.trap && bears_on(battle, zone, id, unit.at) && has_lost(battle, id, *zone.buff))
       give_zone_buff(battle, context, zone, id);
   }
 }

@@ -34,6 +34,7 @@ class Declarations {
     declare("templates", names_.templates, rules_.templates);
     declare("behaviours", names_.behaviours, rules_.behaviours);
     declare("loot", names_.loot, rules_.loot);
+    declare("terrains", names_.terrains, rules_.terrains);
     declare("encounters", names_.encounters, rules_.encounters);
     take_shorthand();
     take_inner_names();

@@ -3,7 +3,7 @@
 #include "resolver/core/text.hpp"
 #include "resolver/read/reading.hpp"
 
-// Grids, cells, encounters and behaviours.
+// Grids, terrains, cells, encounters and behaviours.
 namespace riposte::reader {
 namespace {
 
@@ -13,17 +13,40 @@ std::vector<Input> pair_in(const Input& input) {
   return {};
 }
 
-void read_grid_row(const Input& row, std::string_view text, Grid& grid) {
-  if (const std::size_t odd = text.find_first_not_of(".#PE"); odd != std::string_view::npos) {
-    return row.fail(fmt::format("character {} is none of '.', '#', 'P' and 'E'", odd + 1));
+/// Null if none has this symbol.
+const Terrain* terrain_with(const Ruleset& rules, char symbol) {
+  const auto found =
+      std::ranges::find(rules.terrains, symbol, [](const Terrain& each) { return each.symbol.character; });
+  return symbol != 0 && found != rules.terrains.end() ? &*found : nullptr;
+}
+
+/// Its place among the grid's, to which it is added if it is new.
+std::uint8_t kind_of(const Reading& reading, const Terrain* terrain, Grid& grid) {
+  const std::size_t kind = std::ranges::find(grid.terrains, terrain) - grid.terrains.begin();
+  if (kind == grid.terrains.size()) {
+    grid.terrains.push_back(terrain);
+    reading.scope.note_use(reading.rules.vocabulary.terrains, terrain - reading.rules.terrains.data());
+  }
+  return static_cast<std::uint8_t>(kind);
+}
+
+void read_grid_row(const Reading& reading, const Input& row, std::string_view text, Grid& grid) {
+  const auto is_known = [&](char symbol) {
+    return std::string_view{".#PE"}.find(symbol) != std::string_view::npos ||
+           terrain_with(reading.rules, symbol) != nullptr;
+  };
+  if (const std::size_t odd = std::ranges::find_if_not(text, is_known) - text.begin(); odd < text.size()) {
+    return row.fail(
+        fmt::format("character {} is none of '.', '#', 'P' and 'E', nor the 'symbol' of a terrain", odd + 1));
   }
   if (grid.height == 0) grid.width = static_cast<int>(text.size());
   if (std::ssize(text) != grid.width)
     return row.fail(fmt::format("this row has {} cells, and the first has {}", text.size(), grid.width));
   for (int x = 0; x < grid.width; ++x) {
     grid.walls.push_back(text[x] == '#' ? 1 : 0);
-    if (text[x] == 'P' || text[x] == 'E')
-      grid.starts.at(text[x] == 'P' ? 0 : 1).push_back(GridCell::at(x, grid.height));
+    const bool is_start = text[x] == 'P' || text[x] == 'E';
+    if (is_start) grid.starts.at(text[x] == 'P' ? 0 : 1).push_back(GridCell::at(x, grid.height));
+    grid.kinds.push_back(kind_of(reading, terrain_with(reading.rules, is_start ? '.' : text[x]), grid));
   }
   ++grid.height;
 }
@@ -47,7 +70,18 @@ void read(const Reading& reading, const Input& input, CellFormula& value) {
   read(reading, pair[1], value.y);
 }
 
-void read(const Reading& /*reading*/, const Input& input, Grid& value) {
+void read(const Reading& reading, const Input& input, TerrainSymbol& value) {
+  const auto text = input.text();
+  if (!text) return;
+  if (text->size() != 1 || text->front() <= ' ' || text->front() > '~' || text->find_first_of("#PE") == 0)
+    return input.fail("a symbol is one letter, digit or sign of ASCII, other than '#', 'P' and 'E'");
+  if (const Terrain* other = terrain_with(reading.rules, text->front()))
+    return input.fail(fmt::format("{} has this symbol too", quote(reading.symbols.text(other->id))));
+  value.character = text->front();
+}
+
+void read(const Reading& reading, const Input& input, Grid& value) {
+  value.terrains = {nullptr};
   const std::size_t earlier_faults = input.faults().count();
   const std::vector<Input> rows = input.items();
   for (const Input& row : rows) {
@@ -55,7 +89,11 @@ void read(const Reading& /*reading*/, const Input& input, Grid& value) {
     if (std::max(text.size(), rows.size()) > limits::kGridSide) {
       return input.fail(fmt::format("too large: the limit is {0} by {0} cells", limits::kGridSide));
     }
-    if (row.json().is_string()) read_grid_row(row, text, value);
+    if (row.json().is_string()) read_grid_row(reading, row, text, value);
+  }
+  if (value.terrains.size() == 1) {
+    value.terrains.clear();
+    value.kinds.clear();
   }
   if (input.faults().count() == earlier_faults && std::ranges::count(value.walls, 0) == 0)
     input.fail("a grid needs some floor");

@@ -75,6 +75,7 @@ void check_unit(const Input& input, const Ruleset& rules, const UnitSpec& spec);
 GridCell read_cell(const Input& input);
 void read(const Reading& reading, const Input& input, GridCell& value);
 void read(const Reading& reading, const Input& input, CellFormula& value);
+void read(const Reading& reading, const Input& input, TerrainSymbol& value);
 void read(const Reading& reading, const Input& input, Grid& value);
 void read(const Reading& reading, const Input& input, Behaviour& value);
 void read(const Reading& reading, const Input& input, Encounter& value);

@@ -81,8 +81,10 @@ struct BattleRules {
   WideBuffs buffs;
   const Encounter* encounter = nullptr;
   Formula move{kOne};
+  Selector pass_through;
   std::optional<ThreatRules> threat;
   std::vector<ScoreRule> score;
+  Results results;
   std::optional<Formula> level_curve;
   std::int32_t max_level = limits::kCount;
 
@@ -114,10 +116,19 @@ struct BattleRules {
     field.optional("buffs", buffs,
                    "Buffs with `covers` that the battle starts with, as if added to the party's first unit.");
     field.optional("encounter", encounter, "For requests that name none, such as an arena's.");
-    field.optional("move", move, "On a grid: how many cells a unit may walk in a turn. Default: 1.",
-                   field.scope().without_dice());
+    field.optional(
+        "move", move,
+        "On a grid: how many cells a unit may walk in a turn, or how much their `cost` may come to. Default: 1.",
+        field.scope().without_dice());
+    field.optional("pass_through", pass_through,
+                   "On a grid: the units that `self` may walk through, such as `allies`. Default: none.",
+                   field.scope().cached());
+    field.check(!pass_through.draws_lots(), "pass_through", "'random' rolls dice, which is not allowed here");
     field.optional("threat", threat, "Default: only the `threat` action feeds the tables.");
     field.optional("score", score, "Gives the result a `score`.");
+    results.describe_in(field,
+                        "By name: numbers for the result's `results`, such as stars. They are worked out at the end, "
+                        "with the party's first unit as `self`, and can read whether it has `won` or `lost`.");
     Scope curve = field.scope().without_dice();
     const std::vector<std::string_view> level{"level"};
     curve.lets = &level;

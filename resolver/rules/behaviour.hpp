@@ -47,8 +47,8 @@ struct BehaviourNode {
                    "For `move`: the `unit` in `to`, the cell that it started on, or the next of its `patrol`.");
     field.optional("at", at, "For `move`: a cell to go toward.");
     field.optional("within", within,
-                   "For `move`: how near, and in sight, is near enough; with `away`, how far. Default: 1 for a unit, 0 "
-                   "for a cell.");
+                   "For `move`: how near, and in sight, is near enough; with `away`, how far. Default: 0 for a cell; "
+                   "for a unit 1, or the least `min_range` of the mover's skills.");
     field.optional("away", away, "For `move`: it goes the other way.");
     check_keys(field);
   }

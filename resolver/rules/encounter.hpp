@@ -49,11 +49,14 @@ struct Encounter : Definition {
   std::optional<Formula> defeat;
   bool only_by_victory = false;
   const LootTable* loot = nullptr;
+  Results results;
 
   void describe(auto& field) {
     const Scope scope = field.scope().cached();
-    field.optional("grid", grid,
-                   "Rows of `.` (floor), `#` (wall), `P` and `E` (floor that the party or the enemy starts on).");
+    field.optional(
+        "grid", grid,
+        "Rows of `.` (floor), `#` (wall), `P` and `E` (floor that the party or the enemy starts on), and the "
+        "symbols of [terrains](#terrain).");
     field.optional("waves", waves, "Those after the first, which is the request's `enemy`.");
     field.check(waves.size() <= limits::kWaves, "waves", "too many: the limit is 100 waves");
     std::size_t count = 0;
@@ -65,6 +68,7 @@ struct Encounter : Definition {
     field.optional("only_by_victory", only_by_victory, "Beating every enemy is not enough.");
     field.check(!only_by_victory || victory, "only_by_victory", "'only_by_victory' needs 'victory'");
     field.optional("loot", loot, "Rolled once if the party wins.");
+    results.describe_in(field, "Added to `battle.results`, in place of any of the same name.");
     field.labels(tags);
   }
 };

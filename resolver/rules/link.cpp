@@ -105,6 +105,7 @@ void link(Ruleset& rules, const RulesetFaults& faults) {
   for (const Skill& skill : rules.skills) {
     rules.skill_named[skill.id] = &skill;
     rules.has_timing |= skill.timing.any();
+    rules.has_min_ranges |= skill.target.min_range.has_value();
     rules.has_cut_ins |= skill.cut_in;
     check_stacks(skill.actions, faults);
   }

@@ -54,6 +54,8 @@ Movers movers_of(Op op) {
     case Op::kColumn:
     case Op::kLine:
     case Op::kFromHome:
+    case Op::kTerrain:
+    case Op::kTerrainHasTag:
     case Op::kDistance:
     case Op::kInSight: return {mask_of(kMove)};
     default: return {.unseen = true};

@@ -64,6 +64,7 @@ struct Ruleset {
   Section<UnitSpec> templates;
   Section<Behaviour> behaviours;
   Section<LootTable> loot;
+  Section<Terrain> terrains;
   Section<Encounter> encounters;
   BattleRules battle;
 
@@ -83,6 +84,7 @@ struct Ruleset {
   Steering steering;
   States rooting = States::kNone;
   bool has_timing = false;
+  bool has_min_ranges = false;
   bool has_rewards = false;
   bool has_cut_ins = false;
   bool has_bound_buffs = false;
@@ -110,6 +112,7 @@ struct Ruleset {
     field.optional("behaviours", behaviours, "By id: behaviour trees, for templates to share.");
     field.optional("loot", loot, "By id.");
     field.optional("templates", templates, "By id.");
+    field.optional("terrains", terrains, "By id: the kinds of floor that grids can have.");
     field.optional("encounters", encounters, "By id.");
     field.optional("battle", battle, "How rounds run.");
     field.labels(unread);

@@ -32,6 +32,7 @@ struct Selector {
   bool random = false;
   std::optional<Formula> weight;
   std::optional<Formula> range;
+  std::optional<Formula> min_range;
   bool sight = true;
   Among among = Among::kField;
   Count count;
@@ -45,6 +46,8 @@ struct Selector {
     return (kind == Kind::kPool && among == where_to) || (!otherwise.empty() && otherwise.front().looks(where_to));
   }
   bool takes_all_active() const { return among == Among::kField && !where && !range; }
+  /// This or an `else` picks at random.
+  bool draws_lots() const { return random || (!otherwise.empty() && otherwise.front().draws_lots()); }
   bool ranks() const { return lowest || highest || random; }
 
   void describe(auto& field) {
@@ -75,6 +78,10 @@ struct Selector {
 
   void describe_range(auto& field, const Scope& scope) {
     field.optional("range", range, "On a grid: only units within this many steps of `self`.", scope);
+    field.optional("min_range", min_range, "With `range`: only units at least this many steps away.", scope);
+    field.check(range || !field.has("min_range"), "min_range", "'min_range' needs 'range'");
+    const bool are_numbers = range && min_range && range->is_constant() && min_range->is_constant();
+    field.check(!are_numbers || min_range->constant <= range->constant, "min_range", "must not be above 'range'");
     field.optional("sight", sight, "With `range`: no wall may stand between them. Default: `true`.");
     field.check(range || !field.has("sight"), "sight", "'sight' needs 'range'");
   }

@@ -98,6 +98,7 @@ struct Skill : Definition {
     for (Selector* outer = &target; field.has("range") && !outer->otherwise.empty();
          outer = &outer->otherwise.front()) {
       outer->otherwise.front().range = target.range;
+      outer->otherwise.front().min_range = target.min_range;
       outer->otherwise.front().sight = target.sight;
     }
     field.optional(

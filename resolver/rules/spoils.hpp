@@ -55,4 +55,20 @@ struct ScoreRule {
   }
 };
 
+/// Numbers that a game names for itself, such as stars.
+struct Results {
+  /// What their formulas read as if from a `let`.
+  static constexpr auto kOutcomeNames = std::to_array<std::string_view>({"won", "lost"});
+
+  Values values;
+
+  void describe_in(auto& field, std::string_view doc) {
+    const std::vector<std::string_view> outcomes{kOutcomeNames.begin(), kOutcomeNames.end()};
+    Scope scope = field.scope().without_dice();
+    scope.lets = &outcomes;
+    field.optional("results", values, doc, scope);
+    field.check(values.formulas.size() <= limits::kResults, "results", "too many: the limit is 64 results");
+  }
+};
+
 }  // namespace riposte

@@ -114,7 +114,7 @@ std::vector<Option> options_of(Battle& battle, const Question& question, bool an
   }
   if (question.kind == Kind::kCutIn) options.emplace_back();
   if (question.kind == Kind::kAct && battle.field.grid != nullptr) {
-    find_reachable(battle, unit.at, battle.queue.has_moved ? 0 : stride_of(battle, question.unit));
+    find_reachable(battle, battle.queue.has_moved ? Walker{unit.at} : walker_of(battle, question.unit));
     options.push_back({.cells = battle.scratch.cells});
   }
   return options;

@@ -27,18 +27,33 @@ GridCell nearest_of(Battle& battle, UnitId id, Slice units) {
   return nearest;
 }
 
+int min_range_of(Battle& battle, const Context& context) {
+  const std::optional<Formula>& least = context.skill->target.min_range;
+  return least ? evaluate_cells(battle, *least, context) : 0;
+}
+
 /// A path to where the context's skill reaches the nearest, or else one of `scratch.goals`.
-bool find_path_into_range(Battle& battle, const Context& context, GridCell nearest) {
+bool find_path_into_range(Battle& battle, const Walker& walker, const Context& context, GridCell nearest) {
   const Selector& target = context.skill->target;
   const Destination goal{nearest, evaluate_cells(battle, *target.range, context),
-                         target.sight || battle.revision().walks_only_to_the_nearest};
-  return find_path(battle, battle.units[context.self()].at, goal, battle.scratch.goals);
+                         target.sight || battle.revision().walks_only_to_the_nearest, min_range_of(battle, context)};
+  return find_path(battle, walker, goal, battle.scratch.goals);
 }
 
 bool has_range(const Skill& skill) { return skill.target.range && !skill.cut_in; }
 
-bool can_set_out(const Battle& battle) {
-  return !battle.scratch.cells.empty() && battle.field.is_free(battle.scratch.cells.front());
+/// The nearest that a unit can be to another and still use one of its skills on it.
+int shortest_reach(Battle& battle, const Context& context) {
+  if (!battle.rules->has_min_ranges) return 0;
+  const std::vector<KnownSkill>& skills = battle.units[context.self()].skills;
+  battle.spend_work(work::of(skills.size()));
+  std::optional<int> shortest;
+  for (const KnownSkill& known : skills) {
+    if (!has_range(*known.skill)) continue;
+    const int least = min_range_of(battle, skill_context(context, *known.skill, known.rank));
+    shortest = std::min(least, shortest.value_or(least));
+  }
+  return shortest.value_or(0);
 }
 
 class TreeRun {
@@ -149,12 +164,12 @@ class TreeRun {
   }
 
   /// Where walls keep it from getting as near a unit as it would like, the range of one of its skills will do.
-  bool find_path_to_unit(const Destination& goal) {
-    if (find_path(battle_, battle_.units[id_].at, goal, battle_.scratch.goals)) return true;
+  bool find_path_to_unit(const Walker& walker, const Destination& goal) {
+    if (find_path(battle_, walker, goal, battle_.scratch.goals)) return true;
     if (battle_.revision().walks_only_to_the_nearest) return false;
     return std::ranges::any_of(battle_.units[id_].skills, [&](const KnownSkill& known) {
       return has_range(*known.skill) &&
-             find_path_into_range(battle_, skill_context(context_, *known.skill, known.rank), goal.cell);
+             find_path_into_range(battle_, walker, skill_context(context_, *known.skill, known.rank), goal.cell);
     });
   }
 
@@ -165,21 +180,23 @@ class TreeRun {
     const GridCell cell = goal_of(node);
     if (!battle_.field.grid->holds(cell)) return Status::kFailed;
     const bool to_unit = !node.at && node.goal == Node::Goal::kUnit;
-    const int near = node.away ? limits::kLongestReach : int{to_unit};
-    const Destination goal{cell, node.within ? evaluate_cells(battle_, *node.within, context_) : near};
+    const int least = to_unit && !node.away ? shortest_reach(battle_, context_) : 0;
+    const int near = node.away ? limits::kLongestReach : std::max(int{to_unit}, least);
+    const int within = node.within ? evaluate_cells(battle_, *node.within, context_) : near;
+    const Destination goal{.cell = cell, .within = within, .at_least = std::min(least, within)};
     if (node.away ? distance(here, cell) >= goal.within : has_reached(battle_, here, goal)) return Status::kSucceeded;
-    const int stride = stride_of(battle_, id_);
-    if (stride == 0) return Status::kFailed;
+    const Walker walker = walker_of(battle_, id_);
+    if (walker.stride == 0) return Status::kFailed;
     if (node.away) {
-      find_retreat(battle_, here, cell, stride, goal.within);
+      find_retreat(battle_, walker, cell, goal.within);
     } else if (!to_unit) {
-      find_path(battle_, here, goal);
-    } else if (find_path_to_unit(goal) && battle_.scratch.cells.empty()) {
+      find_path(battle_, walker, goal);
+    } else if (find_path_to_unit(walker, goal) && battle_.scratch.cells.empty()) {
       return Status::kSucceeded;
     }
-    if (!can_set_out(battle_)) return Status::kFailed;
+    if (steps_along(battle_.field, walker, battle_.scratch.cells) == 0) return Status::kFailed;
     if (purpose_ == Purpose::kDeclare) return declare(node);
-    travel(battle_, Context::of(id_, decide(node)), id_, stride, word("walk"));
+    travel(battle_, Context::of(id_, decide(node)), id_, walker, word("walk"));
     return Status::kMoved;
   }
 
@@ -215,8 +232,8 @@ ActResult follow_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour
 }
 
 bool approach(Battle& battle, UnitId id, Seq turn_start) {
-  const int stride = battle.queue.has_moved ? 0 : stride_of(battle, id);
-  if (stride == 0) return false;
+  const Walker walker = battle.queue.has_moved ? Walker{} : walker_of(battle, id);
+  if (walker.stride == 0) return false;
   for (const KnownSkill& known : battle.units[id].skills) {
     const Selector& target = known.skill->target;
     if (!has_range(*known.skill)) continue;
@@ -225,8 +242,8 @@ bool approach(Battle& battle, UnitId id, Seq turn_start) {
     const GridCell nearest =
         nearest_of(battle, id, find_candidates(battle, target, usability.context, Breadth::kAnywhere).units);
     if (!nearest) continue;
-    find_path_into_range(battle, usability.context, nearest);
-    if (travel(battle, Context::of(id, turn_start), id, stride, word("walk")) > 0) return true;
+    find_path_into_range(battle, walker, usability.context, nearest);
+    if (travel(battle, Context::of(id, turn_start), id, walker, word("walk")) > 0) return true;
   }
   return false;
 }

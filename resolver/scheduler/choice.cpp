@@ -5,7 +5,6 @@
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/movement.hpp"
-#include "resolver/mechanics/paths.hpp"
 #include "resolver/mechanics/skills.hpp"
 #include "resolver/mechanics/turns.hpp"
 #include "resolver/scheduler/casts_in_progress.hpp"
@@ -137,8 +136,7 @@ ActResult obey(Battle& battle, UnitId id, const Answer& answer, Seq turn_start) 
   if (answer.skill != nullptr) {
     cast_chosen(battle, id, answer.skill, turn_start, &answer);
   } else if (answer.cell) {
-    find_path(battle, battle.units[id].at, {answer.cell, 0});
-    travel(battle, Context::of(id, turn_start), id, stride_of(battle, id), word("walk"));
+    walk_to(battle, Context::of(id, turn_start), id, answer.cell);
     return ActResult::kMoved;
   } else if (!battle.queue.has_moved) {
     skip(battle, id, turn_start, word("waiting"));

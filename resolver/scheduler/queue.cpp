@@ -7,6 +7,7 @@
 #include "resolver/mechanics/projectiles.hpp"
 #include "resolver/mechanics/roster.hpp"
 #include "resolver/mechanics/views.hpp"
+#include "resolver/mechanics/zones.hpp"
 #include "resolver/scheduler/asking.hpp"
 #include "resolver/scheduler/choice.hpp"
 #include "resolver/scheduler/countdown.hpp"
@@ -112,6 +113,7 @@ bool run_reactions(Battle& battle) {
   switch (battle.queue.next) {
     case Step::kBattleStart:
       raise_reactions(battle, 0, battle.sink[0]);
+      if (battle.field.has_ground_buffs) give_terrain_buffs(battle);
       return go_on_to(battle, Step::kNewRound, one_step);
     // 1. Projectiles fly, an impact at a time. What has heard them comes before the round's end.
     case Step::kFlight:

@@ -24,7 +24,7 @@ Rerunner::Rerunner(const Setup& setup) {
   prepared_->sink.views.clear();
 }
 
-const Battle& Rerunner::run(const Dice& dice) {
+Battle& Rerunner::run(const Dice& dice) {
   if (prepared_) {
     std::vector<UnitView> views = std::move(battle_.sink.views);
     views.resize(prepared_->units.size());

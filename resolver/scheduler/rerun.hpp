@@ -15,8 +15,8 @@ class Rerunner {
 
   /// The finished battle, good until the next call. Its log may lack `round_start`, `declare`, `turn_end` and
   /// `round_end`.
-  const Battle& run(std::uint64_t seed) { return run(Dice{seed}); }
-  const Battle& run(const Dice& dice);
+  Battle& run(std::uint64_t seed) { return run(Dice{seed}); }
+  Battle& run(const Dice& dice);
 
  private:
   Battle battle_;

@@ -107,7 +107,7 @@ bool start_turn(Battle& battle) {
   }
   if (queue.actor == UnitId::kNone) return false;
   battle.spend_work(work::of_scan(battle.units[queue.actor].size));
-  if (!battle.field.zones.empty()) renew_zone_buffs(battle, {.cause = queue.round_start}, queue.actor);
+  if (battle.field.has_ground_buffs) renew_zone_buffs(battle, {.cause = queue.round_start}, queue.actor);
   begin_event(battle, EventType::kTurnStart, queue.round_start, queue.actor).numbers[Event::kExtra] =
       Fixed::from_bool(queue.is_extra_turn);
   queue.turn_start = publish(battle);

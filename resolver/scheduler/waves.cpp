@@ -9,6 +9,7 @@
 #include "resolver/mechanics/passives.hpp"
 #include "resolver/mechanics/paths.hpp"
 #include "resolver/mechanics/roster.hpp"
+#include "resolver/mechanics/zones.hpp"
 
 namespace riposte {
 namespace {
@@ -17,7 +18,8 @@ void end_buffs_of_wave(Battle& battle, const Context& context) {
   const Revision& revision = battle.revision();
   for (const UnitId id : battle.side(Side::kParty).members) {
     remove_buffs(battle, context, id, word("wave_end"), [&](const Instance& held) {
-      return !held.passive && !held.buff->carries_over && (revision.waves_end_the_weather || !held.buff->is_weather);
+      return !held.passive && !held.buff->carries_over && held.buff != terrain_buff_under(battle, id) &&
+             (revision.waves_end_the_weather || !held.buff->is_weather);
     });
   }
   if (revision.waves_inherit_side_buffs) return;

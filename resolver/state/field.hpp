@@ -35,6 +35,8 @@ struct UnitExtras {
   std::vector<Fixed> threat;
   /// The buffs of ground effects that have run their course on it, and that it does not get again by standing there.
   std::vector<const Buff*> run_out;
+  /// That of the terrain that it last came to.
+  const Buff* terrain_buff = nullptr;
   /// What it has lost with something spent, as it was left, for when it comes back.
   std::vector<KnownSkill> former_skills;
   std::vector<InstanceId> former_passives;
@@ -105,8 +107,11 @@ struct Field {
   std::int32_t projectiles_fired = 0;
   std::int32_t wave = 1;
   bool wave_due = false;
+  /// A zone has been laid, or some terrain has a buff.
+  bool has_ground_buffs = false;
 
   UnitId occupant(GridCell cell) const { return occupants[grid->place_of(cell)]; }
+  const Terrain* terrain_at(GridCell cell) const { return grid != nullptr ? grid->terrain_at(cell) : nullptr; }
   bool is_free(GridCell cell) const { return grid->is_floor(cell) && occupant(cell) == UnitId::kNone; }
 };
 

@@ -39,6 +39,11 @@ struct Scratch {
   /// For a search of the grid: by cell, the step that led to it; and the cells that it has come to.
   std::vector<std::uint8_t> came_by;
   PodVector<GridCell> frontier;
+  /// Where steps differ in cost: a heap of the cells to go on from, each as its cost and its place in `frontier`.
+  std::vector<std::pair<std::int32_t, std::uint32_t>> cheapest;
+  /// What the last `Walker` points to.
+  std::vector<std::int32_t> step_costs;
+  std::vector<std::uint8_t> passes;
   /// The cells that a unit might walk toward; and by cell, whether one of them is near.
   std::vector<GridCell> goals;
   std::vector<std::uint8_t> near_a_goal;

@@ -50,6 +50,10 @@ struct Setup {
   const Encounter* encounter() const {
     return chosen.encounter != nullptr ? chosen.encounter : rules->battle.encounter;
   }
+  bool has_results() const {
+    return !rules->battle.results.values.formulas.empty() ||
+           (encounter() != nullptr && !encounter()->results.values.formulas.empty());
+  }
   bool lists_survivors() const {
     return rules->has_rewards || encounter() != nullptr ||
            std::ranges::any_of(entrants, [](const Entrant& entrant) { return entrant.spec.xp_reward != nullptr; });

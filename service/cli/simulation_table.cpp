@@ -96,6 +96,23 @@ std::string contributions(const Json& result) {
   return table(units, 2) + table(skills, 2) + table(buffs, 2);
 }
 
+std::string named_results(const Json& report) {
+  const Json* results = report.find("results");
+  if (results == nullptr) return "";
+  std::vector<Cells> rows{{"Named result", "Shares", "Mean", "Min", "Max"}};
+  for (const Json& result : results->children()) {
+    std::string shares;
+    if (const Json* distribution = result.find("distribution")) {
+      for (const Json& each : distribution->children()) {
+        shares += fmt::format("{}{}: {:.1f}%", shares.empty() ? "" : ", ", text(each, "value"),
+                              100 * number(each, "runs") / number(report, "runs"));
+      }
+    }
+    rows.push_back({printable(result.key()), shares, figure(result, "mean"), text(result, "min"), text(result, "max")});
+  }
+  return table(rows, 2);
+}
+
 std::string examples(const Json& result) {
   std::vector<Cells> rows{{"Typical", "Seed", "Rounds"}};
   for (const char* kind : {"win", "loss", "draw"}) {
@@ -139,7 +156,7 @@ std::string report_tables(const Json& report) {
   if (const Json* comparison = report.find("comparison")) return comparison_tables(report, *comparison);
   if (const Json* sweep = report.find("sweep")) return sweep_table(*sweep);
   if (const Json* round_robin = report.find("round_robin")) return round_robin_tables(*round_robin);
-  return contributions(report) + round_bars(report) + examples(report) +
+  return contributions(report) + round_bars(report) + named_results(report) + examples(report) +
          table({outcome_heading(""), outcome_row("Result", report)}, 1);
 }
 

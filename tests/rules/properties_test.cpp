@@ -110,7 +110,7 @@ TEST_CASE("battles under random rules end, keep their invariants, and are told i
     check_the_ending(request, battle);
     // The limit on work may stop an action before its event.
     if (text_at(battle, "reason") != "work_limit") check_the_log_tells_all(battle, engine);
-    if (const Json* grid = request.find_pointer("/encounter/grid")) check_positions(*grid, events);
+    if (request.find_pointer("/encounter/grid") != nullptr) check_positions(request, events);
     for (const Json& event : events) types.insert(event.at("type").text());
   }
   // Otherwise the generator has fallen behind the engine. A `hit` is never logged, and only a game master adjusts.
@@ -136,18 +136,22 @@ TEST_CASE("the log reader notices a log that lies") {
   CHECK_THROWS_AS(check_the_log_tells_all(battle), std::runtime_error);
 }
 
-TEST_CASE("the checks of positions notice a wall, a shared cell and a jump") {
-  Scenario fight{R"({"battle": {"move": 2}, "skills": {"poke": {"range": 1}}})"};
-  fight.set("/encounter/grid", R"(["P...E", ".#..."])").party("a", {.skills = {"poke"}}).enemy("b");
+TEST_CASE("the checks of positions notice a wall, terrain, a shared cell and a jump") {
+  Scenario fight{R"({"battle": {"move": 2}, "skills": {"poke": {"range": 1}},
+                     "terrains": {"wood": {"symbol": "f", "cost": 2}, "water": {"symbol": "~", "passable": false}}})"};
+  fight.set("/encounter/grid", R"(["P...E", "f#...", "~...."])").party("a", {.skills = {"poke"}}).enemy("b");
   REQUIRE(text_at(fight.result(), "events/3/path") == "[[1,0],[2,0]]");
   const auto check_with = [&](std::string_view pointer, std::string_view json) {
     Json battle = fight.result();
     battle.find_pointer(pointer)->assign(Json::parse(json));
-    check_positions(fight.request().at("encounter").at("grid"), battle.at("events").children());
+    check_positions(fight.request(), battle.at("events").children());
   };
 
   CHECK_NOTHROW(check_with("/events/3/path", "[[1, 0], [2, 0]]"));
   CHECK_THROWS_WITH(check_with("/events/3/path", "[[1, 0], [1, 1]]"), Catch::Matchers::StartsWith("a wall"));
+  CHECK_THROWS_WITH(check_with("/events/3/path", "[[0, 1], [0, 2]]"), Catch::Matchers::StartsWith("impassable"));
+  CHECK_THROWS_WITH(check_with("/events/3/path", "[[1, 0], [2, 0], [3, 0]]"),
+                    Catch::Matchers::StartsWith("a walk that"));
   CHECK_THROWS_WITH(check_with("/events/3/path", "[[1, 0], [3, 0]]"), Catch::Matchers::StartsWith("a jump"));
   CHECK_THROWS_WITH(check_with("/events/0/units/1/at", "[0, 0]"), Catch::Matchers::StartsWith("a shared cell"));
 }

@@ -6,9 +6,10 @@
 
 namespace riposte::test {
 
-/// Follows a log on the grid of these rows. Throws std::runtime_error at an event after which a living unit on the
-/// field is off the floor or shares its cell, and at a walk, push or pull that jumps or passes through a wall or a
-/// unit.
-void check_positions(const Json& rows, std::span<const Json> events);
+/// Follows the log of a request whose encounter, with a grid, is written in place. Throws std::runtime_error at an
+/// event after which a living unit on the field is off the floor or shares its cell, at a walk, push or pull that jumps
+/// or passes through a wall or a unit that it may not, at a move onto terrain that is not passable, and at a walk that
+/// costs too much. `move`, `cost` and `passable` must be constants, and `pass_through` absent or `allies`.
+void check_positions(const Json& request, std::span<const Json> events);
 
 }  // namespace riposte::test

@@ -6,7 +6,9 @@ namespace {
 Grammar timing_and_space() {
   return {
       {"amount", {R"j("distance(self, target) * 3 + threat(target, self)")j"}},
-      {"condition", {R"("self.from_home > 1")", R"("wave > 1")"}},
+      {"condition",
+       {R"("self.from_home > 1")", R"("wave > 1")", R"("self.terrain == 'wood'")",
+        R"j("has_tag(self.terrain, 'cover')")j"}},
       {"selector", {R"({"from": "<pool>", "range": <small>, "count": 2})", R"("enemies")"}},
       {"stages",
        {R"(, "windup": <small>)", R"(, "windup": 1, "recovery": 1)", R"(, "channel": {"turns": <small>})",
@@ -18,7 +20,9 @@ Grammar timing_and_space() {
         R"(, "when_interrupted": {"refund": 0.5, "refund_cooldown": true})"}},
       {"shape", {"circle", "cross", "line", "cone"}},
       {"area", {R"(, "area": {"shape": "<shape>", "size": <small>, "affects": "<pool>"})"}},
-      {"range", {R"(, "range": <small>)", R"(, "range": 4, "sight": false)", R"(, "range": <small>, "aim": "cell")"}},
+      {"range",
+       {R"(, "range": <small>)", R"(, "range": 4, "sight": false)", R"(, "range": <small>, "aim": "cell")",
+        R"(, "range": 3, "min_range": 2)"}},
       {"skill_keys",
        {R"("target": <selector><stages><retarget?><when_interrupted?><range?><area?>, "cost": {"mp": 2})",
         R"("target": {"from": "enemies", "count": 1}<range><area?><stages?>, "cooldown": 1)",
@@ -68,7 +72,8 @@ Grammar trees_and_dungeons() {
       {"tree", {R"({"node": "selector", "children": [<node+>, {"node": "cast"}, {"node": "move"}]})"}},
       // Floor on every grid.
       {"floor_cell", {"[0, 0]", "[2, 0]", "[0, 1]", "[2, 1]"}},
-      {"tile", {".", ".", ".", "#"}},
+      {"tile", {".", ".", ".", ".", "#", "#", "f", "~"}},
+      {"pass_through", {R"(, "pass_through": "allies")"}},
       {"tiles", {"<tile><tile><tile>"}},
       {"grid",
        {R"(["P<tile>.<tiles>", ".<tile>.<tiles>", "<tiles><tiles>", "<tiles><tile>EE"])",
@@ -93,9 +98,12 @@ Grammar trees_and_dungeons() {
 constexpr std::string_view kBattlefield = R"j({
   "encounter": {"loot": "chest"<terrain><waves><objective?>},
   "ruleset": {
-    "battle": {"move": <small>, "threat": {"healing": 0.5}, "level_curve": "20 * level",
+    "battle": {"move": <small>, "threat": {"healing": 0.5}, "level_curve": "20 * level"<pass_through?>,
+               "results": {"stars": "won * (1 + (count(team.dead) == 0))"},
                "score": [{"on": "damage", "points": 1}, {"on": "death", "points": 2}]},
     "states": {"rooted": {"roots": true}},
+    "terrains": {"wood": {"symbol": "f", "cost": 2, "tags": ["cover"], "buff": "<buff>"},
+                 "water": {"symbol": "~", "passable": false}},
     "skills": {"hit": {"range": <small>}},
     "behaviours": {"t0": <tree>, "t1": <tree>},
     "loot": {"chest": {"rolls": <small>, "entries": [{"item": "gold", "count": "random(1, 9)"}, {"weight": 2}]}}}})j";

@@ -150,7 +150,8 @@ class Describer {
   static Shape shape(Of<Constant>) { return shape(Of<Formula>{}); }
   static Shape shape(Of<GridCell>) { return {list_of(whole_from(0, limits::kGridSide - 1), kPair).schema, "`[x, y]`"}; }
   static Shape shape(Of<CellFormula>) { return {list_of(shape(Of<Formula>{}), kPair).schema, "`[formula, formula]`"}; }
-  static Shape shape(Of<Grid>) { return list_of({R"({"type":"string","pattern":"^[.#PE]+$"})", "text"}); }
+  static Shape shape(Of<Grid>) { return list_of({R"({"type":"string","pattern":"^[!-~]+$"})", "text"}); }
+  static Shape shape(Of<TerrainSymbol>) { return {R"({"type":"string","pattern":"^[!\"$-DF-OQ-~]$"})", "character"}; }
   static Shape shape(Of<std::shared_ptr<const Formula>>) { return shape(Of<Formula>{}); }
   static Shape shape(Of<Cost>) { return map_of(shape(Of<ResourceId>{}), shape(Of<Formula>{})); }
   static Shape shape(Of<ChargesSpent>) { return map_of(shape(Of<const Skill*>{}), whole_from(0, limits::kCount)); }
