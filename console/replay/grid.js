@@ -85,7 +85,7 @@ export class GridView {
       token.style.setProperty("transform", `translate(${x}px, ${y}px)`);
       token.style.setProperty("--share", `${unit.hp.value / unit.hp.max}`);
       token.dataset.at = `${unit.at}`;
-      token.classList.toggle("absent", unit.hp.value === 0 || Boolean(unit.place));
+      token.classList.toggle("absent", unit.dead || Boolean(unit.place));
       token.classList.toggle("acting", state.turn?.unit === unit.id);
     }
   }

@@ -7,7 +7,7 @@ import { sentence } from "./sentences.js";
 import { unitOf } from "./state.js";
 import { GaugeBar, UnitCard } from "./unit_card.js";
 /** @import {Side} from "../lib/types.js" */
-/** @import {State} from "./state.js" */
+/** @import {State, Unit} from "./state.js" */
 /** @import {Timeline} from "./timeline.js" */
 
 const LONGEST_TURN = 60;
@@ -59,10 +59,22 @@ export class Stage {
       card.show(unit, state.turn?.unit === unit.id);
       card.float(recent.filter(({ target }) => target === unit.id));
     }
+    if (this.timeline.scene.ruleset.battle?.lines) this.#lineUp(state);
     for (const side of SIDES) this.#showStocks(state, side);
     this.grid?.show(state, recent);
     this.#showOrder(state, events[seq].round);
     fill(this.#caption, sentence(this.timeline, events[seq]));
+  }
+
+  /**
+   * Shows the cards by row and slot, with the fallen and the absent last.
+   * @param {State} state
+   */
+  #lineUp(state) {
+    /** @param {Unit} unit */
+    const isOut = (unit) => Number(unit.dead || Boolean(unit.place));
+    const units = [...state.units.values()].sort((a, b) => isOut(a) - isOut(b) || (a.row ?? 1) - (b.row ?? 1) || (a.slot ?? 0) - (b.slot ?? 0));
+    for (const [place, { id }] of units.entries()) this.cards.get(id)?.element.style.setProperty("order", `${place}`);
   }
 
   /**
@@ -90,7 +102,7 @@ export class Stage {
     /** @type {(id: string, kind: string) => HTMLElement} */
     const item = (id, kind) =>
       h("li", { class: `${kind} ${unitOf(state, id).side}`, "aria-current": kind === "now" && "step" }, sideMark(unitOf(state, id).side), h("span", "clip", id));
-    const due = state.due.filter((id) => unitOf(state, id).hp.value > 0 && !unitOf(state, id).place);
+    const due = state.due.filter((id) => !unitOf(state, id).dead && !unitOf(state, id).place);
     fill(this.#order,
       h("li", "round", round > 0 ? `Round ${round}` : "Start", state.wave > 1 && ` · wave ${state.wave}`),
       state.acted.slice(-1).map((id) => item(id, "done")),

@@ -6,7 +6,7 @@ import { valueAt } from "../lib/json.js";
 // Each `seq` below is the event that last changed that value.
 /** @typedef {{buff: string, stacks: number, shield: number, passive: boolean, left: Amounts, counts: boolean, seq: number}} Buff `counts`: this turn will count toward its duration. */
 /** @typedef {{value: number, max: number, seq: number}} Gauge */
-/** @typedef {Pick<UnitView, "id" | "side" | "template" | "level" | "place" | "at" | "row"> & {hp: Gauge, resources: Map<string, Gauge>, buffs: Map<number, Buff>}} Unit */
+/** @typedef {Pick<UnitView, "id" | "side" | "template" | "level" | "place" | "at" | "row" | "slot"> & {dead: boolean, hp: Gauge, resources: Map<string, Gauge>, buffs: Map<number, Buff>}} Unit */
 /** @typedef {{side: Side, from?: Cell, at?: Cell, toward?: Cell, target?: string}} Projectile */
 
 /**
@@ -63,10 +63,12 @@ function noteBuff(state, { buff = "", instance, stacks, shield = 0, passive, dur
 /** @typedef {(state: State, event: BattleEvent, rules: Rules) => void} Handler */
 
 /** @type {Handler} */
-function showUnits(state, { units, seq }) {
-  for (const { id, side, template, level, place, at, row, ...view } of units) {
+function showUnits(state, { type, units, seq }) {
+  for (const { id, side, template, level, place, at, row, slot, ...view } of units) {
     state.units.set(id, {
-      id, side, template, level, place, at, row,
+      id, side, template, level, place, at, row, slot,
+      // Under a death check, a unit can change its form at 0 HP and still be alive.
+      dead: view.hp === 0 && (type !== "transform" || unitOf(state, id).dead),
       hp: { value: view.hp, max: view.max_hp, seq },
       resources: new Map(Object.entries(view.resources).map(([name, value]) => [name, { value, max: view.resource_max[name], seq }])),
       buffs: new Map(view.buffs.map((buff) => [buff.instance, state.buffs.get(buff.instance) ?? noteBuff(state, buff, seq)])),
@@ -95,7 +97,11 @@ const HANDLERS = {
   transform: showUnits,
   adjusted: showUnits,
   heal: setHp,
-  revive: setHp,
+  death: (state, { target }) => (unitOf(state, target).dead = true),
+  revive(state, event, rules) {
+    setHp(state, event, rules);
+    unitOf(state, event.target).dead = false;
+  },
   hp_paid: setHp,
   max_hp_changed: setHp,
   resource: setResource,
@@ -140,9 +146,9 @@ const HANDLERS = {
   },
   battle_end: (state) => Object.assign(state, { turn: null, acted: [], due: [], projectiles: new Map() }),
   wave_start: (state, { wave }) => (state.wave = wave),
-  enter: (state, { source, row }) => Object.assign(unitOf(state, source), { place: undefined, row }),
+  enter: (state, { source, row, slot }) => Object.assign(unitOf(state, source), { place: undefined, row, slot }),
   leave: (state, { source, reason }) => (unitOf(state, source).place = ["switched", "replaced"].includes(reason) ? "bench" : "gone"),
-  reposition: (state, { target, row }) => (unitOf(state, target).row = row),
+  reposition: (state, { target, row, slot }) => Object.assign(unitOf(state, target), { row, slot }),
   move(state, { target, path, reason }) {
     const unit = unitOf(state, target);
     if (unit.at && reason !== "place") state.walks.push({ side: unit.side, cells: [unit.at, ...path] });

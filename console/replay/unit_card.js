@@ -78,7 +78,7 @@ export class UnitCard {
     const drawn = JSON.stringify([unit, [...unit.resources], [...unit.buffs], isActing]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
-    const standing = unit.hp.value === 0 ? "Fallen" : unit.place && { bench: "Bench", gone: "Gone" }[unit.place];
+    const standing = unit.dead ? "Fallen" : unit.place && { bench: "Bench", gone: "Gone" }[unit.place];
     this.element.classList.toggle("out", Boolean(standing));
     this.element.classList.toggle("acting", isActing);
     const kind = this.timeline.nameOf("templates", unit.template ?? "");

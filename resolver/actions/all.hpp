@@ -21,11 +21,13 @@
 #include "resolver/actions/push.hpp"
 #include "resolver/actions/remove_buff.hpp"
 #include "resolver/actions/repeat.hpp"
+#include "resolver/actions/repeat_trigger.hpp"
 #include "resolver/actions/reposition.hpp"
 #include "resolver/actions/resource.hpp"
 #include "resolver/actions/revive.hpp"
 #include "resolver/actions/revoke_skill.hpp"
 #include "resolver/actions/run.hpp"
+#include "resolver/actions/run_triggers.hpp"
 #include "resolver/actions/set.hpp"
 #include "resolver/actions/set_variable.hpp"
 #include "resolver/actions/shift_turn.hpp"
@@ -46,8 +48,9 @@ struct List {
   static void for_each(const auto& visit) { (visit(std::type_identity<Kinds>{}), ...); }
 };
 
-using All = List<Damage, Heal, ChangeResource, AddBuff, RemoveBuff, Cast, Revive, Set, If, Let, Pick, Repeat, Run,
-                 SetVariable, ChangeBuff, CopyBuff, GrantSkill, RevokeSkill, ChangeSkill, ExtraTurn, ShiftTurn, Switch,
-                 Reposition, Flee, Summon, Transform, Interrupt, Push, Teleport, PlaceZone, Fire, Threaten, Cue>;
+using All =
+    List<Damage, Heal, ChangeResource, AddBuff, RemoveBuff, Cast, Revive, Set, If, Let, Pick, Repeat, Run, SetVariable,
+         ChangeBuff, CopyBuff, RunTriggers, RepeatTrigger, GrantSkill, RevokeSkill, ChangeSkill, ExtraTurn, ShiftTurn,
+         Switch, Reposition, Flee, Summon, Transform, Interrupt, Push, Teleport, PlaceZone, Fire, Threaten, Cue>;
 
 }  // namespace riposte::actions

@@ -49,8 +49,9 @@ struct Cast final : Action {
     const Slice targets = select_for_action(battle, to, context);
     const auto is_out_of_reach = [&](UnitId id) {
       const Unit& named = battle.units[id];
-      const bool is_there =
-          to.kind == Selector::Kind::kPool || named.active() || (named.is(Among::kDead) && skill->reaches_dead);
+      const bool can_be_named =
+          (named.active() || (named.is(Among::kDead) && skill->reaches_dead)) && !is_untargetable(battle, casting, id);
+      const bool is_there = to.kind == Selector::Kind::kPool || can_be_named;
       return !is_there || !is_in_range(battle, skill->target, casting, named.at);
     };
     battle.stack.picks.erase_above(targets.begin, is_out_of_reach);

@@ -10,12 +10,18 @@ struct Damage final : Action {
   static constexpr std::string_view kDoc = "Takes HP, through the stages of its type, `before` triggers and shields.";
 
   Formula amount;
-  const DamageType* type = nullptr;
+  DamageKind kind;
+  std::optional<Formula> strike_back;
   ActionList then;
 
   void describe(auto& field) {
     field.required("amount", amount, "The amount before any stage.", field.scope().with_target());
-    field.optional("type", type, "The damage type whose stages it passes through.");
+    field.optional("type", kind.type, "The damage type whose stages it passes through.");
+    field.optional("ignores_shields", kind.ignores_shields, "Shields neither absorb it nor wear down.");
+    field.optional(
+        "strike_back", strike_back,
+        "The target hits the source for this amount [at the same moment](lines.md#blows-that-land-together).",
+        field.scope().with_target());
     field.optional("hits", hits, "How many times, with `to` resolved anew for each. Default: 1.");
     field.optional("then", then, "Runs after each hit that is logged, with that hit as `event`.",
                    field.scope().with_event(&spec_of(EventType::kDamage)));
@@ -25,7 +31,9 @@ struct Damage final : Action {
   }
 
   void apply(Battle& battle, const Context& context) const override {
-    const Seq hit = deal_damage(battle, context, evaluate(battle, amount, context), type);
+    const Fixed dealt = evaluate(battle, amount, context);
+    const Seq hit = strike_back ? trade_blows(battle, context, dealt, evaluate(battle, *strike_back, context), kind)
+                                : deal_damage(battle, context, dealt, kind);
     if (hit == 0 || then.empty()) return;
     const UnitId victim = battle.sink[hit].target;
     Context& after = battle.stack.push(context, then, battle.stack.pick(victim)).context;
@@ -36,7 +44,7 @@ struct Damage final : Action {
 
   Effects effects() const override {
     return {.events = mask_of(EventType::kDamage, EventType::kDeath, EventType::kBuffRemoved),
-            .damage_type = type != nullptr ? type->id : Symbol::kNone,
+            .damage_type = kind.type != nullptr ? kind.type->id : Symbol::kNone,
             .nested = {&then}};
   }
 };

@@ -30,7 +30,7 @@ struct Fire final : Action {
     field.optional("rounds", rounds, "For `homing`: it arrives at the end of this many rounds, whatever the distance.",
                    scope);
     field.optional("range", range, "For the others: how many cells it flies. Default: as far as a wall.", scope);
-    field.optional("affects", choice(affects, kPoolNames), "For the others: whom it can hit. Default: `enemies`.");
+    field.optional("affects", choice(affects, kSidePoolNames), "For the others: whom it can hit. Default: `enemies`.");
     field.optional("values", values, "Worked out as it is fired, for `then` to read by name.", scope);
     field.check(!homing || !(at_aim || field.has("range") || field.has("affects")), "flight",
                 "'at_aim', 'range' and 'affects' need a 'straight' or 'piercing' flight");

@@ -4,6 +4,7 @@
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/joining.hpp"
+#include "resolver/mechanics/lines.hpp"
 #include "resolver/mechanics/roster.hpp"
 
 namespace riposte::actions {
@@ -31,6 +32,8 @@ struct Summon final : Action {
   bool bound = true;
   Lifetime lifetime;
   std::optional<Formula> level;
+  std::optional<Formula> row;
+  std::optional<Formula> slot;
   Entries<AttributeId, Formula> attributes;
 
   void describe(auto& field) {
@@ -44,6 +47,10 @@ struct Summon final : Action {
                    "It is dismissed when its owner dies or leaves the field. What the dead summon is never bound. "
                    "Default: `true`.");
     field.optional("level", level, "Default: the template's.");
+    field.optional("row", row, "Default: the template's. If that is a full line, nothing happens.");
+    field.optional("slot", slot,
+                   "In a line, those from there on shift back. Elsewhere it must be free. Default: the back of the "
+                   "line, or the first that is free.");
     field.optional("attributes", attributes, "Added to its base, so that it can scale with its owner.");
     describe_once(field);
   }
@@ -53,10 +60,14 @@ struct Summon final : Action {
     if (owner.place != Place::kField) return;
     if (!owner.alive() && !context.while_dying && battle.revision().dead_summon_only_by_triggers) return;
     as_one_change(battle, [&] {
-      if (!make_room(battle, context)) return;
+      const std::int32_t in_row = row ? evaluate_count(battle, *row, context) : spec->row;
+      if (!make_room(battle, context, in_row)) return;
       ++battle.summons;
       const UnitId id = battle.units.next_id();
-      add_newcomer(battle, newcomer_for(battle, context));
+      Newcomer newcomer = newcomer_for(battle, context);
+      newcomer.row = in_row;
+      newcomer.slot = take_slot(battle, context, newcomer);
+      add_newcomer(battle, newcomer);
       bring_on(battle, context, EventType::kSummon, id);
     });
   }
@@ -70,8 +81,9 @@ struct Summon final : Action {
   }
 
  private:
-  bool make_room(Battle& battle, const Context& context) const {
-    const std::vector<UnitId>& members = battle.side(battle.units[context.self()].side).members;
+  bool make_room(Battle& battle, const Context& context, std::int32_t in_row) const {
+    const Side side = battle.units[context.self()].side;
+    const std::vector<UnitId>& members = battle.side(side).members;
     battle.spend_work(work::of(members.size()));
     const auto is_sibling = [&](UnitId id) {
       const Unit& unit = battle.units[id];
@@ -79,6 +91,8 @@ struct Summon final : Action {
     };
     const bool at_cap = std::ranges::count_if(members, is_sibling) >= evaluate_whole(battle, cap, context);
     if (at_cap && !replace_oldest) return false;
+    const UnitId oldest = at_cap ? *std::ranges::find_if(members, is_sibling) : UnitId::kNone;
+    if (!(at_cap && battle.units[oldest].row == in_row) && !has_room_in_row(battle, side, in_row)) return false;
     const std::size_t present =
         std::ranges::count_if(members, [&](UnitId id) { return battle.units[id].place != Place::kGone; });
     if (battle.summons >= limits::kSummons || (!at_cap && present >= limits::kUnitsPerSide)) {
@@ -89,8 +103,14 @@ struct Summon final : Action {
       warn(battle, word("no_room"), pointer);
       return false;
     }
-    if (at_cap) leave(battle, context, *std::ranges::find_if(members, is_sibling), Place::kGone, word("dismissed"));
+    if (at_cap) leave(battle, context, oldest, Place::kGone, word("dismissed"));
     return true;
+  }
+
+  std::int32_t take_slot(Battle& battle, const Context& context, const Newcomer& newcomer) const {
+    const std::int32_t wanted = slot ? evaluate_count(battle, *slot, context) : 0;
+    if (!battle.rules->battle.lines) return free_slot(battle, newcomer.side, newcomer.row, wanted);
+    return make_way(battle, context, newcomer.side, newcomer.row, slot ? wanted : kBackOfLine);
   }
 
   Newcomer newcomer_for(Battle& battle, const Context& context) const {

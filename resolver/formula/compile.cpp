@@ -11,13 +11,14 @@
 namespace riposte {
 namespace {
 
-void note_reads(Formula& formula) {
+void note_reads(Formula& formula, const Vocabulary& vocabulary) {
   for (const Instruction& instruction : formula.code) {
     const Op op = instruction.op;
     const bool of_self = instruction.who == Who::kSelf;
     if (op > Op::kConstant && op != Op::kBuffStacks && op != Op::kBuffValue) {
       formula.live |= !of_self || (op != Op::kQuantity && op != Op::kLevel && op != Op::kUnitHasTag &&
                                    op != Op::kTableOfOne && op != Op::kTableOfTwo);
+      formula.live |= op == Op::kUnitHasTag && vocabulary.buffs_give_tags;
     }
   }
 }
@@ -52,7 +53,7 @@ Formula compile_formula(const Input& input, const Scope& scope, const Vocabulary
     formula.work = weigh(formula.code);
     formula.tuned = tuned(formula.code);
     formula.quiet = scope.quiet;
-    note_reads(formula);
+    note_reads(formula, vocabulary);
     if (scope.ledger != nullptr) scope.ledger->reads_seq |= std::ranges::any_of(formula.code, reads_seq);
     return formula;
   } catch (const formula::SyntaxError& error) {

@@ -73,7 +73,10 @@ class Compiler {
 
   // aggregates.cpp
   std::optional<Expression> aggregate(std::string_view function);
-  Instruction pool_to_loop_over();
+  Expression pool_to_loop_over();
+  Expression buffs_to_loop_over();
+  Expression each_member(Path path);
+  Expression each_buff_member(Path path);
 
   // shorthand.cpp
   std::optional<Expression> shorthand(std::string_view name, std::vector<Expression>& arguments);
@@ -89,7 +92,8 @@ class Compiler {
   Symbols& symbols_;
   Lexer lexer_;
   int depth_ = 0;
-  bool in_loop_ = false;
+  /// What the innermost aggregate around this goes through. Each may stand only inside those before it.
+  enum class Loop : std::uint8_t { kNone, kUnits, kBuffs } loop_ = Loop::kNone;
 
   /// The named formulas being written out, the parameters of the innermost, and the argument slots in use.
   std::vector<std::string_view> expanding_;

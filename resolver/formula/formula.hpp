@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -15,11 +16,16 @@ namespace riposte {
 enum class Who : std::uint8_t { kSelf, kTarget, kCaster, kEventSource, kEventTarget, kEach, kOwner, kCount };
 
 /// Units as one unit sees them. A trigger that leaves out `source` or `target` has `kAnyone`.
-enum class Pool : std::uint8_t { kSelf, kAllies, kTeam, kEnemies, kAll, kAnyone };
-inline constexpr auto kPoolNames = std::to_array<std::string_view>({"self", "allies", "team", "enemies", "all"});
+enum class Pool : std::uint8_t { kSelf, kAllies, kTeam, kEnemies, kAll, kAhead, kBehind, kAdjacent, kAnyone };
+inline constexpr auto kPoolNames =
+    std::to_array<std::string_view>({"self", "allies", "team", "enemies", "all", "ahead", "behind", "adjacent"});
+/// Those that do not depend on where units stand.
+inline constexpr auto kSidePoolNames = std::span{kPoolNames}.first<index_of(Pool::kAhead)>();
 
-/// Which of a pool's units: the living on the field, the dead, or the living on the bench.
-enum class Among : std::uint8_t { kField, kDead, kBench };
+constexpr bool goes_by_slots(Pool pool) { return pool >= Pool::kAhead && pool <= Pool::kAdjacent; }
+
+/// Which of a pool's units: the living on the field, the dead, the living on the bench, or the first two together.
+enum class Among : std::uint8_t { kField, kDead, kBench, kFieldOrDead };
 
 /// A cached number of a unit: an attribute, an attribute's base, or a resource's maximum.
 enum class Quantity : std::uint16_t {};

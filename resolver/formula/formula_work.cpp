@@ -21,19 +21,21 @@ std::int64_t work_of(Op op) {
   }
 }
 
-}  // namespace
-
-std::int64_t weigh(std::span<Instruction> code) {
-  std::int64_t total = work::kSmall;
+/// Leaves out the body of each loop, and puts what one pass takes in the loop's start.
+std::int64_t weigh_terms(std::span<Instruction> code) {
+  std::int64_t total = 0;
   for (std::size_t i = 0; i < code.size(); ++i) {
     total += work_of(code[i].op);
-    if (code[i].op != Op::kEachStart) continue;
+    if (code[i].op != Op::kEachStart && code[i].op != Op::kEachBuffStart) continue;
     const std::span loop = code.subspan(i + 1, code[i + 1].index + 1);
-    code[i].index = 0;
-    for (const Instruction& one : loop) code[i].index += work_of(one.op);
+    code[i].index = weigh_terms(loop);
     i += loop.size();
   }
   return total;
 }
+
+}  // namespace
+
+std::int64_t weigh(std::span<Instruction> code) { return work::kSmall + weigh_terms(code); }
 
 }  // namespace riposte

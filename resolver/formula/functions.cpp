@@ -50,6 +50,9 @@ constexpr auto kFunctions = std::to_array<Function>({
     {"charges", kQuery, Op::kCharges, "charges(unit, 'skill')"},
     {"distance", kOfTwoUnits, Op::kDistance, "distance(unit, unit)"},
     {"in_sight", kOfTwoUnits, Op::kInSight, "in_sight(unit, unit)"},
+    {"ahead", kOfTwoUnits, Op::kAhead, "ahead(unit, of)"},
+    {"behind", kOfTwoUnits, Op::kBehind, "behind(unit, of)"},
+    {"adjacent", kOfTwoUnits, Op::kAdjacent, "adjacent(unit, unit)"},
     {"threat", kOfTwoUnits, Op::kThreat, "threat(holder, toward)"},
 });
 
@@ -131,6 +134,8 @@ Expression Compiler::query(Op op, std::string_view usage, std::vector<Expression
   }
   if (op == Op::kUnitHasTag && id.literal && subject.field != nullptr && subject.code.back().op == Op::kTerrain)
     return read_of(std::move(subject), Op::kTerrainHasTag, intern(*id.literal));
+  if (op == Op::kUnitHasTag && id.literal && subject.type == Type::kBuff)
+    return load_at(Op::kEachBuffHasTag, intern(*id.literal));
   if (subject.type != Type::kUnit || !id.literal) return fault(fmt::format("wrong arguments: write {}", usage));
   if (op == Op::kCooldown && scope_.quiet) return fault("attributes, modifiers and resources can't read a cooldown");
 

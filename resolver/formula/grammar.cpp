@@ -33,7 +33,7 @@ constexpr auto kOperators = std::to_array<Operator>({
 
 std::string_view describe(Expression::Type type) {
   constexpr auto kNames =
-      std::to_array<std::string_view>({"a number", "an id in quotes", "a unit", "an event", "a skill", ""});
+      std::to_array<std::string_view>({"a number", "an id in quotes", "a unit", "an event", "a skill", "a buff", ""});
   return kNames.at(index_of(type));
 }
 
@@ -104,7 +104,7 @@ Expression Compiler::operators(int loosest) {
 
 Expression Compiler::equality(Op op, Expression left, const Expression& right) {
   if (left.type == Type::kFaulty || right.type == Type::kFaulty) return constant(kZero, Type::kFaulty);
-  if (left.type != right.type || left.type == Type::kEvent || left.type == Type::kSkill) {
+  if (left.type != right.type || left.type == Type::kEvent || left.type == Type::kSkill || left.type == Type::kBuff) {
     return fault(fmt::format("can't compare {} with {}", describe(left.type), describe(right.type)));
   }
   if (left.field != nullptr) check_literal(right, left.field->domain, left.field->words);

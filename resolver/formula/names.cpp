@@ -22,7 +22,8 @@ constexpr auto kUnitBuiltins = std::to_array<NamedOp>({{"hp", Op::kHp},
                                                        {"x", Op::kColumn},
                                                        {"y", Op::kLine},
                                                        {"from_home", Op::kFromHome},
-                                                       {"busy", Op::kBusy}});
+                                                       {"busy", Op::kBusy},
+                                                       {"overkill", Op::kOverkill}});
 
 constexpr auto kBuffBuiltins = std::to_array<NamedOp>(
     {{"stacks", Op::kBuffStacks}, {"turns", Op::kBuffTurns}, {"rounds", Op::kBuffRounds}, {"uses", Op::kBuffUses}});
@@ -80,10 +81,7 @@ Expression Compiler::builtin_name(std::string_view root, Path rest) {
   if (root == "target" || root == "b") return unit_member(Who::kTarget, rest);
   if (root == "caster") return unit_member(Who::kCaster, rest);
   if (root == "owner") return member_of(owner_of(unit_member(Who::kSelf, {})), rest);
-  if (root == "each") {
-    if (!in_loop_ && !scope_.anywhere) return fault("'each' has a meaning only inside count, sum, highest or lowest");
-    return unit_member(Who::kEach, rest);
-  }
+  if (root == "each") return each_member(rest);
   if (root == "event") return event_member(rest);
   if (root == "buff") return buff_member(rest);
   if (root == "skill") return skill_member(rest, false);
@@ -223,6 +221,7 @@ Expression Compiler::battle_member(Path path) {
 Expression Compiler::ending(Expression expression, Path rest) {
   if (rest.empty() || expression.type == Type::kFaulty) return expression;
   if (expression.type == Type::kUnit) return member_of(std::move(expression), rest);
+  if (expression.type == Type::kBuff) return each_buff_member(rest);
   return fault(fmt::format("'.{}' follows something that has no parts", rest.front()));
 }
 

@@ -26,17 +26,19 @@
   X(kUnitHasTag) X(kVariable) X(kRow) X(kSlot) X(kOnField) X(kSummoned) X(kDiedAt) X(kGauge) X(kHasState) \
   X(kHasSkill) X(kCooldown) X(kCharges) X(kColumn) X(kLine) X(kFromHome) X(kBusy) X(kWave) X(kRoundsDone) \
   X(kBuffStacks) X(kBuffValue) X(kBuffTurns) X(kBuffRounds) X(kBuffUses) X(kLet) X(kSkillField) X(kSkillRank) \
-  X(kSkillHasTag) X(kEventSkillField) X(kCountActive) \
-  X(kTerrain) X(kTerrainHasTag) \
+  X(kSkillHasTag) X(kEventSkillField) X(kCountActive) X(kOverkill) X(kTerrain) X(kTerrainHasTag) \
   /* Replace their keys, or a tag that is known only now. */ \
   X(kTableOfOne) X(kTableOfTwo) X(kUnitHasTagOnTop) \
   /* Pop two units. */ \
-  X(kDistance) X(kInSight) X(kThreat) \
+  X(kDistance) X(kInSight) X(kAhead) X(kBehind) X(kAdjacent) X(kThreat) \
   /* Make `Who::kOwner` the owner of `who`, or the unit `index`. */ \
   X(kBindOwner) X(kBindUnit) \
   /* Push a total; then make `Who::kEach` the next of a pool, or skip `index` instructions. */ \
   X(kEachStart) X(kEachNext) X(kEventNumber) X(kEventName) X(kEventDetail) X(kEventStage) X(kEventHasTag) \
   X(kEventDepth) X(kEventFromSkill) X(kEventSeq) X(kEventCause) \
+  /* The same for the buffs of the unit on top, or for those with the id `constant`; and what is read of each. */ \
+  X(kEachBuffStart) X(kEachBuffNext) X(kEachBuffStacks) X(kEachBuffTurns) X(kEachBuffRounds) X(kEachBuffUses) \
+  X(kEachBuffShield) X(kEachBuffPassive) X(kEachBuffValue) X(kEachBuffHasTag) X(kBindEachCaster) \
   /* Only in tuned code. `ByWhole` holds a count, not millionths; `kRoll` its least result and their number. */ \
   X(kMultiplyByWhole) X(kDivideByWhole) X(kMultiplyAndFloor) X(kDivideByWholeAndFloor) X(kRoll) X(kJumpUnlessEqual) \
   X(kJumpUnlessLess) X(kJumpUnlessGreater) X(kKeepArgument) \

@@ -9,7 +9,8 @@ namespace riposte {
 namespace {
 
 bool skips_ahead(Op op) {
-  return op == Op::kJump || op == Op::kJumpUnless || op == Op::kAnd || op == Op::kOr || op == Op::kEachNext;
+  return op == Op::kJump || op == Op::kJumpUnless || op == Op::kAnd || op == Op::kOr || op == Op::kEachNext ||
+         op == Op::kEachBuffNext;
 }
 
 std::optional<std::size_t> destination(const Instruction& instruction, std::size_t place) {

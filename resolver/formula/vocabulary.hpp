@@ -32,6 +32,8 @@ struct Vocabulary {
   /// Those of all skills.
   NameTable skill_fields;
   NameTable buffs;
+  /// Those of all buffs.
+  NameTable buff_values;
   NameTable items;
   NameTable templates;
   NameTable behaviours;
@@ -49,6 +51,9 @@ struct Vocabulary {
   std::vector<const NamedFormula*> constant_texts;
   std::vector<const NamedFormula*> formula_texts;
   std::vector<const Table*> table_contents;
+
+  /// If none does, a unit's tags change only with its form.
+  bool buffs_give_tags = false;
 
   /// Whether a summon or a wave's unit could have this id: `TEMPLATE#N`.
   bool names_newcomer(std::string_view id) const {

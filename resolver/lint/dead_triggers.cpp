@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <iterator>
 #include <map>
 
 #include "resolver/core/text.hpp"
@@ -14,7 +15,8 @@ using enum EventType;
 /// The types of event that only skills and triggers bring about, and all in ways that `emissions_of` follows.
 EventMask fully_known(const Ruleset& rules) {
   EventMask known = mask_of(kDamage, kHeal, kRevive, kDeath, kCast, kHit, kVariable, kBuffChanged, kExtraTurn,
-                            kTurnShifted, kSummon, kReposition);
+                            kTurnShifted, kSummon, kTrigger);
+  if (!rules.battle.lines) known.add(kReposition);
   const bool costs = std::ranges::any_of(rules.skills, [](const Skill& skill) { return !skill.cost.empty(); });
   // An interrupt may give HP back.
   if (costs && rules.has_timing) known.remove(kHeal);
@@ -42,15 +44,29 @@ bool has_stray_targets(const Ruleset& rules) {
 std::map<EventType, std::vector<Emission>> all_emissions(const Ruleset& rules, Budget& budget) {
   std::map<EventType, std::vector<Emission>> by_type;
   const bool stray = has_stray_targets(rules);
-  const auto add = [&](std::vector<Emission> emissions) {
+  const auto add = [&](std::vector<Emission> emissions, bool may_be_run = false) {
     for (Emission& emission : emissions) {
-      if (stray) emission.relations = kAnyRelation;
+      if (stray || may_be_run) emission.relations = kAnyRelation;
+      emission.may_have_more_tags = may_be_run;
       by_type[emission.type].push_back(std::move(emission));
     }
   };
   for (const Skill& skill : rules.skills) add(emissions_of(skill, budget));
   for (const Buff& buff : rules.buffs) {
     for (const Trigger& trigger : buff.triggers) add(emissions_of(buff, trigger, budget));
+  }
+  // A trigger that an action runs has other units in its event, and that action's tags.
+  std::vector<Emission> runs;
+  for (const auto& [type, emissions] : by_type)
+    std::ranges::copy_if(emissions, std::back_inserter(runs),
+                         [](const Emission& one) { return one.runner != nullptr; });
+  for (const Buff& buff : rules.buffs) {
+    for (const Trigger& trigger : buff.triggers) {
+      const auto runs_it = [&](const Emission& run) {
+        return budget.spend() && may_hear(buff, trigger, run, Depth::kAny);
+      };
+      if (std::ranges::any_of(runs, runs_it)) add(emissions_of(buff, trigger, budget), true);
+    }
   }
   return by_type;
 }

@@ -4,7 +4,8 @@ namespace riposte::lint {
 namespace {
 
 unsigned relations_of(Pool pool) {
-  constexpr std::array<unsigned, 6> kByPool{kSameUnit, kAlly, kSameUnit | kAlly, kFoe, kAnyRelation, kAnyRelation};
+  constexpr std::array<unsigned, 9> kByPool{kSameUnit, kAlly, kSameUnit | kAlly, kFoe, kAnyRelation, kAlly,
+                                            kAlly,     kAlly, kAnyRelation};
   return kByPool.at(index_of(pool));
 }
 
@@ -35,7 +36,8 @@ struct Walk {
       case Selector::Kind::kUnit: return standing(selector.who);
       case Selector::Kind::kOwner: return kSameUnit | kAlly;
       default:
-        return relations_of(selector.pool) | (selector.otherwise.empty() ? 0 : standing(selector.otherwise.front()));
+        return relate(standing(selector.who), relations_of(selector.pool)) |
+               (selector.otherwise.empty() ? 0 : standing(selector.otherwise.front()));
     }
   }
 
@@ -55,6 +57,11 @@ struct Walk {
       return cast(*effects.casts,
                   standing(action.to.kind == Selector::Kind::kDefault ? effects.casts->target : action.to), out,
                   budget);
+    }
+    if (effects.runs != nullptr) {
+      out.push_back(origin);
+      out.back().type = effects.runs->event->type;
+      out.back().runner = &action;
     }
     for (const EventSpec& spec : event_specs()) {
       if (!effects.events.contains(spec.type) || !budget.spend()) continue;
@@ -115,7 +122,8 @@ class PartialRun {
         const Value other = run(code.subspan(second, code[second - 1].index));
         stack.push_back(condition ? (*condition ? one : other) : (one == other ? one : std::nullopt));
         i = second + code[second - 1].index - 1;
-      } else if (now.op == Op::kEachStart) {
+      } else if (now.op == Op::kEachStart || now.op == Op::kEachBuffStart) {
+        if (now.op == Op::kEachBuffStart) pop();
         stack.emplace_back();
         i += 1 + code[i + 1].index;
       } else {
@@ -179,7 +187,8 @@ class PartialRun {
       case Op::kEventHasTag: {
         if (!knows_owner) return std::nullopt;
         const auto tag = static_cast<Symbol>(now.index);
-        return Fixed::from_bool(contains(owner->tags, tag) || (!is_about_a_buff() && contains(emission_.tags, tag)));
+        const bool has_it = contains(owner->tags, tag) || (!is_about_a_buff() && contains(emission_.tags, tag));
+        return has_it || !emission_.may_have_more_tags ? Value{Fixed::from_bool(has_it)} : std::nullopt;
       }
       case Op::kEventName:
         if (now.index == Event::kWord && emission_.type == EventType::kDamage) return as_operand(emission_.damage_type);
@@ -208,12 +217,19 @@ std::vector<Emission> emissions_of(const Buff& buff, const Trigger& trigger, Bud
   const Walk walk{.origin = {.acting = &buff},
                   .event_source = relations_of(trigger.source),
                   .event_target = is_own ? unsigned{kSameUnit} : relations_of(trigger.target)};
+  if (!trigger.hears(Phase::kOn, EventType::kTrigger))
+    emissions.push_back({.type = EventType::kTrigger, .acting = &buff});
   walk.follow(trigger.actions, emissions, budget);
   return emissions;
 }
 
 bool may_hear(const Buff& buff, const Trigger& trigger, const Emission& emission, Depth depth) {
   if (trigger.moment.event->type != emission.type) return false;
+  if (emission.runner != nullptr) {
+    const Effects effects = emission.runner->effects();
+    return trigger.moment.phase == effects.runs->phase &&
+           (effects.runs_buff == &buff || contains(buff.tags, effects.buff_tag));
+  }
   if (trigger.moment.phase == Phase::kOwnBuff && emission.subject != nullptr && emission.subject != &buff) return false;
   if ((relate(relations_of(trigger.source), relations_of(trigger.target)) & emission.relations) == 0) return false;
   if (trigger.condition.is_constant()) return trigger.condition.constant != kZero;

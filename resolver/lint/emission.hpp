@@ -24,6 +24,10 @@ struct Emission {
   Tags tags;
   /// The skills cast on the way.
   std::vector<const Skill*> via;
+  /// It is no event: this action runs triggers for one.
+  const Action* runner = nullptr;
+  /// Such an action may have led to it, and added tags of its own.
+  bool may_have_more_tags = false;
 };
 
 /// Shared by all that one check does, so that a huge ruleset is checked in part and never slowly.

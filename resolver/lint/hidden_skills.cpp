@@ -46,7 +46,8 @@ class SkillOrder {
 
   bool always_finds(const Selector& target) const {
     if (target.kind != Selector::Kind::kPool) return true;
-    const bool may_be_hidden = overlap(rules_.steering.hiding | rules_.steering.swapping, given_);
+    const bool may_be_hidden =
+        overlap(rules_.steering.hiding | rules_.steering.untargetable | rules_.steering.swapping, given_);
     return (target.takes_all_active() && !target.count.formula && target.pool != Pool::kAllies && !may_be_hidden) ||
            (!target.otherwise.empty() && always_finds(target.otherwise.front()));
   }

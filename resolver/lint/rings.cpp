@@ -16,6 +16,11 @@ class TriggerGraph {
     for (const Buff& buff : rules.buffs) {
       for (const Trigger& trigger : buff.triggers) add_node(buff, trigger);
     }
+    drop_loose_ends();
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      const auto [phase, event] = nodes_[i].trigger->moment;
+      ears_[{event->type, phase == Phase::kOwnBuff ? nodes_[i].buff : nullptr}].push_back(i);
+    }
     for (Node& node : nodes_) add_edges(node);
   }
 
@@ -28,7 +33,9 @@ class TriggerGraph {
       for (const Edge& edge : ring) {
         nodes_[edge.to].reported = true;
         for (const Skill* skill : edge.emission->via) path += " -> casts " + name_of(*skill);
-        path += fmt::format(" -> {} -> {}", spec_of(edge.emission->type).name, name_of(*nodes_[edge.to].buff));
+        path += fmt::format(" -> {} -> {}",
+                            edge.emission->runner != nullptr ? "run_triggers" : spec_of(edge.emission->type).name,
+                            name_of(*nodes_[edge.to].buff));
       }
       warnings.add(
           rules_.symbols.text(nodes_[start].trigger->pointer),
@@ -50,6 +57,8 @@ class TriggerGraph {
     const Trigger* trigger;
     std::vector<Emission> emissions;
     std::vector<Edge> edges;
+    /// Only an action that runs it can keep it going.
+    bool is_dry = false;
     bool reported = false;
   };
   /// By event type, and for `applied` and `removed` by buff.
@@ -59,7 +68,7 @@ class TriggerGraph {
 
   static bool emits(const Node& node, EventType type, const Buff* subject = nullptr) {
     return std::ranges::any_of(node.emissions, [&](const Emission& e) {
-      return e.type == type && (subject == nullptr || e.subject == subject);
+      return e.type == type && e.runner == nullptr && (subject == nullptr || e.subject == subject);
     });
   }
 
@@ -84,16 +93,30 @@ class TriggerGraph {
 
   void add_node(const Buff& buff, const Trigger& trigger) {
     Node node{&buff, &trigger, emissions_of(buff, trigger, budget_)};
-    if (node.emissions.empty() || runs_dry(node)) return;
-    ears_[{trigger.moment.event->type, trigger.moment.phase == Phase::kOwnBuff ? &buff : nullptr}].push_back(
-        nodes_.size());
+    node.is_dry = runs_dry(node);
     nodes_.push_back(std::move(node));
+  }
+
+  /// Those that can be in no ring, and would only use up the budget.
+  void drop_loose_ends() {
+    const bool any_runs = std::ranges::any_of(nodes_, [](const Node& node) {
+      return std::ranges::any_of(node.emissions, [](const Emission& one) { return one.runner != nullptr; });
+    });
+    const bool any_hears_triggers = std::ranges::any_of(
+        nodes_, [](const Node& node) { return node.trigger->hears(Phase::kOn, EventType::kTrigger); });
+    std::erase_if(nodes_, [&](const Node& node) {
+      return (node.is_dry && !any_runs) || (node.trigger->actions.empty() && !any_hears_triggers);
+    });
   }
 
   void add_edges(Node& node) {
     for (const Emission& emission : node.emissions) {
       add_edges(node, emission, {emission.type, nullptr});
       if (emission.subject != nullptr) add_edges(node, emission, {emission.type, emission.subject});
+      if (emission.runner == nullptr || emission.runner->effects().runs->phase != Phase::kOwnBuff) continue;
+      for (const Buff& buff : rules_.buffs) {
+        if (budget_.spend()) add_edges(node, emission, {emission.type, &buff});
+      }
     }
   }
 
@@ -102,6 +125,7 @@ class TriggerGraph {
     if (listeners == ears_.end()) return;
     for (const std::size_t to : listeners->second) {
       if (!budget_.spend()) return;
+      if (nodes_[to].is_dry && emission.runner == nullptr) continue;
       if (may_hear(*nodes_[to].buff, *nodes_[to].trigger, emission, Depth::kEndless))
         node.edges.push_back({to, &emission});
     }

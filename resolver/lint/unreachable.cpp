@@ -48,7 +48,7 @@ class Reach {
 bool does_something_as_a_passive(const Buff& buff) {
   const bool expires = buff.duration.turns.formula || buff.duration.rounds.formula;
   return !expires && (!buff.triggers.empty() || !buff.modifiers.empty() || buff.shield ||
-                      buff.states != States::kNone || !buff.skills.empty());
+                      buff.states != States::kNone || !buff.skills.empty() || !buff.gives_tags.empty());
 }
 
 }  // namespace

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <set>
+#include <tuple>
 
 #include "resolver/core/text.hpp"
 #include "resolver/formula/compile.hpp"
@@ -10,6 +12,13 @@
 
 namespace riposte::lint {
 namespace {
+
+void for_each_action(const Ruleset& rules, const auto& visit) {
+  for (const Skill& skill : rules.skills) for_each_action(skill.actions, visit);
+  for (const Buff& buff : rules.buffs) {
+    for (const Trigger& trigger : buff.triggers) for_each_action(trigger.actions, visit);
+  }
+}
 
 void warn_of_idle_keys(const Ruleset& rules, Faults& warnings) {
   std::set<Symbol> buff_tags;
@@ -38,16 +47,55 @@ void warn_of_idle_keys(const Ruleset& rules, Faults& warnings) {
   }
 }
 
+void warn_of_idle_runs(const Ruleset& rules, Faults& warnings) {
+  // A moment, and the id or a tag of a buff that has a trigger for it.
+  std::set<std::tuple<Phase, const EventSpec*, const Buff*, Symbol>> runnable;
+  for (const Buff& buff : rules.buffs) {
+    for (const Trigger& trigger : buff.triggers) {
+      const auto [phase, event] = trigger.moment;
+      if (!runnable.emplace(phase, event, &buff, Symbol::kNone).second) continue;
+      for (const Symbol tag : buff.tags) runnable.emplace(phase, event, nullptr, tag);
+    }
+  }
+  for_each_action(rules, [&](const Action& action, const Effects& effects) {
+    if (effects.runs != nullptr &&
+        !runnable.contains({effects.runs->phase, effects.runs->event, effects.runs_buff, effects.buff_tag}))
+      warnings.add(rules.symbols.text(action.pointer) + "/on", "no buff that it names has a trigger with this 'on'");
+  });
+}
+
+void warn_of_idle_ignores(const Ruleset& rules, Faults& warnings) {
+  const auto check = [&](States ignored, const std::string& pointer, std::string_view key) {
+    const States idle = without(ignored, rules.steering.any);
+    if (idle == States::kNone) return;
+    const State& first = rules.states[std::countr_zero(index_of(idle))];
+    warnings.add(fmt::format("{}{}/ignores", pointer, key),
+                 fmt::format("{} has no say in whom a selector finds", quote(rules.symbols.text(first.id))));
+  };
+  for (const Skill& skill : rules.skills) {
+    const std::string pointer = pointer_to("/skills", rules.symbols.text(skill.id));
+    check(skill.ignores, pointer, "");
+    check(skill.target.ignores, pointer, "/target");
+  }
+  for_each_action(rules, [&](const Action& action, const Effects& /*effects*/) {
+    check(action.to.ignores, rules.symbols.text(action.pointer), "/to");
+  });
+}
+
 void warn_of_misspelt_overrides(const Ruleset& rules, Faults& warnings) {
   const Ledger& ledger = rules.ledger;
   if (ledger.heirs_names.empty()) return;
   // A skill reads only its own fields, but a trigger or a damage stage reads those of any.
   std::set<std::pair<Declared, Declared>> reads;
-  for (const auto& [reader, name] : ledger.references)
+  std::set<std::string_view> read_of_any_buff;
+  for (const auto& [reader, name] : ledger.references) {
     reads.emplace(reader.first == rules.skills.names ? reader : Declared{}, name);
+    if (name.first == &rules.vocabulary.buff_values) read_of_any_buff.insert(name.first->names()[name.second]);
+  }
   std::set<std::string_view> read_entries;
   for (const HeirsName& each : ledger.heirs_names) {
-    if (reads.contains({each.heir, each.name}) || reads.contains({Declared{}, each.name}))
+    if (reads.contains({each.heir, each.name}) || reads.contains({Declared{}, each.name}) ||
+        (each.heir.first == rules.buffs.names && read_of_any_buff.contains(each.name.first->names()[each.name.second])))
       read_entries.insert(each.pointer);
   }
   for (const auto& [heir, name, pointer, missing_from] : ledger.heirs_names) {
@@ -73,10 +121,7 @@ void warn_of_missing_max_hp(const Ruleset& rules, Faults& warnings) {
                  fmt::format("{} has no 'max_hp', so the unit will have 1 HP",
                              quote(rules.symbols.text(effects.max_hp_from->id))));
   };
-  for (const Skill& skill : rules.skills) for_each_action(skill.actions, check);
-  for (const Buff& buff : rules.buffs) {
-    for (const Trigger& trigger : buff.triggers) for_each_action(trigger.actions, check);
-  }
+  for_each_action(rules, check);
 }
 
 }  // namespace
@@ -89,6 +134,8 @@ std::vector<Fault> find_warnings(const Ruleset& rules) {
   warn_of_dead_triggers(rules, warnings);
   warn_of_unreachable(rules, warnings);
   warn_of_idle_keys(rules, warnings);
+  warn_of_idle_runs(rules, warnings);
+  warn_of_idle_ignores(rules, warnings);
   warn_of_misspelt_overrides(rules, warnings);
   warn_of_missing_max_hp(rules, warnings);
   warn_of_lookalike_groups(rules, warnings);

@@ -106,7 +106,9 @@ Slice spread_over_area(Battle& battle, const Context& context, Slice targets) {
   battle.stack.picks.cut_back(targets.begin);
   for (const GridCell cell : battle.scratch.cells) {
     const UnitId id = battle.field.occupant(cell);
-    if (id != UnitId::kNone && is_in_pool(battle, context.self(), affects, id)) battle.stack.picks.push_back(id);
+    if (id != UnitId::kNone && is_in_pool(battle, context.self(), affects, id) &&
+        !is_untargetable(battle, context, id, context.skill->target.ignores))
+      battle.stack.picks.push_back(id);
   }
   battle.spend_work(work::of(battle.stack.picks.size() - targets.begin, battle.entry_work));
   return battle.stack.picks_from(targets.begin);

@@ -5,6 +5,7 @@
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/geometry.hpp"
 #include "resolver/mechanics/skills.hpp"
+#include "resolver/mechanics/tags.hpp"
 #include "resolver/mechanics/targeting.hpp"
 #include "resolver/mechanics/threat.hpp"
 #include "resolver/mechanics/turns.hpp"
@@ -47,7 +48,7 @@ bool is_tagged(Battle& battle, const Definition* named, Symbol tag) {
 [[gnu::noinline]] Fixed look_up(Battle& battle, const Instruction& lookup, Fixed outer, Fixed inner) {
   const auto key = [&](Fixed value, int bit) -> TableKey {
     if ((lookup.constant.micros & bit) == 0) return {value};
-    return {value, &battle.units[static_cast<UnitId>(value.micros)].form->tags};
+    return {value, &tags_of(battle, battle.units[static_cast<UnitId>(value.micros)], battle.scratch.tags[bit - 1])};
   };
   const TableKey row = key(outer, 1);
   const TableKey column = key(inner, 2);
@@ -63,6 +64,10 @@ Fixed between_units(Battle& battle, Op op, Fixed first, Fixed second) {
   const auto one = static_cast<UnitId>(first.micros);
   const auto other = static_cast<UnitId>(second.micros);
   if (op == Op::kThreat) return threat_of(battle, one, other);
+  if (op >= Op::kAhead) {
+    const Pool pool = op == Op::kAhead ? Pool::kAhead : (op == Op::kBehind ? Pool::kBehind : Pool::kAdjacent);
+    return Fixed::from_bool(is_neighbour(battle, other, pool, one));
+  }
   const GridCell from = battle.units[one].at;
   const GridCell to = battle.units[other].at;
   if (op == Op::kDistance) return Fixed::from_whole(distance(from, to));
@@ -76,7 +81,7 @@ int rounds_done(const Battle& battle) {
   return between_rounds ? battle.round : battle.round - 1;
 }
 
-/// Walks a pool for `count`, `sum`, `highest` and `lowest`, which do not nest.
+/// Walks a pool for `count`, `sum`, `highest` and `lowest`. A formula is in one such loop at a time.
 struct Loop {
   const UnitId* next = nullptr;
   const UnitId* end = nullptr;
@@ -101,6 +106,36 @@ struct Loop {
   battle.spend_work(work::of(units->size(), start->index));
   return {units->data(), units->data() + units->size()};
 }
+
+/// The same for a unit's buffs, which may be within that. It is unset until it starts, so that other formulas do not
+/// pay for it.
+struct BuffLoop {
+  const BorneBuff* next;
+  const BorneBuff* end;
+  /// Null until it finds one.
+  const Instance* each;
+
+  [[gnu::noinline]] void start(Battle& battle, const Unit& unit, std::int64_t work_of_one) {
+    battle.spend_work(work::of(unit.buffs.size(), work_of_one));
+    *this = {unit.buffs.data(), unit.buffs.data() + unit.buffs.size(), nullptr};
+  }
+
+  [[gnu::noinline]] bool advance(const Battle& battle, Symbol wanted) {
+    next = std::find_if(next, end,
+                        [&](const BorneBuff& borne) { return wanted == Symbol::kNone || borne.buff->id == wanted; });
+    if (next == end) return false;
+    each = &battle.instances[next++->instance];
+    return true;
+  }
+
+  /// 0 if this buff has no value of that name.
+  [[gnu::noinline]] Fixed value(Battle& battle, std::uint32_t name) const {
+    const std::vector<std::uint32_t>& names = each->buff->value_names;
+    battle.spend_work(work::of_scan(names.size()));
+    const auto found = std::ranges::find(names, name);
+    return found != names.end() ? battle.cells[each->cells + (found - names.begin())] : kZero;
+  }
+};
 
 [[gnu::cold]] void warn_of(Battle& battle, unsigned troubles, Symbol pointer) {
   constexpr std::array kReasons{std::pair{Arithmetic::kOverflow, word("overflow")},
@@ -129,6 +164,7 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
   // A bit for each stage that has passed. Stages may share one, so only its absence proves anything.
   std::uint64_t passed = 0;
   Loop loop;
+  BuffLoop buffs;
   Fixed top;
   Arithmetic math;
 
@@ -256,6 +292,24 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
       if (!loop.found_any) top = kZero;
       at += now.index;
       continue;
+    kEachBuffStart:
+      buffs.start(battle, battle.units[static_cast<UnitId>(top.micros)], now.index);
+      top = now.constant;
+      continue;
+    kEachBuffNext:
+      if (buffs.advance(battle, static_cast<Symbol>(now.constant.micros))) continue;
+      if (buffs.each == nullptr) top = kZero;
+      at += now.index;
+      continue;
+    kEachBuffStacks: push(Fixed::from_whole(buffs.each->stacks)); continue;
+    kEachBuffTurns: push(Fixed::from_whole(buffs.each->left.turns)); continue;
+    kEachBuffRounds: push(Fixed::from_whole(buffs.each->left.rounds)); continue;
+    kEachBuffUses: push(Fixed::from_whole(buffs.each->left.uses)); continue;
+    kEachBuffShield: push(buffs.each->shield); continue;
+    kEachBuffPassive: push(Fixed::from_bool(buffs.each->passive)); continue;
+    kEachBuffValue: push(buffs.value(battle, now.index)); continue;
+    kEachBuffHasTag: push(Fixed::from_bool(has_tag(battle, buffs.each->buff->tags, symbol()))); continue;
+    kBindEachCaster: unit_to_bind(Who::kOwner) = buffs.each->caster; continue;
     kTableOfOne: top = look_up(battle, now, top, kZero); continue;
     kTableOfTwo: top = look_up(battle, now, pop(), top); continue;
 
@@ -267,14 +321,15 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
                                   : quantity(battle, id(), static_cast<Quantity>(now.index)));
       continue;
     kHp: push(unit().hp.value); continue;
+    kOverkill: push(unit().overkill); continue;
     kShield: push(total_shield(battle, scanned())); continue;
     kLevel: push(Fixed::from_whole(unit().level)); continue;
     kResource: push(battle.resource(id(), static_cast<ResourceId>(now.index)).value); continue;
     kHasBuff: push(Fixed::from_bool(find_instance(scanned().buffs, symbol()) != InstanceId::kNone)); continue;
     kStacks: push(total_stacks(battle, scanned(), symbol())); continue;
-    kUnitHasTag: push(Fixed::from_bool(has_tag(battle, unit().form->tags, symbol()))); continue;
+    kUnitHasTag: push(Fixed::from_bool(has_tag(battle, unit(), symbol()))); continue;
     kUnitHasTagOnTop:
-      top = Fixed::from_bool(has_tag(battle, unit().form->tags, static_cast<Symbol>(top.micros)));
+      top = Fixed::from_bool(has_tag(battle, unit(), static_cast<Symbol>(top.micros)));
       continue;
     kVariable: push(battle.variable(id(), static_cast<VariableId>(now.index))); continue;
     kRow: push(Fixed::from_whole(unit().row)); continue;
@@ -293,6 +348,9 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
     kRoundsDone: push(Fixed::from_whole(rounds_done(battle))); continue;
     kDistance:
     kInSight:
+    kAhead:
+    kBehind:
+    kAdjacent:
     kThreat: top = between_units(battle, now.op, pop(), top); continue;
     kHasState: push(Fixed::from_bool(overlap(unit().states, state_at(now.index)))); continue;
     kHasSkill: push(Fixed::from_bool(find_skill(scanned(), symbol()) != nullptr)); continue;
@@ -322,7 +380,7 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
     kEventHasTag: push(Fixed::from_bool(has_tag(battle, event(), symbol()))); continue;
     kEventDepth: push(Fixed::from_whole(event().depth)); continue;
     kEventFromSkill: push(Fixed::from_bool(event().from_skill)); continue;
-    kEventSeq: push(Fixed::from_whole(context.event.index)); continue;
+    kEventSeq: push(Fixed::from_whole(context.event.is_draft ? context.cause : context.event.index)); continue;
     kEventCause: push(Fixed::from_whole(event().cause));
     // clang-format on
 #undef RIPOSTE_BINARY

@@ -42,13 +42,19 @@ void raise_reactions(Battle& battle, Seq seq, const Event& event);
   return event;
 }
 
-[[gnu::always_inline]] inline Seq publish(Battle& battle) {
+/// Publishes the last event to no trigger.
+[[gnu::always_inline]] inline Seq publish_unheard(Battle& battle) {
   assert(battle.sink.events.back().cause < battle.next_seq - 1);
   const Seq seq = battle.next_seq - 1;
   ++battle.cache.epoch;
   if (seq >= battle.bounds.last_seq) [[unlikely]] {
     throw WorkLimitReached{};
   }
+  return seq;
+}
+
+[[gnu::always_inline]] inline Seq publish(Battle& battle) {
+  const Seq seq = publish_unheard(battle);
   const Event& event = battle.sink.events.back();
   if (battle.cache.listens.contains(Phase::kOn, event.type)) raise_reactions(battle, seq, event);
   return seq;

@@ -22,7 +22,8 @@ void shed_form(Battle& battle, const Context& context, UnitId id) {
 
 void scale_hp(Unit& unit, Fixed max) {
   const Int128 scaled = (Int128{unit.hp.value.whole()} * max.whole() + unit.hp.max.whole() / 2) / unit.hp.max.whole();
-  unit.hp = {std::max(Fixed::from_whole(static_cast<std::int64_t>(scaled)), Fixed::from_bool(unit.alive())), max};
+  unit.hp = {std::max(Fixed::from_whole(static_cast<std::int64_t>(scaled)), Fixed::from_bool(unit.hp.value > kZero)),
+             max};
 }
 
 enum class When : std::uint8_t { kBeforeScaling, kAfterScaling };

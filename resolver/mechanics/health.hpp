@@ -7,15 +7,23 @@
 // Each of these acts on the context's target, in the name of its source.
 namespace riposte {
 
+struct DamageKind {
+  const DamageType* type = nullptr;
+  bool ignores_shields = false;
+};
+
 /// Takes an amount through its stages, `before` triggers, shields and HP. Gives the event, or 0 if it was cancelled.
-Seq deal_damage(Battle& battle, const Context& context, Fixed amount, const DamageType* type);
+Seq deal_damage(Battle& battle, const Context& context, Fixed amount, const DamageKind& kind);
+
+/// The same while the target strikes the source. Both hits are worked out before either lands. Gives the first.
+Seq trade_blows(Battle& battle, const Context& context, Fixed amount, Fixed amount_back, const DamageKind& kind);
 
 /// Its HP must be 0.
 void die(Battle& battle, const Context& context);
 void heal(Battle& battle, const Context& context, Fixed amount);
 /// The same past any `before` trigger.
 void restore_hp(Battle& battle, const Context& context, Fixed amount);
-/// On a grid it returns where it fell, and only if there is room.
+/// On a grid or in a line it returns where it fell, and only if there is room.
 void revive(Battle& battle, const Context& context, Fixed amount);
 /// The two halves of that, for units that return together within one change. The first says whether there was room,
 /// near `wanted` or else where it fell. The second gives those who have stood up their HP.

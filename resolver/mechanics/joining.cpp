@@ -5,6 +5,7 @@
 #include "resolver/mechanics/caps.hpp"
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
+#include "resolver/mechanics/lines.hpp"
 #include "resolver/mechanics/movement.hpp"
 #include "resolver/mechanics/passives.hpp"
 #include "resolver/mechanics/paths.hpp"
@@ -59,6 +60,17 @@ void reserve_room(Battle& battle, std::size_t units) {
   }
 }
 
+bool starts_dead(const UnitSpec& spec) { return spec.hp.is_zero; }
+
+/// Whether those listed before a unit have filled its line.
+bool is_line_full(const Battle& battle, std::span<const UnitId> ids, UnitId id) {
+  const auto takes_room = [&](UnitId other) {
+    const Unit& unit = battle.units[other];
+    return other < id && unit.place == Place::kField && unit.row == battle.units[id].row && !starts_dead(*unit.spec);
+  };
+  return battle.rules->battle.lines && std::ranges::count_if(ids, takes_room) >= battle.rules->battle.lines->size;
+}
+
 /// For the units that a side or a wave starts with. Those who name a slot get it first.
 void take_positions(Battle& battle, std::span<const UnitId> ids) {
   std::int32_t room = battle.rules->battle.field_size;
@@ -67,7 +79,7 @@ void take_positions(Battle& battle, std::span<const UnitId> ids) {
     const auto is_in_its_slot = [&](UnitId other) {
       return battle.units[other].row == unit.row && battle.units[other].slot == unit.spec->slot;
     };
-    if (unit.spec->starts_on_bench(room)) {
+    if (unit.spec->starts_on_bench(room) || is_line_full(battle, ids, id)) {
       set_standing(battle, unit, unit.life, Place::kBench);
     } else if (unit.spec->slot != 0 && std::ranges::none_of(ids, is_in_its_slot)) {
       unit.slot = unit.spec->slot;
@@ -120,8 +132,6 @@ void place_entry(Battle& battle, const Context* context, UnitId id, const BuffEn
        .duration = entry.duration.value_or(Duration{}),
        .shield = entry.shield ? std::optional{entry.shield->value} : std::nullopt});
 }
-
-bool starts_dead(const UnitSpec& spec) { return spec.hp.is_zero; }
 
 UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t level, const Summoning& summoning = {}) {
   const UnitId id = battle.units.next_id();
@@ -253,6 +263,9 @@ void add_sides(Battle& battle) {
   for (Unit& unit : battle.units) {
     if (starts_dead(*unit.spec)) set_standing(battle, unit, Life::kDead, unit.place);
   }
+  if (battle.rules->battle.lines) {
+    for (const Side side : {Side::kParty, Side::kEnemy}) close_lines_unlogged(battle, side);
+  }
 }
 
 void outfit_sides(Battle& battle) {
@@ -278,9 +291,9 @@ void outfit_sides(Battle& battle) {
 bool has_room(Battle& battle) { return battle.field.grid == nullptr || nearest_free(battle, {}); }
 
 void add_newcomer(Battle& battle, const Newcomer& newcomer) {
-  const std::int32_t slot = free_slot(battle, newcomer.side, newcomer.spec->row);
   const UnitId id = add_unit(battle, *newcomer.spec, newcomer.side, newcomer.level, newcomer.summoning);
-  battle.units[id].slot = slot;
+  battle.units[id].row = newcomer.row;
+  battle.units[id].slot = newcomer.slot;
   battle.spend_work(work_of_quantities(battle, id));
   for (const auto& [attribute, bonus] : newcomer.bonuses) add_to_base(battle, id, attribute, bonus);
   fill_gauges(battle, id);
@@ -298,6 +311,7 @@ std::size_t add_wave(Battle& battle, const Wave& wave) {
   const std::size_t added = battle.units.size() - first;
   const UnitIds ids{.first = first, .count = battle.units.size()};
   take_positions(battle, std::span{battle.side(Side::kEnemy).members}.last(added));
+  if (battle.rules->battle.lines) close_lines_unlogged(battle, Side::kEnemy);
   take_starting_cells(battle, ids);
   for (const UnitId id : ids) {
     battle.spend_work(work_of_quantities(battle, id));
@@ -339,14 +353,16 @@ void bring_on(Battle& battle, const Context& context, EventType type, UnitId fir
   }
 }
 
-std::int32_t free_slot(const Battle& battle, Side side, std::int32_t row) {
+std::int32_t free_slot(const Battle& battle, Side side, std::int32_t row, std::int32_t wanted) {
   const std::vector<UnitId>& members = battle.side(side).members;
   std::vector<bool> taken(members.size() + 2);
   for (const UnitId id : members) {
     const Unit& unit = battle.units[id];
     const bool holds = (unit.place == Place::kField || unit.left_a_gap) && unit.row == row;
     if (holds && static_cast<std::size_t>(unit.slot) < taken.size()) taken[unit.slot] = true;
+    if (holds && unit.slot == wanted) wanted = 0;
   }
+  if (wanted != 0) return wanted;
   return static_cast<std::int32_t>(std::find(taken.begin() + 1, taken.end(), false) - taken.begin());
 }
 

@@ -16,6 +16,9 @@ struct Newcomer {
   const UnitSpec* spec = nullptr;
   Side side = Side::kParty;
   std::int32_t level = 1;
+  /// Its slot must be free.
+  std::int32_t row = 1;
+  std::int32_t slot = 1;
   Summoning summoning;
   /// Where it would like to stand, if its spec does not say.
   GridCell near;
@@ -35,7 +38,7 @@ std::size_t add_wave(Battle& battle, const Wave& wave);
 /// Sets up the newcomers from `first` on together. Logs for each an event of this type that shows it, and `enter`.
 void bring_on(Battle& battle, const Context& context, EventType type, UnitId first);
 
-/// The lowest slot in a row that nobody on the field holds.
-std::int32_t free_slot(const Battle& battle, Side side, std::int32_t row);
+/// The slot `wanted` if nobody on the field holds it, and otherwise the lowest such slot in the row.
+std::int32_t free_slot(const Battle& battle, Side side, std::int32_t row, std::int32_t wanted = 0);
 
 }  // namespace riposte

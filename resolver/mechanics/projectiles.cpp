@@ -60,8 +60,9 @@ Progress fly_straight(Battle& battle, Projectile& projectile) {
     reached = projectile.ahead.back();
     projectile.ahead.pop_back();
     const UnitId there = battle.field.occupant(reached);
-    const bool is_fair =
-        there != UnitId::kNone && is_in_pool(battle, projectile.context.self(), projectile.affects, there);
+    const bool is_fair = there != UnitId::kNone &&
+                         is_in_pool(battle, projectile.context.self(), projectile.affects, there) &&
+                         !is_untargetable(battle, projectile.context, there);
     if (is_fair && std::ranges::count(projectile.struck, there) == 0) victim = there;
   }
   if (reached) {

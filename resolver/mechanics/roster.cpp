@@ -6,6 +6,7 @@
 #include "resolver/mechanics/caps.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/forms.hpp"
+#include "resolver/mechanics/lines.hpp"
 #include "resolver/mechanics/movement.hpp"
 #include "resolver/mechanics/passives.hpp"
 #include "resolver/mechanics/zones.hpp"
@@ -95,6 +96,7 @@ void log_position(Battle& battle, EventType type, const Context& context, UnitId
 
 void enter(Battle& battle, const Context& context, UnitId id, std::int32_t row, std::int32_t slot) {
   Unit& unit = battle.units[id];
+  if (battle.rules->battle.lines) slot = make_way(battle, context, unit.side, row, slot);
   set_standing(battle, unit, unit.life, Place::kField);
   unit.row = row;
   unit.slot = slot;
@@ -184,6 +186,9 @@ void settle_roster(Battle& battle) {
   battle.roster_changed = false;
   if (!battle.dying.empty()) bury_the_dying(battle);
   if (battle.summons > 0) dismiss_summons(battle);
+  if (battle.rules->battle.lines) {
+    for (const Side side : {Side::kParty, Side::kEnemy}) close_lines(battle, side);
+  }
   if (!battle.auras.empty() || battle.rules->has_bound_buffs)
     as_one_change(battle, [&] { end_sourceless_buffs(battle); });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "resolver/mechanics/lines.hpp"
 #include "resolver/state/battle.hpp"
 
 // Who is on the field: entering, leaving, and what follows from a death or a departure.
@@ -23,8 +24,10 @@ void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId inc
 /// It lives on the bench, and no command has promised it to a position.
 bool is_free_reserve(const Battle& battle, UnitId id);
 
-inline bool leaves_a_gap(const Unit& unit) {
-  return unit.left_a_gap || (unit.place == Place::kField && !unit.alive() && !unit.will_respawn());
+/// In a line that others have filled, the gap waits until there is room.
+inline bool leaves_a_gap(Battle& battle, const Unit& unit) {
+  const bool is_missed = unit.left_a_gap || (unit.place == Place::kField && !unit.alive() && !unit.will_respawn());
+  return is_missed && has_room_in_row(battle, unit.side, unit.row);
 }
 
 /// The first free reserve of a side, or none.
@@ -36,7 +39,8 @@ void reposition(Battle& battle, const Context& context, std::int32_t row, std::i
 /// The unit must be past dying, so that its `removed` triggers do not run.
 void lose_to_death(Battle& battle, UnitId id, Context context);
 
-/// For when the stack is empty: ends all dying, and takes away what depended on those who have died or left.
+/// For when the stack is empty: ends all dying, closes the lines, and takes away what depended on those who have died
+/// or left.
 void settle_roster(Battle& battle);
 
 }  // namespace riposte

@@ -1,8 +1,10 @@
 #include "resolver/mechanics/targeting.hpp"
 
 #include <cassert>
+#include <cstdlib>
 #include <functional>
 #include <tuple>
+#include <utility>
 
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/geometry.hpp"
@@ -10,14 +12,19 @@
 namespace riposte {
 namespace {
 
-Pool pool_for(const Battle& battle, const Context& context, Pool pool) {
-  if (context.skill == nullptr || !overlap(battle.units[context.self()].states, battle.rules->steering.swapping))
+Pool pool_for(const Battle& battle, const Context& context, const Selector& selector) {
+  const Pool pool = selector.pool;
+  const States states = battle.units[context.self()].states;
+  const States swapping = battle.rules->steering.swapping;
+  if (context.skill == nullptr || !overlap(states, swapping) ||
+      !overlap(without(states, context.skill->ignores | selector.ignores), swapping))
     return pool;
   if (pool == Pool::kEnemies) return Pool::kAllies;
   return pool == Pool::kAllies || pool == Pool::kTeam ? Pool::kEnemies : pool;
 }
 
 bool passes(Battle& battle, const Selector& selector, Context context, UnitId unit, Breadth breadth) {
+  if (is_untargetable(battle, context, unit, selector.ignores)) return false;
   const bool is_far = selector.range && breadth != Breadth::kAnywhere && selector.among != Among::kBench &&
                       !is_in_range(battle, selector, context, battle.units[unit].at);
   context[Who::kTarget] = unit;
@@ -38,8 +45,31 @@ void for_each_list(const Battle& battle, UnitId self, Pool pool, Among among, co
 
 bool is_left_out(Pool pool, UnitId self, UnitId unit) { return pool == (unit == self ? Pool::kAllies : Pool::kSelf); }
 
+/// The nearest first, and of two as near the one ahead.
+[[gnu::noinline]] void gather_neighbours(Battle& battle, const Selector& selector, const Context& context,
+                                         std::int32_t most, Breadth breadth) {
+  PodVector<UnitId>& picks = battle.stack.picks;
+  const std::size_t begin = picks.size();
+  const UnitId viewer = context[selector.who];
+  const std::vector<UnitId>& members = battle.side(battle.units[viewer].side).members;
+  for (const UnitId id : members) {
+    if (battle.units[id].is(selector.among) && is_neighbour(battle, viewer, selector.pool, id)) picks.push_back(id);
+  }
+  const std::span found = std::span{picks}.subspan(begin);
+  battle.spend_work(work::of(members.size()) + work::of_sort(found.size(), found.size()));
+  std::ranges::sort(found, {}, [&](UnitId id) {
+    return std::pair{std::abs(battle.units[id].slot - battle.units[viewer].slot), battle.units[id].slot};
+  });
+  std::size_t kept = 0;
+  for (const UnitId id : found) {
+    if (std::cmp_less(kept, most) && passes(battle, selector, context, id, breadth)) found[kept++] = id;
+  }
+  picks.cut_back(begin + kept);
+}
+
 [[gnu::noinline]] void gather_those_that_pass(Battle& battle, const Selector& selector, const Context& context,
                                               Pool pool, std::int32_t most, Breadth breadth) {
+  if (goes_by_slots(pool)) return gather_neighbours(battle, selector, context, most, breadth);
   const UnitId self = context.self();
   // Most of an army is out of range, which is quick to see when the range is a number.
   const bool has_fixed_range = selector.range && selector.range->is_constant() && battle.field.grid != nullptr &&
@@ -61,8 +91,8 @@ bool is_left_out(Pool pool, UnitId self, UnitId unit) { return pool == (unit == 
 Slice gather(Battle& battle, const Selector& selector, const Context& context, std::int32_t most, Breadth breadth) {
   PodVector<UnitId>& picks = battle.stack.picks;
   const std::size_t begin = picks.size();
-  const Pool pool = pool_for(battle, context, selector.pool);
-  if (!selector.takes_all_active()) {
+  const Pool pool = pool_for(battle, context, selector);
+  if (!selector.takes_all_active() || battle.rules->steering.untargetable != States::kNone) {
     gather_those_that_pass(battle, selector, context, pool, most, breadth);
     return battle.stack.picks_from(begin);
   }
@@ -89,20 +119,20 @@ bool prefer(Battle& battle, std::size_t begin, const auto& preferred) {
 }
 
 /// A taunt on the picker comes first, newest first; then those who draw fire; then those who are not hidden.
-void steer(Battle& battle, const Context& context, std::size_t begin) {
+void steer(Battle& battle, const Context& context, States ignored, std::size_t begin) {
   const Steering& steering = battle.rules->steering;
   const Unit& picker = battle.units[context.self()];
-  if (overlap(picker.states, steering.fixating)) {
+  const States fixating = without(steering.fixating, ignored);
+  if (overlap(picker.states, fixating)) {
     battle.spend_work(work::of_scan(picker.size));
     for (std::size_t i = picker.buffs.size(); i-- > 0;) {
       const Instance& held = battle.instances[picker.buffs[i].instance];
-      if (overlap(held.buff->states, steering.fixating) &&
-          prefer(battle, begin, [&](UnitId id) { return id == held.caster; }))
+      if (overlap(held.buff->states, fixating) && prefer(battle, begin, [&](UnitId id) { return id == held.caster; }))
         return;
     }
   }
   const auto is_foe_in = [&](UnitId id, States states) {
-    return battle.units[id].side != picker.side && overlap(battle.units[id].states, states);
+    return battle.units[id].side != picker.side && overlap(battle.units[id].states, without(states, ignored));
   };
   if (prefer(battle, begin, [&](UnitId id) { return is_foe_in(id, steering.drawing); })) return;
   prefer(battle, begin, [&](UnitId id) { return !is_foe_in(id, steering.hiding); });
@@ -152,7 +182,7 @@ void rank(Battle& battle, const Selector& selector, const Context& context, std:
     const std::int32_t count = evaluate_whole(battle, selector->count, context);
     const Slice found = count == 0 ? battle.stack.picks_from(battle.stack.picks.size())
                                    : gather(battle, *selector, context, needs_all ? Count::kAll : count, breadth);
-    if (steered) steer(battle, context, found.begin);
+    if (steered) steer(battle, context, ignored_in(context) | selector->ignores, found.begin);
     if (!found.empty() || selector->otherwise.empty()) return {selector, battle.stack.picks_from(found.begin), count};
   }
 }

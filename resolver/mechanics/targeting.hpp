@@ -1,5 +1,6 @@
 #pragma once
 
+#include "resolver/mechanics/lines.hpp"
 #include "resolver/state/battle.hpp"
 
 namespace riposte {
@@ -8,12 +9,25 @@ namespace riposte {
 inline bool is_in_pool(const Battle& battle, UnitId viewer, Pool pool, UnitId other) {
   if (pool == Pool::kAnyone) return true;
   if (pool == Pool::kSelf || other == UnitId::kNone) return other == viewer;
+  if (pool > Pool::kAll) return is_neighbour(battle, viewer, pool, other);
   const bool same_side = battle.units[viewer].side == battle.units[other].side;
   return pool == Pool::kAll ||
          (pool == Pool::kEnemies ? !same_side : same_side && (pool == Pool::kTeam || other != viewer));
 }
 
-/// How many of a pool's units, as `unit` sees it, are alive on the field.
+/// The states that the context's skill does not heed.
+inline States ignored_in(const Context& context) {
+  return context.skill != nullptr ? context.skill->ignores : States::kNone;
+}
+
+inline bool is_untargetable(const Battle& battle, const Context& context, UnitId id,
+                            States also_ignored = States::kNone) {
+  const States states = battle.units[id].states;
+  return overlap(states, battle.rules->steering.untargetable) && id != context.self() &&
+         overlap(without(states, ignored_in(context) | also_ignored), battle.rules->steering.untargetable);
+}
+
+/// How many of a pool's units, as `unit` sees it, are alive on the field. The pool must not go by slots.
 inline std::int64_t count_active(const Battle& battle, const Unit& unit, Pool pool) {
   const std::int64_t enemies = std::ssize(battle.side(opposite(unit.side)).active);
   if (pool == Pool::kEnemies) return enemies;

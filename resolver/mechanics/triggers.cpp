@@ -89,8 +89,16 @@ void match_triggers(Battle& battle, Phase phase, EventRef ref, const Event& even
   }
 }
 
+[[gnu::noinline]] void raise_for_later(DeathCheck& check, const Reaction& reaction) {
+  check.is_due = true;
+  (reaction.trigger->after == Trigger::After::kDeathPass ? check.after_pass : check.after_check).push_back(reaction);
+}
+
 void raise(Battle& battle, const Reaction& reaction) {
   battle.stack.idle = false;
+  if (reaction.trigger->is_late) [[unlikely]] {
+    return raise_for_later(battle.stack.death_check, reaction);
+  }
   (reaction.trigger->immediate ? battle.stack.immediate : battle.stack.deferred).push_back(reaction);
 }
 
@@ -184,6 +192,30 @@ void line_up_interceptors(Battle& battle, std::size_t done) {
                  [&](const Reaction& reaction) { return role_in(draft_of(battle), reaction); });
 }
 
+/// For a reaction that an action has raised, and that neither `limit` nor `every` counts.
+[[gnu::noinline]] bool may_fire_unheard(Battle& battle, const Reaction& reaction, const Context& context) {
+  const Unit& bearer = battle.units[reaction.bearer];
+  if (!is_present(bearer, reaction.bearer, battle.event(reaction.event)) ||
+      (!bearer.alive() && !reaction.trigger->while_dying))
+    return false;
+  return reaction.origin == Reaction::Origin::kRepeated ||
+         (!battle.instances[reaction.instance].gone && holds(battle, reaction.trigger->condition, context));
+}
+
+/// Nobody hears a repeat, or a trigger that listens for triggers, so that no two of them go on for ever.
+[[gnu::noinline]] void announce_firing(Battle& battle, const Reaction& reaction, Seq seq) {
+  if (reaction.origin == Reaction::Origin::kRepeated || reaction.trigger->hears(Phase::kOn, EventType::kTrigger))
+    return;
+  battle.spend_work(work::kKept);
+  battle.stack.firings.push_back({seq, reaction});
+  raise_reactions(battle, seq, battle.sink[seq]);
+}
+
+void raise_at_once(Battle& battle, const Reaction& reaction) {
+  battle.spend_work(work::kKept);
+  if (!battle.stack.cut) battle.stack.immediate.push_back(reaction);
+}
+
 }  // namespace
 
 void raise_reactions(Battle& battle, Seq seq, const Event& event) {
@@ -201,6 +233,38 @@ void raise_own_reactions(Battle& battle, InstanceId id) {
     match_triggers(battle, Phase::kOwnBuff, last, battle.sink.events.back(), bearer, {battle.instances[id].buff, id},
                    [&](const Reaction& reaction) { raise(battle, reaction); });
   });
+}
+
+void run_triggers(Battle& battle, const Context& context, InstanceId id, const Moment& moment) {
+  const UnitId bearer = context.target();
+  const Buff& buff = *battle.instances[id].buff;
+  for (const Trigger& trigger : buff.triggers) {
+    if (!trigger.hears(moment.phase, moment.event->type) || battle.stack.cut) continue;
+    Event event;
+    stamp(battle, event, moment.event->type, context);
+    event.source = trigger.source == Pool::kSelf ? bearer : context.source;
+    event.target = trigger.target == Pool::kSelf || moment.phase == Phase::kOwnBuff ? bearer : context.source;
+    battle.spend_work(work::kKept);
+    battle.stack.drafts.push_back(event);
+    raise_at_once(battle, {.trigger = &trigger,
+                           .instance = id,
+                           .bearer = bearer,
+                           .event_target = event.target,
+                           .origin = Reaction::Origin::kRun,
+                           .event = {.index = static_cast<std::uint32_t>(battle.stack.drafts.size()), .is_draft = true},
+                           .cause = context.cause});
+  }
+}
+
+void repeat_trigger(Battle& battle, const Context& context) {
+  // An action may have run this listener with no `trigger` event for it to hear.
+  if (context.event.is_draft) return;
+  const Seq heard = context.event.index;
+  Reaction reaction = std::ranges::lower_bound(battle.stack.firings, heard, {}, &Firing::seq)->reaction;
+  if (reaction.trigger->moment.phase == Phase::kBefore) return;
+  reaction.origin = Reaction::Origin::kRepeated;
+  reaction.cause = context.cause;
+  raise_at_once(battle, reaction);
 }
 
 void release_batch(Battle& battle, PodVector<Reaction>& raised, std::size_t floor) {
@@ -224,6 +288,9 @@ Context reaction_context(const Battle& battle, const Reaction& reaction) {
 }
 
 bool may_fire(Battle& battle, const Reaction& reaction, const Context& context) {
+  if (reaction.origin != Reaction::Origin::kHeard) [[unlikely]] {
+    return may_fire_unheard(battle, reaction, context);
+  }
   const Trigger& trigger = *reaction.trigger;
   const Unit& bearer = battle.units[reaction.bearer];
   if (battle.instances[reaction.instance].gone && !trigger.hears(Phase::kOwnBuff, EventType::kBuffRemoved))
@@ -236,7 +303,10 @@ bool may_fire(Battle& battle, const Reaction& reaction, const Context& context) 
 }
 
 void fire(Battle& battle, const Reaction& reaction, Context& context) {
-  if (reaction.trigger->limit.any()) {
+  if (reaction.origin != Reaction::Origin::kHeard) [[unlikely]] {
+    // What it does has the tags of the action that ran it.
+    if (reaction.event.is_draft) context.tags = battle.event(reaction.event).tags;
+  } else if (reaction.trigger->limit.any()) {
     Fixed* const counters = counters_of(battle, reaction);
     counters[kFiredInBattle] += kOne;
     counters[kFiredInRound] += kOne;
@@ -245,7 +315,8 @@ void fire(Battle& battle, const Reaction& reaction, Context& context) {
   const bool used_up = !instance.gone && instance.left.uses > 0 && --instance.left.uses == 0;
   Event& event = begin_event(battle, EventType::kTrigger, context);
   event.numbers[Event::kInstance] = Fixed::from_whole(static_cast<std::int64_t>(reaction.instance));
-  context.cause = publish(battle);
+  context.cause = publish_unheard(battle);
+  if (battle.cache.listens.contains(Phase::kOn, EventType::kTrigger)) announce_firing(battle, reaction, context.cause);
   if (used_up) remove_buff(battle, context, reaction.instance, word("used_up"));
 }
 

@@ -124,8 +124,12 @@ class Declarations {
       }
     }
     for (const Input& buff : expansion_.definitions("buffs")) {
-      for (const Input& value : entries(buff, "values"))
-        rules_.buffs[*names_.buffs.find(buff.key())].values.names.add(value.key());
+      names_.buffs_give_tags |= buff.has("gives_tags");
+      for (const Input& value : entries(buff, "values")) {
+        Buff& declared = rules_.buffs[*names_.buffs.find(buff.key())];
+        declared.values.names.add(value.key());
+        declared.value_names.push_back(names_.buff_values.add(value.key()));
+      }
     }
     for (const std::string_view variable : names_.variables.names()) {
       const Json* holder = input_.json().at("variables").at(variable).find("on");

@@ -11,6 +11,7 @@ struct Action;
 struct Battle;
 struct Buff;
 struct Context;
+struct Moment;
 struct Skill;
 struct UnitSpec;
 
@@ -26,6 +27,9 @@ struct Effects {
   const Buff* removes = nullptr;
   /// It works on the buffs with this tag.
   Symbol buff_tag = Symbol::kNone;
+  /// It runs their triggers for this moment, or those of the buff `runs_buff`.
+  const Moment* runs = nullptr;
+  const Buff* runs_buff = nullptr;
   Symbol damage_type = Symbol::kNone;
   /// The template that a unit gets all of its own `max_hp` from.
   const UnitSpec* max_hp_from = nullptr;

@@ -57,6 +57,34 @@ struct ThreatRules {
   }
 };
 
+struct LineRules {
+  static constexpr std::string_view kName = "lines";
+  static constexpr std::string_view kDoc = "Each row of a side is a [line](lines.md), which closes up behind slot 1.";
+
+  std::int32_t size = limits::kUnitsPerSide;
+
+  void describe(auto& field) {
+    field.optional("size", whole(size, 1, limits::kUnitsPerSide), "The most living units in a line. Default: 256.");
+  }
+};
+
+struct DeathCheckRules {
+  static constexpr std::string_view kName = "death_check";
+  static constexpr std::string_view kDoc =
+      "A unit at 0 HP [lives on](lines.md#deaths-that-wait) until the stack is empty, and a heal can save it.";
+
+  std::optional<Formula> order;
+  bool one_by_one = false;
+
+  void describe(auto& field) {
+    field.optional("order", order,
+                   "They die from the highest down, each read as `self`. Default: in the order that they joined.",
+                   field.scope().without_dice());
+    field.optional("one_by_one", one_by_one,
+                   "Each death's reactions run, and its line closes up, before the next death. Default: `false`.");
+  }
+};
+
 struct BattleRules {
   static constexpr std::string_view kName = "battle";
   static constexpr std::string_view kDoc = "How rounds run and how the battle ends.";
@@ -75,6 +103,8 @@ struct BattleRules {
   std::int32_t field_size = limits::kUnitsPerSide;
   Replace replace = Replace::kAtOnce;
   bool summons_keep_side_alive = false;
+  std::optional<LineRules> lines;
+  std::optional<DeathCheckRules> death_check;
   Verdict at_round_limit;
   Verdict when_both_fall;
   std::vector<const Buff*> passives;
@@ -110,6 +140,8 @@ struct BattleRules {
                    "When the bench replaces a unit that has died or fled. Default: `at_once`.");
     field.optional("summons_keep_side_alive", summons_keep_side_alive,
                    "A side with only summons left fights on. Default: `false`.");
+    field.optional("lines", lines, "Default: a unit keeps its slot, alive or dead.");
+    field.optional("death_check", death_check, "Default: a unit dies as soon as it has 0 HP.");
     field.optional("at_round_limit", at_round_limit, "Who wins after `max_rounds`. Default: `draw`.");
     field.optional("when_both_fall", when_both_fall, "Who wins when both sides fall in one step. Default: `draw`.");
     field.optional("passives", passives, "Passives that every unit has, after its own.");

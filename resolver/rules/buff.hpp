@@ -60,6 +60,7 @@ struct Buff : Definition {
   std::vector<Modifier> modifiers;
   std::optional<Formula> shield;
   States states = States::kNone;
+  Tags gives_tags;
   std::vector<Trigger> triggers;
   std::vector<SkillEntry> skills;
   Covers covers = Covers::kBearer;
@@ -79,6 +80,8 @@ struct Buff : Definition {
   bool adds_max_hp = false;
   /// It lies on the whole field, or the rules start every battle with it.
   bool is_weather = false;
+  /// For each of its values, the place of that name in `Vocabulary::buff_values`.
+  std::vector<std::uint32_t> value_names;
   /// An instance's values, then its triggers' counters.
   std::uint32_t cell_count = 0;
   /// What it adds to those of its bearer.
@@ -115,6 +118,7 @@ struct Buff : Definition {
     field.optional("modifiers", modifiers, "Changes to the bearer's attributes.", scope);
     field.optional("shield", shield, "Damage to absorb, worked out at each application.", scope);
     field.optional("states", states, "States that hold while the buff is there.");
+    field.optional("gives_tags", gives_tags, "Tags that the bearer has while the buff is there.");
     field.optional("triggers", triggers, "What it reacts to.", scope);
     field.optional("skills", skills, "Skills that the bearer knows while the buff is there.");
     describe_reach(field);

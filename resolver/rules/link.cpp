@@ -12,7 +12,8 @@ namespace {
 
 void index_buff(Buff& buff) {
   buff.cell_count = buff.values.formulas.size();
-  buff.size = 1 + buff.modifiers.size() + buff.triggers.size() + buff.skills.size() + buff.tags.size();
+  buff.size =
+      1 + buff.modifiers.size() + buff.triggers.size() + buff.skills.size() + buff.tags.size() + buff.gives_tags.size();
   for (Modifier& modifier : buff.modifiers) {
     const bool takes_power = modifier.kind == Modifier::Kind::kMultiply && buff.reapply == Reapply::kStack;
     modifier.work = work::kSmall + (modifier.amount.live ? 0 : modifier.amount.work) + (takes_power ? work::kKept : 0) +
@@ -50,10 +51,11 @@ void index_states(Ruleset& rules) {
     add_if(state.stuns, rules.stunning);
     add_if(state.roots, rules.rooting);
     add_if(state.hides, rules.steering.hiding);
+    add_if(state.untargetable, rules.steering.untargetable);
     add_if(state.draws, rules.steering.drawing);
     add_if(state.fixates, rules.steering.fixating);
     add_if(state.swaps_sides, rules.steering.swapping);
-    add_if(state.hides || state.draws || state.fixates || state.swaps_sides, rules.steering.any);
+    add_if(state.hides || state.untargetable || state.draws || state.fixates || state.swaps_sides, rules.steering.any);
     for (Skill& skill : rules.skills) {
       const bool forbidden = std::ranges::any_of(state.forbids, [&](Symbol tag) { return contains(skill.tags, tag); });
       add_if(forbidden || (bit == States::kSilence && !skill.basic), skill.forbidden_by);

@@ -21,34 +21,46 @@ struct Movers {
 };
 
 /// Beside the events that change who is there.
-Movers movers_of(Op op) {
+Movers movers_of(const Instruction& instruction, const Vocabulary& vocabulary) {
   using enum EventType;
-  if (op <= Op::kConstant) return {};
-  switch (op) {
+  constexpr EventMask kOfBuffs = mask_of(kBuffAdded, kBuffChanged, kBuffRemoved);
+  if (instruction.op <= Op::kConstant) return {};
+  switch (instruction.op) {
+    case Op::kUnitHasTag:
+    case Op::kTableOfOne:
+    case Op::kTableOfTwo: return {vocabulary.buffs_give_tags ? kOfBuffs : EventMask{}};
+    case Op::kEachNext: return {goes_by_slots(instruction.pool) ? mask_of(kReposition) : EventMask{}};
     case Op::kUnit:
     case Op::kBindOwner:
     case Op::kBindUnit:
     case Op::kEachStart:
-    case Op::kEachNext:
     case Op::kCountActive:
     case Op::kOnField:
     case Op::kSummoned:
     case Op::kLevel:
-    case Op::kUnitHasTag:
-    case Op::kTableOfOne:
-    case Op::kTableOfTwo:
     // A change to one of these is a change to a modifier, or to what its own formulas read.
     case Op::kQuantity:
     case Op::kBuffStacks:
     case Op::kBuffValue: return {};
     case Op::kRoundNumber: return {mask_of(kRoundStart)};
+    case Op::kOverkill:
     case Op::kHp: return {mask_of(kDamage, kHeal, kHpPaid, kMaxHpChanged)};
     case Op::kResource: return {mask_of(kResource, kResourceMaxChanged)};
     case Op::kVariable: return {mask_of(kVariable)};
+    case Op::kEachBuffShield:
     case Op::kShield: return {mask_of(kDamage, kBuffAdded, kBuffChanged, kBuffRemoved)};
     case Op::kHasBuff:
     case Op::kHasState:
-    case Op::kStacks: return {mask_of(kBuffAdded, kBuffChanged, kBuffRemoved)};
+    case Op::kEachBuffStart:
+    case Op::kEachBuffNext:
+    case Op::kEachBuffStacks:
+    case Op::kEachBuffPassive:
+    case Op::kEachBuffHasTag:
+    case Op::kBindEachCaster:
+    case Op::kStacks: return {kOfBuffs};
+    case Op::kAhead:
+    case Op::kBehind:
+    case Op::kAdjacent:
     case Op::kRow:
     case Op::kSlot: return {mask_of(kReposition)};
     case Op::kColumn:
@@ -129,7 +141,7 @@ class QuantityGraph {
     nodes_[from].live |= formula.live;
     if (!by_modifier && !formula.live) nodes_[from].work += formula.work;
     for (const Instruction& instruction : formula.code) {
-      nodes_[from].movers.add(movers_of(instruction.op));
+      nodes_[from].movers.add(movers_of(instruction, rules_.vocabulary));
       const auto reads = [&](Quantity to) { add_edge(from, {to, formula.pointer, by_modifier}); };
       if (instruction.op == Op::kQuantity) reads(static_cast<Quantity>(instruction.index));
       if (instruction.op == Op::kHp) reads(kMaxHp);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "resolver/rules/fields.hpp"
+#include "resolver/rules/state.hpp"
 
 namespace riposte {
 
@@ -19,11 +20,13 @@ inline constexpr auto kNamedUnits = std::to_array<NamedUnit>({{"self", Who::kSel
 struct Selector {
   static constexpr std::string_view kName = "pool_selector";
   static constexpr std::string_view kDoc =
-      "Picks units from a pool, which holds them in the order listed, party first.";
+      "Picks units from a pool, which holds them in the order listed, party first. `ahead`, `behind` and `adjacent` "
+      "hold the nearest first.";
 
   enum class Kind : std::uint8_t { kDefault, kUnit, kOwner, kPool };
 
   Kind kind = Kind::kDefault;
+  /// The unit that it names, or whose neighbours its pool holds.
   Who who = Who::kSelf;
   Pool pool = Pool::kEnemies;
   std::optional<Formula> where;
@@ -35,6 +38,7 @@ struct Selector {
   std::optional<Formula> min_range;
   bool sight = true;
   Among among = Among::kField;
+  States ignores = States::kNone;
   Count count;
   /// None, or the selector to use when this one finds nobody.
   std::vector<Selector> otherwise;
@@ -43,11 +47,12 @@ struct Selector {
 
   /// This or an `else` holds such units.
   bool looks(Among where_to) const {
-    return (kind == Kind::kPool && among == where_to) || (!otherwise.empty() && otherwise.front().looks(where_to));
+    const bool is_held = among == where_to || (among == Among::kFieldOrDead && where_to != Among::kBench);
+    return (kind == Kind::kPool && is_held) || (!otherwise.empty() && otherwise.front().looks(where_to));
   }
-  bool takes_all_active() const { return among == Among::kField && !where && !range; }
   /// This or an `else` picks at random.
   bool draws_lots() const { return random || (!otherwise.empty() && otherwise.front().draws_lots()); }
+  bool takes_all_active() const { return among == Among::kField && pool <= Pool::kAll && !where && !range; }
   bool ranks() const { return lowest || highest || random; }
 
   void describe(auto& field) {
@@ -55,6 +60,8 @@ struct Selector {
     kind = Kind::kPool;
     count = {1};
     field.required("from", choice(pool, kPoolNames), "The pool. `allies` leaves out `self`, and `team` includes it.");
+    field.optional("of", who, "With `ahead`, `behind` or `adjacent`: whose neighbours. Default: `self`.");
+    field.check(goes_by_slots(pool) || !field.has("of"), "of", "'of' needs the pool 'ahead', 'behind' or 'adjacent'");
     field.optional("where", where, "Keeps the candidates, each as `target`, for which this holds.", candidate);
     field.optional("lowest", lowest, "Picks those for which this is lowest.", candidate);
     field.optional("highest", highest, "Picks those for which this is highest.", candidate);
@@ -63,13 +70,9 @@ struct Selector {
                    field.scope().with_target(false));
     field.optional("weight", weight, "With `random`: each candidate's share of the chance. Default: 1.", candidate);
     describe_range(field, field.scope().with_target(false));
-    bool dead = false;
-    bool bench = false;
-    field.optional("dead", dead, "The pool holds the dead in place of the living.");
-    field.optional("bench", bench, "The pool holds the living on the bench in place of those on the field.");
-    among = dead ? Among::kDead : (bench ? Among::kBench : Among::kField);
+    describe_among(field);
+    field.optional("ignores", ignores, "States that do not steer it, such as a taunt.");
     field.optional("else", AtMostOne<Selector>{otherwise}, "The selector to use when this one finds nobody.");
-    field.check(!(dead && bench), "bench", "'dead' holds those on the bench too; give only one");
     field.check(random || !weight, "weight", "'weight' needs 'random'");
     field.check(int{field.has("lowest")} + int{field.has("highest")} + int{random} <= 1, "",
                 "give only one of 'lowest', 'highest' and 'random'");
@@ -84,6 +87,20 @@ struct Selector {
     field.check(!are_numbers || min_range->constant <= range->constant, "min_range", "must not be above 'range'");
     field.optional("sight", sight, "With `range`: no wall may stand between them. Default: `true`.");
     field.check(range || !field.has("sight"), "sight", "'sight' needs 'range'");
+  }
+
+ private:
+  void describe_among(auto& field) {
+    bool dead = false;
+    bool with_dead = false;
+    bool bench = false;
+    field.optional("dead", dead, "The pool holds the dead in place of the living.");
+    field.optional("with_dead", with_dead, "The pool holds the dead as well as the living.");
+    field.optional("bench", bench, "The pool holds the living on the bench in place of those on the field.");
+    among = dead ? Among::kDead : (bench ? Among::kBench : (with_dead ? Among::kFieldOrDead : Among::kField));
+    field.check(!(dead && bench), "bench", "'dead' holds those on the bench too; give only one");
+    field.check(!with_dead || !(dead || bench), "with_dead", "give only one of 'dead', 'with_dead' and 'bench'");
+    field.check(!bench || !goes_by_slots(pool), "bench", "a unit on the bench has no neighbours");
   }
 };
 

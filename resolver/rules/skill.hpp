@@ -47,6 +47,7 @@ struct Skill : Definition {
   Formula priority;
 
   Selector target{.kind = Selector::Kind::kPool, .count = {1}};
+  States ignores = States::kNone;
   Formula condition{kOne};
   Formula weight{kOne};
   WholeFormula start_cooldown;
@@ -65,6 +66,7 @@ struct Skill : Definition {
         "fields", fields,
         "Numbers and text of your own, read as `skill.NAME` here and in damage stages, and as `event.skill.NAME`.");
     field.optional("target", target, "Whom it is cast on. Default: the first living enemy.", no_dice);
+    field.optional("ignores", ignores, "States that steer neither its `target` nor its actions, such as a taunt.");
     field.optional("cost", cost, "Resources to pay, by name, or `hp`, of which at least 1 must be left.", no_dice);
     field.optional(
         "cooldown", whole(cooldown, 0),

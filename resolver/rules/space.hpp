@@ -82,7 +82,7 @@ struct Area {
         "shape", choice(shape, kShapeNames),
         "A `circle` or `cross` lies around the aim. A `line` or a quarter-turn `cone` goes from the caster toward it.");
     field.required("size", size, "The radius or the length, in cells.");
-    field.optional("affects", choice(affects, kPoolNames), "Whom it reaches there. Default: `enemies`.");
+    field.optional("affects", choice(affects, kSidePoolNames), "Whom it reaches there. Default: `enemies`.");
   }
 };
 

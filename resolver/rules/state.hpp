@@ -11,6 +11,7 @@ inline constexpr auto kBuiltinStates = std::to_array<std::string_view>({"stun", 
 
 constexpr States state_at(std::size_t place) { return static_cast<States>(std::uint64_t{1} << place); }
 constexpr States operator|(States a, States b) { return static_cast<States>(index_of(a) | index_of(b)); }
+constexpr States without(States a, States b) { return static_cast<States>(index_of(a) & ~index_of(b)); }
 constexpr bool overlap(States a, States b) { return (index_of(a) & index_of(b)) != 0; }
 
 struct State : Definition {
@@ -21,6 +22,7 @@ struct State : Definition {
   bool stuns = false;
   Tags forbids;
   bool hides = false;
+  bool untargetable = false;
   bool draws = false;
   bool fixates = false;
   bool swaps_sides = false;
@@ -31,6 +33,8 @@ struct State : Definition {
     field.optional("stuns", stuns, "The unit counts as stunned.");
     field.optional("forbids", forbids, "The unit can't cast skills with any of these tags.");
     field.optional("hides", hides, "Enemies that pick among several pick it only when all are hidden.");
+    field.optional("untargetable", untargetable,
+                   "No other unit's pool, area, cast or straight projectile finds it, even when it is the only one.");
     field.optional("draws", draws, "Enemies that pick among several must pick it, if they can.");
     field.optional("fixates", fixates, "When the unit picks among several, it must pick the buff's caster, if it can.");
     field.optional("swaps_sides", swaps_sides,
@@ -47,6 +51,7 @@ struct State : Definition {
 struct Steering {
   States any = States::kNone;
   States hiding = States::kNone;
+  States untargetable = States::kNone;
   States drawing = States::kNone;
   States fixating = States::kNone;
   States swapping = States::kNone;

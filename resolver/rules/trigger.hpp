@@ -61,12 +61,18 @@ struct Trigger {
   static constexpr std::string_view kName = "trigger";
   static constexpr std::string_view kDoc = "A buff's reaction to an event (`on`), or its change to one (`before`).";
 
+  enum class After : std::uint8_t { kDeathPass, kDeathCheck };
+  static constexpr auto kAfterNames = std::to_array<std::string_view>({"death_pass", "death_check"});
+
   Moment moment;
   Pool source = Pool::kAnyone;
   Pool target = Pool::kAnyone;
   Formula condition{kOne};
   Fixed priority;
   bool immediate = false;
+  /// It waits for `after`.
+  bool is_late = false;
+  After after = After::kDeathCheck;
   bool while_dying = false;
   TriggerLimit limit;
   std::optional<Formula> amount;
@@ -99,6 +105,7 @@ struct Trigger {
     field.optional("priority", priority, "Higher runs first. Default: 0.");
     field.optional("immediate", immediate, "Runs after the current hit or action, not after the whole step.");
     field.optional("while_dying", while_dying, "Still runs between the bearer's death and the stack emptying.");
+    describe_wait(field);
     field.optional("limit", limit, "How often it may fire.", scope.without_dice());
     field.optional("every", whole(every, 1), "It fires only on every Nth event that passes its checks. Default: 1.",
                    scope.without_dice());
@@ -119,6 +126,15 @@ struct Trigger {
   }
 
  private:
+  void describe_wait(auto& field) {
+    field.optional("after", choice(after, kAfterNames),
+                   "Waits until the stack is empty and the [death check](lines.md#deaths-that-wait) has made its next "
+                   "pass, or is over.");
+    is_late = field.has("after");
+    field.check(!is_late || !immediate, "after", "give either 'after' or 'immediate'");
+    field.check(!is_late || !while_dying, "after", "by then a dying bearer is dead, and its triggers no longer run");
+  }
+
   void check_moment(auto& field) const {
     field.check(field.has("on") != field.has("before"), "", "a trigger needs either 'on' or 'before'");
     if (moment.event == nullptr) return;

@@ -70,7 +70,7 @@ void ask_for_replacements(Battle& battle) {
   for (const SideState& side : battle.sides) {
     auto reserves = std::ranges::count_if(side.members, [&](UnitId id) { return battle.units[id].is(Among::kBench); });
     for (const UnitId id : side.members) {
-      if (leaves_a_gap(battle.units[id]) && reserves-- > 0) ask(battle, id, Kind::kReplace);
+      if (leaves_a_gap(battle, battle.units[id]) && reserves-- > 0) ask(battle, id, Kind::kReplace);
     }
   }
 }

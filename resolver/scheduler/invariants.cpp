@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 
 #include "resolver/mechanics/roster.hpp"
 
@@ -39,9 +40,23 @@ std::string_view broken_by_unit(const Battle& battle, UnitId id) {
   if (unit.life == Life::kDying) return "nobody is dying between steps";
   if (!is_within_bounds(unit.hp) || unit.alive() != (unit.hp.value > kZero))
     return "a unit is alive while it has HP, which is within its maximum";
+  if (unit.overkill) return "nobody has overkill between steps";
   if (battle.field.grid != nullptr && unit.active() && battle.field.occupant(unit.at) != id)
     return "a unit on the field takes up its cell";
   return broken_by_buffs(battle, unit);
+}
+
+std::string_view broken_by_lines(const Battle& battle) {
+  std::map<std::pair<Side, std::int32_t>, std::vector<std::int32_t>> lines;
+  for (const Unit& unit : battle.units) {
+    if (unit.active()) lines[{unit.side, unit.row}].push_back(unit.slot);
+  }
+  for (auto& [line, slots] : lines) {
+    std::ranges::sort(slots);
+    if (slots.front() != 1 || slots.back() != std::ssize(slots) || std::ranges::adjacent_find(slots) != slots.end())
+      return "a line has one unit in each slot, from the first";
+  }
+  return "";
 }
 
 std::string_view broken_by_lists(const Battle& battle) {
@@ -73,13 +88,15 @@ std::string_view broken_invariant(const Battle& battle) {
   if (battle.reason == word("work_limit") || battle.queue.next == Queue::Step::kBattleStart) return "";
   const Stack& stack = battle.stack;
   if (!stack.idle || !stack.frames.empty() || !stack.waiting.empty() || !stack.immediate.empty() ||
-      !stack.deferred.empty())
+      !stack.deferred.empty() || stack.death_check.is_due)
     return "the stack is empty between steps";
   if (battle.next_seq != battle.sink.first + battle.sink.events.size()) return "the sink ends with the last event";
   if (!std::ranges::all_of(battle.resources, is_within_bounds)) return "a resource is within its maximum";
   for (const UnitId id : battle.unit_ids()) {
     if (const std::string_view broken = broken_by_unit(battle, id); !broken.empty()) return broken;
   }
+  if (const std::string_view broken = battle.rules->battle.lines ? broken_by_lines(battle) : ""; !broken.empty())
+    return broken;
   return broken_by_lists(battle);
 }
 

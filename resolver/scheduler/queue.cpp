@@ -2,6 +2,7 @@
 
 #include <cassert>
 
+#include "resolver/mechanics/death_check.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/joining.hpp"
 #include "resolver/mechanics/projectiles.hpp"
@@ -39,14 +40,16 @@ void play_interlude(Battle& battle) { battle.field.wave_due ? start_wave(battle)
 bool run_reactions(Battle& battle) {
   if (battle.stack.idle && !battle.roster_changed) return false;
   run_stack(battle);
-  const bool roster_changed = battle.roster_changed;
-  while (battle.roster_changed) {
-    settle_roster(battle);
+  bool roster_changed = false;
+  while (battle.roster_changed || battle.stack.death_check.is_due) {
+    roster_changed |= battle.roster_changed;
+    battle.roster_changed ? settle_roster(battle) : continue_death_check(battle);
     if (!battle.stack.idle) run_stack(battle);
   }
   battle.stack.reactions_run = 0;
   battle.stack.cut = false;
   battle.stack.drafts.clear();
+  battle.stack.firings.clear();
   return roster_changed;
 }
 

@@ -120,7 +120,7 @@ void replace_the_fallen(Battle& battle) {
     if (!battle.side(side).may_have_gaps) continue;
     bool keeps_a_gap = false;
     for (const UnitId id : battle.side(side).members) {
-      if (!leaves_a_gap(battle.units[id])) continue;
+      if (!leaves_a_gap(battle, battle.units[id])) continue;
       const Answer* answer = answer_of(battle.questions.open, id);
       const UnitId incoming = answer != nullptr ? answer->targets.front() : first_on_bench(battle, side);
       keeps_a_gap |= incoming == UnitId::kNone;

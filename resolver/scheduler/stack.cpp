@@ -42,6 +42,7 @@ void cut_chain(Battle& battle, const Reaction& reaction, const Context& context)
   Frame& frame = stack.push(context, reaction.trigger->actions, {});
   frame.is_step = frame.self_by_default = true;
   if (!has_fired) fire(battle, reaction, frame.context);
+  frame.tags = frame.context.tags;
 }
 
 void interrupt(Battle& battle, Frame& frame) {

@@ -44,7 +44,11 @@ void bring_on_wave(Battle& battle, const Context& context, const Wave& wave) {
     for (; arrived < wave.units.size() && has_room(battle); ++arrived) {
       const UnitSpec& spec = wave.units[arrived].spec;
       const UnitId id = battle.units.next_id();
-      add_newcomer(battle, {.spec = &spec, .side = Side::kEnemy, .level = spec.level});
+      add_newcomer(battle, {.spec = &spec,
+                            .side = Side::kEnemy,
+                            .level = spec.level,
+                            .row = spec.row,
+                            .slot = free_slot(battle, Side::kEnemy, spec.row)});
       bring_on(battle, context, EventType::kSpawn, id);
     }
   } else {

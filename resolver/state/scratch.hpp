@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "resolver/core/pod_vector.hpp"
@@ -31,6 +32,10 @@ struct Scratch {
   std::vector<AppliedModifier> applied_modifiers;
   std::vector<AppliedModifier*> grouped_modifiers;
   PodVector<std::pair<Fixed, UnitId>> ranked;
+  /// The units of a line, front first.
+  PodVector<UnitId> line;
+  /// Those of the units that a table is looked up by.
+  std::array<Tags, 2> tags;
   /// The `before` triggers of one event.
   PodVector<Reaction> interceptors;
 

@@ -11,11 +11,15 @@ namespace riposte {
 
 /// A trigger that has heard an event and waits for its time.
 struct Reaction {
+  /// An action may also run a trigger without its event, or repeat one.
+  enum class Origin : std::uint8_t { kHeard, kRun, kRepeated };
+
   const Trigger* trigger = nullptr;
   InstanceId instance = InstanceId::kNone;
   UnitId bearer = UnitId::kNone;
   /// Of a cast's targets, the first that matched.
   UnitId event_target = UnitId::kNone;
+  Origin origin = Origin::kHeard;
   EventRef event;
   /// The event heard; for the actions of a `before` trigger, its `trigger` event.
   Seq cause = 0;
@@ -75,6 +79,24 @@ struct Diversion {
   std::pair<Seq, UnitId> key() const { return {cast, from}; }
 };
 
+/// A reaction that has fired, as `repeat_trigger` finds it again.
+struct Firing {
+  Seq seq = 0;
+  Reaction reaction;
+};
+
+/// What waits for the stack to empty.
+struct DeathCheck {
+  bool is_due = false;
+  /// Some unit has come to 0 HP since the last pass began.
+  bool has_wounded = false;
+  bool is_in_pass = false;
+  /// Those of this pass who have yet to die. The last is next.
+  PodVector<UnitId> doomed;
+  PodVector<Reaction> after_pass;
+  PodVector<Reaction> after_check;
+};
+
 /// All that is under way beneath one queued step. It is empty between steps.
 struct Stack {
   PodVector<Frame> frames;
@@ -87,9 +109,13 @@ struct Stack {
   std::vector<Fixed> lets;
   /// In order of key.
   PodVector<Diversion> diversions;
-  /// The event that is about to land, and copies of such events for the actions of `before` triggers.
+  /// The event that is about to land, and copies of such events for the actions of `before` triggers and for
+  /// triggers that an action runs.
   Event draft;
   PodVector<Event> drafts;
+  /// Those whose `trigger` events could be heard, in order.
+  PodVector<Firing> firings;
+  DeathCheck death_check;
   std::int32_t reactions_run = 0;
   bool cut = false;
 

@@ -117,6 +117,9 @@ struct Unit {
   GridCell at;
   std::int32_t respawns = 0;
   Gauge hp;
+  /// While it lives on at 0 HP: the damage past that, and the hit that took it there.
+  Fixed overkill;
+  Seq mortal_hit = 0;
   /// Where its run starts in `Caches::quantities`.
   std::uint32_t quantities = 0;
   Holdings holdings;
@@ -125,7 +128,7 @@ struct Unit {
   Seq death = 0;
   /// What `death` would be in a whole log.
   Seq died_at = 0;
-  /// Its last `death` or `leave`.
+  /// Its last `death` or `leave`, or its move to another line.
   Seq departure = 0;
   std::int32_t death_round = 0;
   Summoning summoning;
@@ -147,8 +150,8 @@ struct Unit {
   bool will_respawn() const { return !alive() && respawns > 0 && place == Place::kField; }
   bool summoned() const { return summoning.owner != UnitId::kNone; }
   bool is(Among among) const {
-    if (among == Among::kDead) return !alive() && place != Place::kGone;
-    return alive() && place == (among == Among::kField ? Place::kField : Place::kBench);
+    if (!alive()) return (among == Among::kDead || among == Among::kFieldOrDead) && place != Place::kGone;
+    return among != Among::kDead && place == (among == Among::kBench ? Place::kBench : Place::kField);
   }
 };
 

@@ -41,8 +41,8 @@ TEST_CASE("a trigger on an event with units must say whose") {
   CHECK(fight.refusal() == Mentions{"/ruleset/buffs/ear/triggers/0", "source", "target"});
 }
 
-TEST_CASE("four types of event cannot be heard") {
-  const std::string type = GENERATE(as<std::string>{}, "trigger", "warning", "chain_cut", "battle_end");
+TEST_CASE("three types of event cannot be heard") {
+  const std::string type = GENERATE(as<std::string>{}, "warning", "chain_cut", "battle_end");
   Scenario fight{R"({"buffs": {"ear": {"triggers": [{"actions": [{"action": "heal", "amount": 0}]}]}}})"};
   fight.set("/ruleset/buffs/ear/triggers/0/on", '"' + type + '"').party("a").enemy("b");
 

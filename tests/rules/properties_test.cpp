@@ -84,8 +84,8 @@ void check_the_ending(const Json& request, const Json& battle) {
   REQUIRE((text_at(battle, "reason") == "round_limit") == (standing.size() == 2));
 }
 
-void check_the_log_tells_all(const Json& battle, int engine = kEngineRevision) {
-  LogReader reader{engine};
+void check_the_log_tells_all(const Json& battle, const LogReader::Game& game = {}) {
+  LogReader reader{game};
   for (const Json& event : battle.at("events").children()) reader.read(event);
   REQUIRE(reader.units().size() == battle.at("units").children().size());
   for (const Json& unit : battle.at("units").children()) {
@@ -109,7 +109,7 @@ TEST_CASE("battles under random rules end, keep their invariants, and are told i
     check_the_dead_do_not_act(events);
     check_the_ending(request, battle);
     // The limit on work may stop an action before its event.
-    if (text_at(battle, "reason") != "work_limit") check_the_log_tells_all(battle, engine);
+    if (text_at(battle, "reason") != "work_limit") check_the_log_tells_all(battle, LogReader::game_of(request));
     if (request.find_pointer("/encounter/grid") != nullptr) check_positions(request, events);
     for (const Json& event : events) types.insert(event.at("type").text());
   }

@@ -27,6 +27,33 @@ TEST_CASE("thorns against thorns is a ring, which chance does not break") {
   CHECK(thorns_with(R"("if": "event.depth >= 0", )") == ring);
 }
 
+TEST_CASE("a trigger that only an action runs can fire, with that action's tags") {
+  const auto with_runner = [](const std::string& keys) {
+    return warnings_of(R"("skills": {"s": {"actions": [{"action": "run_triggers", "tag": "gift", )" + keys + R"j(}]}},
+      "buffs": {"gift": {"tags": ["gift"], "triggers": [{"on": "revive", "target": "self", "actions": [{"action": "heal", "amount": 1}]}]},
+                "thanks": {"triggers": [{"on": "heal", "target": "self", "if": "has_tag(event, 'early')"}]}})j");
+  };
+  CHECK(with_runner(R"("on": "revive", "tags": ["early"])").empty());
+  CHECK(with_runner(R"("on": "death")") ==
+        Mentions{"/skills/s/actions/0/on: no buff that it names", "/gift/triggers/0: this trigger can never fire"});
+}
+
+TEST_CASE("a ring can go through run_triggers, whatever its limit, or through a trigger's own event") {
+  CHECK(warnings_of(R"("buffs": {"loop": {"triggers": [{"on": "round_start", "limit": {"battle": 1}, "actions": [
+    {"action": "run_triggers", "buff": "loop", "on": "round_start"}]}]}})") ==
+        Mentions{"'loop' -> run_triggers -> 'loop'"});
+  CHECK(warnings_of(R"("buffs": {"armor": {"triggers": [{"before": "damage", "target": "self", "amount": 1}]},
+    "spite": {"triggers": [{"on": "trigger", "source": "enemies", "actions": [{"action": "damage", "to": "event.source", "amount": 1}]}]}})") ==
+        Mentions{"'armor' -> trigger -> 'spite' -> damage -> 'armor'"});
+}
+
+TEST_CASE("a line's shifts can be heard, and ignoring a state that steers nothing is pointed out") {
+  const std::string listener = R"("buffs": {"b": {"triggers": [{"on": "reposition", "target": "self"}]}})";
+  CHECK(warnings_of(listener) == Mentions{"can never fire"});
+  CHECK(warnings_of(listener + R"(, "battle": {"lines": {}})").empty());
+  CHECK(warnings_of(R"("skills": {"s": {"ignores": ["stun"]}})") == Mentions{"/skills/s/ignores: 'stun' has no say"});
+}
+
 TEST_CASE("groups that differ only in case or punctuation are pointed out") {
   const auto beside_slow = [](const std::string& group) {
     const auto buff = [](const std::string& name) {

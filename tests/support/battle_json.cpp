@@ -33,6 +33,7 @@ const std::map<std::string_view, std::string_view> kWordings{
     {"extra_turn", "{target} earns a turn"},
     {"enter", "{source} enters"},
     {"leave", "{source} leaves: {reason}"},
+    {"reposition", "{target} moves to {row}/{slot}"},
     {"summon", "{source} summons {target}"},
     {"transform", "{target} becomes {template}"},
     {"redirect", "{source} passes it to {target}"},

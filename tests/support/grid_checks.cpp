@@ -61,7 +61,7 @@ void check_positions(const Json& request, std::span<const Json> events) {
   // By cell, the side of the unit on it.
   std::map<std::string, std::string> taken;
   std::map<std::string, std::string> sides;
-  LogReader reader;
+  LogReader reader{LogReader::game_of(request)};
   for (const Json& event : events) {
     if (const Json* shown = event.find("units")) {
       for (const Json& unit : shown->children()) sides[unit.at("id").text()] = unit.at("side").text();
@@ -82,7 +82,7 @@ void check_positions(const Json& request, std::span<const Json> events) {
     reader.read(event);
     taken.clear();
     for (const auto& [id, unit] : reader.units()) {
-      if (unit.hp == 0 || unit.place != "-") continue;
+      if (!unit.alive || unit.place != "-") continue;
       forbid(!floor.contains(unit.at), "a unit off the floor", event);
       forbid(!taken.emplace(unit.at, sides.at(id)).second, "a shared cell", event);
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 namespace riposte::test {
 namespace {
@@ -32,10 +33,20 @@ LogReader::Buff buff_from(const Json& shown) {
 
 }  // namespace
 
+LogReader::Game LogReader::game_of(const Json& request) {
+  return {.engine = request.find("engine") != nullptr ? static_cast<int>(whole_at(request, "engine")) : kEngineRevision,
+          .has_lines = request.find_pointer("/ruleset/battle/lines") != nullptr,
+          .deaths_wait = request.find_pointer("/ruleset/battle/death_check") != nullptr,
+          .passes_shields = request.dump().find("ignores_shields") != std::string::npos};
+}
+
 LogReader::Unit LogReader::unit_from(const Json& shown) {
   Unit unit{.side = shown.at("side").text(),
             .place = text_at(shown, "place"),
             .at = text_at(shown, "at"),
+            .row = whole_or_zero(shown, "row"),
+            .slot = whole_or_zero(shown, "slot"),
+            .alive = whole_at(shown, "hp") > 0,
             .hp = whole_at(shown, "hp"),
             .max_hp = whole_at(shown, "max_hp"),
             .resources = numbers_in(shown.find("resources")),
@@ -92,7 +103,7 @@ void LogReader::read(const Json& event) {
       {"warning", nullptr},
       {"extra_turn", nullptr},
       {"turn_shifted", nullptr},
-      {"reposition", nullptr},
+      {"reposition", &LogReader::reposition},
       {"redirect", nullptr},
       {"declare", &LogReader::act},
       {"cut_in", &LogReader::act},
@@ -126,6 +137,7 @@ void LogReader::read(const Json& event) {
   const auto handler = kHandlers.find(event.at("type").text());
   expect(handler != kHandlers.end(), "the reader knows every type", event);
   expect(fallen_.empty() || handler->first == "death", "a death follows at once", event);
+  if (handler->first == "turn_start" || handler->first == "round_start") check_between_steps(event);
   if (handler->second != nullptr) (this->*handler->second)(event);
 
   for (const auto& [id, unit] : units_) {
@@ -136,13 +148,25 @@ void LogReader::read(const Json& event) {
   }
 }
 
+void LogReader::check_between_steps(const Json& event) const {
+  std::map<std::pair<std::string, std::int64_t>, std::multiset<std::int64_t>> lines;
+  for (const auto& [id, unit] : units_) {
+    expect(unit.alive == (unit.hp > 0), "no death waits past its step", event);
+    if (game_.has_lines && unit.alive && unit.place == "-") lines[{unit.side, unit.row}].insert(unit.slot);
+  }
+  for (const auto& [line, slots] : lines) {
+    std::int64_t next = 1;
+    for (const std::int64_t slot : slots) expect(slot == next++, "a line has closed up", event);
+  }
+}
+
 LogReader::Unit& LogReader::living(const Json& event, std::string_view role) {
-  expect(unit(event, role).hp > 0, "the dead neither act nor are touched", event);
+  expect(unit(event, role).alive, "the dead neither act nor are touched", event);
   return unit(event, role);
 }
 
 bool LogReader::earns_credit(const Json& event) {
-  return engine_ == 1 || unit(event, "source").side != unit(event, "target").side;
+  return game_.engine == 1 || unit(event, "source").side != unit(event, "target").side;
 }
 
 std::vector<LogReader::Unit*> LogReader::covered(const Json& event) {
@@ -185,18 +209,22 @@ void LogReader::damage(const Json& event) {
       if (other.buffs.contains(instance)) other.buffs.at(instance).shield = buff.shield;
     }
   }
-  expect(absorbed == 0 && (amount == 0 || shield_left == 0), "shields absorb all that they can", event);
+  const bool has_passed = game_.passes_shields && whole_at(event, "absorbed") == 0;
+  expect(absorbed == 0 && (amount == 0 || shield_left == 0 || has_passed), "shields absorb all that they can", event);
 
   target.hp -= amount;
   target.damage_taken += amount;
   if (earns_credit(event)) unit(event, "source").damage_dealt += amount;
   expect(amount >= 0 && target.hp == whole_at(event, "hp"), "damage is the HP really lost", event);
   expect(target.hp == 0 || whole_at(event, "overkill") == 0, "only a killing blow has overkill", event);
-  if (target.hp == 0) fallen_ = event.at("target").text();
+  if (target.hp == 0 && !game_.deaths_wait) fallen_ = event.at("target").text();
 }
 
 void LogReader::death(const Json& event) {
-  expect(event.at("target").text() == fallen_, "only a unit at 0 HP dies", event);
+  Unit& target = living(event, "target");
+  expect(target.hp == 0 && (game_.deaths_wait || event.at("target").text() == fallen_), "only a unit at 0 HP dies",
+         event);
+  target.alive = false;
   fallen_.clear();
   if (earns_credit(event)) ++unit(event, "source").kills;
 }
@@ -211,7 +239,7 @@ void LogReader::heal(const Json& event) {
 
 void LogReader::revive(const Json& event) {
   Unit& target = unit(event, "target");
-  expect(target.hp == 0, "only the dead are revived", event);
+  expect(!std::exchange(target.alive, true), "only the dead are revived", event);
   expect(target.place != "gone", "nothing reaches a unit that is gone", event);
   target.hp = whole_at(event, "amount");
   expect(target.hp >= 1 && target.hp == whole_at(event, "hp"), "the revived have the HP that they gained", event);
@@ -265,7 +293,8 @@ void LogReader::buff_removed(const Json& event) {
 void LogReader::hp_paid(const Json& event) {
   Unit& payer = unit(event, "target");
   payer.hp -= whole_at(event, "amount");
-  expect(payer.hp >= 1 && payer.hp == whole_at(event, "hp"), "a cost leaves at least 1 HP", event);
+  expect((payer.hp >= 1 || whole_at(event, "amount") == 0) && payer.hp == whole_at(event, "hp"),
+         "a cost leaves at least 1 HP", event);
 }
 
 void LogReader::variable(const Json& event) {
@@ -276,7 +305,18 @@ void LogReader::variable(const Json& event) {
   }
 }
 
-void LogReader::enter(const Json& event) { living(event, "source").place = "-"; }
+void LogReader::enter(const Json& event) {
+  Unit& newcomer = living(event, "source");
+  newcomer.place = "-";
+  newcomer.row = whole_at(event, "row");
+  newcomer.slot = whole_at(event, "slot");
+}
+
+void LogReader::reposition(const Json& event) {
+  Unit& mover = unit(event, "target");
+  mover.row = whole_at(event, "row");
+  mover.slot = whole_at(event, "slot");
+}
 
 void LogReader::leave(const Json& event) {
   Unit& leaver = unit(event, "source");
@@ -293,7 +333,7 @@ void LogReader::undertake(const Json& event) {
 void LogReader::move(const Json& event) {
   const bool arrives = event.at("reason").text() == "place";
   Unit& mover = unit(event, "target");
-  expect(arrives != (mover.hp > 0 && mover.place == "-"), "units on the field move, and others are placed", event);
+  expect(arrives != (mover.alive && mover.place == "-"), "units on the field move, and others are placed", event);
   const auto path = event.at("path").children();
   expect(!path.empty() && std::ssize(path) == whole_at(event, "amount"), "a move's amount is its length", event);
   mover.at = path.back().dump();

@@ -27,6 +27,9 @@ class LogReader {
     std::string place;
     /// `[x,y]`, or `-` with no cell.
     std::string at;
+    std::int64_t row = 0;
+    std::int64_t slot = 0;
+    bool alive = false;
     std::int64_t hp = 0;
     std::int64_t max_hp = 0;
     std::map<std::string, std::int64_t> resources;
@@ -41,7 +44,17 @@ class LogReader {
     std::int64_t kills = 0;
   };
 
-  explicit LogReader(int engine = kEngineRevision) : engine_(engine) {}
+  /// What a client knows of its own game, and a log does not say.
+  struct Game {
+    int engine = kEngineRevision;
+    bool has_lines = false;
+    bool deaths_wait = false;
+    bool passes_shields = false;
+  };
+
+  static Game game_of(const Json& request);
+
+  explicit LogReader(const Game& game) : game_(game) {}
 
   void read(const Json& event);
   const std::map<std::string, Unit>& units() const { return units_; }
@@ -57,6 +70,8 @@ class LogReader {
   Unit& living(const Json& event, std::string_view role);
   /// The units that share what the event changes: its target, or those that it `covers`.
   std::vector<Unit*> covered(const Json& event);
+
+  void check_between_steps(const Json& event) const;
 
   void start(const Json& event);
   void act(const Json& event);
@@ -75,6 +90,7 @@ class LogReader {
   void variable(const Json& event);
   void enter(const Json& event);
   void leave(const Json& event);
+  void reposition(const Json& event);
   void undertake(const Json& event);
   void move(const Json& event);
   void summon(const Json& event);
@@ -90,7 +106,7 @@ class LogReader {
   std::set<std::int64_t> chances_to_act_;
   /// By unit, the skill that it last wound up or channelled, which lands even if it is lost meanwhile.
   std::map<std::string, std::string> undertaken_;
-  int engine_;
+  Game game_;
 };
 
 }  // namespace riposte::test

@@ -105,15 +105,55 @@ Grammar shared_pieces() {
   };
 }
 
+Grammar lines_and_deaths() {
+  return {
+      {"lines", {R"(, "lines": {})", R"(, "lines": {"size": <small>})"}},
+      {"death_check", {R"(, "death_check": {})", R"(, "death_check": {"order": "self.speed", "one_by_one": true})"}},
+      {"neighbours", {"ahead", "behind", "adjacent"}},
+      {"whose", {"<neighbours>"}},
+      {"selector",
+       {R"({"from": "<neighbours>", "count": <small>, "else": "enemies"})",
+        R"({"from": "<pool>", "with_dead": true, "random": true})",
+        R"({"from": "enemies", "count": 1, "ignores": ["taunting", "hidden", "aloof"]})"}},
+      {"amount", {R"j("sum(<neighbours>, each.str) + adjacent(self, target) + target.overkill")j"}},
+      {"summon_keys", {R"(, "slot": "self.slot")", R"(, "row": <small>, "slot": <small>)"}},
+      {"action",
+       {R"({"action": "damage", "to": <selector>, "amount": <amount>, "strike_back": <amount><damage_type?><then?>})",
+        R"({"action": "damage", "to": <selector>, "amount": <amount>, "ignores_shields": true})"}},
+      {"states", {R"(, "states": ["aloof"])"}},
+      {"after", {"death_pass", "death_check"}},
+      {"trigger",
+       {R"({"on": "damage", "target": "<whose>", "after": "<after>"<checks>, "actions": [<reply>]})",
+        R"({"on": "death", "target": "allies", "after": "<after>"<checks>, "actions": [<reply>]})"}},
+  };
+}
+
+Grammar buffs_as_data() {
+  return {
+      {"amount", {R"j("sum(buffs(target), each.v * each.stacks + each.turns + each.caster.level)")j"}},
+      {"condition",
+       {R"j("has_tag(self, 'lit')")j",
+        R"j("count(enemies, count(buffs(each), has_tag(each, 'hot') && each.caster == self) > 0) > 0")j"}},
+      {"tags", {R"(, "tags": ["hot"], "gives_tags": ["lit"])"}},
+      {"modifier",
+       {R"j({"attribute": "max_hp", "add": "count(buffs(self)) + 3 * has_tag(self, 'lit') + count(adjacent)"})j"}},
+      {"moment", {"turn_start", "damage", "death", "applied", "round_end"}},
+      {"action",
+       {R"({"action": "run_triggers", "to": <selector>, "tag": "hot", "on": "<moment>"})",
+        R"({"action": "run_triggers", "to": <selector>, "buff": "<buff>", "caster": "self", "on": "<moment>"})"}},
+      {"trigger", {R"({"on": "trigger", "source": "<whose>"<checks>, "actions": [{"action": "repeat_trigger"}]})"}},
+  };
+}
+
 constexpr std::string_view kDefinitions = R"j({
-  "battle": {<flow><bench><counting?>},
+  "battle": {<flow><bench><counting?><lines?><death_check?>},
   "constants": {"base_power": 4},
   "formulas": {"halved": {"parameters": ["n"], "formula": "n / 2"}},
   "tables": {"curve": {"rows": [1, 3, 6]}},
   "variables": {"marks": {"min": 0}, "morale": {"on": "side", "max": 3}, "tide": {"on": "battle"}},
   "resources": {"points": {"max": 5, "start": 3, "shared": true}},
   "states": {"taunting": {"draws": true}, "hidden": {"hides": true}, "sealed": {"forbids": ["spell"]},
-             "charmed": {"swaps_sides": true}, "provoked": {"fixates": true}},
+             "charmed": {"swaps_sides": true}, "provoked": {"fixates": true}, "aloof": {"untargetable": true}},
   "attributes": {"攻击": {"default": 6}},
   "action_lists": {
     "afflict": {"parameters": ["power", "status"],
@@ -130,7 +170,8 @@ constexpr std::string_view kDefinitions = R"j({
 }  // namespace
 
 void add_mechanics(Grammar& grammar) {
-  for (const auto part : {formulas_and_actions, skills_buffs_and_units, shared_pieces}) {
+  for (const auto part :
+       {formulas_and_actions, skills_buffs_and_units, shared_pieces, lines_and_deaths, buffs_as_data}) {
     for (const auto& [rule, alternatives] : part())
       grammar[rule].insert(grammar[rule].end(), alternatives.begin(), alternatives.end());
   }
