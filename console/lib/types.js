@@ -34,6 +34,7 @@
  * @property {string | null} reason
  * @property {number} rounds
  * @property {Record<Side, number>} [score]
+ * @property {Record<string, number>} [results]
  * @property {{xp: number, loot: {item: string, count: number}[], units: {id: string, xp_gained: number, level: number, levels_gained: number}[]}} [rewards]
  * @property {BattleEvent[]} [events]
  * @property {Choice[]} [waiting]

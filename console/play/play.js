@@ -4,8 +4,9 @@ import { fill, h, isShortcut } from "../lib/dom.js";
 import { endingOf, rulesetName } from "../lib/format.js";
 import { link, reload } from "../lib/links.js";
 import { empty, failure, loading } from "../lib/states.js";
-import { card, pageHead } from "../lib/widgets.js";
+import { card, figureRow, pageHead } from "../lib/widgets.js";
 import { loadBattle, titleOf } from "../replay/replay.js";
+import { resultFigures } from "../replay/summary.js";
 import { Theatre } from "../replay/theatre.js";
 import { SkillBar } from "./skill_bar.js";
 /** @import {Battle, Side, Visit} from "../lib/types.js" */
@@ -16,11 +17,12 @@ const PLAY_SPEED = 2;
  * @param {Battle} battle
  * @param {Side} side
  */
-function ending({ id, outcome, reason, rounds }, side) {
+function ending({ id, outcome, reason, rounds, results }, side) {
   return h("div", "row spread",
     h("div", "",
       h("h2", "", outcome === "draw" ? "A draw" : outcome === side ? "You won" : "You lost"),
       h("p", "muted", `${endingOf({ rounds, reason })}.`)),
+    results && figureRow(resultFigures(results)),
     h("div", "row", h("a", { class: "button", href: "#/play" }, "New battle"), h("a", { class: "button primary", href: link(["battles", id]) }, "Watch the replay")));
 }
 

@@ -1,4 +1,5 @@
 import { fill, h, svg } from "../lib/dom.js";
+import { valueAt } from "../lib/json.js";
 import { floatOf, initials } from "./unit_card.js";
 /** @import {BattleEvent, Cell} from "../lib/events.js" */
 /** @import {Projectile, State, Unit} from "./state.js" */
@@ -9,6 +10,12 @@ const AXIS = 14;
 
 /** @param {Cell} cell */
 const centre = ([x, y]) => [(x + 0.5) * SIZE, (y + 0.5) * SIZE];
+
+/**
+ * @param {string[]} rows
+ * @param {(sign: string) => boolean} isMeant
+ */
+const cellsWhere = (rows, isMeant) => rows.flatMap((row, y) => [...row].flatMap((sign, x) => (isMeant(sign) ? [/** @type {Cell} */ ([x, y])] : [])));
 
 /** @param {Cell[]} cells */
 const squares = (cells) => cells.map(([x, y]) => `M${x * SIZE + 1} ${y * SIZE + 1}h${SIZE - 2}v${SIZE - 2}h${2 - SIZE}z`).join("");
@@ -32,7 +39,23 @@ function missile({ side, from, at, toward, target = "" }, state) {
   return svg("g", `projectile ${side}`, trail([from, aim], "aim"), svg("path", { d: "M9 0-7 6-3 0-7-6z", transform }, svg("title", "", "Projectile")));
 }
 
-/** The battlefield: walls, zones, units, their moves, and projectiles. */
+/**
+ * The terrains that a grid has. The one under plain floor is drawn as plain floor.
+ * @param {string[]} rows
+ * @param {Timeline} timeline
+ */
+function terrainsOf(rows, timeline) {
+  return Object.entries(timeline.scene.ruleset.terrains ?? {}).flatMap(([id, terrain], index) => {
+    const symbol = `${valueAt(terrain, ["symbol"])}`;
+    const cells = symbol === "." ? [] : cellsWhere(rows, (sign) => sign === symbol);
+    const own = `${valueAt(terrain, ["meta", "color"])}`;
+    const color = /^#[0-9a-f]{6}$/i.test(own) ? own : `hsl(${(135 + index * 137) % 360} 55% 50%)`;
+    const name = timeline.nameOf("terrains", id);
+    return cells.length > 0 ? [{ id, symbol, cells, color, name, about: [name, timeline.descriptionOf("terrains", id)].filter(Boolean).join(": ") }] : [];
+  });
+}
+
+/** The battlefield: walls, terrain, zones, units, their moves, and projectiles. */
 export class GridView {
   /** @type {Map<string, SVGElement>} */
   #tokens = new Map();
@@ -46,16 +69,22 @@ export class GridView {
   constructor(rows, timeline, onPick) {
     this.onPick = onPick;
     this.timeline = timeline;
-    /** @param {boolean} isWall */
-    const cells = (isWall) => rows.flatMap((row, y) => [...row].flatMap((sign, x) => ((sign === "#") === isWall ? [/** @type {Cell} */ ([x, y])] : [])));
+    const terrains = terrainsOf(rows, timeline);
     this.element = h("div", { class: "grid", "--columns": rows[0].length },
       svg("svg", { viewBox: `${-AXIS} ${-AXIS} ${rows[0].length * SIZE + AXIS} ${rows.length * SIZE + AXIS}`, role: "group", "aria-label": "The battlefield" },
-        svg("path", { class: "floor", d: squares(cells(false)) }),
-        svg("path", { class: "wall", d: squares(cells(true)) }),
+        svg("path", { class: "floor", d: squares(cellsWhere(rows, (sign) => sign !== "#")) }),
+        svg("path", { class: "wall", d: squares(cellsWhere(rows, (sign) => sign === "#")) }),
+        terrains.map(({ id, symbol, cells, color, about }) =>
+          svg("g", { class: "terrain", "data-terrain": id, "--tone": color },
+            svg("title", "", about),
+            svg("path", { d: squares(cells) }),
+            cells.map(([x, y]) => svg("text", { x: x * SIZE + 7, y: y * SIZE + 12, "aria-hidden": "true" }, symbol)))),
         svg("g", { class: "axis", "aria-hidden": "true" },
           [...rows[0]].map((_, x) => svg("text", { x: (x + 0.5) * SIZE, y: -4 }, x)),
           rows.map((_, y) => svg("text", { x: -AXIS / 2, y: (y + 0.5) * SIZE + 3 }, y))),
-        Object.values(this.#layers)));
+        Object.values(this.#layers)),
+      terrains.length > 0 && h("p", "legend terrains", terrains.map(({ symbol, color, name, about }) =>
+        h("span", { class: "terrain", "--tone": color, title: about }, h("b", "", symbol), name))));
   }
 
   /**

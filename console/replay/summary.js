@@ -56,18 +56,25 @@ export function hpCard(theatre) {
 }
 
 /**
- * Nothing, when the rules have neither.
+ * @param {Battle["results"]} results
+ * @returns {[string, string][]}
+ */
+export const resultFigures = (results = {}) => Object.entries(results).map(([name, value]) => [heading(name), number(value)]);
+
+/**
+ * Nothing, when the rules have none of them.
  * @param {Battle} battle
  * @param {Timeline} timeline
  */
-export function rewardsCard({ score, rewards, outcome }, timeline) {
-  if (!score && !rewards) return null;
+export function rewardsCard({ score, results, rewards, outcome }, timeline) {
+  if (!score && !results && !rewards) return null;
   const earned = outcome === "party" ? rewards : undefined;
   /** @type {[string, string][]} */
   const figures = score ? SIDES.map((side) => [`${heading(side)}'s score`, number(score[side])]) : [];
+  figures.push(...resultFigures(results));
   if (earned) figures.push(["Experience", number(earned.xp)]);
   return h("section", "card rewards",
-    h("h2", "", !rewards ? "Score" : score ? "Score and rewards" : "Rewards"),
+    h("h2", "", heading([score && "score", results && "results", rewards && "rewards"].filter(Boolean).join(", ").replace(/, (\w+)$/, " and $1"))),
     figures.length > 0 && figureRow(figures),
     rewards && !earned && h("p", "muted", "Only a party that wins is rewarded."),
     earned && h("div", "halves",

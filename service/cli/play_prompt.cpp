@@ -8,6 +8,7 @@
 #include "resolver/core/text.hpp"
 #include "service/base/encoding.hpp"
 #include "service/cli/files.hpp"
+#include "service/cli/play_grid.hpp"
 #include "service/cli/play_words.hpp"
 
 namespace riposte::play {
@@ -58,6 +59,8 @@ class Prompt {
          [](Prompt& self, Words) { self.command(Command::Kind::kSurrender); }},
         {"/undo", "", 0, 0, "take back the last step", [](Prompt& self, Words) { self.undo(); }},
         {"/status", "", 0, 0, "show the units and the choices again", [](Prompt& self, Words) { self.show(true); }},
+        {"/grid", "[UNIT]", 0, 1, "draw the grid, and where a unit can walk",
+         [](Prompt& self, Words words) { self.show_grid(words.empty() ? "" : words[0]); }},
         {"/hp", "UNIT N", 2, 2, "set HP: 0 kills, and more revives",
          [](Prompt& self, Words words) { self.adjust(Kind::kHp, words); }},
         {"/level", "UNIT N", 2, 2, "set the level",
@@ -133,15 +136,34 @@ class Prompt {
     show(true);
   }
 
-  /// The units are shown once a round, unless asked for, so that the log does not scroll away.
+  std::string grid(std::string_view walker = {}) {
+    return grid_text(game(), game().over() ? Json{} : table_.question(), walker);
+  }
+
+  void show_grid(const std::string& walker) {
+    const std::string text = grid(walker);
+    if (text.empty()) throw InvalidInput("", "this battle has no grid");
+    game().inspect([&](const Result& result) {
+      const std::vector<std::string_view> ids{result.log.unit_ids.begin(), result.log.unit_ids.end()};
+      if (!walker.empty() && std::ranges::count(ids, walker) == 0)
+        throw InvalidInput("", unknown_name("unit", walker, ids));
+    });
+    print(text);
+  }
+
+  /// Unless asked for, the units are shown once a round and the grid when it changes, so that the log does not scroll
+  /// away.
   void show(bool with_units = false) {
     if (save_) save_();
     print(table_.news());
     const bool is_new_round = std::exchange(shown_round_, game().round()) != game().round();
     if (with_units || is_new_round || game().over()) print("\n" + units_text(game()));
+    const std::string drawn = grid();
+    if ((std::exchange(shown_grid_, drawn) != drawn || with_units) && !drawn.empty()) print("\n" + drawn);
     if (!game().over()) return print("\n" + question_text(table_.question()));
-    game().inspect(
-        [&](const Result& result) { print(fmt::format("\nSeed {}, digest {}\n", table_.seed(), result.digest)); });
+    game().inspect([&](const Result& result) {
+      print(fmt::format("\n{}Seed {}, digest {}\n", results_text(result), table_.seed(), result.digest));
+    });
   }
 
   PlayTable& table_;
@@ -149,6 +171,7 @@ class Prompt {
   bool is_terminal_ = isatty(STDIN_FILENO) != 0;
   bool quit_ = false;
   int shown_round_ = -1;
+  std::string shown_grid_;
 };
 
 }  // namespace

@@ -121,6 +121,14 @@ std::string question_text(const Json& question) {
   return text;
 }
 
+std::string results_text(const Result& result) {
+  const Json spoils = result.spoils.empty() ? Json{} : Json::parse(result.spoils);
+  const Json* results = spoils.find("results");
+  if (results == nullptr) return "";
+  return listed(results->children(), "",
+                [](const Json& each) { return fmt::format("{}: {}\n", printable(each.key()), each.text()); });
+}
+
 std::string units_text(Game& game) {
   std::string text;
   game.inspect([&](const Result& result) {

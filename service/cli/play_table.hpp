@@ -44,5 +44,7 @@ std::string option_label(const Json& question, const Json& option);
 std::string question_text(const Json& question);
 /// A line for each unit.
 std::string units_text(Game& game);
+/// A line for each named result.
+std::string results_text(const Result& result);
 
 }  // namespace riposte::play

@@ -139,3 +139,24 @@ test("on a terminal, a wrong line is asked again", () => {
   assert.match(stdout, /did you mean 'bash'[^]*\/buff UNIT BUFF[^]*digest/);
   assert.equal(status, 0);
 });
+
+test("it draws the grid with its terrain, its units and where the next can walk, and ends with the named results", () => {
+  const { ruleset } = battle();
+  const terrains = { wood: { symbol: "f", cost: 2 }, water: { symbol: "~", passable: false } };
+  const changes = { ruleset: { ...ruleset, terrains, battle: { move: 2, results: { stars: "3 * won" } } }, encounter: { grid: ["Pf.#E", "..~.E"] } };
+  const output = play("move 1,0\n/grid rat\nbash rat\n/hp \"dire rat\" 0\n/hp rat 0\n", { changes });
+  const first = [
+    "     0  1  2  3  4",
+    "  0 (A) f* .  # <a>",
+    "  1  .* .* ~  . <b>",
+    "   f wood   ~ water",
+    "   (A) hero 0,0",
+    "   <a> rat 4,0   <b> dire rat 4,1",
+    "   * hero can walk there",
+  ];
+  assert.ok(output.includes(`\n${first.join("\n")}\n\nTurn 1`), output);
+  assert.match(output, /^> \/grid rat\n.*\n {2}0 {2}\. \(A\) \. {2}# <a>\n.*\n.*\n {3}\(A\) hero 1,0 on wood$/m);
+  assert.match(output, /^stars: 3\nSeed 1/m);
+  assert.match(attempt("/grid rta\n", { changes }).stderr, /unknown unit 'rta'/);
+  assert.match(attempt("/grid\n").stderr, /no grid/);
+});

@@ -259,3 +259,18 @@ test("bad input exits with 2 and names its cause", () => {
     assert.match(run.stderr, cause);
   }
 });
+
+test("named results are counted as the battles give them, on any number of threads", () => {
+  const battle = starterBattle({ seed: 3 });
+  battle.ruleset.battle = { ...battle.ruleset.battle, results: { stars: "won * (1 + (count(team.dead) < 2))", hp: "sum(all, each.hp)" } };
+  const battles = Array.from({ length: 30 }, (_, run) => resolve(battle, runSeed(3, run)).results);
+  const { results } = simulate(battle, ["--runs", 30, "--threads", 1]);
+
+  assert.deepEqual(simulate(battle, ["--runs", 30, "--threads", 3]).results, results);
+  near(results.hp.mean, sum(battles, ({ hp }) => hp) / 30, "hp");
+  assert.deepEqual([results.hp.min, results.hp.max], [Math.min, Math.max].map((end) => end(...battles.map(({ hp }) => hp))));
+  assert.equal(results.hp.distribution, undefined);
+  const counts = [0, 1, 2].map((value) => ({ value, runs: sum(battles, ({ stars }) => Number(stars === value)) }));
+  assert.deepEqual(results.stars.distribution, counts.filter(({ runs }) => runs > 0));
+  assert.match(printed("simulate", battle, ["--runs", 30, "--text"]), /^stars +\d: \d+\.\d%/m);
+});
