@@ -9,17 +9,6 @@
 namespace riposte::simulation {
 namespace {
 
-/// Two teams may both have a `knight`.
-Json with_prefixed_ids(Json team, const std::string& prefix) {
-  Json units = Json::array();
-  for (Json unit : team.at("units").children()) {
-    unit.set("id", Json::string(prefix + unit.at("id").text()));
-    units.push_back(std::move(unit));
-  }
-  team.set("units", std::move(units));
-  return team;
-}
-
 void read_team_ids(Plan& plan, const Input& teams, const Revision& revision) {
   const std::vector<Input> items = teams.items();
   if (teams.json().is_array() && (items.size() < 2 || items.size() > kMostTeams)) {

@@ -133,13 +133,15 @@ void place_entry(Battle& battle, const Context* context, UnitId id, const BuffEn
        .shield = entry.shield ? std::optional{entry.shield->value} : std::nullopt});
 }
 
-UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t level, const Summoning& summoning = {}) {
+UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t level, const Summoning& summoning = {},
+                UnitId pet_of = UnitId::kNone) {
   const UnitId id = battle.units.next_id();
   Unit& unit =
       battle.units.emplace_back(Unit{.spec = &spec,
                                      .form = &spec,
                                      .side = side,
                                      .place = Place::kGone,
+                                     .pet_of = pet_of,
                                      .level = level,
                                      .row = spec.row,
                                      .respawns = summoning.owner == UnitId::kNone ? spec.respawn.times.value : 0,
@@ -256,7 +258,7 @@ void add_sides(Battle& battle) {
   add_side(battle, Side::kEnemy);
   reserve_room(battle, battle.setup->entrants.size());
   for (const Entrant& entrant : battle.setup->entrants)
-    add_unit(battle, entrant.spec, entrant.side, entrant.spec.level);
+    add_unit(battle, entrant.spec, entrant.side, entrant.spec.level, {}, entrant.owner);
   for (const SideState& side : battle.sides) take_positions(battle, side.members);
   lay_out_field(battle);
   take_starting_cells(battle, battle.unit_ids());

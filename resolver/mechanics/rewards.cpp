@@ -19,7 +19,9 @@ class Spoils {
     if (battle.reason == word("invalid_claim") && battle.outcome != word("party")) return;
     for (const UnitId id : battle.side(Side::kParty).members) {
       const Unit& unit = battle.units[id];
-      if (unit.alive() && !unit.summoned()) survivors_.push_back({id, unit.level, unit.spec->xp.value, kZero});
+      // A pet can't be posted without its owner.
+      if (unit.alive() && !unit.summoned() && battle.units[battle.owner_of(id)].alive())
+        survivors_.push_back({id, unit.level, unit.spec->xp.value, kZero});
     }
   }
 

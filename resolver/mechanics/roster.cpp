@@ -55,6 +55,7 @@ void dismiss_summons(Battle& battle) {
 }  // namespace
 
 bool keeps_side_alive(const BattleRules& rules, const Unit& unit) {
+  if (unit.is_pet()) return rules.pets_keep_side_alive && (unit.active() || unit.will_respawn());
   if (unit.will_respawn()) return true;
   const bool can_enter = unit.place == Place::kBench && rules.replace != BattleRules::Replace::kNever;
   return unit.alive() && (unit.place == Place::kField || can_enter) &&
@@ -108,7 +109,7 @@ void enter(Battle& battle, const Context& context, UnitId id, std::int32_t row, 
 void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbol reason) {
   Unit& unit = battle.units[id];
   unit.fled = reason == word("fled");
-  unit.left_a_gap = unit.place == Place::kField && unit.fled && !unit.summoned();
+  unit.left_a_gap = unit.place == Place::kField && unit.fled && unit.owner() == UnitId::kNone;
   set_standing(battle, unit, unit.life, place);
   Pace& pace = battle.queue.paces[id];
   pace.empty_gauge();
@@ -137,8 +138,7 @@ void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId inc
 }
 
 bool is_free_reserve(const Battle& battle, UnitId id) {
-  return battle.units[id].is(Among::kBench) &&
-         std::ranges::none_of(battle.questions.open, [&](const Question& question) {
+  return is_reserve(battle.units[id]) && std::ranges::none_of(battle.questions.open, [&](const Question& question) {
            return question.kind == Question::Kind::kReplace && std::ranges::count(question.answer.targets, id) > 0;
          });
 }

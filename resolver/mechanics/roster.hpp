@@ -21,13 +21,15 @@ void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbo
 /// `incoming`, from the bench, takes the position of `outgoing`, who may have died or fled.
 void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId incoming, Symbol reason);
 
-/// It lives on the bench, and no command has promised it to a position.
+inline bool is_reserve(const Unit& unit) { return unit.is(Among::kBench) && !unit.is_pet(); }
+
+/// It is a reserve, and no command has promised it to a position.
 bool is_free_reserve(const Battle& battle, UnitId id);
 
 /// In a line that others have filled, the gap waits until there is room.
 inline bool leaves_a_gap(Battle& battle, const Unit& unit) {
   const bool is_missed = unit.left_a_gap || (unit.place == Place::kField && !unit.alive() && !unit.will_respawn());
-  return is_missed && has_room_in_row(battle, unit.side, unit.row);
+  return is_missed && !unit.is_pet() && has_room_in_row(battle, unit.side, unit.row);
 }
 
 /// The first free reserve of a side, or none.

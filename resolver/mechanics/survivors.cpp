@@ -95,6 +95,7 @@ Json as_entrant(Battle& battle, const Survivor& survivor) {
   const Unit& unit = battle.units[survivor.unit];
   Json json = Json::parse(battle.setup->entrants[index_of(survivor.unit)].posted);
   for (const std::string_view key : {"at", "patrol", "bench"}) json.erase(key);
+  if (unit.is_pet() && unit.place != Place::kField) json.set("bench", Json::boolean(true));
   json.set("level", Json::number(survivor.level));
   json.set("xp", json_of(survivor.xp));
   json.set("hp", json_of(unit.hp.value));

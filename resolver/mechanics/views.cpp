@@ -30,7 +30,7 @@ UnitCondition condition_of(Battle& battle, UnitId id) {
                      .side = unit.side,
                      .template_id = unit.spec->id,
                      .place = unit.place,
-                     .owner = unit.summoning.owner,
+                     .owner = unit.owner(),
                      .at = unit.at,
                      .level = unit.level,
                      .hp = unit.hp.value,

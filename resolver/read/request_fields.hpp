@@ -27,6 +27,7 @@ struct UnitFields {
   UnitName id;
   UnitSpec spec;
   ChargesSpent charges_spent;
+  UnitName owner;
 
   void describe(auto& field) {
     const UnitSpec* base = nullptr;
@@ -36,6 +37,7 @@ struct UnitFields {
     spec.describe(field);
     field.optional("charges_spent", charges_spent,
                    "By skill: how many fewer charges it starts with than its skills, template and equipment give.");
+    field.optional("owner", owner, "The id of another unit of its side, whose [pet](mechanics.md#rosters) it is.");
   }
 };
 

@@ -94,10 +94,30 @@ void check_positions(const Input& side, const reader::Roster& units) {
   }
 }
 
+/// The size of the list if nobody has that id.
+std::size_t place_of_owner(const reader::Roster& units, const reader::UnitFields& pet) {
+  return std::ranges::find_if(units, [&](const reader::UnitFields& unit) { return unit.id.text == pet.owner.text; }) -
+         units.begin();
+}
+
+void check_owners(const Input& side, const reader::Roster& units) {
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    const std::string& owner = units[i].owner.text;
+    if (owner.empty()) continue;
+    const std::string pointer = fmt::format("{}/units/{}/owner", side.pointer(), i);
+    if (const std::size_t place = place_of_owner(units, units[i]); place == units.size()) {
+      side.faults().add(pointer, fmt::format("no unit of this side has the id {}", quote(owner)));
+    } else if (!units[place].owner.text.empty()) {
+      side.faults().add(pointer, fmt::format("{} is a pet, and a pet has none of its own", quote(owner)));
+    }
+  }
+}
+
 void check_side_fields(const Input& side, const Ruleset& rules, const reader::SideFields& fields,
                        std::set<std::string_view>& taken) {
   check_unique_ids(side, fields.units, taken);
   check_positions(side, fields.units);
+  check_owners(side, fields.units);
   reader::check_holdings(side, rules, Variable::Holder::kSide);
 }
 
@@ -155,8 +175,12 @@ Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
     reader::SideFields& given = fields.sides[index_of(side)];
     setup->sides[index_of(side)] = std::move(given.spec);
     request.side_ids[index_of(side)] = std::move(given.id.text);
-    for (reader::UnitFields& unit : given.units)
-      setup->entrants.push_back({std::move(unit.id.text), side, std::move(unit.spec), std::move(unit.charges_spent)});
+    const std::size_t first = setup->entrants.size();
+    for (reader::UnitFields& unit : given.units) {
+      const UnitId owner =
+          unit.owner.text.empty() ? UnitId::kNone : static_cast<UnitId>(first + place_of_owner(given.units, unit));
+      setup->entrants.push_back({unit.id.text, side, std::move(unit.spec), std::move(unit.charges_spent), owner});
+    }
   }
   setup->chosen = std::move(fields.encounter);
   setup->reward_seed = fields.reward_seed.value;
@@ -223,6 +247,19 @@ Request read_request(const Json& document, const RulesetFinder& find_ruleset) {
   std::optional<Request> request = read_request(Input{document, faults}, find_ruleset);
   faults.throw_if_any();
   return std::move(request.value());
+}
+
+Json with_prefixed_ids(Json side, const std::string& prefix) {
+  Json units = Json::array();
+  for (Json unit : side.at("units").children()) {
+    for (const std::string_view key : {"id", "owner"}) {
+      if (const Json* id = unit.find(key); id != nullptr && !id->is_null())
+        unit.set(key, Json::string(prefix + id->text()));
+    }
+    units.push_back(std::move(unit));
+  }
+  side.set("units", std::move(units));
+  return side;
 }
 
 void check_side(const Input& input, const CompiledRuleset& ruleset, const Revision& revision) {

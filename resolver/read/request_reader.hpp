@@ -32,4 +32,7 @@ std::optional<Request> read_request(const Input& input, const RulesetChoice& rul
 /// Checks one side, `{"units": [...]}`, on its own. Faults go to the input's `faults()`.
 void check_side(const Input& input, const CompiledRuleset& ruleset, const Revision& revision = {});
 
+/// A checked side, with this in front of its units' ids, so that two teams may both have a `knight`.
+Json with_prefixed_ids(Json side, const std::string& prefix);
+
 }  // namespace riposte

@@ -103,6 +103,7 @@ struct BattleRules {
   std::int32_t field_size = limits::kUnitsPerSide;
   Replace replace = Replace::kAtOnce;
   bool summons_keep_side_alive = false;
+  bool pets_keep_side_alive = false;
   std::optional<LineRules> lines;
   std::optional<DeathCheckRules> death_check;
   Verdict at_round_limit;
@@ -140,6 +141,8 @@ struct BattleRules {
                    "When the bench replaces a unit that has died or fled. Default: `at_once`.");
     field.optional("summons_keep_side_alive", summons_keep_side_alive,
                    "A side with only summons left fights on. Default: `false`.");
+    field.optional("pets_keep_side_alive", pets_keep_side_alive,
+                   "A side with only pets left on the field fights on. Default: `false`.");
     field.optional("lines", lines, "Default: a unit keeps its slot, alive or dead.");
     field.optional("death_check", death_check, "Default: a unit dies as soon as it has 0 HP.");
     field.optional("at_round_limit", at_round_limit, "Who wins after `max_rounds`. Default: `draw`.");

@@ -68,7 +68,7 @@ void ask(Battle& battle, UnitId id, Kind kind) {
 
 void ask_for_replacements(Battle& battle) {
   for (const SideState& side : battle.sides) {
-    auto reserves = std::ranges::count_if(side.members, [&](UnitId id) { return battle.units[id].is(Among::kBench); });
+    auto reserves = std::ranges::count_if(side.members, [&](UnitId id) { return is_reserve(battle.units[id]); });
     for (const UnitId id : side.members) {
       if (leaves_a_gap(battle, battle.units[id]) && reserves-- > 0) ask(battle, id, Kind::kReplace);
     }

@@ -22,7 +22,7 @@ bool has_fled(const Battle& battle, Side side) {
   std::pair<Seq, bool> last;
   for (const UnitId id : battle.side(side).members) {
     const Unit& unit = battle.units[id];
-    if (!unit.summoned())
+    if (unit.is_pet() ? battle.rules->battle.pets_keep_side_alive : !unit.summoned())
       last = std::max(last, {unit.alive() ? unit.departure : unit.death, unit.alive() && unit.fled});
   }
   return last.second;

@@ -110,8 +110,8 @@ struct BattleState {
   const SideState& side(Side which) const { return sides[index_of(which)]; }
   UnitIds unit_ids() const { return {0, units.size()}; }
   bool stunned(const Unit& unit) const { return overlap(unit.states, rules->stunning); }
-  /// A unit that was not summoned is its own.
-  UnitId owner_of(UnitId unit) const { return units[unit].summoned() ? units[unit].summoning.owner : unit; }
+  /// A unit that is neither a summon nor a pet is its own.
+  UnitId owner_of(UnitId unit) const { return units[unit].owner() != UnitId::kNone ? units[unit].owner() : unit; }
 
   UnitExtras& extras_of(UnitId unit) {
     if (field.extras.size() < units.size()) field.extras.resize(units.size());

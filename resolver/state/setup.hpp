@@ -20,6 +20,8 @@ struct Entrant {
   Side side = Side::kParty;
   UnitSpec spec;
   ChargesSpent charges_spent;
+  /// For a pet.
+  UnitId owner = UnitId::kNone;
   /// Its JSON, for a unit of the party when the result lists survivors.
   std::string posted;
 };

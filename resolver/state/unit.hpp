@@ -110,6 +110,8 @@ struct Unit {
   /// Its `departure` was a flight.
   bool fled = false;
   bool form_survives_death = false;
+  /// The owner of a pet.
+  UnitId pet_of = UnitId::kNone;
   std::int32_t level = 1;
   std::int32_t row = 1;
   std::int32_t slot = 0;
@@ -149,6 +151,9 @@ struct Unit {
   bool active() const { return alive() && place == Place::kField; }
   bool will_respawn() const { return !alive() && respawns > 0 && place == Place::kField; }
   bool summoned() const { return summoning.owner != UnitId::kNone; }
+  bool is_pet() const { return pet_of != UnitId::kNone; }
+  /// None unless it is a summon or a pet.
+  UnitId owner() const { return is_pet() ? pet_of : summoning.owner; }
   bool is(Among among) const {
     if (!alive()) return (among == Among::kDead || among == Among::kFieldOrDead) && place != Place::kGone;
     return among != Among::kDead && place == (among == Among::kBench ? Place::kBench : Place::kField);

@@ -11,15 +11,10 @@
 namespace riposte {
 namespace {
 
-/// A side of the battle's request. The prefix lets both players own a unit of the same id.
+/// A side of the battle's request.
 Json side_document(std::string_view player, std::string_view stored, const std::string& prefix) {
-  Json side = Json::parse(stored);
+  Json side = with_prefixed_ids(Json::parse(stored), prefix);
   side.set("id", Json::string(player));
-  Json& listed = *side.find_pointer("/units");
-  for (std::size_t i = 0; i < listed.children().size(); ++i) {
-    Json& unit = *listed.find_pointer("/" + std::to_string(i));
-    unit.set("id", Json::string(prefix + unit.at("id").text()));
-  }
   return side;
 }
 

@@ -73,6 +73,7 @@ Grammar skills_buffs_and_units() {
       {"starting_buffs", {R"(, "buffs": [{"buff": "b0", "stacks": <small>}])"}},
       {"equipment", {R"(, "equipment": [{"attributes": {"str": <small>}, "skills": [<skill>]}])"}},
       {"wound", {R"(, "choose": "weighted")", R"(, "row": 2)"}},
+      {"more_party", {R"(, {"id": "p2", "owner": "p1", <unit>}, {"id": "p3", "owner": "p1", "bench": true, <unit>})"}},
       {"covers", {"team", "enemies", "all"}},
       {"wide",
        {R"({"covers": "<covers>", "values": {"v": 4}<modifiers?><shield?>, "triggers": [<trigger>]})",
