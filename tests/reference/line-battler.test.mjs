@@ -26,6 +26,11 @@ test("all 300 recorded battles come out as in sapai", () => {
   for (const { party, enemy, left } of battles) assert.deepEqual({ party, enemy, left: leftAfter(party, enemy) }, { party, enemy, left });
 });
 
+test("the ruleset's only warning is that garlic comes from requests alone", () => {
+  const { stdout } = riposte(["check", "-"], { input: JSON.stringify(ruleset) });
+  assert.match(stdout, /\b1 warning/);
+});
+
 // Rules of the page that random teams seldom meet. Each result is worked out from the page.
 for (const [name, party, enemy, left] of [
   ["a turkey saves a summon that a hedgehog has taken below 0",
