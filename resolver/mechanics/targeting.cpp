@@ -45,12 +45,21 @@ void for_each_list(const Battle& battle, UnitId self, Pool pool, Among among, co
 
 bool is_left_out(Pool pool, UnitId self, UnitId unit) { return pool == (unit == self ? Pool::kAllies : Pool::kSelf); }
 
+/// The first unit of the default `to` of the action under way, or none.
+UnitId default_target(Stack& stack) {
+  if (stack.frames.empty()) return UnitId::kNone;
+  const Frame& frame = stack.frames.back();
+  if (frame.self_by_default) return frame.context.self();
+  return frame.defaults.empty() ? UnitId::kNone : stack.picks[frame.defaults.begin];
+}
+
 /// The nearest first, and of two as near the one ahead.
 [[gnu::noinline]] void gather_neighbours(Battle& battle, const Selector& selector, const Context& context,
                                          std::int32_t most, Breadth breadth) {
   PodVector<UnitId>& picks = battle.stack.picks;
   const std::size_t begin = picks.size();
-  const UnitId viewer = context[selector.who];
+  const UnitId viewer = selector.who == Who::kTarget ? default_target(battle.stack) : context[selector.who];
+  if (viewer == UnitId::kNone) return;
   const std::vector<UnitId>& members = battle.side(battle.units[viewer].side).members;
   for (const UnitId id : members) {
     if (battle.units[id].is(selector.among) && is_neighbour(battle, viewer, selector.pool, id)) picks.push_back(id);

@@ -60,8 +60,7 @@ struct Selector {
     kind = Kind::kPool;
     count = {1};
     field.required("from", choice(pool, kPoolNames), "The pool. `allies` leaves out `self`, and `team` includes it.");
-    field.optional("of", who, "With `ahead`, `behind` or `adjacent`: whose neighbours. Default: `self`.");
-    field.check(goes_by_slots(pool) || !field.has("of"), "of", "'of' needs the pool 'ahead', 'behind' or 'adjacent'");
+    describe_whose(field);
     field.optional("where", where, "Keeps the candidates, each as `target`, for which this holds.", candidate);
     field.optional("lowest", lowest, "Picks those for which this is lowest.", candidate);
     field.optional("highest", highest, "Picks those for which this is highest.", candidate);
@@ -90,6 +89,18 @@ struct Selector {
   }
 
  private:
+  void describe_whose(auto& field) {
+    // In the order of `Who`.
+    static constexpr auto kNames =
+        std::to_array<std::string_view>({"self", "target", "caster", "event.source", "event.target"});
+    field.optional("of", choice(who, kNames),
+                   "With `ahead`, `behind` or `adjacent`: whose neighbours. `target` is the first unit of an action's "
+                   "default `to`. Default: `self`.");
+    field.check(goes_by_slots(pool) || !field.has("of"), "of", "'of' needs the pool 'ahead', 'behind' or 'adjacent'");
+    const bool is_in_an_action = field.scope().depth > 0;
+    if (const auto reason = field.scope().with_target(is_in_an_action).lacks(who)) field.check(false, "of", *reason);
+  }
+
   void describe_among(auto& field) {
     bool dead = false;
     bool with_dead = false;

@@ -136,6 +136,19 @@ TEST_CASE("a blow splashes on the neighbours of its victim, even as that dies") 
   CHECK(fight.damage("target") == Lines{"y", "x", "z"});
 }
 
+TEST_CASE("an action finds the neighbours of its skill's target, or of each unit that a 'let' runs for") {
+  const std::string splash = R"({"action": "heal", "amount": 1, "to": {"from": "behind", "of": "target", "count": 1}})";
+  const std::string on_self = R"({"action": "cue", "name": "c", "to": "self"}, )";
+
+  CHECK(against_a_line("[" + on_self + splash + "]").fields("heal", {"target"}) == Lines{"y"});
+  CHECK(against_a_line(R"([{"action": "let", "for_each": true, "to": "enemies", "values": {}, "then": [)" + splash +
+                       "]}]")
+            .fields("heal", {"target"}) == Lines{"y", "z"});
+  CHECK(against_a_line("[]")
+            .set("/ruleset/skills/act/target", R"({"from": "ahead", "of": "target", "count": 1})")
+            .refusal() == Mentions{"/target/of", "'target' has no meaning here"});
+}
+
 TEST_CASE("an aura on neighbours follows the line as it closes up") {
   Scenario fight =
       against_a_line(R"([{"action": "damage", "to": {"from": "enemies", "lowest": "target.hp"}, "amount": 9}])",
