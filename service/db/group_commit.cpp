@@ -20,8 +20,10 @@ bool is_unavailability(const std::exception_ptr& failure) {
 
 }  // namespace
 
-GroupCommit::GroupCommit(Transact transact)
-    : transact_(std::move(transact)), thread_([this](const std::stop_token& stop) { run(stop); }) {}
+GroupCommit::GroupCommit(Transact transact, std::function<void()> in_lull)
+    : transact_(std::move(transact)),
+      in_lull_(std::move(in_lull)),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void GroupCommit::write(const Database::Work& work, const Database::Work& foresee) {
   if (std::this_thread::get_id() == thread_.get_id()) throw std::logic_error("a write cannot start another write");
@@ -41,6 +43,10 @@ void GroupCommit::run(const std::stop_token& stop) {
     std::vector<Write> group = std::exchange(waiting_, {});
     lock.unlock();
     commit(group);
+    lock.lock();
+    if (!in_lull_ || !waiting_.empty()) continue;
+    lock.unlock();
+    in_lull_();
     lock.lock();
   }
 }

@@ -16,7 +16,8 @@ class GroupCommit {
   /// Runs work between BEGIN and COMMIT, and throws unless it committed.
   using Transact = std::function<void(const Database::Work&)>;
 
-  explicit GroupCommit(Transact transact);
+  /// `in_lull`, which must not throw, is called when a commit's writes have their answers and no other is waiting.
+  explicit GroupCommit(Transact transact, std::function<void()> in_lull = {});
 
   /// See Database::write.
   void write(const Database::Work& work, const Database::Work& foresee = {});
@@ -34,6 +35,7 @@ class GroupCommit {
   void commit(std::vector<Write>& group);
 
   Transact transact_;
+  std::function<void()> in_lull_;
   std::mutex mutex_;
   std::condition_variable_any arrived_;
   std::vector<Write> waiting_;

@@ -47,6 +47,23 @@ TEST_CASE("a query that is abandoned half way does not hold the WAL open") {
   CHECK(file.mebibytes("-wal") <= 18);
 }
 
+TEST_CASE("a service folds its WAL in between writes, long before a write would have to") {
+  const SqliteFile file;
+  const auto database = file.open(DatabaseUser::kService);
+  add_mebibytes(*database, 1);
+  for (int tries = 0; tries < 6'000 && file.mebibytes() < 1; ++tries) std::this_thread::sleep_for(10ms);
+  CHECK(file.mebibytes() == 1);
+}
+
+TEST_CASE("writes that leave no lull still keep the WAL short") {
+  const SqliteFile file;
+  const auto database = file.open(DatabaseUser::kService);
+  std::vector<std::jthread> clients(4);
+  for (std::jthread& client : clients) client = std::jthread{[&] { add_mebibytes(*database, 15); }};
+  clients.clear();
+  CHECK(file.mebibytes("-wal") <= 21);
+}
+
 TEST_CASE("a statement that has failed runs again, and RETURNING does not spoil its commit") {
   const SqliteFile file;
   const auto database = file.open(DatabaseUser::kService);

@@ -13,7 +13,9 @@ constexpr std::size_t kMostIdleReaders = 16;
 class SqliteDatabase final : public Database {
  public:
   SqliteDatabase(const std::string& path, DatabaseUser user)
-      : path_(path), writer_(path, user), commits_([this](const Work& work) { writer_.transact(work); }) {}
+      : path_(path),
+        writer_(path, user),
+        commits_([this](const Work& work) { writer_.transact(work); }, [this] { writer_.checkpoint_early(); }) {}
 
  private:
   void run_write(const Work& work) override { commits_.write(work); }

@@ -3,38 +3,36 @@
 #include <sqlite3.h>
 
 #include <condition_variable>
+#include <utility>
 
 #include "service/db/sqlite/migrate.hpp"
 
 namespace riposte {
 namespace {
 
+/// Folding in so many takes about as long as answering one or two requests.
+constexpr int kEarlyPages = 256;
 constexpr int kCheckpointPages = 4'000;
 constexpr int kOverlongPages = 6'000;
 constexpr std::chrono::milliseconds kUsualPatience{5'000};
 constexpr std::chrono::milliseconds kShortPatience{100};
 constexpr std::chrono::milliseconds kIdleCheckpointPause{200};
 
-int note_wal_pages(void* noted, sqlite3* /*handle*/, const char* /*schema*/, int pages) {
-  *static_cast<int*>(noted) = pages;
-  return SQLITE_OK;
-}
-
 }  // namespace
 
 SqliteWriter::SqliteWriter(const std::string& path, DatabaseUser user)
-    : connection_(path, SqliteConnection::Access::kWrite) {
+    : connection_(path, SqliteConnection::Access::kWrite), is_service_(user == DatabaseUser::kService) {
   const std::string file = sqlite3_db_filename(connection_.handle(), "main");
   if (file.empty()) throw std::runtime_error("it must be a file on a local disk");
   // Closing would otherwise fold a refused database's WAL into it.
   sqlite3_db_config(connection_.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
   const FileLocks::Turn turn{locks_.emplace(file), kUsualPatience};
-  if (user == DatabaseUser::kService) locks_->claim_for_service();
+  if (is_service_) locks_->claim_for_service();
   // A newer command must not change the tables under a running service.
   locks_->is_served_by_another() ? check_migrated(connection_) : check_format(connection_);
   sqlite3_db_config(connection_.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
   set_up();
-  if (user != DatabaseUser::kService) return;
+  if (!is_service_) return;
 
   seen_data_version_ = *connection_.integer("PRAGMA data_version");
   idle_checkpoints_ = std::jthread{[this](const std::stop_token& stop) {
@@ -46,9 +44,17 @@ SqliteWriter::SqliteWriter(const std::string& path, DatabaseUser user)
   }};
 }
 
+int SqliteWriter::note_commit(void* writer, sqlite3* /*handle*/, const char* /*schema*/, int wal_pages) {
+  auto& self = *static_cast<SqliteWriter*>(writer);
+  const int before = std::exchange(self.wal_pages_, wal_pages);
+  // A WAL that is no longer than it was has started again.
+  self.fresh_pages_ += wal_pages > before ? wal_pages - before : wal_pages;
+  return SQLITE_OK;
+}
+
 void SqliteWriter::set_up() {
   // The hook takes the place of SQLite's own checkpoints.
-  sqlite3_wal_hook(connection_.handle(), note_wal_pages, &wal_pages_);
+  sqlite3_wal_hook(connection_.handle(), note_commit, this);
   // Settling an attack changes about ten pages at random places, and each is logged whole.
   connection_.script("PRAGMA page_size = 4096");
   if (connection_.text("PRAGMA journal_mode = WAL") != "wal") {
@@ -69,12 +75,23 @@ void SqliteWriter::transact(const Database::Work& work) {
     const FileLocks::Turn turn{*locks_, patience};
     connection_.transact(work);
     last_write_failed_ = false;
-    if (wal_pages_ >= kCheckpointPages && !locks_->is_served_by_another()) checkpoint();
+    if (fresh_pages_ > 0 && wal_pages_ >= kCheckpointPages && !locks_->is_served_by_another()) checkpoint();
   } catch (const StoreUnavailable&) {
     last_write_failed_ = true;
     // On a full disk, a checkpoint may let the WAL start again in the room that it has.
     owes_checkpoint_ = true;
     throw;
+  }
+}
+
+void SqliteWriter::checkpoint_early() {
+  const std::lock_guard lock{mutex_};
+  if (!is_service_ || fresh_pages_ < kEarlyPages) return;
+  try {
+    const FileLocks::Turn turn{*locks_, std::chrono::milliseconds{0}};
+    checkpoint();
+  } catch (const std::runtime_error&) {
+    owes_checkpoint_ = true;
   }
 }
 
@@ -85,7 +102,7 @@ void SqliteWriter::checkpoint() {
   sqlite3* handle = connection_.handle();
   const int status = sqlite3_wal_checkpoint_v2(handle, nullptr, SQLITE_CHECKPOINT_PASSIVE, &logged, &folded);
   owes_checkpoint_ = status == SQLITE_OK && folded < logged;
-  wal_pages_ = 0;
+  fresh_pages_ = 0;
   if (logged < kOverlongPages) {
     overlong_wal_pages_ = 0;
   } else if (logged >= overlong_wal_pages_) {

@@ -17,8 +17,12 @@ class SqliteWriter {
 
   /// Commits `work` to the disk, or rolls it back and throws.
   void transact(const Database::Work& work);
+  /// For when no write is waiting. Many short checkpoints there spare the writes a long one.
+  void checkpoint_early();
 
  private:
+  static int note_commit(void* writer, sqlite3* handle, const char* schema, int wal_pages);
+
   void set_up();
   void checkpoint();
   void checkpoint_while_idle();
@@ -27,7 +31,10 @@ class SqliteWriter {
   std::optional<FileLocks> locks_;
   SqliteConnection connection_;
   std::mutex mutex_;
+  bool is_service_;
   int wal_pages_ = 0;
+  /// Those that were logged since the last checkpoint.
+  int fresh_pages_ = 0;
   /// At this many, a checkpoint waits for readers.
   int overlong_wal_pages_ = 0;
   bool last_write_failed_ = false;
