@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "service/http/paging.hpp"
 #include "service/http/retries.hpp"
 #include "service/http/routes.hpp"
@@ -22,9 +24,13 @@ Reply post_battle(const Call& call) {
   };
   Json body = call.json();
   const auto create = [&](const Once& once) {
-    const Request request = require_battle_request(call.app, body);
+    Request request = require_battle_request(call.app, body);
     if (is_for_playing(request)) return created(start_playing(call.app, request, std::move(body), viewing, once));
-    return created(view_finished(create_battle(call.app, request, std::move(body), once), viewing));
+    // All but the answer is freed before the wait for the disk, so the next request gets memory that is in the cache.
+    NewBattle battle = prepare_battle(call.app, std::exchange(request, {}), std::move(body));
+    Viewed answer = view_finished(battle, viewing);
+    commit_battle(call.app, battle, once);
+    return created(std::move(answer));
   };
   return answer_once(call, body, create,
                      [&](const std::string& receipt) { return created(view_receipt(call.app, receipt, viewing)); });

@@ -79,13 +79,12 @@ void save_battle(Connection& db, NewBattle& battle) {
   store::insert_battle(db, battle.row, battle.ruleset->text, battle.blob);
 }
 
-NewBattle create_battle(App& app, const Request& request, Json document, const Once& once) {
-  NewBattle battle = prepare_battle(app, request, std::move(document));
+void commit_battle(App& app, NewBattle& battle, const Once& once) {
+  battle.result = {};
   once.write(app, [&](Connection& db) {
     save_battle(db, battle);
     return battle.row.id;
   });
-  return battle;
 }
 
 BattleRow require_battle_row(Connection& db, std::string_view id) {

@@ -37,8 +37,8 @@ void count_battle(const Result& result);
 /// Stores it and sets `row.seq`, inside a write that may hold more.
 void save_battle(Connection& db, NewBattle& battle);
 
-/// Resolves and stores a battle. The receipt is its id.
-NewBattle create_battle(App& app, const Request& request, Json document, const Once& once);
+/// Stores it in a write of its own, whose receipt is its id. Its result is dropped first.
+void commit_battle(App& app, NewBattle& battle, const Once& once);
 
 struct StoredBattle {
   BattleRow row;

@@ -34,7 +34,8 @@ class PowerCuts {
     std::vector<std::jthread> clients(3);
     for (std::jthread& client : clients) client = std::jthread{[&] { post_until_done(app); }};
     clients.clear();
-    disk_.watcher = {};
+    // On the writer's thread, which may be in a checkpoint after the last answer.
+    database->write([this](Connection& /*db*/) { disk_.watcher = {}; });
   }
 
   int cuts = 0;
@@ -45,7 +46,8 @@ class PowerCuts {
     const Json document = Json::parse(kPowerLossDuel);
     const Request request = require_battle_request(app, document);
     while (!done_) {
-      const NewBattle battle = create_battle(app, request, document, Once{"route", new_id(system_time()), "body"});
+      NewBattle battle = prepare_battle(app, request, document);
+      commit_battle(app, battle, Once{"route", new_id(system_time()), "body"});
       const std::lock_guard lock{mutex_};
       acknowledged_.push_back({.id = battle.row.id, .blob = battle.blob});
     }
