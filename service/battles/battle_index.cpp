@@ -60,25 +60,26 @@ std::vector<std::int64_t> keys_of_battle(const BattleRow& battle) {
   return sorted_set(std::move(keys));
 }
 
-std::vector<std::string> unsorted_terms(const BattleRow& battle) {
-  std::vector<std::string> terms;
-  add_term(terms, kOutcome, battle.outcome);
-  add_term(terms, kArena, battle.arena);
-  add_term(terms, kStatus, name_of(battle.status));
-  add_term(terms, kRuleset, battle.ruleset_hash);
+/// Calls `visit(term)` for each, and for some more than once.
+void for_each_term(const BattleRow& battle, const auto& visit) {
+  std::string term;
+  const auto add = [&](TermKind kind, std::string_view text) {
+    if (!text.empty()) visit(term.assign(1, kind).append(text));
+  };
+  add(kOutcome, battle.outcome);
+  add(kArena, battle.arena);
+  add(kStatus, name_of(battle.status));
+  add(kRuleset, battle.ruleset_hash);
   if (!battle.ruleset_name.empty()) {
-    add_term(terms, kRuleset, battle.ruleset_name);
-    add_term(terms, kRuleset, battle.ruleset_name + '@' + std::to_string(battle.ruleset_version));
+    add(kRuleset, battle.ruleset_name);
+    add(kRuleset, battle.ruleset_name + '@' + std::to_string(battle.ruleset_version));
   }
   try {
-    for (const TallyLine& line : unpack_tallies(battle.tallies)) {
-      add_term(terms, line.is_skill ? kSkill : kTemplate, line.name);
-    }
+    for (const TallyLine& line : unpack_tallies(battle.tallies)) add(line.is_skill ? kSkill : kTemplate, line.name);
   } catch (const DamagedBlob&) {
     // One damaged row must not keep its block from being sealed, which would refuse every new battle.
-    return terms;
+    return;
   }
-  return terms;
 }
 
 std::uint64_t bit_of(std::int64_t seq) { return std::uint64_t{1} << (seq % kWordBits); }
@@ -125,6 +126,10 @@ void mark_terms(TermBits& marks, const std::vector<std::string>& terms, std::int
   for (const std::string& term : terms) word_of(marks[term], seq) |= bit_of(seq);
 }
 
+void mark_terms(TermBits& marks, const BattleRow& battle) {
+  for_each_term(battle, [&](const std::string& term) { word_of(marks[term], battle.seq) |= bit_of(battle.seq); });
+}
+
 void set_terms(Connection& db, std::int64_t block, const TermBits& marks, bool holds) {
   for (const auto& [term, marked] : marks) db.foresee(term_lookup(term, block));
   for (const auto& [term, marked] : marks) {
@@ -141,7 +146,7 @@ void seal(Connection& db, std::int64_t block) {
   Time latest = Time::min();
   const SqlValues range{block * kBlockBits, (block + 1) * kBlockBits};
   for (const BattleRow& battle : select_battles(db, "WHERE b.seq >= $1 AND b.seq < $2", range)) {
-    mark_terms(terms, unsorted_terms(battle), battle.seq);
+    mark_terms(terms, battle);
     earliest = std::min(earliest, battle.created_at);
     latest = std::max(latest, battle.created_at);
   }
@@ -177,7 +182,11 @@ std::vector<std::string> terms_of(const BattleFilter& filter) {
   return sorted_set(std::move(terms));
 }
 
-std::vector<std::string> terms_of(const BattleRow& battle) { return sorted_set(unsorted_terms(battle)); }
+std::vector<std::string> terms_of(const BattleRow& battle) {
+  std::vector<std::string> terms;
+  for_each_term(battle, [&](const std::string& term) { terms.push_back(term); });
+  return sorted_set(std::move(terms));
+}
 
 void index_new_battle(Connection& db, const BattleRow& battle) {
   for (const std::int64_t key : keys_of_battle(battle)) add_to_key(db, key, battle.seq);
@@ -208,7 +217,7 @@ void unindex_battles(Connection& db, std::int64_t block, std::span<const BattleR
   const bool has_terms = is_sealed(db, block);
   for (const BattleRow& battle : battles) {
     for (const std::int64_t key : keys_of_battle(battle)) keys[{key, battle.seq / kWordBits}] |= bit_of(battle.seq);
-    if (has_terms) mark_terms(terms, unsorted_terms(battle), battle.seq);
+    if (has_terms) mark_terms(terms, battle);
   }
   for (const auto& [place, bits] : keys) remove_from_key(db, place.first, place.second, bits);
   set_terms(db, block, terms, false);
