@@ -42,4 +42,7 @@ struct Reply {
   std::string failure;
 };
 
+/// Such as "Not Found".
+std::string_view status_name(int status);
+
 }  // namespace riposte

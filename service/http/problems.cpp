@@ -10,28 +10,6 @@
 namespace riposte {
 namespace {
 
-std::string_view title_of(int status) {
-  switch (status) {
-    case 400: return "Bad Request";
-    case 401: return "Unauthorized";
-    case 403: return "Forbidden";
-    case 404: return "Not Found";
-    case 405: return "Method Not Allowed";
-    case 408: return "Request Timeout";
-    case 409: return "Conflict";
-    case 410: return "Gone";
-    case 412: return "Precondition Failed";
-    case 413: return "Content Too Large";
-    case 414: return "URI Too Long";
-    case 415: return "Unsupported Media Type";
-    case 422: return "Unprocessable Content";
-    case 429: return "Too Many Requests";
-    case 431: return "Request Header Fields Too Large";
-    case 503: return "Service Unavailable";
-    default: return "Internal Server Error";
-  }
-}
-
 std::string summary_of(const std::vector<Fault>& faults) {
   const Fault& first = faults.front();
   return fmt::format("{}{}{}{}", first.pointer, first.pointer.empty() ? "" : ": ", first.detail,
@@ -56,7 +34,7 @@ void write_faults(JsonWriter& out, std::span<const Fault> faults) {
 
 Reply problem_reply(int status, std::string_view detail, std::span<const Fault> faults) {
   JsonWriter out;
-  out.begin_object().member("type", "about:blank").member("title", title_of(status));
+  out.begin_object().member("type", "about:blank").member("title", status_name(status));
   out.member("status", status).member("detail", detail);
   if (!faults.empty()) write_faults(out.key("errors"), faults);
   Reply reply{.body = out.end_object().take(), .status = status, .content_type = kProblemType};

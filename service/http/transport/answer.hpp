@@ -6,7 +6,7 @@
 
 namespace riposte {
 
-/// The bytes that answer a request, which is empty if it could not be read.
-std::string write_answer(const HttpRequest& request, Reply reply, bool keep_alive);
+/// The status line and the headers of an answer. What follows them is the reply's body, unless the request was a HEAD.
+std::string answer_head(const Reply& reply, bool keep_alive);
 
 }  // namespace riposte

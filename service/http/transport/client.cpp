@@ -119,10 +119,11 @@ void HttpClient::answer(Reply reply) {
   if (!exchange_) exchange_ = std::make_unique<Exchange>();
   gateway_.complete(*exchange_, reply, peer_);
   keep_alive_ = keep_alive_ && !winding_up_;
-  std::string bytes = write_answer(exchange_->request, std::move(reply), keep_alive_);
+  std::string head = answer_head(reply, keep_alive_);
+  if (exchange_->request.method == "HEAD") release(reply.body);
   exchange_.reset();
   held_reply_.reset();
-  note_sent(socket_.send(std::move(bytes)));
+  note_sent(socket_.send(std::move(head), std::move(reply.body)));
 }
 
 void HttpClient::note_sent(bool still_there) {

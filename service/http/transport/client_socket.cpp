@@ -3,6 +3,7 @@
 #include <netdb.h>
 #include <netinet/in.h>
 
+#include <algorithm>
 #include <array>
 
 namespace riposte {
@@ -35,17 +36,26 @@ void ClientSocket::use(std::size_t size) {
   used_ = 0;
 }
 
-bool ClientSocket::send(std::string bytes) {
-  output_ = std::move(bytes);
+bool ClientSocket::send(std::string head, std::string body) {
+  head_ = std::move(head);
+  body_ = std::move(body);
   sent_ = 0;
   return send_rest();
 }
 
 bool ClientSocket::send_rest() {
-  const ssize_t sent = ::send(descriptor(), output_.data() + sent_, output_.size() - sent_, MSG_NOSIGNAL);
+  const std::size_t of_head = std::min(sent_, head_.size());
+  const std::size_t of_body = sent_ - of_head;
+  std::array<iovec, 2> parts{
+      {{head_.data() + of_head, head_.size() - of_head}, {body_.data() + of_body, body_.size() - of_body}}};
+  const msghdr message{.msg_iov = parts.data(), .msg_iovlen = parts.size()};
+  const ssize_t sent = sendmsg(descriptor(), &message, MSG_NOSIGNAL);
   if (sent < 0) return errno == EAGAIN;
   sent_ += sent;
-  if (sent_ == output_.size()) release(output_);
+  if (sent_ == head_.size() + body_.size()) {
+    release(head_);
+    release(body_);
+  }
   return true;
 }
 

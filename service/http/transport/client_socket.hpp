@@ -27,17 +27,18 @@ class ClientSocket {
   void use(std::size_t size);
 
   /// Sends what the socket takes, and keeps the rest. False once the client has gone.
-  bool send(std::string bytes);
+  bool send(std::string head, std::string body = {});
   bool send_rest();
-  bool has_unsent() const { return !output_.empty(); }
+  bool has_unsent() const { return !head_.empty(); }
 
-  std::size_t held_bytes() const { return (input_.empty() ? 0 : input_.capacity()) + output_.size(); }
+  std::size_t held_bytes() const { return (input_.empty() ? 0 : input_.capacity()) + head_.size() + body_.size(); }
 
  private:
   Descriptor socket_;
   std::string input_;
   std::size_t used_ = 0;
-  std::string output_;
+  std::string head_;
+  std::string body_;
   std::size_t sent_ = 0;
 };
 

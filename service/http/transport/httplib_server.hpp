@@ -10,7 +10,7 @@ namespace riposte {
 
 inline constexpr bool kHttplibDecodesHeaders = RIPOSTE_HTTPLIB_MINOR < 44;
 
-/// Gives httplib bytes that have already arrived, and keeps what it writes.
+/// Gives httplib bytes that have already arrived, and drops what it writes.
 class MemoryStream final : public httplib::Stream {
  public:
   explicit MemoryStream(std::string_view input) : input_(input) {}
@@ -21,10 +21,7 @@ class MemoryStream final : public httplib::Stream {
     return static_cast<ssize_t>(size);
   }
 
-  ssize_t write(const char* bytes, std::size_t size) override {
-    written_.append(bytes, size);
-    return static_cast<ssize_t>(size);
-  }
+  ssize_t write(const char* /*bytes*/, std::size_t size) override { return static_cast<ssize_t>(size); }
 
   bool is_readable() const override { return true; }
 #if RIPOSTE_HTTPLIB_MINOR < 20
@@ -41,11 +38,8 @@ class MemoryStream final : public httplib::Stream {
   /// httplib would refuse a descriptor past FD_SETSIZE.
   socket_t socket() const override { return INVALID_SOCKET; }
 
-  std::string take_written() { return std::move(written_); }
-
  private:
   std::string_view input_;
-  std::string written_;
 };
 
 /// httplib's server without its loop and its routes.
@@ -55,9 +49,9 @@ class HttplibServer : public httplib::Server {
     set_pre_routing_handler([](const httplib::Request&, httplib::Response&) { return HandlerResponse::Handled; });
   }
 
-  /// Parses one request, calls `parsed` if it is well-formed, and gives the bytes of the answer. `process_request` is
-  /// not documented, which is why CMake states a range of versions.
-  std::string process(std::string_view request, const std::function<void(httplib::Request&)>& parsed = {}) {
+  /// Parses one request, and calls `parsed` if it is well-formed. `process_request` is not documented, which is why
+  /// CMake states a range of versions.
+  void process(std::string_view request, const std::function<void(httplib::Request&)>& parsed) {
     MemoryStream stream{request};
     bool closed = false;
 #if RIPOSTE_HTTPLIB_MINOR < 18
@@ -65,7 +59,6 @@ class HttplibServer : public httplib::Server {
 #else
     process_request(stream, "", 0, "", 0, true, closed, parsed);
 #endif
-    return stream.take_written();
   }
 };
 
