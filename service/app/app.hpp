@@ -2,6 +2,7 @@
 
 #include "service/app/live_games.hpp"
 #include "service/app/ruleset_cache.hpp"
+#include "service/app/ruleset_names.hpp"
 #include "service/app/settings.hpp"
 #include "service/app/simulation_limits.hpp"
 #include "service/app/topics.hpp"
@@ -20,6 +21,7 @@ struct App {
   /// Null on SQLite.
   Cluster* cluster = nullptr;
   RulesetCache rulesets;
+  RulesetNames ruleset_names;
   LiveGames games;
   SimulationLimits simulations;
   Topics topics;

@@ -36,6 +36,15 @@ std::shared_ptr<const CompiledRuleset> compile_inline(App& app, const Input& inp
   return compiled;
 }
 
+RulesetNames::Meaning meaning_of(App& app, std::string_view reference) {
+  const auto look_up = [&]() -> RulesetNames::Meaning {
+    RulesetVersion found = app.db.glance([&](Connection& db) { return require_ruleset(db, reference); });
+    return {std::move(found.name), found.version, std::move(found.hash)};
+  };
+  // Any node of a cluster may store a version.
+  return app.cluster != nullptr ? look_up() : app.ruleset_names.find(reference, look_up);
+}
+
 PutRuleset add_version(Connection& db, std::string_view name, const CompiledRuleset& ruleset,
                        const Precondition& precondition, bool dry_run, Time now) {
   const auto latest = store::find_ruleset(db, name);
@@ -66,10 +75,12 @@ PutRuleset put_ruleset(App& app, std::string_view name, const std::shared_ptr<co
   const auto put = [&](Connection& db) { return add_version(db, name, *ruleset, precondition, dry_run, app.now()); };
   if (dry_run) return app.db.read(put);
   app.rulesets.add(ruleset);
+  const RulesetNames::Change change{app.ruleset_names};
   return app.db.write(put);
 }
 
 PutRuleset load_ruleset(App& app, std::string_view name, const std::shared_ptr<const CompiledRuleset>& ruleset) {
+  const RulesetNames::Change change{app.ruleset_names};
   return app.db.write([&](Connection& db) -> PutRuleset {
     const std::optional<std::string> last = store::last_loaded_hash(db, name);
     if (last != ruleset->hash) store::set_last_loaded_hash(db, name, ruleset->hash);
@@ -135,7 +146,7 @@ RulesetChoice choose_ruleset(App& app, const Input& reference) {
     return {};
   }
   try {
-    RulesetVersion found = app.db.glance([&](Connection& db) { return require_ruleset(db, reference.json().text()); });
+    RulesetNames::Meaning found = meaning_of(app, reference.json().text());
     return {.compiled = compiled_ruleset(app, found.hash), .name = std::move(found.name), .version = found.version};
   } catch (const Problem& missing) {
     reference.fail(missing.what());

@@ -25,6 +25,18 @@ test("each change is a new version, and the same rules in another layout are not
   assert.match((await service.get("/v1/rulesets/gmae", { expect: 404 })).body.detail, /did you mean 'game'/);
 });
 
+test("a battle is played under the version that was last stored, while other battles look the name up", async (t) => {
+  const service = await startService(t);
+  const versionOf = async (ruleset) => (await service.post("/v1/battles", duel({ ruleset }), { expect: 201 })).body.ruleset.version;
+  await service.post("/v1/battles", duel({ ruleset: "game" }), { expect: 422 });
+  await service.put("/v1/rulesets/game", rules(1), { expect: 201 });
+  for (let version = 2; version <= 12; version++) {
+    const others = () => Array.from({ length: 3 }, () => versionOf("game"));
+    await Promise.all([...others(), service.put("/v1/rulesets/game", rules(version), { expect: 201 }), ...others()]);
+    assert.deepEqual([await versionOf("game"), await versionOf("game@1")], [version, 1]);
+  }
+});
+
 test("a dry run and a faulty ruleset store nothing", async (t) => {
   const service = await startService(t);
   const dry = await service.put("/v1/rulesets/game?dry_run=true", rules(), { expect: 200 });
