@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <nlohmann/json.hpp>
+#include <span>
 
 #include "resolver/core/fixed.hpp"
 #include "resolver/core/limits.hpp"
@@ -50,28 +51,30 @@ std::string reason_in(std::string_view message) {
 class JsonBuilder {
  public:
   JsonBuilder(std::string_view text, const ParseOptions& options)
-      : text_(text), options_(options), position_(text.data()) {}
+      : text_(text), options_(options), position_(text.data()) {
+    pending_.reserve(32);
+  }
 
   Json build() {
     const char* end = text_.data() + text_.size();
     nlohmann::json::sax_parse(TrackedByte{&position_}, TrackedByte{&end}, this, nlohmann::json::input_format_t::json,
                               /*strict=*/true, /*ignore_comments=*/true);
-    return std::move(root_);
+    return std::move(pending_.front());
   }
 
-  bool null() { return add({}); }
-  bool boolean(bool value) { return add(Json::boolean(value)); }
-  bool number_integer(std::int64_t value) { return add(Json::number(value)); }
-  bool number_unsigned(std::uint64_t value) { return add({Json::Kind::kNumber, std::to_string(value)}); }
+  bool null() { return add(Kind::kNull); }
+  bool boolean(bool value) { return add(Kind::kBoolean, value ? "true" : "false"); }
+  bool number_integer(std::int64_t value) { return add(Kind::kNumber, std::to_string(value)); }
+  bool number_unsigned(std::uint64_t value) { return add(Kind::kNumber, std::to_string(value)); }
   bool number_float(double /*value*/, std::string text) {
     // The lexer writes the point as the host program's locale does.
     std::ranges::replace(text, ',', '.');
-    return add({Json::Kind::kNumber, plain_decimal(text)});
+    return add(Kind::kNumber, plain_decimal(text));
   }
-  bool string(const std::string& value) { return add(Json::string(value)); }
+  bool string(const std::string& value) { return add(Kind::kString, value); }
   static bool binary(const nlohmann::json::binary_t& /*value*/) { return false; }
-  bool start_object(std::size_t /*size*/) { return open(Json::object()); }
-  bool start_array(std::size_t /*size*/) { return open(Json::array()); }
+  bool start_object(std::size_t /*size*/) { return open(Kind::kObject); }
+  bool start_array(std::size_t /*size*/) { return open(Kind::kArray); }
 
   bool key(const std::string& key) {
     key_ = key;
@@ -80,19 +83,22 @@ class JsonBuilder {
   }
 
   bool end_object() {
-    std::vector<Json>& members = open_.back()->children_;
-    std::ranges::sort(members, {}, &Json::key_);
-    if (const auto twin = std::ranges::adjacent_find(members, {}, &Json::key_); twin != members.end()) {
-      fail("duplicate key " + quote(twin->key_), pointer_to(open_pointer(), twin->key_),
-           std::max(twin[0].offset_, twin[1].offset_) - options_.first_offset);
+    members_.clear();
+    for (Json& member : children()) members_.push_back(&member);
+    std::ranges::sort(members_, {}, &Json::key_);
+    if (const auto twin = std::ranges::adjacent_find(members_, {}, &Json::key_); twin != members_.end()) {
+      fail("duplicate key " + quote(twin[0]->key_), pointer_to(open_pointer(), twin[0]->key_),
+           std::max(twin[0]->offset_, twin[1]->offset_) - options_.first_offset);
     }
-    return end_array();
+    std::vector<Json>& sorted = innermost().children_;
+    sorted.reserve(members_.size());
+    for (Json* member : members_) sorted.push_back(std::move(*member));
+    return close();
   }
 
   bool end_array() {
-    token_end_ = position_ - text_.data();
-    open_.pop_back();
-    return true;
+    innermost().children_.assign(std::move_iterator{children().begin()}, std::move_iterator{children().end()});
+    return close();
   }
 
   bool parse_error(std::size_t bytes_read, const std::string& /*token*/, const nlohmann::json::exception& error) {
@@ -105,6 +111,11 @@ class JsonBuilder {
   }
 
  private:
+  using Kind = Json::Kind;
+
+  Json& innermost() { return pending_[open_.back()]; }
+  std::span<Json> children() { return std::span{pending_}.subspan(open_.back() + 1); }
+
   std::uint32_t take_token_start() {
     // Between tokens there are only comments, spaces, these marks, and a byte-order mark, which is negative as signed.
     const auto is_gap = [](char c) { return static_cast<signed char>(c) <= ' ' || c == ',' || c == ':'; };
@@ -115,38 +126,43 @@ class JsonBuilder {
     return static_cast<std::uint32_t>(start) + options_.first_offset;
   }
 
-  Json& place(Json&& value) {
+  bool add(Kind kind, std::string_view text = {}) {
     if (++values_ > options_.most_values) throw TooManyValues{};
+    Json& value = pending_.emplace_back();
+    value.kind_ = kind;
+    value.text_.append(text);
     value.offset_ = take_token_start();
     // The parser finds a number's end by reading one character more, which may start a comment.
     if (value.is_number()) --token_end_;
-    if (open_.empty()) return root_ = std::move(value);
-    if (open_.back()->is_object()) {
-      value.key_ = key_;
+    if (!open_.empty() && innermost().is_object()) {
+      value.key_.append(key_);
       value.offset_ = key_offset_;
     }
-    return open_.back()->children_.emplace_back(std::move(value));
-  }
-
-  bool add(Json&& value) {
-    place(std::move(value));
     return true;
   }
 
-  bool open(Json&& container) {
-    open_.push_back(&place(std::move(container)));
+  bool open(Kind kind) {
+    add(kind);
+    open_.push_back(pending_.size() - 1);
     if (open_.size() > limits::kJsonDepth) {
       fail(fmt::format("nested too deep: the limit is {} levels", limits::kJsonDepth), "",
-           open_.back()->offset_ - options_.first_offset);
+           innermost().offset_ - options_.first_offset);
     }
+    return true;
+  }
+
+  bool close() {
+    token_end_ = position_ - text_.data();
+    pending_.resize(open_.back() + 1);
+    open_.pop_back();
     return true;
   }
 
   std::string open_pointer() const {
     std::string pointer;
     for (std::size_t i = 1; i < open_.size(); ++i) {
-      const Json& parent = *open_[i - 1];
-      pointer = pointer_to(pointer, parent.is_object() ? open_[i]->key_ : std::to_string(parent.children_.size() - 1));
+      const bool is_member = pending_[open_[i - 1]].is_object();
+      pointer = pointer_to(pointer, is_member ? pending_[open_[i]].key_ : std::to_string(open_[i] - open_[i - 1] - 1));
     }
     return pointer;
   }
@@ -158,8 +174,11 @@ class JsonBuilder {
   std::size_t token_end_ = 0;
   std::string key_;
   std::uint32_t key_offset_ = 0;
-  Json root_;
-  std::vector<Json*> open_;
+  /// Each open array or object, followed by its children so far. They move once, when their number and order are known.
+  std::vector<Json> pending_;
+  /// Places in `pending_`.
+  std::vector<std::size_t> open_;
+  std::vector<Json*> members_;
 };
 
 Json Json::parse(std::string_view text, const ParseOptions& options) {
