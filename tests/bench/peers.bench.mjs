@@ -6,6 +6,7 @@ import { closeSync, fdatasyncSync, openSync, readFileSync, statSync, writeSync }
 import { join } from "node:path";
 import { binary } from "../service/support/command.mjs";
 import { sqlite } from "../service/support/played.mjs";
+import { cpu, proc } from "./processes.mjs";
 import { playShowdown } from "./showdown.mjs";
 import { postSkirmishes, withSkirmishService } from "./skirmish.mjs";
 import { alternate, outputOf, program, typical, WORKLOADS } from "./workloads.mjs";
@@ -61,6 +62,13 @@ function syncTime(folder) {
   return times[Math.floor(times.length * 0.99)];
 }
 
+/** Answers a second on 32 connections, and the server's CPU time for each in microseconds. */
+async function underLoad(url, pid) {
+  const before = cpu(pid);
+  const { "battles/s": rate } = await postSkirmishes(url, 32, seconds);
+  return { rate, cpu: (cpu(pid) - before) / (rate * seconds) };
+}
+
 async function measureService() {
   let figures;
   await withSkirmishService([], async (service) => {
@@ -69,12 +77,12 @@ async function measureService() {
     try {
       const fixedUrl = `http://127.0.0.1:${Number((await once(fixed.stdout, "data"))[0])}`;
       const rounds = await alternate({
-        fixed: async () => (await postSkirmishes(fixedUrl, 32, seconds))["battles/s"],
-        posted: async () => (await postSkirmishes(service.url, 32, seconds))["battles/s"],
+        fixed: () => underLoad(fixedUrl, fixed.pid),
+        posted: () => underLoad(service.url, service.process.pid),
         latency: async () => (await postSkirmishes(service.url, 1, seconds))["p99 ms"],
         sync: () => syncTime(service.folder),
       });
-      const peakKilobytes = readFileSync(`/proc/${service.process.pid}/status`, "utf8").match(/VmHWM:\s*(\d+)/)[1];
+      const peakKilobytes = proc(service.process.pid, "status").match(/VmHWM:\s*(\d+)/)[1];
       await service.stop();
       const disk = statSync(service.database).size / Number(sqlite(service, "SELECT count(*) FROM battles"));
       figures = { rounds, disk: Math.round(disk), memory: Math.round((peakKilobytes * 1024) / 1e6) };
@@ -95,8 +103,10 @@ console.table({
   "skirmish, battles/CPU s": typical(engines, (round) => round.skirmish.cpu),
   "dungeon, battles/CPU s": typical(engines, (round) => round.dungeon.cpu),
   "two processes, over one": typical(engines, (round) => round.twoProcesses.clock / round.match.clock),
-  "fixed bytes, answers/s": typical(rounds, (round) => round.fixed),
-  "durable skirmishes/s": typical(rounds, (round) => round.posted),
+  "fixed bytes, answers/s": typical(rounds, (round) => round.fixed.rate),
+  "fixed bytes, CPU µs each": typical(rounds, (round) => round.fixed.cpu),
+  "durable skirmishes/s": typical(rounds, (round) => round.posted.rate),
+  "durable skirmishes, CPU µs each": typical(rounds, (round) => round.posted.cpu),
   "one client's p99, ms": typical(rounds, (round) => round.latency),
   "the disk's sync, p99, ms": typical(rounds, (round) => round.sync),
 });
@@ -110,8 +120,8 @@ console.table({
   "reference match, over hard-coded": line(typical(engines, (round) => round.match.cpu / round.handcoded), 0.115, 0.42),
   "reference match, over Showdown": line(typical(engines, (round) => round.match.cpu / round.showdown), 1000, 3600),
   "two threads, over one": line(typical(engines, (round) => round.twoThreads.clock / round.match.clock), 1.8, 1.95),
-  "durable skirmishes, over fixed bytes": line(typical(rounds, (round) => round.posted / round.fixed), 0.2, 0.5),
-  "one client's p99 less the sync, ms": line(typical(rounds, (round) => round.latency - round.sync), 3, 1),
-  "disk for a skirmish, bytes": line(disk, 4000, 2000),
+  "durable skirmishes, over fixed bytes": line(typical(rounds, (round) => round.posted.rate / round.fixed.rate), 0.2, 0.5),
+  "one client's p99 less the sync, ms": line(typical(rounds, (round) => round.latency - round.sync), 2.5, 1),
+  "disk for a skirmish, bytes": line(disk, 3500, 2000),
   "the service's peak memory, MB": line(memory, 100, 50),
 });

@@ -10,6 +10,7 @@ import { sql } from "../service/support/database.mjs";
 import { PostgresServer, createDatabase } from "../service/support/postgres.mjs";
 import { startService } from "../service/support/service.mjs";
 import { seed, wrk } from "./crowd.mjs";
+import { cpu, proc } from "./processes.mjs";
 import { beside } from "./skirmish.mjs";
 
 const seconds = Number(process.env.BENCH_SECONDS ?? 5);
@@ -34,15 +35,6 @@ const workloads = {
     await eventually(() => sql({ database }, "SELECT count(*) FROM jobs") === "0");
   },
 };
-
-const TICK_MICROSECONDS = 1e6 / Number(execFileSync("getconf", ["CLK_TCK"]));
-const proc = (pid, name) => readFileSync(`/proc/${pid}/${name}`, "utf8");
-
-/** Of a process and of its children that have ended, in microseconds. */
-function cpu(pid) {
-  const fields = proc(pid, "stat").split(") ")[1].split(" ");
-  return fields.slice(11, 15).reduce((sum, ticks) => sum + ticks * TICK_MICROSECONDS, 0);
-}
 
 function serverCpu(server) {
   const [pid] = readFileSync(join(server.data, "postmaster.pid"), "utf8").split("\n");
