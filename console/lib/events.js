@@ -20,6 +20,7 @@
  * @property {Cell} [at]
  * @property {Amounts} attributes
  * @property {BuffView[]} buffs
+ * @property {{card: number, fields?: Amounts, pile: string, rank?: number, skill: string}[]} [cards]
  * @property {number} hp
  * @property {string} id
  * @property {number} level
@@ -44,6 +45,8 @@
  * @property {number} amount
  * @property {Breakdown} breakdown
  * @property {string} [buff]
+ * @property {number} [card]
+ * @property {number[]} cards
  * @property {number} [cause]
  * @property {Cell} [cell]
  * @property {Cell[]} cells
@@ -54,12 +57,17 @@
  * @property {number} [depth]
  * @property {Amounts} [duration]
  * @property {true} [extra]
+ * @property {string} [field]
  * @property {"homing" | "straight" | "piercing"} flight
  * @property {true} [forgets]
+ * @property {string} [from]
  * @property {number} hp
+ * @property {string} input
  * @property {number} instance
+ * @property {string} [into]
  * @property {number} max
  * @property {number} max_hp
+ * @property {string} [mode]
  * @property {string} name
  * @property {string} node
  * @property {string[]} order
@@ -67,7 +75,9 @@
  * @property {number} overkill
  * @property {true} [passive]
  * @property {Cell[]} path
+ * @property {string} pile
  * @property {string} pointer
+ * @property {number} [position]
  * @property {number} projectile
  * @property {number} rank
  * @property {string} reason
@@ -89,7 +99,7 @@
  * @property {number} turns
  * @property {string} type
  * @property {UnitView[]} units
- * @property {number} value
+ * @property {number} [value]
  * @property {string} variable
  * @property {number} wave
  * @property {number} zone
@@ -152,4 +162,9 @@ export const SENTENCES = {
   wave_start: "Wave {wave}",
   spawn: "{units} arrives",
   cue: "Cue {name} on {target}",
+  chosen: "{source} chooses as {input}:[ {value}][ {mode}][ {cell}][ {target}][ card {card}]",
+  card_created: "{target} gets a new {skill}[ in {into}]",
+  card_moved: "{target}'s {skill} goes[ from {from}][ to {into}]",
+  card_changed: "{target}'s {skill} is at rank {rank}[, with {field} {value}]",
+  shuffle: "{target} shuffles[ {from} into] {pile}",
 };

@@ -3,12 +3,16 @@
 #include <type_traits>
 
 #include "resolver/actions/add_buff.hpp"
+#include "resolver/actions/ask.hpp"
 #include "resolver/actions/cast.hpp"
 #include "resolver/actions/change_buff.hpp"
+#include "resolver/actions/change_card.hpp"
 #include "resolver/actions/change_skill.hpp"
 #include "resolver/actions/copy_buff.hpp"
+#include "resolver/actions/create_card.hpp"
 #include "resolver/actions/cue.hpp"
 #include "resolver/actions/damage.hpp"
+#include "resolver/actions/draw.hpp"
 #include "resolver/actions/extra_turn.hpp"
 #include "resolver/actions/flee.hpp"
 #include "resolver/actions/grant_skill.hpp"
@@ -16,6 +20,7 @@
 #include "resolver/actions/if.hpp"
 #include "resolver/actions/interrupt.hpp"
 #include "resolver/actions/let.hpp"
+#include "resolver/actions/move_card.hpp"
 #include "resolver/actions/pick.hpp"
 #include "resolver/actions/projectile.hpp"
 #include "resolver/actions/push.hpp"
@@ -31,6 +36,7 @@
 #include "resolver/actions/set.hpp"
 #include "resolver/actions/set_variable.hpp"
 #include "resolver/actions/shift_turn.hpp"
+#include "resolver/actions/shuffle.hpp"
 #include "resolver/actions/summon.hpp"
 #include "resolver/actions/switch.hpp"
 #include "resolver/actions/teleport.hpp"
@@ -51,6 +57,6 @@ struct List {
 using All =
     List<Damage, Heal, ChangeResource, AddBuff, RemoveBuff, Cast, Revive, Set, If, Let, Pick, Repeat, Run, SetVariable,
          ChangeBuff, CopyBuff, RunTriggers, RepeatTrigger, GrantSkill, RevokeSkill, ChangeSkill, ExtraTurn, ShiftTurn,
-         Switch, Reposition, Flee, Summon, Transform, Interrupt, Push, Teleport, PlaceZone, Fire, Threaten, Cue>;
+         Switch, Reposition, Flee, Summon, Transform, Interrupt, Push, Teleport, PlaceZone, Fire, Threaten, Cue, Ask, Draw, MoveCard, CreateCard, ChangeCard, Shuffle>;
 
 }  // namespace riposte::actions

@@ -38,6 +38,7 @@ struct Fire final : Action {
     Scope inner = field.scope().with_event(nullptr);
     const std::vector<std::string_view> names{values.names.names().begin(), values.names.names().end()};
     inner.lets = &names;
+    inner.inputs = nullptr;
     ++inner.flights;
     field.required("then", then,
                    "Runs on each unit that it hits. The caster's attributes are read as they were when it fired.",

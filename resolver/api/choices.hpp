@@ -11,7 +11,7 @@ using UnitNames = IdVector<UnitId, std::string>;
 void write_question(JsonWriter& out, Battle& battle, const UnitNames& names, const Question& question);
 
 /// Changes nothing if it refuses.
-std::optional<Refusal> answer_question(Battle& battle, const UnitNames& names, Question& question,
-                                       const Command& command, Game::Source source);
+std::optional<Refusal> answer_question(Battle& battle, const UnitNames& names, Question& open, const Command& command,
+                                       Game::Source source);
 
 }  // namespace riposte

@@ -61,6 +61,11 @@ std::optional<UnitId> Game::find_unit(std::string_view id) const {
   return found == ids.end() ? std::nullopt : std::optional{static_cast<UnitId>(found - ids.begin())};
 }
 
+std::optional<Side> Game::side_of(std::string_view unit) const {
+  const std::optional<UnitId> id = find_unit(unit);
+  return id ? std::optional{battle_->units[*id].side} : std::nullopt;
+}
+
 std::optional<Refusal> Game::play(Command command, Source source) {
   const bool is_held = battle_->queue.next == Queue::Step::kBattleStart;
   if (is_held && !comes_before_first_step(command)) run_on();
@@ -70,7 +75,7 @@ std::optional<Refusal> Game::play(Command command, Source source) {
       std::ranges::count(open, *command.turn, &Due::turn) == 0) {
     return stale(fmt::format("turn {} is not open; the battle waits for turn {}", *command.turn, open.front().turn));
   }
-  if (auto refusal = command.is_of_a_unit() ? play_choice(command, source) : play_for_side(command)) return refusal;
+  if (auto refusal = command.is_an_answer() ? play_choice(command, source) : play_for_side(command)) return refusal;
   commands_.push_back(std::move(command));
   run_on();
   return std::nullopt;
@@ -105,7 +110,8 @@ std::vector<Game::Due> Game::due() const {
   std::vector<Due> due;
   for (const Question& question : battle_->questions.open) {
     if (!question.answered && !over())
-      due.push_back({question.turn, standing_.log.unit_ids[question.unit], battle_->units[question.unit].side});
+      due.push_back({question.turn, standing_.log.unit_ids[question.unit], battle_->units[question.unit].side,
+                     question.is_of_side});
   }
   return due;
 }
@@ -164,6 +170,7 @@ void Game::adjust(const Adjustment& adjustment) {
   const auto& ids = standing_.log.unit_ids;
   const std::optional<UnitId> unit = find_unit(adjustment.unit);
   if (over()) throw InvalidInput("", "the battle is over");
+  if (battle.stack.asking.inputs != nullptr) throw InvalidInput("", "a skill is under way; answer its choice first");
   if (!unit)
     throw InvalidInput("",
                        unknown_name("unit", adjustment.unit, std::vector<std::string_view>{ids.begin(), ids.end()}));

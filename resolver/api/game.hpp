@@ -47,6 +47,7 @@ class Game {
   int round() const;
   /// The number of its revision.
   int engine() const;
+  std::optional<Side> side_of(std::string_view unit) const;
   /// Those that were taken, in order, as they are to be replayed.
   const std::vector<Command>& commands() const { return commands_; }
 
@@ -54,6 +55,8 @@ class Game {
     std::int64_t turn;
     std::string unit;
     Side side;
+    /// Other units of the side may answer too.
+    bool is_of_side = false;
   };
   std::vector<Due> due() const;
   /// The command that ends the battle against whoever is being waited for.

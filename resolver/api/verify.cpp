@@ -101,11 +101,31 @@ void read_claimed(const Input& input, Claim& claim) {
 /// The commands that are still to be tried, by whose they are.
 struct Script {
   std::map<std::string, std::deque<std::size_t>, std::less<>> by_unit;
+  std::array<std::deque<std::size_t>, 2> ends_of_turns;
   std::deque<std::size_t> of_sides;
 
   explicit Script(std::span<const Command> commands) {
-    for (std::size_t i = 0; i < commands.size(); ++i)
-      (commands[i].is_of_a_unit() ? by_unit[commands[i].unit] : of_sides).push_back(i);
+    for (std::size_t i = 0; i < commands.size(); ++i) {
+      const Command& command = commands[i];
+      if (command.kind == Command::Kind::kEndTurn) {
+        ends_of_turns[index_of(*command.side)].push_back(i);
+      } else {
+        (command.is_of_a_unit() ? by_unit[command.unit] : of_sides).push_back(i);
+      }
+    }
+  }
+
+  /// Of the lists whose commands could answer, the one whose next was given first.
+  std::deque<std::size_t>& answers_to(const Game& game, const Game::Due& due) {
+    std::deque<std::size_t>* earliest = &by_unit[due.unit];
+    const auto consider = [&](std::deque<std::size_t>& list) {
+      if (!list.empty() && (earliest->empty() || list.front() < earliest->front())) earliest = &list;
+    };
+    consider(ends_of_turns[index_of(due.side)]);
+    for (auto& [unit, list] : by_unit) {
+      if (due.is_of_side && !list.empty() && game.side_of(unit) == due.side) consider(list);
+    }
+    return *earliest;
   }
 
   /// Those with a command of their own answer first, or a hand-over would answer for them.
@@ -115,8 +135,8 @@ struct Script {
   }
 
   /// A side's command comes when a unit has run out of its own. Another side's hand-over is no answer for this one.
-  std::optional<std::size_t> take(std::span<const Command> commands, const Game::Due& due) {
-    std::deque<std::size_t>& own = by_unit[due.unit];
+  std::optional<std::size_t> take(std::span<const Command> commands, const Game& game, const Game::Due& due) {
+    std::deque<std::size_t>& own = answers_to(game, due);
     std::deque<std::size_t>& from = own.empty() ? of_sides : own;
     const auto next = std::ranges::find_if(from, [&](std::size_t i) {
       return commands[i].kind != Command::Kind::kHandOver || commands[i].side == due.side;
@@ -187,7 +207,7 @@ Reenactment reenact(const Request& request, std::uint64_t seed) {
   std::vector<bool> tried(commands.size());
   while (!game.over()) {
     const Game::Due due = script.next_of(game.due());
-    if (const auto index = script.take(commands, due)) {
+    if (const auto index = script.take(commands, game, due)) {
       tried[*index] = true;
       Command command = commands[*index];
       command.turn = due.turn;

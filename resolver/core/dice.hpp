@@ -87,6 +87,12 @@ class Dice {
     return scale_word(next(), Fixed::kScale) < probability.micros;
   }
 
+  /// Draws so many of the items to the front, in the order drawn.
+  void shuffle(auto& items, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i)
+      std::swap(items[i], items[i + below(static_cast<std::int64_t>(items.size() - i))]);
+  }
+
  private:
   /// With a source, the state only counts its rolls.
   DiceSource& seek() {

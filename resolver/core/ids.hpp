@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -13,6 +14,11 @@ enum class AttributeId : std::uint16_t { kMaxHp, kSpeed, kNone = 0xFFFF };
 /// `kHp` is only for a skill's cost.
 enum class ResourceId : std::uint16_t { kHp = 0xFFFE, kNone = 0xFFFF };
 enum class VariableId : std::uint16_t { kNone = 0xFFFF };
+enum class PileId : std::uint8_t { kNone = 0xFF };
+/// One of the names in skills' `fields`.
+enum class FieldId : std::uint16_t { kNone = 0xFFFF };
+/// From 1, in order of creation.
+enum class CardId : std::uint16_t { kNone = 0 };
 /// One application of a buff. Never reused within a battle, so a waiting reaction can't meet a stranger.
 enum class InstanceId : std::uint32_t { kNone = 0 };
 /// Interned text. Equal text gives equal symbols, whatever it names.
@@ -23,7 +29,8 @@ enum class Place : std::uint8_t { kField, kBench, kGone };
 
 enum class Side : std::uint8_t { kParty, kEnemy };
 constexpr Side opposite(Side side) { return side == Side::kParty ? Side::kEnemy : Side::kParty; }
-constexpr std::string_view name_of(Side side) { return side == Side::kParty ? "party" : "enemy"; }
+inline constexpr auto kSideNames = std::to_array<std::string_view>({"party", "enemy"});
+constexpr std::string_view name_of(Side side) { return kSideNames[static_cast<std::size_t>(side)]; }
 
 template <class Id>
   requires std::is_enum_v<Id>

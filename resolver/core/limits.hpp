@@ -34,6 +34,11 @@ inline constexpr std::size_t kWaves = 100;
 inline constexpr std::size_t kWaveUnits = 1'024;
 inline constexpr std::size_t kRequestTags = 64;
 inline constexpr std::size_t kRequestTagLength = 1'024;
+inline constexpr std::size_t kPiles = 32;
+/// Of one skill or one `ask`.
+inline constexpr std::size_t kInputs = 16;
+inline constexpr std::size_t kModes = 64;
+inline constexpr int kActsPerTurn = 1'000;
 inline constexpr int kCount = 1'000'000;
 
 inline constexpr int kHits = 1'000;
@@ -42,6 +47,9 @@ inline constexpr int kMultiplyStacks = 64;
 inline constexpr std::size_t kBuffsPerUnit = 256;
 inline constexpr std::size_t kAuras = 1'024;
 inline constexpr std::size_t kSummons = 1'024;
+inline constexpr int kCards = 10'000;
+/// Casts within each other, where the skill is known only in battle.
+inline constexpr int kCastDepth = 64;
 inline constexpr std::size_t kZones = 256;
 inline constexpr std::size_t kProjectiles = 1'024;
 /// Ranges, sizes and strides stick here.

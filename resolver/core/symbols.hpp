@@ -24,7 +24,7 @@ inline constexpr auto kWords = std::to_array<std::string_view>({
     "switched", "fled", "dismissed", "source_lost", "left_field", "stolen", "skill_lost", "transformed", "team",
     "enemies", "all", "surrender", "timeout", "objective", "recovering", "waiting", "walk", "push", "pull", "teleport",
     "place", "unit", "wall", "left_zone", "sprung", "wave_end", "homing", "straight", "piercing", "hit", "spent", "no_room",
-    "zone_limit", "projectile_limit", "invalid_claim", "terrain",
+    "zone_limit", "projectile_limit", "invalid_claim", "no_input", "act_limit", "card_limit", "cast_limit", "terrain",
 });
 // clang-format on
 

@@ -5,7 +5,7 @@
 
 #include "resolver/formula/compiler.hpp"
 
-// count, sum, highest and lowest: a loop over a pool's units or a unit's buffs, with each as `each`.
+// count, sum, highest and lowest: a loop over a pool's units, or a unit's buffs or cards, with each as `each`.
 namespace riposte::formula {
 namespace {
 
@@ -37,7 +37,7 @@ constexpr auto kPartNames = std::to_array<std::string_view>({"", "dead", "bench"
 Expression Compiler::pool_to_loop_over() {
   const auto* pool = std::ranges::find(kPoolNames, lexer_.peek().spelling);
   if (pool == kPoolNames.end())
-    lexer_.fail_expecting("a pool: allies, team, enemies, all, ahead, behind, adjacent or buffs(unit)");
+    lexer_.fail_expecting("a pool: allies, team, enemies, all, ahead, behind, adjacent, buffs(unit) or cards(unit, 'pile')");
   lexer_.take();
   Instruction next{.op = Op::kEachNext, .pool = static_cast<Pool>(pool - kPoolNames.begin())};
   if (lexer_.accept(".")) {
@@ -68,14 +68,16 @@ Expression Compiler::buffs_to_loop_over() {
 std::optional<Expression> Compiler::aggregate(std::string_view function) {
   const auto* found = std::ranges::find(kAggregates, function, &Aggregate::name);
   if (found == kAggregates.end()) return std::nullopt;
-  const Loop kind = lexer_.peek().spelling == "buffs" ? Loop::kBuffs : Loop::kUnits;
-  if (loop_ >= kind) {
+  const bool counts = function == "count";
+  const std::string_view source = lexer_.peek().spelling;
+  if (counts && source == "input") return count_of_input();
+  const Loop kind = source == "buffs" ? Loop::kBuffs : (source == "cards" ? Loop::kCards : Loop::kUnits);
+  if (loop_ != Loop::kNone && (loop_ != Loop::kUnits || kind == Loop::kUnits)) {
     throw SyntaxError(fmt::format(
-        "'{}' can't stand inside another count, sum, highest or lowest, unless it is over buffs and that over units",
+        "'{}' can't stand inside another count, sum, highest or lowest, unless it is over buffs or cards and that over units",
         function));
   }
-  Expression loop = kind == Loop::kBuffs ? buffs_to_loop_over() : pool_to_loop_over();
-  const bool counts = function == "count";
+  Expression loop = kind == Loop::kUnits ? pool_to_loop_over() : (kind == Loop::kBuffs ? buffs_to_loop_over() : cards_to_loop_over());
   Expression body = constant(kOne);
   if (!counts || !lexer_.sees(")")) {
     lexer_.expect(",");
@@ -101,12 +103,13 @@ std::optional<Expression> Compiler::aggregate(std::string_view function) {
 
 Expression Compiler::each_member(Path path) {
   if (loop_ == Loop::kBuffs) return each_buff_member(path);
+  if (loop_ == Loop::kCards) return ending(load({.op = Op::kEachCard}, Type::kCard), path);
   if (loop_ == Loop::kUnits) return unit_member(Who::kEach, path);
   if (!scope_.anywhere) return fault("'each' has a meaning only inside count, sum, highest or lowest");
   // Only its uses show which kind of loop a named formula stands in.
   const bool may_be_a_buff = !path.empty() && (find_op(kEachBuffBuiltins, path.front()) != nullptr ||
                                                vocabulary_.buff_values.find(path.front()));
-  return may_be_a_buff ? constant(kZero, Type::kFaulty) : unit_member(Who::kEach, path);
+  return may_be_a_buff || vocabulary_.piles.size() > 0 ? constant(kZero, Type::kFaulty) : unit_member(Who::kEach, path);
 }
 
 Expression Compiler::each_buff_member(Path path) {

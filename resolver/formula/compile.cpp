@@ -79,6 +79,8 @@ void check_name(const Input& input, std::string_view name, Domain domain, std::s
     case Domain::kListedWords:
       if (std::ranges::count(words, name) == 0) input.faults().add_unknown(input.pointer(), "word", name, words);
       return;
+    case Domain::kPile: return check("pile", vocabulary.piles);
+    case Domain::kCard:
     case Domain::kAnyText: return;
   }
 }

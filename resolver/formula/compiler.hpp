@@ -65,6 +65,14 @@ class Compiler {
   Expression event_field(const EventField& field, Path rest);
   Expression stage_flag(const NameTable& stages, Path path);
 
+  // card_names.cpp
+  Expression input_member(std::string_view root, Path path);
+  Expression card_at_hand();
+  Expression cards_to_loop_over();
+  Expression count_of_input();
+  Expression card_member(Expression card, Path path);
+  static Expression card_fact(Expression card, CardFact fact, std::size_t index = 0, Type type = Type::kNumber);
+
   // functions.cpp
   Expression call(std::string_view function);
   Expression query(Op op, std::string_view usage, std::vector<Expression>& arguments);
@@ -92,8 +100,8 @@ class Compiler {
   Symbols& symbols_;
   Lexer lexer_;
   int depth_ = 0;
-  /// What the innermost aggregate around this goes through. Each may stand only inside those before it.
-  enum class Loop : std::uint8_t { kNone, kUnits, kBuffs } loop_ = Loop::kNone;
+  /// What the innermost aggregate around this goes through. Only one over units may have another inside it.
+  enum class Loop : std::uint8_t { kNone, kUnits, kBuffs, kCards } loop_ = Loop::kNone;
 
   /// The named formulas being written out, the parameters of the innermost, and the argument slots in use.
   std::vector<std::string_view> expanding_;

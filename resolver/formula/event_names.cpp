@@ -49,7 +49,10 @@ Expression Compiler::event_member(Path path) {
 Expression Compiler::event_field(const EventField& field, Path rest) {
   switch (field.kind) {
     case EventField::Kind::kFlag:
-    case EventField::Kind::kNumber: return ending(load_at(Op::kEventNumber, field.slot), rest);
+    case EventField::Kind::kNumber:
+      return ending(load({.op = Op::kEventNumber, .index = field.slot},
+                         field.domain == Domain::kCard ? Type::kCard : Type::kNumber),
+                    rest);
     case EventField::Kind::kName: {
       if (field.domain == Domain::kSkill && !rest.empty()) return skill_member(rest, true);
       Expression text = load({.op = Op::kEventName, .index = field.slot}, Type::kText);

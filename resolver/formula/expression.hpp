@@ -12,7 +12,7 @@ namespace riposte::formula {
 /// Part of a formula, compiled. The functions below combine parts and fold constants.
 struct Expression {
   /// `kFaulty` has been reported, and fits anywhere so that one mistake makes one fault.
-  enum class Type : std::uint8_t { kNumber, kText, kUnit, kEvent, kSkill, kBuff, kFaulty };
+  enum class Type : std::uint8_t { kNumber, kText, kUnit, kEvent, kSkill, kBuff, kCard, kFaulty };
 
   Type type = Type::kNumber;
   std::vector<Instruction> code;

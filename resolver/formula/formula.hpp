@@ -30,6 +30,10 @@ enum class Among : std::uint8_t { kField, kDead, kBench, kFieldOrDead };
 /// A cached number of a unit: an attribute, an attribute's base, or a resource's maximum.
 enum class Quantity : std::uint16_t {};
 
+/// What an instruction's `constant` asks of an input, and of a card.
+enum class InputPart : std::uint8_t { kNumber, kX, kY, kCount, kFirstCard };
+enum class CardFact : std::uint8_t { kId, kField, kRank, kSkill, kPile, kHasTag };
+
 constexpr Op with_constant(Op binary) { return static_cast<Op>(index_of(binary) + 1); }
 
 struct Instruction {

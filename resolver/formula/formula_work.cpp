@@ -26,7 +26,7 @@ std::int64_t weigh_terms(std::span<Instruction> code) {
   std::int64_t total = 0;
   for (std::size_t i = 0; i < code.size(); ++i) {
     total += work_of(code[i].op);
-    if (code[i].op != Op::kEachStart && code[i].op != Op::kEachBuffStart) continue;
+    if (code[i].op != Op::kEachStart && code[i].op != Op::kEachBuffStart && code[i].op != Op::kEachCardStart) continue;
     const std::span loop = code.subspan(i + 1, code[i + 1].index + 1);
     code[i].index = weigh_terms(loop);
     i += loop.size();

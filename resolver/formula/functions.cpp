@@ -43,7 +43,7 @@ constexpr auto kFunctions = std::to_array<Function>({
     {"random", kBinary, Op::kRandom, "random(low, high)"},
     {"has_buff", kQuery, Op::kHasBuff, "has_buff(unit, 'id')"},
     {"stacks", kQuery, Op::kStacks, "stacks(unit, 'id')"},
-    {"has_tag", kQuery, Op::kUnitHasTag, "has_tag(unit, skill or event, 'tag')"},
+    {"has_tag", kQuery, Op::kUnitHasTag, "has_tag(unit, skill, card or event, 'tag')"},
     {"has_state", kQuery, Op::kHasState, "has_state(unit, 'id')"},
     {"has_skill", kQuery, Op::kHasSkill, "has_skill(unit, 'id')"},
     {"cooldown", kQuery, Op::kCooldown, "cooldown(unit, 'skill')"},
@@ -136,6 +136,8 @@ Expression Compiler::query(Op op, std::string_view usage, std::vector<Expression
     return read_of(std::move(subject), Op::kTerrainHasTag, intern(*id.literal));
   if (op == Op::kUnitHasTag && id.literal && subject.type == Type::kBuff)
     return load_at(Op::kEachBuffHasTag, intern(*id.literal));
+  if (op == Op::kUnitHasTag && id.literal && subject.type == Type::kCard)
+    return card_fact(std::move(subject), CardFact::kHasTag, intern(*id.literal));
   if (subject.type != Type::kUnit || !id.literal) return fault(fmt::format("wrong arguments: write {}", usage));
   if (op == Op::kCooldown && scope_.quiet) return fault("attributes, modifiers and resources can't read a cooldown");
 

@@ -33,7 +33,7 @@ constexpr auto kOperators = std::to_array<Operator>({
 
 std::string_view describe(Expression::Type type) {
   constexpr auto kNames =
-      std::to_array<std::string_view>({"a number", "an id in quotes", "a unit", "an event", "a skill", "a buff", ""});
+      std::to_array<std::string_view>({"a number", "an id in quotes", "a unit", "an event", "a skill", "a buff", "a card", ""});
   return kNames.at(index_of(type));
 }
 
@@ -177,6 +177,8 @@ Expression Compiler::unknown(std::string_view kind, std::string_view name, std::
 }
 
 Expression Compiler::typed(Expression expression, Type type) {
+  // A card is its number, which is 0 for none.
+  if (expression.type == Type::kCard && type == Type::kNumber) expression.type = type;
   if (expression.type == type || expression.type == Type::kFaulty || type == Type::kFaulty) return expression;
   return fault(fmt::format("expected {}, not {}{}", describe(type), describe(expression.type),
                            expression.type == Type::kUnit ? "; read one of its numbers, as in 'self.hp'" : ""));

@@ -28,8 +28,9 @@ constexpr auto kUnitBuiltins = std::to_array<NamedOp>({{"hp", Op::kHp},
 constexpr auto kBuffBuiltins = std::to_array<NamedOp>(
     {{"stacks", Op::kBuffStacks}, {"turns", Op::kBuffTurns}, {"rounds", Op::kBuffRounds}, {"uses", Op::kBuffUses}});
 
-constexpr auto kRoots = std::to_array<std::string_view>(
-    {"self", "target", "caster", "owner", "event", "buff", "skill", "battle", "round", "rounds_done", "wave"});
+constexpr auto kRoots =
+    std::to_array<std::string_view>({"self", "target", "caster", "owner", "event", "buff", "skill", "card", "input",
+                                     "paid", "battle", "round", "rounds_done", "wave"});
 
 const EventField kTerrainId{.name = "terrain", .kind = EventField::Kind::kName, .domain = Domain::kTerrain};
 
@@ -85,6 +86,8 @@ Expression Compiler::builtin_name(std::string_view root, Path rest) {
   if (root == "event") return event_member(rest);
   if (root == "buff") return buff_member(rest);
   if (root == "skill") return skill_member(rest, false);
+  if (root == "card") return ending(card_at_hand(), rest);
+  if (root == "input" || root == "paid") return input_member(root, rest);
   if (root == "battle") return battle_member(rest);
   if (root == "round") return ending(load({.op = Op::kRoundNumber}), rest);
   if (root == "wave") return ending(load({.op = Op::kWave}), rest);
@@ -222,6 +225,7 @@ Expression Compiler::ending(Expression expression, Path rest) {
   if (rest.empty() || expression.type == Type::kFaulty) return expression;
   if (expression.type == Type::kUnit) return member_of(std::move(expression), rest);
   if (expression.type == Type::kBuff) return each_buff_member(rest);
+  if (expression.type == Type::kCard) return card_member(std::move(expression), rest);
   return fault(fmt::format("'.{}' follows something that has no parts", rest.front()));
 }
 

@@ -31,14 +31,18 @@
   X(kTableOfOne) X(kTableOfTwo) X(kUnitHasTagOnTop) \
   /* Pop two units. */ \
   X(kDistance) X(kInSight) X(kAhead) X(kBehind) X(kAdjacent) X(kThreat) \
-  /* Make `Who::kOwner` the owner of `who`, or the unit `index`. */ \
-  X(kBindOwner) X(kBindUnit) \
+  /* Make `Who::kOwner` the owner of `who`, the unit `index`, or the first unit of the input `index`. */ \
+  X(kBindOwner) X(kBindUnit) X(kBindInput) \
   /* Push a total; then make `Who::kEach` the next of a pool, or skip `index` instructions. */ \
   X(kEachStart) X(kEachNext) X(kEventNumber) X(kEventName) X(kEventDetail) X(kEventStage) X(kEventHasTag) \
   X(kEventDepth) X(kEventFromSkill) X(kEventSeq) X(kEventCause) \
   /* The same for the buffs of the unit on top, or for those with the id `constant`; and what is read of each. */ \
   X(kEachBuffStart) X(kEachBuffNext) X(kEachBuffStacks) X(kEachBuffTurns) X(kEachBuffRounds) X(kEachBuffUses) \
   X(kEachBuffShield) X(kEachBuffPassive) X(kEachBuffValue) X(kEachBuffHasTag) X(kBindEachCaster) \
+  /* The same for the cards in its pile `constant`. */ \
+  X(kEachCardStart) X(kEachCardNext) X(kEachCard) \
+  /* Push an `InputPart`, or a `CardFact` of the card at hand; or replace a card with a `CardFact` of it. */ \
+  X(kInput) X(kCard) X(kOfCard) \
   /* Only in tuned code. `ByWhole` holds a count, not millionths; `kRoll` its least result and their number. */ \
   X(kMultiplyByWhole) X(kDivideByWhole) X(kMultiplyAndFloor) X(kDivideByWholeAndFloor) X(kRoll) X(kJumpUnlessEqual) \
   X(kJumpUnlessLess) X(kJumpUnlessGreater) X(kKeepArgument) \

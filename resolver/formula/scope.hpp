@@ -3,12 +3,14 @@
 #include <optional>
 #include <string>
 
+#include "resolver/formula/input_name.hpp"
 #include "resolver/formula/vocabulary.hpp"
 #include "resolver/log/event_types.hpp"
 
 namespace riposte {
 
 struct Arguments;
+class Input;
 
 /// Which names have a meaning where a formula, selector or action stands.
 struct Scope {
@@ -23,6 +25,13 @@ struct Scope {
   const std::vector<std::string_view>* lets = nullptr;
   /// How many projectiles are around this. Each leaves the `let`s outside it behind.
   int flights = 0;
+
+  /// Those of the skill and of the `ask` actions around this.
+  const InputNames* inputs = nullptr;
+  /// In a skill's `cost`, which is worked out before anything is picked.
+  bool only_numbers = false;
+  /// In a selector of cards or a `then` for each card. A skill has a `card` too.
+  bool card = false;
 
   /// Inside an action list: what it was given.
   const Arguments* arguments = nullptr;
@@ -59,6 +68,11 @@ struct Scope {
     scope.target = has_target;
     return scope;
   }
+  Scope with_card() const {
+    Scope scope = *this;
+    scope.card = true;
+    return scope;
+  }
   Scope without_dice() const {
     Scope scope = *this;
     scope.dice = false;
@@ -79,8 +93,12 @@ struct Scope {
 
   /// Why this unit can't be named here, if it can't.
   std::optional<std::string> lacks(Who who) const;
+  /// The place of `input.NAME` or `paid.NAME`. Reports it at `place` if there is none.
+  std::optional<std::size_t> find_input(const Input& place, std::string_view path) const;
 };
 
+inline constexpr std::string_view kNoCardHere =
+    "'card' has no meaning here: only a skill, a selector of cards, or an action on each card has one";
 inline constexpr std::string_view kNoEventHere =
     "'event' has no meaning here: only a trigger, or the 'then' of a damage, has an event";
 

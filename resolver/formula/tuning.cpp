@@ -10,7 +10,7 @@ namespace {
 
 bool skips_ahead(Op op) {
   return op == Op::kJump || op == Op::kJumpUnless || op == Op::kAnd || op == Op::kOr || op == Op::kEachNext ||
-         op == Op::kEachBuffNext;
+         op == Op::kEachBuffNext || op == Op::kEachCardNext;
 }
 
 std::optional<std::size_t> destination(const Instruction& instruction, std::size_t place) {

@@ -25,6 +25,7 @@ struct Vocabulary {
   NameTable resources;
   NameTable variables;
   NameTable states;
+  NameTable piles;
   NameTable damage_types;
   /// Those of all damage types.
   NameTable stages;
@@ -97,6 +98,7 @@ struct Ledger {
   Faults warnings;
   /// Some formula reads an event's `seq` or `cause`.
   bool reads_seq = false;
+  bool reads_paid = false;
 };
 
 }  // namespace riposte

@@ -35,7 +35,16 @@ EventMask fully_known(const Ruleset& rules) {
 
 /// Whether a skill may end up on units that its selectors do not name.
 bool has_stray_targets(const Ruleset& rules) {
-  return rules.steering.swapping != States::kNone || std::ranges::any_of(rules.buffs, [](const Buff& buff) {
+  bool casts_any = false;
+  const auto look_at = [&](const ActionList& actions) {
+    for_each_action(actions, [&](const Action& /*action*/, const Effects& effects) { casts_any |= effects.casts_any; });
+  };
+  for (const Skill& skill : rules.skills) look_at(skill.actions);
+  for (const Buff& buff : rules.buffs) {
+    for (const Trigger& trigger : buff.triggers) look_at(trigger.actions);
+  }
+  return casts_any || rules.steering.swapping != States::kNone ||
+         std::ranges::any_of(rules.buffs, [](const Buff& buff) {
            return std::ranges::any_of(buff.triggers,
                                       [](const Trigger& trigger) { return trigger.redirect.has_value(); });
          });

@@ -35,6 +35,7 @@ struct Walk {
       case Selector::Kind::kDefault: return defaults;
       case Selector::Kind::kUnit: return standing(selector.who);
       case Selector::Kind::kOwner: return kSameUnit | kAlly;
+      case Selector::Kind::kInput: return kAnyRelation;
       default:
         return relate(standing(selector.who), relations_of(selector.pool)) |
                (selector.otherwise.empty() ? 0 : standing(selector.otherwise.front()));
@@ -53,6 +54,7 @@ struct Walk {
 
   void follow(const Action& action, std::vector<Emission>& out, Budget& budget) {
     const Effects effects = action.effects();
+    if (effects.casts_any) return;
     if (effects.casts != nullptr) {
       return cast(*effects.casts,
                   standing(action.to.kind == Selector::Kind::kDefault ? effects.casts->target : action.to), out,
@@ -122,8 +124,8 @@ class PartialRun {
         const Value other = run(code.subspan(second, code[second - 1].index));
         stack.push_back(condition ? (*condition ? one : other) : (one == other ? one : std::nullopt));
         i = second + code[second - 1].index - 1;
-      } else if (now.op == Op::kEachStart || now.op == Op::kEachBuffStart) {
-        if (now.op == Op::kEachBuffStart) pop();
+      } else if (now.op == Op::kEachStart || now.op == Op::kEachBuffStart || now.op == Op::kEachCardStart) {
+        if (now.op != Op::kEachStart) pop();
         stack.emplace_back();
         i += 1 + code[i + 1].index;
       } else {
@@ -156,9 +158,11 @@ class PartialRun {
                 : (operand && now.op != Op::kChance ? Value{apply_unary(now.op, *operand, math)} : std::nullopt));
     } else {
       const bool pops_two = now.op == Op::kTableOfTwo || (now.op >= Op::kDistance && now.op <= Op::kThreat);
-      const bool pops_one = now.op == Op::kTableOfOne || now.op == Op::kUnitHasTagOnTop || now.op == Op::kStoreArgument;
+      const bool pops_one = now.op == Op::kTableOfOne || now.op == Op::kUnitHasTagOnTop || now.op == Op::kOfCard ||
+                            now.op == Op::kStoreArgument;
       stack.resize(stack.size() - (now.op == Op::kClamp ? 3 : (pops_two ? 2 : int{pops_one})));
-      if (now.op != Op::kStoreArgument && now.op != Op::kBindOwner) stack.push_back(read(now));
+      if (now.op != Op::kStoreArgument && now.op != Op::kBindOwner && now.op != Op::kBindInput)
+        stack.push_back(read(now));
     }
   }
 
@@ -170,7 +174,8 @@ class PartialRun {
   Value read(const Instruction& now) const {
     // These name a skill or buff other than the one that acts.
     const bool is_about_a_skill =
-        emission_.type >= EventType::kSkillGained && emission_.type <= EventType::kSkillChanged;
+        (emission_.type >= EventType::kSkillGained && emission_.type <= EventType::kSkillChanged) ||
+        (emission_.type >= EventType::kCardCreated && emission_.type <= EventType::kCardChanged);
     const bool knows_owner = !is_about_a_skill && (!is_about_a_buff() || emission_.subject != nullptr);
     const Definition* buff = is_about_a_buff() ? emission_.subject : emission_.acting;
     const Definition* owner = is_about_a_buff() || emission_.skill == nullptr ? buff : emission_.skill;

@@ -58,8 +58,8 @@ class SkillOrder {
         skill.cost, [](const auto& part) { return part.second.is_constant() && !part.second.constant; });
     const bool rests = skill.cooldown.value != 0 || skill.start_cooldown.value != 0 || entry.cooldown.value > 0;
     const bool runs_out = skill.charges.value != 0 || entry.charges.value >= 0;
-    return is_free && !rests && !runs_out && skill.condition.is_constant() && skill.condition.constant &&
-           always_finds(skill.target);
+    return is_free && skill.inputs.empty() && !rests && !runs_out && skill.condition.is_constant() &&
+           skill.condition.constant && always_finds(skill.target);
   }
 
   const Ruleset& rules_;

@@ -89,6 +89,7 @@ void warn_of_unreachable(const Ruleset& rules, Faults& warnings) {
   reach.warn_of_the_rest(rules.damage_types, warnings, kUnused);
   reach.warn_of_the_rest(rules.resources, warnings, kUnused);
   reach.warn_of_the_rest(rules.variables, warnings, kUnused);
+  reach.warn_of_the_rest(rules.piles, warnings, kUnused);
   reach.warn_of_the_rest(rules.states, warnings, "no buff gives it", kBuiltinStates.size());
   reach.warn_of_the_rest(rules.constants, warnings, kUnused);
   reach.warn_of_the_rest(rules.formulas, warnings, kUnused);

@@ -45,6 +45,9 @@ class DigestLines {
       case Kind::kCells:
         for (const Detail& detail : log_.details_of(event)) add(GridCell::unpack(detail.amount));
         return;
+      case Kind::kNumbers:
+        for (const Detail& detail : log_.details_of(event)) out_ << detail.amount << ';';
+        return;
       case Kind::kUnits:
         for (const Detail& detail : log_.details_of(event)) {
           add(detail.unit);

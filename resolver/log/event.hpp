@@ -66,6 +66,11 @@ enum class EventType : std::uint8_t {
   kWaveStart,
   kSpawn,
   kCue,
+  kChosen,
+  kCardCreated,
+  kCardMoved,
+  kCardChanged,
+  kShuffle,
   kCount,
 };
 
@@ -105,7 +110,12 @@ struct Event {
     kTrap = 2,
     kForgets = 2,
     kCell = 3,
+    kCard = 2,
+    kPosition = 1,
   };
+
+  /// In a slot where 0 is a value like any other.
+  static constexpr Fixed kNoValue = -Fixed::max();
 
   EventType type = EventType::kBattleStart;
   bool from_skill = false;

@@ -74,6 +74,13 @@ std::vector<EventSpec> make_specs() {
   const EventField turns = number("turns", Event::kTurns);
   const EventField zone = number("zone", Event::kInstance);
   const EventField projectile = number("projectile", Event::kInstance);
+  const EventField card{"card", Kind::kNumber, Event::kCard, Domain::kCard};
+  const EventField from = optional(named("from", Event::kOtherWord, Domain::kPile));
+  const EventField into = optional(named("into", Event::kWord, Domain::kPile));
+  const EventField position = optional(number("position", Event::kPosition));
+  const EventField rank = number("rank", Event::kRank);
+  EventField any_value = optional(value);
+  any_value.absent = Event::kNoValue;
   // Rules can be rearranged without changing a digest.
   const EventField pointer = undigested(named("pointer", Event::kOtherWord, Domain::kAnyText));
 
@@ -110,15 +117,15 @@ std::vector<EventSpec> make_specs() {
       {kCast,
        "cast",
        "{source} casts {skill}[ on {targets}][ at {cell}]",
-       "A unit casts a skill. One that is aimed at a cell has `cell`, and may have no targets.",
-       {source, skill, targets, addition(cell)}},
+       "A unit casts a skill. One that is aimed at a cell has `cell`, and may have no targets. A card's has `card`.",
+       {source, skill, targets, addition(cell), addition(card)}},
       {kFizzle,
        "fizzle",
        "{source}'s {skill} fizzles: {reason}",
        "A skill that was to be cast is not.",
        {source, skill,
         one_of("reason", {"dead", "absent", "stunned", "silenced", "forbidden", "no_target", "cancelled", "cooldown",
-                          "charges", "cost", "condition", "forgotten"})}},
+                          "charges", "cost", "condition", "forgotten", "no_input"})}},
       {kMiss,
        "miss",
        "{source}'s {skill} misses {target}",
@@ -188,9 +195,9 @@ std::vector<EventSpec> make_specs() {
                "warning",
                "Warning: {reason} at {pointer}",
                "The formula or action at `pointer` went out of bounds.",
-               {one_of("reason",
-                       {"overflow", "division_by_zero", "negative_root", "bad_exponent", "hit_limit", "stack_limit",
-                        "buff_limit", "summon_limit", "extra_turn_limit", "zone_limit", "projectile_limit", "no_room"}),
+               {one_of("reason", {"overflow", "division_by_zero", "negative_root", "bad_exponent", "hit_limit",
+                                  "stack_limit", "buff_limit", "summon_limit", "extra_turn_limit", "zone_limit",
+                                  "projectile_limit", "no_room", "act_limit", "card_limit", "cast_limit"}),
                 pointer}}),
       {kMaxHpChanged,
        "max_hp_changed",
@@ -367,6 +374,35 @@ std::vector<EventSpec> make_specs() {
                "Cue {name} on {target}",
                "Something for the client to show or play.",
                {source, target, undigested(named("name", Event::kWord, Domain::kAnyText))}}),
+      unheard(
+          {kChosen,
+           "chosen",
+           "{source} chooses as {input}:[ {value}][ {mode}][ {cell}][ {target}][ card {card}]",
+           "A unit gives an input: a `value`, a `mode`, a `cell`, or one of its units or cards, which have an event "
+           "each.",
+           {source, named("input", Event::kWord, Domain::kAnyText), any_value,
+            optional(named("mode", Event::kOtherWord, Domain::kAnyText)), cell, optional(target), optional(card)}}),
+      {kCardCreated,
+       "card_created",
+       "{target} gets a new {skill}[ in {into}]",
+       "A new card lies at `position` in a pile, from 1 at the top. With no `into`, there was no room for it.",
+       {source, target, skill, card, rank, into, position}},
+      {kCardMoved,
+       "card_moved",
+       "{target}'s {skill} goes[ from {from}][ to {into}]",
+       "A card leaves a pile, comes to `position` in one, or both. It lies in none while it is played, while it "
+       "changes hands, and once it is gone.",
+       {source, target, skill, card, from, into, position}},
+      {kCardChanged,
+       "card_changed",
+       "{target}'s {skill} is at rank {rank}[, with {field} {value}]",
+       "A card's rank changes, or one of its fields does, to `value`.",
+       {source, target, skill, card, rank, optional(named("field", Event::kWord, Domain::kAnyText)), any_value}},
+      {kShuffle,
+       "shuffle",
+       "{target} shuffles[ {from} into] {pile}",
+       "A pile is shuffled, and takes all the cards of `from`. `cards` is the whole pile, from the top.",
+       {source, target, named("pile", Event::kWord, Domain::kPile), from, {"cards", Kind::kNumbers}}},
   };
 }
 

@@ -20,6 +20,9 @@ enum class Domain : std::uint8_t {
   kTemplate,
   kDamageType,
   kTerrain,
+  kPile,
+  /// Of a number, which formulas read as a card.
+  kCard,
   kListedWords
 };
 
@@ -36,7 +39,8 @@ struct EventField {
     kUnits,
     kBreakdown,
     kAmounts,
-    kViews
+    kViews,
+    kNumbers
   };
 
   std::string_view name;

@@ -123,6 +123,7 @@ class EventWriter {
       case Kind::kCell: return write_packed_cell(event.numbers[field.slot]);
       case Kind::kCells:
         return write_details(event, "[]", [&](const Detail& detail) { write_packed_cell(detail.amount); });
+      case Kind::kNumbers: return write_details(event, "[]", [&](const Detail& detail) { out_ << detail.amount; });
       case Kind::kViews: out_ << views_json(log_, log_.views_of(event)); return;
       case Kind::kUnits: return write_details(event, "[]", [&](const Detail& detail) { out_ << quoted_[detail.unit]; });
       case Kind::kAmounts:

@@ -58,6 +58,7 @@ class Sentence {
       case Kind::kCell: return cell_text(event_.numbers[field.slot]);
       case Kind::kCells:
         return joined(log_.details_of(event_), " ", [&](const Detail& d) { return cell_text(d.amount); });
+      case Kind::kNumbers: return joined(log_.details_of(event_), " ", [](const Detail& d) { return d.amount.text(); });
       case Kind::kUnits: return joined(log_.details_of(event_), ", ", [&](const Detail& d) { return text(d.unit); });
       case Kind::kAmounts:
         return joined(log_.details_of(event_), ", ", [&](const Detail& d) { return span_of_time(d); });

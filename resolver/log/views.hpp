@@ -112,6 +112,23 @@ struct SkillView {
   }
 };
 
+struct CardView {
+  std::int32_t card = 0;
+  Symbol skill = Symbol::kNone;
+  Symbol pile = Symbol::kNone;
+  std::int32_t rank = 1;
+  /// Those that are not as its skill has them.
+  std::vector<NamedAmount> fields;
+
+  void describe(auto& key) const {
+    key.always("card", card);
+    key.always("skill", skill);
+    key.always("pile", pile);
+    key.when(rank != 1, "rank", rank);
+    key.when(!fields.empty(), "fields", ByName{fields, &NamedAmount::name, &NamedAmount::amount});
+  }
+};
+
 /// What a result tells of a unit.
 struct UnitCondition {
   UnitId unit = UnitId::kNone;
@@ -126,6 +143,8 @@ struct UnitCondition {
   std::vector<ResourceView> resources;
   std::vector<BuffView> buffs;
   std::vector<NamedAmount> variables;
+  /// Pile by pile, each from its top.
+  std::vector<CardView> cards;
 
   void describe(auto& key) const {
     static constexpr std::array kSides{name_of(Side::kParty), name_of(Side::kEnemy)};
@@ -141,6 +160,7 @@ struct UnitCondition {
     key.always("max_hp", max_hp);
     key.always("resources", ByName{resources, &ResourceView::name, &ResourceView::value});
     key.always("buffs", ArrayOf{buffs, std::identity{}});
+    key.when(!cards.empty(), "cards", ArrayOf{cards, std::identity{}});
   }
 };
 

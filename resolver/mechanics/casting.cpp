@@ -1,8 +1,10 @@
 #include "resolver/mechanics/casting.hpp"
 
+#include "resolver/mechanics/cards.hpp"
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/health.hpp"
+#include "resolver/mechanics/inputs.hpp"
 #include "resolver/mechanics/skills.hpp"
 #include "resolver/mechanics/targeting.hpp"
 #include "resolver/mechanics/triggers.hpp"
@@ -10,11 +12,17 @@
 namespace riposte {
 namespace {
 
+void note_what_is_paid(Battle& battle, const Context& context, std::span<const Fixed> costs) {
+  const std::size_t first = context.inputs - 1 + context.skill->inputs.rules.size();
+  for (std::size_t i = 0; i < costs.size(); ++i) battle.stack.inputs[first + i].number = costs[i];
+}
+
 [[gnu::noinline]] void pay_costs(Battle& battle, Context context) {
   context[Who::kTarget] = context.self();
   // Every cost is worked out before any is paid, as it was when the skill was found usable.
   std::vector<Fixed>& costs = battle.scratch.amounts;
   for (const auto& [resource, cost] : context.skill->cost) costs.push_back(evaluate_amount(battle, cost, context));
+  if (context.inputs != 0) note_what_is_paid(battle, context, costs);
   for (std::size_t i = 0; i < costs.size(); ++i) {
     const ResourceId resource = context.skill->cost[i].first;
     if (resource == ResourceId::kHp) {
@@ -30,7 +38,7 @@ void pay(Battle& battle, const Context& context) {
   if (!context.skill->cost.empty()) pay_costs(battle, context);
   Unit& caster = battle.units[context.self()];
   KnownSkill* const known = caster.all_skills.has_limits ? find_skill(caster, context.skill->id) : nullptr;
-  if (known == nullptr) return;
+  if (known == nullptr || context.card != CardId::kNone) return;
   known->cooldown = evaluate_whole(battle, context.skill->cooldown, context);
   known->set_in_act = caster.acts;
   if (known->charges <= 0) return;
@@ -48,6 +56,7 @@ void list_targets(Battle& battle, Event& event, Slice targets) {
 [[gnu::noinline]] bool is_cancelled(Battle& battle, const Context& context, Slice targets) {
   Event& draft = begin_draft(battle, EventType::kCast, context);
   draft.target = UnitId::kNone;
+  draft.numbers[Event::kCard] = number_of(context.card);
   list_targets(battle, draft, targets);
   return !intercept(battle);
 }
@@ -148,6 +157,7 @@ bool cast_now(Battle& battle, const Context& outer, Slice targets, Payment payme
   }
   Event& event = begin_event(battle, EventType::kCast, context);
   if (at_cell) event.numbers[Event::kCell] = context.aim.packed();
+  event.numbers[Event::kCard] = number_of(context.card);
   list_targets(battle, event, targets);
   context.cause = publish(battle);
   if (payment == Payment::kPaid) pay(battle, context);
@@ -177,13 +187,56 @@ bool cast_now(Battle& battle, const Context& outer, Slice targets, Payment payme
   return cast_now(battle, context, targets, payment, casting ? &*casting : nullptr);
 }
 
-}  // namespace
-
-bool start_cast(Battle& battle, const Context& context, Slice targets, Payment payment) {
-  battle.spend_work(work::of(targets.size(), battle.entry_work));
+bool cast_prepared(Battle& battle, const Context& context, Slice targets, Payment payment) {
   if (battle.field.grid != nullptr || battle.rules->has_timing)
     return cast_in_time_and_space(battle, context, targets, payment);
   return cast_now(battle, context, targets, payment, nullptr);
+}
+
+/// False if some input has too little to choose from.
+bool choose_inputs(Battle& battle, Context& context, Slice targets, Payment payment,
+                   std::span<const InputValue> given) {
+  const Asker asker = payment == Payment::kPaid ? Asker::kPaidSkill : Asker::kFreeSkill;
+  const auto offers = offers_of(battle, context.skill->inputs, context, asker);
+  if (!offers) return false;
+  Context choosing = context;
+  choosing[Who::kTarget] = targets.empty() ? context.self() : battle.stack.picks[targets.begin];
+  take_inputs(battle, choosing, context.skill->inputs, *offers, given, asker);
+  context.inputs = choosing.inputs;
+  return true;
+}
+
+/// What inputs, cards and open turns add to a cast.
+[[gnu::noinline]] bool prepare_and_cast(Battle& battle, Context context, Slice targets, Payment payment,
+                                        std::span<const InputValue> given) {
+  const Skill& skill = *context.skill;
+  // A cast in progress lands with the inputs that it began with.
+  if (skill.keeps_inputs && context.inputs == 0 && !choose_inputs(battle, context, targets, payment, given)) {
+    fizzle(battle, context, skill, word("no_input"));
+    return false;
+  }
+  const bool is_cast = cast_prepared(battle, context, targets, payment);
+  if (payment == Payment::kFree) return is_cast;
+  battle.queue.goes_on = !skill.ends_turn;
+  if (battle.is_busy(context.self())) {
+    CastInProgress& casting = battle.extras_of(context.self()).casting;
+    casting.card = context.card;
+    for (std::size_t i = 0; context.inputs != 0 && i < skill.cost.names.size(); ++i)
+      casting.inputs.push_back(input_of(battle, context, i));
+  }
+  // Only now, since its cost may count the cards of its pile. A card that is cancelled is spent too.
+  if (context.card != CardId::kNone)
+    play_card(battle, battle.stack.frames.empty() ? context : battle.stack.frames.back().context);
+  return is_cast;
+}
+
+}  // namespace
+
+bool start_cast(Battle& battle, const Context& context, Slice targets, Payment payment,
+                std::span<const InputValue> inputs) {
+  battle.spend_work(work::of(targets.size(), battle.entry_work));
+  if (context.skill->needs_preparing) return prepare_and_cast(battle, context, targets, payment, inputs);
+  return cast_prepared(battle, context, targets, payment);
 }
 
 Slice follow_diversions(Battle& battle, Seq cast, Slice units) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/targeting.hpp"
 #include "resolver/state/battle.hpp"
 
@@ -24,12 +25,22 @@ inline Symbol ban_on(const Unit& unit, const Skill& skill) {
   return !skill.basic && overlap(unit.states, States::kSilence) ? word("silenced") : word("forbidden");
 }
 
+inline bool can_pay(Battle& battle, const Context& context) {
+  for (const auto& [resource, cost] : context.skill->cost) {
+    const Fixed held = resource == ResourceId::kHp ? battle.units[context.self()].hp.value - kOne
+                                                   : battle.resource(context.self(), resource).value;
+    if (held < evaluate_amount(battle, cost, context)) return false;
+  }
+  return true;
+}
+
 /// A paid cast also starts the cooldown and spends a charge.
 enum class Payment : std::uint8_t { kFree, kPaid };
 
 /// Logs the cast of the context's skill, pays, rolls accuracy, and pushes its actions. `targets` are the last picks.
-/// A paid skill with a wind-up only begins. False if it is cancelled.
-bool start_cast(Battle& battle, const Context& context, Slice targets, Payment payment);
+/// A paid skill with a wind-up only begins. Auto-play chooses the `inputs` that are not given. False if it fizzles.
+bool start_cast(Battle& battle, const Context& context, Slice targets, Payment payment,
+                std::span<const InputValue> inputs = {});
 
 /// Drops from the last picks those that a cast missed, and gives for each that passed it on the unit that took it.
 Slice follow_diversions(Battle& battle, Seq cast, Slice units);

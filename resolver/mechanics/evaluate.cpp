@@ -9,6 +9,8 @@
 #include "resolver/mechanics/targeting.hpp"
 #include "resolver/mechanics/threat.hpp"
 #include "resolver/mechanics/turns.hpp"
+#include "resolver/mechanics/cards.hpp"
+#include "resolver/mechanics/inputs.hpp"
 
 namespace riposte {
 namespace {
@@ -137,6 +139,22 @@ struct BuffLoop {
   }
 };
 
+/// The same for the cards of a pile.
+struct CardLoop {
+  const CardId* next;
+  const CardId* end;
+  CardId each;
+
+  /// `at` is a `kEachCardStart`.
+  [[gnu::noinline]] void start(Battle& battle, UnitId holder, const Instruction* at) {
+    const std::vector<CardId>& cards = battle.pile(holder, static_cast<PileId>(at[1].constant.micros));
+    battle.spend_work(work::of(cards.size(), at->index));
+    *this = {cards.data(), cards.data() + cards.size(), CardId::kNone};
+  }
+};
+
+UnitId first_unit(const InputValue& value, UnitId otherwise) { return value.units.empty() ? otherwise : value.units.front(); }
+
 [[gnu::cold]] void warn_of(Battle& battle, unsigned troubles, Symbol pointer) {
   constexpr std::array kReasons{std::pair{Arithmetic::kOverflow, word("overflow")},
                                 std::pair{Arithmetic::kDivisionByZero, word("division_by_zero")},
@@ -165,6 +183,7 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
   std::uint64_t passed = 0;
   Loop loop;
   BuffLoop buffs;
+  CardLoop cards;
   Fixed top;
   Arithmetic math;
 
@@ -310,6 +329,23 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
     kEachBuffValue: push(buffs.value(battle, now.index)); continue;
     kEachBuffHasTag: push(Fixed::from_bool(has_tag(battle, buffs.each->buff->tags, symbol()))); continue;
     kBindEachCaster: unit_to_bind(Who::kOwner) = buffs.each->caster; continue;
+    kEachCardStart:
+      cards.start(battle, static_cast<UnitId>(top.micros), at);
+      top = now.constant;
+      continue;
+    kEachCardNext:
+      if (cards.next != cards.end) {
+        cards.each = *cards.next++;
+        continue;
+      }
+      if (cards.each == CardId::kNone) top = kZero;
+      at += now.index;
+      continue;
+    kEachCard: push(number_of(cards.each)); continue;
+    kCard: push(fact_of(battle, context, context.card, static_cast<CardFact>(now.constant.micros), now.index)); continue;
+    kOfCard: top = fact_of(battle, {}, card_numbered(top), static_cast<CardFact>(now.constant.micros), now.index); continue;
+    kInput: push(part_of(input_of(battle, context, now.index), static_cast<InputPart>(now.constant.micros))); continue;
+    kBindInput: unit_to_bind(Who::kOwner) = first_unit(input_of(battle, context, now.index), context.self()); continue;
     kTableOfOne: top = look_up(battle, now, top, kZero); continue;
     kTableOfTwo: top = look_up(battle, now, pop(), top); continue;
 

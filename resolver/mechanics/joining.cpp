@@ -3,6 +3,7 @@
 #include "resolver/mechanics/attributes.hpp"
 #include "resolver/mechanics/buffs.hpp"
 #include "resolver/mechanics/caps.hpp"
+#include "resolver/mechanics/cards.hpp"
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/lines.hpp"
@@ -172,6 +173,7 @@ void outfit_unit(Battle& battle, UnitId id) {
       fill_gauges(battle, id);
     }
   };
+  if (!spec.cards.empty()) deal_cards(battle, id);
   battle.units[id].skills.reserve(spec.skills.size());
   give(spec.passives, {.form = true});
   for (const Equipped& worn : spec.equipment) give(worn.item->passives, {});
@@ -348,6 +350,7 @@ void bring_on(Battle& battle, const Context& context, EventType type, UnitId fir
     }
   });
   for (const UnitId id : newcomers) {
+    shuffle_starting_piles(battle, arrival_of(id).cause, id);
     if (auras_wait) raise_auras(battle, &arrival_of(id), id);
     if (battle.units[id].active()) cross_zones(battle, arrival_of(id), id, {});
     arrival_of(id).source = id;

@@ -8,6 +8,7 @@
 
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/geometry.hpp"
+#include "resolver/mechanics/inputs.hpp"
 
 namespace riposte {
 namespace {
@@ -147,11 +148,6 @@ void steer(Battle& battle, const Context& context, States ignored, std::size_t b
   prefer(battle, begin, [&](UnitId id) { return !is_foe_in(id, steering.hiding); });
 }
 
-void draw_lots(Dice& dice, std::span<UnitId> units, std::size_t count) {
-  for (std::size_t i = 0; i < count; ++i)
-    std::swap(units[i], units[i + dice.below(static_cast<std::int64_t>(units.size() - i))]);
-}
-
 void evaluate_for_each(Battle& battle, const Formula& formula, Context context, std::span<const UnitId> units) {
   battle.scratch.ranked.clear();
   for (const UnitId unit : units) {
@@ -181,11 +177,20 @@ void rank(Battle& battle, const Selector& selector, const Context& context, std:
   for (std::size_t i = 0; i < count; ++i) units[i] = battle.scratch.ranked[i].second;
 }
 
+Slice pick_chosen(Battle& battle, const std::vector<UnitId>& units) {
+  const std::size_t begin = battle.stack.picks.size();
+  battle.spend_work(work::of(units.size()));
+  for (const UnitId unit : units) battle.stack.picks.push_back(unit);
+  return battle.stack.picks_from(begin);
+}
+
 [[gnu::noinline]] Candidates search_pools(Battle& battle, const Selector& first, const Context& context,
                                           Breadth breadth) {
   for (const Selector* selector = &first;; selector = &selector->otherwise.front()) {
     if (selector->kind == Selector::Kind::kUnit) return {selector, battle.stack.pick(context[selector->who])};
     if (selector->kind == Selector::Kind::kOwner) return {selector, battle.stack.pick(battle.owner_of(context.self()))};
+    if (selector->kind == Selector::Kind::kInput)
+      return {selector, pick_chosen(battle, input_of(battle, context, selector->input).units), Count::kAll};
     const bool steered = battle.rules->steering.any != States::kNone && selector->count.value != Count::kAll;
     const bool needs_all = breadth != Breadth::kEnough || steered || selector->ranks();
     const std::int32_t count = evaluate_whole(battle, selector->count, context);
@@ -218,7 +223,7 @@ Slice choose_among(Battle& battle, const Candidates& candidates, const Context& 
     draw_weighted(battle, units, count);
   } else if (selector.random) {
     battle.spend_work(work::of(count));
-    draw_lots(battle.dice, units, count);
+    battle.dice.shuffle(units, count);
   } else if (selector.ranks()) {
     rank(battle, selector, context, units, count);
   }
@@ -262,6 +267,21 @@ bool is_in_range(Battle& battle, const Selector& selector, const Context& contex
   if (!selector.sight) return true;
   battle.spend_work(work::of(distance(here, cell), work::kSmall));
   return in_sight(*battle.field.grid, battle.revision(), here, cell);
+}
+
+std::vector<GridCell> cells_in_range(Battle& battle, const Selector& selector, const Context& context) {
+  const Grid& grid = *battle.field.grid;
+  const GridCell here = battle.units[context.self()].at;
+  const int range = evaluate_cells(battle, *selector.range, context);
+  std::vector<GridCell> cells;
+  for (int y = std::max(here.y - range, 0); y <= std::min(here.y + range, grid.height - 1); ++y) {
+    for (int x = std::max(here.x - range, 0); x <= std::min(here.x + range, grid.width - 1); ++x) {
+      const GridCell cell = GridCell::at(x, y);
+      battle.spend_work(work::kAction);
+      if (grid.is_floor(cell) && is_in_range(battle, selector, context, cell)) cells.push_back(cell);
+    }
+  }
+  return cells;
 }
 
 void find_area(Battle& battle, const Area& area, const Context& context, GridCell aim) {

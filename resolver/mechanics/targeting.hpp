@@ -78,6 +78,9 @@ inline bool is_players_pick(const Battle& battle, const Skill& skill, const Sele
 /// any is.
 bool is_in_range(Battle& battle, const Selector& selector, const Context& context, GridCell cell);
 
+/// The floor within a selector's `range` and `sight` of `self`, row by row.
+std::vector<GridCell> cells_in_range(Battle& battle, const Selector& selector, const Context& context);
+
 /// Puts in `scratch.cells` the cells of an area that `self` aims.
 void find_area(Battle& battle, const Area& area, const Context& context, GridCell aim);
 

@@ -21,6 +21,18 @@ BuffView view_of(const Instance& instance, InstanceId id) {
           .covers = covers_word(*instance.buff)};
 }
 
+void show_cards(Battle& battle, UnitCondition& view) {
+  const Ruleset& rules = *battle.rules;
+  for (std::size_t i = 0; i < rules.piles.size(); ++i) {
+    for (const CardId id : battle.pile(view.unit, static_cast<PileId>(i))) {
+      const Card& card = battle.cards[id];
+      CardView& shown = view.cards.emplace_back(
+          CardView{static_cast<std::int32_t>(id), card.skill->id, rules.piles[i].id, card.rank});
+      for (const auto& [field, value] : card.fields) shown.fields.push_back({rules.field_names[field], value});
+    }
+  }
+}
+
 }  // namespace
 
 UnitCondition condition_of(Battle& battle, UnitId id) {
@@ -45,6 +57,7 @@ UnitCondition condition_of(Battle& battle, UnitId id) {
   view.buffs.reserve(unit.buffs.size());
   for (const BorneBuff& borne : unit.buffs)
     view.buffs.push_back(view_of(battle.instances[borne.instance], borne.instance));
+  if (!battle.cards.all.empty()) show_cards(battle, view);
   return view;
 }
 
@@ -62,6 +75,7 @@ UnitView view_of(Battle& battle, UnitId id) {
                               unit.buffs.size() + unit.skills.size();
   battle.spend_work(work::of(entries, battle.entry_work) + work_of_quantities(battle, id));
   UnitView view = outline_of(battle, id);
+  for (const CardView& card : view.cards) battle.spend_work(work::of(1 + card.fields.size(), battle.entry_work));
   view.attributes.reserve(attributes.size());
   for (std::size_t i = 0; i < attributes.size(); ++i) {
     view.attributes.push_back({attributes[i].id, attribute(battle, id, static_cast<AttributeId>(i))});

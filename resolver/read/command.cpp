@@ -17,6 +17,12 @@ void read_choice(InputObject& object, Command& command) {
   if (const auto unit = object.required("unit")) command.unit = unit->name().value_or("");
   if (command.kind == Command::Kind::kAutoChoice) return;
   if (const auto skill = object.optional("skill")) command.skill = skill->id().value_or("");
+  if (const auto card = object.optional("card"))
+    command.card = static_cast<CardId>(card->whole(1, limits::kCards).value_or(0));
+  if (const auto inputs = object.optional("inputs")) {
+    if (!inputs->json().is_object()) inputs->fail_type("an object");
+    command.inputs = inputs->json();
+  }
   if (const auto cell = object.optional("cell")) command.cell = reader::read_cell(*cell);
   if (const auto targets = object.optional("targets")) {
     for (const Input& target : targets->items()) command.targets.emplace_back(target.name().value_or(""));
@@ -26,26 +32,27 @@ void read_choice(InputObject& object, Command& command) {
 }  // namespace
 
 Command read_command(const Input& input) {
-  constexpr std::array kSides{name_of(Side::kParty), name_of(Side::kEnemy)};
   InputObject object{input};
   const bool automatic = is_set(object, "auto");
   const bool surrender = is_set(object, "surrender");
   const bool timeout = is_set(object, "timeout");
   const bool invalid_claim = is_set(object, "invalid_claim");
-  if (int{automatic} + int{surrender} + int{timeout} + int{invalid_claim} > 1)
-    input.fail("give only one of 'auto', 'surrender', 'timeout' and 'invalid_claim'");
+  const bool end_turn = is_set(object, "end_turn");
+  if (int{automatic} + int{end_turn} + int{surrender} + int{timeout} + int{invalid_claim} > 1)
+    input.fail("give only one of 'auto', 'end_turn', 'surrender', 'timeout' and 'invalid_claim'");
 
   Command command;
   if (automatic) command.kind = input.find("unit") ? Command::Kind::kAutoChoice : Command::Kind::kHandOver;
+  if (end_turn) command.kind = Command::Kind::kEndTurn;
   if (surrender) command.kind = Command::Kind::kSurrender;
   if (timeout) command.kind = Command::Kind::kTimeout;
   if (invalid_claim) command.kind = Command::Kind::kInvalidClaim;
-  if (const auto turn = command.is_of_a_unit() ? object.required("turn") : object.optional("turn"))
+  if (const auto turn = command.is_an_answer() ? object.required("turn") : object.optional("turn"))
     command.turn = turn->whole(0, limits::kSafeInteger);
   if (command.is_of_a_unit()) {
     read_choice(object, command);
   } else if (const auto side = command.is_forfeit() ? object.optional("side") : object.required("side")) {
-    if (const auto place = side->choice("side", kSides)) command.side = static_cast<Side>(*place);
+    if (const auto place = side->choice("side", kSideNames)) command.side = static_cast<Side>(*place);
   }
   object.finish();
   return command;
@@ -69,6 +76,8 @@ void write_command(JsonWriter& out, const Command& command) {
   if (command.side) out.member("side", name_of(*command.side));
   if (command.is_of_a_unit()) out.member("unit", command.unit);
   if (!command.skill.empty()) out.member("skill", command.skill);
+  if (command.card != CardId::kNone) out.member("card", index_of(command.card));
+  if (!command.inputs.is_null()) out.key("inputs").value(command.inputs);
   if (command.cell) write_cell(out.key("cell"), command.cell);
   if (!command.targets.empty()) {
     out.key("targets").begin_array();
@@ -76,6 +85,7 @@ void write_command(JsonWriter& out, const Command& command) {
     out.end_array();
   }
   if (command.kind == Command::Kind::kAutoChoice || command.kind == Command::Kind::kHandOver) out.member("auto", true);
+  if (command.kind == Command::Kind::kEndTurn) out.member("end_turn", true);
   if (command.kind == Command::Kind::kSurrender) out.member("surrender", true);
   if (command.kind == Command::Kind::kTimeout) out.member("timeout", true);
   if (command.kind == Command::Kind::kInvalidClaim) out.member("invalid_claim", true);

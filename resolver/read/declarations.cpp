@@ -23,6 +23,7 @@ class Declarations {
     declare("resources", names_.resources, rules_.resources, &Declarations::admits_new_unit_number);
     declare("variables", names_.variables, rules_.variables, &Declarations::admits_new_unit_number);
     declare("states", names_.states, rules_.states, &Declarations::admits_state);
+    declare("piles", names_.piles, rules_.piles, &Declarations::admits_pile);
     declare("constants", names_.constants, rules_.constants, &Declarations::admits_shorthand);
     declare("formulas", names_.formulas, rules_.formulas, &Declarations::admits_shorthand);
     declare("tables", names_.tables, rules_.tables, &Declarations::admits_shorthand);
@@ -89,6 +90,13 @@ class Declarations {
     return names_.states.find(entry.key()) || has_room(entry, names_.states.size(), limits::kStates, "states");
   }
 
+  bool admits_pile(const Input& entry) const {
+    check_identifier(entry, entry.key());
+    if (entry.key() == "card" || entry.key() == "event")
+      entry.fail(fmt::format("{} is built in; choose another name", quote(entry.key())));
+    return has_room(entry, names_.piles.size(), limits::kPiles, "piles");
+  }
+
   bool admits_shorthand(const Input& entry) const {
     check_identifier(entry, entry.key());
     check_own_word(entry, entry.key());
@@ -145,6 +153,7 @@ class Declarations {
             !has_room(field, names_.skill_fields.size(), limits::kSkillFields, "names of skill fields"))
           continue;
         names_.skill_fields.add(field.key());
+        rules_.field_names.push_back(rules_.symbols.intern(field.key()));
         names_.skill_field_is_text.push_back(field.json().is_string());
       }
     }

@@ -11,6 +11,7 @@ void read(const Reading& reading, const Input& input, Cost& value) {
     auto& [resource, amount] = value.emplace_back(ResourceId::kHp, Formula{});
     if (entry.key() != "hp") refer(reading, entry, entry.key(), resource);
     read(reading, entry, amount);
+    value.names.push_back({"paid." + entry.key()});
     if (amount.is_constant() && amount.constant < kZero)
       entry.fail("a cost can't be negative; give with a 'resource' action");
   }
@@ -95,6 +96,7 @@ void check_holdings(const Input& input, const Ruleset& rules, Variable::Holder h
 
 void check_unit(const Input& input, const Ruleset& rules, const UnitSpec& spec) {
   check_holdings(input, rules, Variable::Holder::kUnit);
+  check_cards(input, rules, spec);
   if (spec.starting_buff_count() > limits::kBuffsPerUnit) {
     input.fail(fmt::format("too many passives and buffs: the limit is {} buffs on a unit", limits::kBuffsPerUnit));
   }

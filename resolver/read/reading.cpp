@@ -161,6 +161,11 @@ void read(const Reading& reading, const Input& input, Selector& value) {
   const std::string& name = input.json().text();
   value.kind = Selector::Kind::kOwner;
   if (name == "owner") return;
+  if (name.starts_with("input.")) {
+    value.kind = Selector::Kind::kInput;
+    value.input = place_of_input(reading, input, InputKind::kUnits);
+    return;
+  }
   if (const auto* pool = std::ranges::find(kPoolNames, name); pool != kPoolNames.end()) {
     value = {.kind = Selector::Kind::kPool, .pool = static_cast<Pool>(pool - kPoolNames.begin())};
     return;

@@ -71,6 +71,18 @@ void read(const Reading& reading, const Input& input, Verdict& value);
 void check_holdings(const Input& input, const Ruleset& rules, Variable::Holder holder);
 void check_unit(const Input& input, const Ruleset& rules, const UnitSpec& spec);
 
+// card_reader.cpp
+void read(const Reading& reading, const Input& input, Inputs& value);
+void read(const Reading& reading, const Input& input, Mode& value);
+void read(const Reading& reading, const Input& input, PileList& value);
+void read(const Reading& reading, const Input& input, CardSelector& value);
+void read(const Reading& reading, const Input& input, SkillSource& value);
+void read(const Reading& reading, const Input& input, CardEntry& value);
+
+/// The place of the input that a selector names as `input.NAME`, if it is of this kind.
+std::uint32_t place_of_input(const Reading& reading, const Input& input, InputKind kind);
+void check_cards(const Input& input, const Ruleset& rules, const UnitSpec& spec);
+
 // field_reader.cpp
 GridCell read_cell(const Input& input);
 void read(const Reading& reading, const Input& input, GridCell& value);
@@ -103,6 +115,8 @@ std::optional<std::size_t> look_up(const Reading& reading, const Input& input, s
 void refer(const Reading& reading, const Input& input, std::string_view name, AttributeId& value);
 void refer(const Reading& reading, const Input& input, std::string_view name, ResourceId& value);
 void refer(const Reading& reading, const Input& input, std::string_view name, VariableId& value);
+void refer(const Reading& reading, const Input& input, std::string_view name, PileId& value);
+void refer(const Reading& reading, const Input& input, std::string_view name, FieldId& value);
 void refer(const Reading& reading, const Input& input, std::string_view name, const DamageType*& value);
 void refer(const Reading& reading, const Input& input, std::string_view name, const Skill*& value);
 void refer(const Reading& reading, const Input& input, std::string_view name, const Buff*& value);

@@ -70,8 +70,6 @@ void read(const Reading& reading, const Input& input, Roster& value) {
 
 namespace {
 
-constexpr auto kSideKeys = std::to_array<std::string_view>({"party", "enemy"});
-
 void check_unique_ids(const Input& side, const reader::Roster& units, std::set<std::string_view>& taken) {
   for (std::size_t i = 0; i < units.size(); ++i) {
     const std::string& id = units[i].id.text;
@@ -129,7 +127,7 @@ void check_starting_cells(const Input& input, const Setup& setup) {
   for (const Entrant& entrant : setup.entrants) {
     const std::size_t side = index_of(entrant.side);
     reader::check_cells(input.faults(),
-                        fmt::format("{}/{}/units/{}", input.pointer(), kSideKeys.at(side), listed.at(side)++), grid,
+                        fmt::format("{}/{}/units/{}", input.pointer(), kSideNames.at(side), listed.at(side)++), grid,
                         entrant.spec);
     if (!entrant.spec.bench && on_field.at(side) < setup.rules->battle.field_size) ++on_field.at(side);
   }
@@ -138,6 +136,14 @@ void check_starting_cells(const Input& input, const Setup& setup) {
     input.faults().add(input.pointer() + "/encounter",
                        fmt::format("the grid has {} cells of floor, for {} units", floor, on_field[0] + on_field[1]));
   }
+}
+
+void check_card_count(const Input& input, const Setup& setup) {
+  std::int64_t count = 0;
+  for (const Entrant& entrant : setup.entrants) count += entrant.spec.card_count();
+  if (count > limits::kCards)
+    input.fail(
+        fmt::format("too many cards: the limit is {} in a battle, and its units have {}", limits::kCards, count));
 }
 
 void keep_posted_party(const Input& input, Setup& setup) {
@@ -159,8 +165,8 @@ Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
   const bool needs_max_hp = input.faults().count() == 0 && !setup->revision.accepts_no_max_hp;
 
   std::set<std::string_view> taken;
-  for (std::size_t i = 0; i < kSideKeys.size(); ++i) {
-    const std::optional<Input> side = input.find(kSideKeys[i]);
+  for (std::size_t i = 0; i < kSideNames.size(); ++i) {
+    const std::optional<Input> side = input.find(kSideNames[i]);
     if (side) check_side_fields(*side, *setup->rules, fields.sides[i], taken);
     if (side && needs_max_hp) check_max_hp(*side, *setup->rules, fields.sides[i], static_cast<Side>(i));
   }
@@ -185,6 +191,7 @@ Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
   setup->chosen = std::move(fields.encounter);
   setup->reward_seed = fields.reward_seed.value;
   check_starting_cells(input, *setup);
+  check_card_count(input, *setup);
   if (needs_max_hp && setup->encounter() != nullptr) reader::check_max_hp(input, *setup->rules, *setup->encounter());
   if (setup->lists_survivors()) keep_posted_party(input, *setup);
   request.setup = std::move(setup);

@@ -21,6 +21,8 @@ using ActionList = std::vector<std::unique_ptr<const Action>>;
 struct Effects {
   EventMask events;
   const Skill* casts = nullptr;
+  /// Which skill is known only in battle.
+  bool casts_any = false;
   const Buff* adds = nullptr;
   /// It says how many stacks of that buff to add.
   bool stacks = false;

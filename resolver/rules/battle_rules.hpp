@@ -9,19 +9,25 @@ struct TurnOrder {
   static constexpr std::string_view kName = "order";
   static constexpr std::string_view kDoc = "Who acts when.";
 
-  enum class Mode : std::uint8_t { kSorted, kGauge };
-  static constexpr auto kModeNames = std::to_array<std::string_view>({"sorted", "gauge"});
+  enum class Mode : std::uint8_t { kSorted, kGauge, kSides, kAlternate };
+  static constexpr auto kModeNames = std::to_array<std::string_view>({"sorted", "gauge", "sides", "alternate"});
 
   Mode mode = Mode::kSorted;
   std::optional<Formula> by;
   Fixed turn_cost = Fixed::from_whole(100);
+  Side first = Side::kParty;
 
   void describe(auto& field) {
-    field.required("mode", choice(mode, kModeNames),
-                   "`sorted`: one turn each, from the highest down. `gauge`: over a round each unit's gauge gains its "
-                   "`by`, and it acts whenever that reaches `turn_cost`.");
+    field.required(
+        "mode", choice(mode, kModeNames),
+        "`sorted`: one turn each, from the highest down. `gauge`: over a round each unit's gauge gains its "
+        "`by`, and it acts whenever that reaches `turn_cost`. `sides`: a whole side acts, in any order, and then the "
+        "other. `alternate`: a unit of each side in turn.");
     field.optional("by", by, "Default: `self.speed`.");
     field.optional("turn_cost", turn_cost, "With `gauge`. Default: 100.");
+    field.optional("first", choice(first, kSideNames),
+                   "With `sides` or `alternate`: the side that begins each round. Default: `party`.");
+    field.check(mode >= Mode::kSides || !field.has("first"), "first", "'first' needs the mode 'sides' or 'alternate'");
     field.check(turn_cost > kZero, "turn_cost", "must be above 0");
     field.check(mode == Mode::kGauge || !field.has("turn_cost"), "turn_cost", R"('turn_cost' needs "mode": "gauge")");
   }
@@ -94,7 +100,12 @@ struct BattleRules {
   enum class Replace : std::uint8_t { kAtOnce, kRoundEnd, kNever };
   static constexpr auto kReplaceNames = std::to_array<std::string_view>({"at_once", "round_end", "never"});
 
+  enum class Prompt : std::uint8_t { kUnit, kSide };
+  static constexpr auto kPromptNames = std::to_array<std::string_view>({"unit", "side"});
+
   TurnOrder order;
+  std::int32_t max_acts = 100;
+  Prompt cut_in_prompt = Prompt::kUnit;
   std::int32_t max_rounds = 100;
   std::int32_t max_chain = 1'000;
   Choices choices = Choices::kTurn;
@@ -120,6 +131,7 @@ struct BattleRules {
   std::int32_t max_level = limits::kCount;
 
   bool uses_gauge() const { return order.mode == TurnOrder::Mode::kGauge; }
+  bool has_phases() const { return order.mode == TurnOrder::Mode::kSides; }
 
   void describe(auto& field) {
     field.optional("order", order, "Units act from the highest down. Default: `self.speed`.",
@@ -131,6 +143,11 @@ struct BattleRules {
     field.optional("choices", choice(choices, kChoicesNames),
                    "When units choose their skills. Default: each on its `turn`.");
     field.check(choices == Choices::kTurn || !uses_gauge(), "choices", "with a gauge, units choose on their turns");
+    field.check(choices == Choices::kTurn || !has_phases(), "choices", "in a side's phase, units choose as they act");
+    field.optional("max_acts", whole(max_acts, 1, limits::kActsPerTurn),
+                   "The most skills that a unit uses in one turn. Default: 100.");
+    field.optional("cut_in_prompt", choice(cut_in_prompt, kPromptNames),
+                   "A player is asked about cut-ins for each `unit`, which is the default, or once for the `side`.");
     field.optional("max_extra_turns", whole(max_extra_turns, 0, limits::kTurnsPerRound),
                    "The most that one unit is given in a round. Default: 3.");
     field.optional("extra_turns_count_down", extra_turns_count_down,

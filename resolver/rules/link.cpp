@@ -81,8 +81,11 @@ void index_usability(const Ruleset& rules, Skill& skill) {
   const Selector& target = skill.target;
   const bool is_whole_pool = target.kind == Selector::Kind::kPool && target.takes_all_active() &&
                              target.otherwise.empty() && !target.count.formula;
-  skill.unconditional = skill.cost.empty() && skill.condition.is_constant() && skill.condition.constant &&
-                        rules.steering.any == States::kNone && (is_whole_pool || target.kind == Selector::Kind::kUnit);
+  skill.keeps_inputs = !skill.inputs.empty() || (rules.ledger.reads_paid && !skill.cost.empty());
+  skill.needs_preparing = skill.keeps_inputs || !skill.ends_turn || !rules.piles.empty();
+  skill.unconditional = !skill.needs_preparing && skill.cost.empty() && skill.condition.is_constant() &&
+                        skill.condition.constant && rules.steering.any == States::kNone &&
+                        (is_whole_pool || target.kind == Selector::Kind::kUnit);
   skill.target.is_first_enemy = is_whole_pool && target.pool == Pool::kEnemies && !target.ranks() &&
                                 target.count.value == 1 && rules.steering.any == States::kNone;
   if (is_whole_pool) skill.looks_at = target.ranks() ? Count::kAll : target.count.value;

@@ -58,6 +58,10 @@ Movers movers_of(const Instruction& instruction, const Vocabulary& vocabulary) {
     case Op::kEachBuffHasTag:
     case Op::kBindEachCaster:
     case Op::kStacks: return {kOfBuffs};
+    case Op::kEachCardStart:
+    case Op::kEachCardNext:
+    case Op::kEachCard:
+    case Op::kOfCard: return {mask_of(kCardCreated, kCardMoved, kCardChanged, kShuffle)};
     case Op::kAhead:
     case Op::kBehind:
     case Op::kAdjacent:

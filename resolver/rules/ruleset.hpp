@@ -56,6 +56,7 @@ struct Ruleset {
   Section<State> states;
   Section<Attribute> attributes;
   Section<Resource> resources;
+  Section<Pile> piles;
   Section<DamageType> damage_types;
   Section<NamedActions> action_lists;
   Section<Skill> skills;
@@ -71,6 +72,7 @@ struct Ruleset {
   /// By symbol: the skill or buff of that id, or null.
   IdVector<Symbol, const Skill*> skill_named;
   IdVector<Symbol, const Buff*> buff_named;
+  IdVector<FieldId, Symbol> field_names;
   /// `max_hp` and the resources' maxima, each after those that it depends on.
   std::vector<Quantity> caps;
   /// The events that can move a cap with no change to a modifier, and whether it can move with no event either.
@@ -104,6 +106,7 @@ struct Ruleset {
     field.optional("states", states, "By id: states of your own, beside `stun` and `silence`.");
     field.optional("attributes", attributes, "By name.");
     field.optional("resources", resources, "By name.");
+    field.optional("piles", piles, "By name: where units keep their [cards](cards.md).");
     field.optional("damage_types", damage_types, "By id: the stages that such damage passes through, in order.");
     field.optional("action_lists", action_lists, "By id: actions that `run` actions share.");
     field.optional("skills", skills, "By id.");

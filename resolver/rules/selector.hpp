@@ -23,12 +23,14 @@ struct Selector {
       "Picks units from a pool, which holds them in the order listed, party first. `ahead`, `behind` and `adjacent` "
       "hold the nearest first.";
 
-  enum class Kind : std::uint8_t { kDefault, kUnit, kOwner, kPool };
+  enum class Kind : std::uint8_t { kDefault, kUnit, kOwner, kInput, kPool };
 
   Kind kind = Kind::kDefault;
   /// The unit that it names, or whose neighbours its pool holds.
   Who who = Who::kSelf;
   Pool pool = Pool::kEnemies;
+  /// The place of the input that it names.
+  std::uint16_t input = 0;
   std::optional<Formula> where;
   std::optional<Formula> lowest;
   std::optional<Formula> highest;

@@ -2,6 +2,7 @@
 
 #include "resolver/rules/action.hpp"
 #include "resolver/rules/definition.hpp"
+#include "resolver/rules/inputs.hpp"
 #include "resolver/rules/space.hpp"
 #include "resolver/rules/state.hpp"
 #include "resolver/rules/timing.hpp"
@@ -16,7 +17,10 @@ struct SkillFields {
 };
 
 /// What a skill costs, by resource or `hp`, in order of name.
-struct Cost : std::vector<std::pair<ResourceId, Formula>> {};
+struct Cost : std::vector<std::pair<ResourceId, Formula>> {
+  /// The skill's inputs, and then what is paid of each.
+  InputNames names;
+};
 
 struct Skill : Definition {
   static constexpr std::string_view kName = "skill";
@@ -38,6 +42,11 @@ struct Skill : Definition {
   bool reaches_dead = false;
   bool basic = false;
   bool cut_in = false;
+  bool ends_turn = true;
+  /// Its casts keep their inputs, or what they have paid, for formulas to read.
+  bool keeps_inputs = false;
+  /// It does, or leaves the turn open, or may be a card's.
+  bool needs_preparing = false;
   WholeFormula cooldown;
   WholeFormula recharge;
   Cost cost;
@@ -57,6 +66,8 @@ struct Skill : Definition {
   Aim aim = Aim::kUnit;
   std::optional<Area> area;
   Timing timing;
+  Inputs inputs;
+  PileId played_to = PileId::kNone;
 
   void describe(auto& field) {
     Scope scope = field.scope();
@@ -67,14 +78,28 @@ struct Skill : Definition {
         "Numbers and text of your own, read as `skill.NAME` here and in damage stages, and as `event.skill.NAME`.");
     field.optional("target", target, "Whom it is cast on. Default: the first living enemy.", no_dice);
     field.optional("ignores", ignores, "States that steer neither its `target` nor its actions, such as a taunt.");
-    field.optional("cost", cost, "Resources to pay, by name, or `hp`, of which at least 1 must be left.", no_dice);
+    field.optional("inputs", inputs, "What else its player [chooses](turns.md#inputs), by name, read as `input.NAME`.",
+                   no_dice);
+    Scope costing = no_dice;
+    costing.inputs = &inputs.names;
+    costing.only_numbers = true;
+    cost.names = inputs.names;
+    field.optional("cost", cost,
+                   "Resources to pay, by name, or `hp`, of which at least 1 must be left. Formulas read `paid.NAME`.",
+                   costing);
+    Scope casting = scope;
+    casting.inputs = &cost.names;
     field.optional(
         "cooldown", whole(cooldown, 0),
-        "It can't be chosen in the unit's next so many turns. A formula is worked out once the costs are paid.", scope);
+        "It can't be chosen in the unit's next so many turns. A formula is worked out once the costs are paid.",
+        casting);
     field.optional("if", condition, "It can be chosen only while this holds.", no_dice);
-    field.optional("accuracy", accuracy, "The chance to hit, rolled once for each target.", scope.with_target());
+    field.optional("accuracy", accuracy, "The chance to hit, rolled once for each target.", casting.with_target());
     field.optional("basic", basic, "Silence does not forbid it.");
-    field.optional("actions", actions, "Each runs on each target in turn.", scope);
+    field.optional("actions", actions, "Each runs on each target in turn.", casting);
+    field.optional("ends_turn", ends_turn,
+                   "With `false`, the unit [acts again](turns.md#several-acts). Default: `true`.");
+    field.optional("played_to", played_to, "Where a card of it goes once it is played. Default: as its pile says.");
     field.optional("priority", priority,
                    "When choices are declared at the start of the round, higher acts first. Default: 0.", no_dice);
     field.optional("weight", weight, "Its share of the chance, for a unit that chooses by weight. Default: 1.",
@@ -110,6 +135,8 @@ struct Skill : Definition {
     field.optional("area", area, "On a grid, its targets are whoever stands in this area when it lands.", no_dice);
     timing.describe(field, scope);
     field.check(!cut_in || !timing.any(), "cut_in", "a cut-in has no 'windup', 'channel' or 'recovery'");
+    field.check(ends_turn || !timing.any(), "ends_turn", "a 'windup', 'channel' or 'recovery' ends the turn");
+    field.check(ends_turn || !cut_in, "ends_turn", "a cut-in comes between turns, and leaves none open");
   }
 };
 

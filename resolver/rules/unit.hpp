@@ -2,6 +2,7 @@
 
 #include "resolver/rules/behaviour.hpp"
 #include "resolver/rules/buff.hpp"
+#include "resolver/rules/pile.hpp"
 #include "resolver/rules/spoils.hpp"
 
 namespace riposte {
@@ -103,6 +104,7 @@ struct UnitSpec : Definition {
   Entries<AttributeId, Fixed> growth;
   std::vector<Equipped> equipment;
   std::vector<SkillEntry> skills;
+  Entries<PileId, std::vector<CardEntry>> cards;
   std::vector<const Buff*> passives;
   std::vector<BuffEntry> buffs;
   AmountFormula hp;
@@ -131,6 +133,7 @@ struct UnitSpec : Definition {
     field.optional("growth", growth, "What each level after the first adds.");
     field.optional("equipment", equipment, "Items that it wears: ids, or items written out in place.");
     field.optional("skills", skills, "What it chooses among on its turn.");
+    field.optional("cards", cards, "By pile: the cards that it starts with, from the top.");
     field.optional("passives", passives, "Buffs that `remove_buff` and death leave alone.");
     field.optional("buffs", buffs, "Buffs that it starts with.");
     field.optional(
@@ -154,6 +157,14 @@ struct UnitSpec : Definition {
     field.optional("xp_reward", xp_reward, "The experience that the party shares for beating it.");
     field.optional("loot", loot, "What the party rolls for beating it.");
     field.labels(tags);
+  }
+
+  std::int64_t card_count() const {
+    std::int64_t count = 0;
+    for (const auto& [pile, entries] : cards) {
+      for (const CardEntry& entry : entries) count += entry.count;
+    }
+    return count;
   }
 
   std::size_t starting_buff_count() const {

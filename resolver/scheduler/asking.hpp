@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "resolver/mechanics/inputs.hpp"
 #include "resolver/state/battle.hpp"
 
 // Where a battle stops for a player, and what the player may choose. It takes work, and changes nothing else.
@@ -11,8 +12,12 @@ namespace riposte {
 enum class Picker : std::uint8_t { kPlayer, kDice, kNobody };
 
 struct Option {
-  /// Null for a replacement, for walking or waiting, and for letting a cut-in pass.
+  UnitId unit = UnitId::kNone;
+  /// Null for a replacement or an `ask`, for walking or ending the turn, and for letting a cut-in pass.
   const Skill* skill = nullptr;
+  CardId card = CardId::kNone;
+  /// As its formulas would see it.
+  Context context;
   /// None if it is usable.
   Symbol hindrance = Symbol::kNone;
   std::vector<UnitId> targets;
@@ -25,6 +30,7 @@ struct Option {
   std::vector<UnitId> certain_targets;
   std::int32_t cooldown = 0;
   std::int32_t charges = KnownSkill::kUnlimited;
+  std::vector<Offer> inputs;
 };
 
 /// Opens the questions that the next queued step needs answered, if any.

@@ -1,5 +1,6 @@
 #include "resolver/scheduler/behaviour.hpp"
 
+#include "resolver/mechanics/cards.hpp"
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/movement.hpp"
@@ -126,7 +127,7 @@ class TreeRun {
     picks.clear();
     if (names_targets) select(battle_, node.to, context_);
     const std::vector<UnitId> named{picks.begin(), picks.end()};
-    for (const KnownSkill& known : battle_.units[id_].skills) {
+    for (const KnownSkill& known : choices_of(battle_, id_)) {
       picks.clear();
       if (known.skill->cut_in || (node.skill != nullptr && known.skill != node.skill)) continue;
       Usability usability =
@@ -167,7 +168,7 @@ class TreeRun {
   bool find_path_to_unit(const Walker& walker, const Destination& goal) {
     if (find_path(battle_, walker, goal, battle_.scratch.goals)) return true;
     if (battle_.revision().walks_only_to_the_nearest) return false;
-    return std::ranges::any_of(battle_.units[id_].skills, [&](const KnownSkill& known) {
+    return std::ranges::any_of(choices_of(battle_, id_), [&](const KnownSkill& known) {
       return has_range(*known.skill) &&
              find_path_into_range(battle_, walker, skill_context(context_, *known.skill, known.rank), goal.cell);
     });
@@ -226,7 +227,7 @@ std::optional<ActResult> move_or_wait(Battle& battle, UnitId id, const Behaviour
 ActResult follow_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour, Seq turn_start) {
   const TreeRun::Status status = TreeRun{battle, id, turn_start}.run(behaviour.root);
   if (status == TreeRun::Status::kMoved) return ActResult::kMoved;
-  if (status != TreeRun::Status::kActed && !battle.queue.has_moved)
+  if (status != TreeRun::Status::kActed && !battle.queue.has_acted())
     skip(battle, id, turn_start, word("no_usable_skill"));
   return ActResult::kDone;
 }
@@ -234,7 +235,7 @@ ActResult follow_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour
 bool approach(Battle& battle, UnitId id, Seq turn_start) {
   const Walker walker = battle.queue.has_moved ? Walker{} : walker_of(battle, id);
   if (walker.stride == 0) return false;
-  for (const KnownSkill& known : battle.units[id].skills) {
+  for (const KnownSkill& known : choices_of(battle, id)) {
     const Selector& target = known.skill->target;
     if (!has_range(*known.skill)) continue;
     const Usability usability = examine(battle, id, known, turn_start);

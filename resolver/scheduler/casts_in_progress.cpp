@@ -3,6 +3,7 @@
 #include "resolver/mechanics/casting.hpp"
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
+#include "resolver/mechanics/inputs.hpp"
 #include "resolver/mechanics/targeting.hpp"
 
 namespace riposte {
@@ -25,6 +26,7 @@ bool land(Battle& battle, CastInProgress& casting, Context context) {
     }
     casting.targets.assign(battle.stack.picks.begin() + targets.begin, battle.stack.picks.end());
   }
+  if (!casting.inputs.empty()) set_inputs(battle, context, casting.inputs);
   return start_cast(battle, context, targets, Payment::kFree);
 }
 
@@ -45,6 +47,7 @@ void continue_cast(Battle& battle, UnitId id, Seq turn_start) {
   }
 
   Context context = skill_context(Context::of(id, turn_start), skill, casting.rank);
+  context.card = casting.card;
   const CastInProgress::Stage stage = casting.stage;
   const std::int32_t left = --casting.left;
   if (stage == CastInProgress::Stage::kChannel || left > 0) context.cause = log_cast_progress(battle, context);

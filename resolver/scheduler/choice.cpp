@@ -2,6 +2,7 @@
 
 #include <cassert>
 
+#include "resolver/mechanics/cards.hpp"
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/movement.hpp"
@@ -18,7 +19,7 @@ enum class Occasion : std::uint8_t { kAct, kCutIn };
 bool suits(const KnownSkill& known, Occasion occasion) { return known.skill->cut_in == (occasion == Occasion::kCutIn); }
 
 std::optional<Usability> first_usable(Battle& battle, UnitId id, Seq cause, Occasion occasion) {
-  for (const KnownSkill& known : battle.units[id].skills) {
+  for (const KnownSkill& known : choices_of(battle, id)) {
     if (!suits(known, occasion)) continue;
     if (!is_ready(battle.units[id], known)) {
       battle.spend_work(work_of_examining(*known.skill));
@@ -30,7 +31,9 @@ std::optional<Usability> first_usable(Battle& battle, UnitId id, Seq cause, Occa
 }
 
 [[gnu::noinline]] Fixed evaluate_for_skill(Battle& battle, const Formula& formula, UnitId id, const KnownSkill& known) {
-  return run_formula(battle, formula, skill_context(Context::of(id), *known.skill, known.rank));
+  Context context = skill_context(Context::of(id), *known.skill, known.rank);
+  context.card = known.card;
+  return run_formula(battle, formula, context);
 }
 
 /// The usual case of `draw_skill`, with the same dice and work: every skill is plain and ready. Null in any other.
@@ -48,44 +51,64 @@ const KnownSkill* draw_plain_skill(Battle& battle, const Unit& unit) {
 /// Null when no usable skill has any weight.
 [[gnu::noinline]] const KnownSkill* draw_skill(Battle& battle, UnitId id) {
   const Unit& unit = battle.units[id];
-  const std::size_t count = unit.skills.size();
+  const std::span choices = choices_of(battle, id);
+  const std::size_t count = choices.size();
   if (battle.scratch.weights.size() < count) battle.scratch.weights.resize(count);
   Fixed* const weights = battle.scratch.weights.data();
   Fixed* weight = weights;
-  for (const KnownSkill& known : unit.skills) {
+  for (const KnownSkill& known : choices) {
     const Formula& formula = known.skill->weight;
     const bool counts = suits(known, Occasion::kAct) && is_usable(battle, id, unit, known);
     *weight++ =
         !counts ? kZero : (formula.is_constant() ? formula.constant : evaluate_for_skill(battle, formula, id, known));
   }
   const auto drawn = draw_by_weight(battle.dice, count, [&](std::size_t place) { return weights[place]; });
-  return drawn ? &unit.skills[*drawn] : nullptr;
+  return drawn ? &choices[*drawn] : nullptr;
 }
 
-const Skill* choose(Battle& battle, UnitId id) {
+const KnownSkill* choose(Battle& battle, UnitId id) {
   if (battle.units[id].form->choose == Choose::kWeighted) {
     const KnownSkill* drawn = draw_plain_skill(battle, battle.units[id]);
-    if (drawn == nullptr) drawn = draw_skill(battle, id);
-    return drawn != nullptr ? drawn->skill : nullptr;
+    return drawn != nullptr ? drawn : draw_skill(battle, id);
   }
-  for (const KnownSkill& known : battle.units[id].skills) {
-    if (suits(known, Occasion::kAct) && is_usable(battle, id, battle.units[id], known)) return known.skill;
+  for (const KnownSkill& known : choices_of(battle, id)) {
+    if (suits(known, Occasion::kAct) && is_usable(battle, id, battle.units[id], known)) return &known;
   }
   return nullptr;
 }
 
-void cast(Battle& battle, const Usability& usability) {
-  start_cast(battle, usability.context, narrow(battle, usability.candidates, usability.context), Payment::kPaid);
+/// The card that was named, or else the first with this skill that is usable, or else any. Null if there is none.
+[[gnu::noinline]] const KnownSkill* find_among_cards(Battle& battle, UnitId id, const Skill* skill,
+                                                     const Answer* answer) {
+  const KnownSkill* found = nullptr;
+  for (const KnownSkill& known : choices_of(battle, id)) {
+    if (known.skill != skill) continue;
+    if (answer != nullptr && !answer->automatic) {
+      if (known.card == answer->card) return &known;
+    } else if (passes_examination(battle, id, *(found = &known))) {
+      break;
+    }
+  }
+  return found;
+}
+
+const KnownSkill* find_choice(Battle& battle, UnitId id, const Skill* skill, const Answer* answer) {
+  return battle.cards.all.empty() ? find_skill(battle.units[id], skill) : find_among_cards(battle, id, skill, answer);
+}
+
+void cast(Battle& battle, const Usability& usability, std::span<const InputValue> inputs = {}) {
+  start_cast(battle, usability.context, narrow(battle, usability.candidates, usability.context), Payment::kPaid,
+             inputs);
 }
 
 /// It needs no unit to aim at.
-void cast_at_cell(Battle& battle, const Usability& usability, GridCell cell) {
+void cast_at_cell(Battle& battle, const Usability& usability, const Answer& answer) {
   Context context = usability.context;
-  context.aim = cell;
+  context.aim = answer.cell;
   battle.stack.picks.clear();
-  if (!is_in_range(battle, context.skill->target, context, cell))
+  if (!is_in_range(battle, context.skill->target, context, answer.cell))
     return fizzle(battle, context, *context.skill, word("no_target"));
-  start_cast(battle, context, {}, Payment::kPaid);
+  start_cast(battle, context, {}, Payment::kPaid, answer.inputs);
 }
 
 /// Casts on those of the chosen who are still legal, or fizzles. False if the skill is to pick its own after all.
@@ -98,7 +121,7 @@ bool cast_on_chosen(Battle& battle, const Usability& usability, const Answer& an
       !is_players_pick(battle, skill, *usability.candidates.selector))
     return false;
   if (const Slice targets = keep_chosen(battle, usability.candidates, answer.targets, context); !targets.empty()) {
-    start_cast(battle, context, targets, Payment::kPaid);
+    start_cast(battle, context, targets, Payment::kPaid, answer.inputs);
     return true;
   }
   if (!skill.timing.fizzles_when_declared || revision.declarations_always_retarget) return false;
@@ -107,11 +130,8 @@ bool cast_on_chosen(Battle& battle, const Usability& usability, const Answer& an
   return true;
 }
 
-/// Things may have changed since it was chosen.
-void cast_chosen(Battle& battle, UnitId id, const Skill* skill, Seq cause, const Answer* answer) {
-  if (skill == nullptr) return skip(battle, id, cause, word("no_usable_skill"));
-  const KnownSkill* known = find_skill(battle.units[id], skill);
-  if (known == nullptr) return fizzle(battle, Context::of(id, cause), *skill, word("forgotten"));
+void cast_known(Battle& battle, UnitId id, const KnownSkill* known, Seq cause, const Answer* answer) {
+  const Skill* skill = known->skill;
   const std::vector<UnitId>& enemies = battle.side(opposite(battle.units[id].side)).active;
   if (answer == nullptr && skill->plain_weight > 0 && is_ready(battle.units[id], *known) && !enemies.empty()) {
     // What `examine` would find, for the same work.
@@ -125,11 +145,19 @@ void cast_chosen(Battle& battle, UnitId id, const Skill* skill, Seq cause, const
   const bool names_targets = answer != nullptr && !answer->targets.empty();
   const Usability usability = examine(battle, id, *known, cause, names_targets ? Breadth::kEvery : Breadth::kEnough);
   if (answer != nullptr && (usability || usability.hindrance == word("no_target"))) {
-    if (answer->cell) return cast_at_cell(battle, usability, answer->cell);
+    if (answer->cell) return cast_at_cell(battle, usability, *answer);
     if (names_targets && cast_on_chosen(battle, usability, *answer)) return;
   }
   if (!usability) return fizzle(battle, Context::of(id, cause), *skill, usability.hindrance);
-  cast(battle, usability);
+  answer != nullptr ? cast(battle, usability, answer->inputs) : cast(battle, usability);
+}
+
+/// Things may have changed since it was chosen.
+void cast_chosen(Battle& battle, UnitId id, const Skill* skill, Seq cause, const Answer* answer) {
+  if (skill == nullptr) return skip(battle, id, cause, word("no_usable_skill"));
+  const KnownSkill* known = find_choice(battle, id, skill, answer);
+  if (known == nullptr) return fizzle(battle, Context::of(id, cause), *skill, word("forgotten"));
+  cast_known(battle, id, known, cause, answer);
 }
 
 ActResult obey(Battle& battle, UnitId id, const Answer& answer, Seq turn_start) {
@@ -138,7 +166,7 @@ ActResult obey(Battle& battle, UnitId id, const Answer& answer, Seq turn_start) 
   } else if (answer.cell) {
     walk_to(battle, Context::of(id, turn_start), id, answer.cell);
     return ActResult::kMoved;
-  } else if (!battle.queue.has_moved) {
+  } else if (!battle.queue.has_acted()) {
     skip(battle, id, turn_start, word("waiting"));
   }
   return ActResult::kDone;
@@ -146,8 +174,8 @@ ActResult obey(Battle& battle, UnitId id, const Answer& answer, Seq turn_start) 
 
 ActResult act_by_list(Battle& battle, UnitId id, Seq turn_start) {
   if (battle.units[id].form->choose == Choose::kWeighted) {
-    if (const Skill* drawn = choose(battle, id)) {
-      cast_chosen(battle, id, drawn, turn_start, nullptr);
+    if (const KnownSkill* drawn = choose(battle, id)) {
+      cast_known(battle, id, drawn, turn_start, nullptr);
       return ActResult::kDone;
     }
   } else if (const std::optional<Usability> first = first_usable(battle, id, turn_start, Occasion::kAct)) {
@@ -155,7 +183,7 @@ ActResult act_by_list(Battle& battle, UnitId id, Seq turn_start) {
     return ActResult::kDone;
   }
   if (approach(battle, id, turn_start)) return ActResult::kMoved;
-  if (!battle.queue.has_moved) skip(battle, id, turn_start, word("no_usable_skill"));
+  if (!battle.queue.has_acted()) skip(battle, id, turn_start, word("no_usable_skill"));
   return ActResult::kDone;
 }
 
@@ -190,7 +218,9 @@ ActResult act_as_tree_declared(Battle& battle, UnitId id, const BehaviourNode& n
 bool chooses_now(Battle& battle, UnitId id) {
   const Unit& unit = battle.units[id];
   if (battle.stunned(unit) || battle.is_busy(id)) return false;
-  if (battle.rules->battle.choices == BattleRules::Choices::kTurn || battle.queue.is_extra_turn) return true;
+  if (battle.rules->battle.choices == BattleRules::Choices::kTurn || battle.queue.is_extra_turn ||
+      battle.queue.open_acts > 0)
+    return true;
   const Pace& pace = battle.queue.paces[id];
   if (pace.declared != nullptr || (pace.declared_by != nullptr && !battle.queue.has_moved)) return false;
   // On a grid, a unit that declared nothing may still walk, and one that has walked chooses then.
@@ -224,8 +254,11 @@ void declare_choices(Battle& battle) {
       if (battle.is_busy(id)) continue;
       const Answer* answer = answer_of(battle.questions.declared, id);
       const Behaviour* behaviour = battle.units[id].form->behaviour;
-      if (answer != nullptr || behaviour == nullptr) {
-        battle.queue.paces[id].declared = answer != nullptr ? answer->skill : choose(battle, id);
+      if (answer != nullptr) {
+        battle.queue.paces[id].declared = answer->skill;
+      } else if (behaviour == nullptr) {
+        const KnownSkill* chosen = choose(battle, id);
+        battle.queue.paces[id].declared = chosen != nullptr ? chosen->skill : nullptr;
       } else if (!battle.revision().trees_declare_nothing) {
         declare_by_behaviour(battle, id, *behaviour);
       }
@@ -233,37 +266,50 @@ void declare_choices(Battle& battle) {
   }
 }
 
-Fixed declared_priority(Battle& battle, UnitId id) {
-  const Skill* skill = battle.queue.paces[id].declared;
-  if (skill == nullptr) return kZero;
-  if (skill->priority.is_constant()) return skill->priority.constant;
-  return evaluate_for_skill(battle, skill->priority, id, *find_skill(battle.units[id], skill->id));
+bool has_cut_in_ready(Battle& battle, UnitId id) {
+  const Unit& unit = battle.units[id];
+  if (!unit.active() || battle.stunned(unit) || battle.queue.paces[id].has_cut_in || battle.is_busy(id)) return false;
+  const bool is_ready = first_usable(battle, id, 0, Occasion::kCutIn).has_value();
+  battle.stack.picks.clear();
+  return is_ready;
 }
 
 UnitId next_to_cut_in(Battle& battle) {
   battle.spend_work(2 * battle.work_of_all_units());
   battle.scratch.ranked.clear();
   for (const UnitId id : battle.cache.present) {
-    const Unit& unit = battle.units[id];
-    if (!unit.active() || battle.stunned(unit) || battle.queue.paces[id].has_cut_in || battle.is_busy(id)) continue;
-    if (first_usable(battle, id, 0, Occasion::kCutIn)) battle.scratch.ranked.emplace_back(-order_key(battle, id), id);
-    battle.stack.picks.clear();
+    if (has_cut_in_ready(battle, id)) battle.scratch.ranked.emplace_back(-order_key(battle, id), id);
   }
   sort_ranked(battle, 1);
   return battle.scratch.ranked.empty() ? UnitId::kNone : battle.scratch.ranked.front().second;
 }
 
 bool cut_in(Battle& battle) {
-  const UnitId id = next_to_cut_in(battle);
+  UnitId id = next_to_cut_in(battle);
   if (id == UnitId::kNone) return false;
+  const std::vector<Question>& open = battle.questions.open;
+  const bool is_of_side = !open.empty() && open.front().is_of_side;
+  if (is_of_side) id = open.front().unit;
   battle.queue.paces[id].has_cut_in = true;
-  const Answer* answer = answer_of(battle.questions.open, id);
+  const Answer* answer = answer_of(open, id);
   const Skill* skill = answer != nullptr ? answer->skill : first_usable(battle, id, 0, Occasion::kCutIn)->context.skill;
-  if (skill == nullptr) return true;
+  if (skill == nullptr) {
+    for (const UnitId other : battle.side(battle.units[id].side).active)
+      battle.queue.paces[other].has_cut_in |= is_of_side;
+    return true;
+  }
   battle.stack.picks.clear();
   begin_event(battle, EventType::kCutIn, battle.queue.round_start, id).names[Event::kSkill] = skill->id;
   cast_chosen(battle, id, skill, publish(battle), answer);
   return true;
+}
+
+Fixed declared_priority(Battle& battle, UnitId id) {
+  const Skill* skill = battle.queue.paces[id].declared;
+  if (skill == nullptr) return kZero;
+  if (skill->priority.is_constant()) return skill->priority.constant;
+  return evaluate_for_skill(battle, skill->priority, id,
+                            *find_choice(battle, id, skill, answer_of(battle.questions.declared, id)));
 }
 
 }  // namespace riposte

@@ -16,6 +16,8 @@ void declare_choices(Battle& battle);
 /// The priority of what a unit has declared.
 Fixed declared_priority(Battle& battle, UnitId id);
 
+bool has_cut_in_ready(Battle& battle, UnitId id);
+
 /// The fastest unit that has a cut-in ready, or none.
 UnitId next_to_cut_in(Battle& battle);
 

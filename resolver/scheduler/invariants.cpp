@@ -87,6 +87,8 @@ std::string_view broken_invariant(const Battle& battle) {
   // Setting up leaves the roster to be settled by the first step.
   if (battle.reason == word("work_limit") || battle.queue.next == Queue::Step::kBattleStart) return "";
   const Stack& stack = battle.stack;
+  // It has stopped in the middle of a step.
+  if (stack.asking.inputs != nullptr) return "";
   if (!stack.idle || !stack.frames.empty() || !stack.waiting.empty() || !stack.immediate.empty() ||
       !stack.deferred.empty() || stack.death_check.is_due)
     return "the stack is empty between steps";

@@ -3,7 +3,9 @@
 #include <cassert>
 
 #include "resolver/mechanics/death_check.hpp"
+#include "resolver/mechanics/cards.hpp"
 #include "resolver/mechanics/events.hpp"
+#include "resolver/mechanics/inputs.hpp"
 #include "resolver/mechanics/joining.hpp"
 #include "resolver/mechanics/projectiles.hpp"
 #include "resolver/mechanics/roster.hpp"
@@ -14,6 +16,7 @@
 #include "resolver/scheduler/countdown.hpp"
 #include "resolver/scheduler/ending.hpp"
 #include "resolver/scheduler/invariants.hpp"
+#include "resolver/scheduler/phases.hpp"
 #include "resolver/scheduler/rounds.hpp"
 #include "resolver/scheduler/stack.hpp"
 #include "resolver/scheduler/waves.hpp"
@@ -53,8 +56,9 @@ bool run_reactions(Battle& battle) {
   return roster_changed;
 }
 
-[[gnu::noinline]] void finish_step(Battle& battle) {
-  const bool roster_changed = run_reactions(battle);
+/// A step that has waited for an answer can't tell whether the roster changed before that.
+[[gnu::noinline]] void finish_step(Battle& battle, bool has_waited = false) {
+  const bool roster_changed = run_reactions(battle) || has_waited;
   if (battle.field.encounter != nullptr && !battle.over()) check_objectives(battle);
   if (!roster_changed || battle.over()) return;
   battle.may_have_gaps = battle.cache.has_bench;
@@ -74,11 +78,22 @@ bool run_reactions(Battle& battle) {
   return !one_step && !battle.over() && !is_interlude_due(battle);
 }
 
+/// Says whether the turn stays open: after a walk, or a skill that does not end it.
+[[gnu::always_inline]] inline bool take_act(Battle& battle) {
+  Queue& queue = battle.queue;
+  if (counts_down(battle, queue) && !queue.has_acted()) ++battle.units[queue.actor].acts;
+  if (act(battle, queue.actor, queue.turn_start) == ActResult::kMoved) return queue.has_moved = true;
+  if (!queue.goes_on) return false;
+  queue.goes_on = false;
+  if (++queue.open_acts < battle.rules->battle.max_acts) return true;
+  warn(battle, word("act_limit"), Symbol::kNone);
+  return false;
+}
+
 /// One turn, from wherever it stands. The actor's turn is over as soon as it is dead or off the field.
 [[gnu::always_inline]] inline bool play_turn(Battle& battle, bool one_step) {
   Queue& queue = battle.queue;
   const auto actor_is_gone = [&] { return !battle.units[queue.actor].active(); };
-  const auto counts_down = [&] { return !queue.is_extra_turn || battle.rules->battle.extra_turns_count_down; };
   switch (queue.next) {
     // 1. Any cut-in comes first. Then the next unit's turn starts, unless the round has no more.
     case Step::kNextTurn:
@@ -86,21 +101,17 @@ bool run_reactions(Battle& battle) {
       if (!start_turn(battle)) return go_on_to(battle, Step::kFlight, one_step);
       if (!go_on_to(battle, Step::kAct, one_step)) return false;
       [[fallthrough]];
-    // 2. It casts, goes on with a cast in progress, or skips. If it walks instead, it then acts again.
+    // 2. It casts, goes on with a cast in progress, or skips. While that leaves its turn open, it acts again.
     case Step::kAct:
       if (actor_is_gone()) break;
-      if (counts_down() && !queue.has_moved) ++battle.units[queue.actor].acts;
-      if (act(battle, queue.actor, queue.turn_start) == ActResult::kMoved) {
-        queue.has_moved = true;
-        return go_on_to(battle, Step::kAct, one_step);
-      }
+      if (take_act(battle)) return go_on_to(battle, Step::kAct, one_step);
       if (!go_on_to(battle, Step::kTurnEnd, one_step)) return false;
       [[fallthrough]];
     // 3. Its turn ends, for triggers to hear.
     case Step::kTurnEnd:
       if (actor_is_gone()) break;
       mark_time(battle, EventType::kTurnEnd, queue.turn_start, queue.actor);
-      if (!counts_down()) break;
+      if (!counts_down(battle, queue)) break;
       if (!go_on_to(battle, Step::kTurnCountdown, one_step)) return false;
       [[fallthrough]];
     // 4. Its durations and cooldowns count down.
@@ -111,11 +122,49 @@ bool run_reactions(Battle& battle) {
   return go_on_to(battle, Step::kNextTurn, one_step);
 }
 
+/// One step of a side's phase. It has the steps of a turn, but each is for all the side's units.
+[[gnu::noinline]] bool play_phase(Battle& battle, bool one_step) {
+  Queue& queue = battle.queue;
+  const bool is_open = has_open_turns(battle);
+  switch (queue.next) {
+    // 1. Any cut-in comes first. Then every turn starts that is due, and so does an extra turn that an act has given.
+    case Step::kNextTurn:
+      if (battle.rules->has_cut_ins && cut_in(battle)) return go_on_to(battle, Step::kNextTurn, one_step);
+      if (start_turn(battle)) {
+        queue.phase.push_back(queue.turn());
+        return go_on_to(battle, Step::kNextTurn, one_step);
+      }
+      return go_on_to(battle, is_open ? Step::kAct : (queue.phase.empty() ? Step::kFlight : Step::kTurnEnd), one_step);
+    // 2. One unit acts.
+    case Step::kAct:
+      if (Turn* const turn = is_open ? turn_to_act_in(battle) : nullptr) {
+        queue.turn() = *turn;
+        queue.is_done = !take_act(battle);
+        *turn = queue.turn();
+      }
+      if (battle.rules->has_cut_ins) allow_cut_ins(battle);
+      return go_on_to(battle, Step::kNextTurn, one_step);
+    // 3. When none can, each turn ends and counts down, in the order that they started.
+    case Step::kTurnEnd:
+      queue.turn() = queue.phase.front();
+      if (!queue.is_lost) mark_time(battle, EventType::kTurnEnd, queue.turn_start, queue.actor);
+      return go_on_to(battle, Step::kTurnCountdown, one_step);
+    default:
+      if (!queue.phase.front().is_lost && counts_down(battle, queue))
+        count_down_turn(battle, queue.actor, queue.turn_start);
+      queue.phase.erase(queue.phase.begin());
+      return go_on_to(battle, queue.phase.empty() ? Step::kNextTurn : Step::kTurnEnd, one_step);
+  }
+}
+
 /// From the last turn of one round to the first of the next, from wherever it stands.
 [[gnu::always_inline]] inline bool play_between_turns(Battle& battle, bool one_step) {
   switch (battle.queue.next) {
     case Step::kBattleStart:
       raise_reactions(battle, 0, battle.sink[0]);
+      if (!battle.cards.all.empty()) {
+        for (const UnitId id : battle.unit_ids()) shuffle_starting_piles(battle, 0, id);
+      }
       if (battle.field.has_ground_buffs) give_terrain_buffs(battle);
       return go_on_to(battle, Step::kNewRound, one_step);
     // 1. Projectiles fly, an impact at a time. What has heard them comes before the round's end.
@@ -150,12 +199,32 @@ bool is_in_a_turn(const Queue& queue) { return queue.next >= Step::kNextTurn && 
 /// Takes an interlude, or else steps until one is due or the battle is over. With `one_step`, it takes just one.
 [[gnu::noinline]] void take_steps(Battle& battle, bool one_step) {
   assert(!battle.over());
+  if (battle.stack.asking.inputs != nullptr) {
+    const Answer* answer = answer_of(battle.questions.open, battle.stack.asking.chooser);
+    answer != nullptr ? finish_asking(battle, answer->inputs) : finish_asking(battle, {});
+    return finish_step(battle, true);
+  }
   if (is_interlude_due(battle)) {
     play_interlude(battle);
     battle.questions.open.clear();
     return finish_step(battle);
   }
-  while (is_in_a_turn(battle.queue) ? play_turn(battle, one_step) : play_between_turns(battle, one_step)) continue;
+  const bool has_phases = battle.rules->battle.has_phases();
+  const auto play_on = [&] {
+    if (!is_in_a_turn(battle.queue)) return play_between_turns(battle, one_step);
+    return has_phases ? play_phase(battle, one_step) : play_turn(battle, one_step);
+  };
+  while (play_on()) continue;
+}
+
+/// Says whether the work was finished. If not, the stack has the rest of it.
+bool until_asked(const auto& work) {
+  try {
+    work();
+    return true;
+  } catch (const AnswerNeeded&) {
+    return false;
+  }
 }
 
 void cut_short(Battle& battle) {
@@ -180,9 +249,10 @@ void run_steps(Battle& battle, bool one_step) {
         if (questions.waiting()) break;
       }
       // Any step may need an answer, and an answer is for one step.
-      take_steps(battle, one_step || questions.any_commanded() || !questions.open.empty());
+      const bool is_finished =
+          until_asked([&] { take_steps(battle, one_step || questions.any_commanded() || !questions.open.empty()); });
       questions.open.clear();
-      if (one_step) return;
+      if (one_step && is_finished) return;
     }
     assert(broken_invariant(battle).empty());
   });
@@ -228,7 +298,7 @@ void run_aside(Battle& battle, const std::function<void()>& step) {
   battle.questions.open.clear();
   until_work_limit(battle, [&] {
     step();
-    finish_step(battle);
+    until_asked([&] { finish_step(battle); });
   });
 }
 

@@ -21,6 +21,29 @@ void sort_order(Battle& battle) {
   for (const auto& [key, id] : battle.scratch.ranked) battle.queue.order.push_back(id);
 }
 
+bool is_of(const Battle& battle, UnitId id, Side side) { return battle.units[id].side == side; }
+
+/// Brings forward the next living unit of the side whose turn it is, if that side has one left.
+void alternate(Battle& battle, std::size_t place, Side& due) {
+  PodVector<UnitId>& order = battle.queue.order;
+  battle.spend_work(work::of_scan(order.size() - place));
+  UnitId* const next = std::find_if(order.begin() + place, order.end(),
+                                    [&](UnitId id) { return battle.units[id].active() && is_of(battle, id, due); });
+  if (next != order.end()) std::rotate(order.begin() + place, next, next + 1);
+  due = opposite(due);
+}
+
+/// Turns the sorted order into the one that the sides' mode gives, if nobody falls.
+void order_by_side(Battle& battle) {
+  Queue& queue = battle.queue;
+  Side due = queue.side_due = battle.rules->battle.order.first;
+  if (battle.rules->battle.has_phases()) {
+    std::ranges::stable_partition(queue.order, [&](UnitId id) { return is_of(battle, id, due); });
+    return;
+  }
+  for (std::size_t place = 0; place < queue.order.size(); ++place) alternate(battle, place, due);
+}
+
 /// A stable insertion sort, which needs no memory and is quick on an order that mostly stays.
 void put_priorities_first(Battle& battle) {
   PodVector<UnitId>& order = battle.queue.order;
@@ -50,21 +73,57 @@ void log_declarations(Battle& battle) {
   }
 }
 
-UnitId next_actor(Battle& battle) {
+UnitId next_in_order(Battle& battle) {
   Queue& queue = battle.queue;
-  while (!queue.extra.empty()) {
-    const UnitId id = queue.extra.front();
-    queue.extra.erase(queue.extra.begin());
-    queue.is_extra_turn = true;
-    if (battle.units[id].active()) return id;
-  }
-  queue.is_extra_turn = false;
-  if (battle.rules->battle.uses_gauge()) return run_gauge(battle);
   while (queue.reached < queue.order.size()) {
     const UnitId id = queue.order[queue.reached++];
     if (battle.units[id].active()) return id;
   }
   return UnitId::kNone;
+}
+
+/// A side's units are listed only as its phase begins, so that those who have joined since the round did take part.
+UnitId next_in_phase(Battle& battle) {
+  Queue& queue = battle.queue;
+  for (;;) {
+    const UnitId id = queue.phases_begun > 0 ? next_in_order(battle) : UnitId::kNone;
+    if (id != UnitId::kNone || !queue.phase.empty() || queue.phases_begun == 2) return id;
+    ++queue.phases_begun;
+    sort_order(battle);
+    queue.order.erase_above(0, [&](UnitId other) { return !is_of(battle, other, queue.side_due); });
+    queue.reached = 0;
+    queue.side_due = opposite(queue.side_due);
+  }
+}
+
+/// One for the other side waits until the phase under way is over.
+UnitId next_with_extra_turn(Battle& battle) {
+  Queue& queue = battle.queue;
+  for (auto next = queue.extra.begin(); next != queue.extra.end();) {
+    const UnitId id = *next;
+    if (!queue.phase.empty() && !is_of(battle, id, battle.units[queue.phase.front().actor].side)) {
+      battle.spend_work(1);
+      ++next;
+      continue;
+    }
+    next = queue.extra.erase(next);
+    if (battle.units[id].active()) return id;
+  }
+  return UnitId::kNone;
+}
+
+Turn next_turn(Battle& battle) {
+  Queue& queue = battle.queue;
+  if (!queue.extra.empty()) {
+    if (const UnitId id = next_with_extra_turn(battle); id != UnitId::kNone)
+      return {.actor = id, .is_extra_turn = true};
+  }
+  switch (battle.rules->battle.order.mode) {
+    case TurnOrder::Mode::kGauge: return {run_gauge(battle)};
+    case TurnOrder::Mode::kSides: return {next_in_phase(battle)};
+    case TurnOrder::Mode::kAlternate: alternate(battle, queue.reached, queue.side_due); [[fallthrough]];
+    default: return {next_in_order(battle)};
+  }
 }
 
 }  // namespace
@@ -77,6 +136,7 @@ void open_round(Battle& battle) {
   battle.caps_may_have_moved |= battle.rules->cap_movers.contains(EventType::kRoundStart);
   ++battle.cache.epoch;
   queue.reached = 0;
+  queue.phases_begun = 0;
   queue.time = kZero;
   for (const UnitId id : battle.cache.present) queue.paces[id].catch_up(battle.round);
 }
@@ -92,6 +152,7 @@ void start_round(Battle& battle) {
     sort_order(battle);
   }
   if (declares) put_priorities_first(battle);
+  if (rules.order.mode >= TurnOrder::Mode::kSides) order_by_side(battle);
   battle.spend_work(work::of(queue.order.size(), battle.entry_work));
   queue.round_start = leave_out(battle, EventType::kRoundStart) ? 0 : log_round_start(battle);
   settle_caps(battle, queue.round_start);
@@ -100,11 +161,8 @@ void start_round(Battle& battle) {
 
 bool start_turn(Battle& battle) {
   Queue& queue = battle.queue;
-  queue.actor = next_actor(battle);
-  queue.has_moved = false;
-  if (battle.rules->has_cut_ins) {
-    for (Pace& pace : queue.paces) pace.has_cut_in = false;
-  }
+  queue.turn() = next_turn(battle);
+  if (battle.rules->has_cut_ins && !battle.rules->battle.has_phases()) allow_cut_ins(battle);
   if (queue.actor == UnitId::kNone) return false;
   battle.spend_work(work::of_scan(battle.units[queue.actor].size));
   if (battle.field.has_ground_buffs) renew_zone_buffs(battle, {.cause = queue.round_start}, queue.actor);
@@ -112,6 +170,18 @@ bool start_turn(Battle& battle) {
       Fixed::from_bool(queue.is_extra_turn);
   queue.turn_start = publish(battle);
   return true;
+}
+
+void allow_cut_ins(Battle& battle) {
+  for (Pace& pace : battle.queue.paces) pace.has_cut_in = false;
+}
+
+UnitId who_acts_next(Battle& battle) {
+  const Queue before = battle.queue;
+  const auto open = std::ranges::find(before.phase, false, &Turn::is_done);
+  const UnitId next = open != before.phase.end() ? open->actor : next_turn(battle).actor;
+  battle.queue = before;
+  return next;
 }
 
 void replace_the_fallen(Battle& battle) {

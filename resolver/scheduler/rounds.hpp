@@ -24,4 +24,10 @@ inline bool is_time_to_replace(const Battle& battle) {
 /// Fills from the bench the positions of those who have died or fled.
 void replace_the_fallen(Battle& battle);
 
+/// Lets every unit cut in once more.
+void allow_cut_ins(Battle& battle);
+
+/// Whose turn would come if nobody cut in, or none at the round's end. It changes nothing but the work.
+UnitId who_acts_next(Battle& battle);
+
 }  // namespace riposte

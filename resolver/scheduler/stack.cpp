@@ -1,5 +1,6 @@
 #include "resolver/scheduler/stack.hpp"
 
+#include "resolver/mechanics/cards.hpp"
 #include "resolver/mechanics/casting.hpp"
 #include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
@@ -150,12 +151,15 @@ void run_stack(Battle& battle) {
       advance(battle);
     } else if (!stack.immediate.empty() || !stack.deferred.empty()) {
       end_step(battle, 0, 0);
+    } else if (battle.cards.in_play.card != CardId::kNone) {
+      put_away_card(battle);
     } else {
       break;
     }
   }
   stack.picks.clear();
   stack.lets.clear();
+  stack.inputs.clear();
   stack.diversions.clear();
   stack.idle = true;
 }

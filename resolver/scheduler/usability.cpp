@@ -1,9 +1,16 @@
 #include "resolver/scheduler/usability.hpp"
 
 #include "resolver/mechanics/evaluate.hpp"
+#include "resolver/mechanics/inputs.hpp"
 
 namespace riposte {
 namespace {
+
+[[gnu::noinline]] Symbol hindrance_to_inputs(Battle& battle, const Context& context) {
+  const auto offers = offers_of(battle, context.skill->inputs, context, Asker::kPaidSkill);
+  if (!offers) return word("no_input");
+  return can_pay_with(battle, context, *offers, {}) ? Symbol::kNone : word("cost");
+}
 
 Symbol hindrance_of(Battle& battle, const KnownSkill& known, const Context& context) {
   const Skill& skill = *known.skill;
@@ -11,10 +18,10 @@ Symbol hindrance_of(Battle& battle, const KnownSkill& known, const Context& cont
   if (const Symbol ban = ban_on(unit, skill); ban != Symbol::kNone) return ban;
   if (known.cooldown > 0) return word("cooldown");
   if (known.charges == 0) return word("charges");
-  for (const auto& [resource, cost] : skill.cost) {
-    const Fixed held =
-        resource == ResourceId::kHp ? unit.hp.value - kOne : battle.resource(context.self(), resource).value;
-    if (held < evaluate_amount(battle, cost, context)) return word("cost");
+  if (!skill.inputs.empty()) {
+    if (const Symbol lack = hindrance_to_inputs(battle, context); lack != Symbol::kNone) return lack;
+  } else if (!can_pay(battle, context)) {
+    return word("cost");
   }
   return holds(battle, skill.condition, context) ? Symbol::kNone : word("condition");
 }
@@ -23,7 +30,8 @@ Symbol hindrance_of(Battle& battle, const KnownSkill& known, const Context& cont
 
 Usability examine(Battle& battle, UnitId id, const KnownSkill& known, Seq cause, Breadth breadth) {
   battle.spend_work(work_of_examining(*known.skill));
-  Usability usability{.context = {.source = id, .skill = known.skill, .rank = known.rank, .cause = cause}};
+  Usability usability{
+      .context = {.source = id, .card = known.card, .skill = known.skill, .rank = known.rank, .cause = cause}};
   usability.context[Who::kSelf] = id;
   usability.hindrance = hindrance_of(battle, known, usability.context);
   if (!usability) return usability;

@@ -12,6 +12,9 @@ namespace riposte {
 /// Thrown through the engine when a battle has used up its work or its events. The queue catches it.
 struct WorkLimitReached {};
 
+/// Thrown by an action that must wait for a player. All that is under way is on the stack, and goes on from there.
+struct AnswerNeeded {};
+
 /// A battle's state, with what the engine needs to run it. A copy has the whole log; a fork is far cheaper.
 struct Battle : BattleState {
   Caches cache;

@@ -6,6 +6,7 @@
 #include "resolver/core/dice.hpp"
 #include "resolver/core/work.hpp"
 #include "resolver/state/bounds.hpp"
+#include "resolver/state/cards.hpp"
 #include "resolver/state/field.hpp"
 #include "resolver/state/questions.hpp"
 #include "resolver/state/queue.hpp"
@@ -102,6 +103,7 @@ struct BattleState {
   Stack stack;
   Questions questions;
   Field field;
+  Cards cards;
 
   const Revision& revision() const { return setup->revision; }
   std::int64_t work_done() const { return bounds.work - work_left; }
@@ -124,6 +126,12 @@ struct BattleState {
   void vacate(UnitId unit) {
     if (units[unit].at && field.occupant(units[unit].at) == unit)
       field.occupants[field.grid->place_of(units[unit].at)] = UnitId::kNone;
+  }
+
+  std::vector<CardId>& pile(UnitId unit, PileId id) {
+    const std::size_t count = rules->piles.size();
+    if (cards.piles.size() < units.size() * count) cards.piles.resize(units.size() * count);
+    return cards.piles[index_of(unit) * count + index_of(id)];
   }
 
   Gauge& resource(UnitId unit, ResourceId id) {

@@ -19,6 +19,8 @@ struct Context {
   /// Who is logged as the source.
   UnitId source = UnitId::kNone;
   bool while_dying = false;
+  /// The card that is being played, or that an action is at.
+  CardId card = CardId::kNone;
   /// The cell that the skill under way is aimed at.
   GridCell aim;
   /// Under a projectile: its caster, whose quantities are read from this place in `Field::frozen`.
@@ -29,6 +31,8 @@ struct Context {
   std::int32_t rank = 0;
   /// Where the values of its `let`s start in `Stack::lets`.
   std::uint32_t lets = 0;
+  /// One past where its inputs start in `Stack::inputs`; 0 for none.
+  std::uint32_t inputs = 0;
   InstanceId instance = InstanceId::kNone;
   Symbol buff = Symbol::kNone;
   EventRef event;

@@ -4,6 +4,7 @@
 
 #include "resolver/rules/encounter.hpp"
 #include "resolver/state/context.hpp"
+#include "resolver/state/input_value.hpp"
 #include "resolver/state/unit.hpp"
 
 // The state of the battlefield's optional parts. All of it stays empty in a battle that uses none.
@@ -24,6 +25,8 @@ struct CastInProgress {
   std::vector<UnitId> targets;
   /// In the order of the skill's costs.
   std::vector<Fixed> paid;
+  CardId card = CardId::kNone;
+  std::vector<InputValue> inputs;
 };
 
 /// What only some battles keep about a unit.

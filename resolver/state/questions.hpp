@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "resolver/rules/skill.hpp"
+#include "resolver/state/input_value.hpp"
 
 namespace riposte {
 
@@ -10,21 +11,27 @@ namespace riposte {
 struct Answer {
   /// The unit chooses as it would by itself.
   bool automatic = true;
-  /// Null for a replacement, a move or a wait, and to let a cut-in pass.
+  /// Null for a replacement, a move, a wait or an `ask`, and to let a cut-in pass.
   const Skill* skill = nullptr;
+  CardId card = CardId::kNone;
   /// Empty for the skill's own choice.
   std::vector<UnitId> targets;
   GridCell cell;
+  /// Empty, or one for each input.
+  std::vector<InputValue> inputs;
+  bool ends_phase = false;
 };
 
 /// A choice that is due from a side that takes commands.
 struct Question {
-  enum class Kind : std::uint8_t { kAct, kDeclare, kCutIn, kReplace };
+  enum class Kind : std::uint8_t { kAct, kDeclare, kCutIn, kReplace, kInput };
 
   /// Counts the battle's questions, from 1.
   std::int64_t turn = 0;
+  /// For a question of a whole side: the unit that auto-play would take, and then the one that has answered.
   UnitId unit = UnitId::kNone;
   Kind kind = Kind::kAct;
+  bool is_of_side = false;
   bool answered = false;
   Answer answer;
 };

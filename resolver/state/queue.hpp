@@ -37,8 +37,25 @@ struct Pace {
   }
 };
 
-/// Where the battle stands among its queued steps.
-struct Queue {
+/// How far one unit's turn has come.
+struct Turn {
+  UnitId actor = UnitId::kNone;
+  bool is_extra_turn = false;
+  bool has_moved = false;
+  /// The skill that it has just used leaves the turn open.
+  bool goes_on = false;
+  /// In a side's phase: it has no more acts; or it has died or left, and so its turn has no end either.
+  bool is_done = false;
+  bool is_lost = false;
+  /// How many skills have left it open.
+  std::int16_t open_acts = 0;
+  Seq turn_start = 0;
+
+  bool has_acted() const { return has_moved || open_acts > 0; }
+};
+
+/// Where the battle stands among its queued steps. It is itself the turn under way.
+struct Queue : Turn {
   enum class Step : std::uint8_t {
     kBattleStart,
     kNewRound,
@@ -62,11 +79,14 @@ struct Queue {
   std::vector<UnitId> extra;
   IdVector<UnitId, Pace> paces;
 
-  UnitId actor = UnitId::kNone;
-  bool is_extra_turn = false;
-  bool has_moved = false;
+  /// When a whole side acts: its turns, which are all open at once, and how many of the round's two phases have begun.
+  std::vector<Turn> phase;
+  std::int32_t phases_begun = 0;
+  /// When the sides alternate.
+  Side side_due = Side::kParty;
   Seq round_start = 0;
-  Seq turn_start = 0;
+
+  Turn& turn() { return *this; }
 };
 
 }  // namespace riposte

@@ -29,6 +29,7 @@ struct Scratch {
   std::vector<std::pair<std::uint32_t, Fixed>> given_values;
   std::vector<Fixed> amounts;
   std::vector<Fixed> weights;
+  std::vector<KnownSkill> choices;
   std::vector<AppliedModifier> applied_modifiers;
   std::vector<AppliedModifier*> grouped_modifiers;
   PodVector<std::pair<Fixed, UnitId>> ranked;

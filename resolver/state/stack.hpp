@@ -6,6 +6,7 @@
 #include "resolver/core/pod_vector.hpp"
 #include "resolver/rules/trigger.hpp"
 #include "resolver/state/context.hpp"
+#include "resolver/state/input_value.hpp"
 
 namespace riposte {
 
@@ -97,6 +98,13 @@ struct DeathCheck {
   PodVector<Reaction> after_check;
 };
 
+/// An `ask` action that waits for its answer. The top frame is its `then`.
+struct Asking {
+  /// Null while none does.
+  const Inputs* inputs = nullptr;
+  UnitId chooser = UnitId::kNone;
+};
+
 /// All that is under way beneath one queued step. It is empty between steps.
 struct Stack {
   PodVector<Frame> frames;
@@ -107,6 +115,8 @@ struct Stack {
   PodVector<Reaction> waiting;
   PodVector<UnitId> picks;
   std::vector<Fixed> lets;
+  std::vector<InputValue> inputs;
+  Asking asking;
   /// In order of key.
   PodVector<Diversion> diversions;
   /// The event that is about to land, and copies of such events for the actions of `before` triggers and for

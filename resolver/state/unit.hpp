@@ -61,6 +61,8 @@ struct KnownSkill {
   /// Turns counted toward the next charge.
   std::int32_t recharged = 0;
   enum class Origin : std::uint8_t { kOwn, kForm, kBuff } origin = Origin::kOwn;
+  /// Among a unit's choices, a card that it can play stands as a skill that it knows.
+  CardId card = CardId::kNone;
 };
 
 /// A value between 0 and a maximum. `max` is as the log last showed it.

@@ -52,7 +52,7 @@ void check_view(const Input& input, const Setup& setup) {
   };
   check_keys(input, UnitView{});
   if (const auto id = input.find("id")) check_unit_id(*id, setup);
-  if (const auto side = input.find("side")) side->choice("side", std::to_array<std::string_view>({"party", "enemy"}));
+  if (const auto side = input.find("side")) side->choice("side", kSideNames);
   check_value(input.find("template"), Domain::kTemplate);
   check_entries("attributes", "attribute", names.attributes);
   check_entries("resources", "resource", names.resources);
@@ -60,6 +60,11 @@ void check_view(const Input& input, const Setup& setup) {
   check_entries("variables", "variable", names.variables);
   check_entries("skill_states", "skill", names.skills);
   for (const Input& skill : items_of("skills")) check_value(skill, Domain::kSkill);
+  for (const Input& card : items_of("cards")) {
+    check_keys(card, CardView{});
+    check_value(card.find("skill"), Domain::kSkill);
+    check_value(card.find("pile"), Domain::kPile);
+  }
   for (const Input& buff : items_of("buffs")) {
     check_keys(buff, BuffView{});
     check_value(buff.find("buff"), Domain::kBuff);

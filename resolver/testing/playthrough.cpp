@@ -17,10 +17,13 @@ namespace {
 bool suits(const Command& command, const Question& question, const Ruleset& rules) {
   using enum Question::Kind;
   if (command.kind == Command::Kind::kAutoChoice) return question.kind == kAct || question.kind == kDeclare;
+  if (command.kind == Command::Kind::kEndTurn) return question.kind == kAct;
+  if (command.card != CardId::kNone && command.skill.empty()) return question.kind == kAct || question.kind == kDeclare;
+  if (command.skill.empty() && !command.inputs.is_null()) return question.kind == kInput;
   if (command.skill.empty() && !command.targets.empty()) return question.kind == kReplace;
   if (command.skill.empty()) return question.kind == kAct || (question.kind == kCutIn && !command.cell);
   const bool is_cut_in = rules.skills[*rules.vocabulary.skills.find(command.skill)].cut_in;
-  return question.kind != kReplace && is_cut_in == (question.kind == kCutIn);
+  return question.kind != kReplace && question.kind != kInput && is_cut_in == (question.kind == kCutIn);
 }
 
 bool expects_work_limit(const TestCase& test) {
@@ -59,11 +62,12 @@ bool Playthrough::is_round_over() const {
 bool Playthrough::should_stop() const {
   using enum Queue::Step;
   const Queue::Step next = battle_.queue.next;
-  const bool is_between_turns = next != kAct && next != kTurnEnd && next != kTurnCountdown;
+  const bool is_between_turns = next != kAct && next != kTurnEnd && next != kTurnCountdown && battle_.queue.phase.empty();
+  const bool is_between_acts = next == kAct && (battle_.queue.open_acts > 0 || !battle_.queue.phase.empty());
   switch (test_.until.kind) {
     case Until::Kind::kEnd: return false;
     case Until::Kind::kCommands:
-      return commands_left_.empty() && is_between_turns && (battle_.round != declared_in_ || is_round_over());
+      return commands_left_.empty() && (is_between_turns || is_between_acts) && (battle_.round != declared_in_ || is_round_over());
     case Until::Kind::kRounds: return battle_.round >= test_.until.count && is_round_over();
     case Until::Kind::kTurns: return turns_ >= test_.until.count && is_between_turns;
     case Until::Kind::kEvent: return last_event_ && battle_.next_seq > *last_event_ && next != kBattleStart;
@@ -74,9 +78,13 @@ bool Playthrough::should_stop() const {
 void Playthrough::answer(Question& question) {
   const UnitNames names = unit_names(battle_);
   while (!question.answered) {
-    const auto next =
-        std::ranges::find(commands_left_, names[question.unit],
-                          [](const ScriptedCommand* each) -> const std::string& { return each->command.unit; });
+    const auto next = std::ranges::find_if(commands_left_, [&](const ScriptedCommand* each) {
+      const Command& command = each->command;
+      const Side side = battle_.units[question.unit].side;
+      if (command.side) return command.side == side;
+      if (!question.is_of_side) return command.unit == names[question.unit];
+      return std::ranges::any_of(battle_.side(side).members, [&](UnitId id) { return names[id] == command.unit; });
+    });
     if (next == commands_left_.end() || !suits((*next)->command, question, *battle_.rules)) {
       question.answered = true;
       return;
@@ -103,7 +111,7 @@ void Playthrough::check_all_happened() {
   if (!commands_left_.empty()) {
     const ScriptedCommand& first = *commands_left_.front();
     failures_.add(first.pointer,
-                  fmt::format("the battle stopped before {} had this choice", quote(first.command.unit)));
+                  fmt::format("the battle stopped before {} had this choice", first.command.side ? fmt::format("the {}", name_of(*first.command.side)) : quote(first.command.unit)));
   }
   const Until& until = test_.until;
   const bool in_rounds = until.kind == Until::Kind::kRounds;

@@ -58,9 +58,11 @@ std::optional<Request> read_battle(const Input& test, const RulesetChoice& rules
 ScriptedCommand read_scripted_command(const Input& input, const Setup& setup) {
   ScriptedCommand scripted{.pointer = input.pointer()};
   InputObject own_keys{input};
-  const auto unit = own_keys.required("unit");
-  if (!unit) return scripted;
-  check_unit_id(*unit, setup);
+  if (!input.has("end_turn")) {
+    const auto unit = own_keys.required("unit");
+    if (!unit) return scripted;
+    check_unit_id(*unit, setup);
+  }
   if (const auto refusal = input.find("refused")) scripted.refusal = refusal->id().value_or("");
   if (const auto description = input.find("description")) description->text();
 

@@ -61,6 +61,7 @@ Lines Embedded::choices() const {
   Lines lines;
   for (const Json& option : open.children().front().at("options").children()) {
     std::string& line = lines.emplace_back(option.at("skill").is_null() ? "-:" : text_at(option, "skill") + ":");
+    if (option.find("unit") != nullptr) line.insert(0, text_at(option, "unit") + " ");
     if (!option.at("reason").is_null()) line += " " + text_at(option, "reason");
     for (const Json& target : option.at("targets").children()) line += " " + target.text();
   }
@@ -79,8 +80,9 @@ Lines Embedded::log(Words types) const {
 Json command_for(const Json& question, const Json& option) {
   Json command = Json::object();
   command.set("turn", question.at("turn"));
-  command.set("unit", question.at("unit"));
+  command.set("unit", (option.find("unit") != nullptr ? option : question).at("unit"));
   command.set("skill", option.at("skill"));
+  if (const Json* card = option.find("card")) command.set("card", *card);
   if (const Json* cell = option.find_pointer("/cells/0")) command.set("cell", *cell);
   return command;
 }

@@ -32,8 +32,8 @@ TEST_CASE("the party RPG's battle shows items, elements and a shield break") {
   CHECK(shows(battle, {"type=redirect", "buff=cover"}));
 }
 
-TEST_CASE("each side can win the gacha and the party RPG, with no warning or cut chain") {
-  const std::string name = GENERATE("gacha", "party-rpg");
+TEST_CASE("each side can win an example, with no warning or cut chain") {
+  const std::string name = GENERATE("gacha", "party-rpg", "deckbuilder", "card-duel");
   CAPTURE(name);
   const Json request = example_battle(name);
   std::set<std::string> outcomes;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import test from "node:test";
+import { exampleFile } from "./support/examples.mjs";
 import { eventually } from "./support/arena.mjs";
 import { riposte } from "./support/command.mjs";
 import { begin, markAsRevision99, match, playOut, playRules, send, sqlite } from "./support/played.mjs";
@@ -33,12 +33,10 @@ test("a battle replays under its own version, and under another shows what becom
   await replay(service, battle, { ruleset: "duel@3" }, 422);
 });
 
-for (const game of ["gacha", "party-rpg"]) {
+for (const game of ["gacha", "party-rpg", "deckbuilder", "card-duel"]) {
   test(`the ${game} example, played by both sides, verifies and replays`, async (t) => {
     const service = await startService(t);
-    const file = (name) =>
-      JSON.parse(readFileSync(new URL(`../../examples/${game}/${name}.json`, import.meta.url), "utf8"));
-    const [ruleset, { party, enemy }] = [file("rules"), file("battle")];
+    const [ruleset, { party, enemy }] = [exampleFile(game, "rules"), exampleFile(game, "battle")];
     const under = (control) => ({ ruleset, seed: 3, party: { ...party, control }, enemy: { ...enemy, control } });
     const { battle, commands } = await playOut(
       service,

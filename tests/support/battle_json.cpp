@@ -38,6 +38,9 @@ const std::map<std::string_view, std::string_view> kWordings{
     {"transform", "{target} becomes {template}"},
     {"redirect", "{source} passes it to {target}"},
     {"skill_gained", "{target} learns {skill}"},
+    {"card_created", "{target} gets {skill} in {into}"},
+    {"card_moved", "{target} {skill}: {from} > {into}"},
+    {"shuffle", "{target} shuffles {pile}"},
     {"skill_lost", "{target} forgets {skill}"},
 };
 

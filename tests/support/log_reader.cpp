@@ -133,6 +133,7 @@ void LogReader::read(const Json& event) {
       {"threat", nullptr},
       {"wave_start", nullptr},
       {"cue", nullptr},
+      {"chosen", nullptr},
   };
   const auto handler = kHandlers.find(event.at("type").text());
   expect(handler != kHandlers.end(), "the reader knows every type", event);

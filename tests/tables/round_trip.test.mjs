@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
+import { exampleFile } from "../service/support/examples.mjs";
 import { riposte, scratch } from "../service/support/command.mjs";
 import { exampleRules, imported, projectFile, workbook } from "./support.mjs";
 
@@ -22,7 +23,9 @@ function assertComesBack(rules, ...args) {
 const awkward = JSON.parse(workbook("awkward.json"));
 
 test("every example and every archived ruleset comes back the same", () => {
-  for (const game of ["starter", "gacha", "party-rpg", "dungeon"]) assertComesBack(JSON.parse(projectFile(`examples/${game}/rules.json`)));
+  for (const game of ["starter", "gacha", "party-rpg", "dungeon", "deckbuilder", "card-duel"]) {
+    assertComesBack(exampleFile(game, "rules"));
+  }
   for (const name of readdirSync(new URL("../archive/requests", import.meta.url))) {
     assertComesBack(JSON.parse(projectFile(`tests/archive/requests/${name}`)).ruleset);
   }

@@ -94,6 +94,7 @@ std::string schema_of(const EventField& field) {
     case Kind::kCells: return R"({"type": "array", "items": {"$ref": "#/$defs/cell"}})";
     case Kind::kFlag: return R"({"const": true})";
     case Kind::kNumber: return R"({"type": "number"})";
+    case Kind::kNumbers: return R"({"type": "array", "items": {"type": "number"}})";
     case Kind::kUnits: return R"({"type": "array", "items": {"type": "string"}})";
     case Kind::kBreakdown: return R"({"$ref": "#/$defs/breakdown"})";
     case Kind::kAmounts: return R"({"$ref": "#/$defs/amounts"})";

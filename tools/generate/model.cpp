@@ -156,6 +156,9 @@ class Describer {
   static Shape shape(Of<Cost>) { return map_of(shape(Of<ResourceId>{}), shape(Of<Formula>{})); }
   static Shape shape(Of<ChargesSpent>) { return map_of(shape(Of<const Skill*>{}), whole_from(0, limits::kCount)); }
   static Shape shape(Of<VariableId>) { return {shape(Of<Identifier>{}).schema, "variable"}; }
+  static Shape shape(Of<PileId>) { return {shape(Of<Identifier>{}).schema, "pile"}; }
+  static Shape shape(Of<FieldId>) { return {shape(Of<Identifier>{}).schema, "skill field"}; }
+  static Shape shape(Of<PileList>) { return either(shape(Of<PileId>{}), list_of(shape(Of<PileId>{}))); }
   static Shape shape(Of<SkillFields>) {
     return map_of(shape(Of<Identifier>{}),
                   either(either(shape(Of<Fixed>{}), shape(Of<bool>{})), shape(Of<std::string_view>{})));
@@ -190,6 +193,13 @@ class Describer {
   // These have a short form.
   Shape shape(Of<SkillEntry>) { return either(id_of("skill"), object<SkillEntry>()); }
   Shape shape(Of<BuffEntry>) { return either(id_of("buff"), object<BuffEntry>()); }
+  Shape shape(Of<CardEntry>) { return either(id_of("skill"), object<CardEntry>()); }
+  Shape shape(Of<Mode>) { return either(shape(Of<Symbol>{}), object<Mode>()); }
+  Shape shape(Of<CardSelector>) {
+    return {either(shape(Of<std::string_view>{}), object<CardSelector>()).schema, "[cards](cards.md#selectors)"};
+  }
+  Shape shape(Of<SkillSource>) { return {shape(Of<CardSelector>{}).schema, "`event`, or [cards](cards.md#selectors)"}; }
+  Shape shape(Of<Inputs>) { return map_of(shape(Of<Identifier>{}), object<InputRule>()); }
   Shape shape(Of<Equipped>) { return either(id_of("item"), object<InlineItem>()); }
   Shape shape(Of<FormulaRule>) { return either(shape(Of<Formula>{}), object<FormulaRule>()); }
   Shape shape(Of<TurnOrder>) { return either(shape(Of<Formula>{}), object<TurnOrder>()); }
@@ -214,7 +224,9 @@ class Describer {
     std::vector<std::string_view> names = unit_names();
     names.emplace_back("owner");
     names.insert(names.end(), kPoolNames.begin() + 1, kPoolNames.end());
-    return {either(one_word_of(names), object<Selector>()).schema, "[selector](rules.md#selectors)"};
+    return {fmt::format(R"({{"anyOf":[{},{},{{"type":"string","pattern":"^input[.]"}}]}})", one_word_of(names).schema,
+                        object<Selector>().schema),
+            "[selector](rules.md#selectors)"};
   }
 
   Shape shape(Of<ActionList>) {
@@ -254,7 +266,7 @@ class Describer {
   Shape shape(Of<Section<Item>>) {
     const bool read_by_formulas = std::is_same_v<Item, Attribute> || std::is_same_v<Item, Resource> ||
                                   std::is_same_v<Item, Variable> || std::is_base_of_v<NamedFormula, Item> ||
-                                  std::is_same_v<Item, TableRule>;
+                                  std::is_same_v<Item, TableRule> || std::is_same_v<Item, Pile>;
     const Shape entry = shape(Of<Item>{});
     if constexpr (kExtends<Item>) {
       std::vector<Property>& properties = std::ranges::find(model_, Item::kName, &Definition::name)->properties;

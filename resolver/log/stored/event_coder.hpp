@@ -275,7 +275,7 @@ class EventCoder {
     io_.remember(key, value);
   }
 
-  void cells(auto& event, Context topic) {
+  void strides(auto& event, Context topic) {
     Fixed before;
     io_.slice(event.details, log_.details, topic, {}, {}, [&](auto& detail) {
       Fixed stride = detail.amount - before;
@@ -310,7 +310,8 @@ class EventCoder {
           now_.target = party_to(event.target, field, known.shape.target_part, event, now_.source, given(now_.source));
           break;
         case Kind::kUnits: units(event, topic); break;
-        case Kind::kCells: cells(event, topic); break;
+        case Kind::kCells:
+        case Kind::kNumbers: strides(event, topic); break;
         case Kind::kBreakdown:
         case Kind::kAmounts: total_left_ = round(amounts(event, field.kind, topic)); break;
         case Kind::kViews:

@@ -73,8 +73,15 @@ wave_start wave:number0
 spawn target template:name2 units:views
 cue source target name:name2
 )",
-    // 2 has the same events, and each unit's level in its summary.
-    "",
+    // 2 also has each unit's level in its summary, and its cards.
+    R"(
+cast card:number2?
+chosen source input:name2 value:number1? mode:name3? cell:cell3? target? card:number2?
+card_created source target skill:name0 card:number2 rank:number0 into:name2? position:number1?
+card_moved source target skill:name0 card:number2 from:name3? into:name2? position:number1?
+card_changed source target skill:name0 card:number2 rank:number0 field:name2? value:number1?
+shuffle source target pile:name2 from:name3? cards:numbers
+)",
 });
 static_assert(kAdditions.size() < 256, "a log has one byte for its format");
 

@@ -11,8 +11,9 @@
 namespace riposte::stored {
 
 /// What formats.cpp calls each `EventField::Kind`, in its order.
-inline constexpr auto kKindNames = std::to_array<std::string_view>(
-    {"source", "target", "name", "number", "flag", "cell", "cells", "units", "breakdown", "amounts", "views"});
+inline constexpr auto kKindNames =
+    std::to_array<std::string_view>({"source", "target", "name", "number", "flag", "cell", "cells", "units",
+                                     "breakdown", "amounts", "views", "numbers"});
 
 /// Whether a field of this kind lies in one of `Event::numbers`.
 constexpr bool is_numeric(EventField::Kind kind) {
@@ -51,6 +52,7 @@ struct Format {
 
   bool has(EventType type) const { return index_of(type) < types.size(); }
   bool has_levels_in_summary() const { return number >= 2; }
+  bool has_cards() const { return number >= 2; }
 };
 
 /// Oldest first, from number 1.

@@ -31,7 +31,7 @@ class ResultCoder {
     io_.hex(result_.digest);
     io_.list(result_.log.unit_ids, topic, {}, [&](auto& id) { io_.text(id); });
     io_.limit_units(result_.log.unit_ids.size());
-    io_.list(result_.units, topic, {}, [&](auto& unit) { units_.result(unit, format_); });
+    io_.list(result_.units, topic, {}, [&](auto& unit) { units_.result(unit); });
   }
 
   /// Goes on to the last event, or until `enough()`.
@@ -49,8 +49,8 @@ class ResultCoder {
 
  private:
   stored::ValueCoder<Coder> io_;
-  stored::UnitCoder<Coder> units_{io_};
   const Format& format_;
+  stored::UnitCoder<Coder> units_{io_, format_};
   ResultType& result_;
 };
 

@@ -12,6 +12,7 @@ enum class Topic : std::uint8_t {
   kType, kPlace, kShape, kName, kRound, kCause, kDepth, kField, kStep,
   // Keys of what is remembered.
   kGauge, kInstance, kStepIn, kStepOut,
+  kCards, kCardFields,
 };
 // clang-format on
 
@@ -25,11 +26,11 @@ constexpr Context gauge_of(UnitId unit, std::uint64_t name = 0) { return about(T
 template <class Coder>
 class UnitCoder {
  public:
-  explicit UnitCoder(ValueCoder<Coder>& io) : io_(io) {}
+  UnitCoder(ValueCoder<Coder>& io, const Format& format) : io_(io), format_(format) {}
 
-  void result(auto& unit, const Format& format) {
+  void result(auto& unit) {
     const Context kind = condition(unit.state);
-    if (format.has_levels_in_summary()) io_.count(unit.state.level, about(Topic::kUnit, 8), kind);
+    if (format_.has_levels_in_summary()) io_.count(unit.state.level, about(Topic::kUnit, 8), kind);
     io_.number(unit.tally.damage_dealt, about(Topic::kTally));
     io_.number(unit.tally.damage_taken, about(Topic::kTally));
     io_.number(unit.tally.healing_done, about(Topic::kTally, 1));
@@ -91,7 +92,19 @@ class UnitCoder {
       io_.number(buff.shield, about(Topic::kBuffs, 8), given(name));
       io_.name(buff.covers, about(Topic::kBuffs, 9), given(name));
     });
+    if (format_.has_cards()) cards(view.cards, kind);
     return kind;
+  }
+
+  void cards(auto& all, Context kind) {
+    if (!io_.flag(!all.empty(), about(Topic::kCards, 5))) return;
+    named_list(all, Topic::kCards, kind, &CardView::skill, [&](auto& card, std::uint64_t name) {
+      io_.count(card.card, about(Topic::kCards, 2));
+      io_.name(card.pile, about(Topic::kCards, 3));
+      io_.count(card.rank, about(Topic::kCards, 4));
+      named_list(card.fields, Topic::kCardFields, given(name), &NamedAmount::name,
+                 [&](auto& field, std::uint64_t /*name*/) { io_.number(field.amount, about(Topic::kCardFields, 2)); });
+    });
   }
 
   /// A list of named things, which units of one template mostly share.
@@ -104,6 +117,7 @@ class UnitCoder {
   }
 
   ValueCoder<Coder>& io_;
+  const Format& format_;
   UnitId last_shown_ = UnitId::kNone;
 };
 

@@ -34,10 +34,11 @@ export const begin = async (service, request) => (await service.post("/v1/battle
 export const send = async (service, { id }, command, { query = "", expect = 200, headers } = {}) =>
   (await service.post(`/v1/battles/${id}/commands${query}`, command, { expect, headers })).body;
 
-/** The last usable option of a choice, as a command. */
+/** The last usable option of a choice, as a command. A card, or a skill in a phase, comes before ending the turn. */
 export function choose({ turn, unit, options }) {
-  const { skill, targets } = options.findLast((option) => option.usable);
-  return { turn, unit, ...(skill ? { skill } : {}), ...(targets.length > 0 ? { targets: targets.slice(0, 1) } : {}) };
+  const usable = options.filter((option) => option.usable);
+  const { skill, targets, unit: own = unit } = usable.findLast((one) => one.card || (one.unit && one.skill)) ?? usable.at(-1);
+  return { turn, unit: own, ...(skill ? { skill } : {}), ...(targets.length > 0 ? { targets: targets.slice(0, 1) } : {}) };
 }
 
 /** Plays to the end, calling `between` after each command. Gives the battle and the commands. */

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "resolver/log/event.hpp"
+#include "resolver/rules/skill.hpp"
+
+namespace riposte {
+
+/// An instance of a skill. It stays readable once it is gone.
+struct Card {
+  const Skill* skill = nullptr;
+  std::int32_t rank = 1;
+  UnitId holder = UnitId::kNone;
+  /// None while it is played, and once it is gone.
+  PileId pile = PileId::kNone;
+  /// Those that have been given a number of its own.
+  std::vector<std::pair<FieldId, Fixed>> fields;
+
+  Fixed field(FieldId id) const {
+    const auto own = std::ranges::find(fields, id, &std::pair<FieldId, Fixed>::first);
+    return own != fields.end() ? own->second : skill->fields[index_of(id)];
+  }
+};
+
+/// All of it stays empty under rules with no piles.
+struct Cards {
+  struct Played {
+    CardId card = CardId::kNone;
+    PileId goes_to = PileId::kNone;
+    Seq cause = 0;
+  };
+
+  std::vector<Card> all;
+  /// By unit and then by pile, each from its top.
+  std::vector<std::vector<CardId>> piles;
+  /// The card whose step is under way, unless an action has moved it.
+  Played in_play;
+
+  Card& operator[](CardId id) { return all[index_of(id) - 1]; }
+  const Card& operator[](CardId id) const { return all[index_of(id) - 1]; }
+};
+
+/// A card as events and formulas hold it.
+constexpr Fixed number_of(CardId card) { return Fixed::from_whole(static_cast<std::int64_t>(card)); }
+constexpr CardId card_numbered(Fixed number) { return static_cast<CardId>(number.whole()); }
+
+}  // namespace riposte
