@@ -11,20 +11,23 @@ using Kind = EventField::Kind;
 
 void append_counted(std::string& out, std::string_view text) { ((out += std::to_string(text.size())) += ':') += text; }
 
-[[gnu::noinline]] std::vector<Snippet> make_type_names() {
+std::vector<Snippet> make_type_names() {
   std::vector<Snippet> names;
   for (const EventSpec& spec : event_specs()) names.emplace_back(' ' + std::string(spec.name));
   return names;
 }
 
+[[gnu::noinline]] std::span<const Snippet> type_names() {
+  static const std::vector<Snippet> names = make_type_names();
+  return names;
+}
+
 class DigestLines {
  public:
-  DigestLines(const Log& log, std::string& text, std::size_t count)
-      : log_(log), out_(text, count * 64), counted_(log, append_counted) {}
+  DigestLines(const Log& log, TextBuffer& out, Spellings& counted) : log_(log), out_(out), counted_(counted) {}
 
-  [[gnu::flatten]] void add(const Event& event) {
-    static const std::vector<Snippet> type_names = make_type_names();
-    out_ << std::uint32_t{event.round} << ' ' << event.cause << type_names[index_of(event.type)];
+  void add(const Event& event) {
+    out_ << std::uint32_t{event.round} << ' ' << event.cause << type_names_[index_of(event.type)];
     for (const EventField& field : specs_[index_of(event.type)].fields) {
       if (!field.digested) continue;
       out_ << ' ';
@@ -75,15 +78,18 @@ class DigestLines {
   void add(Symbol name) { out_ << counted_[name]; }
 
   const std::span<const EventSpec> specs_ = event_specs();
+  const std::span<const Snippet> type_names_ = type_names();
   const Log& log_;
-  TextBuffer out_;
-  Spellings counted_;
+  TextBuffer& out_;
+  Spellings& counted_;
 };
 
-std::string lines_of(const Log& log, std::span<const Event> events) {
+[[gnu::flatten]] std::string lines_of(const Log& log, std::span<const Event> events) {
   std::string text;
   {
-    DigestLines lines{log, text, events.size()};
+    Spellings counted{log, append_counted};
+    TextBuffer out{text, events.size() * 80};
+    DigestLines lines{log, out, counted};
     for (const Event& event : events) lines.add(event);
   }
   return text;

@@ -9,61 +9,82 @@ namespace {
 using namespace std::string_view_literals;
 using Kind = EventField::Kind;
 
-/// Writes what a view's `describe` gives.
+/// Writes what a view's `describe` gives. Each item is followed by a comma, and the last one's is taken back.
 class ViewWriter {
  public:
-  ViewWriter(JsonWriter& out, const Log& log) : out_(out), log_(log) {}
+  ViewWriter(std::string& text, Spellings& quoted) : out_(text, 512), quoted_(quoted) {}
 
-  void always(std::string_view key, const auto& value) {
-    out_.key(key);
+  /// The keys are the engine's own, and need no escapes.
+  [[gnu::always_inline]] void always(std::string_view key, const auto& value) {
+    out_ << '"' << key << R"(":)"sv;
     write(value);
+    out_ << ',';
   }
-  void when(bool shown, std::string_view key, const auto& value) {
+  [[gnu::always_inline]] void when(bool shown, std::string_view key, const auto& value) {
     if (shown) always(key, value);
+  }
+
+  void write_members(const auto& view) {
+    view.describe(*this);
+    out_.drop(',');
   }
 
   template <class Value>
   void write(const Value& value) {
-    if constexpr (requires { value.describe(*this); }) {
-      out_.begin_object();
-      value.describe(*this);
-      out_.end_object();
+    if constexpr (std::is_integral_v<Value>) {
+      out_ << Fixed::from_whole(value);
     } else {
-      out_.value(value);
+      out_ << '{';
+      write_members(value);
+      out_ << '}';
     }
   }
-  void write(Symbol name) { out_.value(log_.names[name]); }
-  void write(UnitId unit) { out_.value(log_.unit_ids[unit]); }
-  void write(InstanceId instance) { out_.value(index_of(instance)); }
-  void write(GridCell cell) { write_cell(out_, cell); }
-  void write(std::true_type /*flag*/) { out_.value(true); }
-  template <class Text>
-  void write(const OneOf<Text>& word) {
-    write(word.text);
-  }
+  void write(bool holds) { out_ << (holds ? "true"sv : "false"sv); }
+  void write(std::true_type /*flag*/) { write(true); }
+  void write(Fixed number) { out_ << number; }
+  void write(Symbol name) { out_ << quoted_[name]; }
+  void write(UnitId unit) { out_ << quoted_[unit]; }
+  void write(InstanceId instance) { write(index_of(instance)); }
+  void write(GridCell cell) { out_ << '[' << Fixed::from_whole(cell.x) << ',' << Fixed::from_whole(cell.y) << ']'; }
+  void write(const OneOf<Symbol>& word) { write(word.text); }
+  void write(const OneOf<std::string_view>& word) { out_ << '"' << word.text << '"'; }
   template <class Item, class Member>
   void write(const ArrayOf<Item, Member>& array) {
-    out_.begin_array();
-    for (const Item& item : array.items) write(std::invoke(array.member, item));
-    out_.end_array();
+    write_all(array.items, "[]", [&](const Item& item) { write(std::invoke(array.member, item)); });
   }
   template <class Item, class Member>
   void write(const ByName<Item, Member>& object) {
-    out_.begin_object();
-    for (const Item& item : object.items) always(log_.names[item.*object.name], std::invoke(object.member, item));
-    out_.end_object();
+    write_all(object.items, "{}", [&](const Item& item) {
+      out_ << quoted_[item.*object.name] << ':';
+      write(std::invoke(object.member, item));
+    });
   }
 
  private:
-  JsonWriter& out_;
-  const Log& log_;
+  void write_all(const auto& items, std::string_view brackets, const auto& write_one) {
+    out_ << brackets[0];
+    for (const auto& item : items) {
+      write_one(item);
+      out_ << ',';
+    }
+    out_.drop(',');
+    out_ << brackets[1];
+  }
+
+  TextBuffer out_;
+  Spellings& quoted_;
 };
 
-[[gnu::noinline]] std::string views_json(const Log& log, std::span<const UnitView> views) {
-  JsonWriter out;
-  out.begin_array();
-  for (const UnitView& view : views) write_unit(out, log, view);
-  return out.end_array().take();
+void write_view(JsonWriter& out, const Log& log, const auto& view) {
+  Spellings quoted{log, append_json_string};
+  ViewWriter{out.begin_raw(), quoted}.write(view);
+}
+
+[[gnu::noinline]] std::string views_json(std::span<const UnitView> views, Spellings& quoted) {
+  std::string text = "[";
+  for (const UnitView& view : views) ViewWriter{text.append(&view != views.data() ? "," : ""), quoted}.write(view);
+  text += ']';
+  return text;
 }
 
 /// The fixed text of one type of event.
@@ -72,26 +93,28 @@ struct EventText {
   std::vector<std::pair<const EventField*, Snippet>> keys;
 };
 
-[[gnu::noinline]] std::vector<EventText> make_event_texts() {
+std::vector<EventText> make_event_texts() {
   std::vector<EventText> texts;
   for (const EventSpec& spec : event_specs()) {
-    EventText& text = texts.emplace_back();
-    text.type = Snippet{R"(,"type":")" + std::string(spec.name) + '"'};
+    EventText& text = texts.emplace_back(EventText{Snippet{R"(,"type":")" + std::string(spec.name) + '"'}});
     for (const EventField& field : spec.fields) text.keys.emplace_back(&field, ",\"" + std::string(field.name) + "\":");
   }
+  return texts;
+}
+
+[[gnu::noinline]] std::span<const EventText> event_texts() {
+  static const std::vector<EventText> texts = make_event_texts();
   return texts;
 }
 
 /// Events are most of an answer, so this skips JsonWriter and escapes each name only once.
 class EventWriter {
  public:
-  EventWriter(const Log& log, std::string& text, std::size_t count)
-      : log_(log), out_(text, count * 160), quoted_(log, append_json_string) {}
+  EventWriter(const Log& log, TextBuffer& out, Spellings& quoted) : log_(log), out_(out), quoted_(quoted) {}
 
-  [[gnu::flatten]] void write(Seq seq) {
-    static const std::vector<EventText> texts = make_event_texts();
+  void write(Seq seq) {
     const Event& event = log_.events[seq];
-    const EventText& text = texts[index_of(event.type)];
+    const EventText& text = texts_[index_of(event.type)];
     out_ << R"({"seq":)"sv << seq << R"(,"round":)"sv << std::uint32_t{event.round} << text.type;
     if (seq > 0) out_ << R"(,"cause":)"sv << event.cause;
     if (event.depth > 0) out_ << R"(,"depth":)"sv << event.depth;
@@ -101,15 +124,6 @@ class EventWriter {
       write(event, *field);
     }
     out_ << '}';
-  }
-
-  void write_from(Seq first) {
-    out_ << '[';
-    for (Seq seq = first; seq < log_.events.size(); ++seq) {
-      if (seq > first) out_ << ',';
-      write(seq);
-    }
-    out_ << ']';
   }
 
  private:
@@ -124,7 +138,7 @@ class EventWriter {
       case Kind::kCells:
         return write_details(event, "[]", [&](const Detail& detail) { write_packed_cell(detail.amount); });
       case Kind::kNumbers: return write_details(event, "[]", [&](const Detail& detail) { out_ << detail.amount; });
-      case Kind::kViews: out_ << views_json(log_, log_.views_of(event)); return;
+      case Kind::kViews: out_ << views_json(log_.views_of(event), quoted_); return;
       case Kind::kUnits: return write_details(event, "[]", [&](const Detail& detail) { out_ << quoted_[detail.unit]; });
       case Kind::kAmounts:
         return write_details(event, "{}",
@@ -151,26 +165,38 @@ class EventWriter {
     out_ << brackets[1];
   }
 
+  const std::span<const EventText> texts_ = event_texts();
   const Log& log_;
-  TextBuffer out_;
-  Spellings quoted_;
+  TextBuffer& out_;
+  Spellings& quoted_;
 };
+
+/// With commas between them.
+[[gnu::flatten]] void append_events(std::string& text, const Log& log, std::size_t first, std::size_t end) {
+  Spellings quoted{log, append_json_string};
+  TextBuffer out{text, (end - first) * 176};
+  EventWriter writer{log, out, quoted};
+  for (std::size_t seq = first; seq < end; ++seq) {
+    if (seq > first) out << ',';
+    writer.write(static_cast<Seq>(seq));
+  }
+}
 
 }  // namespace
 
 void write_cell(JsonWriter& out, GridCell cell) { out.begin_array().value(cell.x).value(cell.y).end_array(); }
 
 void write_unit_members(JsonWriter& out, const Log& log, const UnitView& view) {
-  ViewWriter writer{out, log};
-  view.describe(writer);
+  Spellings quoted{log, append_json_string};
+  ViewWriter{out.begin_raw(), quoted}.write_members(view);
 }
 
-void write_unit(JsonWriter& out, const Log& log, const UnitView& view) { ViewWriter{out, log}.write(view); }
+void write_unit(JsonWriter& out, const Log& log, const UnitView& view) { write_view(out, log, view); }
 
-void write_buff(JsonWriter& out, const Log& log, const BuffView& view) { ViewWriter{out, log}.write(view); }
+void write_buff(JsonWriter& out, const Log& log, const BuffView& view) { write_view(out, log, view); }
 
 void write_unit_results(JsonWriter& out, const Result& result) {
-  ViewWriter{out, result.log}.write(ArrayOf{result.units, std::identity{}});
+  write_view(out, result.log, ArrayOf{result.units, std::identity{}});
 }
 
 void write_summary(JsonWriter& out, const Result& result) {
@@ -181,10 +207,11 @@ void write_summary(JsonWriter& out, const Result& result) {
 }
 
 void write_events(JsonWriter& out, const Log& log, std::size_t first) {
-  first = std::min(first, log.events.size());
-  EventWriter{log, out.begin_raw(), log.events.size() - first}.write_from(static_cast<Seq>(first));
+  std::string& text = out.begin_raw();
+  append_events(text += '[', log, std::min(first, log.events.size()), log.events.size());
+  text += ']';
 }
 
-void write_event(JsonWriter& out, const Log& log, Seq seq) { EventWriter{log, out.begin_raw(), 1}.write(seq); }
+void write_event(JsonWriter& out, const Log& log, Seq seq) { append_events(out.begin_raw(), log, seq, seq + 1); }
 
 }  // namespace riposte
