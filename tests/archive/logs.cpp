@@ -133,7 +133,8 @@ Result check_log(const std::string& bytes, const std::string& hash) {
   Result result = decode_result(bytes);
   require(sha256_hex(events_json(result.log)) == hash, "its events read otherwise");
   require(digest_of(result.log) == result.digest, "its events no longer give its digest");
-  require(encode_result(result) == bytes, "it is written otherwise");
+  // Those of format 1 are in a code that is only read now.
+  require(result.stored_format == 1 || encode_result(result) == bytes, "it is written otherwise");
   check_replay(result, bytes);
 
   const Result summary = decode_summary(bytes);
@@ -142,6 +143,7 @@ Result check_log(const std::string& bytes, const std::string& hash) {
   }
   Result edited = result;
   edited.spoils = R"({"score":1})";
+  require(!is_stored_as(edited, bytes), "a replay with other spoils gives the same bytes");
   edited = decode_result(encode_result(edited));
   require(edited.stored_format == result.stored_format && events_json(edited.log) == events_json(result.log),
           "editing its spoils changes its format or its events");

@@ -156,6 +156,7 @@ Seeds blob_seeds() {
     }
     return encode_result(play_briefly(request, 2));
   });
+  seeds.push_back(test::project_file("tests/archive/logs/1.mechanics-1.1.bin"));
   seeds.push_back(pack_battle({.input = "{}", .result = seeds.front()}));
   return seeds;
 }

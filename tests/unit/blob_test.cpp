@@ -1,6 +1,7 @@
 #include "resolver/api/resolve.hpp"
 #include "resolver/log/stored/result_blob.hpp"
 #include "resolver/log/text_log.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/random_request.hpp"
 #include "tests/support/scenario.hpp"
 
@@ -20,6 +21,9 @@ std::string small_blob() {
   fight.party("a", {.hp = 10, .skills = {"zap"}}).enemy("b", {.passives = {"counter"}});
   return encode_result(resolve(read_request(fight.request()), 1));
 }
+
+/// In the range code of 0.1.0.
+std::string old_blob() { return project_file("tests/archive/logs/1.generated-1.1.bin"); }
 
 /// Damage may go unnoticed, but then the result must be safe to show. Any other exception fails the test.
 bool is_refused(std::string_view bytes) {
@@ -45,6 +49,38 @@ TEST_CASE("a result reads back from its blob with no ruleset") {
   }
 }
 
+TEST_CASE("a new shape of event is written out, even when a guess has its number") {
+  // Each event has a shape of its own, and leaves the next one's number in the table of guesses.
+  Result result{.outcome = "draw"};
+  Names::Table names{""};
+  for (std::uint32_t seq = 0; seq < 6'000; ++seq) {
+    names.push_back(std::to_string(seq));
+    const Fixed next_shape{
+        static_cast<std::int64_t>((seq + 2) * index_of(EventType::kCount) + index_of(EventType::kMove))};
+    result.log.events.push_back({.type = EventType::kMove,
+                                 .source = UnitId{0},
+                                 .target = UnitId{0},
+                                 .names = {Symbol::kNone, Symbol::kNone, Symbol{seq + 1}},
+                                 .numbers = {next_shape}});
+  }
+  result.log.names = {nullptr, names};
+  result.log.unit_ids.emplace_back("unit");
+  CHECK(battle_text(decode_result(encode_result(result))) == battle_text(result));
+}
+
+TEST_CASE("numbers of every size read back") {
+  Result result = decode_result(small_blob());
+  for (unsigned bits = 0; bits < 63; ++bits) {
+    for (const std::int64_t unit : {std::int64_t{1}, std::int64_t{-10'000}, Fixed::kScale}) {
+      const Fixed number = Arithmetic{}.times({std::int64_t{1} << bits}, unit);
+      result.units.front().tally = {.damage_dealt = number, .damage_taken = number - Fixed{unit}};
+      const Tally read = decode_summary(encode_result(result)).units.front().tally;
+      REQUIRE(read.damage_dealt.micros == number.micros);
+      REQUIRE(read.damage_taken.micros == (number - Fixed{unit}).micros);
+    }
+  }
+}
+
 TEST_CASE("a summary is the result without its events") {
   const Result result = random_result(1);
   Json expected = battle_json(result);
@@ -53,7 +89,7 @@ TEST_CASE("a summary is the result without its events") {
 }
 
 TEST_CASE("a blob that is cut short or runs on is refused") {
-  const std::string blob = small_blob();
+  const std::string blob = GENERATE(small_blob(), old_blob());
   for (std::size_t size = 0; size < blob.size(); ++size) {
     CAPTURE(size);
     REQUIRE(is_refused(blob.substr(0, size)));
@@ -63,7 +99,7 @@ TEST_CASE("a blob that is cut short or runs on is refused") {
 }
 
 TEST_CASE("a blob with any byte changed is refused or safe to show") {
-  const std::string blob = small_blob();
+  const std::string blob = GENERATE(small_blob(), old_blob());
   for (std::size_t at = 0; at < blob.size(); ++at) {
     for (const int value : {0x00, 0x7F, 0xFF, blob[at] + 1, blob[at] - 1}) {
       std::string damaged = blob;
@@ -75,7 +111,7 @@ TEST_CASE("a blob with any byte changed is refused or safe to show") {
 }
 
 TEST_CASE("a blob with a huge number spliced in is refused or safe to show") {
-  const std::string blob = small_blob();
+  const std::string blob = GENERATE(small_blob(), old_blob());
   for (std::size_t at = 0; at < blob.size(); ++at) {
     for (const int length : {4, 8, 9, 12}) {
       CAPTURE(at, length);

@@ -161,18 +161,21 @@ class EventCoder {
       shape = shape_of(event, seq);
       place = place_of(shape);
     }
+    const auto its_number = [&] { return static_cast<std::int64_t>((place + 1) * types + index_of(shape.type)); };
+    const bool is_new = place == shapes_[index_of(shape.type)].size();
     const std::uint64_t number = io_.predict(
-        (place + 1) * types + index_of(shape.type), about(Topic::kType, last_.type), given(last_shape_, last_.source),
+        is_new ? kNeverGuessed : its_number(), about(Topic::kType, last_.type), given(last_shape_, last_.source),
         given(last_shape_), [&] {
           io_.up_to(shape.type, types_.size() - 1, about(Topic::kType), last_.subject, given(last_.type));
           std::vector<KnownShape>& alike = shapes_[index_of(shape.type)];
-          if (alike.empty() || io_.flag(place == alike.size(), about(Topic::kPlace, shape.type))) {
+          if (alike.empty() || io_.flag(is_new, about(Topic::kPlace, shape.type))) {
             place = alike.size();
+            alike.reserve(16);
             alike.push_back(shape_literal(shape));
           } else {
             place = io_.bounded(place, alike.size() - 1, about(Topic::kPlace, shape.type, 0), last_.subject);
           }
-          return (place + 1) * types + index_of(shape.type);
+          return its_number();
         });
     require_intact(number / types - 1 < shapes_[number % types].size());
     last_shape_ = number;

@@ -83,7 +83,7 @@ card_changed source target skill:name0 card:number2 rank:number0 field:name2? va
 shuffle source target pile:name2 from:name3? cards:numbers
 )",
 });
-static_assert(kAdditions.size() < 256, "a log has one byte for its format");
+static_assert(kAdditions.size() < 128, "a log has seven bits for its format");
 
 /// Takes what comes before the separator, and the separator, from the front of `text`.
 std::string_view take_until(std::string_view& text, char separator) {

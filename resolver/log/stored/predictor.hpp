@@ -1,11 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
-#include <vector>
+#include <limits>
+#include <memory>
+#include <utility>
 
 #include "resolver/core/fixed.hpp"
-#include "resolver/log/stored/range_coder.hpp"
+#include "resolver/log/stored/bits.hpp"
 
 namespace riposte::stored {
 
@@ -20,113 +23,85 @@ struct Context {
   }
 };
 
-/// Codes numbers by predicting that each is what came last in the same context. A hit costs a fraction of a bit.
+/// A number that is known to fit in so many bits takes just those.
+inline constexpr unsigned kSmallBits = 6;
+inline constexpr std::int64_t kHundredth = Fixed::kScale / 100;
+
+/// To predict in place of a value whose literal must be coded, since it brings something new. Contexts share their
+/// places in a table, so a guess may be any other number.
+inline constexpr std::int64_t kNeverGuessed = std::numeric_limits<std::int64_t>::min();
+
+inline Fixed in_units(std::uint64_t size, std::int64_t unit, bool negative) {
+  require_intact(size <= static_cast<std::uint64_t>(Fixed::kMaxMicros / unit));
+  return {static_cast<std::int64_t>(size) * (negative ? -unit : unit)};
+}
+
+/// Codes numbers by predicting that each is what came last in the same context. A hit costs one bit.
 /// `topic` says what kind of value it is. As with the coder, each method returns what was written or read.
 template <class Coder>
 class Predictor {
  public:
-  static constexpr unsigned kTreeBits = 6;
-
   explicit Predictor(Coder& coder) : coder_(coder) {}
 
-  [[gnu::always_inline]] bool flag(bool value, Context topic) { return bit(value, model_index(topic)); }
+  [[gnu::always_inline]] bool flag(bool value, Context /*topic*/) { return coder_.bits(value ? 1 : 0, 1) != 0; }
+  std::uint64_t fixed_width(std::uint64_t value, unsigned bits, Context /*topic*/) { return coder_.bits(value, bits); }
+  std::uint64_t direct_bits(std::uint64_t value, unsigned bits) { return coder_.bits(value, bits); }
 
-  /// The low `bits` of a value, up to `kTreeBits`, each with a model of its own for the bits before it.
-  [[gnu::noinline]] std::uint64_t bit_tree(std::uint64_t value, unsigned bits, Context topic) {
-    const std::size_t root = model_index(topic);
-    std::uint64_t node = 1;
-    for (unsigned i = bits; i-- > 0;) node = node << 1U | std::uint64_t{bit((value >> i & 1U) != 0, root + node)};
-    return node - (std::uint64_t{1} << bits);
+  std::uint64_t literal(std::uint64_t value, Context /*topic*/) { return whole(value); }
+  Fixed literal(Fixed value, Context /*topic*/) { return decimal(value); }
+
+  /// Goes by the `specific` context if that has come before, and else by the `general` one, which at first says 0. When
+  /// that fails, `code_literal` codes the value and returns it.
+  [[gnu::always_inline]] std::int64_t predict(std::int64_t value, Context topic, Context specific, Context general,
+                                              const auto& code_literal) {
+    const Context key = topic(specific.hash);
+    std::int64_t& last = tables_->values[place_of(key)];
+    std::int64_t& last_in_general = tables_->values[place_of(topic(general.hash))];
+    const bool is_known = std::exchange(tables_->checks[place_of(key)], check_of(key)) == check_of(key);
+    const std::int64_t guess = *(is_known ? &last : &last_in_general);
+    value = flag(value != guess, topic) ? static_cast<std::int64_t>(code_literal()) : guess;
+    return last = last_in_general = value;
   }
 
-  /// Up to 63 bits, as an Elias gamma code whose length is modelled.
-  [[gnu::noinline]] std::uint64_t literal(std::uint64_t value, Context topic) {
+  /// Values that both directions keep. One that has been overwritten is only a poor guess.
+  void remember(Context key, Fixed value) { tables_->remembered[key.hash >> (64 - kRememberedBits)] = value; }
+  Fixed recall(Context key) const { return tables_->remembered[key.hash >> (64 - kRememberedBits)]; }
+
+ private:
+  static constexpr unsigned kPredictionBits = 12;
+  static constexpr unsigned kRememberedBits = 10;
+
+  struct Tables {
+    std::array<std::int64_t, std::size_t{1} << kPredictionBits> values;
+    std::array<std::uint16_t, std::size_t{1} << kPredictionBits> checks;
+    std::array<Fixed, std::size_t{1} << kRememberedBits> remembered;
+  };
+
+  static std::size_t place_of(Context key) { return key.hash >> (64 - kPredictionBits); }
+  static std::uint16_t check_of(Context key) { return static_cast<std::uint16_t>(key.hash >> 32U); }
+
+  /// Up to 63 bits: their count in 4 bits, or 15 and then 6 more, and all of them but the highest.
+  [[gnu::noinline]] std::uint64_t whole(std::uint64_t value) {
+    constexpr unsigned kLong = 15;
     const auto width = static_cast<unsigned>(std::bit_width(value));
-    const bool is_short = flag(width < 8, topic(kShort));
-    const auto length = static_cast<unsigned>(bit_tree(width, is_short ? 3 : kTreeBits, topic(kLength, is_short)));
-    return length == 0 ? 0 : std::uint64_t{1} << (length - 1) | direct_bits(value, length - 1);
+    auto length = static_cast<unsigned>(coder_.bits(std::min(width, kLong), 4));
+    if (length == kLong) length = static_cast<unsigned>(coder_.bits(width, 6));
+    if (length == 0) return 0;
+    const std::uint64_t highest = std::uint64_t{1} << (length - 1);
+    return highest | coder_.bits(value & (highest - 1), length - 1);
   }
 
   /// In whole numbers, hundredths or millionths.
-  [[gnu::noinline]] Fixed literal(Fixed value, Context topic) {
-    constexpr std::int64_t kHundredth = Fixed::kScale / 100;
-    const bool negative = flag(value < kZero, topic(kNegative));
-    std::int64_t unit = Fixed::kScale;
-    if (!flag(value.is_whole(), topic(kWhole)))
-      unit = flag(value.micros % kHundredth == 0, topic(kCents)) ? kHundredth : 1;
-    const std::uint64_t size = literal(static_cast<std::uint64_t>(abs(value).micros / unit), topic(kSize, unit));
-    require_intact(size <= static_cast<std::uint64_t>(Fixed::kMaxMicros / unit));
-    return {static_cast<std::int64_t>(size) * (negative ? -unit : unit)};
-  }
-
-  std::uint64_t direct_bits(std::uint64_t value, unsigned bits) {
-    std::uint64_t result = 0;
-    while (bits > 0) {
-      const unsigned taken = std::min(bits, 8U);
-      bits -= taken;
-      result = result << taken | coder_.direct_bits(value >> bits & ((1U << taken) - 1), taken);
-    }
-    return result;
-  }
-
-  /// Tries the `specific` context and then the `general` one, which at first says 0. When both fail, `code_literal`
-  /// codes the value and returns it.
-  std::int64_t predict(std::int64_t value, Context topic, Context specific, Context general, const auto& code_literal) {
-    const Context first_key = topic(specific.hash);
-    Prediction& first = prediction_for(first_key);
-    const bool knows_first = first.check == check_of(first_key);
-    if (knows_first && bit(value == first.value, model_index(topic) + 1 + first.streak)) return first.confirm();
-
-    const Context second_key = topic(~general.hash);
-    Prediction& second = prediction_for(second_key);
-    const bool knows_second = second.check == check_of(second_key);
-    if (!knows_second) second = {0, check_of(second_key)};
-    const std::size_t model = model_index(topic) + (knows_first ? 4 : 8) + (knows_second ? second.streak : 3);
-    if (!(knows_first && second.value == first.value) && bit(value == second.value, model)) {
-      value = second.confirm();
-    } else {
-      value = code_literal();
-      second = {value, check_of(second_key)};
-    }
-    first = {value, check_of(first_key)};
-    return value;
-  }
-
-  /// Values that both directions keep. One that was never kept, or has been overwritten, reads as 0.
-  void remember(Context key, Fixed value) { prediction_for(key) = {value.micros, check_of(key)}; }
-  Fixed recall(Context key) { return {prediction_for(key).check == check_of(key) ? prediction_for(key).value : 0}; }
-
- private:
-  enum Part : std::uint8_t { kShort, kLength, kNegative, kWhole, kCents, kSize };
-  static constexpr unsigned kPredictionBits = 12;
-  static constexpr unsigned kModelBits = 14;
-
-  struct Prediction {
-    std::int64_t value = 0;
-    std::uint32_t check = 0;
-    /// How often in a row it has been right, up to 2.
-    std::uint32_t streak = 0;
-
-    std::int64_t confirm() {
-      streak += streak < 2 ? 1 : 0;
-      return value;
-    }
-  };
-
-  static std::size_t model_index(Context topic) { return topic.hash >> (64 - kModelBits); }
-  static std::uint32_t check_of(Context key) { return static_cast<std::uint32_t>(key.hash >> 20U) | 1U; }
-  Prediction& prediction_for(Context key) { return predictions_[key.hash >> (64 - kPredictionBits)]; }
-
-  [[gnu::always_inline]] bool bit(bool value, std::size_t index) {
-    BitModel& model = models_[index];
-    value = coder_.bit(value, model.probability());
-    model.update(value);
-    return value;
+  [[gnu::noinline]] Fixed decimal(Fixed value) {
+    const bool negative = flag(value < kZero, {});
+    const auto micros = static_cast<std::uint64_t>(abs(value).micros);
+    if (flag(micros % Fixed::kScale == 0, {})) return in_units(whole(micros / Fixed::kScale), Fixed::kScale, negative);
+    if (flag(micros % kHundredth == 0, {})) return in_units(whole(micros / kHundredth), kHundredth, negative);
+    return in_units(whole(micros), 1, negative);
   }
 
   Coder& coder_;
-  std::vector<Prediction> predictions_ = std::vector<Prediction>(std::size_t{1} << kPredictionBits);
-  std::vector<BitModel> models_ = std::vector<BitModel>((std::size_t{1} << kModelBits) + (1U << kTreeBits));
+  const std::unique_ptr<Tables> tables_ = std::make_unique<Tables>();
 };
 
 }  // namespace riposte::stored

@@ -1,9 +1,10 @@
 #include "resolver/log/stored/result_blob.hpp"
 
 #include "resolver/log/stored/event_coder.hpp"
+#include "resolver/log/stored/range_decoder.hpp"
 
 // The bytes are the number of a format, the engine's revision, the length of the text in four bytes, the text of every
-// name, and a range code for all else.
+// name, and a code for all else. The first byte's high bit tells a code of plain bits from the range code of 0.1.0.
 // The layout is written once, for both directions: it walks a const result to write, and fills an empty one to read.
 // Every format stays readable, so any change to the layout, even to a context, needs a new format and a branch on it.
 namespace riposte {
@@ -14,6 +15,7 @@ using stored::Format;
 using stored::require_intact;
 using stored::Topic;
 
+constexpr unsigned kPlainBits = 0x80;
 constexpr std::size_t kLengthAt = 2;
 constexpr std::size_t kHeadSize = kLengthAt + 4;
 
@@ -63,7 +65,11 @@ const Format& format_numbered(std::size_t number) {
 
 const Format& format_of(std::string_view bytes) {
   require_intact(!bytes.empty());
-  return format_numbered(static_cast<unsigned char>(bytes.front()));
+  return format_numbered(static_cast<unsigned char>(bytes.front()) & ~kPlainBits);
+}
+
+bool is_range_coded(std::string_view bytes) {
+  return !bytes.empty() && (static_cast<unsigned char>(bytes.front()) & kPlainBits) == 0;
 }
 
 bool has_every_type(const Format& format, const Log& log) {
@@ -72,11 +78,11 @@ bool has_every_type(const Format& format, const Log& log) {
 }
 
 std::string encode(const Result& result, const Format& format) {
-  stored::RangeEncoder encoder;
+  stored::BitWriter encoder;
   ResultCoder coder{encoder, format, result};
   coder.summary();
   coder.events([] { return false; });
-  std::string bytes{static_cast<char>(format.number), static_cast<char>(result.engine)};
+  std::string bytes{static_cast<char>(kPlainBits + format.number), static_cast<char>(result.engine)};
   for (std::size_t i = 0; kLengthAt + i < kHeadSize; ++i)
     bytes += static_cast<char>(encoder.all_text().size() >> (8 * i));
   return bytes.append(encoder.all_text()).append(encoder.finish());
@@ -90,11 +96,12 @@ void take_levels_from_events(Result& result) {
   }
 }
 
-Result decode(std::string_view bytes, bool with_events) {
+template <class Decoder>
+Result decode_with(std::string_view bytes, bool with_events) {
   const Format& format = format_of(bytes);
   const std::size_t divide = compressible_size(bytes);
   require_intact(divide < bytes.size());
-  stored::RangeDecoder decoder{bytes.substr(kHeadSize, divide - kHeadSize), bytes.substr(divide)};
+  Decoder decoder{bytes.substr(kHeadSize, divide - kHeadSize), bytes.substr(divide)};
   Result result{.engine = static_cast<unsigned char>(bytes[1]), .stored_format = format.number};
   Log& log = result.log;
   ResultCoder coder{decoder, format, result};
@@ -110,6 +117,11 @@ Result decode(std::string_view bytes, bool with_events) {
   if (!with_events) log = {.unit_ids = std::move(log.unit_ids)};
   log.names = coder.take_names();
   return result;
+}
+
+Result decode(std::string_view bytes, bool with_events) {
+  return is_range_coded(bytes) ? decode_with<stored::RangeDecoder>(bytes, with_events)
+                               : decode_with<stored::BitReader>(bytes, with_events);
 }
 
 void clear_field(Event& event, const stored::Field& field) {
@@ -136,7 +148,8 @@ std::string encode_result(const Result& result) {
 
 bool is_stored_as(const Result& result, std::string_view bytes) {
   const Format& format = format_of(bytes);
-  return has_every_type(format, result.log) && encode(result, format) == bytes;
+  if (!has_every_type(format, result.log)) return false;
+  return encode(result, format) == (is_range_coded(bytes) ? encode(decode_result(bytes), format) : bytes);
 }
 
 void clear_fields_after(int format, Log& log) {

@@ -24,7 +24,7 @@ class ValueCoder : public Predictor<Coder> {
                         Context general = {}) {
     const auto bits = static_cast<unsigned>(std::bit_width(most));
     const std::uint64_t found = this->predict(value, topic, specific, general, [&] {
-      return bits <= this->kTreeBits ? this->bit_tree(value, bits, topic(0)) : this->literal(value, topic);
+      return bits <= kSmallBits ? this->fixed_width(value, bits, topic(0)) : this->literal(value, topic);
     });
     require_intact(found <= most);
     return found;
@@ -74,8 +74,10 @@ class ValueCoder : public Predictor<Coder> {
   /// contexts.
   std::uint64_t name(auto& symbol, Context topic, Context specific = {}, Context general = {}) {
     const std::uint64_t value = kReads ? 0 : number_of(symbol);
-    const std::uint64_t found = this->predict(value, topic, specific, general, [&] {
-      if (!this->flag(value > last_name_, topic(kTextTopic.hash))) return this->literal(value, topic);
+    const bool is_new = value > last_name_;
+    const std::int64_t guessable = is_new ? kNeverGuessed : static_cast<std::int64_t>(value);
+    const std::uint64_t found = this->predict(guessable, topic, specific, general, [&] {
+      if (!this->flag(is_new, topic(kTextTopic.hash))) return this->literal(value, topic);
       if constexpr (kReads) {
         text(read_names_.emplace_back());
       } else {
