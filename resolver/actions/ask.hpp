@@ -41,7 +41,7 @@ struct Ask final : Action {
     if (reach == Reach::kOnce) {
       stack.push_branch(context, can_choose ? then : otherwise);
     } else {
-      stack.push(context, can_choose ? then : otherwise, stack.pick(chooser));
+      stack.push_for(chooser, context, can_choose ? then : otherwise);
     }
     if (!can_choose) return;
     stack.asking = {&inputs, chooser};

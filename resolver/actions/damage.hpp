@@ -25,19 +25,19 @@ struct Damage final : Action {
     field.optional("hits", hits, "How many times, with `to` resolved anew for each. Default: 1.");
     field.optional("then", then, "Runs after each hit that is logged, with that hit as `event`.",
                    field.scope().with_event(&spec_of(EventType::kDamage)));
+    kind.is_followed_up = !then.empty();
     describe_each(field);
     field.check(!field.scope().damage_needs_to || field.has("to"), "",
                 "say whom this damage hurts with 'to', such as 'event.source' or 'self'");
   }
 
   void apply(Battle& battle, const Context& context) const override {
-    const Fixed dealt = evaluate(battle, amount, context);
-    const Seq hit = strike_back ? trade_blows(battle, context, dealt, evaluate(battle, *strike_back, context), kind)
-                                : deal_damage(battle, context, dealt, kind);
-    if (hit == 0 || then.empty()) return;
-    const UnitId victim = battle.sink[hit].target;
-    Context& after = battle.stack.push(context, then, battle.stack.pick(victim)).context;
-    after.event = {.index = hit};
+    const auto hit = strike_back ? trade_blows(battle, context, amount, *strike_back, kind)
+                                 : deal_damage(battle, context, amount, kind);
+    if (!kind.is_followed_up || !hit) return;
+    const UnitId victim = battle.event(*hit).target;
+    Context& after = battle.stack.push_for(victim, context, then).context;
+    after.event = *hit;
     after[Who::kEventSource] = after.source;
     after[Who::kEventTarget] = victim;
   }

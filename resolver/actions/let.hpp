@@ -46,7 +46,7 @@ struct Let final : Action {
       stack.lets.push_back(value);
     }
     if (reach == Reach::kOnce) return stack.push_branch(inner, then);
-    stack.push(inner, then, stack.pick(context.target()));
+    stack.push_for(context.target(), inner, then);
   }
 
   Effects effects() const override { return {.nested = {&then}}; }

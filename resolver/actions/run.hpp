@@ -25,7 +25,7 @@ struct Run final : Action {
 
   void apply(Battle& battle, const Context& context) const override {
     if (reach == Reach::kOnce) return battle.stack.push_branch(context, actions);
-    battle.stack.push(context, actions, battle.stack.pick(context.target()));
+    battle.stack.push_for(context.target(), context, actions);
   }
 
   Effects effects() const override { return {.nested = {&actions}}; }

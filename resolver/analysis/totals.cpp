@@ -1,39 +1,6 @@
 #include "resolver/analysis/totals.hpp"
 
 namespace riposte::simulation {
-namespace {
-
-bool is_nothing(const Effects& effects) { return effects.damage == 0 && effects.healing == 0 && effects.kills == 0; }
-
-template <class Item>
-void add_columns(std::vector<Item>& into, Columns& columns, const std::vector<Item>& from, const Columns& theirs) {
-  for (std::size_t i = 0; i < from.size(); ++i) at_or_new(into, columns.of(theirs.symbol(i))).add(from[i]);
-}
-
-}  // namespace
-
-void Effects::add(const Effects& other) {
-  damage += other.damage;
-  healing += other.healing;
-  kills += other.kills;
-}
-
-void SkillTotals::add(const SkillTotals& other) {
-  effects.add(other.effects);
-  casts += other.casts;
-  misses += other.misses;
-}
-
-bool SkillTotals::empty() const { return casts == 0 && misses == 0 && is_nothing(effects); }
-
-void BuffTotals::add(const BuffTotals& other) {
-  effects.add(other.effects);
-  applied += other.applied;
-  triggers += other.triggers;
-  turns += other.turns;
-}
-
-bool BuffTotals::empty() const { return applied == 0 && triggers == 0 && turns == 0 && is_nothing(effects); }
 
 void ResultTotals::add(Fixed value) {
   ++runs;
@@ -78,16 +45,7 @@ void Totals::add(const Totals& other) {
   for (std::size_t i = 0; i < other.units.size(); ++i) {
     const UnitTotals& from = other.units[i];
     const std::size_t place = i < entrants ? i : summons_of(from.side, from.template_id);
-    UnitTotals& unit = units[place];
-    unit.side = from.side;
-    unit.template_id = from.template_id;
-    unit.appearances += from.appearances;
-    unit.deaths += from.deaths;
-    unit.revivals += from.revivals;
-    unit.damage_taken += from.damage_taken;
-    unit.effects.add(from.effects);
-    add_columns(unit.skills, skill_columns, from.skills, other.skill_columns);
-    add_columns(unit.buffs, buff_columns, from.buffs, other.buff_columns);
+    units[place].add(from);
   }
 }
 

@@ -4,99 +4,21 @@
 #include <cstdint>
 #include <limits>
 #include <map>
-#include <span>
 #include <string_view>
 #include <vector>
 
 #include "resolver/core/fixed.hpp"
-#include "resolver/core/ids.hpp"
+#include "resolver/state/statistics.hpp"
 
-// Sums over many runs of one battle. All are integers, so the order in which runs are added never shows.
 namespace riposte::simulation {
 
 enum Outcome : std::uint8_t { kParty, kEnemy, kDraw };
 
-/// What a unit brought about, in all or through one skill or buff. Amounts are in millionths, as in `Fixed`.
-struct Effects {
-  Int128 damage = 0;
-  Int128 healing = 0;
-  std::int64_t kills = 0;
-
-  void add(const Effects& other);
-};
-
-struct SkillTotals {
-  Effects effects;
-  std::int64_t casts = 0;
-  std::int64_t misses = 0;
-
-  void add(const SkillTotals& other);
-  bool empty() const;
-};
-
-struct BuffTotals {
-  /// With the unit as the source. The counts below have it as the bearer.
-  Effects effects;
-  std::int64_t applied = 0;
-  std::int64_t triggers = 0;
-  /// Turns, anyone's, that began with the buff on the unit.
-  std::int64_t turns = 0;
-  /// Its instances on the unit just now. It is 0 between runs.
-  std::int32_t held = 0;
-
-  void add(const BuffTotals& other);
-  bool empty() const;
-};
-
-/// Numbers the skills or buffs in the order met, since a battle uses few of a large ruleset's.
-class Columns {
- public:
-  explicit Columns(std::size_t symbol_count) : by_symbol_(symbol_count, kUnmet) {}
-
-  std::uint32_t of(Symbol symbol) {
-    std::uint32_t& column = by_symbol_[index_of(symbol)];
-    if (column == kUnmet) [[unlikely]] {
-      column = symbols_.size();
-      symbols_.push_back(symbol);
-    }
-    return column;
-  }
-  Symbol symbol(std::size_t column) const { return symbols_[column]; }
-
- private:
-  static constexpr std::uint32_t kUnmet = std::numeric_limits<std::uint32_t>::max();
-
-  std::vector<std::uint32_t> by_symbol_;
-  std::vector<Symbol> symbols_;
-};
-
-template <class Item>
-[[gnu::noinline]] void grow_to(std::vector<Item>& items, std::size_t size) {
-  items.resize(size);
-}
-
 template <class Item>
 Item& at_or_new(std::vector<Item>& items, std::size_t index) {
-  // In bytes, which spares a division.
-  if (index * sizeof(Item) >= std::span{items}.size_bytes()) [[unlikely]] {
-    grow_to(items, index + 1);
-  }
+  if (index >= items.size()) items.resize(index + 1);
   return items[index];
 }
-
-/// One entrant, or all of a side's summons of one template.
-struct UnitTotals {
-  Side side = Side::kParty;
-  Symbol template_id = Symbol::kNone;
-  std::int64_t appearances = 0;
-  std::int64_t deaths = 0;
-  std::int64_t revivals = 0;
-  Int128 damage_taken = 0;
-  Effects effects;
-  /// By column.
-  std::vector<SkillTotals> skills;
-  std::vector<BuffTotals> buffs;
-};
 
 /// The runs that had one length and one outcome.
 struct Ending {
@@ -121,8 +43,7 @@ struct ResultTotals {
 };
 
 struct Totals {
-  Totals(std::size_t entrant_count, std::size_t symbol_count)
-      : entrants(entrant_count), units(entrant_count), skill_columns(symbol_count), buff_columns(symbol_count) {}
+  explicit Totals(std::size_t entrant_count) : entrants(entrant_count), units(entrant_count) {}
 
   std::int64_t runs = 0;
   std::int64_t turns = 0;
@@ -134,8 +55,6 @@ struct Totals {
   std::vector<UnitTotals> units;
   /// In order of name.
   std::vector<ResultTotals> results;
-  Columns skill_columns;
-  Columns buff_columns;
 
   /// The place in `units` of these summons.
   std::size_t summons_of(Side side, Symbol template_id);

@@ -94,7 +94,7 @@ class ContributionWriter {
   void write_skills() {
     std::map<std::pair<Side, std::string_view>, SkillTotals> sums;
     for (const UnitTotals& unit : totals_.units) {
-      for (const auto& [name, skill] : by_name(unit.skills, totals_.skill_columns)) sums[{unit.side, name}].add(skill);
+      for (const auto& [name, skill] : by_name(unit.skills)) sums[{unit.side, name}].add(skill);
     }
     out_.begin_array();
     for (const auto& [key, skill] : sums) {
@@ -105,12 +105,11 @@ class ContributionWriter {
   }
 
  private:
-  /// Columns are in the order met, which depends on the threads.
   template <class Item>
-  std::map<std::string_view, Item> by_name(const std::vector<Item>& items, const Columns& columns) const {
+  std::map<std::string_view, Item> by_name(const std::map<Symbol, Item>& items) const {
     std::map<std::string_view, Item> named;
-    for (std::size_t i = 0; i < items.size(); ++i) {
-      if (!items[i].empty()) named[setup_.symbols.text(columns.symbol(i))] = items[i];
+    for (const auto& [name, item] : items) {
+      if (!item.empty()) named[setup_.symbols.text(name)] = item;
     }
     return named;
   }
@@ -142,12 +141,12 @@ class ContributionWriter {
     out_.member("damage_taken", mean_amount(unit.damage_taken)).member("deaths", mean(unit.deaths));
     out_.member("survival_rate", ratio(unit.appearances - unit.deaths + unit.revivals, unit.appearances));
     out_.key("skills").begin_array();
-    for (const auto& [name, skill] : by_name(unit.skills, totals_.skill_columns)) {
+    for (const auto& [name, skill] : by_name(unit.skills)) {
       out_.begin_object();
       finish_skill(name, skill);
     }
     out_.end_array().key("buffs").begin_array();
-    for (const auto& [name, buff] : by_name(unit.buffs, totals_.buff_columns)) {
+    for (const auto& [name, buff] : by_name(unit.buffs)) {
       out_.begin_object().member("buff", name).member("uptime", ratio(buff.turns, totals_.turns));
       out_.member("applied", mean(buff.applied)).member("triggers", mean(buff.triggers));
       write_effects(buff.effects);

@@ -1,7 +1,6 @@
 #include "resolver/analysis/trial.hpp"
 
 #include "resolver/analysis/accumulator.hpp"
-#include "resolver/scheduler/rerun.hpp"
 #include "resolver/state/request.hpp"
 
 namespace riposte::simulation {
@@ -25,17 +24,8 @@ Estimate TrialResult::estimate() const {
   return wilson(totals.front().outcomes[kParty], runs());
 }
 
-struct TrialPlayer::Lane {
-  explicit Lane(const Setup& setup) : rerunner(setup), accumulator(setup) {}
-
-  Outcome play(std::uint64_t seed, std::int64_t run) { return accumulator.add(rerunner.run(seed), run); }
-
-  Rerunner rerunner;
-  Accumulator accumulator;
-};
-
 TrialPlayer::TrialPlayer(const Trial& trial) : seed_(trial.seed) {
-  for (const auto& setup : trial.setups) lanes_.push_back(std::make_unique<Lane>(*setup));
+  for (const auto& setup : trial.setups) lanes_.push_back(std::make_unique<Accumulator>(*setup));
 }
 
 TrialPlayer::~TrialPlayer() = default;
@@ -50,7 +40,7 @@ Outcome TrialPlayer::play(std::int64_t run) {
 
 TrialResult TrialPlayer::result() const {
   TrialResult result{.gained = gained_, .lost = lost_};
-  for (const auto& lane : lanes_) result.totals.push_back(lane->accumulator.totals());
+  for (const auto& lane : lanes_) result.totals.push_back(lane->totals());
   return result;
 }
 

@@ -13,6 +13,8 @@ struct Setup;
 
 namespace riposte::simulation {
 
+class Accumulator;
+
 /// The battle's seed in a run, counted from 0: 53 bits of a SplitMix64 stream that `seed` picks. It is frozen.
 std::uint64_t run_seed(std::uint64_t seed, std::int64_t run);
 
@@ -52,10 +54,9 @@ class TrialPlayer {
   TrialResult result() const;
 
  private:
-  struct Lane;
-
   std::uint64_t seed_;
-  std::vector<std::unique_ptr<Lane>> lanes_;
+  /// One for each setup.
+  std::vector<std::unique_ptr<Accumulator>> lanes_;
   std::int64_t gained_ = 0;
   std::int64_t lost_ = 0;
 };

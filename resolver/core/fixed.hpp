@@ -118,13 +118,21 @@ constexpr std::int64_t whole_floor(Fixed a) {
   return (a.micros - (a.micros < 0 ? Fixed::kScale - 1 : 0)) / Fixed::kScale;
 }
 constexpr Fixed floor(Fixed a) { return Fixed::from_whole(whole_floor(a)); }
+
+/// The whole part of a quotient of two numbers that are not negative. Unsigned, that takes half the instructions.
+constexpr Fixed whole_quotient(std::int64_t dividend, std::int64_t divisor) {
+  return Fixed::from_whole(
+      static_cast<std::int64_t>(static_cast<std::uint64_t>(dividend) / static_cast<std::uint64_t>(divisor)));
+}
+
 constexpr Fixed ceil(Fixed a) { return -floor(-a); }
 constexpr Fixed abs(Fixed a) { return a < kZero ? -a : a; }
 
 /// To the nearest whole number, halves away from zero.
 constexpr Fixed round(Fixed a) {
   constexpr std::int64_t kHalf = Fixed::kScale / 2;
-  return Fixed::from_whole((a.micros + (a.micros < 0 ? -kHalf : kHalf)) / Fixed::kScale);
+  return a.micros >= 0 ? whole_quotient(a.micros + kHalf, Fixed::kScale)
+                       : -whole_quotient(kHalf - a.micros, Fixed::kScale);
 }
 
 /// `low` wins when the bounds cross.

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -45,6 +46,8 @@ class IdVector : public std::vector<Item> {
   using std::vector<Item>::vector;
   Item& operator[](Id id) { return std::vector<Item>::operator[](index_of(id)); }
   const Item& operator[](Id id) const { return std::vector<Item>::operator[](index_of(id)); }
+  /// In bytes, which spares a division.
+  bool holds(Id id) const { return index_of(id) * sizeof(Item) < std::span{*this}.size_bytes(); }
   Id next_id() const { return static_cast<Id>(this->size()); }
 };
 

@@ -24,7 +24,7 @@ class PodVector {
   PodVector& operator=(const PodVector& other) {
     if (this == &other) return *this;
     clear();
-    for (const Item& item : other) push_back(item);
+    if (!other.empty()) append(other.items_, other.size_);
     return *this;
   }
   PodVector& operator=(PodVector&& other) noexcept {
@@ -48,13 +48,29 @@ class PodVector {
 
   /// The arguments may refer to items.
   template <class... Arguments>
-  Item& emplace_back(const Arguments&... arguments) {
+  [[gnu::always_inline]] Item& emplace_back(const Arguments&... arguments) {
     if (size_ == capacity_) [[unlikely]] {
       return grow_with(Item(arguments...));
     }
     return *new (items_ + size_++) Item(arguments...);
   }
-  void push_back(const Item& item) { emplace_back(item); }
+  /// By value, so that an item which is made for it need never be in memory of its own.
+  [[gnu::always_inline]] Item& push_back(Item item) {
+    if (size_ == capacity_) [[unlikely]] {
+      grow_to(size_ + 1);
+    }
+    return *new (items_ + size_++) Item(item);
+  }
+  /// They must not be its own.
+  void append(const Item* items, std::size_t count) {
+    reserve(size_ + count);
+    std::uninitialized_copy_n(items, count, items_ + std::exchange(size_, size_ + count));
+  }
+  void reserve(std::size_t size) {
+    if (size > capacity_) [[unlikely]] {
+      grow_to(size);
+    }
+  }
   void pop_back() { size_ = checked(size_ - 1); }
   void clear() { size_ = 0; }
   /// Leaves at most so many.
@@ -70,13 +86,13 @@ class PodVector {
     return place;
   }
 
-  [[gnu::noinline, gnu::cold]] Item& grow_with(Item item) {
-    const std::size_t capacity = 2 * capacity_ + 8;
+  [[gnu::noinline, gnu::cold]] Item& grow_with(const Item& item) { return push_back(item); }
+  [[gnu::noinline, gnu::cold]] void grow_to(std::size_t size) {
+    const std::size_t capacity = std::max(size, 2 * capacity_ + 8);
     auto* const items = static_cast<Item*>(::operator new(capacity * sizeof(Item)));
     std::uninitialized_copy_n(items_, size_, items);
     ::operator delete(std::exchange(items_, items));
     capacity_ = capacity;
-    return *new (items_ + size_++) Item(item);
   }
 
   Item* items_ = nullptr;

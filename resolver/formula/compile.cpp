@@ -6,12 +6,34 @@
 #include "resolver/core/text.hpp"
 #include "resolver/formula/compiler.hpp"
 #include "resolver/formula/formula_work.hpp"
-#include "resolver/formula/tuning.hpp"
+#include "resolver/formula/optimiser.hpp"
 
 namespace riposte {
 namespace {
 
+bool reads_only_roster(const Instruction& one, const Vocabulary& vocabulary) {
+  switch (one.op) {
+    case Op::kUnit:
+    case Op::kLevel:
+    case Op::kOnField:
+    case Op::kSummoned:
+    case Op::kDiedAt:
+    case Op::kCountActive:
+    case Op::kBindOwner:
+    case Op::kBindUnit:
+    case Op::kEachStart: return true;
+    case Op::kEachNext: return !goes_by_slots(one.pool);
+    case Op::kUnitHasTag: return !vocabulary.buffs_give_tags;
+    case Op::kChance:
+    case Op::kRandom:
+    case Op::kRandomWithConstant: return false;
+    default: return one.op <= Op::kConstant;
+  }
+}
+
 void note_reads(Formula& formula, const Vocabulary& vocabulary) {
+  formula.reads_only_roster =
+      std::ranges::all_of(formula.code, [&](const Instruction& one) { return reads_only_roster(one, vocabulary); });
   for (const Instruction& instruction : formula.code) {
     const Op op = instruction.op;
     const bool of_self = instruction.who == Who::kSelf;
@@ -23,7 +45,12 @@ void note_reads(Formula& formula, const Vocabulary& vocabulary) {
   }
 }
 
-bool reads_seq(const Instruction& one) { return one.op == Op::kEventSeq || one.op == Op::kEventCause; }
+void note_reads_of_events(const Formula& formula, Ledger& ledger) {
+  for (const Instruction& instruction : formula.code) {
+    ledger.reads_whole_log |= instruction.op == Op::kEventSeq || instruction.op == Op::kEventDepth;
+    ledger.reads_breakdowns |= instruction.op == Op::kEventStage;
+  }
+}
 
 bool check_length(const Input& input) {
   const std::size_t length = character_count(input.json().text());
@@ -51,10 +78,10 @@ Formula compile_formula(const Input& input, const Scope& scope, const Vocabulary
     formula.code = std::move(expression.code);
     formula.code.push_back({.op = Op::kReturn});
     formula.work = weigh(formula.code);
-    formula.tuned = tuned(formula.code);
+    optimise(formula);
     formula.quiet = scope.quiet;
     note_reads(formula, vocabulary);
-    if (scope.ledger != nullptr) scope.ledger->reads_seq |= std::ranges::any_of(formula.code, reads_seq);
+    if (scope.ledger != nullptr && scope.event != nullptr) note_reads_of_events(formula, *scope.ledger);
     return formula;
   } catch (const formula::SyntaxError& error) {
     input.fail(error.what());

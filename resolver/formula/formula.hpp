@@ -55,19 +55,25 @@ struct Formula {
   explicit Formula(Fixed value) : constant(value) {}
 
   /// What is run in place of `code`. Both are empty for a constant.
-  std::vector<Instruction> tuned;
+  std::vector<Instruction> program;
   Fixed constant;
-  std::vector<Instruction> code;
-  /// Where it stands in the ruleset.
-  Symbol pointer = Symbol::kNone;
   /// What one run counts as, beside its loops. 0 for a constant.
   std::int64_t work = 0;
+  /// A mask of 16 bits for `self`, and 16 for `target`, if knowing which unit that is would help.
+  std::uint32_t units_read = 0;
+  /// Enough of what it reads may turn out to be fixed in a battle.
+  bool can_specialise = false;
   /// It logs no warnings, so that caching it can't change a battle.
   bool quiet = false;
   /// It reads something besides its own unit's quantities and its own buff.
   bool live = false;
+  /// What it gives, and the work that it takes, change only when a unit comes, goes, dies, returns or changes form.
+  bool reads_only_roster = false;
+  std::vector<Instruction> code;
+  /// Where it stands in the ruleset.
+  Symbol pointer = Symbol::kNone;
 
-  bool is_constant() const { return tuned.empty(); }
+  bool is_constant() const { return program.empty(); }
 };
 
 /// The operators that need no battle. Constant folding and the evaluator share them.

@@ -43,11 +43,12 @@
   X(kEachCardStart) X(kEachCardNext) X(kEachCard) \
   /* Push an `InputPart`, or a `CardFact` of the card at hand; or replace a card with a `CardFact` of it. */ \
   X(kInput) X(kCard) X(kOfCard) \
-  /* Only in tuned code. `ByWhole` holds a count, not millionths; `kRoll` its least result and their number. */ \
-  X(kMultiplyByWhole) X(kDivideByWhole) X(kMultiplyAndFloor) X(kDivideByWholeAndFloor) X(kRoll) X(kJumpUnlessEqual) \
-  X(kJumpUnlessLess) X(kJumpUnlessGreater) X(kKeepArgument) \
+  /* Only in optimised code. `ByWhole` holds a count, not millionths; `kRoll` its least result and their number. */ \
+  X(kMultiplyByWhole) X(kDivideByWhole) X(kMultiplyAndFloor) X(kMultiplyWithConstantAndFloor) X(kDivideAndFloor) \
+  X(kDivideWithConstantAndFloor) X(kRoll) X(kChanceOfConstant) X(kKeepArgument) X(kVariableAt) X(kJumpUnlessEqual) \
+  X(kJumpUnlessLess) X(kJumpUnlessGreater) X(kJumpUnlessPassed) \
   /* Only among a damage type's stages. `kWarn` logs the troubles so far; `kEndStage` also keeps only the top. */ \
-  X(kWarn) X(kEndStage) X(kAmountSoFar) X(kPassedStage) X(kJumpUnlessPassed)
+  X(kWarn) X(kEndStage) X(kRecordStage) X(kAmountSoFar) X(kPassedStage)
 // clang-format on
 
 namespace riposte {
@@ -55,5 +56,20 @@ namespace riposte {
 #define RIPOSTE_ENUMERATOR(op) op,
 enum class Op : std::uint8_t { RIPOSTE_OPS(RIPOSTE_ENUMERATOR) };
 #undef RIPOSTE_ENUMERATOR
+
+/// It is an operator with a `WithConstant` form, which comes next.
+constexpr bool pops_right_operand(Op op) { return op <= Op::kRandom && static_cast<int>(op) % 2 == 1; }
+
+/// What it reads of its unit stays the same until the unit's form, level or modifiers change. Of a variable, that is
+/// its place.
+constexpr bool may_be_fixed_for_a_unit(Op op) {
+  return op == Op::kUnit || op == Op::kQuantity || op == Op::kLevel || op == Op::kUnitHasTag ||
+         op == Op::kUnitHasTagOnTop || op == Op::kVariable;
+}
+
+/// What it gives follows from the skill under way and its operands.
+constexpr bool may_be_fixed_for_a_skill(Op op) {
+  return op == Op::kSkillField || op == Op::kSkillHasTag || op == Op::kTableOfOne || op == Op::kTableOfTwo;
+}
 
 }  // namespace riposte

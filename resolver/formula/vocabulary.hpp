@@ -96,9 +96,11 @@ struct Ledger {
   std::size_t expanded = 0;
   /// What is legal but probably a mistake, and can be seen only while reading.
   Faults warnings;
-  /// Some formula reads an event's `seq` or `cause`.
-  bool reads_seq = false;
   bool reads_paid = false;
+  /// Some formula reads an event's `seq` or `depth`, which only a whole log can tell.
+  bool reads_whole_log = false;
+  /// Something looks at the breakdown of a damage that has passed its stages.
+  bool reads_breakdowns = false;
 };
 
 }  // namespace riposte

@@ -16,11 +16,15 @@ struct Credit {
 
 /// What an event's source is credited with. A result, the statistics of stored battles and a simulation all sum this.
 /// `side_of` gives a unit's side, since harm to one's own earns nothing.
+constexpr Credit credit_for(EventType type, UnitId source, UnitId target, Fixed amount, const Revision& revision,
+                            const auto& side_of) {
+  if (type == EventType::kHeal) return {.healing = amount};
+  if (type != EventType::kDamage && type != EventType::kDeath) return {};
+  if (side_of(source) == side_of(target) && !revision.credits_harm_to_own_side) return {};
+  return type == EventType::kDeath ? Credit{.kills = 1} : Credit{.damage = amount};
+}
 constexpr Credit credit_for(const Event& event, const Revision& revision, const auto& side_of) {
-  if (event.type == EventType::kHeal) return {.healing = event.numbers[Event::kAmount]};
-  if (event.type != EventType::kDamage && event.type != EventType::kDeath) return {};
-  if (side_of(event.source) == side_of(event.target) && !revision.credits_harm_to_own_side) return {};
-  return event.type == EventType::kDeath ? Credit{.kills = 1} : Credit{.damage = event.numbers[Event::kAmount]};
+  return credit_for(event.type, event.source, event.target, event.numbers[Event::kAmount], revision, side_of);
 }
 
 }  // namespace riposte

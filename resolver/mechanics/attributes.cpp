@@ -42,7 +42,7 @@ class Computation {
     } else {
       battle_.spend_work(uncounted_);
       // The ceiling keeps quantities that read each other twice over from overflowing in a battle with no limit.
-      cached(which) = {value, battle_.cache.epoch, std::min(work_before - battle_.work_left, limits::kWork + 1)};
+      cached(which) = {value, battle_.epoch(), std::min(work_before - battle_.work_left, limits::kWork + 1)};
     }
     return value;
   }
@@ -53,7 +53,9 @@ class Computation {
     const std::size_t first = scratch.size();
     std::size_t grouped = 0;
     uncounted_ += work::of_scan(battle_.units[unit_].size);
+    if ((battle_.units[unit_].modified & attribute_bit(id)) == 0) return {};
     for (const auto& [buff, instance] : battle_.units[unit_].buffs) {
+      if ((buff->modifies & attribute_bit(id)) == 0) continue;
       for (const Modifier& modifier : buff->modifiers) {
         if (modifier.attribute != id || battle_.instances[instance].muted) continue;
         const Applied applied{modifier.kind, modifier.group, stacked_amount(modifier, instance), instance};
@@ -73,11 +75,11 @@ class Computation {
   }
   Fixed read(const Formula& formula) {
     if (!formula.live) uncounted_ += formula.work;
-    return read(formula, Context::of(unit_));
+    return formula.is_constant() ? formula.constant : read(formula, Context::of(unit_));
   }
   Fixed read(const Formula& formula, const Context& context) {
-    if (formula.is_constant()) return formula.constant;
-    return formula.live ? run_formula(battle_, formula, context) : interpret(battle_, formula, context);
+    if (formula.live) battle_.spend_work(formula.work);
+    return interpret(battle_, context, formula, kZero, formula.program.data());
   }
 
   Fixed base_value(AttributeId id) {
@@ -96,6 +98,7 @@ class Computation {
 
   Fixed modified(AttributeId id, Fixed base) {
     const std::span<const Applied> all = gather_modifiers(id);
+    if (all.empty()) return base;
     Fixed added;
     Fixed increase;
     for (const Applied& one : all) {
@@ -111,7 +114,8 @@ class Computation {
   }
 
   Fixed stacked_amount(const Modifier& modifier, InstanceId instance) {
-    const Fixed each = read(modifier.amount, buff_context(battle_, instance, unit_));
+    const Fixed each = modifier.amount.is_constant() ? modifier.amount.constant
+                                                     : read(modifier.amount, buff_context(battle_, instance, unit_));
     const Fixed stacks = Fixed::from_whole(battle_.instances[instance].stacks);
     if (stacks == kOne) return each;
     return modifier.kind == Modifier::Kind::kMultiply ? Arithmetic{}.power(each, stacks) : each * stacks;
@@ -127,7 +131,7 @@ class Computation {
 
 Fixed compute_quantity(Battle& battle, UnitId unit, Quantity which) {
   const CachedQuantity& cached = battle.cache.quantities[battle.units[unit].quantities + index_of(which)];
-  if (cached.good_until != battle.cache.epoch) return Computation{battle, unit}.compute(which);
+  if (cached.good_until != battle.epoch()) return Computation{battle, unit}.compute(which);
   battle.spend_work(cached.work);
   return cached.value;
 }
@@ -146,6 +150,8 @@ void set_base_attributes(Battle& battle, UnitId unit) {
   const auto given = [&](AttributeId id) -> Fixed& { return battle.given_attribute(unit, id); };
 
   std::ranges::fill(cached, CachedQuantity{});
+  battle.cache.objectives_work.reset();
+  if (battle.specialisations != nullptr) battle.specialisations->note_change_of_unit(unit);
   for (std::size_t i = 0; i < rules.attributes.size(); ++i)
     given(static_cast<AttributeId>(i)) = rules.attributes[i].fallback;
   for (const auto& [id, value] : spec.attributes) given(id) = value;
@@ -153,7 +159,7 @@ void set_base_attributes(Battle& battle, UnitId unit) {
   for (const Equipped& worn : battle.units[unit].spec->equipment) {
     for (const auto& [id, bonus] : worn.item->attributes) given(id) += bonus;
   }
-  ++battle.cache.epoch;
+  ++battle.cache.unlogged_changes;
 }
 
 void add_to_base(Battle& battle, UnitId unit, AttributeId id, Fixed bonus) {
@@ -162,26 +168,23 @@ void add_to_base(Battle& battle, UnitId unit, AttributeId id, Fixed bonus) {
 
 void count_change(Battle& battle, InstanceId id) {
   const Buff& buff = *battle.instances[id].buff;
-  std::int64_t formulas = work::kSmall;
-  std::size_t scans = 1;
-  for (const Modifier& modifier : buff.modifiers) {
-    formulas += battle.rules->attributes[modifier.attribute].dependents_work;
-    scans += battle.rules->attributes[modifier.attribute].dependents.size();
-  }
   for_each_bearer(battle, id, [&](UnitId bearer) {
     const Unit& unit = battle.units[bearer];
-    battle.spend_work(formulas + work::of(scans, work::of_scan(unit.size)) + (scans > 1 ? unit.modifier_work : 0));
+    battle.spend_work(work::kSmall + buff.dependents_work + work::of(1 + buff.dependents, work::of_scan(unit.size)) +
+                      (buff.dependents > 0 ? unit.modifier_work : 0));
   });
 }
 
-void invalidate_modified(Battle& battle, InstanceId id) {
-  ++battle.cache.epoch;
+[[gnu::noinline]] void invalidate_dependents(Battle& battle, InstanceId id) {
   for (const Modifier& modifier : battle.instances[id].buff->modifiers) {
     const Attribute& rule = battle.rules->attributes[modifier.attribute];
     battle.caps_may_have_moved |= rule.moves_caps;
     for_each_bearer(battle, id, [&](UnitId unit) {
-      CachedQuantity* const cached = &battle.cache.quantities[battle.units[unit].quantities];
-      for (const Quantity dependent : rule.dependents) cached[index_of(dependent)].good_until = 0;
+      for (const Quantity dependent : rule.dependents) {
+        const std::size_t place = battle.units[unit].quantities + index_of(dependent);
+        battle.cache.quantities[place].good_until = 0;
+        if (battle.specialisations != nullptr) battle.specialisations->note_change_of_quantity(place);
+      }
     });
   }
 }

@@ -6,7 +6,7 @@ namespace riposte {
 
 Fixed compute_quantity(Battle& battle, UnitId unit, Quantity which);
 
-inline Fixed quantity(Battle& battle, UnitId unit, Quantity which) {
+[[gnu::always_inline]] inline Fixed quantity(Battle& battle, UnitId unit, Quantity which) {
   const CachedQuantity& cached = battle.cache.quantities[battle.units[unit].quantities + index_of(which)];
   return cached.good_until == CachedQuantity::kUntilInvalidated ? cached.value : compute_quantity(battle, unit, which);
 }
@@ -27,8 +27,12 @@ void add_to_base(Battle& battle, UnitId unit, AttributeId id, Fixed bonus);
 /// Call before an instance comes, changes or goes: counts the work of all that may then be worked out again.
 void count_change(Battle& battle, InstanceId id);
 
+void invalidate_dependents(Battle& battle, InstanceId id);
 /// Call when an instance's modifiers may give something else.
-void invalidate_modified(Battle& battle, InstanceId id);
+inline void invalidate_modified(Battle& battle, InstanceId id) {
+  ++battle.cache.unlogged_changes;
+  if (battle.instances[id].buff->modifies != 0) invalidate_dependents(battle, id);
+}
 
 /// How an attribute comes about.
 struct Layers {

@@ -20,65 +20,83 @@ void name_buff(Event& event, const Buff& buff) {
   event.tags = 0;
 }
 
-Event& begin_buff_event(Battle& battle, EventType type, const Context& context, InstanceId id) {
-  Event& event = begin_event(battle, type, context);
-  name_buff(event, *battle.instances[id].buff);
-  event.target = battle.instances[id].bearer;
-  event.numbers[Event::kInstance] = Fixed::from_whole(static_cast<std::int64_t>(id));
-  return event;
-}
-
-void publish_buff_event(Battle& battle, InstanceId id) {
-  const Seq seq = publish(battle);
-  if (battle.instances[id].buff->hears_itself) raise_own_reactions(battle, id);
-  if (battle.caps_may_have_moved && battle.instances[id].buff->moves_caps) battle.caps_mover = seq;
+/// Logs an event of an instance, whose `source` is none if it is removed.
+[[gnu::always_inline]] inline void log_buff_event(Battle& battle, EventType type, const Context& context, InstanceId id,
+                                                  const auto& fill) {
+  const Instance& instance = battle.instances[id];
+  const Buff& buff = *instance.buff;
+  const UnitId source = type == EventType::kBuffRemoved ? UnitId::kNone : context.source;
+  const Seq seq = battle.next_seq;
+  if (buff.hears_itself || !leave_out(battle, type, source, instance.bearer)) {
+    Event& event = begin_event(battle, type, context);
+    name_buff(event, buff);
+    event.source = source;
+    event.target = instance.bearer;
+    event.numbers[Event::kInstance] = Fixed::from_whole(static_cast<std::int64_t>(id));
+    fill(event);
+    publish(battle);
+    if (buff.hears_itself) raise_own_reactions(battle, id);
+  }
+  if (battle.caps_may_have_moved && buff.moves_caps) battle.caps_mover = seq;
   settle_caps(battle, seq);
 }
 
-void log_totals(Battle& battle, EventType type, const Context& context, InstanceId id) {
-  constexpr std::array kPartNames{word("turns"), word("rounds"), word("uses")};
-  const Instance& instance = battle.instances[id];
-  Event& event = begin_buff_event(battle, type, context, id);
-  event.numbers[Event::kStacks] = Fixed::from_whole(instance.stacks);
-  event.numbers[Event::kShield] = instance.shield;
-  event.numbers[Event::kPassive] = Fixed::from_bool(instance.passive);
-  for (std::size_t i = 0; i < kPartNames.size(); ++i) {
-    const std::int32_t left = instance.left.*kDurationParts[i];
-    if (left > 0) add_detail(battle, event, {.name = kPartNames[i], .amount = Fixed::from_whole(left)});
-  }
-  publish_buff_event(battle, id);
+[[gnu::always_inline]] inline void log_totals(Battle& battle, EventType type, const Context& context, InstanceId id) {
+  static constexpr std::array kPartNames{word("turns"), word("rounds"), word("uses")};
+  log_buff_event(battle, type, context, id, [&](Event& event) {
+    const Instance& instance = battle.instances[id];
+    event.numbers[Event::kStacks] = Fixed::from_whole(instance.stacks);
+    event.numbers[Event::kShield] = instance.shield;
+    event.numbers[Event::kPassive] = Fixed::from_bool(instance.passive);
+    for (std::size_t i = 0; i < kPartNames.size(); ++i) {
+      const std::int32_t left = instance.left.*kDurationParts[i];
+      if (left > 0) add_detail(battle, event, {.name = kPartNames[i], .amount = Fixed::from_whole(left)});
+    }
+  });
+}
+
+void add_to_unions(Unit& unit, const Buff& buff) {
+  unit.states = unit.states | buff.states;
+  unit.listens.add(buff.listens);
+  unit.listens_to_others.add(buff.listens_to_others);
 }
 
 void bear(Battle& battle, Unit& unit, const BorneBuff& borne) {
+  const Buff& buff = *borne.buff;
+  if (!has_passing_buffs(unit) && battle.instances[borne.instance].passive && !buff.is_wide() && !buff.can_run_out())
+    ++unit.lasting_buffs;
   unit.buffs.push_back(borne);
-  unit.states = unit.states | borne.buff->states;
-  unit.listens.add(borne.buff->listens);
-  unit.listens_to_others.add(borne.buff->listens_to_others);
-  battle.resize(unit, 0, borne.buff->size);
-  unit.modifier_work += borne.buff->modifier_work;
+  add_to_unions(unit, buff);
+  battle.resize(unit, 0, buff.size);
+  unit.modifier_work += buff.modifier_work;
+  unit.modified |= buff.modifies;
+  if (buff.shield) ++unit.shields;
 }
 
 void shed(Battle& battle, Unit& unit, const Buff& buff, InstanceId id) {
   battle.resize(unit, buff.size, 0);
   unit.modifier_work -= buff.modifier_work;
-  std::erase_if(unit.buffs, [&](const BorneBuff& borne) { return borne.instance == id; });
+  if (buff.shield) --unit.shields;
+  std::size_t place = unit.buffs.size() - 1;
+  while (unit.buffs[place].instance != id) --place;
+  unit.buffs.erase(unit.buffs.begin() + static_cast<std::ptrdiff_t>(place));
+  if (place < unit.lasting_buffs) --unit.lasting_buffs;
+  if (buff.states == States::kNone && buff.triggers.empty()) return;
   unit.states = States::kNone;
   unit.listens = unit.listens_to_others = {};
-  for (const BorneBuff& borne : unit.buffs) {
-    unit.states = unit.states | borne.buff->states;
-    unit.listens.add(borne.buff->listens);
-    unit.listens_to_others.add(borne.buff->listens_to_others);
-  }
+  for (const BorneBuff& borne : unit.buffs) add_to_unions(unit, *borne.buff);
 }
 
-InstanceId attach(Battle& battle, const Buff& buff, UnitId bearer) {
+InstanceId attach(Battle& battle, const Buff& buff, UnitId bearer, const Application& application) {
   battle.spend_work(work::of(buff.cell_count + 1, work::kKept));
   const InstanceId id = battle.instances.next_id();
   battle.instances.push_back({.buff = &buff,
                               .bearer = bearer,
+                              .passive = application.passive,
                               .set_in_act = battle.units[bearer].acts,
-                              .cells = static_cast<std::uint32_t>(battle.cells.size())});
-  battle.cells.resize(battle.cells.size() + buff.cell_count);
+                              .cells = static_cast<std::uint32_t>(battle.cells.size()),
+                              .grantor = application.grantor});
+  if (buff.cell_count > 0) battle.cells.resize(battle.cells.size() + buff.cell_count);
   for_each_bearer(battle, id, [&](UnitId unit) { bear(battle, battle.units[unit], {&buff, id}); });
   if (buff.is_wide()) battle.wide_buffs.push_back({&buff, id});
   battle.cache.listens.add(buff.listens);
@@ -89,14 +107,15 @@ InstanceId attach(Battle& battle, const Buff& buff, UnitId bearer) {
 void set_duration(Battle& battle, Instance& instance, const Context& context, const Duration& given) {
   const DurationRule& rule = instance.buff->duration;
   const bool extends = instance.buff->reapply == Reapply::kExtend;
-  const std::array formulas{&rule.turns.formula, &rule.rounds.formula, &rule.uses.formula};
-  for (std::size_t i = 0; i < formulas.size(); ++i) {
-    std::int64_t length = given.*kDurationParts[i];
-    if (length == 0 && *formulas[i]) length = std::max(evaluate_amount(battle, **formulas[i], context), kOne).whole();
-    std::int32_t& left = instance.left.*kDurationParts[i];
+  const auto set = [&](std::int32_t& left, std::int64_t length, const std::optional<Formula>& formula) {
+    if (length == 0 && formula) length = std::max(evaluate_amount(battle, *formula, context), kOne).whole();
     left = static_cast<std::int32_t>(std::min<std::int64_t>(length + (extends ? left : 0), limits::kLongestDuration));
-  }
-  battle.cache.counts_turns |= instance.left.turns > 0;
+  };
+  set(instance.left.turns, given.turns, rule.turns.formula);
+  set(instance.left.rounds, given.rounds, rule.rounds.formula);
+  set(instance.left.uses, given.uses, rule.uses.formula);
+  // A copy may bring a duration to a passive that has none of its own.
+  if (instance.passive && given != Duration{}) battle.units[instance.bearer].lasting_buffs = 0;
   battle.cache.counts_rounds |= instance.left.rounds > 0;
   if (!extends) instance.set_in_act = battle.units[instance.bearer].acts;
 }
@@ -111,7 +130,7 @@ void take_snapshot(Battle& battle, const Context* outer, InstanceId id, const Ap
     context.frozen_from = outer->frozen_from;
   }
   instance.muted = true;
-  invalidate_modified(battle, id);
+  if (buff.can_run_out() || !buff.values.formulas.empty()) invalidate_modified(battle, id);
   for (std::uint32_t i = 0; i < buff.values.formulas.size(); ++i) {
     battle.spend_work(1 + work::of_scan(application.values.size()));
     const auto given = std::ranges::find(application.values, i, &std::pair<std::uint32_t, Fixed>::first);
@@ -147,18 +166,18 @@ void apply(Battle& battle, const Context* context, InstanceId id, UnitId bearer,
   }
 }
 
-/// Visits the instances that a buff added to `target` has to reckon with: the unit's own, or those in the same place.
-void for_each_neighbour(Battle& battle, UnitId target, const Buff& buff, const auto& visit) {
-  if (!buff.is_wide())
-    return for_each_buff(
-        battle, target, [](const Instance& held) { return !held.buff->is_wide(); }, visit);
+/// Whose buffs one that is added to `target` has to reckon with: its own, or those of a unit of the side that it
+/// covers.
+UnitId keeper_of_neighbours(const Battle& battle, UnitId target, const Buff& buff) {
+  if (!buff.is_wide()) return target;
   const Side from = battle.units[target].side;
-  const Side on = buff.covers == Covers::kEnemies ? opposite(from) : from;
-  const auto is_there = [&](const Instance& held) {
-    return held.buff->is_wide() && !held.passive &&
-           (held.buff->covers == Covers::kAll) == (buff.covers == Covers::kAll);
-  };
-  for_each_buff(battle, battle.side(on).members.front(), is_there, visit);
+  return battle.side(buff.covers == Covers::kEnemies ? opposite(from) : from).members.front();
+}
+
+/// Whether one of those lies in the same place.
+bool is_neighbour_of(const Instance& held, const Buff& buff) {
+  if (!buff.is_wide()) return !held.buff->is_wide();
+  return held.buff->is_wide() && !held.passive && (held.buff->covers == Covers::kAll) == (buff.covers == Covers::kAll);
 }
 
 bool is_rival(const Buff& holder, const Buff& buff) {
@@ -173,15 +192,14 @@ struct Prospect {
   std::int64_t stacks = 0;
 };
 
-Prospect prospect_of(Battle& battle, UnitId caster, UnitId target, const Buff& buff, std::int64_t stacks) {
+[[gnu::always_inline]] inline Prospect prospect_of(Battle& battle, UnitId caster, UnitId target, const Buff& buff,
+                                                   std::int64_t stacks) {
   Prospect prospect;
-  for_each_neighbour(battle, target, buff, [&](InstanceId id) {
-    const Buff& holder = *battle.instances[id].buff;
-    if (&holder == &buff && prospect.held == InstanceId::kNone && buff.reapply != Reapply::kSeparate)
-      prospect.held = id;
-    prospect.turned_away |=
-        &holder == &buff ? buff.reapply == Reapply::kIgnore : is_rival(holder, buff) && holder.rank > buff.rank;
-  });
+  for (const auto& [holder, id] : battle.units[keeper_of_neighbours(battle, target, buff)].buffs) {
+    if ((holder != &buff && !is_rival(*holder, buff)) || !is_neighbour_of(battle.instances[id], buff)) continue;
+    if (holder == &buff && prospect.held == InstanceId::kNone && buff.reapply != Reapply::kSeparate) prospect.held = id;
+    prospect.turned_away |= holder == &buff ? buff.reapply == Reapply::kIgnore : holder->rank > buff.rank;
+  }
   if (buff.reapply == Reapply::kStack && prospect.held != InstanceId::kNone)
     stacks += battle.instances[prospect.held].stacks;
   prospect.stacks = std::min<std::int64_t>(stacks, max_stacks_of(battle, buff, target, caster));
@@ -190,7 +208,8 @@ Prospect prospect_of(Battle& battle, UnitId caster, UnitId target, const Buff& b
 
 void land_buff(Battle& battle, const Context& context, const Buff& buff, UnitId target, Application application,
                const Prospect& prospect) {
-  application.stacks = std::min<std::int64_t>(prospect.stacks, buff.stack_limit());
+  application.stacks =
+      prospect.stacks > 1 ? std::min<std::int64_t>(prospect.stacks, buff.stack_limit()) : prospect.stacks;
   if (application.stacks < prospect.stacks) warn(battle, word("stack_limit"), application.pointer);
   if (prospect.held == InstanceId::kNone || battle.instances[prospect.held].gone) {
     place_buff(battle, &context, buff, target, application);
@@ -228,24 +247,23 @@ Fixed total_stacks(const Battle& battle, const Unit& unit, Symbol buff) {
   return Fixed::from_whole(total);
 }
 
-InstanceId place_buff(Battle& battle, const Context* context, const Buff& buff, UnitId bearer,
-                      const Application& application) {
+[[gnu::noinline]] InstanceId place_buff(Battle& battle, const Context* context, const Buff& buff, UnitId bearer,
+                                        const Application& application) {
   if ((buff.is_wide() ? battle.wide_buffs : battle.units[bearer].buffs).size() >= limits::kBuffsPerUnit) {
     warn(battle, word("buff_limit"), application.pointer != Symbol::kNone ? application.pointer : buff.pointer);
     return InstanceId::kNone;
   }
-  const InstanceId id = attach(battle, buff, bearer);
-  battle.instances[id].passive = application.passive;
-  battle.instances[id].grantor = application.grantor;
+  const InstanceId id = attach(battle, buff, bearer, application);
   apply(battle, context, id, bearer, application);
   return id;
 }
 
-void add_buff(Battle& battle, const Context& context, const Buff& buff, const Application& application) {
+[[gnu::noinline]] void add_buff(Battle& battle, const Context& context, const Buff& buff,
+                                const Application& application) {
   UnitId target = context.target();
   battle.spend_work(work::kAction + work::of_scan(battle.units[target].size + battle.wide_buffs.size() + buff.size));
   Prospect prospect = prospect_of(battle, context.source, target, buff, application.stacks);
-  if (!prospect.turned_away && battle.cache.listens.contains(Phase::kBefore, EventType::kBuffAdded)) {
+  if (!prospect.turned_away && may_be_heard(battle, Phase::kBefore, EventType::kBuffAdded, context.source, target)) {
     Event& draft = begin_draft(battle, EventType::kBuffAdded, context);
     name_buff(draft, buff);
     draft.numbers[Event::kStacks] = Fixed::from_whole(std::min<std::int64_t>(prospect.stacks, buff.stack_limit()));
@@ -258,9 +276,10 @@ void add_buff(Battle& battle, const Context& context, const Buff& buff, const Ap
   if (buff.exclusive == Symbol::kNone && buff.reapply != Reapply::kReplace && buff.skills.empty())
     return land_buff(battle, context, buff, target, application, prospect);
   as_one_change(battle, [&] {
-    for_each_neighbour(battle, target, buff, [&](InstanceId id) {
-      if (is_rival(*battle.instances[id].buff, buff)) remove_buff(battle, context, id, word("replaced"));
-    });
+    for_each_buff(
+        battle, keeper_of_neighbours(battle, target, buff),
+        [&](const Instance& held) { return is_neighbour_of(held, buff) && is_rival(*held.buff, buff); },
+        [&](InstanceId id) { remove_buff(battle, context, id, word("replaced")); });
     if (prospect.held != InstanceId::kNone && buff.reapply == Reapply::kReplace)
       remove_buff(battle, context, prospect.held, word("replaced"));
     land_buff(battle, context, buff, target, application, prospect);
@@ -268,7 +287,13 @@ void add_buff(Battle& battle, const Context& context, const Buff& buff, const Ap
 }
 
 void log_buff_added(Battle& battle, const Context& context, InstanceId id) {
-  const States states = battle.instances[id].buff->states;
+  const Instance& instance = battle.instances[id];
+  const States states = instance.buff->states;
+  add_up(battle, [&](simulation::Statistics& statistics) {
+    simulation::BuffTotals& totals = statistics.buff(instance.bearer, instance.buff->id);
+    ++totals.applied;
+    statistics.hold(totals, id);
+  });
   log_totals(battle, EventType::kBuffAdded, context, id);
   if (battle.rules->has_timing && states != States::kNone)
     for_each_bearer(battle, id, [&](UnitId unit) { interrupt_by_states(battle, context, unit, states); });
@@ -287,7 +312,7 @@ void log_buff_changed(Battle& battle, const Context& context, InstanceId id) {
   log_totals(battle, EventType::kBuffChanged, context, id);
 }
 
-void remove_buff(Battle& battle, const Context& context, InstanceId id, Symbol reason) {
+[[gnu::noinline]] void remove_buff(Battle& battle, const Context& context, InstanceId id, Symbol reason) {
   if (battle.instances[id].gone) return;
   count_change(battle, id);
   battle.instances[id].gone = true;
@@ -301,10 +326,9 @@ void remove_buff(Battle& battle, const Context& context, InstanceId id, Symbol r
     for_each_bearer(battle, id, [&](UnitId unit) { note_run_out(battle, unit, buff); });
 
   const auto log_removal = [&] {
-    Event& event = begin_buff_event(battle, EventType::kBuffRemoved, context, id);
-    event.source = UnitId::kNone;
-    event.names[Event::kWord] = reason;
-    publish_buff_event(battle, id);
+    add_up(battle, [&](auto& statistics) { statistics.release(id); });
+    log_buff_event(battle, EventType::kBuffRemoved, context, id,
+                   [&](Event& event) { event.names[Event::kWord] = reason; });
   };
   if (buff.skills.empty()) return log_removal();
   as_one_change(battle, [&] {

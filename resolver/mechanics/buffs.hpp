@@ -31,14 +31,17 @@ inline bool reaches(const Buff& buff, Side from, Side on) {
   return buff.covers == Covers::kAll || (from == on) == (buff.covers == Covers::kTeam);
 }
 
-void for_each_bearer(Battle& battle, InstanceId id, const auto& visit) {
-  const Instance& instance = battle.instances[id];
-  if (!instance.buff->is_wide()) return visit(instance.bearer);
+[[gnu::noinline]] void for_each_covered(Battle& battle, const Instance& instance, auto visit) {
   const Side from = battle.units[instance.bearer].side;
   for (const Side side : {Side::kParty, Side::kEnemy}) {
     if (!reaches(*instance.buff, from, side)) continue;
     for (const UnitId unit : battle.side(side).members) visit(unit);
   }
+}
+
+[[gnu::always_inline]] inline void for_each_bearer(Battle& battle, InstanceId id, const auto& visit) {
+  const Instance& instance = battle.instances[id];
+  instance.buff->is_wide() ? for_each_covered(battle, instance, visit) : visit(instance.bearer);
 }
 
 Symbol covers_word(const Buff& buff);
@@ -82,10 +85,10 @@ void remove_buff(Battle& battle, const Context& context, InstanceId id, Symbol r
 
 /// Visits, oldest first, those of the buffs that a unit has now for which `is_meant(instance)` holds. `visit` may add
 /// and remove any.
-void for_each_buff(Battle& battle, UnitId unit, const auto& is_meant, const auto& visit) {
-  const std::vector<BorneBuff>& buffs = battle.units[unit].buffs;
+void for_each_buff(Battle& battle, UnitId unit, const auto& is_meant, const auto& visit, std::size_t first = 0) {
+  const auto& buffs = battle.units[unit].buffs;
   const InstanceId first_new = battle.instances.next_id();
-  for (std::size_t i = 0; i < buffs.size() && buffs[i].instance < first_new; ++i) {
+  for (std::size_t i = first; i < buffs.size() && buffs[i].instance < first_new; ++i) {
     const InstanceId id = buffs[i].instance;
     if (!is_meant(battle.instances[id])) continue;
     visit(id);
@@ -96,10 +99,21 @@ void for_each_buff(Battle& battle, UnitId unit, const auto& is_meant, const auto
 }
 
 /// Removes, oldest first, each of a unit's buffs for which `leaves(instance)` says so.
-void remove_buffs(Battle& battle, const Context& context, UnitId unit, Symbol reason, const auto& leaves) {
+void remove_buffs(Battle& battle, const Context& context, UnitId unit, Symbol reason, const auto& leaves,
+                  std::size_t first = 0) {
   as_one_change(battle, [&] {
-    for_each_buff(battle, unit, leaves, [&](InstanceId id) { remove_buff(battle, context, id, reason); });
+    for_each_buff(
+        battle, unit, leaves, [&](InstanceId id) { remove_buff(battle, context, id, reason); }, first);
   });
+}
+
+inline bool has_passing_buffs(const Unit& unit) { return unit.lasting_buffs < unit.buffs.size(); }
+
+/// The same where no passive leaves that has neither a duration nor a shield, so that most of those need no look.
+[[gnu::always_inline]] inline void remove_passing_buffs(Battle& battle, const Context& context, UnitId unit,
+                                                        Symbol reason, const auto& leaves) {
+  const Unit& bearer = battle.units[unit];
+  if (has_passing_buffs(bearer)) remove_buffs(battle, context, unit, reason, leaves, bearer.lasting_buffs);
 }
 
 }  // namespace riposte

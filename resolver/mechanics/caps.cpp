@@ -23,7 +23,7 @@ bool follow_cap(Battle& battle, UnitId unit, Quantity cap) {
   Gauge& gauge = gauge_of(battle, unit, cap);
   if (gauge.max == max) return false;
   gauge = {.value = std::min(gauge.value, max), .max = max};
-  ++battle.cache.epoch;
+  ++battle.cache.unlogged_changes;
   return true;
 }
 
@@ -31,7 +31,8 @@ void log_cap(Battle& battle, UnitId unit, Quantity cap, Seq cause) {
   const ResourceId resource = resource_of(battle, cap);
   const bool of_hp = resource == ResourceId::kNone;
   Event& event = begin_event(battle, of_hp ? EventType::kMaxHpChanged : EventType::kResourceMaxChanged, cause);
-  event.depth = cause == 0 ? 0 : battle.sink[cause].depth;
+  // Only a ruleset that gets the whole log reads it.
+  event.depth = cause == 0 || !battle.sink.keeps_all ? 0 : battle.sink[cause].depth;
   event.target = unit;
   if (!of_hp) event.names[Event::kWord] = battle.rules->resources[resource].id;
   event.numbers[Event::kValue] = gauge_of(battle, unit, cap).value;
@@ -62,7 +63,7 @@ void fill_gauges(Battle& battle, UnitId unit) {
   for (const Quantity cap : battle.rules->caps) {
     const Fixed max = quantity(battle, unit, cap);
     gauge_of(battle, unit, cap) = {.value = max, .max = max};
-    ++battle.cache.epoch;
+    ++battle.cache.unlogged_changes;
   }
 }
 

@@ -83,7 +83,7 @@ void deal_cards(Battle& battle, UnitId unit) {
       }
     }
   }
-  ++battle.cache.epoch;
+  ++battle.cache.unlogged_changes;
 }
 
 void shuffle_starting_piles(Battle& battle, Seq cause, UnitId unit) {

@@ -21,6 +21,7 @@ void note_what_is_paid(Battle& battle, const Context& context, std::span<const F
   context[Who::kTarget] = context.self();
   // Every cost is worked out before any is paid, as it was when the skill was found usable.
   std::vector<Fixed>& costs = battle.scratch.amounts;
+  costs.clear();
   for (const auto& [resource, cost] : context.skill->cost) costs.push_back(evaluate_amount(battle, cost, context));
   if (context.inputs != 0) note_what_is_paid(battle, context, costs);
   for (std::size_t i = 0; i < costs.size(); ++i) {
@@ -33,8 +34,7 @@ void note_what_is_paid(Battle& battle, const Context& context, std::span<const F
   }
 }
 
-void pay(Battle& battle, const Context& context) {
-  battle.scratch.amounts.clear();
+[[gnu::always_inline]] inline void pay(Battle& battle, const Context& context) {
   if (!context.skill->cost.empty()) pay_costs(battle, context);
   Unit& caster = battle.units[context.self()];
   KnownSkill* const known = caster.all_skills.has_limits ? find_skill(caster, context.skill->id) : nullptr;
@@ -50,7 +50,23 @@ void list_targets(Battle& battle, Event& event, Slice targets) {
   std::vector<Detail>& details = battle.sink.details;
   const auto begin = static_cast<std::uint32_t>(details.size());
   if (!targets.empty()) event.details = {begin, begin + targets.size()};
-  for (std::uint32_t i = targets.begin; i < targets.end; ++i) details.push_back({.unit = battle.stack.picks[i]});
+  for (std::uint32_t i = targets.begin; i < targets.end; ++i) details.emplace_back().unit = battle.stack.picks[i];
+}
+
+[[gnu::always_inline]] inline bool has_listener_among(const Battle& battle, Slice targets) {
+  if (!battle.cache.listens.contains(Phase::kOn, EventType::kCast)) return false;
+  for (std::uint32_t i = targets.begin; i < targets.end; ++i) {
+    if (battle.units[battle.stack.picks[i]].listens.contains(Phase::kOn, EventType::kCast)) return true;
+  }
+  return false;
+}
+
+[[gnu::noinline]] void log_cast(Battle& battle, const Context& context, Slice targets) {
+  Event& event = begin_event(battle, EventType::kCast, context);
+  if (battle.aims_at_cell(*context.skill)) event.numbers[Event::kCell] = context.aim.packed();
+  event.numbers[Event::kCard] = number_of(context.card);
+  list_targets(battle, event, targets);
+  publish(battle);
 }
 
 [[gnu::noinline]] bool is_cancelled(Battle& battle, const Context& context, Slice targets) {
@@ -61,17 +77,6 @@ void list_targets(Battle& battle, Event& event, Slice targets) {
   return !intercept(battle);
 }
 
-/// Says whether the skill reaches the context's target, which a `before` trigger may change.
-bool reaches_target(Battle& battle, Context& context) {
-  const Fixed chance = evaluate(battle, context.skill->accuracy, context);
-  if (!battle.dice.chance(chance)) return false;
-  if (!battle.cache.listens.contains(Phase::kBefore, EventType::kHit)) return true;
-  begin_draft(battle, EventType::kHit, context);
-  const bool lands = intercept(battle);
-  context[Who::kTarget] = draft_of(battle).target;
-  return lands;
-}
-
 [[gnu::noinline]] void note_diversion(Battle& battle, const Diversion& diversion) {
   if (battle.revision().own_to_ignores_misses) return;
   PodVector<Diversion>& diversions = battle.stack.diversions;
@@ -80,8 +85,24 @@ bool reaches_target(Battle& battle, Context& context) {
   std::rotate(std::ranges::upper_bound(diversions.begin(), last, diversion.key(), {}, &Diversion::key), last, last + 1);
 }
 
+/// Gives whom the skill hits in place of the context's target, or none. `lands` is what its accuracy has said.
+[[gnu::noinline]] UnitId divert(Battle& battle, Context& context, bool lands) {
+  const UnitId aimed_at = context.target();
+  if (lands) {
+    begin_draft(battle, EventType::kHit, context);
+    lands = intercept(battle);
+    context[Who::kTarget] = draft_of(battle).target;
+  }
+  const UnitId hit = lands ? context.target() : UnitId::kNone;
+  if (hit != aimed_at) note_diversion(battle, {context.cause, aimed_at, hit});
+  if (lands) return hit;
+  add_up(battle, [&](auto& statistics) { ++statistics.skill(context.source, context.skill->id).misses; });
+  log_event(battle, EventType::kMiss, context, context.target());
+  return hit;
+}
+
 /// Keeps the targets that are hit.
-Slice roll_hits(Battle& battle, Context& context, Slice targets) {
+[[gnu::always_inline]] inline Slice roll_hits(Battle& battle, Context& context, Slice targets) {
   const Formula& accuracy = context.skill->accuracy;
   if (accuracy.is_constant() && accuracy.constant >= kOne &&
       !battle.cache.listens.contains(Phase::kBefore, EventType::kHit))
@@ -89,15 +110,11 @@ Slice roll_hits(Battle& battle, Context& context, Slice targets) {
   const UnitId target_before = context.target();
   Slice hit{targets.begin, targets.begin};
   for (std::uint32_t i = targets.begin; i < targets.end; ++i) {
-    const UnitId aimed_at = context[Who::kTarget] = battle.stack.picks[i];
-    if (reaches_target(battle, context)) {
-      if (context.target() != aimed_at) note_diversion(battle, {context.cause, aimed_at, context.target()});
-      battle.stack.picks[hit.end++] = context.target();
-    } else {
-      note_diversion(battle, {context.cause, aimed_at});
-      begin_event(battle, EventType::kMiss, context).target = context.target();
-      publish(battle);
-    }
+    UnitId target = context[Who::kTarget] = battle.stack.picks[i];
+    const bool lands = battle.dice.chance(evaluate(battle, accuracy, context));
+    if (!lands || may_be_heard(battle, Phase::kBefore, EventType::kHit, context.source, target))
+      target = divert(battle, context, lands);
+    if (target != UnitId::kNone) battle.stack.picks[hit.end++] = target;
   }
   context[Who::kTarget] = target_before;
   return hit;
@@ -134,46 +151,60 @@ CastInProgress casting_of(const Battle& battle, const Context& context, Slice ta
           .targets = {first + targets.begin, first + targets.end}};
 }
 
+std::vector<Fixed> last_paid(const Battle& battle, const Skill& skill) {
+  return skill.cost.empty() ? std::vector<Fixed>{} : battle.scratch.amounts;
+}
+
 void begin_windup(Battle& battle, Context context, Slice targets, CastInProgress casting) {
   battle.extras_of(context.self()).casting = std::move(casting);
   context.cause = log_cast_progress(battle, context);
   pay(battle, context);
-  battle.extras_of(context.self()).casting.paid = battle.scratch.amounts;
+  battle.extras_of(context.self()).casting.paid = last_paid(battle, *context.skill);
   // It has pushed no frame, whose end would let go of these.
   battle.stack.picks.cut_back(targets.begin);
 }
 
-/// `casting` is what the caster goes on with afterwards, if anything.
-bool cast_now(Battle& battle, const Context& outer, Slice targets, Payment payment, CastInProgress* casting) {
-  const Skill& skill = *outer.skill;
-  const bool at_cell = battle.aims_at_cell(skill);
-  // Pushed first, so that the cast's immediate reactions are the frame's own and run before its first action.
-  Frame& frame = battle.stack.push(outer, skill.actions, {});
+/// Its frame is pushed first, so that the cast's immediate reactions are the frame's own and run before its first
+/// action. `casting` is what the caster goes on with afterwards, if anything.
+[[gnu::always_inline]] inline bool cast_now(Battle& battle, Frame& frame, Slice targets, Payment payment,
+                                            CastInProgress* casting = nullptr) {
   Context& context = frame.context;
+  const Skill& skill = *context.skill;
   if (battle.cache.listens.contains(Phase::kBefore, EventType::kCast) && is_cancelled(battle, context, targets)) {
     fizzle(battle, context, skill, word("cancelled"));
     frame.skip_the_rest();
     return false;
   }
-  Event& event = begin_event(battle, EventType::kCast, context);
-  if (at_cell) event.numbers[Event::kCell] = context.aim.packed();
-  event.numbers[Event::kCard] = number_of(context.card);
-  list_targets(battle, event, targets);
-  context.cause = publish(battle);
+  add_up(battle, [&](auto& statistics) { ++statistics.skill(context.source, skill.id).casts; });
+  if (has_listener_among(battle, targets) || !leave_out(battle, EventType::kCast, context.source))
+    log_cast(battle, context, targets);
+  context.cause = battle.next_seq - 1;
   if (payment == Payment::kPaid) pay(battle, context);
   if (casting != nullptr) {
-    casting->paid = battle.scratch.amounts;
+    casting->paid = last_paid(battle, skill);
     finish_stage(battle, context, *casting, CastInProgress::Stage::kWindup);
     battle.extras_of(context.self()).casting = std::move(*casting);
   }
-  frame.defaults = roll_hits(battle, context, targets);
-  if (frame.defaults.empty() && !targets.empty() && !at_cell) frame.skip_the_rest();
+  const Slice hit = roll_hits(battle, context, targets);
+  if (hit.size() == 1) {
+    frame.only_default = battle.stack.picks[hit.begin];
+  } else {
+    frame.defaults = hit;
+    if (hit.empty() && !targets.empty() && !battle.aims_at_cell(skill)) frame.skip_the_rest();
+  }
   return true;
 }
 
-[[gnu::noinline]] bool cast_in_time_and_space(Battle& battle, Context context, Slice targets, Payment payment) {
-  const Skill& skill = *context.skill;
+void take_aim(const Battle& battle, Context& context, Slice targets) {
   if (!context.aim && !targets.empty()) context.aim = battle.units[battle.stack.picks[targets.begin]].at;
+}
+
+bool spreads(const Battle& battle, const Skill& skill) {
+  return battle.field.grid != nullptr && (skill.aim == Skill::Aim::kCell || skill.area);
+}
+
+[[gnu::noinline]] bool cast_in_time_and_space(Battle& battle, const Context& context, Slice targets, Payment payment) {
+  const Skill& skill = *context.skill;
   std::optional<CastInProgress> casting;
   if (payment == Payment::kPaid && skill.timing.any()) {
     casting = casting_of(battle, context, targets, evaluate_whole(battle, skill.timing.windup, context));
@@ -182,15 +213,20 @@ bool cast_now(Battle& battle, const Context& outer, Slice targets, Payment payme
       return true;
     }
   }
-  if (battle.aims_at_cell(skill) || (skill.area && battle.field.grid != nullptr))
-    targets = spread_over_area(battle, context, targets);
-  return cast_now(battle, context, targets, payment, casting ? &*casting : nullptr);
+  if (spreads(battle, skill)) targets = spread_over_area(battle, context, targets);
+  return cast_now(battle, battle.stack.push(skill.actions, context), targets, payment, casting ? &*casting : nullptr);
 }
 
-bool cast_prepared(Battle& battle, const Context& context, Slice targets, Payment payment) {
-  if (battle.field.grid != nullptr || battle.rules->has_timing)
-    return cast_in_time_and_space(battle, context, targets, payment);
-  return cast_now(battle, context, targets, payment, nullptr);
+[[gnu::noinline]] bool cast_prepared(Battle& battle, const Context& context, Slice targets, Payment payment) {
+  const Skill& skill = *context.skill;
+  if ((battle.rules->has_timing && skill.timing.any()) || spreads(battle, skill)) {
+    Context aimed = context;
+    take_aim(battle, aimed, targets);
+    return cast_in_time_and_space(battle, aimed, targets, payment);
+  }
+  Frame& frame = battle.stack.push(skill.actions, context);
+  if (battle.field.grid != nullptr) take_aim(battle, frame.context, targets);
+  return cast_now(battle, frame, targets, payment);
 }
 
 /// False if some input has too little to choose from.
@@ -239,6 +275,19 @@ bool start_cast(Battle& battle, const Context& context, Slice targets, Payment p
   return cast_prepared(battle, context, targets, payment);
 }
 
+[[gnu::noinline]] void start_plain_cast(Battle& battle, UnitId caster, const KnownSkill& known, UnitId target,
+                                        Seq cause) {
+  battle.spend_work(battle.entry_work);
+  const Slice targets = battle.stack.pick(target);
+  Frame& frame = battle.stack.push(known.skill->actions);
+  Context& context = frame.context;
+  context.source = context[Who::kSelf] = caster;
+  context.skill = known.skill;
+  context.rank = known.rank;
+  context.cause = cause;
+  cast_now(battle, frame, {targets.begin, targets.begin + 1}, Payment::kPaid);
+}
+
 Slice follow_diversions(Battle& battle, Seq cast, Slice units) {
   Stack& stack = battle.stack;
   battle.spend_work(work::of(units.size(), work::kAction));
@@ -274,12 +323,13 @@ void finish_stage(Battle& battle, const Context& context, CastInProgress& castin
   if (casting.left == 0) casting = {};
 }
 
-void skip(Battle& battle, UnitId id, Seq cause, Symbol reason) {
+[[gnu::noinline]] void skip(Battle& battle, UnitId id, Seq cause, Symbol reason) {
+  if (leave_out(battle, EventType::kSkip, id)) return;
   begin_event(battle, EventType::kSkip, cause, id).names[Event::kWord] = reason;
   publish(battle);
 }
 
-void fizzle(Battle& battle, const Context& context, const Skill& skill, Symbol reason) {
+[[gnu::noinline]] void fizzle(Battle& battle, const Context& context, const Skill& skill, Symbol reason) {
   Event& event = begin_event(battle, EventType::kFizzle, context);
   event.source = context.self();
   event.names[Event::kSkill] = skill.id;

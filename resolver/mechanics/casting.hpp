@@ -42,6 +42,9 @@ enum class Payment : std::uint8_t { kFree, kPaid };
 bool start_cast(Battle& battle, const Context& context, Slice targets, Payment payment,
                 std::span<const InputValue> inputs = {});
 
+/// The same for a unit's own act with a plain skill, where there is no grid and no skill takes time.
+void start_plain_cast(Battle& battle, UnitId caster, const KnownSkill& known, UnitId target, Seq cause);
+
 /// Drops from the last picks those that a cast missed, and gives for each that passed it on the unit that took it.
 Slice follow_diversions(Battle& battle, Seq cast, Slice units);
 

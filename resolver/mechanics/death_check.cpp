@@ -28,7 +28,7 @@ void list_the_doomed(Battle& battle) {
 void succumb(Battle& battle, UnitId id) {
   const Unit& unit = battle.units[id];
   if (!is_mortally_wounded(unit)) return;
-  const Event& hit = battle.sink[unit.mortal_hit];
+  const Event& hit = battle.event(unit.mortal_event);
   Context context{.source = hit.source,
                   .skill = battle.rules->skill_named[hit.skill()],
                   .buff = hit.buff(),

@@ -2,15 +2,16 @@
 
 #include "resolver/mechanics/attributes.hpp"
 #include "resolver/mechanics/buffs.hpp"
+#include "resolver/mechanics/cards.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/geometry.hpp"
+#include "resolver/mechanics/inputs.hpp"
 #include "resolver/mechanics/skills.hpp"
+#include "resolver/mechanics/specialise.hpp"
 #include "resolver/mechanics/tags.hpp"
 #include "resolver/mechanics/targeting.hpp"
 #include "resolver/mechanics/threat.hpp"
 #include "resolver/mechanics/turns.hpp"
-#include "resolver/mechanics/cards.hpp"
-#include "resolver/mechanics/inputs.hpp"
 
 namespace riposte {
 namespace {
@@ -28,9 +29,26 @@ Fixed detail_named(Battle& battle, const Event& event, Symbol name) {
   return kZero;
 }
 
-bool passed_stage(const Battle& battle, const Event& event, Symbol name) {
-  return std::ranges::any_of(battle.details_of(event),
-                             [&](const Detail& step) { return step.is_stage && step.name == name; });
+[[gnu::always_inline]] inline bool passed_stage(std::span<const Detail> breakdown, Symbol name) {
+  for (const Detail& step : breakdown) {
+    if (step.name == name && step.is_stage) return true;
+  }
+  return false;
+}
+
+[[gnu::always_inline]] inline Fixed floor_of_product(Fixed a, Fixed b, Arithmetic& math) {
+  std::int64_t product = 0;
+  if (product_may_overflow(a.micros, b.micros, product) || product < 0) [[unlikely]] {
+    return floor(math.multiply(a, b));
+  }
+  return whole_quotient(product, Fixed::kScale * Fixed::kScale);
+}
+
+[[gnu::always_inline]] inline Fixed floor_of_quotient(Fixed a, Fixed b, Arithmetic& math) {
+  if (a < kZero || b < kOne) [[unlikely]] {
+    return floor(math.divide(a, b));
+  }
+  return whole_quotient(a.micros, b.micros);
 }
 
 Fixed known_number(Unit& unit, Symbol skill, std::int32_t KnownSkill::*number) {
@@ -72,7 +90,6 @@ Fixed between_units(Battle& battle, Op op, Fixed first, Fixed second) {
   }
   const GridCell from = battle.units[one].at;
   const GridCell to = battle.units[other].at;
-  if (op == Op::kDistance) return Fixed::from_whole(distance(from, to));
   battle.spend_work(work::of(distance(from, to), work::kSmall));
   return Fixed::from_bool(battle.field.grid == nullptr || in_sight(*battle.field.grid, battle.revision(), from, to));
 }
@@ -83,11 +100,12 @@ int rounds_done(const Battle& battle) {
   return between_rounds ? battle.round : battle.round - 1;
 }
 
-/// Walks a pool for `count`, `sum`, `highest` and `lowest`. A formula is in one such loop at a time.
+/// Walks a pool for `count`, `sum`, `highest` and `lowest`. A formula is in one such loop at a time. It is unset until
+/// it starts, so that other formulas do not pay for it.
 struct Loop {
-  const UnitId* next = nullptr;
-  const UnitId* end = nullptr;
-  bool found_any = false;
+  const UnitId* next;
+  const UnitId* end;
+  bool found_any;
 
   bool advance(const Battle& battle, const Instruction& step, UnitId viewer, UnitId& each) {
     while (next != end) {
@@ -99,18 +117,17 @@ struct Loop {
 };
 
 /// `start` is a `kEachStart`. The units go in order of id.
-[[gnu::noinline]] Loop start_loop(Battle& battle, const Instruction* start, UnitId viewer) {
+Loop start_loop(Battle& battle, const Instruction* start, UnitId viewer) {
   const Instruction& step = start[1];
   const Side own = battle.units[viewer].side;
   const SideState& side = battle.side(step.pool == Pool::kEnemies ? opposite(own) : own);
   const std::vector<UnitId>* units = step.among == Among::kField ? &side.active : &side.members;
   if (step.pool == Pool::kAll) units = step.among == Among::kField ? &battle.cache.present : &battle.cache.everyone;
   battle.spend_work(work::of(units->size(), start->index));
-  return {units->data(), units->data() + units->size()};
+  return {units->data(), units->data() + units->size(), false};
 }
 
-/// The same for a unit's buffs, which may be within that. It is unset until it starts, so that other formulas do not
-/// pay for it.
+/// The same for a unit's buffs, which may be within that.
 struct BuffLoop {
   const BorneBuff* next;
   const BorneBuff* end;
@@ -153,7 +170,9 @@ struct CardLoop {
   }
 };
 
-UnitId first_unit(const InputValue& value, UnitId otherwise) { return value.units.empty() ? otherwise : value.units.front(); }
+UnitId first_unit(const InputValue& value, UnitId otherwise) {
+  return value.units.empty() ? otherwise : value.units.front();
+}
 
 [[gnu::cold]] void warn_of(Battle& battle, unsigned troubles, Symbol pointer) {
   constexpr std::array kReasons{std::pair{Arithmetic::kOverflow, word("overflow")},
@@ -165,12 +184,28 @@ UnitId first_unit(const InputValue& value, UnitId otherwise) { return value.unit
   }
 }
 
+[[gnu::noinline]] Fixed run_before_specialising(Battle& battle, const Context& context, const Formula& formula,
+                                                Fixed amount) {
+  if (battle.specialisations->is_due(Specialisations::key_of(formula, context))) specialise(battle, formula, context);
+  return interpret(battle, context, formula, amount, formula.program.data());
+}
+
 }  // namespace
 
-Fixed interpret(Battle& battle, const Formula& formula, const Context& context) {
-  // Left unset: clearing it would cost more than most formulas. A stage's formula lies on the amount so far.
-  std::array<std::int64_t, kFormulaStack + 1> below;
-  std::int64_t* free = below.data();
+[[gnu::noinline]] Fixed run_specialised(Battle& battle, const Context& context, const Formula& formula, Fixed amount) {
+  const Specialisations::Entry& entry = battle.specialisations->find(Specialisations::key_of(formula, context));
+  if (!entry.is_ready) return run_before_specialising(battle, context, formula, amount);
+  return entry.program != nullptr ? interpret(battle, context, formula, amount, entry.program) : entry.constant;
+}
+
+Fixed interpret(Battle& battle, const Context& context, const Formula& formula, Fixed amount,
+                const Instruction* program) {
+  // Left unset: clearing it would cost more than most formulas.
+  std::array<std::int64_t, kFormulaStack + 2> below;
+  // A stage's formula lies on the amount so far, or else takes it, and may then pop one more than it has pushed.
+  below.front() = 0;
+  std::int64_t* const bottom = below.data() + 1;
+  std::int64_t* free = bottom;
   std::array<std::int64_t, kFormulaArguments> arguments;
   // Few formulas name a unit of their own, so only those copy the context's.
   decltype(context.units) own_units;
@@ -179,12 +214,10 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
     if (units != own_units.data()) units = (own_units = context.units).data();
     return own_units[index_of(who)];
   };
-  // A bit for each stage that has passed. Stages may share one, so only its absence proves anything.
-  std::uint64_t passed = 0;
   Loop loop;
   BuffLoop buffs;
   CardLoop cards;
-  Fixed top;
+  Fixed top = amount;
   Arithmetic math;
 
   const auto push = [&](Fixed value) {
@@ -192,9 +225,10 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
     top = value;
   };
   const auto pop = [&] { return Fixed{*--free}; };
+  const auto cell_of = [&](Fixed unit) { return battle.units[static_cast<UnitId>(unit.micros)].at; };
   const auto event = [&]() -> const Event& { return battle.event(context.event); };
 
-  for (const Instruction* at = formula.tuned.data();; ++at) {
+  for (const Instruction* at = program;; ++at) {
     const Instruction& now = *at;
     const auto id = [&] { return units[index_of(now.who)]; };
     const auto unit = [&]() -> Unit& { return battle.units[id()]; };
@@ -206,8 +240,7 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
     const auto symbol = [&] { return static_cast<Symbol>(now.index); };
     const auto pointer = [&] { return static_cast<Symbol>(now.constant.micros); };
     const auto has_passed = [&] {
-      return (passed >> (now.constant.micros & 63) & 1U) != 0 &&
-             passed_stage(battle, draft_of(battle), static_cast<Symbol>(now.constant.micros));
+      return passed_stage(battle.scratch.breakdown, static_cast<Symbol>(now.constant.micros));
     };
     const auto jump_unless = [&](bool holds) {
       if (!holds) at += now.index;
@@ -260,17 +293,19 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
     kRoll: push({now.constant.micros + battle.dice.offset_from(now.constant.whole(), now.index) * Fixed::kScale}); continue;
     kMultiplyByWhole: top = math.times(top, now.constant.micros); continue;
     kDivideByWhole: top.micros /= now.constant.micros; continue;
-    kMultiplyAndFloor: top = floor(math.multiply(pop(), top)); continue;
-    kDivideByWholeAndFloor: top = floor({top.micros / now.constant.micros}); continue;
+    kMultiplyAndFloor: top = floor_of_product(pop(), top, math); continue;
+    kMultiplyWithConstantAndFloor: top = floor_of_product(top, now.constant, math); continue;
+    kDivideAndFloor: top = floor_of_quotient(pop(), top, math); continue;
+    kDivideWithConstantAndFloor: top = floor_of_quotient(top, now.constant, math); continue;
+    kChanceOfConstant: push(Fixed::from_bool(battle.dice.chance(now.constant))); continue;
 
     kEndStage:
       if (math.troubles() != 0) warn_of(battle, std::exchange(math, {}).troubles(), pointer());
-      draft_of(battle).numbers[Event::kAmount] = top;
-      add_detail(battle, draft_of(battle), {.name = symbol(), .is_stage = true, .amount = top});
-      passed |= std::uint64_t{1} << (now.index & 63U);
-      free = below.data();
+      amount = top;
+      free = bottom;
       continue;
-    kAmountSoFar: push(draft_of(battle).amount()); continue;
+    kRecordStage: battle.scratch.breakdown.push_back({.name = symbol(), .is_stage = true, .amount = top}); continue;
+    kAmountSoFar: push(amount); continue;
     kPassedStage: push(Fixed::from_bool(has_passed())); continue;
     kJumpUnlessPassed:
       if (!has_passed()) at += now.index;
@@ -368,11 +403,12 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
       top = Fixed::from_bool(has_tag(battle, unit(), static_cast<Symbol>(top.micros)));
       continue;
     kVariable: push(battle.variable(id(), static_cast<VariableId>(now.index))); continue;
+    kVariableAt: push(battle.variables[now.index]); continue;
     kRow: push(Fixed::from_whole(unit().row)); continue;
     kSlot: push(Fixed::from_whole(unit().slot)); continue;
     kOnField: push(Fixed::from_bool(unit().active())); continue;
     kSummoned: push(Fixed::from_bool(unit().summoned())); continue;
-    kDiedAt: push(Fixed::from_whole(unit().alive() ? 0 : unit().died_at)); continue;
+    kDiedAt: push(Fixed::from_whole(unit().alive() ? 0 : unit().death)); continue;
     kGauge: push(gauge_share(battle, id())); continue;
     kColumn: push(Fixed::from_whole(unit().at.x)); continue;
     kLine: push(Fixed::from_whole(unit().at.y)); continue;
@@ -382,7 +418,7 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
     kBusy: push(Fixed::from_bool(battle.is_busy(id()))); continue;
     kWave: push(Fixed::from_whole(battle.field.wave)); continue;
     kRoundsDone: push(Fixed::from_whole(rounds_done(battle))); continue;
-    kDistance:
+    kDistance: top = Fixed::from_whole(distance(cell_of(pop()), cell_of(top))); continue;
     kInSight:
     kAhead:
     kBehind:
@@ -411,12 +447,14 @@ Fixed interpret(Battle& battle, const Formula& formula, const Context& context) 
     kEventDetail: push(detail_named(battle, event(), symbol())); continue;
     kEventStage:
       battle.spend_work(work::of_scan(event().details.size()));
-      push(Fixed::from_bool(passed_stage(battle, event(), symbol())));
+      push(Fixed::from_bool(passed_stage(battle.details_of(event()), symbol())));
       continue;
     kEventHasTag: push(Fixed::from_bool(has_tag(battle, event(), symbol()))); continue;
     kEventDepth: push(Fixed::from_whole(event().depth)); continue;
     kEventFromSkill: push(Fixed::from_bool(event().from_skill)); continue;
-    kEventSeq: push(Fixed::from_whole(context.event.is_draft ? context.cause : context.event.index)); continue;
+    kEventSeq:
+      push(Fixed::from_whole(context.event.is_draft ? context.cause : battle.sink.first + context.event.place));
+      continue;
     kEventCause: push(Fixed::from_whole(event().cause));
     // clang-format on
 #undef RIPOSTE_BINARY

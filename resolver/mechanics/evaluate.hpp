@@ -4,26 +4,34 @@
 
 namespace riposte {
 
-/// Counts only the work that depends on the battle, such as that of its loops.
-Fixed interpret(Battle& battle, const Formula& formula, const Context& context);
+/// Runs one of a formula's programs. Counts only the work that depends on the battle, such as that of its loops.
+Fixed interpret(Battle& battle, const Context& context, const Formula& formula, Fixed amount,
+                const Instruction* program);
 
-inline Fixed run_formula(Battle& battle, const Formula& formula, const Context& context) {
+/// The same with the program that the battle's specialisations have for it, or will have if it is run often.
+Fixed run_specialised(Battle& battle, const Context& context, const Formula& formula, Fixed amount);
+
+/// For one that is not a constant. `amount` is what a damage type's stages start with.
+[[gnu::always_inline]] inline Fixed run_formula(Battle& battle, const Formula& formula, const Context& context,
+                                                Fixed amount = kZero) {
   battle.spend_work(formula.work);
-  return interpret(battle, formula, context);
+  if (formula.can_specialise && battle.specialisations != nullptr)
+    return run_specialised(battle, context, formula, amount);
+  return interpret(battle, context, formula, amount, formula.program.data());
 }
 
 /// May roll dice and log warnings, so hold no reference into the log across it.
-inline Fixed evaluate(Battle& battle, const Formula& formula, const Context& context) {
+[[gnu::always_inline]] inline Fixed evaluate(Battle& battle, const Formula& formula, const Context& context) {
   return formula.is_constant() ? formula.constant : run_formula(battle, formula, context);
 }
 
-inline bool holds(Battle& battle, const Formula& formula, const Context& context) {
+[[gnu::always_inline]] inline bool holds(Battle& battle, const Formula& formula, const Context& context) {
   return evaluate(battle, formula, context) != kZero;
 }
 
 /// Rounded, and no less than 0.
 inline Fixed evaluate_amount(Battle& battle, const Formula& formula, const Context& context) {
-  return std::max(round(evaluate(battle, formula, context)), kZero);
+  return round(std::max(evaluate(battle, formula, context), kZero));
 }
 
 /// Rounded, from 1 to the limit on counts.

@@ -6,7 +6,7 @@
 
 namespace riposte {
 
-/// Raises a reaction for each trigger that hears an event, and notes whether it may have moved a maximum.
+/// Raises a reaction for each trigger that hears an event of the sink, and notes whether it may have moved a maximum.
 void raise_reactions(Battle& battle, Seq seq, const Event& event);
 
 [[gnu::always_inline]] inline void stamp(const Battle& battle, Event& event, EventType type, const Context& context) {
@@ -46,10 +46,7 @@ void raise_reactions(Battle& battle, Seq seq, const Event& event);
 [[gnu::always_inline]] inline Seq publish_unheard(Battle& battle) {
   assert(battle.sink.events.back().cause < battle.next_seq - 1);
   const Seq seq = battle.next_seq - 1;
-  ++battle.cache.epoch;
-  if (seq >= battle.bounds.last_seq) [[unlikely]] {
-    throw WorkLimitReached{};
-  }
+  if (seq >= battle.bounds.last_seq) reach_the_limit();
   return seq;
 }
 
@@ -60,16 +57,41 @@ void raise_reactions(Battle& battle, Seq seq, const Event& event);
   return seq;
 }
 
-/// Says whether an event that only marks time can go unlogged. If so, it has been counted against the limit.
-[[gnu::always_inline]] inline bool leave_out(Battle& battle, EventType type) {
-  if (!battle.sink.unwanted.contains(type) || battle.cache.listens.contains(Phase::kOn, type)) return false;
-  ++battle.cache.epoch;
-  if (battle.next_seq >= battle.bounds.last_seq) [[unlikely]] {
-    throw WorkLimitReached{};
-  }
-  --battle.bounds.last_seq;
-  ++battle.left_out;
+/// Whether a trigger may hear an event between these units, or it may move a maximum. If not, looking for listeners
+/// would find none, and take no work.
+[[gnu::always_inline]] inline bool may_be_heard(const Battle& battle, Phase phase, EventType type, UnitId source,
+                                                UnitId target) {
+  if (!battle.cache.listens.contains(phase, type)) return false;
+  const auto listens = [&](UnitId id) { return id != UnitId::kNone && battle.units[id].listens.contains(phase, type); };
+  return listens(source) || listens(target) || battle.listens_to_others.contains(phase, type) ||
+         (phase == Phase::kOn && battle.rules->cap_movers.contains(type));
+}
+
+/// Says whether nothing would read an event between these units. If so, it has happened without being written, and
+/// takes its place in the battle all the same. That is worth asking for the frequent types.
+[[gnu::always_inline]] inline bool leave_out(Battle& battle, EventType type, UnitId source = UnitId::kNone,
+                                             UnitId target = UnitId::kNone) {
+  if (battle.sink.keeps_all || may_be_heard(battle, Phase::kOn, type, source, target)) return false;
+  if (battle.next_seq++ >= battle.bounds.last_seq) reach_the_limit();
   return true;
+}
+
+/// Begins an event with the context's source, has `fill` fill it in and publishes it, unless it can be left out.
+[[gnu::always_inline]] inline Seq log_event(Battle& battle, EventType type, const Context& context, UnitId target,
+                                            const auto& fill) {
+  if (leave_out(battle, type, context.source, target)) return battle.next_seq - 1;
+  Event& event = begin_event(battle, type, context);
+  event.target = target;
+  fill(event);
+  return publish(battle);
+}
+[[gnu::always_inline]] inline Seq log_event(Battle& battle, EventType type, const Context& context, UnitId target) {
+  return log_event(battle, type, context, target, [](Event& /*event*/) {});
+}
+
+/// Calls `add` with the statistics, if the sink keeps any. Do that just before the event that they count.
+[[gnu::always_inline]] inline void add_up(Battle& battle, const auto& add) {
+  if (battle.sink.statistics != nullptr) add(*battle.sink.statistics);
 }
 
 void move_details_to_end(Battle& battle, Event& event);
@@ -97,13 +119,7 @@ void move_details_to_end(Battle& battle, Event& event);
 }
 inline Event& draft_of(Battle& battle) { return battle.stack.draft; }
 
-/// Appends the draft as it now is, for the caller to `publish`.
-[[gnu::always_inline]] inline Event& log_draft(Battle& battle) {
-  ++battle.next_seq;
-  return battle.sink.events.emplace_back(draft_of(battle));
-}
-
-inline constexpr EventRef kDraft{.index = 0, .is_draft = true};
+inline constexpr EventRef kDraft{.place = 0, .is_draft = true};
 
 void warn(Battle& battle, Symbol reason, Symbol pointer);
 

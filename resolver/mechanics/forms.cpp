@@ -56,7 +56,7 @@ void change_form(Battle& battle, const Context& context, const UnitSpec* form) {
   set_base_attributes(battle, id);
   gain_form(battle, context, id, When::kBeforeScaling);
   scale_hp(unit, attribute(battle, id, AttributeId::kMaxHp));
-  ++battle.cache.epoch;
+  ++battle.cache.unlogged_changes;
 
   const Slice shown = show_unit(battle, id);
   Event& event = begin_event(battle, EventType::kTransform, context);

@@ -18,15 +18,31 @@ bool is_sealed(const Grid& grid, const Revision& revision, GridCell from, GridCe
          !revision.sees_through_corners;
 }
 
+/// Follows `along` without its divisions, with the checks of `is_sealed`.
 bool is_clear(const Grid& grid, const Revision& revision, GridCell from, GridCell to) {
-  const int span = std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
-  GridCell last = from;
-  for (int n = 1; n < span; ++n) {
-    const GridCell cell = along(from, to, n);
-    if (!grid.is_floor(cell) || is_sealed(grid, revision, last, cell)) return false;
-    last = cell;
+  const int dx = std::abs(to.x - from.x);
+  const int dy = std::abs(to.y - from.y);
+  const int span = std::max(dx, dy);
+  const int across = to.x < from.x ? -1 : 1;
+  const int down = to.y < from.y ? -1 : 1;
+  const auto is_floor = [&](int x, int y) { return grid.is_floor(GridCell::at(x, y)); };
+  for (int n = 1, x = from.x, y = from.y, x_rest = span, y_rest = span; n <= span; ++n) {
+    const bool goes_across = (x_rest += 2 * dx) >= 2 * span;
+    const bool goes_down = (y_rest += 2 * dy) >= 2 * span;
+    if (goes_across && goes_down && !is_floor(x + across, y) && !is_floor(x, y + down) &&
+        !revision.sees_through_corners)
+      return false;
+    if (goes_across) {
+      x += across;
+      x_rest -= 2 * span;
+    }
+    if (goes_down) {
+      y += down;
+      y_rest -= 2 * span;
+    }
+    if (n < span && !is_floor(x, y)) return false;
   }
-  return !is_sealed(grid, revision, last, to);
+  return true;
 }
 
 bool is_in_shape(Area::Shape shape, int size, int dx, int dy, GridCell forward) {
@@ -44,7 +60,7 @@ GridCell facing(GridCell from, GridCell toward) {
 }
 
 bool in_sight(const Grid& grid, const Revision& revision, GridCell a, GridCell b) {
-  return a && b && (is_clear(grid, revision, a, b) || is_clear(grid, revision, b, a));
+  return a && b && (distance(a, b) <= 1 || is_clear(grid, revision, a, b) || is_clear(grid, revision, b, a));
 }
 
 void trace(const Grid& grid, const Revision& revision, GridCell from, GridCell toward, int length,
@@ -53,6 +69,7 @@ void trace(const Grid& grid, const Revision& revision, GridCell from, GridCell t
   // Where only the line from the far end is clear, follow that one, so that what is in sight can be hit.
   const int span = std::max(std::abs(toward.x - from.x), std::abs(toward.y - from.y));
   const bool backwards = !is_clear(grid, revision, from, toward) && is_clear(grid, revision, toward, from);
+  cells.reserve(cells.size() + length);
   GridCell last = from;
   for (int n = 1; n <= length; ++n) {
     const GridCell cell = backwards && n < span ? along(toward, from, span - n) : along(from, toward, n);

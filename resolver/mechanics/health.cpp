@@ -3,6 +3,7 @@
 #include <cassert>
 #include <optional>
 
+#include "resolver/log/credit.hpp"
 #include "resolver/mechanics/buffs.hpp"
 #include "resolver/mechanics/caps.hpp"
 #include "resolver/mechanics/evaluate.hpp"
@@ -18,11 +19,29 @@
 namespace riposte {
 namespace {
 
-void pass_stages(Battle& battle, const Context& context, const DamageType& type) {
+/// Notes in `scratch.breakdown` the stages that it passes.
+[[gnu::always_inline]] inline Fixed pass_stages(Battle& battle, const Context& context, const DamageType& type,
+                                                Fixed amount) {
+  if (context.self() == context.source) return run_formula(battle, type.passage, context, amount);
   Context staging = context;
   staging[Who::kSelf] = context.source;
-  staging.event = kDraft;
-  run_formula(battle, type.passage, staging);
+  return run_formula(battle, type.passage, staging, amount);
+}
+
+/// Credits the context's source, and its skill or buff, for an event with these few fields.
+[[gnu::always_inline]] inline void credit(const Battle& battle, simulation::Statistics& statistics, EventType type,
+                                          const Context& context, UnitId target, Fixed amount = kZero) {
+  if (context.source == UnitId::kNone) return;
+  const Credit earned = credit_for(type, context.source, target, amount, battle.revision(),
+                                   [&](UnitId id) { return battle.units[id].side; });
+  const simulation::Effects effects{earned.damage.micros, earned.healing.micros, earned.kills};
+  if (context.skill != nullptr) {
+    statistics.skill(context.source, context.skill->id).effects.add(effects);
+  } else if (context.buff != Symbol::kNone) {
+    statistics.buff(context.source, context.buff).effects.add(effects);
+  } else {
+    statistics.unit(context.source).effects.add(effects);
+  }
 }
 
 struct Absorption {
@@ -30,9 +49,9 @@ struct Absorption {
   bool spent_a_shield = false;
 };
 
-Absorption absorb(Battle& battle, const Unit& victim, Fixed damage) {
+[[gnu::noinline]] Absorption absorb(Battle& battle, const Unit& victim, Fixed damage) {
   Absorption absorption;
-  for (const auto& [buff, instance] : victim.buffs) {
+  for (const auto& [buff, instance] : std::span{victim.buffs}.subspan(victim.lasting_buffs)) {
     if (!buff->shield) continue;
     Fixed& shield = battle.instances[instance].shield;
     const Fixed taken = std::min(shield, damage - absorption.amount);
@@ -43,27 +62,50 @@ Absorption absorb(Battle& battle, const Unit& victim, Fixed damage) {
   return absorption;
 }
 
-/// Moves a gauge by `amount`, within its bounds, and publishes the last event with the real change.
-void move_gauge(Battle& battle, Gauge& gauge, Fixed amount) {
-  const Fixed value = clamp(gauge.value + amount, kZero, gauge.max);
-  Event& event = battle.sink.events.back();
-  event.numbers[Event::kAmount] = value - gauge.value;
-  event.numbers[Event::kValue] = gauge.value = value;
-  if (event.type == EventType::kHeal && battle.rules->battle.threat) feed_threat(battle, event);
-  settle_caps(battle, publish(battle));
+/// Within its bounds. Gives the real change.
+Fixed move_gauge(Gauge& gauge, Fixed amount) {
+  const Fixed before = std::exchange(gauge.value, clamp(gauge.value + amount, kZero, gauge.max));
+  return {gauge.value.micros - before.micros};
 }
 
-/// Makes the draft of a hit, through its stages and `before` triggers. False if one cancels it.
-[[gnu::always_inline]] inline bool draft_hit(Battle& battle, const Context& context, Fixed amount,
-                                             const DamageType* type) {
+/// Damage that has passed its stages and `before` triggers.
+struct Hit {
+  /// None if a trigger has cancelled it.
+  UnitId target = UnitId::kNone;
+  Fixed base;
+  Fixed amount;
+  /// Among the sink's details. Until something needs it there, it is empty, and its stages are in `scratch.breakdown`.
+  Slice breakdown;
+};
+
+/// Empty if nothing would read it.
+[[gnu::always_inline]] inline Slice write_breakdown(Battle& battle, Fixed base) {
+  if (!battle.sink.keeps_all && !battle.rules->ledger.reads_breakdowns) return {};
+  std::vector<Detail>& details = battle.sink.details;
+  const auto begin = static_cast<std::uint32_t>(details.size());
+  details.emplace_back() = {.name = word("base"), .amount = base};
+  for (const Detail& stage : battle.scratch.breakdown) details.push_back(stage);
+  return {begin, static_cast<std::uint32_t>(details.size())};
+}
+
+Symbol name_of(const DamageKind& kind) { return kind.type != nullptr ? kind.type->id : Symbol::kNone; }
+
+[[gnu::noinline]] Hit intercept_hit(Battle& battle, const Context& context, Fixed base, Fixed amount,
+                                    const DamageKind& kind) {
   Event& draft = begin_draft(battle, EventType::kDamage, context);
+  draft.names[Event::kWord] = name_of(kind);
   draft.numbers[Event::kAmount] = amount;
-  add_detail(battle, draft, {.name = word("base"), .amount = amount});
-  if (type != nullptr) {
-    draft.names[Event::kWord] = type->id;
-    pass_stages(battle, context, *type);
-  }
-  return !battle.cache.listens.contains(Phase::kBefore, EventType::kDamage) || intercept(battle);
+  draft.details = write_breakdown(battle, base);
+  return intercept(battle) ? Hit{draft.target, base, draft.amount(), draft.details} : Hit{};
+}
+
+[[gnu::always_inline]] inline Hit work_out_hit(Battle& battle, const Context& context, Fixed base,
+                                               const DamageKind& kind) {
+  battle.scratch.breakdown.clear();
+  const Fixed amount = kind.type != nullptr ? pass_stages(battle, context, *kind.type, base) : base;
+  if (may_be_heard(battle, Phase::kBefore, EventType::kDamage, context.source, context.target()))
+    return intercept_hit(battle, context, base, amount, kind);
+  return {context.target(), base, amount};
 }
 
 /// Leaves the target of a hit that is about to be published to the death check.
@@ -72,74 +114,103 @@ void move_gauge(Battle& battle, Gauge& gauge, Fixed amount) {
   victim.overkill += hit.numbers[Event::kOverkill];
   if (!hit.amount()) return;
   victim.mortal_hit = battle.next_seq - 1;
+  victim.mortal_event = battle.sink.last();
   battle.stack.death_check.is_due = battle.stack.death_check.has_wounded = true;
   battle.stack.idle = false;
 }
 
-[[gnu::always_inline]] inline Seq land_hit(Battle& battle, const Context& context, bool ignores_shields) {
-  Event& event = log_draft(battle);
-  const UnitId target = event.target;
-  Unit& victim = battle.units[target];
-  const Fixed total = std::max(round(event.amount()), kZero);
-  const Absorption absorbed = ignores_shields ? Absorption{} : absorb(battle, victim, total);
+[[gnu::noinline]] void take_what_is_spent(Battle& battle, Context context, UnitId target, Seq hit) {
+  context.cause = hit;
+  context[Who::kTarget] = target;
+  if (!battle.units[target].hp.value && !battle.rules->battle.death_check) die(battle, context);
+  remove_passing_buffs(battle, context, target, word("used_up"),
+                       [](const Instance& instance) { return instance.buff->shield && !instance.shield; });
+}
+
+[[gnu::always_inline]] inline std::optional<EventRef> land_hit(Battle& battle, const Context& context, const Hit& hit,
+                                                               const DamageKind& kind) {
+  Unit& victim = battle.units[hit.target];
+  const Fixed total = round(std::max(hit.amount, kZero));
+  const Absorption absorbed =
+      victim.shields == 0 || kind.ignores_shields ? Absorption{} : absorb(battle, victim, total);
   // None of these can leave the range, since each takes a part from its whole.
   const Fixed through{total.micros - absorbed.amount.micros};
   const Fixed lost = std::min(through, victim.hp.value);
   victim.hp.value.micros -= lost.micros;
-  event.numbers = {lost, victim.hp.value, absorbed.amount, Fixed{through.micros - lost.micros}};
-  if (!victim.hp.value && battle.rules->battle.death_check) wound_mortally(battle, event);
-  if (battle.rules->battle.threat) feed_threat(battle, event);
-  const Seq seq = publish(battle);
+  if (battle.rules->battle.threat) feed_threat_by_damage(battle, context.source, hit.target, lost + absorbed.amount);
+  add_up(battle, [&](simulation::Statistics& statistics) {
+    statistics.unit(hit.target).damage_taken += lost.micros;
+    credit(battle, statistics, EventType::kDamage, context, hit.target, lost);
+  });
 
-  if (!victim.hp.value || absorbed.spent_a_shield) {
-    Context after = context;
-    after.cause = seq;
-    after[Who::kTarget] = target;
-    if (!victim.hp.value && !battle.rules->battle.death_check) die(battle, after);
-    remove_buffs(battle, after, target, word("used_up"),
-                 [](const Instance& instance) { return instance.buff->shield && !instance.shield; });
+  const Seq seq = battle.next_seq;
+  const bool is_mortal = !victim.hp.value && battle.rules->battle.death_check;
+  std::optional<EventRef> logged;
+  if (kind.is_followed_up || is_mortal || !leave_out(battle, EventType::kDamage, context.source, hit.target)) {
+    const Slice breakdown = hit.breakdown.empty() ? write_breakdown(battle, hit.base) : hit.breakdown;
+    Event& event = begin_event(battle, EventType::kDamage, context);
+    event.target = hit.target;
+    event.names[Event::kWord] = name_of(kind);
+    event.details = breakdown;
+    event.numbers = {lost, victim.hp.value, absorbed.amount, Fixed{through.micros - lost.micros}};
+    if (is_mortal) wound_mortally(battle, event);
+    logged = battle.sink.last();
+    publish(battle);
   }
+  if (!victim.hp.value || absorbed.spent_a_shield) take_what_is_spent(battle, context, hit.target, seq);
   settle_caps(battle, seq);
-  return seq;
+  return logged;
 }
 
-/// Publishes the last event, a heal. It makes up for a unit's overkill before it gives HP.
-void gain_hp(Battle& battle, Unit& unit, Fixed amount) {
+/// It makes up for a unit's overkill before it gives HP.
+void gain_hp(Battle& battle, const Context& context, UnitId target, Fixed amount) {
+  Unit& unit = battle.units[target];
   if (unit.overkill) [[unlikely]] {
     const Fixed made_up = clamp(amount, kZero, unit.overkill);
     unit.overkill -= made_up;
     amount -= made_up;
   }
-  move_gauge(battle, unit.hp, amount);
+  const Fixed gained = move_gauge(unit.hp, amount);
+  if (battle.rules->battle.threat) feed_threat_by_healing(battle, context.source, target, gained);
+  add_up(battle, [&](auto& statistics) { credit(battle, statistics, EventType::kHeal, context, target, gained); });
+  settle_caps(battle, log_event(battle, EventType::kHeal, context, target, [&](Event& event) {
+                event.numbers = {gained, unit.hp.value};
+              }));
 }
 
 }  // namespace
 
-Seq deal_damage(Battle& battle, const Context& context, Fixed amount, const DamageKind& kind) {
-  return draft_hit(battle, context, amount, kind.type) ? land_hit(battle, context, kind.ignores_shields) : 0;
+std::optional<EventRef> deal_damage(Battle& battle, const Context& context, const Formula& amount,
+                                    const DamageKind& kind) {
+  const Hit hit = work_out_hit(battle, context, evaluate(battle, amount, context), kind);
+  return hit.target != UnitId::kNone ? land_hit(battle, context, hit, kind) : std::nullopt;
 }
 
-Seq trade_blows(Battle& battle, const Context& context, Fixed amount, Fixed amount_back, const DamageKind& kind) {
+std::optional<EventRef> trade_blows(Battle& battle, const Context& context, const Formula& forth,
+                                    const Formula& returned, const DamageKind& kind) {
+  const Fixed amount = evaluate(battle, forth, context);
+  const Fixed amount_back = evaluate(battle, returned, context);
   Context back = context;
   back.source = back[Who::kSelf] = context.target();
   back[Who::kTarget] = context.source;
-  const auto draft = [&](const Context& in, Fixed of) {
-    return draft_hit(battle, in, of, kind.type) ? std::optional{draft_of(battle)} : std::nullopt;
+  const auto work_out = [&](const Context& in, Fixed base) {
+    Hit hit = work_out_hit(battle, in, base, kind);
+    if (hit.breakdown.empty()) hit.breakdown = write_breakdown(battle, base);
+    return hit;
   };
-  const auto land = [&](const Context& in, const std::optional<Event>& hit) -> Seq {
+  const auto land = [&](const Context& in, const Hit& hit) {
     // A redirect may have sent both to one unit.
-    if (!hit || !battle.units[hit->target].alive()) return 0;
-    draft_of(battle) = *hit;
-    return land_hit(battle, in, kind.ignores_shields);
+    const bool lands = hit.target != UnitId::kNone && battle.units[hit.target].alive();
+    return lands ? land_hit(battle, in, hit, kind) : std::nullopt;
   };
-  Seq seq = 0;
+  std::optional<EventRef> logged;
   as_one_change(battle, [&] {
-    const std::optional<Event> first = draft(context, amount);
-    const std::optional<Event> second = battle.units[context.source].active() ? draft(back, amount_back) : std::nullopt;
-    seq = land(context, first);
+    const Hit first = work_out(context, amount);
+    const Hit second = battle.units[context.source].active() ? work_out(back, amount_back) : Hit{};
+    logged = land(context, first);
     land(back, second);
   });
-  return seq;
+  return logged;
 }
 
 void die(Battle& battle, const Context& context) {
@@ -150,23 +221,29 @@ void die(Battle& battle, const Context& context) {
   unit.death_round = battle.round;
   unit.fled = false;
   unit.overkill = kZero;
-  unit.died_at = unit.death + battle.left_out;
   battle.queue.paces[context.target()].empty_gauge();
-  begin_event(battle, EventType::kDeath, context).target = context.target();
-  publish(battle);
+  add_up(battle, [&](simulation::Statistics& statistics) {
+    ++statistics.unit(context.target()).deaths;
+    credit(battle, statistics, EventType::kDeath, context, context.target());
+  });
+  log_event(battle, EventType::kDeath, context, context.target());
 }
 
 void heal(Battle& battle, const Context& context, Fixed amount) {
   if (battle.rules->battle.threat) battle.spend_work(work::of(battle.units.size(), work::kSmall));
-  begin_draft(battle, EventType::kHeal, context).numbers[Event::kAmount] = amount;
-  if (battle.cache.listens.contains(Phase::kBefore, EventType::kHeal) && !intercept(battle)) return;
-  const Event& event = log_draft(battle);
-  gain_hp(battle, battle.units[event.target], std::max(round(event.amount()), kZero));
+  UnitId target = context.target();
+  if (may_be_heard(battle, Phase::kBefore, EventType::kHeal, context.source, target)) {
+    Event& draft = begin_draft(battle, EventType::kHeal, context);
+    draft.numbers[Event::kAmount] = amount;
+    if (!intercept(battle)) return;
+    target = draft.target;
+    amount = draft.amount();
+  }
+  gain_hp(battle, context, target, round(std::max(amount, kZero)));
 }
 
 void restore_hp(Battle& battle, const Context& context, Fixed amount) {
-  begin_event(battle, EventType::kHeal, context).target = context.target();
-  gain_hp(battle, battle.units[context.target()], round(amount));
+  gain_hp(battle, context, context.target(), round(amount));
 }
 
 bool stand_up(Battle& battle, const Context& context, GridCell wanted) {
@@ -193,8 +270,11 @@ void finish_revivals(Battle& battle, std::span<const Context> revivals, Fixed am
   for (const Context& context : revivals) {
     const UnitId id = context.target();
     if (settles_first) settle_max_hp(battle, id, context.cause);
-    begin_event(battle, EventType::kRevive, context).target = id;
-    move_gauge(battle, battle.units[id].hp, std::max(round(amount), kOne));
+    const Fixed gained = move_gauge(battle.units[id].hp, std::max(round(amount), kOne));
+    add_up(battle, [&](auto& statistics) { ++statistics.unit(id).revivals; });
+    settle_caps(battle, log_event(battle, EventType::kRevive, context, id, [&](Event& event) {
+                  event.numbers = {gained, battle.units[id].hp.value};
+                }));
     raise_auras(battle, &context, id);
     cross_zones(battle, context, id, {});
   }
@@ -207,11 +287,13 @@ void revive(Battle& battle, const Context& context, Fixed amount) {
 }
 
 void change_resource(Battle& battle, const Context& context, ResourceId resource, Fixed amount) {
-  Event& event = begin_event(battle, EventType::kResource, context);
-  event.target = context.target();
-  event.names[Event::kWord] = battle.rules->resources[resource].id;
-  if (battle.rules->resources[resource].shared) event.names[Event::kOtherWord] = word("team");
-  move_gauge(battle, battle.resource(context.target(), resource), round(amount));
+  Gauge& gauge = battle.resource(context.target(), resource);
+  const Fixed change = move_gauge(gauge, round(amount));
+  settle_caps(battle, log_event(battle, EventType::kResource, context, context.target(), [&](Event& event) {
+                event.names[Event::kWord] = battle.rules->resources[resource].id;
+                if (battle.rules->resources[resource].shared) event.names[Event::kOtherWord] = word("team");
+                event.numbers = {change, gauge.value};
+              }));
 }
 
 void pay_hp(Battle& battle, const Context& context, Fixed amount) {
@@ -225,16 +307,15 @@ void pay_hp(Battle& battle, const Context& context, Fixed amount) {
 }
 
 void set_variable(Battle& battle, const Context& context, VariableId id, Fixed value) {
-  constexpr std::array kCovers{Symbol::kNone, word("team"), word("all")};
+  static constexpr std::array kCovers{Symbol::kNone, word("team"), word("all")};
   const Variable& rule = battle.rules->variables[id];
   Fixed& held = battle.variable(context.target(), id);
   const Fixed before = std::exchange(held, clamp(value, rule.min, rule.max));
-  Event& event = begin_event(battle, EventType::kVariable, context);
-  event.target = context.target();
-  event.names[Event::kWord] = rule.id;
-  event.names[Event::kOtherWord] = kCovers[index_of(rule.holder)];
-  event.numbers = {held - before, held};
-  settle_caps(battle, publish(battle));
+  settle_caps(battle, log_event(battle, EventType::kVariable, context, context.target(), [&](Event& event) {
+                event.names[Event::kWord] = rule.id;
+                event.names[Event::kOtherWord] = kCovers[index_of(rule.holder)];
+                event.numbers = {held - before, held};
+              }));
 }
 
 }  // namespace riposte

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "resolver/state/battle.hpp"
@@ -10,13 +11,18 @@ namespace riposte {
 struct DamageKind {
   const DamageType* type = nullptr;
   bool ignores_shields = false;
+  /// Its event is read afterwards, so it is written whoever listens.
+  bool is_followed_up = false;
 };
 
-/// Takes an amount through its stages, `before` triggers, shields and HP. Gives the event, or 0 if it was cancelled.
-Seq deal_damage(Battle& battle, const Context& context, Fixed amount, const DamageKind& kind);
+/// Takes an amount through its stages, `before` triggers, shields and HP. Gives its event, if it lands and that is
+/// written.
+std::optional<EventRef> deal_damage(Battle& battle, const Context& context, const Formula& amount,
+                                    const DamageKind& kind);
 
 /// The same while the target strikes the source. Both hits are worked out before either lands. Gives the first.
-Seq trade_blows(Battle& battle, const Context& context, Fixed amount, Fixed amount_back, const DamageKind& kind);
+std::optional<EventRef> trade_blows(Battle& battle, const Context& context, const Formula& forth,
+                                    const Formula& returned, const DamageKind& kind);
 
 /// Its HP must be 0.
 void die(Battle& battle, const Context& context);

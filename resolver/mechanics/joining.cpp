@@ -72,6 +72,20 @@ bool is_line_full(const Battle& battle, std::span<const UnitId> ids, UnitId id) 
   return battle.rules->battle.lines && std::ranges::count_if(ids, takes_room) >= battle.rules->battle.lines->size;
 }
 
+bool takes_slot_in(const Unit& unit, std::int32_t row) {
+  return (unit.place == Place::kField || unit.left_a_gap) && unit.row == row;
+}
+
+/// By slot, as far as one that is sure to be free.
+std::vector<bool> slots_taken(const Battle& battle, Side side, std::int32_t row) {
+  std::vector<bool> taken(battle.side(side).members.size() + 2);
+  for (const UnitId id : battle.side(side).members) {
+    const Unit& unit = battle.units[id];
+    if (takes_slot_in(unit, row) && static_cast<std::size_t>(unit.slot) < taken.size()) taken[unit.slot] = true;
+  }
+  return taken;
+}
+
 /// For the units that a side or a wave starts with. Those who name a slot get it first.
 void take_positions(Battle& battle, std::span<const UnitId> ids) {
   std::int32_t room = battle.rules->battle.field_size;
@@ -86,9 +100,15 @@ void take_positions(Battle& battle, std::span<const UnitId> ids) {
       unit.slot = unit.spec->slot;
     }
   }
+  std::vector<bool> taken;
+  const Unit* last = nullptr;
   for (const UnitId id : ids) {
     Unit& unit = battle.units[id];
-    if (unit.place == Place::kField && unit.slot == 0) unit.slot = free_slot(battle, unit.side, unit.row);
+    if (unit.place != Place::kField || unit.slot != 0) continue;
+    const bool goes_on = last != nullptr && last->row == unit.row;
+    if (!goes_on) taken = slots_taken(battle, unit.side, unit.row);
+    for (unit.slot = goes_on ? last->slot + 1 : 1; taken[unit.slot];) ++unit.slot;
+    last = &unit;
   }
 }
 
@@ -154,7 +174,6 @@ UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t le
   battle.cache.everyone.push_back(id);
   battle.queue.paces.emplace_back();
   battle.cache.has_respawns |= unit.respawns > 0;
-  battle.cache.counts_turns |= summoning.left.turns > 0;
   battle.cache.counts_rounds |= summoning.left.rounds > 0;
   battle.side(side).members.push_back(id);
   set_standing(battle, unit, Life::kAlive, Place::kField);
@@ -208,7 +227,7 @@ void set_starting_gauges(Battle& battle, UnitId id) {
     gauge.value = std::min(starts[i], gauge.max);
   }
   if (given_hp != nullptr) unit.hp.value = clamp(hp, Fixed::from_bool(unit.alive()), unit.hp.max);
-  ++battle.cache.epoch;
+  ++battle.cache.unlogged_changes;
   clamp_gauges(battle, id);
 }
 
@@ -223,7 +242,7 @@ void take_stock(Battle& battle, UnitId id) {
   for (const auto& [skill, spent] : entrant.charges_spent) {
     KnownSkill* const known = find_skill(unit, skill->id);
     if (known != nullptr) known->charges -= std::clamp(known->charges, 0, spent);
-    ++battle.cache.epoch;
+    ++battle.cache.unlogged_changes;
   }
 }
 
@@ -359,15 +378,11 @@ void bring_on(Battle& battle, const Context& context, EventType type, UnitId fir
 }
 
 std::int32_t free_slot(const Battle& battle, Side side, std::int32_t row, std::int32_t wanted) {
-  const std::vector<UnitId>& members = battle.side(side).members;
-  std::vector<bool> taken(members.size() + 2);
-  for (const UnitId id : members) {
-    const Unit& unit = battle.units[id];
-    const bool holds = (unit.place == Place::kField || unit.left_a_gap) && unit.row == row;
-    if (holds && static_cast<std::size_t>(unit.slot) < taken.size()) taken[unit.slot] = true;
-    if (holds && unit.slot == wanted) wanted = 0;
-  }
-  if (wanted != 0) return wanted;
+  const auto holds_wanted = [&](UnitId id) {
+    return takes_slot_in(battle.units[id], row) && battle.units[id].slot == wanted;
+  };
+  if (wanted != 0 && std::ranges::none_of(battle.side(side).members, holds_wanted)) return wanted;
+  const std::vector<bool> taken = slots_taken(battle, side, row);
   return static_cast<std::int32_t>(std::find(taken.begin() + 1, taken.end(), false) - taken.begin());
 }
 

@@ -34,7 +34,7 @@ void shift(Battle& battle, const auto& slot_for) {
     if (std::exchange(unit.slot, slot) != slot) line[moved++] = id;
   }
   line.cut_back(moved);
-  ++battle.cache.epoch;
+  ++battle.cache.unlogged_changes;
 }
 
 void log_shifts(Battle& battle, const Context& context) {

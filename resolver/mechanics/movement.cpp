@@ -18,17 +18,16 @@ void occupy(Battle& battle, UnitId id, GridCell cell) {
   battle.vacate(id);
   battle.units[id].at = cell;
   battle.field.occupants[battle.field.grid->place_of(cell)] = id;
-  ++battle.cache.epoch;
+  ++battle.cache.unlogged_changes;
 }
 
 Seq log_move(Battle& battle, const Context& context, UnitId id, std::span<const GridCell> path, Symbol reason) {
-  Event& event = begin_event(battle, EventType::kMove, context);
-  if (event.source == UnitId::kNone) event.source = id;
-  event.target = id;
-  event.names[Event::kWord] = reason;
-  event.numbers[Event::kAmount] = Fixed::from_whole(std::ssize(path));
-  for (const GridCell cell : path) add_detail(battle, event, {.amount = cell.packed()});
-  const Seq seq = publish(battle);
+  const Seq seq = log_event(battle, EventType::kMove, context, id, [&](Event& event) {
+    if (event.source == UnitId::kNone) event.source = id;
+    event.names[Event::kWord] = reason;
+    event.numbers[Event::kAmount] = Fixed::from_whole(std::ssize(path));
+    for (const GridCell cell : path) add_detail(battle, event, {.amount = cell.packed()});
+  });
   settle_caps(battle, seq);
   return seq;
 }

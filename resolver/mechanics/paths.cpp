@@ -44,7 +44,8 @@ void clear_search(Battle& battle) {
   const Grid& grid = *battle.field.grid;
   scratch.came_by.resize(grid.walls.size(), kUnvisited);
   std::uint8_t* const came_by = scratch.came_by.data();
-  for (const GridCell old : scratch.frontier) came_by[grid.place_of(old)] = kUnvisited;
+  const int width = grid.width;
+  for (const GridCell old : scratch.frontier) came_by[old.y * width + old.x] = kUnvisited;
   scratch.frontier.clear();
 }
 
@@ -57,8 +58,8 @@ enum class Through : std::uint8_t { kThoseItPasses, kFreeCells, kUnitsToo };
 
 /// `spread`, for a walker that is not plain. A step costs the same from every side, so the first way to a cell is its
 /// cheapest.
-GridCell spread_by_cost(Battle& battle, const Walker& walker, Through through, const auto& may_enter,
-                        const auto& is_wanted) {
+[[gnu::noinline]] GridCell spread_by_cost(Battle& battle, const Walker& walker, Through through, const auto& may_enter,
+                                          const auto& is_wanted) {
   const Grid& grid = *battle.field.grid;
   Scratch& scratch = battle.scratch;
   auto& heap = scratch.cheapest;
@@ -90,7 +91,8 @@ GridCell spread_by_cost(Battle& battle, const Walker& walker, Through through, c
 
 /// Goes on from the visited cells, and gives the first for which `is_wanted` holds, or nowhere. `scratch.frontier` then
 /// holds all that it came to. `may_enter` is asked about each new cell that it could enter, with the cost to it.
-GridCell spread(Battle& battle, const Walker& walker, Through through, const auto& may_enter, const auto& is_wanted) {
+[[gnu::noinline, gnu::flatten]] GridCell spread(Battle& battle, const Walker& walker, Through through,
+                                                const auto& may_enter, const auto& is_wanted) {
   if (!walker.is_plain()) return spread_by_cost(battle, walker, through, may_enter, is_wanted);
   // Most of a large battle's time goes here, and a write to `came_by` would have the compiler load all of these again.
   const int width = battle.field.grid->width;
@@ -172,6 +174,34 @@ bool is_hemmed_in(Battle& battle, const Walker& walker, const Destination& goal,
   });
 }
 
+/// Looks depth first for a path whose every step is toward the goal. If there is any, this is the one that `flood`
+/// would find, since both try the steps in the same order.
+GridCell head_straight_for(Battle& battle, const Walker& walker, const Destination& goal, Through through) {
+  const Field& field = battle.field;
+  clear_search(battle);
+  start_at(battle, walker.at);
+  for (GridCell cell = walker.at;; cell = step_back(battle, cell)) {
+    const auto steps = [&](std::uint8_t way) {
+      const GridCell next = cell + kSteps[way];
+      std::uint8_t& came_by = battle.scratch.came_by[field.grid->place_of(next)];
+      if (came_by != kUnvisited || field.grid->walls[field.grid->place_of(next)] != 0 ||
+          (through != Through::kUnitsToo && field.occupant(next) != UnitId::kNone))
+        return false;
+      came_by = way;
+      battle.scratch.frontier.push_back(cell = next);
+      return true;
+    };
+    const auto advances = [&] {
+      return (goal.cell.y < cell.y && steps(0)) || (goal.cell.x > cell.x && steps(1)) ||
+             (goal.cell.y > cell.y && steps(2)) || (goal.cell.x < cell.x && steps(3));
+    };
+    int left = distance(cell, goal.cell) - goal.within;
+    while (left > 0 && advances()) --left;
+    if (left <= 0 && has_reached(battle, cell, goal)) return cell;
+    if (cell == walker.at) return {};
+  }
+}
+
 /// Leaves out the cells that only a longer detour than so far allowed could use, and allows more until it succeeds.
 /// Every shortest path survives that, so ties fall as they would in a search of the whole grid.
 GridCell seek(Battle& battle, const Walker& walker, const Destination& goal, Through through) {
@@ -181,6 +211,12 @@ GridCell seek(Battle& battle, const Walker& walker, const Destination& goal, Thr
   const auto least_left = [goal](GridCell cell) {
     return std::max(0, std::abs(cell.x - goal.cell.x) + std::abs(cell.y - goal.cell.y) - goal.within);
   };
+  if (walker.is_plain() && battle.field.grid->holds(goal.cell)) {
+    if (const GridCell end = head_straight_for(battle, walker, goal, through)) {
+      count_path(battle, walker, goal, least_left(walker.at));
+      return end;
+    }
+  }
   for (int detour = kFirstDetour;; detour = detour < kLastDetour ? 4 * detour : kAnyDetour) {
     const int longest = least_left(walker.at) + detour;
     bool left_out = false;
@@ -245,7 +281,7 @@ void retrace(Battle& battle, GridCell start, GridCell end) {
 
 }  // namespace
 
-bool has_reached(const Battle& battle, GridCell from, const Destination& goal) {
+[[gnu::noinline]] bool has_reached(const Battle& battle, GridCell from, const Destination& goal) {
   const int away = distance(from, goal.cell);
   return away <= goal.within && away >= goal.at_least &&
          (!goal.sight || in_sight(*battle.field.grid, battle.revision(), from, goal.cell));

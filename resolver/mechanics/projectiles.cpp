@@ -10,10 +10,12 @@ namespace {
 
 using Flight = Projectile::Flight;
 
-Event& begin_projectile_event(Battle& battle, EventType type, const Projectile& projectile) {
-  Event& event = begin_event(battle, type, projectile.context);
-  event.numbers[Event::kInstance] = Fixed::from_whole(projectile.number);
-  return event;
+[[gnu::always_inline]] inline Seq log_projectile(Battle& battle, EventType type, const Context& context,
+                                                 std::int32_t number, UnitId target, const auto& fill) {
+  return log_event(battle, type, context, target, [&](Event& event) {
+    event.numbers[Event::kInstance] = Fixed::from_whole(number);
+    fill(event);
+  });
 }
 
 void freeze_caster(Battle& battle, Context& context) {
@@ -22,20 +24,20 @@ void freeze_caster(Battle& battle, Context& context) {
   battle.spend_work(work::of(count, work::kAction));
   context.frozen = context.self();
   context.frozen_from = battle.field.frozen.size();
-  for (std::size_t i = 0; i < count; ++i)
-    battle.field.frozen.push_back(quantity(battle, context.self(), static_cast<Quantity>(i)));
+  battle.field.frozen.resize(context.frozen_from + count);
+  Fixed* const frozen = battle.field.frozen.data() + context.frozen_from;
+  for (std::size_t i = 0; i < count; ++i) frozen[i] = quantity(battle, context.self(), static_cast<Quantity>(i));
 }
 
 void strike(Battle& battle, const Projectile& projectile, UnitId victim) {
   battle.spend_work(work::of_scan(projectile.values.size() + projectile.struck.size()));
-  Event& event = begin_projectile_event(battle, EventType::kImpact, projectile);
-  event.target = victim;
   Context context = projectile.context;
   context.aim = battle.units[victim].at;
   context.lets = battle.stack.lets.size();
   battle.stack.lets.insert(battle.stack.lets.end(), projectile.values.begin(), projectile.values.end());
-  Frame& frame = battle.stack.push(context, *projectile.actions, battle.stack.pick(victim));
-  frame.context.cause = publish(battle);
+  Frame& frame = battle.stack.push_for(victim, context, *projectile.actions);
+  frame.context.cause =
+      log_projectile(battle, EventType::kImpact, context, projectile.number, victim, [](Event& /*event*/) {});
 }
 
 struct Progress {
@@ -66,8 +68,8 @@ Progress fly_straight(Battle& battle, Projectile& projectile) {
     if (is_fair && std::ranges::count(projectile.struck, there) == 0) victim = there;
   }
   if (reached) {
-    begin_projectile_event(battle, EventType::kProjectileMoved, projectile).numbers[Event::kCell] = reached.packed();
-    publish(battle);
+    log_projectile(battle, EventType::kProjectileMoved, projectile.context, projectile.number, UnitId::kNone,
+                   [&](Event& event) { event.numbers[Event::kCell] = reached.packed(); });
   }
   if (victim == UnitId::kNone) return {.end = projectile.ahead.empty() ? word("spent") : Symbol::kNone};
   projectile.struck.push_back(victim);
@@ -100,16 +102,16 @@ void fire_projectile(Battle& battle, const Context& context, Projectile projecti
   projectile.context = context;
   freeze_caster(battle, projectile.context);
 
-  Event& event = begin_projectile_event(battle, EventType::kProjectile, projectile);
-  event.target = projectile.target;
-  event.names[Event::kWord] = kFlightWords[index_of(projectile.flight)];
-  event.numbers[Event::kCell] = toward.packed();
-  event.numbers[Event::kTurns] = Fixed::from_whole(projectile.flight == Flight::kHoming ? projectile.rounds_left : 0);
-  projectile.context.cause = battle.next_seq - 1;
+  projectile.context.cause =
+      log_projectile(battle, EventType::kProjectile, context, projectile.number, projectile.target, [&](Event& event) {
+        event.names[Event::kWord] = kFlightWords[index_of(projectile.flight)];
+        event.numbers[Event::kCell] = toward.packed();
+        event.numbers[Event::kTurns] =
+            Fixed::from_whole(projectile.flight == Flight::kHoming ? projectile.rounds_left : 0);
+      });
   projectile.context.depth = 0;
   projectile.context.while_dying = true;
   field.projectiles.push_back(std::move(projectile));
-  publish(battle);
 }
 
 bool fly_projectiles(Battle& battle) {
@@ -123,9 +125,9 @@ bool fly_projectiles(Battle& battle) {
         projectile.flight == Flight::kHoming ? fly_homing(battle, projectile) : fly_straight(battle, projectile);
     if (progress.end != Symbol::kNone) {
       battle.spend_work(work::of(flying.size(), work::kSmall));
-      begin_projectile_event(battle, EventType::kProjectileEnded, projectile).names[Event::kWord] = progress.end;
+      log_projectile(battle, EventType::kProjectileEnded, projectile.context, projectile.number, UnitId::kNone,
+                     [&](Event& event) { event.names[Event::kWord] = progress.end; });
       flying.erase(flying.begin() + static_cast<std::ptrdiff_t>(i--));
-      publish(battle);
     }
     if (progress.struck) return true;
   }

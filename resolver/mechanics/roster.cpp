@@ -14,11 +14,18 @@
 namespace riposte {
 namespace {
 
-void keep_listed(std::vector<UnitId>& list, UnitId id, bool belongs) {
-  const auto place = std::ranges::lower_bound(list, id);
-  const bool is_there = place != list.end() && *place == id;
-  if (belongs && !is_there) list.insert(place, id);
-  if (!belongs && is_there) list.erase(place);
+/// In order of id. One that stands up while it is dying is there already.
+void add_to_list(std::vector<UnitId>& list, UnitId id) {
+  auto place = list.end();
+  while (place != list.begin() && place[-1] > id) --place;
+  if (place == list.begin() || place[-1] != id) list.insert(place, id);
+}
+
+/// It must be there.
+void take_off_list(std::vector<UnitId>& list, UnitId id) {
+  auto place = list.end() - 1;
+  for (UnitId moving = *place; moving != id;) moving = std::exchange(*--place, moving);
+  list.pop_back();
 }
 
 /// All stop dying before any loses a buff, so that none of them hears of it.
@@ -29,10 +36,11 @@ void bury_the_dying(Battle& battle) {
   for (const UnitId id : dying) {
     if (battle.units[id].life != Life::kDying) continue;
     battle.units[id].life = Life::kDead;
-    keep_listed(battle.cache.present, id, false);
+    if (battle.units[id].place == Place::kField) take_off_list(battle.cache.present, id);
     buried.push_back(id);
   }
   dying.clear();
+  battle.cache.objectives_work.reset();
   for (const UnitId id : buried) lose_to_death(battle, id, {});
   buried.clear();
 }
@@ -72,27 +80,34 @@ void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
   unit.place = place;
   fighters += int{keeps_side_alive(battle.rules->battle, unit)};
   const auto id = static_cast<UnitId>(&unit - battle.units.data());
-  if (was_active != unit.active()) keep_listed(battle.side(unit.side).active, id, unit.active());
-  if (was_present != is_present()) keep_listed(battle.cache.present, id, is_present());
+  const auto follow = [&](std::vector<UnitId>& list, bool belonged, bool belongs) {
+    if (belongs != belonged) belongs ? add_to_list(list, id) : take_off_list(list, id);
+  };
+  follow(battle.side(unit.side).active, was_active, unit.active());
+  follow(battle.cache.present, was_present, is_present());
   if (unit.active()) {
     battle.queue.paces[id].catch_up(battle.round);
   } else {
     battle.vacate(id);
-    if (index_of(id) < battle.field.extras.size()) battle.field.extras[id].casting = {};
+    if (battle.is_busy(id)) battle.field.extras[id].casting = {};
   }
   battle.roster_changed = true;
   battle.side(unit.side).may_have_gaps = true;
   if (life == Life::kDying) battle.dying.push_back(id);
+  battle.cache.objectives_work.reset();
   battle.cache.has_bench |= place == Place::kBench;
-  ++battle.cache.epoch;
+  ++battle.cache.unlogged_changes;
 }
 
 void log_position(Battle& battle, EventType type, const Context& context, UnitId id) {
-  Event& event = begin_event(battle, type, context);
-  (type == EventType::kEnter ? event.source : event.target) = id;
-  event.numbers[Event::kRow] = Fixed::from_whole(battle.units[id].row);
-  event.numbers[Event::kSlot] = Fixed::from_whole(battle.units[id].slot);
-  settle_caps(battle, publish(battle));
+  if (!leave_out(battle, type, context.source, id)) {
+    Event& event = begin_event(battle, type, context);
+    (type == EventType::kEnter ? event.source : event.target) = id;
+    event.numbers[Event::kRow] = Fixed::from_whole(battle.units[id].row);
+    event.numbers[Event::kSlot] = Fixed::from_whole(battle.units[id].slot);
+    publish(battle);
+  }
+  settle_caps(battle, battle.next_seq - 1);
 }
 
 void enter(Battle& battle, const Context& context, UnitId id, std::int32_t row, std::int32_t slot) {
@@ -102,7 +117,7 @@ void enter(Battle& battle, const Context& context, UnitId id, std::int32_t row, 
   unit.row = row;
   unit.slot = slot;
   log_position(battle, EventType::kEnter, context, id);
-  raise_auras(battle, &context, id);
+  if (!battle.auras.empty()) raise_auras(battle, &context, id);
   cross_zones(battle, context, id, {});
 }
 
@@ -115,16 +130,19 @@ void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbo
   pace.empty_gauge();
   pace.declared = nullptr;
   pace.declared_by = nullptr;
-  Event& event = begin_event(battle, EventType::kLeave, context);
-  event.source = id;
-  event.names[Event::kWord] = reason;
-  unit.departure = battle.next_seq - 1;
   Context after = context;
-  after.cause = publish(battle);
+  after.cause = unit.departure = battle.next_seq;
+  if (!leave_out(battle, EventType::kLeave, id)) {
+    Event& event = begin_event(battle, EventType::kLeave, context);
+    event.source = id;
+    event.names[Event::kWord] = reason;
+    publish(battle);
+  }
   settle_caps(battle, after.cause);
   cross_zones(battle, after, id, unit.at);
-  remove_buffs(battle, after, id, word("left_field"),
-               [](const Instance& held) { return held.buff->ends_on_leave && !held.passive && !held.buff->is_wide(); });
+  remove_passing_buffs(battle, after, id, word("left_field"), [](const Instance& held) {
+    return held.buff->ends_on_leave && !held.passive && !held.buff->is_wide();
+  });
 }
 
 void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId incoming, Symbol reason) {
@@ -172,7 +190,7 @@ void lose_to_death(Battle& battle, UnitId id, Context context) {
   assert(battle.units[id].life == Life::kDead);
   const Unit& unit = battle.units[id];
   context.cause = unit.death;
-  remove_buffs(battle, context, id, word("death"), [](const Instance& held) {
+  remove_passing_buffs(battle, context, id, word("death"), [](const Instance& held) {
     return !held.passive && !held.buff->survives_death && !held.buff->is_wide();
   });
   if (unit.form == unit.spec || unit.form_survives_death) return;
@@ -180,7 +198,7 @@ void lose_to_death(Battle& battle, UnitId id, Context context) {
   transform(battle, context, nullptr);
 }
 
-void settle_roster(Battle& battle) {
+[[gnu::noinline]] void settle_roster(Battle& battle) {
   assert(battle.stack.frames.empty() && battle.stack.waiting.empty());
   battle.spend_work(battle.work_of_all_units());
   battle.roster_changed = false;

@@ -116,6 +116,7 @@ void sum_up_skills(Battle& battle, Unit& unit) {
     plain &= skill.plain_weight > 0;
     all.weight += skill.plain_weight;
     all.work += work::kAction + skill.looks_at;
+    all.has_cut_in |= skill.cut_in;
     all.size += 1 + skill.tags.size();
     all.forbidden_by = all.forbidden_by | skill.forbidden_by;
   }
@@ -154,7 +155,7 @@ void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry
   const bool in_front = context != nullptr || origin == KnownSkill::Origin::kBuff;
   learner.skills.insert(in_front ? learner.skills.begin() : learner.skills.end(), known);
   sum_up_skills(battle, learner);
-  ++battle.cache.epoch;
+  ++battle.cache.unlogged_changes;
   if (context != nullptr) log_skill(battle, EventType::kSkillGained, *context, unit, known);
   for (const Buff* passive : entry.skill->passives)
     give_passive(battle, context, unit, *passive, {.skill = entry.skill});
@@ -178,7 +179,7 @@ void settle_pending_skills(Battle& battle) {
     known->cooldown = std::max(known->cooldown, counts[i].cooldown);
     if (known->charges != KnownSkill::kUnlimited) add_charges(*known, counts[i].charges);
     sum_up_skills(battle, unit);
-    ++battle.cache.epoch;
+    ++battle.cache.unlogged_changes;
   }
 }
 

@@ -12,12 +12,11 @@ inline KnownSkill* find_skill(Unit& unit, Symbol skill) {
   }
   return nullptr;
 }
-
-/// The same with no early exit, which would be mispredicted for a skill that was drawn at random.
 inline const KnownSkill* find_skill(const Unit& unit, const Skill* skill) {
-  const KnownSkill* found = nullptr;
-  for (const KnownSkill& known : unit.skills) found = known.skill == skill ? &known : found;
-  return found;
+  for (const KnownSkill& known : unit.skills) {
+    if (known.skill == skill) return &known;
+  }
+  return nullptr;
 }
 
 /// One of a skill's own numbers, for a unit that knows it.

@@ -3,7 +3,6 @@
 #include <cassert>
 #include <cstdlib>
 #include <functional>
-#include <tuple>
 #include <utility>
 
 #include "resolver/mechanics/evaluate.hpp"
@@ -24,16 +23,20 @@ Pool pool_for(const Battle& battle, const Context& context, const Selector& sele
   return pool == Pool::kAllies || pool == Pool::kTeam ? Pool::kEnemies : pool;
 }
 
-bool passes(Battle& battle, const Selector& selector, Context context, UnitId unit, Breadth breadth) {
+[[gnu::noinline]] bool passes(Battle& battle, const Selector& selector, const Context& context, UnitId unit,
+                              Breadth breadth) {
   if (is_untargetable(battle, context, unit, selector.ignores)) return false;
   const bool is_far = selector.range && breadth != Breadth::kAnywhere && selector.among != Among::kBench &&
                       !is_in_range(battle, selector, context, battle.units[unit].at);
-  context[Who::kTarget] = unit;
-  return !is_far && (!selector.where || holds(battle, *selector.where, context));
+  if (is_far || !selector.where) return !is_far;
+  Context with_target = context;
+  with_target[Who::kTarget] = unit;
+  return holds(battle, *selector.where, with_target);
 }
 
 /// Calls `visit` with each list of the pool's sides, party first, for as long as it gives true.
-void for_each_list(const Battle& battle, UnitId self, Pool pool, Among among, const auto& visit) {
+[[gnu::always_inline]] inline void for_each_list(const Battle& battle, UnitId self, Pool pool, Among among,
+                                                 const auto& visit) {
   const auto list_of = [&](Side side) -> const std::vector<UnitId>& {
     return among == Among::kField ? battle.side(side).active : battle.side(side).members;
   };
@@ -50,7 +53,7 @@ bool is_left_out(Pool pool, UnitId self, UnitId unit) { return pool == (unit == 
 UnitId default_target(Stack& stack) {
   if (stack.frames.empty()) return UnitId::kNone;
   const Frame& frame = stack.frames.back();
-  if (frame.self_by_default) return frame.context.self();
+  if (frame.only_default != UnitId::kNone) return frame.only_default;
   return frame.defaults.empty() ? UnitId::kNone : stack.picks[frame.defaults.begin];
 }
 
@@ -77,8 +80,9 @@ UnitId default_target(Stack& stack) {
   picks.cut_back(begin + kept);
 }
 
-[[gnu::noinline]] void gather_those_that_pass(Battle& battle, const Selector& selector, const Context& context,
-                                              Pool pool, std::int32_t most, Breadth breadth) {
+[[gnu::always_inline]] inline void gather_those_that_pass(Battle& battle, const Selector& selector,
+                                                          const Context& context, Pool pool, std::int32_t most,
+                                                          Breadth breadth) {
   if (goes_by_slots(pool)) return gather_neighbours(battle, selector, context, most, breadth);
   const UnitId self = context.self();
   // Most of an army is out of range, which is quick to see when the range is a number.
@@ -89,7 +93,7 @@ UnitId default_target(Stack& stack) {
   for_each_list(battle, self, pool, selector.among, [&](const std::vector<UnitId>& units) {
     battle.spend_work(work::of(units.size()));
     for (const UnitId unit : units) {
-      if (is_left_out(pool, self, unit) || (has_fixed_range && distance(here, battle.units[unit].at) > range)) continue;
+      if ((has_fixed_range && distance(here, battle.units[unit].at) > range) || is_left_out(pool, self, unit)) continue;
       if (!battle.units[unit].is(selector.among) || !passes(battle, selector, context, unit, breadth)) continue;
       battle.stack.picks.push_back(unit);
       if (--most == 0) return false;
@@ -98,7 +102,8 @@ UnitId default_target(Stack& stack) {
   });
 }
 
-Slice gather(Battle& battle, const Selector& selector, const Context& context, std::int32_t most, Breadth breadth) {
+[[gnu::always_inline]] inline Slice gather(Battle& battle, const Selector& selector, const Context& context,
+                                           std::int32_t most, Breadth breadth) {
   PodVector<UnitId>& picks = battle.stack.picks;
   const std::size_t begin = picks.size();
   const Pool pool = pool_for(battle, context, selector);
@@ -129,7 +134,7 @@ bool prefer(Battle& battle, std::size_t begin, const auto& preferred) {
 }
 
 /// A taunt on the picker comes first, newest first; then those who draw fire; then those who are not hidden.
-void steer(Battle& battle, const Context& context, States ignored, std::size_t begin) {
+[[gnu::noinline]] void steer(Battle& battle, const Context& context, States ignored, std::size_t begin) {
   const Steering& steering = battle.rules->steering;
   const Unit& picker = battle.units[context.self()];
   const States fixating = without(steering.fixating, ignored);
@@ -153,7 +158,7 @@ void evaluate_for_each(Battle& battle, const Formula& formula, Context context, 
   for (const UnitId unit : units) {
     context[Who::kTarget] = unit;
     const Fixed value = evaluate(battle, formula, context);
-    battle.scratch.ranked.emplace_back(value, unit);
+    battle.scratch.ranked.push_back({value, unit});
   }
 }
 
@@ -204,13 +209,14 @@ Slice pick_chosen(Battle& battle, const std::vector<UnitId>& units) {
 }  // namespace
 
 Candidates find_candidates(Battle& battle, const Selector& first, const Context& context, Breadth breadth) {
-  // The usual case: the first living enemy.
-  const std::vector<UnitId>& enemies = battle.side(opposite(battle.units[context.self()].side)).active;
-  if (first.is_first_enemy && breadth == Breadth::kEnough && !enemies.empty()) {
-    battle.spend_work(1);
-    return {&first, battle.stack.pick(enemies.front())};
-  }
-  return search_pools(battle, first, context, breadth);
+  if (first.needs_of_a_side == 0 || breadth != Breadth::kEnough) return search_pools(battle, first, context, breadth);
+  const Side own = battle.units[context.self()].side;
+  const std::vector<UnitId>& units = battle.side(first.pool == Pool::kEnemies ? opposite(own) : own).active;
+  const std::size_t count = std::min<std::size_t>(units.size(), first.needs_of_a_side);
+  battle.spend_work(work::of(count));
+  const std::size_t begin = battle.stack.picks.size();
+  battle.stack.picks.append(units.data(), count);
+  return {&first, battle.stack.picks_from(begin), first.count.value};
 }
 
 Slice choose_among(Battle& battle, const Candidates& candidates, const Context& context) {
@@ -298,19 +304,15 @@ void find_area(Battle& battle, const Area& area, const Context& context, GridCel
     cover(grid, battle.revision(), area.shape, size, battle.units[context.self()].at, aim, battle.scratch.cells);
 }
 
-void sort_ranked(Battle& battle, std::size_t count) {
-  const auto key = [&](const auto& entry) {
-    return std::tuple{entry.first, battle.units[entry.second].side, entry.second};
-  };
+[[gnu::noinline]] void sort_many_ranked(Battle& battle, std::size_t count) {
   auto& ranked = battle.scratch.ranked;
-  if (ranked.size() == 2) {
-    if (key(ranked[1]) < key(ranked[0])) std::swap(ranked[0], ranked[1]);
+  const auto is_before = [&](const Ranked& a, const Ranked& b) { return ranks_before(battle, a, b); };
+  if (count == 1) {
+    std::iter_swap(ranked.begin(), std::min_element(ranked.begin(), ranked.end(), is_before));
   } else if (count >= ranked.size()) {
-    std::ranges::sort(ranked, {}, key);
-  } else if (count == 1) {
-    std::iter_swap(ranked.begin(), std::ranges::min_element(ranked, {}, key));
+    std::sort(ranked.begin(), ranked.end(), is_before);
   } else {
-    std::ranges::partial_sort(ranked, ranked.begin() + count, {}, key);
+    std::partial_sort(ranked.begin(), ranked.begin() + count, ranked.end(), is_before);
   }
 }
 

@@ -90,7 +90,18 @@ inline Slice select(Battle& battle, const Selector& selector, const Context& con
   return narrow(battle, find_candidates(battle, selector, context), context);
 }
 
-/// Puts the `count` lowest keys of `scratch.ranked` first, in order; ties go to the party, then to the order listed.
-void sort_ranked(Battle& battle, std::size_t count = SIZE_MAX);
+/// The lower key; ties go to the party, then to the order listed.
+[[gnu::always_inline]] inline bool ranks_before(const Battle& battle, const Ranked& a, const Ranked& b) {
+  if (a.first != b.first) return a.first < b.first;
+  return std::pair{battle.units[a.second].side, a.second} < std::pair{battle.units[b.second].side, b.second};
+}
+
+/// Puts the first `count` of `scratch.ranked` in their places.
+void sort_many_ranked(Battle& battle, std::size_t count);
+[[gnu::always_inline]] inline void sort_ranked(Battle& battle, std::size_t count = SIZE_MAX) {
+  PodVector<Ranked>& ranked = battle.scratch.ranked;
+  if (ranked.size() > 2) return sort_many_ranked(battle, count);
+  if (ranked.size() == 2 && ranks_before(battle, ranked[1], ranked[0])) std::swap(ranked[0], ranked[1]);
+}
 
 }  // namespace riposte

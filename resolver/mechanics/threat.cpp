@@ -11,21 +11,19 @@ Fixed threat_of(const Battle& battle, UnitId holder, UnitId toward) {
 Fixed add_threat(Battle& battle, UnitId holder, UnitId toward, Fixed amount) {
   std::vector<Fixed>& table = battle.extras_of(holder).threat;
   table.resize(std::max(table.size(), index_of(toward) + 1));
-  ++battle.cache.epoch;
+  ++battle.cache.unlogged_changes;
   return table[index_of(toward)] = std::max(table[index_of(toward)] + amount, kZero);
 }
 
-void feed_threat(Battle& battle, const Event& event) {
-  const ThreatRules& rules = *battle.rules->battle.threat;
-  const Side side = battle.units[event.source].side;
-  if (event.type == EventType::kDamage) {
-    if (battle.units[event.target].side != side)
-      add_threat(battle, event.target, event.source, (event.amount() + event.numbers[Event::kAbsorbed]) * rules.damage);
-    return;
-  }
-  for (const UnitId foe : battle.side(opposite(side)).members) {
-    if (battle.units[foe].active() && threat_of(battle, foe, event.target))
-      add_threat(battle, foe, event.source, event.amount() * rules.healing);
+void feed_threat_by_damage(Battle& battle, UnitId source, UnitId target, Fixed amount) {
+  if (battle.units[target].side != battle.units[source].side)
+    add_threat(battle, target, source, amount * battle.rules->battle.threat->damage);
+}
+
+void feed_threat_by_healing(Battle& battle, UnitId source, UnitId target, Fixed amount) {
+  for (const UnitId foe : battle.side(opposite(battle.units[source].side)).members) {
+    if (battle.units[foe].active() && threat_of(battle, foe, target))
+      add_threat(battle, foe, source, amount * battle.rules->battle.threat->healing);
   }
 }
 

@@ -34,72 +34,74 @@ bool matches(const Battle& battle, const Event& event, Reaction& reaction) {
   return trigger.target == Pool::kAnyone;
 }
 
-void match_triggers(Battle& battle, Phase phase, EventRef ref, const Event& event, UnitId bearer,
-                    const BorneBuff& borne, const auto& found) {
+/// An event, as the search for its listeners needs it.
+struct Call {
+  const Event& event;
+  Phase phase;
+  EventRef ref;
+  /// That of the reactions to it.
+  Seq cause;
+};
+
+void match_triggers(Battle& battle, const Call& call, UnitId bearer, const BorneBuff& borne, const auto& found) {
+  const Event& event = call.event;
   for (const Trigger& trigger : borne.buff->triggers) {
-    if (!trigger.hears(phase, event.type)) continue;
+    if (!trigger.hears(call.phase, event.type)) continue;
     battle.spend_work(work::kSmall + (lists_targets(event.type) ? work::of(event.details.size()) : 0));
-    Reaction reaction{.trigger = &trigger,
-                      .instance = borne.instance,
-                      .bearer = bearer,
-                      .event = ref,
-                      .cause = ref.is_draft ? event.cause : ref.index};
+    Reaction reaction{
+        .trigger = &trigger, .instance = borne.instance, .bearer = bearer, .event = call.ref, .cause = call.cause};
     if (!matches(battle, event, reaction)) continue;
     battle.spend_work(work::kKept);
     found(reaction);
   }
 }
 
-[[gnu::noinline, gnu::flatten]] void match_buffs(Battle& battle, Phase phase, EventRef ref, const Event& event,
-                                                 UnitId id, const auto& found) {
-  if (!is_present(battle.units[id], id, event)) return;
+[[gnu::noinline, gnu::flatten]] void match_buffs(Battle& battle, const Call& call, UnitId id, const auto& found) {
+  if (!is_present(battle.units[id], id, call.event)) return;
   battle.spend_work(work::kSmall + work::of_scan(battle.units[id].size));
   for (const BorneBuff& borne : battle.units[id].buffs) {
-    if (borne.buff->listens.contains(phase, event.type)) match_triggers(battle, phase, ref, event, id, borne, found);
+    if (borne.buff->listens.contains(call.phase, call.event.type)) match_triggers(battle, call, id, borne, found);
   }
-}
-
-[[gnu::always_inline]] inline void ask_unit(Battle& battle, Phase phase, EventRef ref, const Event& event, UnitId id,
-                                            const auto& found) {
-  if (battle.units[id].listens.contains(phase, event.type)) match_buffs(battle, phase, ref, event, id, found);
-}
-
-[[gnu::noinline]] void ask_everyone(Battle& battle, Phase phase, EventRef ref, const Event& event, const auto& found) {
-  battle.spend_work(work::of(battle.cache.present.size()));
-  for (const UnitId id : battle.cache.present) {
-    const bool may_take_part = id == event.source || id == event.target || lists_targets(event.type);
-    if (may_take_part || battle.units[id].listens_to_others.contains(phase, event.type))
-      ask_unit(battle, phase, ref, event, id, found);
-  }
-  if (event.type == EventType::kLeave && battle.units[event.source].place != Place::kField)
-    ask_unit(battle, phase, ref, event, event.source, found);
 }
 
 /// Most triggers listen only to their own bearer, so most events need no look at anyone else.
-[[gnu::always_inline]] inline void find_listeners(Battle& battle, Phase phase, EventRef ref, const Event& event,
-                                                  const auto& found) {
+[[gnu::always_inline]] inline void find_listeners(Battle& battle, const Call& call, const auto& found) {
+  const Event& event = call.event;
+  const Phase phase = call.phase;
   const EventType type = event.type;
-  if (battle.listens_to_others.contains(phase, type)) return ask_everyone(battle, phase, ref, event, found);
-  if (event.source != UnitId::kNone) ask_unit(battle, phase, ref, event, event.source, found);
-  if (event.target != UnitId::kNone && event.target != event.source)
-    ask_unit(battle, phase, ref, event, event.target, found);
+  const auto ask = [&](UnitId id) {
+    if (battle.units[id].listens.contains(phase, type)) match_buffs(battle, call, id, found);
+  };
+  if (battle.listens_to_others.contains(phase, type)) {
+    battle.spend_work(work::of(battle.cache.present.size()));
+    for (const UnitId id : battle.cache.present) {
+      if (battle.units[id].listens_to_others.contains(phase, type) || id == event.source || id == event.target ||
+          lists_targets(type))
+        ask(id);
+    }
+    if (type == EventType::kLeave && battle.units[event.source].place != Place::kField) ask(event.source);
+    return;
+  }
+  if (event.source != UnitId::kNone) ask(event.source);
+  if (event.target != UnitId::kNone && event.target != event.source) ask(event.target);
   if (!lists_targets(type)) return;
   for (const Detail& target : battle.details_of(event)) {
-    if (target.unit != event.source) ask_unit(battle, phase, ref, event, target.unit, found);
+    if (target.unit != event.source) ask(target.unit);
   }
 }
 
-[[gnu::noinline]] void raise_for_later(DeathCheck& check, const Reaction& reaction) {
+[[gnu::noinline]] PodVector<Reaction>& list_for_later(DeathCheck& check, const Trigger& trigger) {
   check.is_due = true;
-  (reaction.trigger->after == Trigger::After::kDeathPass ? check.after_pass : check.after_check).push_back(reaction);
+  return trigger.after == Trigger::After::kDeathPass ? check.after_pass : check.after_check;
 }
 
 void raise(Battle& battle, const Reaction& reaction) {
-  battle.stack.idle = false;
-  if (reaction.trigger->is_late) [[unlikely]] {
-    return raise_for_later(battle.stack.death_check, reaction);
-  }
-  (reaction.trigger->immediate ? battle.stack.immediate : battle.stack.deferred).push_back(reaction);
+  Stack& stack = battle.stack;
+  const Trigger& trigger = *reaction.trigger;
+  stack.idle = false;
+  (trigger.is_late ? list_for_later(stack.death_check, trigger)
+                   : (trigger.immediate ? stack.immediate : stack.deferred))
+      .push_back(reaction);
 }
 
 /// Into running order. `turn` ranks reactions of equal priority.
@@ -111,7 +113,7 @@ void sort_reactions(Battle& battle, std::span<Reaction> batch, const auto& turn)
     return std::tuple{-r.trigger->priority, turn(r),  -r.speed, battle.units[r.bearer].side, r.bearer,
                       r.instance,           r.trigger};
   };
-  std::ranges::sort(batch, {}, key);
+  if (!std::ranges::is_sorted(batch, {}, key)) std::ranges::sort(batch, {}, key);
 }
 
 /// The source's triggers, then the bystanders', and last the target's. One who is both is what its trigger listens as.
@@ -130,9 +132,8 @@ Fixed* counters_of(Battle& battle, const Reaction& reaction) {
   return counters;
 }
 
-bool is_spent(Battle& battle, const Reaction& reaction, const Context& context) {
+[[gnu::noinline]] bool is_spent(Battle& battle, const Reaction& reaction, const Context& context) {
   const TriggerLimit& limit = reaction.trigger->limit;
-  if (!limit.any()) return false;
   const Fixed* const counters = counters_of(battle, reaction);
   return (limit.battle.value != 0 &&
           counters[kFiredInBattle].whole() >= evaluate_whole(battle, limit.battle, context)) ||
@@ -153,7 +154,7 @@ void change_draft(Battle& battle, Reaction reaction, const Context& context) {
   if (trigger.actions.empty() || battle.stack.cut) return;
   Event seen = draft_of(battle);
   seen.numbers[Event::kPrevented] = trigger.cancel ? before : before - std::max(seen.amount(), kZero);
-  reaction.event = {.index = static_cast<std::uint32_t>(battle.stack.drafts.size() + 1), .is_draft = true};
+  reaction.event = {.place = static_cast<std::uint32_t>(battle.stack.drafts.size() + 1), .is_draft = true};
   reaction.cause = context.cause;
   battle.stack.drafts.push_back(seen);
   raise(battle, reaction);
@@ -181,13 +182,14 @@ void log_redirect(Battle& battle, const Context& context, UnitId target) {
 void line_up_interceptors(Battle& battle, std::size_t done) {
   PodVector<Reaction>& interceptors = battle.scratch.interceptors;
   interceptors.cut_back(done);
-  find_listeners(battle, Phase::kBefore, kDraft, draft_of(battle), [&](const Reaction& found) {
-    battle.spend_work(work::of(done));
-    const bool has_run = std::ranges::any_of(std::span{interceptors}.first(done), [&](const Reaction& old) {
-      return old.trigger == found.trigger && old.instance == found.instance && old.bearer == found.bearer;
-    });
-    if (!has_run) interceptors.push_back(found);
-  });
+  find_listeners(
+      battle, {draft_of(battle), Phase::kBefore, kDraft, draft_of(battle).cause}, [&](const Reaction& found) {
+        battle.spend_work(work::of(done));
+        const bool has_run = std::ranges::any_of(std::span{interceptors}.first(done), [&](const Reaction& old) {
+          return old.trigger == found.trigger && old.instance == found.instance && old.bearer == found.bearer;
+        });
+        if (!has_run) interceptors.push_back(found);
+      });
   sort_reactions(battle, std::span{interceptors}.subspan(done),
                  [&](const Reaction& reaction) { return role_in(draft_of(battle), reaction); });
 }
@@ -207,8 +209,8 @@ void line_up_interceptors(Battle& battle, std::size_t done) {
   if (reaction.origin == Reaction::Origin::kRepeated || reaction.trigger->hears(Phase::kOn, EventType::kTrigger))
     return;
   battle.spend_work(work::kKept);
-  battle.stack.firings.push_back({seq, reaction});
-  raise_reactions(battle, seq, battle.sink[seq]);
+  battle.stack.firings.push_back({battle.sink.last().place, reaction});
+  raise_reactions(battle, seq, battle.sink.events.back());
 }
 
 void raise_at_once(Battle& battle, const Reaction& reaction) {
@@ -216,21 +218,89 @@ void raise_at_once(Battle& battle, const Reaction& reaction) {
   if (!battle.stack.cut) battle.stack.immediate.push_back(reaction);
 }
 
+/// Fills in a new context for its formulas and actions.
+[[gnu::always_inline]] inline void enter_reaction(const Battle& battle, const Reaction& reaction, Context& context) {
+  const Event& event = battle.event(reaction.event);
+  const Instance& instance = battle.instances[reaction.instance];
+  context.source = context[Who::kSelf] = reaction.bearer;
+  context[Who::kCaster] = instance.caster;
+  context[Who::kEventSource] = event.source;
+  context[Who::kEventTarget] = reaction.event_target;
+  context.while_dying = reaction.trigger->while_dying;
+  context.instance = reaction.instance;
+  context.buff = instance.buff->id;
+  context.event = reaction.event;
+  context.cause = reaction.cause;
+  context.depth = event.depth + 1;
+}
+
+/// The checks at a reaction's time. May roll dice.
+[[gnu::always_inline]] inline bool may_fire(Battle& battle, const Reaction& reaction, const Context& context) {
+  if (reaction.origin != Reaction::Origin::kHeard) [[unlikely]] {
+    return may_fire_unheard(battle, reaction, context);
+  }
+  const Trigger& trigger = *reaction.trigger;
+  const Unit& bearer = battle.units[reaction.bearer];
+  if (battle.instances[reaction.instance].gone && !trigger.hears(Phase::kOwnBuff, EventType::kBuffRemoved))
+    return false;
+  if (!is_present(bearer, reaction.bearer, battle.event(reaction.event)) || (!bearer.alive() && !trigger.while_dying))
+    return false;
+  if (trigger.limit.any() && is_spent(battle, reaction, context)) return false;
+  if (!holds(battle, trigger.condition, context)) return false;
+  return trigger.every.value == 1 ||
+         (counters_of(battle, reaction)[kHeard] += kOne).whole() % evaluate_whole(battle, trigger.every, context) == 0;
+}
+
+/// Logs `trigger` and spends the limit and a use. The context's cause becomes that event.
+[[gnu::always_inline]] inline void fire(Battle& battle, const Reaction& reaction, Context& context) {
+  if (reaction.origin != Reaction::Origin::kHeard) [[unlikely]] {
+    // What it does has the tags of the action that ran it.
+    if (reaction.event.is_draft) context.tags = battle.event(reaction.event).tags;
+  } else if (reaction.trigger->limit.any()) {
+    Fixed* const counters = counters_of(battle, reaction);
+    counters[kFiredInBattle] += kOne;
+    counters[kFiredInRound] += kOne;
+  }
+  Instance& instance = battle.instances[reaction.instance];
+  const bool used_up = !instance.gone && instance.left.uses > 0 && --instance.left.uses == 0;
+  add_up(battle, [&](auto& statistics) { ++statistics.buff(context.source, context.buff).triggers; });
+  const bool is_heard = battle.cache.listens.contains(Phase::kOn, EventType::kTrigger);
+  if (is_heard || !leave_out(battle, EventType::kTrigger)) {
+    Event& event = begin_event(battle, EventType::kTrigger, context);
+    event.numbers[Event::kInstance] = Fixed::from_whole(static_cast<std::int64_t>(reaction.instance));
+    const Seq seq = publish_unheard(battle);
+    if (is_heard) announce_firing(battle, reaction, seq);
+  }
+  context.cause = battle.next_seq - 1;
+  if (used_up) remove_buff(battle, context, reaction.instance, word("used_up"));
+}
+
+/// For the reaction whose frame is on top, which goes.
+[[gnu::noinline]] void cut_chain(Battle& battle, const Reaction& reaction) {
+  Stack& stack = battle.stack;
+  stack.cut = true;
+  Event& event = begin_event(battle, EventType::kChainCut, stack.frames.back().context);
+  event.names[Event::kOtherWord] = reaction.trigger->pointer;
+  stack.frames.pop_back();
+  publish(battle);
+}
+
 }  // namespace
 
-void raise_reactions(Battle& battle, Seq seq, const Event& event) {
+[[gnu::noinline]] void raise_reactions(Battle& battle, Seq seq, const Event& event) {
   if (battle.rules->cap_movers.contains(event.type)) battle.caps_may_have_moved = true;
   if (battle.stack.cut) return;
-  find_listeners(battle, Phase::kOn, {.index = seq}, event, [&](const Reaction& reaction) { raise(battle, reaction); });
+  const EventRef ref{.place = static_cast<std::uint32_t>(&event - battle.sink.events.data())};
+  find_listeners(battle, {event, Phase::kOn, ref, seq}, [&](const Reaction& reaction) { raise(battle, reaction); });
 }
 
 void raise_own_reactions(Battle& battle, InstanceId id) {
   if (battle.stack.cut) return;
-  const EventRef last{.index = battle.next_seq - 1};
+  const Call call{battle.sink.events.back(), Phase::kOwnBuff, battle.sink.last(), battle.next_seq - 1};
   for_each_bearer(battle, id, [&](UnitId bearer) {
-    if (!is_present(battle.units[bearer], bearer, battle.sink.events.back())) return;
+    if (!is_present(battle.units[bearer], bearer, call.event)) return;
     battle.spend_work(work::of_scan(battle.instances[id].buff->size));
-    match_triggers(battle, Phase::kOwnBuff, last, battle.sink.events.back(), bearer, {battle.instances[id].buff, id},
+    match_triggers(battle, call, bearer, {battle.instances[id].buff, id},
                    [&](const Reaction& reaction) { raise(battle, reaction); });
   });
 }
@@ -251,7 +321,7 @@ void run_triggers(Battle& battle, const Context& context, InstanceId id, const M
                            .bearer = bearer,
                            .event_target = event.target,
                            .origin = Reaction::Origin::kRun,
-                           .event = {.index = static_cast<std::uint32_t>(battle.stack.drafts.size()), .is_draft = true},
+                           .event = {.place = static_cast<std::uint32_t>(battle.stack.drafts.size()), .is_draft = true},
                            .cause = context.cause});
   }
 }
@@ -259,73 +329,50 @@ void run_triggers(Battle& battle, const Context& context, InstanceId id, const M
 void repeat_trigger(Battle& battle, const Context& context) {
   // An action may have run this listener with no `trigger` event for it to hear.
   if (context.event.is_draft) return;
-  const Seq heard = context.event.index;
-  Reaction reaction = std::ranges::lower_bound(battle.stack.firings, heard, {}, &Firing::seq)->reaction;
+  const std::uint32_t heard = context.event.place;
+  Reaction reaction = std::ranges::lower_bound(battle.stack.firings, heard, {}, &Firing::place)->reaction;
   if (reaction.trigger->moment.phase == Phase::kBefore) return;
   reaction.origin = Reaction::Origin::kRepeated;
   reaction.cause = context.cause;
   raise_at_once(battle, reaction);
 }
 
-void release_batch(Battle& battle, PodVector<Reaction>& raised, std::size_t floor) {
+[[gnu::noinline]] void release_batch(Battle& battle, PodVector<Reaction>& raised, std::size_t floor) {
   assert(floor < raised.size());
   const std::span batch = std::span{raised}.subspan(floor);
   sort_reactions(battle, batch, [](const Reaction& reaction) { return reaction.cause; });
-  for (std::size_t i = batch.size(); i-- > 0;) battle.stack.waiting.push_back(batch[i]);
+  for (std::size_t i = batch.size(); i-- > 0;) battle.stack.waiting.emplace_back(batch[i]);
   raised.cut_back(floor);
 }
 
-Context reaction_context(const Battle& battle, const Reaction& reaction) {
-  const Event& event = battle.event(reaction.event);
-  Context context = buff_context(battle, reaction.instance, reaction.bearer);
-  context[Who::kEventSource] = event.source;
-  context[Who::kEventTarget] = reaction.event_target;
-  context.while_dying = reaction.trigger->while_dying;
-  context.event = reaction.event;
-  context.cause = reaction.cause;
-  context.depth = event.depth + 1;
-  return context;
+[[gnu::noinline]] void start_reaction(Battle& battle) {
+  Stack& stack = battle.stack;
+  // Nothing is released before it has fired, so it can stay where it is.
+  const Reaction& reaction = stack.waiting.back();
+  stack.waiting.pop_back();
+  if (stack.cut) return;
+  Frame& frame = stack.push(reaction.trigger->actions);
+  enter_reaction(battle, reaction, frame.context);
+  // A `before` trigger was checked and logged when it changed its event.
+  const bool has_fired = reaction.trigger->moment.phase == Phase::kBefore;
+  if (!has_fired && !may_fire(battle, reaction, frame.context)) return stack.frames.pop_back();
+  if (stack.reactions_run++ >= battle.rules->battle.max_chain) return cut_chain(battle, reaction);
+
+  frame.immediate_floor = stack.immediate.size();
+  frame.deferred_floor = stack.deferred.size();
+  frame.only_default = reaction.bearer;
+  frame.is_step = true;
+  if (!has_fired) fire(battle, reaction, frame.context);
+  frame.tags = frame.context.tags;
 }
 
-bool may_fire(Battle& battle, const Reaction& reaction, const Context& context) {
-  if (reaction.origin != Reaction::Origin::kHeard) [[unlikely]] {
-    return may_fire_unheard(battle, reaction, context);
-  }
-  const Trigger& trigger = *reaction.trigger;
-  const Unit& bearer = battle.units[reaction.bearer];
-  if (battle.instances[reaction.instance].gone && !trigger.hears(Phase::kOwnBuff, EventType::kBuffRemoved))
-    return false;
-  if (!is_present(bearer, reaction.bearer, battle.event(reaction.event)) || (!bearer.alive() && !trigger.while_dying))
-    return false;
-  if (is_spent(battle, reaction, context) || !holds(battle, trigger.condition, context)) return false;
-  return trigger.every.value == 1 ||
-         (counters_of(battle, reaction)[kHeard] += kOne).whole() % evaluate_whole(battle, trigger.every, context) == 0;
-}
-
-void fire(Battle& battle, const Reaction& reaction, Context& context) {
-  if (reaction.origin != Reaction::Origin::kHeard) [[unlikely]] {
-    // What it does has the tags of the action that ran it.
-    if (reaction.event.is_draft) context.tags = battle.event(reaction.event).tags;
-  } else if (reaction.trigger->limit.any()) {
-    Fixed* const counters = counters_of(battle, reaction);
-    counters[kFiredInBattle] += kOne;
-    counters[kFiredInRound] += kOne;
-  }
-  Instance& instance = battle.instances[reaction.instance];
-  const bool used_up = !instance.gone && instance.left.uses > 0 && --instance.left.uses == 0;
-  Event& event = begin_event(battle, EventType::kTrigger, context);
-  event.numbers[Event::kInstance] = Fixed::from_whole(static_cast<std::int64_t>(reaction.instance));
-  context.cause = publish_unheard(battle);
-  if (battle.cache.listens.contains(Phase::kOn, EventType::kTrigger)) announce_firing(battle, reaction, context.cause);
-  if (used_up) remove_buff(battle, context, reaction.instance, word("used_up"));
-}
-
-bool intercept(Battle& battle) {
+[[gnu::noinline]] bool intercept(Battle& battle) {
   line_up_interceptors(battle, 0);
   for (std::size_t i = 0; i < battle.scratch.interceptors.size(); ++i) {
     const Reaction reaction = battle.scratch.interceptors[i];
     const Trigger& trigger = *reaction.trigger;
-    Context context = reaction_context(battle, reaction);
+    Context context;
+    enter_reaction(battle, reaction, context);
     // It runs within the step of the event that it changes; only its actions are a reaction.
     --context.depth;
     if (!may_fire(battle, reaction, context)) continue;

@@ -16,18 +16,15 @@ void repeat_trigger(Battle& battle, const Context& context);
 
 /// Sorts the raised reactions above `floor` and moves them on top of the stack.
 void release_batch(Battle& battle, PodVector<Reaction>& raised, std::size_t floor);
-inline void release(Battle& battle, PodVector<Reaction>& raised, std::size_t floor) {
-  if (raised.size() != floor) release_batch(battle, raised, floor);
+[[gnu::always_inline]] inline void release(Battle& battle, PodVector<Reaction>& raised, std::size_t floor) {
+  if (raised.size() == floor) return;
+  if (raised.size() > floor + 1) return release_batch(battle, raised, floor);
+  battle.stack.waiting.emplace_back(raised.back());
+  raised.pop_back();
 }
 
-/// The context of a reaction's formulas.
-Context reaction_context(const Battle& battle, const Reaction& reaction);
-
-/// The checks at a reaction's time. May roll dice.
-bool may_fire(Battle& battle, const Reaction& reaction, const Context& context);
-
-/// Logs `trigger` and spends the limit and a use. The context's cause becomes that event.
-void fire(Battle& battle, const Reaction& reaction, Context& context);
+/// Takes the reaction that is next of those that wait. If it fires, its actions go on the stack.
+void start_reaction(Battle& battle);
 
 /// Runs the `before` triggers on the draft. False if one cancels it.
 bool intercept(Battle& battle);

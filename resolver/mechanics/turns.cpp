@@ -3,8 +3,6 @@
 #include <limits>
 #include <tuple>
 
-#include "resolver/mechanics/attributes.hpp"
-#include "resolver/mechanics/evaluate.hpp"
 #include "resolver/mechanics/events.hpp"
 
 namespace riposte {
@@ -77,21 +75,16 @@ Fixed shift_on_gauge(Battle& battle, UnitId id, Fixed amount) {
 
 }  // namespace
 
-Fixed order_key(Battle& battle, UnitId id) {
-  const std::optional<Formula>& by = battle.rules->battle.order.by;
-  return by ? evaluate(battle, *by, Context::of(id)) : attribute(battle, id, AttributeId::kSpeed);
-}
-
 Fixed gauge_share(const Battle& battle, UnitId id) {
   return {static_cast<std::int64_t>(battle.queue.paces[id].gauge / battle.rules->battle.order.turn_cost.micros)};
 }
 
-UnitId run_gauge(Battle& battle) {
+[[gnu::noinline]] UnitId run_gauge(Battle& battle) {
   read_speeds(battle);
   return next_to_fill(battle, battle.queue.paces, battle.queue.time);
 }
 
-void forecast_gauge(Battle& battle) {
+[[gnu::noinline]] void forecast_gauge(Battle& battle) {
   Queue& queue = battle.queue;
   read_speeds(battle);
   battle.scratch.forecast = queue.paces;

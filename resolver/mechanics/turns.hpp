@@ -1,12 +1,17 @@
 #pragma once
 
+#include "resolver/mechanics/attributes.hpp"
+#include "resolver/mechanics/evaluate.hpp"
 #include "resolver/state/battle.hpp"
 
 // The order of turns within a round, with or without a gauge.
 namespace riposte {
 
 /// A unit's `battle.order`.
-Fixed order_key(Battle& battle, UnitId id);
+[[gnu::always_inline]] inline Fixed order_key(Battle& battle, UnitId id) {
+  const std::optional<Formula>& by = battle.rules->battle.order.by;
+  return by ? evaluate(battle, *by, Context::of(id)) : attribute(battle, id, AttributeId::kSpeed);
+}
 
 /// The share of a turn that a unit's gauge holds.
 Fixed gauge_share(const Battle& battle, UnitId id);

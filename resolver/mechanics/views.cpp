@@ -5,6 +5,7 @@
 
 #include "resolver/mechanics/attributes.hpp"
 #include "resolver/mechanics/buffs.hpp"
+#include "resolver/mechanics/events.hpp"
 
 namespace riposte {
 namespace {
@@ -91,6 +92,7 @@ UnitView view_of(Battle& battle, UnitId id) {
 Slice show_unit(Battle& battle, UnitId id) {
   std::vector<UnitView>& views = battle.sink.views;
   views.push_back(view_of(battle, id));
+  add_up(battle, [&](auto& statistics) { statistics.meet(battle, id); });
   return {static_cast<std::uint32_t>(views.size() - 1), static_cast<std::uint32_t>(views.size())};
 }
 

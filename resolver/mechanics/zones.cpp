@@ -132,8 +132,7 @@ bool is_trapped(Battle& battle, UnitId id, GridCell cell) {
                              [&](const Zone& zone) { return zone.trap && bears_on(battle, zone, id, cell); });
 }
 
-void cross_zones(Battle& battle, const Context& context, UnitId id, GridCell from) {
-  if (!battle.field.has_ground_buffs) return;
+[[gnu::noinline]] void swap_ground_buffs(Battle& battle, const Context& context, UnitId id, GridCell from) {
   count_look_at_zones(battle);
   as_one_change(battle, [&] {
     swap_terrain_buffs(battle, context, id);

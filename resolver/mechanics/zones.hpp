@@ -12,7 +12,10 @@ void place_zone(Battle& battle, const Context& context, Zone zone, Symbol pointe
 bool is_trapped(Battle& battle, UnitId id, GridCell cell);
 
 /// For a unit that has come to its cell from another, or from nowhere.
-void cross_zones(Battle& battle, const Context& context, UnitId id, GridCell from);
+void swap_ground_buffs(Battle& battle, const Context& context, UnitId id, GridCell from);
+inline void cross_zones(Battle& battle, const Context& context, UnitId id, GridCell from) {
+  if (battle.field.has_ground_buffs) swap_ground_buffs(battle, context, id, from);
+}
 
 /// Gives those on the field the buffs of the terrain that they start on.
 void give_terrain_buffs(Battle& battle);

@@ -67,6 +67,20 @@ void write_out(const Reading& reading, const Input& input, actions::Run& run) {
   input.faults().reword([&] { scope.ledger->warnings.reword(read_actions, blame_use); }, blame_use);
 }
 
+void note_finding(Action& action) {
+  const auto is_one = [](const Formula& formula) { return formula.is_constant() && formula.constant == kOne; };
+  action.has_condition = !is_one(action.condition);
+  if (!is_one(action.hits) || !action.tags.empty()) return;
+  if (action.reach == Action::Reach::kOnce) {
+    action.finding = Action::Finding::kNamed;
+  } else if (action.to.kind == Selector::Kind::kUnit) {
+    action.finding = Action::Finding::kNamed;
+    action.who = action.to.who;
+  } else if (action.to.kind == Selector::Kind::kDefault) {
+    action.finding = Action::Finding::kDefault;
+  }
+}
+
 void find_push(Action& action) {
   const Effects effects = action.effects();
   action.push_cells = effects.pushes;
@@ -94,8 +108,7 @@ std::unique_ptr<const Action> read_action(const Reading& reading, const Input& i
   });
   field.finish();
   result->pointer = field.pointer();
-  const auto is_one = [](const Formula& formula) { return formula.is_constant() && formula.constant == kOne; };
-  result->is_plain = is_one(result->hits) && is_one(result->condition) && result->tags.empty();
+  note_finding(*result);
   find_push(*result);
   return result;
 }

@@ -57,8 +57,11 @@ struct Action {
 
   Reach reach = Reach::kEachLiving;
   Who by = Who::kSelf;
-  /// It has one hit, no tags and no `if`, so running it need not touch the memory of those.
-  bool is_plain = false;
+  /// Where to find its unit, if it has one hit, no tags and no selector to run: in the context as `who`, or as the
+  /// default `to`.
+  enum class Finding : std::uint8_t { kSelected, kNamed, kDefault } finding = Finding::kSelected;
+  Who who = Who::kSelf;
+  bool has_condition = false;
   bool pushes_itself = false;
   /// How far it pushes its units, itself or by an action within it. Null if it does not.
   const Formula* push_cells = nullptr;

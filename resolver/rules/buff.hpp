@@ -8,6 +8,9 @@
 
 namespace riposte {
 
+/// Attributes may share one.
+constexpr std::uint64_t attribute_bit(AttributeId id) { return std::uint64_t{1} << (index_of(id) % 64); }
+
 struct Modifier {
   static constexpr std::string_view kName = "modifier";
   static constexpr std::string_view kDoc = "Changes an attribute of the bearer, once for each stack.";
@@ -87,15 +90,20 @@ struct Buff : Definition {
   /// What it adds to those of its bearer.
   std::uint32_t size = 0;
   std::int64_t modifier_work = 0;
+  /// The `attribute_bit` of all that it modifies.
+  std::uint64_t modifies = 0;
+  /// The sums of those of the attributes that it modifies.
+  std::size_t dependents = 0;
+  std::int64_t dependents_work = 0;
 
   std::int32_t stack_limit() const {
     const bool multiplies = std::ranges::count(modifiers, Modifier::Kind::kMultiply, &Modifier::kind) > 0;
     return multiplies ? limits::kMultiplyStacks : limits::kStacks;
   }
-  bool can_be_spent() const {
-    return cell_count > values.formulas.size() || shield || duration.turns.formula || duration.rounds.formula ||
-           duration.uses.formula;
+  bool can_run_out() const {
+    return shield || duration.turns.formula || duration.rounds.formula || duration.uses.formula;
   }
+  bool can_be_spent() const { return cell_count > values.formulas.size() || can_run_out(); }
   bool is_wide() const { return covers != Covers::kBearer; }
 
   void describe(auto& field) {

@@ -25,8 +25,10 @@ struct Stage {
 
 struct DamageType : Definition {
   std::vector<Stage> stages;
-  /// All of them in one run of the machine.
+  /// All of them in one run of the machine, which starts with the amount.
   Formula passage;
+
+  void join_stages(const Symbols& symbols);
 };
 
 }  // namespace riposte

@@ -1,7 +1,6 @@
 #include "resolver/rules/link.hpp"
 
 #include "resolver/core/work.hpp"
-#include "resolver/formula/tuning.hpp"
 
 #include <fmt/format.h>
 #include <set>
@@ -19,6 +18,7 @@ void index_buff(Buff& buff) {
     modifier.work = work::kSmall + (modifier.amount.live ? 0 : modifier.amount.work) + (takes_power ? work::kKept : 0) +
                     (modifier.group != Symbol::kNone ? 3 * work::kAction : 0);
     buff.modifier_work += modifier.work;
+    buff.modifies |= attribute_bit(modifier.attribute);
     buff.adds_max_hp |= modifier.attribute == AttributeId::kMaxHp && modifier.kind == Modifier::Kind::kAdd;
   }
   for (Trigger& trigger : buff.triggers) {
@@ -63,20 +63,6 @@ void index_states(Ruleset& rules) {
   }
 }
 
-void join_stages(const Ruleset& rules, DamageType& type) {
-  std::vector<Instruction> code;
-  for (const Stage& stage : type.stages) {
-    append_stage(code, stage.name.symbol, stage.condition, stage.amount);
-    type.passage.work += work::of_entry(rules.symbols.text(stage.name.symbol).size());
-    for (const Formula* formula : {&stage.condition, &stage.amount}) {
-      const auto scans = std::ranges::count(formula->code, Op::kEventStage, &Instruction::op);
-      type.passage.work += formula->work + work::of(scans, work::of_scan(type.stages.size()));
-    }
-  }
-  code.push_back({.op = Op::kReturn});
-  type.passage.tuned = tuned(code);
-}
-
 void index_usability(const Ruleset& rules, Skill& skill) {
   const Selector& target = skill.target;
   const bool is_whole_pool = target.kind == Selector::Kind::kPool && target.takes_all_active() &&
@@ -86,10 +72,11 @@ void index_usability(const Ruleset& rules, Skill& skill) {
   skill.unconditional = !skill.needs_preparing && skill.cost.empty() && skill.condition.is_constant() &&
                         skill.condition.constant && rules.steering.any == States::kNone &&
                         (is_whole_pool || target.kind == Selector::Kind::kUnit);
-  skill.target.is_first_enemy = is_whole_pool && target.pool == Pool::kEnemies && !target.ranks() &&
-                                target.count.value == 1 && rules.steering.any == States::kNone;
   if (is_whole_pool) skill.looks_at = target.ranks() ? Count::kAll : target.count.value;
-  const bool is_plain = skill.unconditional && !skill.cut_in && (target.is_first_enemy || !is_whole_pool);
+  if (rules.steering.any == States::kNone && (target.pool == Pool::kEnemies || target.pool == Pool::kTeam))
+    skill.target.needs_of_a_side = skill.looks_at;
+  const bool is_first_enemy = target.pool == Pool::kEnemies && target.needs_of_a_side == 1;
+  const bool is_plain = skill.unconditional && !skill.cut_in && (is_first_enemy || !is_whole_pool);
   // Small enough that no sum of them can reach the range's limit.
   if (is_plain && skill.weight.is_constant() && skill.weight.constant <= Fixed::from_whole(1'000'000))
     skill.plain_weight = std::max(skill.weight.constant, kZero).micros;
@@ -106,7 +93,7 @@ void link(Ruleset& rules, const RulesetFaults& faults) {
   std::apply([&](const auto&... sections) { (measure_ids(sections), ...); },
              std::tie(rules.attributes, rules.resources, rules.variables, rules.skills, rules.buffs, rules.templates));
   for (TableRule& table : rules.tables) table.index_rows();
-  for (DamageType& type : rules.damage_types) join_stages(rules, type);
+  for (DamageType& type : rules.damage_types) type.join_stages(rules.symbols);
   for (const Skill& skill : rules.skills) {
     rules.skill_named[skill.id] = &skill;
     rules.has_timing |= skill.timing.any();
@@ -121,7 +108,11 @@ void link(Ruleset& rules, const RulesetFaults& faults) {
     rules.buff_named[buff.id] = &buff;
     rules.has_bound_buffs |= buff.bound;
     index_buff(buff);
-    for (const Trigger& trigger : buff.triggers) check_stacks(trigger.actions, faults);
+    for (const Trigger& trigger : buff.triggers) {
+      check_stacks(trigger.actions, faults);
+      // The work of adding a step to a breakdown depends on its length.
+      rules.ledger.reads_breakdowns |= trigger.amount.has_value();
+    }
   }
   const auto gives_xp = [](const UnitSpec& spec) { return spec.xp_reward != nullptr; };
   rules.has_rewards = rules.battle.level_curve || !rules.loot.empty() || std::ranges::any_of(rules.templates, gives_xp);

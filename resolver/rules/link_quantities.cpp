@@ -106,9 +106,13 @@ class QuantityGraph {
       for (const Quantity dependent : attribute.dependents) attribute.dependents_work += nodes_[dependent].work;
     }
     for (Buff& buff : rules_.buffs) {
-      buff.moves_caps = std::ranges::any_of(buff.modifiers, [&](const Modifier& each) {
-        return each.attribute != AttributeId::kNone && rules_.attributes[each.attribute].moves_caps;
-      });
+      for (const Modifier& modifier : buff.modifiers) {
+        if (modifier.attribute == AttributeId::kNone) continue;
+        const Attribute& attribute = rules_.attributes[modifier.attribute];
+        buff.moves_caps |= attribute.moves_caps;
+        buff.dependents += attribute.dependents.size();
+        buff.dependents_work += attribute.dependents_work;
+      }
     }
   }
 

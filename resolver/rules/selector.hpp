@@ -44,8 +44,8 @@ struct Selector {
   Count count;
   /// None, or the selector to use when this one finds nobody.
   std::vector<Selector> otherwise;
-  /// It is a skill's default target, and no state steers it.
-  bool is_first_enemy = false;
+  /// For a skill's target whose candidates are simply the living of one side: how many of them it needs. Otherwise 0.
+  std::int32_t needs_of_a_side = 0;
 
   /// This or an `else` holds such units.
   bool looks(Among where_to) const {

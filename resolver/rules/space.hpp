@@ -49,7 +49,10 @@ struct Grid {
   std::vector<const Terrain*> terrains;
   std::vector<std::uint8_t> kinds;
 
-  bool holds(GridCell cell) const { return cell.x >= 0 && cell.y >= 0 && cell.x < width && cell.y < height; }
+  bool holds(GridCell cell) const {
+    return static_cast<unsigned>(cell.x) < static_cast<unsigned>(width) &&
+           static_cast<unsigned>(cell.y) < static_cast<unsigned>(height);
+  }
   std::size_t place_of(GridCell cell) const { return static_cast<std::size_t>(cell.y) * width + cell.x; }
   GridCell cell_at(std::size_t place) const {
     return GridCell::at(static_cast<int>(place) % width, static_cast<int>(place) / width);

@@ -210,11 +210,12 @@ class TreeRun {
 }  // namespace
 
 Seq log_decision(Battle& battle, UnitId id, const BehaviourNode& node, Seq turn_start) {
+  if (leave_out(battle, EventType::kDecision, id)) return battle.next_seq - 1;
   begin_event(battle, EventType::kDecision, turn_start, id).names[Event::kWord] = node.label;
   return publish(battle);
 }
 
-void declare_by_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour) {
+[[gnu::noinline]] void declare_by_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour) {
   TreeRun{battle, id, 0, TreeRun::Purpose::kDeclare}.run(behaviour.root);
 }
 
@@ -224,7 +225,7 @@ std::optional<ActResult> move_or_wait(Battle& battle, UnitId id, const Behaviour
   return status == TreeRun::Status::kActed ? std::optional{ActResult::kDone} : std::nullopt;
 }
 
-ActResult follow_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour, Seq turn_start) {
+[[gnu::noinline]] ActResult follow_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour, Seq turn_start) {
   const TreeRun::Status status = TreeRun{battle, id, turn_start}.run(behaviour.root);
   if (status == TreeRun::Status::kMoved) return ActResult::kMoved;
   if (status != TreeRun::Status::kActed && !battle.queue.has_acted())
@@ -232,7 +233,7 @@ ActResult follow_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour
   return ActResult::kDone;
 }
 
-bool approach(Battle& battle, UnitId id, Seq turn_start) {
+[[gnu::noinline]] bool approach(Battle& battle, UnitId id, Seq turn_start) {
   const Walker walker = battle.queue.has_moved ? Walker{} : walker_of(battle, id);
   if (walker.stride == 0) return false;
   for (const KnownSkill& known : choices_of(battle, id)) {

@@ -32,7 +32,7 @@ bool land(Battle& battle, CastInProgress& casting, Context context) {
 
 }  // namespace
 
-void continue_cast(Battle& battle, UnitId id, Seq turn_start) {
+[[gnu::noinline]] void continue_cast(Battle& battle, UnitId id, Seq turn_start) {
   CastInProgress& casting = battle.extras_of(id).casting;
   const Skill& skill = *casting.skill;
   if (casting.stage == CastInProgress::Stage::kRecovery) {

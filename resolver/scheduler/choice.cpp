@@ -18,16 +18,26 @@ enum class Occasion : std::uint8_t { kAct, kCutIn };
 
 bool suits(const KnownSkill& known, Occasion occasion) { return known.skill->cut_in == (occasion == Occasion::kCutIn); }
 
-std::optional<Usability> first_usable(Battle& battle, UnitId id, Seq cause, Occasion occasion) {
+/// Calls `use` with the first that is usable, and says whether there was any.
+bool with_first_usable(Battle& battle, UnitId id, Seq cause, Occasion occasion, const auto& use) {
   for (const KnownSkill& known : choices_of(battle, id)) {
     if (!suits(known, occasion)) continue;
     if (!is_ready(battle.units[id], known)) {
       battle.spend_work(work_of_examining(*known.skill));
-    } else if (Usability usability = examine(battle, id, known, cause)) {
-      return usability;
+    } else if (const Usability usability = examine(battle, id, known, cause)) {
+      use(usability);
+      return true;
     }
   }
-  return std::nullopt;
+  return false;
+}
+
+/// Null for none.
+[[gnu::noinline]] const Skill* first_cut_in(Battle& battle, UnitId id) {
+  const Skill* found = nullptr;
+  with_first_usable(battle, id, 0, Occasion::kCutIn, [&](const Usability& first) { found = first.context.skill; });
+  battle.stack.picks.clear();
+  return found;
 }
 
 [[gnu::noinline]] Fixed evaluate_for_skill(Battle& battle, const Formula& formula, UnitId id, const KnownSkill& known) {
@@ -37,14 +47,14 @@ std::optional<Usability> first_usable(Battle& battle, UnitId id, Seq cause, Occa
 }
 
 /// The usual case of `draw_skill`, with the same dice and work: every skill is plain and ready. Null in any other.
-const KnownSkill* draw_plain_skill(Battle& battle, const Unit& unit) {
+[[gnu::always_inline]] inline const KnownSkill* draw_plain_skill(Battle& battle, const Unit& unit) {
   const SkillSummary& all = unit.all_skills;
   if (all.weight == 0 || overlap(unit.states, all.forbidden_by) || battle.side(opposite(unit.side)).active.empty())
     return nullptr;
   battle.spend_work(all.work);
   std::int64_t roll = battle.dice.below(all.weight);
   const KnownSkill* drawn = unit.skills.data();
-  for (const KnownSkill& known : unit.skills) drawn += int{(roll -= known.skill->plain_weight) >= 0};
+  while ((roll -= drawn->skill->plain_weight) >= 0) ++drawn;
   return drawn;
 }
 
@@ -66,15 +76,17 @@ const KnownSkill* draw_plain_skill(Battle& battle, const Unit& unit) {
   return drawn ? &choices[*drawn] : nullptr;
 }
 
-const KnownSkill* choose(Battle& battle, UnitId id) {
-  if (battle.units[id].form->choose == Choose::kWeighted) {
-    const KnownSkill* drawn = draw_plain_skill(battle, battle.units[id]);
-    return drawn != nullptr ? drawn : draw_skill(battle, id);
-  }
+[[gnu::noinline]] const KnownSkill* first_usable(Battle& battle, UnitId id) {
   for (const KnownSkill& known : choices_of(battle, id)) {
     if (suits(known, Occasion::kAct) && is_usable(battle, id, battle.units[id], known)) return &known;
   }
   return nullptr;
+}
+
+[[gnu::always_inline]] inline const KnownSkill* choose(Battle& battle, UnitId id) {
+  if (battle.units[id].form->choose != Choose::kWeighted) return first_usable(battle, id);
+  const KnownSkill* drawn = draw_plain_skill(battle, battle.units[id]);
+  return drawn != nullptr ? drawn : draw_skill(battle, id);
 }
 
 /// The card that was named, or else the first with this skill that is usable, or else any. Null if there is none.
@@ -92,11 +104,13 @@ const KnownSkill* choose(Battle& battle, UnitId id) {
   return found;
 }
 
-const KnownSkill* find_choice(Battle& battle, UnitId id, const Skill* skill, const Answer* answer) {
+[[gnu::always_inline]] inline const KnownSkill* find_choice(Battle& battle, UnitId id, const Skill* skill,
+                                                            const Answer* answer) {
   return battle.cards.all.empty() ? find_skill(battle.units[id], skill) : find_among_cards(battle, id, skill, answer);
 }
 
-void cast(Battle& battle, const Usability& usability, std::span<const InputValue> inputs = {}) {
+[[gnu::always_inline]] inline void cast(Battle& battle, const Usability& usability,
+                                        std::span<const InputValue> inputs = {}) {
   start_cast(battle, usability.context, narrow(battle, usability.candidates, usability.context), Payment::kPaid,
              inputs);
 }
@@ -130,37 +144,41 @@ bool cast_on_chosen(Battle& battle, const Usability& usability, const Answer& an
   return true;
 }
 
-void cast_known(Battle& battle, UnitId id, const KnownSkill* known, Seq cause, const Answer* answer) {
-  const Skill* skill = known->skill;
-  const std::vector<UnitId>& enemies = battle.side(opposite(battle.units[id].side)).active;
-  if (answer == nullptr && skill->plain_weight > 0 && is_ready(battle.units[id], *known) && !enemies.empty()) {
-    // What `examine` would find, for the same work.
-    battle.spend_work(work::kAction + skill->looks_at);
-    Context context{.source = id, .skill = skill, .rank = known->rank, .cause = cause};
-    context[Who::kSelf] = id;
-    const UnitId target = skill->looks_at > 0 ? enemies.front() : context[skill->target.who];
-    start_cast(battle, context, battle.stack.pick(target), Payment::kPaid);
-    return;
-  }
+[[gnu::noinline]] void examine_and_cast(Battle& battle, UnitId id, const KnownSkill& known, Seq cause,
+                                        const Answer* answer) {
   const bool names_targets = answer != nullptr && !answer->targets.empty();
-  const Usability usability = examine(battle, id, *known, cause, names_targets ? Breadth::kEvery : Breadth::kEnough);
+  const Usability usability = examine(battle, id, known, cause, names_targets ? Breadth::kEvery : Breadth::kEnough);
   if (answer != nullptr && (usability || usability.hindrance == word("no_target"))) {
     if (answer->cell) return cast_at_cell(battle, usability, *answer);
     if (names_targets && cast_on_chosen(battle, usability, *answer)) return;
   }
-  if (!usability) return fizzle(battle, Context::of(id, cause), *skill, usability.hindrance);
+  if (!usability) return fizzle(battle, Context::of(id, cause), *known.skill, usability.hindrance);
   answer != nullptr ? cast(battle, usability, answer->inputs) : cast(battle, usability);
 }
 
+[[gnu::always_inline]] inline void cast_known(Battle& battle, UnitId id, const KnownSkill& known, Seq cause,
+                                              const Answer* answer) {
+  const Skill& skill = *known.skill;
+  const Unit& unit = battle.units[id];
+  const std::vector<UnitId>& enemies = battle.side(opposite(unit.side)).active;
+  if (answer != nullptr || skill.plain_weight == 0 || !is_ready(unit, known) || enemies.empty() ||
+      battle.field.grid != nullptr || battle.rules->has_timing)
+    return examine_and_cast(battle, id, known, cause, answer);
+  // What `examine` would find, for the same work.
+  battle.spend_work(work::kAction + skill.looks_at);
+  start_plain_cast(battle, id, known, skill.looks_at > 0 ? enemies.front() : id, cause);
+}
+
 /// Things may have changed since it was chosen.
-void cast_chosen(Battle& battle, UnitId id, const Skill* skill, Seq cause, const Answer* answer) {
+[[gnu::always_inline]] inline void cast_chosen(Battle& battle, UnitId id, const Skill* skill, Seq cause,
+                                               const Answer* answer) {
   if (skill == nullptr) return skip(battle, id, cause, word("no_usable_skill"));
   const KnownSkill* known = find_choice(battle, id, skill, answer);
   if (known == nullptr) return fizzle(battle, Context::of(id, cause), *skill, word("forgotten"));
-  cast_known(battle, id, known, cause, answer);
+  cast_known(battle, id, *known, cause, answer);
 }
 
-ActResult obey(Battle& battle, UnitId id, const Answer& answer, Seq turn_start) {
+[[gnu::noinline]] ActResult obey(Battle& battle, UnitId id, const Answer& answer, Seq turn_start) {
   if (answer.skill != nullptr) {
     cast_chosen(battle, id, answer.skill, turn_start, &answer);
   } else if (answer.cell) {
@@ -172,14 +190,14 @@ ActResult obey(Battle& battle, UnitId id, const Answer& answer, Seq turn_start) 
   return ActResult::kDone;
 }
 
-ActResult act_by_list(Battle& battle, UnitId id, Seq turn_start) {
+[[gnu::noinline]] ActResult act_by_list(Battle& battle, UnitId id, Seq turn_start) {
   if (battle.units[id].form->choose == Choose::kWeighted) {
     if (const KnownSkill* drawn = choose(battle, id)) {
-      cast_known(battle, id, drawn, turn_start, nullptr);
+      cast_known(battle, id, *drawn, turn_start, nullptr);
       return ActResult::kDone;
     }
-  } else if (const std::optional<Usability> first = first_usable(battle, id, turn_start, Occasion::kAct)) {
-    cast(battle, *first);
+  } else if (with_first_usable(battle, id, turn_start, Occasion::kAct,
+                               [&](const Usability& first) { cast(battle, first); })) {
     return ActResult::kDone;
   }
   if (approach(battle, id, turn_start)) return ActResult::kMoved;
@@ -193,7 +211,7 @@ ActResult act_by_itself(Battle& battle, UnitId id, Seq turn_start) {
                               : act_by_list(battle, id, turn_start);
 }
 
-ActResult act_as_tree_declared(Battle& battle, UnitId id, const BehaviourNode& node, Seq turn_start) {
+[[gnu::noinline]] ActResult act_as_tree_declared(Battle& battle, UnitId id, const BehaviourNode& node, Seq turn_start) {
   const Skill* skill = battle.queue.paces[id].declared;
   if (skill == nullptr) {
     const std::optional<ActResult> result = move_or_wait(battle, id, node, turn_start);
@@ -214,18 +232,6 @@ ActResult act_as_tree_declared(Battle& battle, UnitId id, const BehaviourNode& n
 }
 
 }  // namespace
-
-bool chooses_now(Battle& battle, UnitId id) {
-  const Unit& unit = battle.units[id];
-  if (battle.stunned(unit) || battle.is_busy(id)) return false;
-  if (battle.rules->battle.choices == BattleRules::Choices::kTurn || battle.queue.is_extra_turn ||
-      battle.queue.open_acts > 0)
-    return true;
-  const Pace& pace = battle.queue.paces[id];
-  if (pace.declared != nullptr || (pace.declared_by != nullptr && !battle.queue.has_moved)) return false;
-  // On a grid, a unit that declared nothing may still walk, and one that has walked chooses then.
-  return battle.field.grid != nullptr || (unit.form->behaviour != nullptr && battle.revision().trees_declare_nothing);
-}
 
 ActResult act(Battle& battle, UnitId id, Seq turn_start) {
   assert(battle.units[id].active() && battle.stack.frames.empty());
@@ -269,22 +275,22 @@ void declare_choices(Battle& battle) {
 bool has_cut_in_ready(Battle& battle, UnitId id) {
   const Unit& unit = battle.units[id];
   if (!unit.active() || battle.stunned(unit) || battle.queue.paces[id].has_cut_in || battle.is_busy(id)) return false;
-  const bool is_ready = first_usable(battle, id, 0, Occasion::kCutIn).has_value();
-  battle.stack.picks.clear();
-  return is_ready;
+  return first_cut_in(battle, id) != nullptr;
 }
 
 UnitId next_to_cut_in(Battle& battle) {
   battle.spend_work(2 * battle.work_of_all_units());
   battle.scratch.ranked.clear();
+  const bool has_cards = !battle.cards.all.empty();
   for (const UnitId id : battle.cache.present) {
+    if (!battle.units[id].all_skills.has_cut_in && !has_cards) continue;
     if (has_cut_in_ready(battle, id)) battle.scratch.ranked.emplace_back(-order_key(battle, id), id);
   }
   sort_ranked(battle, 1);
   return battle.scratch.ranked.empty() ? UnitId::kNone : battle.scratch.ranked.front().second;
 }
 
-bool cut_in(Battle& battle) {
+[[gnu::noinline]] bool cut_in(Battle& battle) {
   UnitId id = next_to_cut_in(battle);
   if (id == UnitId::kNone) return false;
   const std::vector<Question>& open = battle.questions.open;
@@ -292,7 +298,7 @@ bool cut_in(Battle& battle) {
   if (is_of_side) id = open.front().unit;
   battle.queue.paces[id].has_cut_in = true;
   const Answer* answer = answer_of(open, id);
-  const Skill* skill = answer != nullptr ? answer->skill : first_usable(battle, id, 0, Occasion::kCutIn)->context.skill;
+  const Skill* skill = answer != nullptr ? answer->skill : first_cut_in(battle, id);
   if (skill == nullptr) {
     for (const UnitId other : battle.side(battle.units[id].side).active)
       battle.queue.paces[other].has_cut_in |= is_of_side;
@@ -304,10 +310,7 @@ bool cut_in(Battle& battle) {
   return true;
 }
 
-Fixed declared_priority(Battle& battle, UnitId id) {
-  const Skill* skill = battle.queue.paces[id].declared;
-  if (skill == nullptr) return kZero;
-  if (skill->priority.is_constant()) return skill->priority.constant;
+[[gnu::noinline]] Fixed work_out_priority(Battle& battle, UnitId id, const Skill* skill) {
   return evaluate_for_skill(battle, skill->priority, id,
                             *find_choice(battle, id, skill, answer_of(battle.questions.declared, id)));
 }

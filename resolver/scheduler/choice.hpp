@@ -8,13 +8,28 @@ namespace riposte {
 ActResult act(Battle& battle, UnitId id, Seq turn_start);
 
 /// Whether the unit whose act it is has its choice still to make.
-bool chooses_now(Battle& battle, UnitId id);
+[[gnu::always_inline]] inline bool chooses_now(Battle& battle, UnitId id) {
+  const Unit& unit = battle.units[id];
+  if (battle.stunned(unit) || battle.is_busy(id)) return false;
+  if (battle.rules->battle.choices == BattleRules::Choices::kTurn || battle.queue.is_extra_turn ||
+      battle.queue.open_acts > 0)
+    return true;
+  const Pace& pace = battle.queue.paces[id];
+  if (pace.declared != nullptr || (pace.declared_by != nullptr && !battle.queue.has_moved)) return false;
+  // On a grid, a unit that declared nothing may still walk, and one that has walked chooses then.
+  return battle.field.grid != nullptr || (unit.form->behaviour != nullptr && battle.revision().trees_declare_nothing);
+}
 
 /// Has each unit on the field choose its skill for the round. Nothing is logged yet.
 void declare_choices(Battle& battle);
 
 /// The priority of what a unit has declared.
-Fixed declared_priority(Battle& battle, UnitId id);
+Fixed work_out_priority(Battle& battle, UnitId id, const Skill* skill);
+inline Fixed declared_priority(Battle& battle, UnitId id) {
+  const Skill* skill = battle.queue.paces[id].declared;
+  if (skill == nullptr) return kZero;
+  return skill->priority.is_constant() ? skill->priority.constant : work_out_priority(battle, id, skill);
+}
 
 bool has_cut_in_ready(Battle& battle, UnitId id);
 

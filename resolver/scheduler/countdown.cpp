@@ -10,13 +10,9 @@ namespace {
 
 bool runs_out(std::int32_t& left) { return left > 0 && --left == 0; }
 
-/// Says whether a charge has come back.
-bool count_down_skill(Battle& battle, UnitId id, KnownSkill& known) {
-  if (known.cooldown == 0 && known.skill->recharge.value == 0) return false;
+[[gnu::noinline]] bool recharge(Battle& battle, UnitId id, KnownSkill& known) {
   const bool just_set = known.set_in_act == battle.units[id].acts;
-  if (known.cooldown > 0 && !just_set) --known.cooldown;
   const Skill& skill = *known.skill;
-  if (skill.recharge.value == 0) return false;
   const std::int32_t full = evaluate_for(battle, skill.charges, id, known);
   // The act that spends a charge from a full stock starts the wait, and does not count toward it.
   const bool starts_wait = just_set && known.recharged == 0 && known.charges + 1 == full;
@@ -27,12 +23,18 @@ bool count_down_skill(Battle& battle, UnitId id, KnownSkill& known) {
   return true;
 }
 
+/// Says whether a charge has come back.
+[[gnu::always_inline]] inline bool count_down_skill(Battle& battle, UnitId id, KnownSkill& known) {
+  if (known.cooldown > 0 && known.set_in_act != battle.units[id].acts) --known.cooldown;
+  return known.skill->recharge.value != 0 && recharge(battle, id, known);
+}
+
 void end_what_runs_out(Battle& battle, const Context& context) {
   for (const SideState& side : battle.sides) {
     for (const UnitId id : side.members) {
       Unit& unit = battle.units[id];
       if (unit.place == Place::kGone) continue;
-      remove_buffs(battle, context, id, word("expired"), [](Instance& held) {
+      remove_passing_buffs(battle, context, id, word("expired"), [](Instance& held) {
         return held.left.rounds > 0 && !held.buff->is_wide() && runs_out(held.left.rounds);
       });
       if (runs_out(unit.summoning.left.rounds)) leave(battle, context, id, Place::kGone, word("expired"));
@@ -51,26 +53,23 @@ void end_what_runs_out(Battle& battle, const Context& context) {
 
 }  // namespace
 
-void count_down_turn(Battle& battle, UnitId id, Seq turn_start) {
+[[gnu::noinline]] void count_down_turn(Battle& battle, UnitId id, Seq turn_start) {
   Unit& unit = battle.units[id];
   if (unit.all_skills.has_limits) {
     for (KnownSkill& known : unit.skills) {
       if (count_down_skill(battle, id, known)) log_skill_changed(battle, Context::of(id, turn_start), id, known);
     }
   }
-  if (!battle.field.extras.empty()) {
+  if (battle.field.extras.holds(id)) {
     battle.spend_work(work::of(battle.extras_of(id).former_skills.size()));
     for (KnownSkill& former : battle.extras_of(id).former_skills) count_down_skill(battle, id, former);
   }
-  if (!battle.cache.counts_turns) return;
-  const Context context{.cause = turn_start};
-  remove_buffs(battle, context, id, word("expired"),
-               [&](Instance& held) { return held.set_in_act != unit.acts && runs_out(held.left.turns); });
-  if (runs_out(unit.summoning.left.turns)) leave(battle, context, id, Place::kGone, word("expired"));
+  remove_passing_buffs(battle, {.cause = turn_start}, id, word("expired"),
+                       [&](Instance& held) { return held.set_in_act != unit.acts && runs_out(held.left.turns); });
+  if (runs_out(unit.summoning.left.turns)) leave(battle, {.cause = turn_start}, id, Place::kGone, word("expired"));
 }
 
-void count_down_round(Battle& battle, Seq round_start) {
-  if (!battle.cache.counts_rounds && battle.field.zones.empty()) return;
+[[gnu::noinline]] void count_down_round(Battle& battle, Seq round_start) {
   as_one_change(battle, [&] { end_what_runs_out(battle, {.cause = round_start}); });
 }
 

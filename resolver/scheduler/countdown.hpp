@@ -1,8 +1,16 @@
 #pragma once
 
+#include "resolver/mechanics/buffs.hpp"
 #include "resolver/state/battle.hpp"
 
 namespace riposte {
+
+inline bool has_turns_to_count(const Battle& battle, const Unit& unit) {
+  return unit.all_skills.has_limits || has_passing_buffs(unit) || unit.summoned() || !battle.field.extras.empty();
+}
+inline bool has_rounds_to_count(const Battle& battle) {
+  return battle.cache.counts_rounds || !battle.field.zones.empty();
+}
 
 /// Counts down a unit's `turns` durations and cooldowns.
 void count_down_turn(Battle& battle, UnitId id, Seq turn_start);

@@ -39,14 +39,19 @@ void end_battle(Battle& battle, Symbol outcome, Symbol reason) {
   event.names[Event::kWord] = reason;
 }
 
-void check_objectives(Battle& battle) {
+[[gnu::noinline]] void work_out_objectives(Battle& battle) {
   const Encounter& encounter = *battle.field.encounter;
   const Context context = Context::of(UnitId{});
-  ++battle.cache.epoch;
+  const Seq next_seq = battle.next_seq;
+  const std::int64_t work_left = battle.work_left;
   if (encounter.defeat && holds(battle, *encounter.defeat, context))
     return end_battle(battle, word("enemy"), word("objective"));
   if (encounter.victory && holds(battle, *encounter.victory, context))
-    end_battle(battle, word("party"), word("objective"));
+    return end_battle(battle, word("party"), word("objective"));
+  const auto lasts = [](const std::optional<Formula>& one) { return !one || one->reads_only_roster; };
+  // One that warns does so every time.
+  if (lasts(encounter.defeat) && lasts(encounter.victory) && battle.next_seq == next_seq)
+    battle.cache.objectives_work = work_left - battle.work_left;
 }
 
 void check_for_defeat(Battle& battle) {

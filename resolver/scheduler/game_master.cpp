@@ -17,7 +17,7 @@ Context on(UnitId id) {
 }
 
 Seq log_adjustment(Battle& battle, UnitId id) {
-  ++battle.cache.epoch;
+  ++battle.cache.unlogged_changes;
   const Slice shown = show_unit(battle, id);
   Event& event = begin_event(battle, EventType::kAdjusted, 0);
   event.target = id;

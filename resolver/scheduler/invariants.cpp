@@ -19,14 +19,19 @@ std::string_view broken_by_buffs(const Battle& battle, const Unit& unit) {
     const Instance& held = battle.instances[id];
     if (held.gone || held.muted || held.buff != buff) return "a unit bears only instances that are in force";
     if (held.stacks < 1 || held.shield < kZero) return "an instance has a stack, and no shield below 0";
-    if ((held.left.turns > 0 && !battle.cache.counts_turns) || (held.left.rounds > 0 && !battle.cache.counts_rounds))
-      return "every duration is counted down";
+    if (held.left.rounds > 0 && !battle.cache.counts_rounds) return "every duration is counted down";
     sum.states = sum.states | buff->states;
     sum.listens.add(buff->listens);
     sum.listens_to_others.add(buff->listens_to_others);
     sum.size += buff->size;
     sum.modifier_work += buff->modifier_work;
   }
+  const auto lasts = [&](const BorneBuff& borne) {
+    const Instance& held = battle.instances[borne.instance];
+    return held.passive && held.left == Duration{} && !held.buff->shield;
+  };
+  if (!std::ranges::all_of(std::span{unit.buffs}.first(unit.lasting_buffs), lasts))
+    return "a unit's lasting buffs are passives that can't run out";
   const auto sums = [](const Unit& of) {
     return std::tie(of.states, of.listens, of.listens_to_others, of.size, of.modifier_work);
   };
@@ -92,7 +97,8 @@ std::string_view broken_invariant(const Battle& battle) {
   if (!stack.idle || !stack.frames.empty() || !stack.waiting.empty() || !stack.immediate.empty() ||
       !stack.deferred.empty() || stack.death_check.is_due)
     return "the stack is empty between steps";
-  if (battle.next_seq != battle.sink.first + battle.sink.events.size()) return "the sink ends with the last event";
+  if (battle.sink.keeps_all && battle.next_seq != battle.sink.first + battle.sink.events.size())
+    return "the sink ends with the last event";
   if (!std::ranges::all_of(battle.resources, is_within_bounds)) return "a resource is within its maximum";
   for (const UnitId id : battle.unit_ids()) {
     if (const std::string_view broken = broken_by_unit(battle, id); !broken.empty()) return broken;

@@ -2,7 +2,6 @@
 
 #include <cassert>
 
-#include "resolver/mechanics/death_check.hpp"
 #include "resolver/mechanics/cards.hpp"
 #include "resolver/mechanics/events.hpp"
 #include "resolver/mechanics/inputs.hpp"
@@ -26,10 +25,13 @@ namespace {
 
 using Step = Queue::Step;
 
-[[gnu::always_inline]] inline void mark_time(Battle& battle, EventType type, Seq cause, UnitId source) {
-  if (leave_out(battle, type)) return;
+[[gnu::noinline]] void log_time(Battle& battle, EventType type, Seq cause, UnitId source) {
   begin_event(battle, type, cause, source);
   publish(battle);
+}
+
+[[gnu::always_inline]] inline void mark_time(Battle& battle, EventType type, Seq cause, UnitId source) {
+  if (!leave_out(battle, type, source)) log_time(battle, type, cause, source);
 }
 
 /// What comes between the queued steps: a new wave, or reserves for the fallen.
@@ -40,42 +42,39 @@ using Step = Queue::Step;
 void play_interlude(Battle& battle) { battle.field.wave_due ? start_wave(battle) : replace_the_fallen(battle); }
 
 /// Says whether anyone died, returned, came or went.
-bool run_reactions(Battle& battle) {
-  if (battle.stack.idle && !battle.roster_changed) return false;
-  run_stack(battle);
-  bool roster_changed = false;
-  while (battle.roster_changed || battle.stack.death_check.is_due) {
-    roster_changed |= battle.roster_changed;
-    battle.roster_changed ? settle_roster(battle) : continue_death_check(battle);
-    if (!battle.stack.idle) run_stack(battle);
+[[gnu::always_inline]] inline bool run_reactions(Battle& battle) {
+  return (!battle.stack.idle || battle.roster_changed) && run_stack(battle);
+}
+
+/// Ends the battle if a side has won. Says whether the next queued step is due.
+[[gnu::noinline]] bool judge(Battle& battle, bool roster_changed) {
+  if (battle.field.encounter != nullptr && !battle.over()) check_objectives(battle);
+  if (roster_changed && !battle.over()) {
+    battle.may_have_gaps = battle.cache.has_bench;
+    check_for_defeat(battle);
   }
-  battle.stack.reactions_run = 0;
-  battle.stack.cut = false;
-  battle.stack.drafts.clear();
-  battle.stack.firings.clear();
-  return roster_changed;
+  return !battle.over() && !is_interlude_due(battle);
 }
 
 /// A step that has waited for an answer can't tell whether the roster changed before that.
-[[gnu::noinline]] void finish_step(Battle& battle, bool has_waited = false) {
-  const bool roster_changed = run_reactions(battle) || has_waited;
-  if (battle.field.encounter != nullptr && !battle.over()) check_objectives(battle);
-  if (!roster_changed || battle.over()) return;
-  battle.may_have_gaps = battle.cache.has_bench;
-  check_for_defeat(battle);
-}
+void finish_step(Battle& battle, bool has_waited = false) { judge(battle, run_reactions(battle) || has_waited); }
+
+/// What happens between two steps, beside their reactions.
+enum class Pause : std::uint8_t { kNone, kForObjectives, kAfterEachStep };
 
 /// Queues the next step, and runs all the reactions to the one just taken. Says whether the next follows at once. If
 /// not, `run` comes back to it when it is due.
-[[gnu::always_inline]] inline bool go_on_to(Battle& battle, Step next, bool one_step) {
+[[gnu::always_inline]] inline bool go_on_to(Battle& battle, Step next, Pause pause) {
   battle.queue.next = next;
-  if (!battle.stack.idle || battle.roster_changed || battle.field.encounter != nullptr) {
-    finish_step(battle);
-  } else if (next != Step::kNewRound) {
-    // Only between rounds can an interlude fall due by itself.
-    return !one_step;
+  const bool roster_changed = run_reactions(battle);
+  if (roster_changed || pause == Pause::kAfterEachStep)
+    return judge(battle, roster_changed) && pause != Pause::kAfterEachStep;
+  if (pause == Pause::kForObjectives) {
+    check_objectives(battle);
+    if (battle.over()) return false;
   }
-  return !one_step && !battle.over() && !is_interlude_due(battle);
+  // Only between rounds can an interlude fall due by itself.
+  return next != Step::kNewRound || !is_interlude_due(battle);
 }
 
 /// Says whether the turn stays open: after a walk, or a skill that does not end it.
@@ -91,50 +90,51 @@ bool run_reactions(Battle& battle) {
 }
 
 /// One turn, from wherever it stands. The actor's turn is over as soon as it is dead or off the field.
-[[gnu::always_inline]] inline bool play_turn(Battle& battle, bool one_step) {
+[[gnu::always_inline]] inline bool play_turn(Battle& battle, Pause pause) {
   Queue& queue = battle.queue;
   const auto actor_is_gone = [&] { return !battle.units[queue.actor].active(); };
   switch (queue.next) {
     // 1. Any cut-in comes first. Then the next unit's turn starts, unless the round has no more.
     case Step::kNextTurn:
-      if (battle.rules->has_cut_ins && cut_in(battle)) return go_on_to(battle, Step::kNextTurn, one_step);
-      if (!start_turn(battle)) return go_on_to(battle, Step::kFlight, one_step);
-      if (!go_on_to(battle, Step::kAct, one_step)) return false;
+      if (battle.rules->has_cut_ins && cut_in(battle)) return go_on_to(battle, Step::kNextTurn, pause);
+      if (!start_turn(battle)) return go_on_to(battle, Step::kFlight, pause);
+      if (!go_on_to(battle, Step::kAct, pause)) return false;
       [[fallthrough]];
     // 2. It casts, goes on with a cast in progress, or skips. While that leaves its turn open, it acts again.
     case Step::kAct:
       if (actor_is_gone()) break;
-      if (take_act(battle)) return go_on_to(battle, Step::kAct, one_step);
-      if (!go_on_to(battle, Step::kTurnEnd, one_step)) return false;
+      if (take_act(battle)) return go_on_to(battle, Step::kAct, pause);
+      if (!go_on_to(battle, Step::kTurnEnd, pause)) return false;
       [[fallthrough]];
     // 3. Its turn ends, for triggers to hear.
     case Step::kTurnEnd:
       if (actor_is_gone()) break;
       mark_time(battle, EventType::kTurnEnd, queue.turn_start, queue.actor);
       if (!counts_down(battle, queue)) break;
-      if (!go_on_to(battle, Step::kTurnCountdown, one_step)) return false;
+      if (!go_on_to(battle, Step::kTurnCountdown, pause)) return false;
       [[fallthrough]];
     // 4. Its durations and cooldowns count down.
     default:
       assert(queue.next == Step::kTurnCountdown);
-      if (!actor_is_gone()) count_down_turn(battle, queue.actor, queue.turn_start);
+      if (has_turns_to_count(battle, battle.units[queue.actor]) && !actor_is_gone())
+        count_down_turn(battle, queue.actor, queue.turn_start);
   }
-  return go_on_to(battle, Step::kNextTurn, one_step);
+  return go_on_to(battle, Step::kNextTurn, pause);
 }
 
 /// One step of a side's phase. It has the steps of a turn, but each is for all the side's units.
-[[gnu::noinline]] bool play_phase(Battle& battle, bool one_step) {
+[[gnu::noinline]] bool play_phase(Battle& battle, Pause pause) {
   Queue& queue = battle.queue;
   const bool is_open = has_open_turns(battle);
   switch (queue.next) {
     // 1. Any cut-in comes first. Then every turn starts that is due, and so does an extra turn that an act has given.
     case Step::kNextTurn:
-      if (battle.rules->has_cut_ins && cut_in(battle)) return go_on_to(battle, Step::kNextTurn, one_step);
+      if (battle.rules->has_cut_ins && cut_in(battle)) return go_on_to(battle, Step::kNextTurn, pause);
       if (start_turn(battle)) {
         queue.phase.push_back(queue.turn());
-        return go_on_to(battle, Step::kNextTurn, one_step);
+        return go_on_to(battle, Step::kNextTurn, pause);
       }
-      return go_on_to(battle, is_open ? Step::kAct : (queue.phase.empty() ? Step::kFlight : Step::kTurnEnd), one_step);
+      return go_on_to(battle, is_open ? Step::kAct : (queue.phase.empty() ? Step::kFlight : Step::kTurnEnd), pause);
     // 2. One unit acts.
     case Step::kAct:
       if (Turn* const turn = is_open ? turn_to_act_in(battle) : nullptr) {
@@ -143,52 +143,52 @@ bool run_reactions(Battle& battle) {
         *turn = queue.turn();
       }
       if (battle.rules->has_cut_ins) allow_cut_ins(battle);
-      return go_on_to(battle, Step::kNextTurn, one_step);
+      return go_on_to(battle, Step::kNextTurn, pause);
     // 3. When none can, each turn ends and counts down, in the order that they started.
     case Step::kTurnEnd:
       queue.turn() = queue.phase.front();
       if (!queue.is_lost) mark_time(battle, EventType::kTurnEnd, queue.turn_start, queue.actor);
-      return go_on_to(battle, Step::kTurnCountdown, one_step);
+      return go_on_to(battle, Step::kTurnCountdown, pause);
     default:
       if (!queue.phase.front().is_lost && counts_down(battle, queue))
         count_down_turn(battle, queue.actor, queue.turn_start);
       queue.phase.erase(queue.phase.begin());
-      return go_on_to(battle, queue.phase.empty() ? Step::kNextTurn : Step::kTurnEnd, one_step);
+      return go_on_to(battle, queue.phase.empty() ? Step::kNextTurn : Step::kTurnEnd, pause);
   }
 }
 
 /// From the last turn of one round to the first of the next, from wherever it stands.
-[[gnu::always_inline]] inline bool play_between_turns(Battle& battle, bool one_step) {
+[[gnu::always_inline]] inline bool play_between_turns(Battle& battle, Pause pause) {
   switch (battle.queue.next) {
     case Step::kBattleStart:
-      raise_reactions(battle, 0, battle.sink[0]);
+      raise_reactions(battle, 0, battle.sink.events.front());
       if (!battle.cards.all.empty()) {
         for (const UnitId id : battle.unit_ids()) shuffle_starting_piles(battle, 0, id);
       }
       if (battle.field.has_ground_buffs) give_terrain_buffs(battle);
-      return go_on_to(battle, Step::kNewRound, one_step);
+      return go_on_to(battle, Step::kNewRound, pause);
     // 1. Projectiles fly, an impact at a time. What has heard them comes before the round's end.
     case Step::kFlight:
       if ((!battle.field.projectiles.empty() && fly_projectiles(battle)) || !battle.stack.idle)
-        return go_on_to(battle, Step::kFlight, one_step);
+        return go_on_to(battle, Step::kFlight, pause);
       mark_time(battle, EventType::kRoundEnd, battle.queue.round_start, UnitId::kNone);
-      if (!go_on_to(battle, Step::kRoundCountdown, one_step)) return false;
+      if (!go_on_to(battle, Step::kRoundCountdown, pause)) return false;
       [[fallthrough]];
     // 2. Durations in rounds count down.
     case Step::kRoundCountdown:
-      count_down_round(battle, battle.queue.round_start);
-      if (battle.round >= battle.rules->battle.max_rounds) return go_on_to(battle, Step::kRoundLimit, one_step);
-      if (!go_on_to(battle, Step::kNewRound, one_step)) return false;
+      if (has_rounds_to_count(battle)) count_down_round(battle, battle.queue.round_start);
+      if (battle.round >= battle.rules->battle.max_rounds) return go_on_to(battle, Step::kRoundLimit, pause);
+      if (!go_on_to(battle, Step::kNewRound, pause)) return false;
       [[fallthrough]];
     // 3. The next round is counted, and the dead respawn.
     case Step::kNewRound:
       assert(broken_invariant(battle).empty());
       open_round(battle);
-      respawn_the_dead(battle);
-      if (!go_on_to(battle, Step::kRoundStart, one_step)) return false;
+      if (battle.cache.has_respawns) respawn_the_dead(battle);
+      if (!go_on_to(battle, Step::kRoundStart, pause)) return false;
       [[fallthrough]];
     // 4. Choices are declared, and the order is fixed.
-    case Step::kRoundStart: start_round(battle); return go_on_to(battle, Step::kNextTurn, one_step);
+    case Step::kRoundStart: start_round(battle); return go_on_to(battle, Step::kNextTurn, pause);
     default: assert(battle.queue.next == Step::kRoundLimit); end_at_round_limit(battle);
   }
   return false;
@@ -196,7 +196,7 @@ bool run_reactions(Battle& battle) {
 
 bool is_in_a_turn(const Queue& queue) { return queue.next >= Step::kNextTurn && queue.next <= Step::kTurnCountdown; }
 
-/// Takes an interlude, or else steps until one is due or the battle is over. With `one_step`, it takes just one.
+/// Takes steps and interludes until the battle is over, or with `one_step` just one.
 [[gnu::noinline]] void take_steps(Battle& battle, bool one_step) {
   assert(!battle.over());
   if (battle.stack.asking.inputs != nullptr) {
@@ -204,17 +204,22 @@ bool is_in_a_turn(const Queue& queue) { return queue.next >= Step::kNextTurn && 
     answer != nullptr ? finish_asking(battle, answer->inputs) : finish_asking(battle, {});
     return finish_step(battle, true);
   }
-  if (is_interlude_due(battle)) {
-    play_interlude(battle);
-    battle.questions.open.clear();
-    return finish_step(battle);
-  }
+  const Pause pause =
+      one_step ? Pause::kAfterEachStep : (battle.field.encounter != nullptr ? Pause::kForObjectives : Pause::kNone);
   const bool has_phases = battle.rules->battle.has_phases();
   const auto play_on = [&] {
-    if (!is_in_a_turn(battle.queue)) return play_between_turns(battle, one_step);
-    return has_phases ? play_phase(battle, one_step) : play_turn(battle, one_step);
+    if (!is_in_a_turn(battle.queue)) return play_between_turns(battle, pause);
+    return has_phases ? play_phase(battle, pause) : play_turn(battle, pause);
   };
-  while (play_on()) continue;
+  do {
+    if (is_interlude_due(battle)) {
+      play_interlude(battle);
+      battle.questions.open.clear();
+      finish_step(battle);
+    } else {
+      while (play_on()) continue;
+    }
+  } while (!one_step && !battle.over());
 }
 
 /// Says whether the work was finished. If not, the stack has the rest of it.

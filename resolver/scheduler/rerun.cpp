@@ -20,25 +20,23 @@ Rerunner::Rerunner(const Setup& setup) {
   Tripwire dice;
   battle_ = new_battle(setup, Dice{dice});
   if (dice.tripped) return;
-  prepared_ = battle_;
-  prepared_->sink.views.clear();
+  battle_.sink.views.clear();
+  start_ = battle_;
+  battle_.specialisations = &specialisations_.emplace(battle_.units.size(), battle_.cache.quantities.size());
 }
 
 Battle& Rerunner::run(const Dice& dice) {
-  if (prepared_) {
-    std::vector<UnitView> views = std::move(battle_.sink.views);
-    views.resize(prepared_->units.size());
-    battle_.fork_from(*prepared_);
-    battle_.sink.views = std::move(views);
+  if (start_) {
+    battle_.fork_from(*start_);
     battle_.dice = dice;
   } else {
     battle_ = new_battle(*battle_.setup, dice);
   }
-  if (!battle_.rules->ledger.reads_seq) {
-    battle_.sink.unwanted =
-        mask_of(EventType::kRoundStart, EventType::kDeclare, EventType::kTurnEnd, EventType::kRoundEnd);
-  }
+  battle_.sink.keeps_all = battle_.rules->ledger.reads_whole_log;
+  battle_.sink.statistics = &statistics_;
+  statistics_.begin_run(battle_);
   riposte::run(battle_);
+  statistics_.end_run(battle_);
   return battle_;
 }
 

@@ -7,21 +7,25 @@
 
 namespace riposte {
 
-/// Plays one setup again and again, from a prepared copy and in the same memory. Use one for each thread.
+/// Plays one setup again and again, each time from a fork of its start and in the same memory, and adds the runs up.
+/// Use one for each thread.
 class Rerunner {
  public:
   /// The setup must outlive it.
   explicit Rerunner(const Setup& setup);
 
-  /// The finished battle, good until the next call. Its log may lack `round_start`, `declare`, `turn_end` and
-  /// `round_end`.
+  /// The finished battle, good until the next call. Its sink has only the events that the battle itself could read.
   Battle& run(std::uint64_t seed) { return run(Dice{seed}); }
   Battle& run(const Dice& dice);
 
+  const simulation::Statistics& statistics() const { return statistics_; }
+
  private:
   Battle battle_;
-  /// Without its views, which stay in `battle_`. Nothing when setting up rolls dice.
-  std::optional<Battle> prepared_;
+  /// Both are empty when setting up rolls dice.
+  std::optional<Battle> start_;
+  std::optional<Specialisations> specialisations_;
+  simulation::Statistics statistics_;
 };
 
 }  // namespace riposte

@@ -11,12 +11,23 @@
 namespace riposte {
 namespace {
 
-void sort_order(Battle& battle) {
+/// Keeps the order of `scratch.ranked` among equals. An insertion sort needs no memory, and is quick on an order that
+/// mostly stays.
+[[gnu::always_inline]] inline void put_priorities_first(Battle& battle) {
+  PodVector<Ranked>& ranked = battle.scratch.ranked;
+  for (Ranked& next : ranked) {
+    next.first = declared_priority(battle, next.second);
+    for (Ranked* one = &next; one != ranked.begin() && one->first > one[-1].first; --one) std::swap(*one, one[-1]);
+  }
+}
+
+[[gnu::always_inline]] inline void sort_order(Battle& battle, bool heeds_priorities = false) {
   battle.scratch.ranked.clear();
   for (const UnitId id : battle.cache.present) {
-    if (battle.units[id].active()) battle.scratch.ranked.emplace_back(-order_key(battle, id), id);
+    if (battle.units[id].active()) battle.scratch.ranked.push_back({-order_key(battle, id), id});
   }
   sort_ranked(battle);
+  if (heeds_priorities) put_priorities_first(battle);
   battle.queue.order.clear();
   for (const auto& [key, id] : battle.scratch.ranked) battle.queue.order.push_back(id);
 }
@@ -24,7 +35,7 @@ void sort_order(Battle& battle) {
 bool is_of(const Battle& battle, UnitId id, Side side) { return battle.units[id].side == side; }
 
 /// Brings forward the next living unit of the side whose turn it is, if that side has one left.
-void alternate(Battle& battle, std::size_t place, Side& due) {
+[[gnu::noinline]] void alternate(Battle& battle, std::size_t place, Side& due) {
   PodVector<UnitId>& order = battle.queue.order;
   battle.spend_work(work::of_scan(order.size() - place));
   UnitId* const next = std::find_if(order.begin() + place, order.end(),
@@ -34,7 +45,7 @@ void alternate(Battle& battle, std::size_t place, Side& due) {
 }
 
 /// Turns the sorted order into the one that the sides' mode gives, if nobody falls.
-void order_by_side(Battle& battle) {
+[[gnu::noinline]] void order_by_side(Battle& battle) {
   Queue& queue = battle.queue;
   Side due = queue.side_due = battle.rules->battle.order.first;
   if (battle.rules->battle.has_phases()) {
@@ -44,36 +55,33 @@ void order_by_side(Battle& battle) {
   for (std::size_t place = 0; place < queue.order.size(); ++place) alternate(battle, place, due);
 }
 
-/// A stable insertion sort, which needs no memory and is quick on an order that mostly stays.
-void put_priorities_first(Battle& battle) {
-  PodVector<UnitId>& order = battle.queue.order;
-  std::vector<Fixed>& priorities = battle.scratch.amounts;
-  priorities.clear();
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    priorities.push_back(declared_priority(battle, order[i]));
-    for (std::size_t j = i; j > 0 && priorities[j] > priorities[j - 1]; --j) {
-      std::swap(priorities[j], priorities[j - 1]);
-      std::swap(order[j], order[j - 1]);
-    }
-  }
-}
-
-Seq log_round_start(Battle& battle) {
+[[gnu::noinline]] void log_round_start(Battle& battle) {
   begin_event(battle, EventType::kRoundStart, 0);
   show_order(battle);
-  return publish(battle);
+  publish(battle);
+}
+
+[[gnu::noinline]] void log_turn_start(Battle& battle) {
+  const Queue& queue = battle.queue;
+  begin_event(battle, EventType::kTurnStart, queue.round_start, queue.actor).numbers[Event::kExtra] =
+      Fixed::from_bool(queue.is_extra_turn);
+  publish(battle);
+}
+
+[[gnu::noinline]] void renew_ground_buffs(Battle& battle) {
+  renew_zone_buffs(battle, {.cause = battle.queue.round_start}, battle.queue.actor);
 }
 
 void log_declarations(Battle& battle) {
   for (const UnitId id : battle.queue.order) {
     const Skill* skill = battle.queue.paces[id].declared;
-    if (skill == nullptr || leave_out(battle, EventType::kDeclare)) continue;
+    if (skill == nullptr || leave_out(battle, EventType::kDeclare, id)) continue;
     begin_event(battle, EventType::kDeclare, battle.queue.round_start, id).names[Event::kSkill] = skill->id;
     publish(battle);
   }
 }
 
-UnitId next_in_order(Battle& battle) {
+[[gnu::always_inline]] inline UnitId next_in_order(Battle& battle) {
   Queue& queue = battle.queue;
   while (queue.reached < queue.order.size()) {
     const UnitId id = queue.order[queue.reached++];
@@ -83,7 +91,7 @@ UnitId next_in_order(Battle& battle) {
 }
 
 /// A side's units are listed only as its phase begins, so that those who have joined since the round did take part.
-UnitId next_in_phase(Battle& battle) {
+[[gnu::noinline]] UnitId next_in_phase(Battle& battle) {
   Queue& queue = battle.queue;
   for (;;) {
     const UnitId id = queue.phases_begun > 0 ? next_in_order(battle) : UnitId::kNone;
@@ -97,7 +105,7 @@ UnitId next_in_phase(Battle& battle) {
 }
 
 /// One for the other side waits until the phase under way is over.
-UnitId next_with_extra_turn(Battle& battle) {
+[[gnu::noinline]] UnitId next_with_extra_turn(Battle& battle) {
   Queue& queue = battle.queue;
   for (auto next = queue.extra.begin(); next != queue.extra.end();) {
     const UnitId id = *next;
@@ -112,18 +120,19 @@ UnitId next_with_extra_turn(Battle& battle) {
   return UnitId::kNone;
 }
 
-Turn next_turn(Battle& battle) {
+[[gnu::always_inline]] inline Turn next_turn(Battle& battle) {
   Queue& queue = battle.queue;
   if (!queue.extra.empty()) {
     if (const UnitId id = next_with_extra_turn(battle); id != UnitId::kNone)
       return {.actor = id, .is_extra_turn = true};
   }
-  switch (battle.rules->battle.order.mode) {
-    case TurnOrder::Mode::kGauge: return {run_gauge(battle)};
-    case TurnOrder::Mode::kSides: return {next_in_phase(battle)};
-    case TurnOrder::Mode::kAlternate: alternate(battle, queue.reached, queue.side_due); [[fallthrough]];
-    default: return {next_in_order(battle)};
+  const TurnOrder::Mode mode = battle.rules->battle.order.mode;
+  if (mode != TurnOrder::Mode::kSorted) [[unlikely]] {
+    if (mode == TurnOrder::Mode::kGauge) return {run_gauge(battle)};
+    if (mode == TurnOrder::Mode::kSides) return {next_in_phase(battle)};
+    alternate(battle, queue.reached, queue.side_due);
   }
+  return {next_in_order(battle)};
 }
 
 }  // namespace
@@ -134,7 +143,7 @@ void open_round(Battle& battle) {
   ++battle.round;
   // Maxima may read the round before its `round_start`.
   battle.caps_may_have_moved |= battle.rules->cap_movers.contains(EventType::kRoundStart);
-  ++battle.cache.epoch;
+  ++battle.cache.unlogged_changes;
   queue.reached = 0;
   queue.phases_begun = 0;
   queue.time = kZero;
@@ -149,12 +158,12 @@ void start_round(Battle& battle) {
   if (rules.uses_gauge()) {
     forecast_gauge(battle);
   } else {
-    sort_order(battle);
+    sort_order(battle, declares);
   }
-  if (declares) put_priorities_first(battle);
   if (rules.order.mode >= TurnOrder::Mode::kSides) order_by_side(battle);
   battle.spend_work(work::of(queue.order.size(), battle.entry_work));
-  queue.round_start = leave_out(battle, EventType::kRoundStart) ? 0 : log_round_start(battle);
+  queue.round_start = battle.next_seq;
+  if (!leave_out(battle, EventType::kRoundStart)) log_round_start(battle);
   settle_caps(battle, queue.round_start);
   if (declares) log_declarations(battle);
 }
@@ -165,10 +174,10 @@ bool start_turn(Battle& battle) {
   if (battle.rules->has_cut_ins && !battle.rules->battle.has_phases()) allow_cut_ins(battle);
   if (queue.actor == UnitId::kNone) return false;
   battle.spend_work(work::of_scan(battle.units[queue.actor].size));
-  if (battle.field.has_ground_buffs) renew_zone_buffs(battle, {.cause = queue.round_start}, queue.actor);
-  begin_event(battle, EventType::kTurnStart, queue.round_start, queue.actor).numbers[Event::kExtra] =
-      Fixed::from_bool(queue.is_extra_turn);
-  queue.turn_start = publish(battle);
+  if (battle.field.has_ground_buffs) renew_ground_buffs(battle);
+  add_up(battle, [](auto& statistics) { statistics.count_turn(); });
+  queue.turn_start = battle.next_seq;
+  if (!leave_out(battle, EventType::kTurnStart, queue.actor)) log_turn_start(battle);
   return true;
 }
 
@@ -184,7 +193,7 @@ UnitId who_acts_next(Battle& battle) {
   return next;
 }
 
-void replace_the_fallen(Battle& battle) {
+[[gnu::noinline]] void replace_the_fallen(Battle& battle) {
   battle.may_have_gaps = false;
   for (const Side side : {Side::kParty, Side::kEnemy}) {
     if (!battle.side(side).may_have_gaps) continue;

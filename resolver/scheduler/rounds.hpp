@@ -14,7 +14,7 @@ void start_round(Battle& battle);
 bool start_turn(Battle& battle);
 
 /// Whether the next queued step is to fill positions from the bench.
-inline bool is_time_to_replace(const Battle& battle) {
+[[gnu::always_inline]] inline bool is_time_to_replace(const Battle& battle) {
   using Replace = BattleRules::Replace;
   const Replace replace = battle.rules->battle.replace;
   return battle.may_have_gaps && (replace == Replace::kAtOnce ||

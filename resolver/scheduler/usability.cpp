@@ -12,7 +12,7 @@ namespace {
   return can_pay_with(battle, context, *offers, {}) ? Symbol::kNone : word("cost");
 }
 
-Symbol hindrance_of(Battle& battle, const KnownSkill& known, const Context& context) {
+[[gnu::always_inline]] inline Symbol hindrance_of(Battle& battle, const KnownSkill& known, const Context& context) {
   const Skill& skill = *known.skill;
   const Unit& unit = battle.units[context.self()];
   if (const Symbol ban = ban_on(unit, skill); ban != Symbol::kNone) return ban;
@@ -28,11 +28,9 @@ Symbol hindrance_of(Battle& battle, const KnownSkill& known, const Context& cont
 
 }  // namespace
 
-Usability examine(Battle& battle, UnitId id, const KnownSkill& known, Seq cause, Breadth breadth) {
+[[gnu::noinline]] Usability examine(Battle& battle, UnitId id, const KnownSkill& known, Seq cause, Breadth breadth) {
   battle.spend_work(work_of_examining(*known.skill));
-  Usability usability{
-      .context = {.source = id, .card = known.card, .skill = known.skill, .rank = known.rank, .cause = cause}};
-  usability.context[Who::kSelf] = id;
+  Usability usability{id, known, cause};
   usability.hindrance = hindrance_of(battle, known, usability.context);
   if (!usability) return usability;
   usability.candidates = find_candidates(battle, known.skill->target, usability.context, breadth);

@@ -8,6 +8,14 @@ namespace riposte {
 
 /// Whether a unit can choose a skill now, and on whom.
 struct Usability {
+  Usability(UnitId id, const KnownSkill& known, Seq cause) {
+    context.source = context[Who::kSelf] = id;
+    context.card = known.card;
+    context.skill = known.skill;
+    context.rank = known.rank;
+    context.cause = cause;
+  }
+
   Context context;
   /// None if it can.
   Symbol hindrance = Symbol::kNone;

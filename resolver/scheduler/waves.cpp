@@ -74,8 +74,7 @@ void start_wave(Battle& battle) {
   bring_on_wave(battle, context, wave);
 }
 
-void respawn_the_dead(Battle& battle) {
-  if (!battle.cache.has_respawns) return;
+[[gnu::noinline]] void respawn_the_dead(Battle& battle) {
   std::vector<Context> risen;
   const auto finish = [&] {
     finish_revivals(battle, risen, Fixed::max());

@@ -6,11 +6,13 @@
 #include "resolver/state/caches.hpp"
 #include "resolver/state/scratch.hpp"
 #include "resolver/state/sink.hpp"
+#include "resolver/state/specialisations.hpp"
 
 namespace riposte {
 
 /// Thrown through the engine when a battle has used up its work or its events. The queue catches it.
 struct WorkLimitReached {};
+[[noreturn, gnu::cold, gnu::noinline]] inline void reach_the_limit() { throw WorkLimitReached{}; }
 
 /// Thrown by an action that must wait for a player. All that is under way is on the stack, and goes on from there.
 struct AnswerNeeded {};
@@ -20,6 +22,8 @@ struct Battle : BattleState {
   Caches cache;
   Scratch scratch;
   EventSink sink;
+  /// Null unless it is one of many runs from the same start.
+  Specialisations* specialisations = nullptr;
   /// See `DryRun`.
   bool dry_run = false;
   /// The reason of the last warning that a dry run left out.
@@ -34,16 +38,18 @@ struct Battle : BattleState {
     scratch.frontier.clear();
     // The reactions that are still to run read the events that raised them.
     if (queue.next == Queue::Step::kBattleStart || !stack.idle) {
-      sink = original.sink;
+      sink.first = original.sink.first;
+      sink.events = original.sink.events;
+      sink.details = original.sink.details;
+      sink.views = original.sink.views;
     } else {
       sink.restart_at(next_seq);
-      sink.unwanted = original.sink.unwanted;
     }
   }
 
   const Event& event(EventRef ref) const {
-    if (!ref.is_draft) return sink[ref.index];
-    return ref.index == 0 ? stack.draft : stack.drafts[ref.index - 1];
+    if (!ref.is_draft) return sink.events[ref.place];
+    return ref.place == 0 ? stack.draft : stack.drafts[ref.place - 1];
   }
   std::span<const Detail> details_of(const Event& of) const {
     return {sink.details.data() + of.details.begin, of.details.size()};
@@ -51,11 +57,11 @@ struct Battle : BattleState {
 
   /// Call it before the work, and never between beginning an event and publishing it.
   void spend_work(std::int64_t amount) {
-    work_left -= amount;
-    if (work_left < 0) [[unlikely]] {
-      throw WorkLimitReached{};
-    }
+    if ((work_left -= amount) < 0) reach_the_limit();
   }
+
+  /// Rises with every change that a formula could see.
+  std::uint64_t epoch() const { return cache.unlogged_changes + next_seq; }
 };
 
 }  // namespace riposte

@@ -60,9 +60,8 @@ struct BattleState {
   std::int64_t work_left = 0;
   /// What an entry that names something counts in this battle, by its longest id.
   std::int64_t entry_work = work::kEntry;
-  /// How many events it has logged, and how many it has left out as unwanted.
+  /// How many events it has had, whether its sink has kept them or not.
   Seq next_seq = 0;
-  Seq left_out = 0;
 
   /// Someone has died, returned, come or gone since the stack was last empty.
   bool roster_changed = false;
@@ -116,11 +115,12 @@ struct BattleState {
   UnitId owner_of(UnitId unit) const { return units[unit].owner() != UnitId::kNone ? units[unit].owner() : unit; }
 
   UnitExtras& extras_of(UnitId unit) {
-    if (field.extras.size() < units.size()) field.extras.resize(units.size());
+    if (!field.extras.holds(unit)) add_extras();
     return field.extras[unit];
   }
-  bool is_busy(UnitId unit) {
-    return rules->has_timing && extras_of(unit).casting.stage != CastInProgress::Stage::kNone;
+  [[gnu::cold, gnu::noinline]] void add_extras() { field.extras.resize(units.size()); }
+  bool is_busy(UnitId unit) const {
+    return field.extras.holds(unit) && field.extras[unit].casting.stage != CastInProgress::Stage::kNone;
   }
   bool aims_at_cell(const Skill& skill) const { return field.grid != nullptr && skill.aim == Skill::Aim::kCell; }
   void vacate(UnitId unit) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "resolver/rules/trigger.hpp"
@@ -11,7 +12,7 @@ struct CachedQuantity {
   static constexpr std::uint64_t kUntilInvalidated = ~std::uint64_t{0};
 
   Fixed value;
-  /// It is good while `Caches::epoch` is this.
+  /// It is good while `Battle::epoch` is this.
   std::uint64_t good_until = 0;
   /// What it took, which each further read counts again. None if it is good until invalidated.
   std::int64_t work = 0;
@@ -21,11 +22,13 @@ struct CachedQuantity {
 struct Caches {
   /// A run for each unit.
   std::vector<CachedQuantity> quantities;
-  /// Rises with every change that a formula could see.
-  std::uint64_t epoch = 1;
+  /// Rises with every change that a formula could see before any event tells of it.
+  std::uint64_t unlogged_changes = 1;
   /// Those on the field who are alive or dying, in order of id.
   std::vector<UnitId> present;
   std::vector<UnitId> everyone;
+  /// What it took to find that no objective is met, if that holds until the roster changes.
+  std::optional<std::int64_t> objectives_work;
 
   // The rest may say yes for what has since gone, and never say no for what is there.
 
@@ -33,8 +36,7 @@ struct Caches {
   ListenerMask listens;
   bool has_bench = false;
   bool has_respawns = false;
-  /// Some buff or summon has a duration in turns, or in rounds.
-  bool counts_turns = false;
+  /// Some buff or summon has a duration in rounds.
   bool counts_rounds = false;
 };
 

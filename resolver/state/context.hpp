@@ -7,9 +7,9 @@
 
 namespace riposte {
 
-/// An event in the log, or one that has not landed: 0 for `Stack::draft`, and from 1 for `Stack::drafts`.
+/// An event in the sink, or one that has not landed: 0 for `Stack::draft`, and from 1 for `Stack::drafts`.
 struct EventRef {
-  std::uint32_t index : 31 = 0;
+  std::uint32_t place : 31 = 0;
   bool is_draft : 1 = false;
 };
 

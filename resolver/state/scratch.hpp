@@ -23,6 +23,9 @@ struct AppliedModifier {
   bool rises() const { return amount > neutral(); }
 };
 
+/// A unit, after the key that it is sorted by.
+using Ranked = std::pair<Fixed, UnitId>;
+
 /// Working memory, kept so that a warm battle allocates nothing. None of it means anything once an action has ended.
 struct Scratch {
   IdVector<UnitId, Pace> forecast;
@@ -30,9 +33,11 @@ struct Scratch {
   std::vector<Fixed> amounts;
   std::vector<Fixed> weights;
   std::vector<KnownSkill> choices;
+  /// The stages that a damage has passed.
+  PodVector<Detail> breakdown;
   std::vector<AppliedModifier> applied_modifiers;
   std::vector<AppliedModifier*> grouped_modifiers;
-  PodVector<std::pair<Fixed, UnitId>> ranked;
+  PodVector<Ranked> ranked;
   /// The units of a line, front first.
   PodVector<UnitId> line;
   /// Those of the units that a table is looked up by.

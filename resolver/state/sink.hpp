@@ -3,8 +3,9 @@
 #include <cassert>
 #include <vector>
 
-#include "resolver/log/event_types.hpp"
 #include "resolver/log/log.hpp"
+#include "resolver/state/context.hpp"
+#include "resolver/state/statistics.hpp"
 
 namespace riposte {
 
@@ -16,13 +17,16 @@ struct EventSink {
   std::vector<Event> events;
   std::vector<Detail> details;
   std::vector<UnitView> views;
-  /// The types that it wants only when a trigger listens for them.
-  EventMask unwanted;
+  /// If not, it gets only those that something in the battle may read.
+  bool keeps_all = true;
+  /// Null unless it adds up what happens.
+  simulation::Statistics* statistics = nullptr;
 
   const Event& operator[](Seq seq) const {
-    assert(seq >= first && seq - first < events.size());
+    assert(keeps_all && seq >= first && seq - first < events.size());
     return events[seq - first];
   }
+  EventRef last() const { return {.place = static_cast<std::uint32_t>(events.size() - 1)}; }
 
   /// Drops all, and keeps the memory.
   void restart_at(Seq seq) {

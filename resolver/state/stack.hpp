@@ -30,7 +30,8 @@ struct Reaction {
 
 /// A list of actions under way.
 struct Frame {
-  Frame(const Context& in, const ActionList& list)
+  explicit Frame(const ActionList& list) : next(list.data()), end(list.data() + list.size()) {}
+  Frame(const ActionList& list, const Context& in)
       : context(in), next(list.data()), end(list.data() + list.size()), tags(in.tags) {}
 
   void skip_the_rest() { next = end; }
@@ -40,13 +41,14 @@ struct Frame {
   /// The actions after the current one.
   const ActionList::value_type* next;
   const ActionList::value_type* end;
-  std::int32_t hits_left = 0;
-  /// Slices of `Stack::picks`: the default `to`, and the units that the current action has yet to
-  /// reach.
+  /// The default `to`: one unit, or if that is none a slice of `Stack::picks`.
+  UnitId only_default = UnitId::kNone;
   Slice defaults;
+  /// For an action that may have several: its hits still to come, and the picks that this hit has yet to reach.
+  std::int32_t hits_left = 0;
   Slice remaining;
   /// The context's tags before any action added its own.
-  std::uint32_t tags;
+  std::uint32_t tags = 0;
 
   /// What lies below these heights belongs to the frames beneath.
   std::uint32_t picks_floor = 0;
@@ -56,8 +58,6 @@ struct Frame {
 
   /// A reaction is a step: what it has raised is released when it ends.
   bool is_step = false;
-  /// The default `to` is `self`, as in a trigger.
-  bool self_by_default = false;
   /// Immediate reactions are running, and this is how the caster was before them.
   bool interrupted = false;
   bool was_active = false;
@@ -82,7 +82,8 @@ struct Diversion {
 
 /// A reaction that has fired, as `repeat_trigger` finds it again.
 struct Firing {
-  Seq seq = 0;
+  /// That of its `trigger` event in the sink.
+  std::uint32_t place = 0;
   Reaction reaction;
 };
 
@@ -132,22 +133,27 @@ struct Stack {
   /// Nothing has been pushed or raised since it last ran out.
   bool idle = true;
 
-  /// Starts a list of actions. `context` may be part of a frame, and then moves.
-  Frame& push(const Context& context, const ActionList& actions, Slice defaults) {
+  /// Starts a list of actions, with no default `to`. The context, if one is given, may be part of a frame, and then
+  /// moves.
+  [[gnu::always_inline]] Frame& push(const ActionList& actions, const auto&... context) {
     idle = false;
-    Frame& frame = frames.emplace_back(context, actions);
-    frame.defaults = defaults;
+    Frame& frame = frames.emplace_back(actions, context...);
     frame.picks_floor = picks.size();
     frame.waiting_floor = waiting.size();
     frame.immediate_floor = immediate.size();
-    frame.deferred_floor = deferred.size();
+    return frame;
+  }
+
+  [[gnu::always_inline]] Frame& push_for(UnitId unit, const Context& context, const ActionList& actions) {
+    Frame& frame = push(actions, context);
+    frame.only_default = unit;
     return frame;
   }
 
   /// Starts a list of actions that keeps the default `to` of the one under way.
   void push_branch(const Context& context, const ActionList& actions) {
-    const bool self_by_default = frames.back().self_by_default;
-    push(context, actions, frames.back().defaults).self_by_default = self_by_default;
+    const Slice defaults = frames.back().defaults;
+    push_for(frames.back().only_default, context, actions).defaults = defaults;
   }
 
   Slice picks_from(std::size_t begin) const {

@@ -4,6 +4,7 @@
 
 #include "resolver/log/event.hpp"
 #include "resolver/rules/unit.hpp"
+#include "resolver/state/context.hpp"
 
 namespace riposte {
 
@@ -92,6 +93,7 @@ struct Summoning {
 struct SkillSummary {
   /// Some skill has, or will have, a cooldown or charges.
   bool has_limits = false;
+  bool has_cut_in = false;
   /// If none has and all are plain: the sum of their weights, and the work of looking at them. Otherwise 0.
   std::int64_t weight = 0;
   std::int64_t work = 0;
@@ -124,14 +126,13 @@ struct Unit {
   /// While it lives on at 0 HP: the damage past that, and the hit that took it there.
   Fixed overkill;
   Seq mortal_hit = 0;
+  EventRef mortal_event;
   /// Where its run starts in `Caches::quantities`.
   std::uint32_t quantities = 0;
   Holdings holdings;
   /// How many of its acts have begun.
   std::uint32_t acts = 0;
   Seq death = 0;
-  /// What `death` would be in a whole log.
-  Seq died_at = 0;
   /// Its last `death` or `leave`, or its move to another line.
   Seq departure = 0;
   std::int32_t death_round = 0;
@@ -142,10 +143,16 @@ struct Unit {
   ListenerMask listens_to_others;
   /// How many buffs and skills it has, with their modifiers, triggers and tags: what looking through it takes.
   std::uint64_t size = 0;
+  /// The `attribute_bit` of all that it has had a modifier of.
+  std::uint64_t modified = 0;
   /// The sum over its modifiers.
   std::int64_t modifier_work = 0;
   /// Oldest first, those that cover its side among them.
   std::vector<BorneBuff> buffs;
+  /// So many of those, from the first, are passives with no duration and no shield.
+  std::uint16_t lasting_buffs = 0;
+  /// How many have a shield.
+  std::uint16_t shields = 0;
   std::vector<KnownSkill> skills;
   SkillSummary all_skills;
 

@@ -81,7 +81,7 @@ void check_value(const ExpectedValue& value, Battle& battle, Faults& failures) {
   std::string missing;
   const auto work_out = [&](Formula formula) {
     // A summon's place is known only now.
-    for (Instruction& instruction : formula.tuned) {
+    for (Instruction& instruction : formula.program) {
       if (instruction.op != Op::kBindUnit) continue;
       const std::string_view id = value.units.names()[instruction.index];
       instruction.index = std::ranges::find(names, id) - names.begin();

@@ -24,6 +24,18 @@ TEST_CASE("stages run in order on the unrounded amount, and the breakdown lists 
         Lines{R"([{"amount":5,"name":"base"},{"amount":2.5,"name":"half"},{"amount":7.5,"name":"heavy"}])"});
 }
 
+TEST_CASE("a later stage may begin by testing the amount so far") {
+  Scenario fight{R"({
+    "damage_types": {"capped": [
+      {"name": "double", "amount": "amount * 2"},
+      {"name": "cap", "amount": "amount > 5 ? 5 : amount"}]},
+    "skills": {"club": {"actions": [
+      {"action": "damage", "type": "capped", "amount": 2}, {"action": "damage", "type": "capped", "amount": 4}]}}})"};
+  fight.party("a", {.skills = {"club"}}).enemy("b");
+
+  CHECK(fight.damage() == Lines{"4", "5"});
+}
+
 TEST_CASE("a stage that applied is known to later stages and to triggers") {
   Scenario fight{R"({
     "damage_types": {"sharp": [
