@@ -6,10 +6,11 @@ import { closeSync, fdatasyncSync, openSync, readFileSync, statSync, writeSync }
 import { join } from "node:path";
 import { binary } from "../service/support/command.mjs";
 import { sqlite } from "../service/support/played.mjs";
+import { eventCost, GROWTHS } from "./growths.mjs";
 import { cpu, proc } from "./processes.mjs";
 import { playShowdown } from "./showdown.mjs";
 import { postSkirmishes, withSkirmishService } from "./skirmish.mjs";
-import { alternate, outputOf, program, typical, WORKLOADS } from "./workloads.mjs";
+import { alternate, countInstructions, outputOf, program, typical, WORKLOADS } from "./workloads.mjs";
 
 const seconds = Number(process.env.BENCH_SECONDS ?? 4);
 const match = WORKLOADS["reference match"];
@@ -43,6 +44,28 @@ async function measureEngines() {
     skirmish: simulate(WORKLOADS.skirmish, 30_000, 1),
     dungeon: simulate(WORKLOADS.dungeon, 10_000, 1),
   });
+}
+
+/** A simulated battle's instructions, over those that it took in release 0.1.0. */
+function instructionsOverFirstRelease(name) {
+  const FIRST_RELEASE = { skirmish: 282_698, dungeon: 903_789 };
+  const { instructions } = countInstructions("simulate", 100, WORKLOADS[name]);
+  return Number((instructions / 100 / FIRST_RELEASE[name]).toPrecision(3));
+}
+
+/** Forking a skirmish in mid-fight, over playing a whole one with no log. */
+function forkOverWhole() {
+  const flags = ["--benchmark_filter=skirmish_(rerun|fork)", "--benchmark_format=json"];
+  const { benchmarks } = JSON.parse(outputOf(program("bench_library"), ...flags));
+  const time = (name) => benchmarks.find((each) => each.name.includes(name)).cpu_time;
+  return Number((time("fork") / time("rerun")).toPrecision(3));
+}
+
+/** The time for an event of a resolved skirmish at ten times these, over that before. */
+async function growth(things) {
+  const [, grow] = Object.entries(GROWTHS).find(([name]) => name.startsWith(things));
+  const [small, large] = [1, 10].map((scale) => eventCost(grow, scale, "resolve").time);
+  return typical(await alternate({ small, large }), (round) => round.large / round.small);
 }
 
 /** The p99, in milliseconds, of writing about one commit's pages into a file that has room, and syncing them. */
@@ -117,8 +140,13 @@ function line(result, must, aim) {
 }
 
 console.table({
-  "reference match, over hard-coded": line(typical(engines, (round) => round.match.cpu / round.handcoded), 0.115, 0.42),
+  "reference match, over hard-coded": line(typical(engines, (round) => round.match.cpu / round.handcoded), 0.17, 0.42),
   "reference match, over Showdown": line(typical(engines, (round) => round.match.cpu / round.showdown), 1000, 3600),
+  "skirmish, instructions over 0.1.0's": line(instructionsOverFirstRelease("skirmish"), 0.6, 0.33),
+  "dungeon, instructions over 0.1.0's": line(instructionsOverFirstRelease("dungeon"), 0.6, 0.33),
+  "a fork, over a whole battle": line(forkOverWhole(), 0.05, 0.01),
+  "an event at ten times the units": line(await growth("units"), 1.5, 1.1),
+  "an event at ten times the passives": line(await growth("passives"), 1.5, 1.1),
   "two threads, over one": line(typical(engines, (round) => round.twoThreads.clock / round.match.clock), 1.8, 1.95),
   "durable skirmishes, over fixed bytes": line(typical(rounds, (round) => round.posted.rate / round.fixed.rate), 0.2, 0.5),
   "one client's p99 less the sync, ms": line(typical(rounds, (round) => round.latency - round.sync), 2.5, 1),
