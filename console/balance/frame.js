@@ -14,11 +14,14 @@ import { card, field, pageHead, select, tabs } from "../lib/widgets.js";
  * @param {URLSearchParams} query Its filters go along to the other views.
  */
 export const balanceHead = (current, query) => [
-  pageHead("Balance", { about: "What wins in the stored battles, and what a patch would change." }),
+  pageHead("Balance", { about: "What wins in the stored battles, what a patch would change, and what a draft should say." }),
   tabs([
     ["Win rates", link(["balance"], filtersIn(query))],
     ["Matchups", link(["balance", "matchups"], filtersIn(query))],
     ["Patch impact", link(["balance", "impacts"], filtersIn(query))],
+    ["Tune", link(["balance", "tune"], filtersIn(query))],
+    ["Weights", link(["balance", "weights"], filtersIn(query))],
+    ["Teams", link(["balance", "teams"], filtersIn(query))],
   ], current),
 ];
 

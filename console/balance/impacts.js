@@ -1,20 +1,19 @@
 import { filterForm, filtersIn } from "../battles/filters.js";
 import { allItems, api, path } from "../lib/api.js";
-import { pointsOf, pointsRange, rangeOf, rateChange } from "../lib/charts.js";
-import { fill, h } from "../lib/dom.js";
+import { pointsOf, pointsRange, rangeOf, rateChange, reachOf } from "../lib/charts.js";
+import { h } from "../lib/dom.js";
 import { count, heading, number, percent, rulesetName, verdictOf } from "../lib/format.js";
 import { go, link } from "../lib/links.js";
-import { action, empty, failure, loadInto } from "../lib/states.js";
-import { badge, card, field, figureRow, pagedTable, pageHead, table, time } from "../lib/widgets.js";
+import { empty, loadInto } from "../lib/states.js";
+import { card, field, figureRow, pagedTable, pageHead, table, time } from "../lib/widgets.js";
 import { balanceHead } from "./frame.js";
-/** @import {Interval, Outcome, Page, Rules, RulesetRef, RulesetVersion, Visit} from "../lib/types.js" */
+import { followJob, statusBadge } from "./job.js";
+/** @import {Interval, Outcome, Page, Rules, RulesetVersion, Visit} from "../lib/types.js" */
 
 /** @typedef {{count: number, examples: string[]}} Some */
 /** @typedef {{template?: string, battles: number, before: {win_rate: Interval}, after: {win_rate: Interval}, difference: Interval, gained: Some, lost: Some}} WinRecord */
 /** @typedef {{compared: number, flipped: number, flips: (Some & {from: Outcome, to: Outcome})[], party: WinRecord, templates: WinRecord[], unloadable: {count: number, causes: (Some & {detail: string})[]}}} Findings */
-/** @typedef {{id: string, created_at: string, status: string, failure?: string, ruleset: RulesetRef, battles: Record<string, string | string[]>, progress: {done: number, total: number | null}, result?: Findings}} Impact */
-
-const POLL_EVERY = 700;
+/** @typedef {import("./job.js").Job & {battles: Record<string, string | string[]>, result?: Findings}} Impact */
 
 /**
  * Queues the job, and opens it.
@@ -27,12 +26,6 @@ export async function startImpact(ruleset, filters) {
 }
 
 /** @param {Impact} impact */
-const isUnderWay = ({ status }) => status === "queued" || status === "running";
-
-/** @param {Impact} impact */
-const statusBadge = (impact) => badge(heading(impact.status), isUnderWay(impact) ? "warn" : ({ finished: "good", failed: "bad" }[impact.status] ?? ""));
-
-/** @param {Impact} impact */
 const scopeOf = ({ battles }) => Object.entries(battles).map(([key, value]) => `${key} ${[value].flat().join(" and ")}`).join(", ") || "all battles";
 
 /** @param {Impact} impact */
@@ -43,7 +36,7 @@ const examplesOf = ({ examples }) => h("span", "row tight", examples.map((id, in
 
 /** @param {Findings} findings */
 function report({ compared, flipped, flips, party, templates, unloadable }) {
-  const reach = Math.max(0.05, ...templates.flatMap(({ difference }) => [-difference.low, difference.high]));
+  const reach = reachOf(templates.map(({ difference }) => difference));
   /** @param {Outcome} outcome */
   const spelt = (outcome) => (outcome === "draw" ? "Draw" : `${heading(outcome)} won`);
   return [
@@ -79,37 +72,17 @@ export async function impactPage({ params: [id], signal }) {
   const route = path`v1/impacts/${id}`;
   /** @type {Impact} */
   const first = await api.get(route, { signal });
-  const [progress, findings, trouble] = [h("div", "stack"), h("div", "stack"), h("div")];
-  const cancel = action("Cancel", trouble, () => api.post(`${route}/cancel`).then(() => {}));
-
   /** @param {Impact} impact */
-  function show(impact) {
-    const { done, total } = impact.progress;
-    cancel.hidden = !isUnderWay(impact);
-    fill(progress,
-      h("div", { class: "row", role: "status" }, statusBadge(impact), h("span", "", progressOf(impact))),
-      h("progress", { max: total || 1, value: total === null ? null : total ? done : 1, "aria-label": "Progress" }),
-      impact.failure && h("p", "notice bad", impact.failure),
-      total === 0 && h("p", "muted", "No finished battle matches those filters. Widen them, and measure again."));
-    fill(findings, impact.result && report(impact.result));
-    if (isUnderWay(impact)) setTimeout(poll, POLL_EVERY);
-  }
-
-  function poll() {
-    fill(trouble);
-    api.get(route, { signal }).then(show, (error) => fill(trouble, failure(error, poll)));
-  }
-
-  show(first);
+  const findingsOf = ({ progress, result }) =>
+    progress.total === 0 ? h("p", "muted", "No finished battle matches those filters. Widen them, and measure again.") : result && report(result);
+  const { cancel, parts } = followJob(route, first, { signal, progressOf, findingsOf });
   return [
     pageHead(`The impact of ${first.ruleset.name === null ? "a draft" : rulesetName(first.ruleset)}`, {
       parent: ["Patch impact", "#/balance/impacts"],
       about: [h("span", "", `On ${scopeOf(first)}`), time(first.created_at)],
       actions: cancel,
     }),
-    trouble,
-    card(null, progress),
-    findings,
+    ...parts,
   ];
 }
 

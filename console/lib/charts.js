@@ -98,6 +98,23 @@ export class LineChart {
 }
 
 /**
+ * A win rate and its interval, against a number.
+ * @param {string} label
+ * @param {[number, Interval][]} rates
+ * @param {{spell: (x: number) => string, target?: number, at?: number}} options A cursor stands `at` one number.
+ */
+export function rateCurve(label, rates, { spell, target, at }) {
+  const sorted = rates.toSorted(([a], [b]) => a - b);
+  /** @type {(kind: string, share: (rate: Interval) => number) => Plot["lines"][number]} */
+  const line = (kind, share) => ({ kind, points: sorted.map(([x, rate]) => [x, 100 * share(rate)]) });
+  const lines = [line("party edge", ({ low }) => low), line("party edge", ({ high }) => high), line("party", ({ value }) => value ?? 0)];
+  if (target !== undefined) lines.push(line("enemy", () => target));
+  const chart = new LineChart({ label, lines, marks: sorted.map(([x]) => [x, spell(x)]), fromZero: true });
+  if (at !== undefined) chart.pointAt(at);
+  return chart.element;
+}
+
+/**
  * @param {Interval} interval
  * @param {(value: number) => number} place From 0 to 1.
  * @param {string} figure
@@ -130,6 +147,9 @@ export const pointsRange = ({ low, high }) => `${signed(low * 100, 1)} to ${sign
  */
 export const rateChange = (difference, reach) =>
   whisker(difference, (value) => 0.5 + value / reach / 2, pointsOf(difference), pointsRange(difference));
+
+/** @param {Interval[]} differences Gives a `reach` that holds them all. */
+export const reachOf = (differences) => Math.max(0.05, ...differences.flatMap(({ low, high }) => [-low, high]));
 
 /**
  * @param {number} share

@@ -127,3 +127,9 @@ export class Draft extends EventTarget {
     return version;
   }
 }
+
+/**
+ * @param {string} name
+ * @param {AbortSignal} signal
+ */
+export const openDraft = async (name, signal) => new Draft(await api.get(path`v1/rulesets/${name}`, { signal, isExact: true }), signal);

@@ -16,7 +16,7 @@ import { startPlaying } from "../play/setup.js";
 /** @typedef {{runs: number, stopped_by: string, win_rate: Interval, rounds: {mean: number}, units: SimulatedUnit[], examples: Record<string, {seed: number} | null>}} Report */
 
 /** @type {Map<string, Matchup>} The teams last tried under each ruleset, so that an edit can be tried on the same. */
-const lastTried = new Map();
+export const lastTried = new Map();
 
 /**
  * @param {Report & {comparison?: {difference: Interval, candidate: Report}}} report

@@ -1,5 +1,5 @@
 // One ruleset: its draft, and the views that work on it.
-import { api, ApiError, path } from "../lib/api.js";
+import { ApiError } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { pathOf } from "../lib/json.js";
@@ -7,7 +7,7 @@ import { go, link, reload } from "../lib/links.js";
 import { action, empty, failure } from "../lib/states.js";
 import { badge, card, pageHead, tabs, time } from "../lib/widgets.js";
 import { diffTable } from "./diff.js";
-import { Draft } from "./draft.js";
+import { openDraft } from "./draft.js";
 import { editorLink, editorView } from "./editor.js";
 import { graphView } from "./graph.js";
 import { trialView } from "./trial.js";
@@ -15,6 +15,7 @@ import { uploadView } from "./upload.js";
 import { publishedView, versionsView } from "./versions.js";
 /** @import {Child} from "../lib/dom.js" */
 /** @import {Visit} from "../lib/types.js" */
+/** @import {Draft} from "./draft.js" */
 
 /** @param {Draft} draft */
 async function publishView(draft) {
@@ -90,7 +91,7 @@ function noticesOf(draft) {
 
 /** @param {Visit} visit */
 export async function workspacePage({ params: [name, tab], query, signal }) {
-  const draft = new Draft(await api.get(path`v1/rulesets/${name}`, { signal, isExact: true }), signal);
+  const draft = await openDraft(name, signal);
   const version = query.get("version");
   const current = VIEWS.findIndex(([key]) => key === (version ? "versions" : tab));
   const [status, notices] = [h("div", "row"), h("div", "stack")];

@@ -3,6 +3,7 @@ import { arenaList, arenaPage } from "../arena/arenas.js";
 import { playerPage } from "../arena/player.js";
 import { impactList, impactPage } from "../balance/impacts.js";
 import { matchupsPage } from "../balance/matchups.js";
+import { studyPage, toolPage } from "../balance/studies.js";
 import { winRatesPage } from "../balance/win_rates.js";
 import { battleList } from "../battles/list.js";
 import { h } from "../lib/dom.js";
@@ -29,6 +30,8 @@ const VIEWS = [
   [/^balance\/matchups$/, matchupsPage],
   [/^balance\/impacts$/, impactList],
   [/^balance\/impacts\/([^/]+)$/, impactPage],
+  [/^balance\/(tune|weights|teams)$/, toolPage],
+  [/^balance\/studies\/([^/]+)$/, studyPage],
   [/^arenas$/, arenaList],
   [/^arenas\/([^/]+)$/, arenaPage],
   [/^arenas\/([^/]+)\/players\/([^/]+)$/, playerPage],

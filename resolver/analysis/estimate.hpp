@@ -25,6 +25,13 @@ Estimate wilson(std::int64_t successes, std::int64_t trials);
 /// the second time, and `lost` only the first. With no trials it is NaN, between -1 and 1.
 Estimate paired_difference(std::int64_t gained, std::int64_t lost, std::int64_t trials);
 
+/// The same for a difference of two such changes, which is from -2 to 2 in each trial. It takes the sum of those, and
+/// of their squares.
+Estimate paired_interaction(std::int64_t sum, std::int64_t squares, std::int64_t trials);
+
+/// One share less another that was measured apart from it, with Newcombe's interval.
+Estimate independent_difference(const Estimate& share, const Estimate& other);
+
 /// Writes `{"value", "low", "high"}`. NaN is written as null.
 void write_estimate(JsonWriter& out, const Estimate& estimate);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "resolver/analysis/variation.hpp"
 #include "resolver/core/limits.hpp"
 #include "resolver/core/revision.hpp"
 #include "resolver/core/text.hpp"
@@ -49,39 +50,18 @@ bool is_plain(const Plan& plan, const Input& where) {
   return false;
 }
 
-/// The value at `pointer`, which may be a key that its object lacks so far. Null when there is no such place.
-Json* place_of(Json& document, std::string_view pointer) {
-  if (Json* found = document.find_pointer(pointer)) return found;
-  const std::size_t slash = pointer.rfind('/');
-  Json* parent = document.find_pointer(pointer.substr(0, slash));
-  if (parent == nullptr || !parent->is_object()) return nullptr;
-  std::string key{pointer.substr(slash + 1)};
-  for (std::size_t at = key.find('~'); at != std::string::npos; at = key.find('~', at + 1)) {
-    key.replace(at, 2, key.compare(at, 2, "~1") == 0 ? "/" : "~");
-  }
-  return &parent->set(key, {});
-}
-
-std::string missing_part(const Json& document, std::string_view pointer) {
-  std::string_view known = pointer;
-  while (document.find_pointer(known) == nullptr) known = known.substr(0, known.rfind('/'));
-  const Json& parent = *document.find_pointer(known);
-  const std::string_view rest = pointer.substr(known.size() + 1);
-  const std::string_view key = rest.substr(0, rest.find('/'));
-  if (!parent.is_object()) return fmt::format("{} has no item {}", quote(known), quote(key));
-  std::vector<std::string_view> keys;
-  for (const Json& member : parent.children()) keys.emplace_back(member.key());
-  return fmt::format("in {}: {}", quote(known), unknown_name("key", key, keys));
-}
-
 }  // namespace
+
+std::optional<Request> read_simulated(const Input& battle, const RulesetChoice& rules) {
+  if (const auto commands = battle.find("commands")) commands->fail("a simulation plays on auto; leave them out");
+  return read_request(battle, rules);
+}
 
 Plan read_plan(const Input& battle, const RulesetChoice& rules, std::optional<std::uint64_t> seed,
                std::uint64_t spare_seed) {
   Plan plan{.ruleset = rules};
   if (!battle.find("teams")) {
-    if (const auto commands = battle.find("commands")) commands->fail("a simulation plays on auto; leave them out");
-    if (const std::optional<Request> request = read_request(battle, rules)) {
+    if (const std::optional<Request> request = read_simulated(battle, rules)) {
       plan.seed = seed.value_or(request->seed.value_or(spare_seed));
       plan.trials.push_back(trial_of(*request, plan.seed));
     }
@@ -117,32 +97,22 @@ void add_sweep(Plan& plan, const Input& battle, const Input& sweep) {
   const std::optional<Input> where = fields.required("pointer");
   const std::optional<Input> values = fields.required("values");
   fields.finish();
-  const std::optional<std::string_view> pointer = where ? where->text() : std::nullopt;
   const std::vector<Input> items = values ? values->items() : std::vector<Input>{};
-  if (!pointer || !values || !values->json().is_array() || !is_plain(plan, sweep)) return;
+  if (!where || !values || !values->json().is_array() || !is_plain(plan, sweep)) return;
 
-  const bool in_rules = pointer->starts_with("/ruleset/");
-  if (!in_rules && !pointer->starts_with("/party/") && !pointer->starts_with("/enemy/")) {
-    return where->fail("must be a JSON Pointer that starts with /ruleset/, /party/ or /enemy/, not " + quote(*pointer));
-  }
-  const std::string& rules = plan.ruleset.compiled->text;
-  const std::size_t most =
-      std::clamp<std::size_t>(kMostSweptBytes / (in_rules ? rules.size() : 1), 2, kMostSweepValues);
+  Variation variation{battle.json(), plan.ruleset};
+  if (!variation.add(*where)) return;
+  const std::size_t bytes = variation.varies_rules() ? plan.ruleset.compiled->text.size() : 1;
+  const std::size_t most = std::clamp<std::size_t>(kMostSweptBytes / bytes, 2, kMostSweepValues);
   if (items.empty() || items.size() > most) {
     return values->fail(fmt::format("this sweep takes 1 to {} values, not {}", most, items.size()));
   }
-  Json document = battle.json();
-  if (in_rules) document.set("ruleset", Json::parse(rules));
-  Json* place = place_of(document, *pointer);
-  if (place == nullptr) return where->fail(missing_part(document, *pointer));
 
-  plan.sweep = Sweep{.pointer = std::string(*pointer)};
+  plan.sweep = Sweep{.pointer = where->json().text()};
   plan.trials.clear();
   for (const Input& value : items) {
-    place->assign(value.json());
     Faults faults;
-    const Input changed{document, faults};
-    if (const auto request = in_rules ? read_request(changed) : read_request(changed, plan.ruleset)) {
+    if (const auto request = variation.read({&value.json(), 1}, faults)) {
       plan.trials.push_back(trial_of(*request, plan.seed));
       plan.sweep->values.push_back(value.json());
     }

@@ -39,6 +39,9 @@ struct Plan {
   std::int64_t most_battles() const { return runs * std::ssize(trials) * (candidate ? 2 : 1); }
 };
 
+/// Reads a battle request to play on many seeds.
+std::optional<Request> read_simulated(const Input& battle, const RulesetChoice& rules);
+
 /// Reads a battle request, or one with `teams` in place of `party` and `enemy`, under `rules`. `seed` wins over the
 /// request's own, and `spare_seed` serves when there is neither.
 Plan read_plan(const Input& battle, const RulesetChoice& rules, std::optional<std::uint64_t> seed,

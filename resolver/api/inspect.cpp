@@ -1,9 +1,12 @@
 #include "resolver/api/inspect.hpp"
 
+#include <set>
+
 #include "resolver/api/game.hpp"
 #include "resolver/log/result_writer.hpp"
 #include "resolver/mechanics/attributes.hpp"
 #include "resolver/mechanics/views.hpp"
+#include "resolver/scheduler/queue.hpp"
 #include "resolver/state/dry_run.hpp"
 
 namespace riposte {
@@ -25,10 +28,11 @@ void write_layers(JsonWriter& out, const Battle& battle, const Names& names, con
   out.end_array().member("final", layers.final).end_object();
 }
 
-void write_units(JsonWriter& out, Battle& battle) {
+void write_units(JsonWriter& out, Battle& battle, UnitIds ids) try {
+  const WorkBudget budget{battle, battle.bounds.work};
   const Log log{.names = names_of(*battle.setup), .unit_ids = unit_names(battle)};
   out.begin_array();
-  for (const UnitId id : battle.unit_ids()) {
+  for (const UnitId id : ids) {
     write_unit_members(out.begin_object(), log, view_of(battle, id));
     out.key("layers").begin_object();
     for (std::size_t i = 0; i < battle.rules->attributes.size(); ++i) {
@@ -38,18 +42,36 @@ void write_units(JsonWriter& out, Battle& battle) {
     out.end_object().end_object();
   }
   out.end_array();
+} catch (const WorkLimitReached&) {
+  throw InvalidInput("", "working out every attribute of these units is past the limit on work");
 }
 
 }  // namespace
 
-void write_units_at(JsonWriter& out, Request request, std::uint64_t seed, Seq seq) try {
+void write_units_at(JsonWriter& out, Request request, std::uint64_t seed, Seq seq) {
   request.bounds.last_seq = std::min(request.bounds.last_seq, seq);
   if (!request.commands) request.control = {};
   Game game = play_commands(request, seed, request.commands.value_or(std::vector<Command>{}));
-  const WorkBudget budget{game.battle(), request.bounds.work};
-  write_units(out, game.battle());
-} catch (const WorkLimitReached&) {
-  throw InvalidInput("", "working out every attribute of these units is past the limit on work");
+  write_units(out, game.battle(), game.battle().unit_ids());
+}
+
+Json stand_in_for_enemy(const Json& party) {
+  std::set<std::string_view> taken;
+  const Json* units = party.find("units");
+  for (const Json& unit : units != nullptr ? units->children() : std::span<const Json>{}) {
+    if (const Json* id = unit.find("id")) taken.insert(id->text());
+  }
+  std::int64_t id = 0;
+  while (taken.contains(std::to_string(id))) ++id;
+  return Json::parse(R"({"units": [{"attributes": {"max_hp": 1}, "id": )" + std::to_string(id) + "}]}");
+}
+
+void write_party_sheets(JsonWriter& out, const Setup& setup, std::uint64_t seed) {
+  Setup alone = setup;
+  for (Entrant& entrant : alone.entrants) entrant.spec.bench |= entrant.side == Side::kEnemy;
+  Battle battle = new_battle(alone, Dice{seed});
+  if (battle.over()) throw InvalidInput("", "setting these units up is past the limit on work");
+  write_units(out, battle, {.first = 0, .count = battle.side(Side::kParty).members.size()});
 }
 
 }  // namespace riposte

@@ -4,7 +4,7 @@
 
 #include "service/cli/command.hpp"
 
-// Each command has a file NAME_command.cpp here.
+// Each command has a file NAME_command.cpp here, but for the three in study_commands.cpp.
 namespace riposte {
 
 Subcommand backup_command();
@@ -27,14 +27,17 @@ Subcommand serve_command();
 Subcommand simulate_command();
 Subcommand sql_command();
 Subcommand tables_command();
+Subcommand teams_command();
 Subcommand test_command();
+Subcommand tune_command();
+Subcommand weights_command();
 
 /// In the order of the help.
 inline constexpr std::array kSubcommands{
-    serve_command,       resolve_command,   play_command,        simulate_command, check_command,   test_command,
-    bundle_command,      import_command,    tables_command,      export_command,   sql_command,     replay_command,
-    keys_create_command, keys_list_command, keys_revoke_command, backup_command,   restore_command, copy_command,
-    prune_command,       erase_command,     openapi_command,
+    serve_command,  resolve_command, play_command,   simulate_command,    tune_command,      weights_command,
+    teams_command,  check_command,   test_command,   bundle_command,      import_command,    tables_command,
+    export_command, sql_command,     replay_command, keys_create_command, keys_list_command, keys_revoke_command,
+    backup_command, restore_command, copy_command,   prune_command,       erase_command,     openapi_command,
 };
 
 }  // namespace riposte

@@ -47,6 +47,7 @@ void run_prune(const PruneArguments& arguments) {
   out.begin_object().member("dry_run", order.dry_run).member("before", time_text(order.cutoff));
   out.member("battles", pruned.battles).member("attacks", pruned.attacks);
   out.member("history_entries", pruned.history_entries).member("impacts", pruned.impacts);
+  out.member("studies", pruned.studies);
   out.member("failed_deliveries", pruned.failed_deliveries).member("defenses", pruned.defenses);
   out.member("inline_rulesets", pruned.inline_rulesets).member("undelivered_events", pruned.undelivered_events);
   print(out.end_object().take() + '\n');

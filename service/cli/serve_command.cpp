@@ -29,6 +29,7 @@ struct ServeArguments {
   std::string clock_path;
   std::int64_t simulations = SimulationLimits{}.most_at_once;
   std::int64_t simulation_seconds = SimulationLimits{}.time_limit.count();
+  std::int64_t study_seconds = SimulationLimits{}.study_time_limit.count();
   Settings settings;
   ClusterSettings cluster;
 };
@@ -131,6 +132,7 @@ void serve(const ServeArguments& arguments) {
   // Half of the threads are always left for everything else.
   app.simulations.most_at_once = std::min(arguments.simulations, std::max<std::int64_t>(limits.threads / 2, 1));
   app.simulations.time_limit = std::chrono::seconds{arguments.simulation_seconds};
+  app.simulations.study_time_limit = std::chrono::seconds{arguments.study_seconds};
   for (const RulesetChoice& load : loads) {
     const auto [stored, is_new] = load_ruleset(app, load.name, load.compiled);
     log_info(fmt::format("ruleset {} is {} version {}", quote(stored.name), is_new ? "now" : "still", stored.version));
@@ -205,6 +207,8 @@ Subcommand serve_command() {
                1, 512},
               {"--simulation-seconds", &given->simulation_seconds, "The longest that one may run", "N",
                "RIPOSTE_SIMULATION_SECONDS", 1, 3'600},
+              {"--study-seconds", &given->study_seconds, "The longest that a study may run", "N",
+               "RIPOSTE_STUDY_SECONDS", 1, 86'400},
               {"--job-threads", &given->settings.job_threads, "Threads that work the queue; 0 only fills it", "N",
                "RIPOSTE_JOB_THREADS", 0, 1024},
               {"--max-queued", &given->settings.max_queued_attacks, "The most attacks in the queue", "N",

@@ -18,7 +18,7 @@ KeyScope needed_scope(const Router::Match& match) {
   return match.route != nullptr ? match.route->scope : KeyScope::kRead;
 }
 
-/// The id of the battle, attack or impact that a request names or has made.
+/// The id of the battle, attack or job that a request names or has made.
 std::string_view subject_of(const Exchange& exchange, const Reply& reply) {
   std::string_view id;
   if (const auto named = exchange.match.values.find("id"); named != exchange.match.values.end()) id = named->second;

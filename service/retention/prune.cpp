@@ -39,6 +39,7 @@ class Pruner {
     pruned.battles = by_age(store::battles_by_age, store::prune_battles, order_.cutoff);
     if (!order_.dry_run) write(store::delete_empty_blocks);
     pruned.impacts = by_age(store::impacts_by_age, one_by_one(store::delete_impact), order_.cutoff);
+    pruned.studies = by_age(store::studies_by_age, one_by_one(store::delete_study), order_.cutoff);
     pruned.defenses = unused(store::replaced_defenses, store::delete_defense);
     pruned.inline_rulesets = unused(store::unused_ruleset_texts, store::delete_ruleset_text_if_unused);
     return pruned;

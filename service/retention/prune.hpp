@@ -18,9 +18,10 @@ struct Pruned {
   std::int64_t attacks = 0;
   std::int64_t history_entries = 0;
   std::int64_t impacts = 0;
+  std::int64_t studies = 0;
   std::int64_t failed_deliveries = 0;
   std::int64_t defenses = 0;
-  /// A dry run leaves out those that only its battles and impact jobs use.
+  /// A dry run leaves out those that only its battles, impact jobs and studies use.
   std::int64_t inline_rulesets = 0;
   /// The old events that a webhook is still to get. Their battles and attacks are kept.
   std::int64_t undelivered_events = 0;

@@ -11,13 +11,20 @@ namespace {
 
 constexpr std::string_view kTextIsUnused =
     " AND NOT EXISTS (SELECT 1 FROM battles WHERE ruleset_text_id = ruleset_texts.id)"
-    " AND id NOT IN (SELECT text_id FROM ruleset_versions UNION SELECT ruleset_text_id FROM impacts)";
+    " AND id NOT IN (SELECT text_id FROM ruleset_versions UNION SELECT ruleset_text_id FROM impacts"
+    " UNION SELECT ruleset_text_id FROM studies)";
 
 AgedRow read_aged(const Row& row) {
   return {.seq = row.integer(0),
           .id = row.text(1),
           .created_at = row.time(2),
           .ended_at = row.is_null(3) ? std::nullopt : std::optional{row.time(3)}};
+}
+
+std::vector<AgedRow> jobs_by_age(Connection& db, const std::string& table, const AgedRow& after, std::int64_t limit) {
+  return db.all("SELECT seq, id, created_at, CASE WHEN status NOT IN ('queued', 'running') THEN created_at END FROM " +
+                    table + " WHERE id > $1 ORDER BY id LIMIT $2",
+                {after.id, limit}, read_aged);
 }
 
 /// `sql` gives the `seq`, the feed, the number and the nonce of each row in a range.
@@ -54,10 +61,11 @@ std::vector<AgedRow> history_by_age(Connection& db, const AgedRow& after, std::i
 }
 
 std::vector<AgedRow> impacts_by_age(Connection& db, const AgedRow& after, std::int64_t limit) {
-  return db.all(
-      "SELECT seq, id, created_at, CASE WHEN status NOT IN ('queued', 'running') THEN created_at END "
-      "FROM impacts WHERE id > $1 ORDER BY id LIMIT $2",
-      {after.id, limit}, read_aged);
+  return jobs_by_age(db, "impacts", after, limit);
+}
+
+std::vector<AgedRow> studies_by_age(Connection& db, const AgedRow& after, std::int64_t limit) {
+  return jobs_by_age(db, "studies", after, limit);
 }
 
 void prune_battles(Connection& db, const std::vector<std::int64_t>& seqs) {
@@ -77,6 +85,8 @@ void delete_history_entry(Connection& db, std::int64_t seq) {
 }
 
 void delete_impact(Connection& db, std::int64_t seq) { db.execute("DELETE FROM impacts WHERE seq = $1", {seq}); }
+
+void delete_study(Connection& db, std::int64_t seq) { db.execute("DELETE FROM studies WHERE seq = $1", {seq}); }
 
 std::vector<UndeliveredEvent> undelivered_events(Connection& db, Time cutoff) {
   return db.all("SELECT type, subject FROM webhook_deliveries WHERE created_at < $1 AND next_attempt_at IS NOT NULL",

@@ -32,12 +32,14 @@ std::vector<AgedRow> battles_by_age(Connection& db, const AgedRow& after, std::i
 std::vector<AgedRow> attacks_by_age(Connection& db, const AgedRow& after, std::int64_t limit);
 std::vector<AgedRow> history_by_age(Connection& db, const AgedRow& after, std::int64_t limit);
 std::vector<AgedRow> impacts_by_age(Connection& db, const AgedRow& after, std::int64_t limit);
+std::vector<AgedRow> studies_by_age(Connection& db, const AgedRow& after, std::int64_t limit);
 
 /// These two also note what the feeds have lost.
 void prune_battles(Connection& db, const std::vector<std::int64_t>& seqs);
 void prune_attacks(Connection& db, const std::vector<std::int64_t>& seqs);
 void delete_history_entry(Connection& db, std::int64_t seq);
 void delete_impact(Connection& db, std::int64_t seq);
+void delete_study(Connection& db, std::int64_t seq);
 
 /// Those from before `cutoff` that a webhook is still to get.
 std::vector<UndeliveredEvent> undelivered_events(Connection& db, Time cutoff);
@@ -49,7 +51,7 @@ std::int64_t delete_failed_deliveries(Connection& db, Time cutoff, std::int64_t 
 std::vector<DefenseVersion> replaced_defenses(Connection& db, DefenseVersion after, std::int64_t limit);
 void delete_defense(Connection& db, DefenseVersion defense);
 
-/// The ids, past `after`, of the ruleset texts that no name, battle or impact job has.
+/// The ids, past `after`, of the ruleset texts that no name, battle, impact job or study has.
 std::vector<std::int64_t> unused_ruleset_texts(Connection& db, std::int64_t after, std::int64_t limit);
 /// Leaves it if it has come into use.
 void delete_ruleset_text_if_unused(Connection& db, std::int64_t id);

@@ -13,6 +13,7 @@
 #include "service/played/playing.hpp"
 #include "service/retention/erase.hpp"
 #include "service/server/monitoring.hpp"
+#include "service/studies/studies.hpp"
 #include "service/webhooks/webhooks.hpp"
 
 namespace riposte {
@@ -43,7 +44,8 @@ std::span<const EventKind* const> event_kinds() {
 
 std::span<const JobKind* const> job_kinds() {
   static const std::vector<const JobKind*> kinds{
-      &kAttackJob, &kErasedSidesJob, &kImpactJob, &kLadderJob, &kRecheckJob, &kSeasonCarryJob, &kSeasonDateJob,
+      &kAttackJob,  &kErasedSidesJob, &kImpactJob,     &kLadderJob,
+      &kRecheckJob, &kSeasonCarryJob, &kSeasonDateJob, &kStudyJob,
   };
   return kinds;
 }

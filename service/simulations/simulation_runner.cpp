@@ -106,4 +106,6 @@ std::size_t core_count() {
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
+std::size_t spare_cores() { return std::max<std::size_t>(core_count() - 1, 1); }
+
 }  // namespace riposte

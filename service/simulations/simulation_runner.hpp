@@ -24,4 +24,7 @@ std::string run_simulation(const simulation::Plan& plan, const SimulationOptions
 /// The cores that this process may use.
 std::size_t core_count();
 
+/// Those that the service plays on in the background: all but one.
+std::size_t spare_cores();
+
 }  // namespace riposte

@@ -72,8 +72,7 @@ Plan read_simulation(App& app, const Json& document) {
 
 std::string simulate(App& app, const Json& document) {
   const Admission admission{app.simulations};
-  // One core is left alone.
-  const SimulationOptions options{std::max<std::size_t>(core_count() - 1, 1), app.simulations.time_limit};
+  const SimulationOptions options{spare_cores(), app.simulations.time_limit};
   std::string report;
   at_low_priority([&] { report = run_simulation(read_simulation(app, document), options); });
   return report;

@@ -68,7 +68,9 @@ for (const [format, store] of formats.flatMap((each) => Object.keys(stores).map(
 
     await workQueue(service, true);
     for (const path of queued) assert.equal((await read(`${path}?wait=60`)).status, "settled");
-    await eventually(async () => (await service.items("/v1/impacts")).every(({ status }) => status === "finished"));
+    for (const jobs of ["/v1/impacts", "/v1/studies"]) {
+      await eventually(async () => (await service.items(jobs)).every(({ status }) => status === "finished"));
+    }
     const { battle } = await playOut(service, await read(`/v1/battles/${unfinished.waiting}`));
     assert.equal(battle.digest, unfinished.claim.claimed.digest);
     assert.equal((await service.post(`/v1/battles/${unfinished.issued}/verify`, unfinished.claim)).body.valid, true);

@@ -112,6 +112,9 @@ async function addQueuedWork() {
   const impact = { ruleset: { ...arenaRules(), skills: rules(40).skills }, battles: { participant: "ann" } };
   const { id } = await postOnce("/v1/impacts", impact);
   await eventually(async () => (await service.get(`/v1/impacts/${id}`)).body.status === "finished");
+  const study = { tool: "weights", battle: duel(), attributes: ["speed"], runs: 100 };
+  const studied = await postOnce("/v1/studies", study);
+  await eventually(async () => (await service.get(`/v1/studies/${studied.id}`)).body.status === "finished");
   await workQueue(service, false);
   const failing = await arena.send("ann", "cat");
   await service.put(`${arena.of("cat")}/ban`, undefined, { expect: 200 });
@@ -120,6 +123,7 @@ async function addQueuedWork() {
 
   await workQueue(service, false);
   await postOnce("/v1/impacts", impact);
+  await postOnce("/v1/studies", study);
   const attack = { attacker: "ann", defender: "dan" };
   const queued = [await postOnce(`${arena.path}/attacks`, attack), await arena.send("dan", "ann", { party: team() })];
   return [failing, ...queued].map((each) => `${arena.path}/attacks/${each.id}`);
@@ -140,7 +144,7 @@ async function pathsOfEverything() {
   for (const { id, status } of await list("/v1/battles")) {
     paths.push(`/v1/battles/${id}`, ...(status === "waiting" ? [] : [`/v1/battles/${id}/input`]));
   }
-  for (const { id } of await list("/v1/impacts")) paths.push(`/v1/impacts/${id}`);
+  for (const jobs of ["/v1/impacts", "/v1/studies"]) for (const { id } of await list(jobs)) paths.push(`${jobs}/${id}`);
   for (const { name } of await list("/v1/arenas")) {
     const path = `/v1/arenas/${name}`;
     await list(`${path}/settlements`);

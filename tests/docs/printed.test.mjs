@@ -59,8 +59,11 @@ for (const [page, folder] of [
   });
 }
 
-test("the commands on the simulation page run", async () => {
-  for (const command of blocks("docs/simulation.md", "sh")) assert.match(await shell(command, root), /win.rate/i);
+test("the commands on the pages about simulation and tuning run", async (t) => {
+  const service = await startService(t, { args: ["--load", `starter=${join(root, "examples/starter/rules.json")}`] });
+  for (const command of ["simulation", "tuning"].flatMap((page) => blocks(`docs/${page}.md`, "sh"))) {
+    assert.match(await shell(command.replace("localhost:8080", service.url), root), /win.rate|"queued"/i);
+  }
 });
 
 test("every link between the pages leads to a file", () => {

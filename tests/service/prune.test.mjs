@@ -26,6 +26,8 @@ test("what ended before the cutoff goes, and everything that referred to it stil
   const oldAttack = await arena.fight("ann", "bob");
   const { body: impact } = await service.post("/v1/impacts", { ruleset: rules(12) }, { expect: 202 });
   await eventually(async () => (await service.get(`/v1/impacts/${impact.id}`)).body.status === "finished");
+  const { body: study } = await service.post("/v1/studies", { tool: "weights", battle: duel({ ruleset: rules(13) }), runs: 100 });
+  await eventually(async () => (await service.get(`/v1/studies/${study.id}`)).body.status === "finished");
   await arena.join("ann", "giant");
   const { resume } = (await service.get(`${path}/settlements`)).body;
 
@@ -34,18 +36,18 @@ test("what ended before the cutoff goes, and everything that referred to it stil
   const [young, youngAttack] = [await begin(service, duel()), await arena.fight("bob", "ann")];
   const board = await arena.board();
 
-  const counts = { battles: 3, attacks: 1, history_entries: 2, impacts: 1, failed_deliveries: 0, defenses: 1 };
+  const counts = { battles: 3, attacks: 1, history_entries: 2, impacts: 1, studies: 1, failed_deliveries: 0, defenses: 1 };
   const report = { before: new Date(CUTOFF).toISOString(), ...counts, undelivered_events: 0 };
   const untouched = dump(service);
   assert.deepEqual(await prune(service, CUTOFF, "--dry-run"), { ...report, dry_run: true, inline_rulesets: 0 });
   assert.equal(dump(service), untouched);
-  assert.deepEqual(await prune(service, CUTOFF, "--batch", "1"), { ...report, dry_run: false, inline_rulesets: 2 });
+  assert.deepEqual(await prune(service, CUTOFF, "--batch", "1"), { ...report, dry_run: false, inline_rulesets: 3 });
   assertSound(service);
 
   assert.deepEqual(ids(await service.items("/v1/battles")), [youngAttack.battle, young.id, neverEnds.id, endsLate.id]);
   assert.deepEqual(ids(await service.items("/v1/battles?participant=player-17")), [young.id]);
   assert.deepEqual(ids(await service.items("/v1/battles/finished")), [endsLate.id]);
-  for (const gone of [`/v1/battles/${old.id}`, `${path}/attacks/${oldAttack.id}`, `/v1/impacts/${impact.id}`]) {
+  for (const gone of [`/v1/battles/${old.id}`, `${path}/attacks/${oldAttack.id}`, `/v1/impacts/${impact.id}`, `/v1/studies/${study.id}`]) {
     await service.get(gone, { expect: 404 });
   }
   for (const query of ["", `?cursor=${resume}`]) {

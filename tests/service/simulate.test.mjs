@@ -201,11 +201,20 @@ test("a sweep varies a value of the rules or of a side, even one that was left o
   for (const report of [
     sweep("/ruleset/attributes/odds/default", "0, 0.6, 1"),
     sweep("/ruleset/templates/hero/attributes/odds", "[0, 0.6, 1]"),
+    sweep("/party/units/*/attributes/odds", "0, 0.6, 1"),
     sweep("/party/units/0/attributes", '{"odds": 0},{"odds": 0.6},{"odds": 1}'),
   ]) {
     assertSchema("SimulatedSweep", report);
     assert.deepEqual(report.sweep.results.map(({ outcomes }) => outcomes.party), [0, alone.outcomes.party, 300]);
   }
+});
+
+test("a sweep takes lists as its values, with or without brackets around them all", () => {
+  const wins = (values) =>
+    simulate(coinBattle({ ruleset: coinRules(1) }), ["--runs", 9, "--sweep", "/party/units/0/skills", "--values", values])
+      .sweep.results.map(({ value, outcomes }) => [value, outcomes.party]);
+  for (const values of ['["poke"],[]', '[["poke"], []]']) assert.deepEqual(wins(values), [[["poke"], 9], [[], 0]]);
+  assert.deepEqual(wins('[["poke"]]'), [[["poke"], 9]]);
 });
 
 test("in a round robin each team meets each other on both sides", () => {
@@ -243,6 +252,8 @@ test("bad input exits with 2 and names its cause", () => {
     [coinBattle(), ["--compare", "empty"], /\/party\/units\/0\/template: under the candidate: unknown/],
     [coinBattle(), ["--sweep", "/party/units/0/level"], /go together/],
     [coinBattle(), sweep("/ruleset/skils/poke/accuracy"), /did you mean 'skills'/],
+    [coinBattle(), sweep("/ruleset/skills/pok/accuracy"), /did you mean 'poke'/],
+    [coinBattle(), sweep("/party/units/0/atributes/odds"), /did you mean 'attributes'/],
     [coinBattle(), sweep("/party/units/0/levl"), /did you mean 'level'/],
     [coinBattle(), sweep("/party/units/3/level"), /has no item '3'/],
     [coinBattle(), sweep("/seed"), /starts with \/ruleset\//],
