@@ -26,7 +26,7 @@ class SoftInt128 {
     const int excess = size.high_ != 0 ? size.width() - 64 : 0;
     const SoftInt128 top = size >> excess;
     // The lowest bit stands for all that are cut off, so that the one rounding goes the right way.
-    const std::uint64_t kept = top.low_ | (top << excess != size ? 1U : 0U);
+    const std::uint64_t kept = top.low_ | ((top << excess) != size ? 1U : 0U);
     const double value = static_cast<double>(kept) * static_cast<double>(std::uint64_t{1} << excess);
     return high_ < 0 ? -value : value;
   }

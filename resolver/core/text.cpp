@@ -74,7 +74,7 @@ std::string printable(std::string_view text) {
 std::string quote(std::string_view text) {
   constexpr std::size_t kShown = 140;
   std::size_t characters = 0;
-  const auto* end = std::ranges::find_if(text, [&](char c) { return starts_character(c) && ++characters > kShown; });
+  const auto end = std::ranges::find_if(text, [&](char c) { return starts_character(c) && ++characters > kShown; });
   return "'" + printable({text.begin(), end}) + (end == text.end() ? "'" : "...'");
 }
 

@@ -35,13 +35,13 @@ constexpr auto kPartNames = std::to_array<std::string_view>({"", "dead", "bench"
 
 // These two give the head of a loop, which ends with its start and its step.
 Expression Compiler::pool_to_loop_over() {
-  const auto* pool = std::ranges::find(kPoolNames, lexer_.peek().spelling);
+  const auto pool = std::ranges::find(kPoolNames, lexer_.peek().spelling);
   if (pool == kPoolNames.end())
     lexer_.fail_expecting("a pool: allies, team, enemies, all, ahead, behind, adjacent, buffs(unit) or cards(unit, 'pile')");
   lexer_.take();
   Instruction next{.op = Op::kEachNext, .pool = static_cast<Pool>(pool - kPoolNames.begin())};
   if (lexer_.accept(".")) {
-    const auto* part = std::find(kPartNames.begin() + 1, kPartNames.end(), lexer_.peek().spelling);
+    const auto part = std::find(kPartNames.begin() + 1, kPartNames.end(), lexer_.peek().spelling);
     if (part == kPartNames.end()) lexer_.fail_expecting("'dead', 'with_dead' or 'bench'");
     next.among = static_cast<Among>(part - kPartNames.begin());
     lexer_.take();
@@ -66,7 +66,7 @@ Expression Compiler::buffs_to_loop_over() {
 }
 
 std::optional<Expression> Compiler::aggregate(std::string_view function) {
-  const auto* found = std::ranges::find(kAggregates, function, &Aggregate::name);
+  const auto found = std::ranges::find(kAggregates, function, &Aggregate::name);
   if (found == kAggregates.end()) return std::nullopt;
   const bool counts = function == "count";
   const std::string_view source = lexer_.peek().spelling;

@@ -83,7 +83,7 @@ Expression Compiler::call(std::string_view function) {
     const auto id = arguments.size() == 1 ? as_id(arguments.front()).literal : std::nullopt;
     return id ? unit_named(*id) : fault("wrong arguments: write unit('id')");
   }
-  const auto* found = std::ranges::find(kFunctions, function, &Function::name);
+  const auto found = std::ranges::find(kFunctions, function, &Function::name);
   if (found == kFunctions.end()) {
     std::vector<std::string_view> known{"count", "sum", "highest", "lowest"};
     for (const NameTable* own : {&vocabulary_.formulas, &vocabulary_.tables})

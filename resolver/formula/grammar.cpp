@@ -85,7 +85,7 @@ Expression Compiler::ternary() {
 Expression Compiler::operators(int loosest) {
   Expression left = prefixed();
   for (;;) {
-    const auto* next = std::ranges::find_if(kOperators, [&](const Operator& o) { return lexer_.sees(o.spelling); });
+    const auto next = std::ranges::find_if(kOperators, [&](const Operator& o) { return lexer_.sees(o.spelling); });
     if (next == kOperators.end() || next->tightness < loosest) return left;
     lexer_.take();
     if (next->op == Op::kEqual || next->op == Op::kNotEqual) {

@@ -59,7 +59,7 @@ void Lexer::advance() {
   for (;;) {
     position_ = std::min(source_.find_first_not_of(" \t\r\n", position_), source_.size());
     // Text pasted from a document, or typed in Chinese or Japanese, has these, and they can't be seen.
-    const auto* space =
+    const auto space =
         std::ranges::find_if(kWideSpaces, [&](auto wide) { return source_.substr(position_).starts_with(wide); });
     if (space == kWideSpaces.end()) break;
     position_ += space->size();

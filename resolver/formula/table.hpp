@@ -60,7 +60,9 @@ struct Table {
     std::vector<std::uint32_t> places{0};
     std::size_t size = 1;
 
-    std::size_t place_of(std::uint64_t key) const { return places[std::min(key - least, places.size() - 1)]; }
+    std::size_t place_of(std::uint64_t key) const {
+      return places[std::min<std::uint64_t>(key - least, places.size() - 1)];
+    }
     bool number(std::span<const Fixed> keys);
   };
 

@@ -16,7 +16,7 @@ void point_at(const Section<Item>& section, std::optional<std::size_t> place, co
 
 /// Says whether the text names a unit at all.
 bool read_named_unit(const Reading& reading, const Input& input, Who& who) {
-  const auto* named = std::ranges::find(kNamedUnits, input.json().text(), &NamedUnit::name);
+  const auto named = std::ranges::find(kNamedUnits, input.json().text(), &NamedUnit::name);
   if (named == kNamedUnits.end()) return false;
   if (auto reason = reading.scope.lacks(named->who)) input.fail(std::move(*reason));
   who = named->who;
@@ -166,7 +166,7 @@ void read(const Reading& reading, const Input& input, Selector& value) {
     value.input = place_of_input(reading, input, InputKind::kUnits);
     return;
   }
-  if (const auto* pool = std::ranges::find(kPoolNames, name); pool != kPoolNames.end()) {
+  if (const auto pool = std::ranges::find(kPoolNames, name); pool != kPoolNames.end()) {
     value = {.kind = Selector::Kind::kPool, .pool = static_cast<Pool>(pool - kPoolNames.begin())};
     return;
   }

@@ -93,7 +93,7 @@ void read(const Reading& reading, const Input& input, Section<Item>& section) {
       read(reading, entry, section[*place]);
     }
   }
-  reading.scope.ledger->reader = {};
+  reading.scope.ledger->reader = Declared{};
 }
 
 }  // namespace reader
