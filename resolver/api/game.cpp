@@ -41,6 +41,13 @@ Game::Game(const Request& request, std::uint64_t seed, Start start)
   if (start == Start::kRun) run_on();
 }
 
+Game::Game(const Game& other)
+    : setup_(other.setup_),
+      battle_(std::make_unique<Battle>(*other.battle_)),
+      commands_(other.commands_),
+      standing_(other.standing_),
+      tallied_(other.tallied_) {}
+
 Game::Game(Game&& other) noexcept = default;
 Game& Game::operator=(Game&& other) noexcept = default;
 Game::~Game() = default;

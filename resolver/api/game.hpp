@@ -34,6 +34,8 @@ class Game {
 
   /// Runs to the first choice, or with `kHold` not even the first step. The request's own `commands` are not played.
   Game(const Request& request, std::uint64_t seed, Start start = Start::kRun);
+  /// The copy has the whole log, and goes on by itself.
+  Game(const Game& other);
   Game(Game&& other) noexcept;
   Game& operator=(Game&& other) noexcept;
   ~Game();

@@ -48,6 +48,23 @@ riposte_status opening(const riposte_rules* rules, const char* json, riposte_bat
   });
 }
 
+riposte_rules loaded(SharedRules compiled, JsonWriter& text) {
+  text.begin_object().member("hash", compiled->hash);
+  write_faults(text.key("warnings"), ruleset_warnings(*compiled));
+  text.end_object();
+  return {std::move(compiled)};
+}
+
+SharedRules read_inline_ruleset(const Json& request) {
+  const Json* ruleset = request.is_object() ? request.find("ruleset") : nullptr;
+  if (ruleset == nullptr || !ruleset->is_object())
+    throw InvalidInput("/ruleset", "the request must have a whole ruleset, as a battle's /input does");
+  Faults faults;
+  SharedRules compiled = read_ruleset(Input{*ruleset, faults, "/ruleset"});
+  faults.throw_if_any();
+  return compiled;
+}
+
 Command parse_command(const char* text) {
   const Json json = Json::parse(required(text, "command"));
   Faults faults;
@@ -67,11 +84,13 @@ int32_t riposte_engine_revision() { return kEngineRevision; }
 
 riposte_status riposte_load_rules(const char* ruleset, riposte_rules** rules, char** out) {
   return creating(rules, out, [&](JsonWriter& text) {
-    riposte_rules loaded{read_ruleset(Json::parse(required(ruleset, "ruleset")))};
-    text.begin_object().member("hash", loaded.compiled->hash);
-    write_faults(text.key("warnings"), ruleset_warnings(*loaded.compiled));
-    text.end_object();
-    return loaded;
+    return loaded(read_ruleset(Json::parse(required(ruleset, "ruleset"))), text);
+  });
+}
+
+riposte_status riposte_load_rules_of(const char* request, riposte_rules** rules, char** out) {
+  return creating(rules, out, [&](JsonWriter& text) {
+    return loaded(read_inline_ruleset(Json::parse(required(request, "request"))), text);
   });
 }
 
@@ -81,6 +100,14 @@ riposte_status riposte_start(const riposte_rules* rules, const char* request, ri
 
 riposte_status riposte_restore(const riposte_rules* rules, const char* save, riposte_battle** battle, char** out) {
   return opening(rules, save, battle, out, restore_session);
+}
+
+riposte_status riposte_fork(riposte_battle* battle, riposte_battle** copy, char** out) {
+  return creating(copy, out, [&](JsonWriter& text) {
+    riposte_battle forked{session_of(battle)};
+    write_progress(text, forked.session.game);
+    return forked;
+  });
 }
 
 int32_t riposte_is_waiting(const riposte_battle* battle) {

@@ -12,7 +12,8 @@
 /* NOLINTBEGIN(modernize-*, readability-identifier-naming): this is C */
 #include <stdint.h>
 
-#ifdef __GNUC__
+/* The Windows DLL and the WebAssembly module export these by a list, which CMake reads from this file. */
+#if defined(__GNUC__) && !defined(_WIN32)
 #define RIPOSTE_API __attribute__((visibility("default")))
 #else
 #define RIPOSTE_API
@@ -44,6 +45,9 @@ RIPOSTE_API int32_t riposte_engine_revision(void);
 
 /* Compiles a ruleset. Answers {"hash", "warnings"}. On failure `*rules` is NULL. */
 RIPOSTE_API riposte_status riposte_load_rules(const char* ruleset, riposte_rules** rules, char** out);
+
+/* The same for the "ruleset" that a request has inline, as the service's GET /v1/battles/{id}/input does. */
+RIPOSTE_API riposte_status riposte_load_rules_of(const char* request, riposte_rules** rules, char** out);
 
 /* Starts a battle and runs it to the first choice. The request needs a "seed", and its "ruleset" is not read. Its
  * "commands", if any, are played. Answers the progress: {"status", "round", "event_count"}, where the status is
@@ -81,6 +85,9 @@ RIPOSTE_API riposte_status riposte_save(const riposte_battle* battle, char** out
 /* Plays a save again, under the rules that it was made under. Answers as riposte_start does. */
 RIPOSTE_API riposte_status riposte_restore(const riposte_rules* rules, const char* save, riposte_battle** battle,
                                            char** out);
+
+/* Copies a battle with its log and its dice, to try a line of play. Answers as riposte_start does. */
+RIPOSTE_API riposte_status riposte_fork(riposte_battle* battle, riposte_battle** copy, char** out);
 
 /* Each accepts NULL. Rules may be freed while their battles go on. */
 RIPOSTE_API void riposte_free_rules(riposte_rules* rules);

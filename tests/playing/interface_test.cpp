@@ -33,7 +33,11 @@ TEST_CASE("a null argument is an error, and no handle is left behind") {
     CHECK(open(duel.rules(), nullptr, &battle, nullptr) == RIPOSTE_MISUSE);
     CHECK(open(duel.rules(), "{}", nullptr, nullptr) == RIPOSTE_MISUSE);
   }
+  riposte_battle* copy = duel.handle();
+  CHECK(riposte_fork(none, &copy, nullptr) == RIPOSTE_MISUSE);
+  CHECK(copy == nullptr);
   riposte_rules* rules = nullptr;
+  CHECK(riposte_load_rules_of(nullptr, &rules, nullptr) == RIPOSTE_MISUSE);
   CHECK(riposte_load_rules(nullptr, &rules, nullptr) == RIPOSTE_MISUSE);
   CHECK(riposte_load_rules("{}", nullptr, nullptr) == RIPOSTE_MISUSE);
   riposte_free_rules(nullptr);
@@ -48,12 +52,28 @@ TEST_CASE("text that is wrong gets an error that is itself JSON") {
                                     R"({"a": 1, "a": 2})", R"({"\u0000": 1})", std::string(100'000, '['));
   riposte_rules* rules = nullptr;
   riposte_battle* battle = nullptr;
-  for (const Reply& reply : {call(riposte_load_rules, text.c_str(), &rules), duel.command(text),
-                             call(riposte_start, duel.rules(), text.c_str(), &battle),
-                             call(riposte_restore, duel.rules(), text.c_str(), &battle)}) {
+  for (const Reply& reply :
+       {call(riposte_load_rules, text.c_str(), &rules), duel.command(text),
+        call(riposte_load_rules_of, text.c_str(), &rules), call(riposte_start, duel.rules(), text.c_str(), &battle),
+        call(riposte_restore, duel.rules(), text.c_str(), &battle)}) {
     CHECK(reply.status == RIPOSTE_BAD_INPUT);
     CHECK_FALSE(reply.json().at("errors").children().empty());
   }
+}
+
+TEST_CASE("a request's inline rules load as they would by themselves, and their faults point into the request") {
+  Json request = plain_duel();
+  const auto load = [](auto function, const Json& json) {
+    riposte_rules* rules = nullptr;
+    Reply reply = call(function, json.dump().c_str(), &rules);
+    riposte_free_rules(rules);
+    return reply;
+  };
+  CHECK(load(riposte_load_rules_of, request).ok() == load(riposte_load_rules, request.at("ruleset")).ok());
+  request.find_pointer("/ruleset")->set("skills", Json::number(7));
+  CHECK(load(riposte_load_rules_of, request).fault() == Mentions{"/ruleset/skills: "});
+  request.set("ruleset", Json::string("starter"));
+  CHECK(load(riposte_load_rules_of, request).fault() == Mentions{"/ruleset: the request must have a whole ruleset"});
 }
 
 TEST_CASE("a battle needs a seed, and a claim needs an ending") {

@@ -74,19 +74,25 @@ void check_refusals(const Embedded& battle, const Json& question, std::set<std::
   }
 }
 
-/// Tries each usable option on the battle, which is put back from its save after each. Gives the commands.
+/// Tries each usable option on a fork of the battle, and on a copy from its save. Gives the commands.
 Lines check_usable_options(Embedded& battle, const Json& question, RandomPlayer& player) {
   const std::string save = battle.save();
   Lines legal;
   for (const Json& option : question.at("options").children()) {
     if (option.at("usable").text() == "false") continue;
+    const std::string& command = legal.emplace_back(player.legal_command(question, option).dump());
+    const auto play_on = [&](riposte_battle* copy) {
+      const std::unique_ptr<riposte_battle, decltype(&riposte_free_battle)> owned{copy, riposte_free_battle};
+      const Reply reply = call(riposte_command, copy, command.c_str());
+      INFO(command << " gave " << reply.text);
+      REQUIRE(reply.status == RIPOSTE_OK);
+      return call(riposte_result, copy).ok() + call(riposte_events, copy, 0).ok() + call(riposte_save, copy).ok();
+    };
     riposte_battle* fork = nullptr;
-    call(riposte_restore, battle.rules(), save.c_str(), &fork).ok();
-    const Reply reply =
-        call(riposte_command, fork, legal.emplace_back(player.legal_command(question, option).dump()).c_str());
-    riposte_free_battle(fork);
-    INFO(legal.back() << " gave " << reply.text);
-    REQUIRE(reply.status == RIPOSTE_OK);
+    riposte_battle* restored = nullptr;
+    call(riposte_fork, battle.handle(), &fork).ok();
+    call(riposte_restore, battle.rules(), save.c_str(), &restored).ok();
+    REQUIRE(play_on(fork) == play_on(restored));
   }
   return legal;
 }
