@@ -26,6 +26,9 @@ if(MSVC)
   # C5030 is for each `gnu::` attribute that it ignores.
   set(RIPOSTE_WARNINGS /wd5030)
   add_compile_options(/utf-8 /bigobj /Zc:preprocessor)
+elseif(EMSCRIPTEN)
+  add_compile_options(-fwasm-exceptions)
+  add_link_options(-fwasm-exceptions)
 endif()
 
 # A folder's files share their headers, so together they compile and lint several times faster, and inline across files.
@@ -56,6 +59,10 @@ endif()
 
 if(RIPOSTE_TESTS)
   enable_testing()
-  add_subdirectory(tests)
-  add_subdirectory(tools/generate)
+  if(CMAKE_CROSSCOMPILING)
+    add_subdirectory(tests/clients)
+  else()
+    add_subdirectory(tests)
+    add_subdirectory(tools/generate)
+  endif()
 endif()

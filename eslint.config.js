@@ -3,7 +3,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default [
-  { ignores: ["build/", "build-*/"] },
+  { ignores: ["build/", "build-*/", "clients/js/src/generated/"] },
   js.configs.recommended,
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts"] })),
   {
@@ -11,5 +11,5 @@ export default [
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
   // A browser test also has functions that run in the page.
-  { files: ["console/**", "tests/console/**"], languageOptions: { globals: globals.browser } },
+  { files: ["console/**", "tests/console/**", "examples/web-game/page/**", "tests/clients/**"], languageOptions: { globals: globals.browser } },
 ];

@@ -10,7 +10,7 @@ if(CMAKE_CROSSCOMPILING)
     file(COPY ${${folder}}/${name} DESTINATION include)
   endforeach()
   target_include_directories(riposte_headers SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/include)
-  target_compile_definitions(riposte_headers INTERFACE FMT_HEADER_ONLY=1)
+  target_compile_definitions(riposte_headers INTERFACE FMT_HEADER_ONLY=1 FMT_USE_LOCALE=0)
 else()
   find_package(nlohmann_json 3.11 REQUIRED)
   find_package(fmt ${RIPOSTE_FMT_VERSIONS} REQUIRED)
@@ -27,6 +27,12 @@ set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/riposte_resolver.dir/
   PROPERTY COMPILE_OPTIONS "$<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-O2;-fno-tree-vectorize;-fno-crossjumping;-fno-tree-tail-merge\
 ;--param=inline-unit-growth=300;--param=max-inline-insns-auto=120;--param=max-inline-insns-single=300\
 ;--param=large-function-growth=400;--param=large-stack-frame-growth=4000;--param=max-goto-duplication-insns=20>")
+if(EMSCRIPTEN)
+  # Every player downloads it, so only what runs at each step of a battle is optimised for speed.
+  target_compile_options(riposte_resolver PRIVATE $<$<CONFIG:Release>:-Os>)
+  set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/riposte_resolver.dir/Unity/unity_battle_cxx.cxx
+    PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+endif()
 add_library(riposte::resolver ALIAS riposte_resolver)
 target_link_libraries(riposte_resolver PRIVATE riposte_headers)
 add_library(riposte_sha256 STATIC core/sha256.cpp)

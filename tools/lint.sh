@@ -11,13 +11,15 @@ files=("$@")
 for file; do [[ -f $file ]] || fail "no such file: $file"; done
 (($# > 0)) || mapfile -d '' files < <(git ls-files -z --cached --others --exclude-standard)
 
-cpp=() shell=() javascript=() console=() python=()
+cpp=() shell=() javascript=() console=() binding=() csharp=() python=()
 for file in "${files[@]}"; do
   [[ -f $file ]] || continue
   case $file in
     *.cpp | *.hpp | *.c | *.h) cpp+=("$file") ;;
     *.sh | dev | .ci/run | packaging/debian/p*) shell+=("$file") ;;
     console/*.js) javascript+=("$file") console+=("$file") ;;
+    clients/js/*.ts | examples/web-game/*js) javascript+=("$file") binding+=("$file") ;;
+    *.cs) csharp+=("$file") ;;
     *.js | *.mjs | *.ts) javascript+=("$file") ;;
     *.py) python+=("$file") ;;
   esac
@@ -27,6 +29,12 @@ clang_format() { clang-format-16 --dry-run --Werror "$@"; }
 shell_check() { shellcheck --external-sources "$@"; }
 eslint() { node_modules/.bin/eslint --max-warnings 0 "$@"; }
 type_script() { node_modules/.bin/tsc --project console; }
+binding_types() {
+  node tools/bindings/generate.mjs && node_modules/.bin/tsc --project clients/js --noEmit &&
+    node_modules/.bin/tsc --project tests/clients
+}
+# The compiler's analyzers run when `./dev clients` builds the C#.
+dotnet_format() { need_dotnet && dotnet format whitespace --folder --verify-no-changes --include "$@"; }
 mypy_strict() { mypy --strict --cache-dir build/mypy "$@"; }
 ruff_check() { need_ruff && ruff check "$@" && ruff format --diff "$@"; }
 
@@ -47,6 +55,8 @@ run clang_format "${cpp[@]}"
 run shell_check "${shell[@]}"
 run eslint "${javascript[@]}"
 run type_script "${console[@]}"
+run binding_types "${binding[@]}"
+run dotnet_format "${csharp[@]}"
 run ruff_check "${python[@]}"
 run mypy_strict "${python[@]}"
 run clang_tidy "${cpp[@]}"

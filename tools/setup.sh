@@ -68,27 +68,33 @@ need_node_modules() {
   cp package-lock.json node_modules/.installed-lock
 }
 
+# need_conda NAME PACKAGE...: installs from conda-forge into a folder of that name, and prints the folder.
+# It is a level down because CMake looks for packages beside each bin folder on the PATH.
+need_conda() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/riposte/conda/$1
+  if [[ ! -s $prefix/conda-meta/history ]]; then
+    command -v micromamba >/dev/null || fail "this needs micromamba, to install from conda-forge: ${*:2}"
+    say "installing ${*:2} into $prefix"
+    micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "${@:2}" >&2 || return
+  fi
+  echo "$prefix"
+}
+
 # Debian 12 has no ruff, so it comes from conda-forge, unless one is on the PATH already.
 need_ruff() {
-  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/riposte/ruff-0.16
-  PATH=$PATH:$prefix/bin
-  command -v ruff >/dev/null && return
-  command -v micromamba >/dev/null || fail "linting Python needs ruff, or micromamba to install it"
-  say "installing ruff into $prefix"
-  micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge 'ruff=0.16'
+  command -v ruff >/dev/null || PATH=$PATH:$(need_conda ruff-0.16 'ruff=0.16')/bin
 }
 
 # conda-forge's cpp-httplib and fmt, with the zstd and spdlog that go with them. Prints their folder.
-# It is a level down because CMake looks for packages beside each bin folder on the PATH.
-need_current_libraries() {
-  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/riposte/conda/httplib-0.43-fmt-12
-  if [[ ! -d $prefix/include ]]; then
-    command -v micromamba >/dev/null || fail "this needs micromamba, to install libraries from conda-forge"
-    say "installing cpp-httplib and fmt into $prefix"
-    micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
-      'cpp-httplib=0.43' 'fmt=12' 'spdlog=1.17' zstd >&2 || return
-  fi
-  echo "$prefix"
+need_current_libraries() { need_conda httplib-0.43-fmt-12 'cpp-httplib=0.43' 'fmt=12' 'spdlog=1.17' zstd; }
+
+need_dotnet() {
+  DOTNET_ROOT=$(need_conda dotnet-10 'dotnet-sdk=10')/lib/dotnet || return
+  export DOTNET_ROOT PATH=$DOTNET_ROOT:$PATH
+  # No usage reports or looks for updates, no servers left running, and no need for ICU.
+  export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1
+  export DOTNET_GENERATE_ASPNET_CERTIFICATE=false MSBUILDDISABLENODEREUSE=1 UseSharedCompilation=false
+  export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
 }
 
 # configure DIRECTORY [CMAKE_FLAG...]

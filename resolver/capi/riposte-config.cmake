@@ -1,5 +1,6 @@
-# find_package(riposte) gives riposte::shared. With `COMPONENTS static` it also gives riposte::static.
-include(${CMAKE_CURRENT_LIST_DIR}/riposte-shared.cmake)
+# find_package(riposte) gives riposte::shared, except under Emscripten.
+# With `COMPONENTS static` it also gives riposte::static.
+include(${CMAKE_CURRENT_LIST_DIR}/riposte-shared.cmake OPTIONAL)
 
 foreach(riposte_component IN LISTS riposte_FIND_COMPONENTS)
   if(riposte_component STREQUAL "static")

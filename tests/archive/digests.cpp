@@ -55,7 +55,7 @@ bool check(const path& folder) {
   for (int engine = riposte::kFirstRevision; engine <= riposte::kEngineRevision; ++engine)
     holds &= check_revision(folder, engine, pinned);
   for (const auto& file : std::filesystem::directory_iterator{folder / "requests"}) {
-    if (pinned.contains(file.path().filename())) continue;
+    if (pinned.contains(file.path().filename().string())) continue;
     holds = false;
     std::cout << file.path().filename() << " has no pinned digest\n";
   }

@@ -36,12 +36,12 @@ test("the Python example plays the battle that the binary resolves from its comm
   assert.deepEqual([claim.claimed.outcome, claim.claimed.digest], [resolved.outcome, resolved.digest]);
 });
 
-test("the shared library exports what the header declares and no more, and needs no HTTP or SQL", () => {
+test("the shared library exports what the header declares and no more, and needs only the C++ runtime", () => {
   const header = readFileSync(join(prefix, "include/riposte.h"), "utf8");
   const declared = [...header.matchAll(/^RIPOSTE_API \w+ (\w+)\(/gm)].map((match) => match[1]);
   const exported = run("nm", ["-D", "--defined-only", "--format=just-symbols", shared]).trim().split("\n");
   assert.deepEqual(exported.sort(), declared.sort());
-  const allowed = ["libriposte", "libfmt", "libcrypto", "libstdc++", "libm", "libgcc_s", "libc"];
+  const allowed = ["libriposte", "libstdc++", "libm", "libgcc_s", "libc"];
   assert.deepEqual(neededBy(shared).filter((name) => !allowed.includes(name)), []);
 });
 
