@@ -77,7 +77,7 @@ void for_each_term(const BattleRow& battle, const auto& visit) {
   try {
     for (const TallyLine& line : unpack_tallies(battle.tallies)) add(line.is_skill ? kSkill : kTemplate, line.name);
   } catch (const DamagedBlob&) {
-    // One damaged row must not keep its block from being sealed, which would refuse every new battle.
+    // One damaged row must not keep its block from being sealed, and with it every later block.
     return;
   }
 }
@@ -140,18 +140,56 @@ void set_terms(Connection& db, std::int64_t block, const TermBits& marks, bool h
   }
 }
 
-void seal(Connection& db, std::int64_t block) {
+/// A full block as it was at one moment.
+struct BlockSummary {
+  std::int64_t block = 0;
   TermBits terms;
   Time earliest = Time::max();
   Time latest = Time::min();
-  const SqlValues range{block * kBlockBits, (block + 1) * kBlockBits};
-  for (const BattleRow& battle : select_battles(db, "WHERE b.seq >= $1 AND b.seq < $2", range)) {
-    mark_terms(terms, battle);
-    earliest = std::min(earliest, battle.created_at);
-    latest = std::max(latest, battle.created_at);
+  std::int64_t battles = 0;
+  std::int64_t finished = 0;
+};
+
+SqlValues seqs_of(std::int64_t block) { return {block * kBlockBits, (block + 1) * kBlockBits}; }
+
+BlockSummary summarize(Connection& db, std::int64_t block) {
+  BlockSummary summary{.block = block};
+  for (const BattleRow& battle : select_battles(db, "WHERE b.seq >= $1 AND b.seq < $2", seqs_of(block))) {
+    mark_terms(summary.terms, battle);
+    summary.earliest = std::min(summary.earliest, battle.created_at);
+    summary.latest = std::max(summary.latest, battle.created_at);
+    ++summary.battles;
+    summary.finished += battle.is_finished() ? 1 : 0;
   }
-  for (const auto& [term, bits] : terms) put_term(db, term, block, bits);
-  db.send("INSERT INTO battle_blocks (block, earliest, latest) VALUES ($1, $2, $3)", {block, earliest, latest});
+  return summary;
+}
+
+/// A full block's terms change only when one of its battles finishes or is deleted, and neither can be undone.
+bool is_current(Connection& db, const BlockSummary& summary) {
+  const auto counts = [](const Row& row) { return std::pair{row.integer(0), row.integer(1)}; };
+  return db.one(
+             "SELECT count(*), count(CASE WHEN status = 'finished' THEN 1 END) FROM battles WHERE seq >= $1 AND seq < "
+             "$2",
+             seqs_of(summary.block), counts) == std::pair{summary.battles, summary.finished};
+}
+
+/// Blocks are sealed in order, so it is that of the first battle after the last sealed one.
+std::optional<std::int64_t> next_full_block(Connection& db) {
+  return db.integer(
+      "SELECT seq / $1 FROM (SELECT min(seq) AS seq FROM battles "
+      "WHERE seq >= (SELECT coalesce(max(block) + 1, 0) * $1 FROM battle_blocks)) AS unsealed "
+      "WHERE (seq / $1 + 1) * $1 - 1 <= (SELECT max(seq) FROM battles)",
+      {kBlockBits});
+}
+
+void seal(Connection& db, BlockSummary summary) {
+  // Another node may have come first.
+  if (is_sealed(db, summary.block)) return;
+  if (!is_current(db, summary)) summary = summarize(db, summary.block);
+  if (summary.battles == 0) return;
+  for (const auto& [term, bits] : summary.terms) put_term(db, term, summary.block, bits);
+  db.send("INSERT INTO battle_blocks (block, earliest, latest) VALUES ($1, $2, $3)",
+          {summary.block, summary.earliest, summary.latest});
 }
 
 }  // namespace
@@ -190,7 +228,14 @@ std::vector<std::string> terms_of(const BattleRow& battle) {
 
 void index_new_battle(Connection& db, const BattleRow& battle) {
   for (const std::int64_t key : keys_of_battle(battle)) add_to_key(db, key, battle.seq);
-  if ((battle.seq + 1) % kBlockBits == 0) seal(db, battle.seq / kBlockBits);
+}
+
+bool seal_next_block(Database& database) {
+  const std::optional<std::int64_t> block = database.glance(next_full_block);
+  if (!block) return false;
+  BlockSummary summary = database.read([&](Connection& db) { return summarize(db, *block); });
+  database.write([&](Connection& db) { seal(db, std::move(summary)); });
+  return true;
 }
 
 void reindex_battle(Connection& db, const BattleRow& before, const BattleRow& after) {

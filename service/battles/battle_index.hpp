@@ -4,6 +4,7 @@
 
 #include "service/battles/battle_filter.hpp"
 #include "service/battles/battle_store.hpp"
+#include "service/db/database.hpp"
 
 // The search index is bitmaps over `seq`, so that any filters combine by AND, 64 battles at a time.
 //
@@ -31,6 +32,10 @@ std::vector<std::string> terms_of(const BattleRow& battle);
 
 /// Call it in the write that inserts the battle.
 void index_new_battle(Connection& db, const BattleRow& battle);
+
+/// Seals the oldest block that is full, and tells whether there was one. It reads the block before it writes, so that
+/// other writes do not wait for that.
+bool seal_next_block(Database& database);
 
 /// Call it in the write that changes a battle's row.
 void reindex_battle(Connection& db, const BattleRow& before, const BattleRow& after);

@@ -6,6 +6,7 @@
 #include "service/arena/ladder.hpp"
 #include "service/arena/seasons.hpp"
 #include "service/arena/settling.hpp"
+#include "service/battles/battle_index.hpp"
 #include "service/db/cluster.hpp"
 #include "service/impacts/impact_job.hpp"
 #include "service/jobs/jobs.hpp"
@@ -56,6 +57,7 @@ void start_workers(App& app) {
   start_write_probe(app);
   start_webhook_sender(app);
   start_deadline_keeper(app);
+  app.workers.start("indexing", std::chrono::milliseconds{200}, [&app] { return store::seal_next_block(app.db); });
   app.workers.start("key expiry", std::chrono::minutes{1}, [&app] { return forget_expired_keys(app); });
 }
 

@@ -5,6 +5,7 @@
 
 #include "resolver/core/dice.hpp"
 #include "service/base/entropy.hpp"
+#include "service/battles/battle_index.hpp"
 #include "service/battles/battles.hpp"
 #include "service/db/sqlite/connection.hpp"
 #include "service/search/search_store.hpp"
@@ -85,6 +86,8 @@ void seed(const std::string& path, std::int64_t count) {
         save_battle(db, battle);
       }
     });
+    while (store::seal_next_block(*database)) {
+    }
   }
 }
 

@@ -111,6 +111,8 @@ test("under steady pruning beside a busy service, the file stops growing and sea
       return service.post("/v1/battles?events=false", request, { expect: 201 });
     });
     await eventually(() => count(service, "jobs") === 0);
+    // By now the index's first block is full.
+    if (round === 3) await eventually(() => count(service, "battle_blocks") === 1);
     const stop = keepCalling(2, () => service.post("/v1/arenas/pit/players/ann/rating", { rating: 1500 }, { expect: 200 }));
     await prune(service, OLD + (round - 1) * HOUR, "--batch", "20");
     await stop();

@@ -2,6 +2,7 @@
 
 #include "resolver/analysis/estimate.hpp"
 #include "resolver/core/dice.hpp"
+#include "service/battles/battle_index.hpp"
 #include "service/search/filters.hpp"
 #include "service/search/search.hpp"
 #include "tests/store/scratch_database.hpp"
@@ -37,6 +38,21 @@ class History {
       db.execute(db.is_remote() ? "UPDATE counters SET last = 32100" : "UPDATE sqlite_sequence SET seq = 32100");
       for (int i = 0; i < 1'250; ++i) add(db);
     });
+    // The last full block, from 32,768, is left unsealed.
+    for (int block = 0; block < 3; ++block) REQUIRE(store::seal_next_block(*database_));
+  }
+
+  /// Finishes or deletes an open battle of that block.
+  void change_one_unsealed(bool finishes) {
+    const auto open = std::ranges::find_if(
+        battles_, [](const Known& battle) { return battle.row.seq >= 32'768 && !battle.row.is_finished(); });
+    if (finishes) {
+      while (!open->row.is_finished()) play(*open);
+      database_->write([&](Connection& db) { store::update_battle(db, open->row); });
+    } else {
+      database_->write([&](Connection& db) { store::delete_battles(db, {open->row.seq}); });
+      battles_.erase(open);
+    }
   }
 
   /// Finishes waiting battles, renames players and deletes battles, in sealed blocks and in open ones.
@@ -153,6 +169,44 @@ TEST_CASE("every combination of filters finds what a scan finds, after battles c
     REQUIRE(history.search(filter, {.oldest_first = oldest_first}) == expected);
   }
   CHECK(found > 900);
+}
+
+/// Lets something happen between a caller's reads and its write.
+class Interrupted final : public Database {
+ public:
+  Interrupted(Database& real, std::function<void()> interrupt) : real_(real), interrupt_(std::move(interrupt)) {}
+
+ private:
+  void run_read(const Work& work) override { real_.read(work); }
+  void run_write(const Work& work) override {
+    interrupt_();
+    real_.write(work);
+  }
+
+  Database& real_;
+  std::function<void()> interrupt_;
+};
+
+TEST_CASE("a block is sealed as it stands, whatever happens after it is read") {
+  History history;
+  const std::string meanwhile = GENERATE("a finish", "a deletion", "a seal");
+  const auto interrupt = [&] {
+    if (meanwhile == "a seal") {
+      store::seal_next_block(history.database());
+    } else {
+      history.change_one_unsealed(meanwhile == "a finish");
+    }
+  };
+  Interrupted database{history.database(), interrupt};
+  CHECK(store::seal_next_block(database));
+  CHECK_FALSE(store::seal_next_block(database));
+  for (const std::string status : {"finished", "waiting", "issued"}) {
+    const BattleFilter filter{.status = status};
+    CHECK(history.search(filter, {.oldest_first = true}) == history.scan({{"status", status}}, filter));
+  }
+  const Seqs all = history.search({}, {});
+  history.database().write([&](Connection& db) { store::delete_battles(db, all); });
+  CHECK(history.database().read([](Connection& db) { return db.integer("SELECT count(*) FROM battle_terms"); }) == 0);
 }
 
 TEST_CASE("a range leaves out both its ends, and stops at its limit") {
