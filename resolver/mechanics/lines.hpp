@@ -13,7 +13,7 @@ inline bool holds_slot(const Battle& battle, const Unit& unit) {
 }
 
 /// Whether `other` is ahead of `viewer`, behind it or next to it.
-bool is_neighbour(const Battle& battle, UnitId viewer, Pool pool, UnitId other);
+[[gnu::cold]] bool is_neighbour(const Battle& battle, UnitId viewer, Pool pool, UnitId other);
 
 /// Whether one more living unit fits. Without lines, any does.
 bool has_room_in_row(Battle& battle, Side side, std::int32_t row);

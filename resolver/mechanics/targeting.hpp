@@ -9,10 +9,9 @@ namespace riposte {
 inline bool is_in_pool(const Battle& battle, UnitId viewer, Pool pool, UnitId other) {
   if (pool == Pool::kAnyone) return true;
   if (pool == Pool::kSelf || other == UnitId::kNone) return other == viewer;
-  if (pool > Pool::kAll) return is_neighbour(battle, viewer, pool, other);
+  if (pool >= Pool::kAll) return pool == Pool::kAll || is_neighbour(battle, viewer, pool, other);
   const bool same_side = battle.units[viewer].side == battle.units[other].side;
-  return pool == Pool::kAll ||
-         (pool == Pool::kEnemies ? !same_side : same_side && (pool == Pool::kTeam || other != viewer));
+  return pool == Pool::kEnemies ? !same_side : same_side && (pool == Pool::kTeam || other != viewer);
 }
 
 /// The states that the context's skill does not heed.

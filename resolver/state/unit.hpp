@@ -91,6 +91,8 @@ struct Summoning {
 
 /// What holds of all of a unit's skills together. `sum_up_skills` keeps it.
 struct SkillSummary {
+  /// What they add to the unit's.
+  std::uint32_t size = 0;
   /// Some skill has, or will have, a cooldown or charges.
   bool has_limits = false;
   bool has_cut_in = false;
@@ -98,8 +100,6 @@ struct SkillSummary {
   std::int64_t weight = 0;
   std::int64_t work = 0;
   States forbidden_by = States::kNone;
-  /// What they add to the unit's.
-  std::uint32_t size = 0;
 };
 
 struct Unit {
@@ -122,6 +122,7 @@ struct Unit {
   /// Nowhere without a grid. The dead and the absent keep their last cell, but do not take it up.
   GridCell at;
   std::int32_t respawns = 0;
+  std::int32_t death_round = 0;
   Gauge hp;
   /// While it lives on at 0 HP: the damage past that, and the hit that took it there.
   Fixed overkill;
@@ -135,7 +136,6 @@ struct Unit {
   Seq death = 0;
   /// Its last `death` or `leave`, or its move to another line.
   Seq departure = 0;
-  std::int32_t death_round = 0;
   Summoning summoning;
   /// The union over its buffs.
   States states = States::kNone;
@@ -164,8 +164,9 @@ struct Unit {
   /// None unless it is a summon or a pet.
   UnitId owner() const { return is_pet() ? pet_of : summoning.owner; }
   bool is(Among among) const {
-    if (!alive()) return (among == Among::kDead || among == Among::kFieldOrDead) && place != Place::kGone;
-    return among != Among::kDead && place == (among == Among::kBench ? Place::kBench : Place::kField);
+    if (among == Among::kField) return active();
+    if (among == Among::kBench) return alive() && place == Place::kBench;
+    return alive() ? among == Among::kFieldOrDead && place == Place::kField : place != Place::kGone;
   }
 };
 
