@@ -130,7 +130,7 @@ class Predictor<RangeDecoder> {
     const bool knows_second = second.check == check_of(second_key);
     if (!knows_second) second = {0, check_of(second_key)};
     const std::size_t model = model_index(topic) + (knows_first ? 4 : 8) + (knows_second ? second.streak : 3);
-    if (!(knows_first && second.value == first.value) && bit(model)) {
+    if ((!knows_first || second.value != first.value) && bit(model)) {
       value = second.confirm();
     } else {
       value = code_literal();
