@@ -40,7 +40,7 @@ file(GLOB_RECURSE embedded CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/console/*.svg
      ${PROJECT_SOURCE_DIR}/migrations/*.sql
      ${PROJECT_SOURCE_DIR}/schema/*.json)
-foreach(game card-duel deckbuilder dungeon gacha party-rpg starter)
+foreach(game card-duel deckbuilder dungeon gacha party-rpg starter tactics)
   list(APPEND embedded ${PROJECT_SOURCE_DIR}/examples/${game}/battle.json ${PROJECT_SOURCE_DIR}/examples/${game}/rules.json)
 endforeach()
 add_custom_command(

@@ -69,7 +69,7 @@
  * @property {number} max_hp
  * @property {string} [mode]
  * @property {string} name
- * @property {string} node
+ * @property {string} [node]
  * @property {string[]} order
  * @property {"party" | "enemy" | "draw"} outcome
  * @property {number} overkill
@@ -93,7 +93,7 @@
  * @property {string} source
  * @property {number} stacks
  * @property {string} target
- * @property {string[]} targets
+ * @property {string[]} [targets]
  * @property {string} [template]
  * @property {true} [trap]
  * @property {number} turns
@@ -167,4 +167,6 @@ export const SENTENCES = {
   card_moved: "{target}'s {skill} goes[ from {from}][ to {into}]",
   card_changed: "{target}'s {skill} is at rank {rank}[, with {field} {value}]",
   shuffle: "{target} shuffles[ {from} into] {pile}",
+  intent: "{source} shows its intent[: {skill}][ on {targets}][: {node}]",
+  next_order: "The next round's order[: {order}]",
 };

@@ -17,7 +17,7 @@
 
 /** @typedef {{params: string[], query: URLSearchParams, signal: AbortSignal}} Visit `signal` fires on leaving. */
 
-/** @typedef {{skill: string | null, usable: boolean, reason: string | null, targets: string[], count: number, cells?: Cell[], cooldown?: number, charges?: number}} Option */
+/** @typedef {{unit?: string, skill: string | null, usable: boolean, reason: string | null, targets: string[], count: number, cells?: Cell[], cooldown?: number, charges?: number}} Option */
 /** @typedef {{turn: number, unit: string, side: Side, kind: string, options: Option[]}} Choice */
 
 /**

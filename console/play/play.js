@@ -43,6 +43,7 @@ export async function playPage({ params: [id], query, signal }) {
   let bar = null;
   let isAsking = false;
   let showing = "";
+  let lastUnit = "";
 
   /** @param {object} [command] Without one, it waits for the other side. */
   async function advance(command) {
@@ -67,12 +68,18 @@ export async function playPage({ params: [id], query, signal }) {
 
   /** @param {import("../lib/types.js").Choice} choice */
   function offer(choice) {
-    const { turn, unit } = choice;
-    bar = new SkillBar(choice, theatre.stage, (answer) => advance({ turn, unit, ...answer }));
+    const { turn, kind } = choice;
+    /** @param {object} answer */
+    const send = (answer) => {
+      lastUnit = shown.unit;
+      advance({ turn, ...answer });
+    };
+    const shown = (bar = new SkillBar(choice, theatre.stage, send, lastUnit));
     /** @type {(label: string, command: object, question?: string) => HTMLElement} */
     const button = (label, command, question) => h("button", { class: "quiet small", onclick: () => (!question || confirm(question)) && advance(command) }, label);
     return [bar.element, h("div", "row tight end",
-      button("Auto this turn", { turn, unit, auto: true }),
+      kind === "act" && shown.units.length > 0 && h("button", { class: "small", onclick: () => advance({ turn, side, end_turn: true }) }, "End the phase"),
+      h("button", { class: "quiet small", onclick: () => shown.send({ auto: true }) }, "Auto this turn"),
       button("Auto to the end", { side, auto: true }),
       button("Surrender", { side, surrender: true }, "Give up this battle?"))];
   }
@@ -98,7 +105,7 @@ export async function playPage({ params: [id], query, signal }) {
 
   addEventListener("keydown", (event) => {
     if (!isShortcut(event)) return;
-    const option = bar?.choice.options[Number(event.key) - 1];
+    const option = bar?.options[Number(event.key) - 1];
     if (option?.usable) bar?.pick(option);
     else if (event.key === "Escape" && bar?.choice.kind !== "replace") bar?.pick(null);
     else if (event.key === " " && theatre.seq < timeline.last) {

@@ -18,7 +18,7 @@ const REASONS = {
   condition: "Its condition does not hold",
 };
 
-/** One open choice: its skills, and then the targets or cell of the one that is picked. */
+/** One open choice: its unit if a whole side is asked, that unit's skills, and then the targets or cell of the one that is picked. */
 export class SkillBar {
   element = h("div", "stack");
   /** @type {Option | null} */
@@ -31,13 +31,27 @@ export class SkillBar {
    * @param {Choice} choice
    * @param {Stage} stage
    * @param {(answer: object) => void} send
+   * @param {string} [last] The unit that gave the last command. It stays chosen while it has options.
    */
-  constructor(choice, stage, send) {
+  constructor(choice, stage, send, last) {
     this.choice = choice;
+    this.units = [...new Set(choice.options.flatMap(({ unit }) => unit ?? []))];
+    this.unit = last && this.units.includes(last) ? last : choice.unit;
     this.stage = stage;
     this.timeline = stage.timeline;
-    this.send = send;
+    this.send = (/** @type {object} */ answer) => send({ unit: this.unit, ...answer });
     this.pick(choice.kind === "replace" ? choice.options[0] : null);
+  }
+
+  /** Those of the chosen unit. Any unit can let a cut-in pass. */
+  get options() {
+    return this.choice.options.filter(({ unit = this.unit, skill }) => unit === this.unit || (skill === null && this.choice.kind === "cut_in"));
+  }
+
+  /** @param {string} unit */
+  #choose(unit) {
+    this.unit = unit;
+    this.pick(null);
   }
 
   /** Takes its offers off the stage. */
@@ -64,11 +78,15 @@ export class SkillBar {
   }
 
   #draw() {
-    const { unit, kind, side, options } = this.choice;
+    const { unit, units, options } = this;
+    const { kind, side } = this.choice;
     const hadFocus = this.element.contains(document.activeElement);
     this.withdraw();
+    this.stage.grid?.offer([], () => {}, units.filter((id) => id !== unit), (id) => this.#choose(id));
     fill(this.element,
       h("h2", "name", sideMark(side), h("span", "", unit, PROMPTS[kind])),
+      units.length > 1 && h("div", { class: "row tight", role: "group", "aria-label": "Units" },
+        units.map((id) => h("button", { class: "small", "aria-pressed": `${id === unit}`, onclick: () => this.#choose(id) }, id))),
       kind !== "replace" && h("div", { class: "skill-bar", role: "group", "aria-label": "Skills" }, options.map((option, index) => this.#button(option, index))),
       this.#picked && this.#aiming(this.#picked));
     if (hadFocus) /** @type {HTMLElement | null} */ (this.element.querySelector(".aiming button, .skill"))?.focus();
@@ -110,7 +128,7 @@ export class SkillBar {
   /** @param {Option} option */
   #aiming({ skill, targets, cells = [], count: most }) {
     const { signal } = (this.#clicks = new AbortController());
-    this.stage.grid?.offer(cells, (cell) => this.send({ skill, cell }));
+    this.stage.grid?.offer(cells, (cell) => this.send({ skill, cell }), cells.length > 0 ? [] : targets, (id) => this.#target(id));
     for (const id of targets) {
       const card = this.stage.cards.get(id)?.element;
       card?.classList.add("targetable");

@@ -133,16 +133,24 @@ export class GridView {
   }
 
   /**
-   * Lets the player choose one of these cells.
+   * Lets the player choose one of these cells, or one of these units where it stands.
    * @param {Cell[]} cells
-   * @param {(cell: Cell) => void} onPick
+   * @param {(cell: Cell) => void} onCell
+   * @param {string[]} [ids]
+   * @param {(id: string) => void} [onUnit]
    */
-  offer(cells, onPick) {
-    fill(this.#layers.offers, cells.map((cell) =>
-      svg("path", {
-        class: "offer", d: squares([cell]), role: "button", tabindex: 0, "aria-label": `Cell ${cell.join(", ")}`,
-        onclick: () => onPick(cell),
-        onkeydown: (/** @type {KeyboardEvent} */ event) => ["Enter", " "].includes(event.key) && onPick(cell),
-      })));
+  offer(cells, onCell, ids = [], onUnit = () => {}) {
+    /** @type {(kind: string, cell: Cell, label: string, pick: () => void) => SVGElement} */
+    const square = (kind, cell, label, pick) => svg("path", {
+      class: kind, d: squares([cell]), role: "button", tabindex: 0, "aria-label": label, onclick: pick,
+      onkeydown: (/** @type {KeyboardEvent} */ event) => ["Enter", " "].includes(event.key) && pick(),
+    });
+    const { units } = this.timeline.stateAt(this.timeline.last);
+    fill(this.#layers.offers,
+      cells.map((cell) => square("offer", cell, `Cell ${cell.join(", ")}`, () => onCell(cell))),
+      ids.map((id) => {
+        const { at, place } = units.get(id) ?? {};
+        return at && !place && square("offer of-unit", at, `${id} on the grid`, () => onUnit(id));
+      }));
   }
 }

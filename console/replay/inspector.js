@@ -18,8 +18,8 @@ function stepsOf(timeline, event) {
   const moved = (name, change, now) => [[`${name} before`, "", number(now - change)], [`${name} after`, signed(change), number(now)]];
   if (type === "heal" || type === "revive") return moved("HP", amount, hp);
   if (type === "hp_paid") return moved("HP", -amount, hp);
-  if (type === "resource") return moved(timeline.nameOf("resources", event.resource), amount, event.value);
-  if (type === "variable" || type === "threat") return moved(heading(type), amount, event.value);
+  if (type === "resource") return moved(timeline.nameOf("resources", event.resource), amount, event.value ?? 0);
+  if (type === "variable" || type === "threat") return moved(heading(type), amount, event.value ?? 0);
   if (type !== "damage") return [];
 
   /** @type {[string, string, string][]} */

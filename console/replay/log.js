@@ -8,7 +8,7 @@ const ROW_HEIGHT = 26;
 const SPARE_ROWS = 8;
 const DEEPEST = 9;
 const HEADINGS = new Set(["battle_start", "battle_end", "round_start", "wave_start"]);
-const STEPS = new Set(["turn_start", "round_end", "declare", "cut_in", "projectile_moved", "impact", "projectile_ended"]);
+const STEPS = new Set(["turn_start", "round_end", "declare", "intent", "next_order", "cut_in", "projectile_moved", "impact", "projectile_ended"]);
 
 /**
  * @param {BattleEvent[]} events

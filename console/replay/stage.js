@@ -4,7 +4,7 @@ import { count, heading } from "../lib/format.js";
 import { sideMark } from "../lib/widgets.js";
 import { GridView } from "./grid.js";
 import { sentence } from "./sentences.js";
-import { unitOf } from "./state.js";
+import { hasPhases, unitOf } from "./state.js";
 import { GaugeBar, UnitCard } from "./unit_card.js";
 /** @import {Side} from "../lib/types.js" */
 /** @import {State, Unit} from "./state.js" */
@@ -18,6 +18,7 @@ export class Stage {
   /** @type {Map<string, UnitCard>} */
   cards = new Map();
   #order = h("ol", { class: "order", "aria-label": "Turn order" });
+  #nextOrder = h("ol", { class: "order next", "aria-label": "The next round's order" });
   #seq = 0;
   #caption = h("button", { class: "caption clip", title: "Explain (W)", onclick: () => this.onPick(this.#seq) });
   #stocks = { party: h("div", "gauges shared"), enemy: h("div", "gauges shared") };
@@ -38,7 +39,7 @@ export class Stage {
     const team = (side) =>
       h("div", `team ${side}`, h("h3", "name", sideMark(side), heading(side), h("span", "muted clip", timeline.scene[side].id)), this.#stocks[side], this.#teams[side]);
     this.element = h("section", { class: "card stage", "aria-label": "The battle" },
-      this.#order, this.#caption, h("div", this.grid ? "sides with-grid" : "sides", this.grid?.element, SIDES.map(team)));
+      this.#order, this.#nextOrder, this.#caption, h("div", this.grid ? "sides with-grid" : "sides", this.grid?.element, SIDES.map(team)));
   }
 
   /** @param {number} seq */
@@ -46,8 +47,7 @@ export class Stage {
     const { events } = this.timeline;
     const state = this.timeline.stateAt(seq);
     this.#seq = seq;
-    const nearby = events.slice(Math.max(seq - LONGEST_TURN, 0), seq + 1);
-    const recent = nearby.slice(nearby.findLastIndex(({ type }) => ["turn_start", "round_start", "battle_end"].includes(type)) + 1);
+    const recent = events.slice(Math.max(seq - LONGEST_TURN, state.since), seq + 1);
 
     for (const [id, card] of this.cards) card.element.hidden = !state.units.has(id);
     for (const unit of state.units.values()) {
@@ -102,12 +102,18 @@ export class Stage {
     /** @type {(id: string, kind: string) => HTMLElement} */
     const item = (id, kind) =>
       h("li", { class: `${kind} ${unitOf(state, id).side}`, "aria-current": kind === "now" && "step" }, sideMark(unitOf(state, id).side), h("span", "clip", id));
-    const due = state.due.filter((id) => !unitOf(state, id).dead && !unitOf(state, id).place);
+    /** @param {string[]} ids */
+    const upcoming = (ids) => {
+      const due = ids.filter((id) => !unitOf(state, id).dead && !unitOf(state, id).place);
+      return [...due.slice(0, LONGEST_ORDER).map((id) => item(id, "due")), due.length > LONGEST_ORDER && h("li", "", count(due.length - LONGEST_ORDER, "more turn"))];
+    };
+    const phase = hasPhases(this.timeline.scene.ruleset) && state.open[0] && unitOf(state, state.open[0].unit).side;
     fill(this.#order,
-      h("li", "round", round > 0 ? `Round ${round}` : "Start", state.wave > 1 && ` · wave ${state.wave}`),
-      state.acted.slice(-1).map((id) => item(id, "done")),
-      state.turn && item(state.turn.unit, "now"),
-      due.slice(0, LONGEST_ORDER).map((id) => item(id, "due")),
-      due.length > LONGEST_ORDER && h("li", "", count(due.length - LONGEST_ORDER, "more turn")));
+      h("li", "round", round > 0 ? `Round ${round}` : "Start", state.wave > 1 && ` · wave ${state.wave}`, phase && ` · ${phase} phase`),
+      !phase && state.acted.slice(-1).map((id) => item(id, "done")),
+      phase ? state.open.slice(0, LONGEST_ORDER).map((turn) => item(turn.unit, turn === state.turn ? "now" : "open")) : state.turn && item(state.turn.unit, "now"),
+      upcoming(state.due));
+    this.#nextOrder.hidden = state.nextOrder.length === 0;
+    fill(this.#nextOrder, h("li", "round", "Next round"), upcoming(state.nextOrder));
   }
 }

@@ -6,7 +6,8 @@ import { valueAt } from "../lib/json.js";
 // Each `seq` below is the event that last changed that value.
 /** @typedef {{buff: string, stacks: number, shield: number, passive: boolean, left: Amounts, counts: boolean, seq: number}} Buff `counts`: this turn will count toward its duration. */
 /** @typedef {{value: number, max: number, seq: number}} Gauge */
-/** @typedef {Pick<UnitView, "id" | "side" | "template" | "level" | "place" | "at" | "row" | "slot"> & {dead: boolean, hp: Gauge, resources: Map<string, Gauge>, buffs: Map<number, Buff>}} Unit */
+/** @typedef {Pick<UnitView, "id" | "side" | "template" | "level" | "place" | "at" | "row" | "slot"> & {dead: boolean, hp: Gauge, resources: Map<string, Gauge>, buffs: Map<number, Buff>, intent?: BattleEvent}} Unit */
+/** @typedef {{unit: string, seq: number, counts: boolean, hasActed: boolean}} Turn */
 /** @typedef {{side: Side, from?: Cell, at?: Cell, toward?: Cell, target?: string}} Projectile */
 
 /**
@@ -18,7 +19,10 @@ import { valueAt } from "../lib/json.js";
  * @property {{side: Side, cells: Cell[]}[]} walks The moves of the present turn, each from where it began.
  * @property {string[]} acted The units that have had their turn in this round.
  * @property {string[]} due
- * @property {{unit: string, seq: number, counts: boolean, hasActed: boolean} | null} turn
+ * @property {string[]} nextOrder That of the next round, if the rules show it.
+ * @property {Turn[]} open The turns that have started and not ended. In a side's phase there are several.
+ * @property {Turn | null} turn The one that last started, or in a phase the one that was last acted in.
+ * @property {number} since The first event that belongs with the present one, as those of one turn do.
  * @property {"turns" | "rounds" | null} countdown Which durations fall once the present reactions are over.
  * @property {number} wave
  */
@@ -26,7 +30,7 @@ import { valueAt } from "../lib/json.js";
 /** @returns {State} */
 export const initialState = () => ({
   units: new Map(), buffs: new Map(), zones: new Map(), projectiles: new Map(),
-  walks: [], acted: [], due: [], turn: null, countdown: null, wave: 1,
+  walks: [], acted: [], due: [], nextOrder: [], open: [], turn: null, since: 0, countdown: null, wave: 1,
 });
 
 /**
@@ -34,6 +38,9 @@ export const initialState = () => ({
  * @param {string} id
  */
 export const unitOf = (state, id) => /** @type {Unit} */ (state.units.get(id));
+
+/** @param {Rules} rules */
+export const hasPhases = (rules) => valueAt(rules, ["battle", "order", "mode"]) === "sides";
 
 /** @param {Unit} unit */
 export const shieldOf = (unit) => [...unit.buffs.values()].reduce((sum, buff) => sum + buff.shield, 0);
@@ -66,7 +73,7 @@ function noteBuff(state, { buff = "", instance, stacks, shield = 0, passive, dur
 function showUnits(state, { type, units, seq }) {
   for (const { id, side, template, level, place, at, row, slot, ...view } of units) {
     state.units.set(id, {
-      id, side, template, level, place, at, row, slot,
+      id, side, template, level, place, at, row, slot, intent: state.units.get(id)?.intent,
       // Under a death check, a unit can change its form at 0 HP and still be alive.
       dead: view.hp === 0 && (type !== "transform" || unitOf(state, id).dead),
       hp: { value: view.hp, max: view.max_hp, seq },
@@ -85,8 +92,29 @@ function setHp(state, { target, hp, max_hp, seq }) {
 /** @type {Handler} */
 function setResource(state, event) {
   for (const { resources } of covered(state, event)) {
-    resources.set(event.resource, { value: event.value, max: event.max ?? resources.get(event.resource)?.max, seq: event.seq });
+    resources.set(event.resource, { value: event.value ?? 0, max: event.max ?? resources.get(event.resource)?.max, seq: event.seq });
   }
+}
+
+/**
+ * For a unit that dies or leaves.
+ * @param {State} state
+ * @param {string} id
+ */
+function drop(state, id) {
+  unitOf(state, id).intent = undefined;
+  // Outside a phase, a unit that is revived at once goes on with its turn.
+  if (state.open.length > 1) state.open = state.open.filter(({ unit }) => unit !== id);
+}
+
+/**
+ * @param {State} state
+ * @param {Turn} turn
+ */
+function beginAct(state, turn) {
+  if (turn.hasActed) return;
+  turn.hasActed = true;
+  if (turn.counts) for (const buff of unitOf(state, turn.unit).buffs.values()) buff.counts = true;
 }
 
 /** @type {Record<string, Handler>} */
@@ -97,7 +125,10 @@ const HANDLERS = {
   transform: showUnits,
   adjusted: showUnits,
   heal: setHp,
-  death: (state, { target }) => (unitOf(state, target).dead = true),
+  death(state, { target }) {
+    unitOf(state, target).dead = true;
+    drop(state, target);
+  },
   revive(state, event, rules) {
     setHp(state, event, rules);
     unitOf(state, event.target).dead = false;
@@ -129,25 +160,36 @@ const HANDLERS = {
     const left = state.buffs.get(instance)?.left;
     if (left?.uses) left.uses--;
   },
-  round_start: (state, { order }) => Object.assign(state, { walks: [], acted: [], due: [...order], turn: null }),
+  round_start: (state, { order, seq }) => Object.assign(state, { walks: [], acted: [], due: [...order], nextOrder: [], open: [], turn: null, since: seq + 1 }),
+  next_order: (state, { order }) => (state.nextOrder = order),
+  intent: (state, event) => (unitOf(state, event.source).intent = event),
   turn_start(state, { source, seq, extra }, rules) {
     if (state.turn) state.acted.push(state.turn.unit);
-    state.walks = [];
+    Object.assign(state, { walks: [], since: seq + 1 });
     if (!extra && state.due.includes(source)) state.due.splice(state.due.indexOf(source), 1);
-    state.turn = { unit: source, seq, counts: !extra || rules.battle?.extra_turns_count_down === true, hasActed: false };
+    const turn = { unit: source, seq, counts: !extra || rules.battle?.extra_turns_count_down === true, hasActed: false };
+    Object.assign(state, hasPhases(rules) ? { open: [...state.open, turn], turn: null } : { open: [turn], turn });
   },
   turn_shifted(state, { order }) {
     if (order.length > 0) state.due = [...order];
   },
-  turn_end: (state) => (state.countdown = "turns"),
+  turn_end(state, { cause }) {
+    // A player may end a phase before some of its units have acted.
+    for (const turn of state.open) beginAct(state, turn);
+    state.turn = state.open.find(({ seq }) => seq === cause) ?? state.turn;
+    Object.assign(state, { open: state.open.filter(({ seq }) => seq !== cause), countdown: "turns" });
+  },
   round_end(state) {
     if (state.turn) state.acted.push(state.turn.unit);
-    Object.assign(state, { turn: null, due: [], countdown: "rounds" });
+    Object.assign(state, { turn: null, open: [], due: [], countdown: "rounds" });
   },
-  battle_end: (state) => Object.assign(state, { turn: null, acted: [], due: [], projectiles: new Map() }),
+  battle_end: (state, { seq }) => Object.assign(state, { turn: null, open: [], since: seq + 1, acted: [], due: [], nextOrder: [], projectiles: new Map() }),
   wave_start: (state, { wave }) => (state.wave = wave),
   enter: (state, { source, row, slot }) => Object.assign(unitOf(state, source), { place: undefined, row, slot }),
-  leave: (state, { source, reason }) => (unitOf(state, source).place = ["switched", "replaced"].includes(reason) ? "bench" : "gone"),
+  leave(state, { source, reason }) {
+    unitOf(state, source).place = ["switched", "replaced"].includes(reason) ? "bench" : "gone";
+    drop(state, source);
+  },
   reposition: (state, { target, row, slot }) => Object.assign(unitOf(state, target), { row, slot }),
   move(state, { target, path, reason }) {
     const unit = unitOf(state, target);
@@ -177,9 +219,11 @@ function passTime(state, event) {
   if (event.depth) return;
   const { turn, countdown } = state;
   const actor = turn && unitOf(state, turn.unit);
-  if (actor && turn.counts && !turn.hasActed && event.cause === turn.seq && ACTS.has(event.type)) {
-    turn.hasActed = true;
-    for (const buff of actor.buffs.values()) buff.counts = true;
+  const actedIn = ACTS.has(event.type) && state.open.find(({ seq }) => seq === event.cause);
+  if (actedIn) {
+    beginAct(state, actedIn);
+    if (event.type !== "move") unitOf(state, actedIn.unit).intent = undefined;
+    if (actedIn !== turn) Object.assign(state, { turn: actedIn, walks: [], since: event.seq });
   }
   if (!countdown) return;
   state.countdown = null;

@@ -57,6 +57,7 @@ export class UnitCard {
   #head = h("header");
   #gauges = h("div", "gauges");
   #buffs = h("div", "chips");
+  #intent = h("button", "intent");
   #floats = h("div", "floats");
 
   /**
@@ -67,7 +68,7 @@ export class UnitCard {
   constructor(unit, timeline, onPick) {
     this.timeline = timeline;
     this.onPick = onPick;
-    this.element = h("article", { class: `unit ${unit.side}`, "data-unit": unit.id, "aria-label": unit.id }, this.#head, this.#gauges, this.#buffs, this.#floats);
+    this.element = h("article", { class: `unit ${unit.side}`, "data-unit": unit.id, "aria-label": unit.id }, this.#head, this.#gauges, this.#buffs, this.#intent, this.#floats);
   }
 
   /**
@@ -101,6 +102,15 @@ export class UnitCard {
     shieldBar.show(shield, number(shield.value));
     shieldBar.element.hidden = shield.value === 0;
     fill(this.#buffs, buffs.map((buff) => this.#chip(buff)));
+    this.#showIntent(unit.intent);
+  }
+
+  /** @param {BattleEvent} [intent] */
+  #showIntent(intent) {
+    const { skill, node, targets = [], seq = 0 } = intent ?? {};
+    const what = skill ? this.timeline.nameOf("skills", skill) : node;
+    Object.assign(this.#intent, { hidden: !what, title: skill ? this.timeline.descriptionOf("skills", skill) : "", onclick: () => this.onPick(seq) });
+    fill(this.#intent, h("small", "", "Intends "), h("b", "clip", what), targets.length > 0 && h("small", "clip", ` on ${targets.join(", ")}`));
   }
 
   /**

@@ -28,6 +28,7 @@
 #include "resolver/actions/repeat.hpp"
 #include "resolver/actions/repeat_trigger.hpp"
 #include "resolver/actions/reposition.hpp"
+#include "resolver/actions/reset_intent.hpp"
 #include "resolver/actions/resource.hpp"
 #include "resolver/actions/revive.hpp"
 #include "resolver/actions/revoke_skill.hpp"
@@ -54,9 +55,9 @@ struct List {
   static void for_each(const auto& visit) { (visit(std::type_identity<Kinds>{}), ...); }
 };
 
-using All =
-    List<Damage, Heal, ChangeResource, AddBuff, RemoveBuff, Cast, Revive, Set, If, Let, Pick, Repeat, Run, SetVariable,
-         ChangeBuff, CopyBuff, RunTriggers, RepeatTrigger, GrantSkill, RevokeSkill, ChangeSkill, ExtraTurn, ShiftTurn,
-         Switch, Reposition, Flee, Summon, Transform, Interrupt, Push, Teleport, PlaceZone, Fire, Threaten, Cue, Ask, Draw, MoveCard, CreateCard, ChangeCard, Shuffle>;
+using All = List<Damage, Heal, ChangeResource, AddBuff, RemoveBuff, Cast, Revive, Set, If, Let, Pick, Repeat, Run,
+                 SetVariable, ChangeBuff, CopyBuff, RunTriggers, RepeatTrigger, GrantSkill, RevokeSkill, ChangeSkill,
+                 ExtraTurn, ShiftTurn, ResetIntent, Switch, Reposition, Flee, Summon, Transform, Interrupt, Push,
+                 Teleport, PlaceZone, Fire, Threaten, Cue, Ask, Draw, MoveCard, CreateCard, ChangeCard, Shuffle>;
 
 }  // namespace riposte::actions

@@ -54,6 +54,7 @@ class Compiler {
   Expression unknown_root(std::string_view root, Path rest);
   Expression unit_member(Who who, Path path);
   Expression member_of(Expression unit, Path path);
+  Expression intent_member(Expression unit, Path path);
   Expression buff_member(Path path);
   Expression skill_member(Path path, bool of_event);
   Expression battle_member(Path path);

@@ -132,8 +132,12 @@ Expression Compiler::query(Op op, std::string_view usage, std::vector<Expression
   if (op == Op::kUnitHasTag && id.literal && (subject.type == Type::kEvent || subject.type == Type::kSkill)) {
     return load_at(subject.type == Type::kEvent ? Op::kEventHasTag : Op::kSkillHasTag, intern(*id.literal));
   }
-  if (op == Op::kUnitHasTag && id.literal && subject.field != nullptr && subject.code.back().op == Op::kTerrain)
-    return read_of(std::move(subject), Op::kTerrainHasTag, intern(*id.literal));
+  if (op == Op::kUnitHasTag && id.literal && subject.field != nullptr) {
+    const Op read = subject.code.back().op;
+    if (read == Op::kTerrain || read == Op::kIntent)
+      return read_of(std::move(subject), read == Op::kTerrain ? Op::kTerrainHasTag : Op::kIntentHasTag,
+                     intern(*id.literal));
+  }
   if (op == Op::kUnitHasTag && id.literal && subject.type == Type::kBuff)
     return load_at(Op::kEachBuffHasTag, intern(*id.literal));
   if (op == Op::kUnitHasTag && id.literal && subject.type == Type::kCard)

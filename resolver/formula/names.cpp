@@ -33,6 +33,7 @@ constexpr auto kRoots =
                                      "paid", "battle", "round", "rounds_done", "wave"});
 
 const EventField kTerrainId{.name = "terrain", .kind = EventField::Kind::kName, .domain = Domain::kTerrain};
+const EventField kIntendedSkill{.name = "intent", .kind = EventField::Kind::kName, .domain = Domain::kSkill};
 
 /// An id that a unit has. What it is compared with is checked as for this field of an event.
 Expression id_of(Expression unit, Op op, const EventField& like) {
@@ -154,6 +155,7 @@ Expression Compiler::member_of(Expression unit, Path path) {
       return fault("attributes, modifiers and resources can't read a gauge");
     return ending(read_of(std::move(unit), builtin->op), rest);
   }
+  if (member == "intent") return intent_member(std::move(unit), rest);
   if (member == "terrain") return ending(id_of(std::move(unit), Op::kTerrain, kTerrainId), rest);
   if (member == "owner") return member_of(owner_of(std::move(unit)), rest);
   if (member == "base") {
@@ -163,12 +165,22 @@ Expression Compiler::member_of(Expression unit, Path path) {
     const Quantity base = vocabulary_.base_of(static_cast<AttributeId>(*attribute));
     return ending(read_of(std::move(unit), Op::kQuantity, index_of(base)), rest.subspan(1));
   }
-  std::vector<std::string_view> known{"base", "owner", "terrain"};
+  std::vector<std::string_view> known{"base", "owner", "terrain", "intent"};
   extend(known, vocabulary_.attributes.names());
   extend(known, vocabulary_.resources.names());
   extend(known, vocabulary_.variables.names());
   extend(known, kUnitBuiltins);
   return unknown("attribute", member, known);
+}
+
+Expression Compiler::intent_member(Expression unit, Path path) {
+  if (scope_.quiet) return fault("attributes, modifiers and resources can't read an intent");
+  if (path.empty()) return id_of(std::move(unit), Op::kIntent, kIntendedSkill);
+  const auto field = use(vocabulary_.skill_fields, path.front());
+  if (!field) return unknown("skill field", path.front(), vocabulary_.skill_fields.names());
+  Expression value = read_of(std::move(unit), Op::kIntentField, *field);
+  if (vocabulary_.skill_field_is_text[*field]) value.type = Type::kText;
+  return ending(std::move(value), path.subspan(1));
 }
 
 Expression Compiler::buff_member(Path path) {

@@ -26,7 +26,7 @@
   X(kUnitHasTag) X(kVariable) X(kRow) X(kSlot) X(kOnField) X(kSummoned) X(kDiedAt) X(kGauge) X(kHasState) \
   X(kHasSkill) X(kCooldown) X(kCharges) X(kColumn) X(kLine) X(kFromHome) X(kBusy) X(kWave) X(kRoundsDone) \
   X(kBuffStacks) X(kBuffValue) X(kBuffTurns) X(kBuffRounds) X(kBuffUses) X(kLet) X(kSkillField) X(kSkillRank) \
-  X(kSkillHasTag) X(kEventSkillField) X(kCountActive) X(kOverkill) X(kTerrain) X(kTerrainHasTag) \
+  X(kSkillHasTag) X(kEventSkillField) X(kCountActive) X(kOverkill) X(kTerrain) X(kTerrainHasTag) X(kIntent) X(kIntentHasTag) X(kIntentField) \
   /* Replace their keys, or a tag that is known only now. */ \
   X(kTableOfOne) X(kTableOfTwo) X(kUnitHasTagOnTop) \
   /* Pop two units. */ \

@@ -71,6 +71,8 @@ enum class EventType : std::uint8_t {
   kCardMoved,
   kCardChanged,
   kShuffle,
+  kIntent,
+  kNextOrder,
   kCount,
 };
 

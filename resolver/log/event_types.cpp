@@ -403,6 +403,18 @@ std::vector<EventSpec> make_specs() {
        "{target} shuffles[ {from} into] {pile}",
        "A pile is shuffled, and takes all the cards of `from`. `cards` is the whole pile, from the top.",
        {source, target, named("pile", Event::kWord, Domain::kPile), from, {"cards", Kind::kNumbers}}},
+      unheard({kIntent,
+               "intent",
+               "{source} shows its intent[: {skill}][ on {targets}][: {node}]",
+               "A unit has chosen its next act: a `skill`, or the `node` of its behaviour that moves or waits. With "
+               "neither, it will choose then.",
+               {source, optional(skill), optional(targets),
+                undigested(optional(named("node", Event::kWord, Domain::kAnyText)))}}),
+      unheard({kNextOrder,
+               "next_order",
+               "The next round's order[: {order}]",
+               "The `order` that the next `round_start` will have, if nothing changes before it.",
+               {{"order", Kind::kUnits}}}),
   };
 }
 

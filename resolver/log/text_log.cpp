@@ -110,6 +110,8 @@ std::size_t indent_of(const Event& event) {
     case EventType::kRoundStart: return 0;
     case EventType::kTurnStart:
     case EventType::kDeclare:
+    case EventType::kIntent:
+    case EventType::kNextOrder:
     case EventType::kCutIn:
     case EventType::kRoundEnd: return 1;
     default: return 2 + std::min<std::size_t>(event.depth, kDeepest);

@@ -415,6 +415,9 @@ Fixed interpret(Battle& battle, const Context& context, const Formula& formula, 
     kFromHome: push(Fixed::from_whole(distance(unit().at, battle.extras_of(id()).home))); continue;
     kTerrain: push(as_operand(id_of(battle.field.terrain_at(unit().at)))); continue;
     kTerrainHasTag: push(Fixed::from_bool(is_tagged(battle, battle.field.terrain_at(unit().at), symbol()))); continue;
+    kIntent: push(as_operand(id_of(battle.extras_of(id()).intent.skill))); continue;
+    kIntentHasTag: push(Fixed::from_bool(is_tagged(battle, battle.extras_of(id()).intent.skill, symbol()))); continue;
+    kIntentField: push(field_of(battle.extras_of(id()).intent.skill, now.index)); continue;
     kBusy: push(Fixed::from_bool(battle.is_busy(id()))); continue;
     kWave: push(Fixed::from_whole(battle.field.wave)); continue;
     kRoundsDone: push(Fixed::from_whole(rounds_done(battle))); continue;

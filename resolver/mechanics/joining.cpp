@@ -115,6 +115,7 @@ void take_positions(Battle& battle, std::span<const UnitId> ids) {
 void lay_out_field(Battle& battle) {
   Field& field = battle.field;
   field.encounter = battle.setup->encounter();
+  field.looks_ahead |= battle.rules->battle.order.preview;
   if (field.encounter == nullptr || !field.encounter->grid) return;
   field.grid = &*field.encounter->grid;
   field.occupants.assign(field.grid->walls.size(), UnitId::kNone);
@@ -173,6 +174,7 @@ UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t le
   battle.given_attributes.resize(battle.given_attributes.size() + battle.rules->attributes.size());
   battle.cache.everyone.push_back(id);
   battle.queue.paces.emplace_back();
+  if (spec.shows_intent) battle.field.has_intents = battle.field.looks_ahead = true;
   battle.cache.has_respawns |= unit.respawns > 0;
   battle.cache.counts_rounds |= summoning.left.rounds > 0;
   battle.side(side).members.push_back(id);

@@ -90,6 +90,7 @@ void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
   } else {
     battle.vacate(id);
     if (battle.is_busy(id)) battle.field.extras[id].casting = {};
+    if (battle.field.has_intents) battle.extras_of(id).intent = {};
   }
   battle.roster_changed = true;
   battle.side(unit.side).may_have_gaps = true;

@@ -97,7 +97,7 @@ Fixed gauge_share(const Battle& battle, UnitId id) {
 
 void show_order(Battle& battle) {
   for (const UnitId id : std::span{battle.queue.order}.subspan(battle.queue.reached)) {
-    if (battle.units[id].active()) add_detail(battle, battle.sink.events.back(), {.unit = id});
+    if (battle.is_in_order(battle.units[id])) add_detail(battle, battle.sink.events.back(), {.unit = id});
   }
 }
 
@@ -118,8 +118,8 @@ void shift_turn(Battle& battle, const Context& context, Fixed amount) {
   Queue& queue = battle.queue;
   const bool on_gauge = battle.rules->battle.uses_gauge();
   battle.spend_work(work::of(queue.order.size() + battle.units.size()));
-  // Places are counted among those who will really act.
-  queue.order.erase_above(queue.reached, [&](UnitId other) { return !battle.units[other].active(); });
+  // Places are counted among those who may still act.
+  queue.order.erase_above(queue.reached, [&](UnitId other) { return !battle.is_in_order(battle.units[other]); });
   const Fixed change = on_gauge ? shift_on_gauge(battle, id, amount) : shift_in_order(queue, id, amount);
   if (!change) return;
   if (on_gauge) forecast_gauge(battle);

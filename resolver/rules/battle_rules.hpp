@@ -16,6 +16,11 @@ struct TurnOrder {
   std::optional<Formula> by;
   Fixed turn_cost = Fixed::from_whole(100);
   Side first = Side::kParty;
+  std::optional<Formula> roll;
+  bool preview = false;
+  bool with_fallen = false;
+  /// It has none of these three.
+  bool is_plain = true;
 
   void describe(auto& field) {
     field.required(
@@ -28,6 +33,19 @@ struct TurnOrder {
     field.optional("first", choice(first, kSideNames),
                    "With `sides` or `alternate`: the side that begins each round. Default: `party`.");
     field.check(mode >= Mode::kSides || !field.has("first"), "first", "'first' needs the mode 'sides' or 'alternate'");
+    Scope with_dice = field.scope();
+    with_dice.dice = true;
+    field.optional("roll", roll,
+                   "With `sorted`: added to `by`. It may roll dice, and is worked out once for each unit and round.",
+                   with_dice);
+    field.optional("preview", preview,
+                   "With `sorted`: `next_order` shows the next round's order, and `roll` is worked out a round ahead.");
+    field.optional("with_fallen", with_fallen,
+                   "With `sorted`: the dead on the field declare and have a place too, which they take if they are "
+                   "revived before it.");
+    is_plain = !roll && !preview && !with_fallen;
+    for (const std::string_view key : {"roll", "preview", "with_fallen"})
+      field.check(mode == Mode::kSorted || !field.has(key), key, R"(this key needs "mode": "sorted")");
     field.check(turn_cost > kZero, "turn_cost", "must be above 0");
     field.check(mode == Mode::kGauge || !field.has("turn_cost"), "turn_cost", R"('turn_cost' needs "mode": "gauge")");
   }

@@ -111,6 +111,7 @@ struct UnitSpec : Definition {
   Entries<ResourceId, Amount> resources;
   Entries<VariableId, Fixed> variables;
   Choose choose = Choose::kFirst;
+  bool shows_intent = false;
   bool bench = false;
   std::int32_t row = 1;
   /// 0 for the first that is free.
@@ -143,6 +144,8 @@ struct UnitSpec : Definition {
     field.optional("variables", variables, "Its variables at the start, if not their `start`.");
     field.optional("choose", choice(choose, kChooseNames),
                    "The `first` usable skill in its list, which is the default, or one at random by `weight`.");
+    field.optional("shows_intent", shows_intent,
+                   "It chooses each act [ahead of time](mechanics.md#intents), by itself, and logs that.");
     field.optional("bench", bench, "It starts on the bench.");
     field.optional("row", whole(row, 1), "Read as `unit.row`. Default: 1.");
     field.optional("slot", whole(slot, 1),

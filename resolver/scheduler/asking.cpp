@@ -86,6 +86,7 @@ void add_act_options(Battle& battle, UnitId id, bool any_targets, std::vector<Op
 void ask(Battle& battle, UnitId id, Kind kind, bool is_of_side = false) {
   Questions& questions = battle.questions;
   if (id == UnitId::kNone || !questions.commanded[index_of(battle.units[id].side)]) return;
+  if ((kind == Kind::kAct || kind == Kind::kDeclare) && battle.units[id].spec->shows_intent) return;
   Question question{.turn = questions.asked + 1, .unit = id, .kind = kind, .is_of_side = is_of_side};
   const auto is_a_choice = [&](const Option& option) {
     return option.hindrance == Symbol::kNone && (kind != Kind::kAct || option.skill != nullptr ||
@@ -117,7 +118,7 @@ void pose_questions(Battle& battle) {
   if (queue.next == Queue::Step::kRoundStart && rules.choices == BattleRules::Choices::kRoundStart) {
     for (const SideState& side : battle.sides) {
       for (const UnitId id : side.members) {
-        if (battle.units[id].active() && !battle.is_busy(id)) ask(battle, id, Kind::kDeclare);
+        if (battle.is_in_order(battle.units[id]) && !battle.is_busy(id)) ask(battle, id, Kind::kDeclare);
       }
     }
   } else if (queue.next == Queue::Step::kNextTurn && battle.rules->has_cut_ins) {

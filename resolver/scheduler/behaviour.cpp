@@ -57,6 +57,15 @@ int shortest_reach(Battle& battle, const Context& context) {
   return shortest.value_or(0);
 }
 
+/// The cell of the nearest unit that a skill lacks only the range for, or nowhere. See `nearest_of`.
+GridCell nearest_out_of_range(Battle& battle, UnitId id, const KnownSkill& known, Context& context) {
+  if (!has_range(*known.skill)) return {};
+  const Usability usability = examine(battle, id, known, context.cause);
+  if (usability.hindrance != word("no_target")) return {};
+  context = usability.context;
+  return nearest_of(battle, id, find_candidates(battle, known.skill->target, context, Breadth::kAnywhere).units);
+}
+
 class TreeRun {
  public:
   enum class Status : std::uint8_t { kFailed, kSucceeded, kActed, kMoved };
@@ -88,13 +97,14 @@ class TreeRun {
     return Status::kActed;
   }
 
+  const Declaration& declaration() const { return declaration_; }
+
  private:
   Seq decide(const Node& node) { return log_decision(battle_, id_, node, context_.cause); }
 
   Status declare(const Node& node, const Skill* skill = nullptr) {
     battle_.stack.picks.clear();
-    battle_.queue.paces[id_].declared_by = &node;
-    battle_.queue.paces[id_].declared = skill;
+    declaration_ = {skill, &node};
     return Status::kActed;
   }
 
@@ -175,7 +185,7 @@ class TreeRun {
   }
 
   Status move(const Node& node) {
-    if (battle_.queue.has_moved) return Status::kSucceeded;
+    if (battle_.queue.has_moved && purpose_ == Purpose::kAct) return Status::kSucceeded;
     if (battle_.field.grid == nullptr) return Status::kFailed;
     const GridCell here = battle_.units[id_].at;
     const GridCell cell = goal_of(node);
@@ -205,6 +215,7 @@ class TreeRun {
   UnitId id_;
   Context context_;
   Purpose purpose_;
+  Declaration declaration_;
 };
 
 }  // namespace
@@ -215,8 +226,10 @@ Seq log_decision(Battle& battle, UnitId id, const BehaviourNode& node, Seq turn_
   return publish(battle);
 }
 
-[[gnu::noinline]] void declare_by_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour) {
-  TreeRun{battle, id, 0, TreeRun::Purpose::kDeclare}.run(behaviour.root);
+[[gnu::noinline]] Declaration declare_by_behaviour(Battle& battle, UnitId id, const Behaviour& behaviour) {
+  TreeRun tree{battle, id, 0, TreeRun::Purpose::kDeclare};
+  tree.run(behaviour.root);
+  return tree.declaration();
 }
 
 std::optional<ActResult> move_or_wait(Battle& battle, UnitId id, const BehaviourNode& node, Seq turn_start) {
@@ -233,21 +246,26 @@ std::optional<ActResult> move_or_wait(Battle& battle, UnitId id, const Behaviour
   return ActResult::kDone;
 }
 
-[[gnu::noinline]] bool approach(Battle& battle, UnitId id, Seq turn_start) {
+[[gnu::noinline]] bool approach(Battle& battle, UnitId id, Seq turn_start, const Skill* only) {
   const Walker walker = battle.queue.has_moved ? Walker{} : walker_of(battle, id);
   if (walker.stride == 0) return false;
   for (const KnownSkill& known : choices_of(battle, id)) {
-    const Selector& target = known.skill->target;
-    if (!has_range(*known.skill)) continue;
-    const Usability usability = examine(battle, id, known, turn_start);
-    if (usability.hindrance != word("no_target")) continue;
-    const GridCell nearest =
-        nearest_of(battle, id, find_candidates(battle, target, usability.context, Breadth::kAnywhere).units);
+    if (only != nullptr && known.skill != only) continue;
+    Context context = Context::of(id, turn_start);
+    const GridCell nearest = nearest_out_of_range(battle, id, known, context);
     if (!nearest) continue;
-    find_path_into_range(battle, walker, usability.context, nearest);
+    find_path_into_range(battle, walker, context, nearest);
     if (travel(battle, Context::of(id, turn_start), id, walker, word("walk")) > 0) return true;
   }
   return false;
+}
+
+const Skill* skill_to_approach_with(Battle& battle, UnitId id) {
+  for (const KnownSkill& known : choices_of(battle, id)) {
+    Context context;
+    if (nearest_out_of_range(battle, id, known, context)) return known.skill;
+  }
+  return nullptr;
 }
 
 }  // namespace riposte

@@ -9,6 +9,7 @@
 #include "resolver/mechanics/skills.hpp"
 #include "resolver/mechanics/turns.hpp"
 #include "resolver/scheduler/casts_in_progress.hpp"
+#include "resolver/scheduler/intents.hpp"
 #include "resolver/scheduler/usability.hpp"
 
 namespace riposte {
@@ -231,11 +232,65 @@ ActResult act_by_itself(Battle& battle, UnitId id, Seq turn_start) {
   return ActResult::kDone;
 }
 
+[[gnu::always_inline]] inline Declaration choice_for_later(Battle& battle, UnitId id) {
+  if (const Behaviour* behaviour = battle.units[id].form->behaviour)
+    return declare_by_behaviour(battle, id, *behaviour);
+  const KnownSkill* chosen = choose(battle, id);
+  return {chosen != nullptr ? chosen->skill : nullptr};
+}
+
+[[gnu::always_inline]] inline void declare(Battle& battle, UnitId id) {
+  Pace& pace = battle.queue.paces[id];
+  if (const Answer* answer = answer_of(battle.questions.declared, id)) {
+    pace.declared = answer->skill;
+  } else if (battle.units[id].form->behaviour == nullptr || !battle.revision().trees_declare_nothing) {
+    const Declaration chosen = choice_for_later(battle, id);
+    pace.declared = chosen.skill;
+    pace.declared_by = chosen.node;
+  }
+}
+
+/// Where the fallen declare, or some units have shown their intents.
+[[gnu::noinline]] void declare_for_all_in_order(Battle& battle) {
+  for (const SideState& side : battle.sides) {
+    for (const UnitId id : side.members) {
+      const Unit& unit = battle.units[id];
+      if (!battle.is_in_order(unit) || battle.is_busy(id)) continue;
+      battle.queue.paces[id].catch_up(battle.round);
+      if (unit.spec->shows_intent) {
+        battle.queue.paces[id].declared = battle.extras_of(id).intent.skill;
+      } else {
+        declare(battle, id);
+      }
+    }
+  }
+}
+
 }  // namespace
+
+[[gnu::noinline]] Declaration choose_ahead(Battle& battle, UnitId id) { return choice_for_later(battle, id); }
+
+const KnownSkill* means_to(Battle& battle, UnitId id, const Skill* skill) {
+  return find_choice(battle, id, skill, nullptr);
+}
+
+[[gnu::noinline]] void cast_as_chosen(Battle& battle, UnitId id, const Skill* skill, Seq cause,
+                                      std::vector<UnitId> targets) {
+  const Answer answer{.targets = std::move(targets)};
+  cast_chosen(battle, id, skill, cause, &answer);
+}
+
+[[gnu::noinline]] ActResult act_freely(Battle& battle, UnitId id, Seq turn_start) {
+  return act_by_itself(battle, id, turn_start);
+}
 
 ActResult act(Battle& battle, UnitId id, Seq turn_start) {
   assert(battle.units[id].active() && battle.stack.frames.empty());
   const Unit& unit = battle.units[id];
+  if (battle.field.has_intents && unit.spec->shows_intent) [[unlikely]] {
+    if (!battle.stunned(unit) && !battle.is_busy(id)) return follow_intent(battle, id, turn_start);
+    battle.extras_of(id).intent = {};
+  }
   if (chooses_now(battle, id)) {
     if (const Answer* answer = answer_of(battle.questions.open, id)) return obey(battle, id, *answer, turn_start);
     return act_by_itself(battle, id, turn_start);
@@ -255,19 +310,10 @@ ActResult act(Battle& battle, UnitId id, Seq turn_start) {
 void declare_choices(Battle& battle) {
   Questions& questions = battle.questions;
   if (!questions.declared.empty() || !questions.open.empty()) questions.declared = questions.open;
+  if (battle.field.has_intents || battle.rules->battle.order.with_fallen) return declare_for_all_in_order(battle);
   for (const SideState& side : battle.sides) {
     for (const UnitId id : side.active) {
-      if (battle.is_busy(id)) continue;
-      const Answer* answer = answer_of(battle.questions.declared, id);
-      const Behaviour* behaviour = battle.units[id].form->behaviour;
-      if (answer != nullptr) {
-        battle.queue.paces[id].declared = answer->skill;
-      } else if (behaviour == nullptr) {
-        const KnownSkill* chosen = choose(battle, id);
-        battle.queue.paces[id].declared = chosen != nullptr ? chosen->skill : nullptr;
-      } else if (!battle.revision().trees_declare_nothing) {
-        declare_by_behaviour(battle, id, *behaviour);
-      }
+      if (!battle.is_busy(id)) declare(battle, id);
     }
   }
 }

@@ -7,6 +7,18 @@ namespace riposte {
 /// A unit's act: it casts the skill that it declared or now chooses, walks, or skips.
 ActResult act(Battle& battle, UnitId id, Seq turn_start);
 
+/// What a unit would choose by itself, for an act to come.
+Declaration choose_ahead(Battle& battle, UnitId id);
+
+/// The known skill or the card that a unit would use for a skill, or null.
+const KnownSkill* means_to(Battle& battle, UnitId id, const Skill* skill);
+
+/// Casts a skill that was chosen ahead, on those of its targets that are still legal, or fizzles.
+void cast_as_chosen(Battle& battle, UnitId id, const Skill* skill, Seq cause, std::vector<UnitId> targets);
+
+/// The act of a unit that chooses now and by itself, whatever was declared.
+ActResult act_freely(Battle& battle, UnitId id, Seq turn_start);
+
 /// Whether the unit whose act it is has its choice still to make.
 [[gnu::always_inline]] inline bool chooses_now(Battle& battle, UnitId id) {
   const Unit& unit = battle.units[id];

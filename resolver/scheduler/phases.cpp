@@ -5,7 +5,8 @@ namespace {
 
 bool has_a_choice(Battle& battle, const Turn& turn) {
   const Unit& unit = battle.units[turn.actor];
-  return !turn.is_done && unit.active() && !battle.stunned(unit) && !battle.is_busy(turn.actor);
+  return !turn.is_done && unit.active() && !battle.stunned(unit) && !battle.is_busy(turn.actor) &&
+         !unit.spec->shows_intent;
 }
 
 void end_phase(Battle& battle) {

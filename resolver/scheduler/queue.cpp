@@ -14,7 +14,9 @@
 #include "resolver/scheduler/choice.hpp"
 #include "resolver/scheduler/countdown.hpp"
 #include "resolver/scheduler/ending.hpp"
+#include "resolver/scheduler/intents.hpp"
 #include "resolver/scheduler/invariants.hpp"
+#include "resolver/scheduler/order.hpp"
 #include "resolver/scheduler/phases.hpp"
 #include "resolver/scheduler/rounds.hpp"
 #include "resolver/scheduler/stack.hpp"
@@ -46,14 +48,28 @@ void play_interlude(Battle& battle) { battle.field.wave_due ? start_wave(battle)
   return (!battle.stack.idle || battle.roster_changed) && run_stack(battle);
 }
 
-/// Ends the battle if a side has won. Says whether the next queued step is due.
+/// Logs what the players may know ahead of the next step.
+[[gnu::noinline]] void look_ahead(Battle& battle) {
+  if (battle.field.has_intents) show_intents_after_step(battle);
+  const Step next = battle.queue.next;
+  const BattleRules& rules = battle.rules->battle;
+  const bool may_be_asked = next == Step::kNextTurn || next == Step::kAct ||
+                            (next == Step::kRoundStart && rules.choices == BattleRules::Choices::kRoundStart);
+  if (rules.order.preview && may_be_asked) preview_order(battle);
+}
+
+/// Ends the battle if a side has won. Says whether the next queued step follows at once.
 [[gnu::noinline]] bool judge(Battle& battle, bool roster_changed) {
   if (battle.field.encounter != nullptr && !battle.over()) check_objectives(battle);
   if (roster_changed && !battle.over()) {
     battle.may_have_gaps = battle.cache.has_bench;
     check_for_defeat(battle);
   }
-  return !battle.over() && !is_interlude_due(battle);
+  if (battle.over() || is_interlude_due(battle)) return false;
+  if (!battle.field.looks_ahead) return true;
+  // The first unit to show its intent may just have joined, so the kind of pause must be chosen anew.
+  look_ahead(battle);
+  return false;
 }
 
 /// A step that has waited for an answer can't tell whether the roster changed before that.
@@ -204,8 +220,9 @@ bool is_in_a_turn(const Queue& queue) { return queue.next >= Step::kNextTurn && 
     answer != nullptr ? finish_asking(battle, answer->inputs) : finish_asking(battle, {});
     return finish_step(battle, true);
   }
-  const Pause pause =
-      one_step ? Pause::kAfterEachStep : (battle.field.encounter != nullptr ? Pause::kForObjectives : Pause::kNone);
+  const Pause pause = one_step || battle.field.looks_ahead
+                          ? Pause::kAfterEachStep
+                          : (battle.field.encounter != nullptr ? Pause::kForObjectives : Pause::kNone);
   const bool has_phases = battle.rules->battle.has_phases();
   const auto play_on = [&] {
     if (!is_in_a_turn(battle.queue)) return play_between_turns(battle, pause);

@@ -7,6 +7,8 @@
 #include "resolver/mechanics/turns.hpp"
 #include "resolver/mechanics/zones.hpp"
 #include "resolver/scheduler/choice.hpp"
+#include "resolver/scheduler/intents.hpp"
+#include "resolver/scheduler/order.hpp"
 
 namespace riposte {
 namespace {
@@ -22,11 +24,12 @@ namespace {
 }
 
 [[gnu::always_inline]] inline void sort_order(Battle& battle, bool heeds_priorities = false) {
-  battle.scratch.ranked.clear();
-  for (const UnitId id : battle.cache.present) {
-    if (battle.units[id].active()) battle.scratch.ranked.push_back({-order_key(battle, id), id});
+  if (battle.rules->battle.order.is_plain) {
+    rank_units(battle, battle.cache.present, [](const Unit& unit) { return unit.active(); });
+    sort_ranked(battle);
+  } else {
+    rank_for_this_round(battle);
   }
-  sort_ranked(battle);
   if (heeds_priorities) put_priorities_first(battle);
   battle.queue.order.clear();
   for (const auto& [key, id] : battle.scratch.ranked) battle.queue.order.push_back(id);
@@ -174,6 +177,7 @@ bool start_turn(Battle& battle) {
   if (battle.rules->has_cut_ins && !battle.rules->battle.has_phases()) allow_cut_ins(battle);
   if (queue.actor == UnitId::kNone) return false;
   battle.spend_work(work::of_scan(battle.units[queue.actor].size));
+  if (battle.field.has_intents) show_intents_before_turn(battle, queue.actor);
   if (battle.field.has_ground_buffs) renew_ground_buffs(battle);
   add_up(battle, [](auto& statistics) { statistics.count_turn(); });
   queue.turn_start = battle.next_seq;

@@ -114,6 +114,11 @@ struct BattleState {
   /// A unit that is neither a summon nor a pet is its own.
   UnitId owner_of(UnitId unit) const { return units[unit].owner() != UnitId::kNone ? units[unit].owner() : unit; }
 
+  /// Whether a round's order has a place for it.
+  bool is_in_order(const Unit& unit) const {
+    return unit.place == Place::kField && (unit.alive() || rules->battle.order.with_fallen);
+  }
+
   UnitExtras& extras_of(UnitId unit) {
     if (!field.extras.holds(unit)) add_extras();
     return field.extras[unit];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "resolver/rules/encounter.hpp"
@@ -29,11 +30,27 @@ struct CastInProgress {
   std::vector<InputValue> inputs;
 };
 
+/// What a unit has shown that it will do with its next act.
+struct Intent {
+  /// A stale one is still shown, and is chosen anew when the step is over.
+  enum class Stage : std::uint8_t { kNone, kShown, kStale };
+
+  Stage stage = Stage::kNone;
+  const Skill* skill = nullptr;
+  /// The node of its behaviour that chose, which may be to move or to wait.
+  const BehaviourNode* node = nullptr;
+  /// Empty if the skill is to pick them at the act.
+  std::vector<UnitId> targets;
+};
+
 /// What only some battles keep about a unit.
 struct UnitExtras {
   GridCell home;
   std::uint32_t patrol_stop = 0;
   CastInProgress casting;
+  Intent intent;
+  /// What `order.roll` has given it for the next round.
+  std::optional<Fixed> roll;
   /// By unit: how much this one minds it.
   std::vector<Fixed> threat;
   /// The buffs of ground effects that have run their course on it, and that it does not get again by standing there.
@@ -106,10 +123,16 @@ struct Field {
   std::vector<Projectile> projectiles;
   /// Casters' attributes, as they were when they fired.
   std::vector<Fixed> frozen;
+  /// As `next_order` last showed it in this round.
+  std::optional<std::vector<UnitId>> next_order;
   std::int32_t zones_placed = 0;
   std::int32_t projectiles_fired = 0;
   std::int32_t wave = 1;
   bool wave_due = false;
+  /// Some unit shows its intent.
+  bool has_intents = false;
+  /// That or a preview of the order may be logged after any step.
+  bool looks_ahead = false;
   /// A zone has been laid, or some terrain has a buff.
   bool has_ground_buffs = false;
 

@@ -7,6 +7,7 @@
 #include "resolver/core/text.hpp"
 #include "resolver/mechanics/views.hpp"
 #include "resolver/state/battle.hpp"
+#include "service/cli/play_table.hpp"
 
 namespace riposte::play {
 namespace {
@@ -91,7 +92,7 @@ std::string grid_text(Game& game, const Json& question, std::string_view walker)
   for (const Json& option : question.at("options").children()) {
     const Json* cells = option.find("cells");
     if (cells == nullptr || !option.at("skill").is_null()) continue;
-    const std::string& unit = (option.find("unit") != nullptr ? option : question).at("unit").text();
+    const std::string& unit = unit_of(question, option).text();
     if (!walker.empty() && unit != walker) continue;
     drawing.add_reach(unit, *cells);
     break;

@@ -53,6 +53,8 @@ class Prompt {
     static constexpr auto kOrders = std::to_array<Order>({
         {"/auto", "", 0, 0, "let the unit choose, this once",
          [](Prompt& self, Words) { self.command(Command::Kind::kAutoChoice); }},
+        {"/end", "", 0, 0, "end the open turn, or the side's phase",
+         [](Prompt& self, Words) { self.command(Command::Kind::kEndTurn); }},
         {"/finish", "", 0, 0, "hand the unit's side over to auto-play",
          [](Prompt& self, Words) { self.command(Command::Kind::kHandOver); }},
         {"/surrender", "", 0, 0, "give up, for the unit's side",
@@ -84,6 +86,7 @@ class Prompt {
       print(fmt::format("  {:26}{}\n", typed, does));
     };
     row("CHOICE [TARGET...]", "by number or name; with no target, the skill picks its own");
+    row("UNIT CHOICE [TARGET...]", "the same for any unit, when a whole side is asked");
     for (const Order& order : orders()) row(usage(order), order.help);
   }
 
@@ -117,7 +120,7 @@ class Prompt {
   void command(Command::Kind kind) {
     const Game::Due due = game().due().front();
     if (kind == Command::Kind::kAutoChoice) return take(Command{.kind = kind, .turn = due.turn, .unit = due.unit});
-    take(Command{.kind = kind, .side = due.side});
+    take(Command{.kind = kind, .turn = kind == Command::Kind::kEndTurn ? due.turn : 0, .side = due.side});
   }
 
   void adjust(Game::Adjustment::Kind kind, Words words) {

@@ -36,7 +36,10 @@ std::string option_text(const Json& option) {
     parts.push_back((count == "1" || count == "0" ? "" : "up to " + count + " of ") +
                     listed(targets.children(), ", ", [](const Json& target) { return printable(target.text()); }));
   }
-  if (const Json* cells = option.find("cells"); cells != nullptr && !cells->children().empty()) {
+  if (const Json* cells = option.find("cells");
+      cells != nullptr && option.find("unit") != nullptr && option.at("skill").is_null()) {
+    parts.push_back("see /grid " + printable(option.at("unit").text()));
+  } else if (cells != nullptr && !cells->children().empty()) {
     parts.push_back(listed(cells->children(), " ", [](const Json& cell) {
       return listed(cell.children(), ",", [](const Json& number) { return number.text(); });
     }));
@@ -107,14 +110,23 @@ std::string option_label(const Json& question, const Json& option) {
   return option.find("cells") != nullptr ? "move" : "pass";
 }
 
+const Json& unit_of(const Json& question, const Json& option) {
+  return (option.find("unit") != nullptr ? option : question).at("unit");
+}
+
 std::string question_text(const Json& question) {
-  std::string text = fmt::format("Turn {}: {} {}\n", question.at("turn").text(), printable(question.at("unit").text()),
-                                 occasion_of(question));
   const std::span<const Json> options = question.at("options").children();
+  const bool is_of_side = options.front().find("unit") != nullptr;
+  const auto label_of = [&](const Json& option) {
+    return printable((is_of_side ? option.at("unit").text() + " " : "") + option_label(question, option));
+  };
+  std::string text = fmt::format(
+      "Turn {}: {} {}\n", question.at("turn").text(),
+      is_of_side ? "the " + question.at("side").text() : printable(question.at("unit").text()), occasion_of(question));
   std::size_t width = 0;
-  for (const Json& option : options) width = std::max(width, character_count(option_label(question, option)));
+  for (const Json& option : options) width = std::max(width, character_count(label_of(option)));
   for (std::size_t i = 0; i < options.size(); ++i) {
-    const std::string label = printable(option_label(question, options[i]));
+    const std::string label = label_of(options[i]);
     const std::string more = option_text(options[i]);
     text += fmt::format("{:>3}  {}\n", i + 1, more.empty() ? label : padded(label, width + 2) + more);
   }

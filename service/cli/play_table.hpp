@@ -41,6 +41,9 @@ class PlayTable {
 /// What a player types for an option: its skill or, where it has none, `replace`, `move` or `pass`.
 std::string option_label(const Json& question, const Json& option);
 
+/// Where a whole side is asked, each option has a unit of its own.
+const Json& unit_of(const Json& question, const Json& option);
+
 std::string question_text(const Json& question);
 /// A line for each unit.
 std::string units_text(Game& game);

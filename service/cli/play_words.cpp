@@ -4,6 +4,7 @@
 
 #include <iomanip>
 #include <sstream>
+#include <utility>
 
 #include "resolver/core/text.hpp"
 #include "service/base/encoding.hpp"
@@ -12,11 +13,22 @@
 namespace riposte::play {
 namespace {
 
-const Json& find_option(const std::string& word, const Json& question) {
+/// Where a whole side is asked, a choice by name starts with its unit. Takes that off the words.
+std::string_view take_unit(Words& words, const Json& question) {
+  const auto is_named = [&](const Json& option) {
+    return option.find("unit") != nullptr && option.at("unit").text() == words.front();
+  };
+  if (words.size() < 2 || std::ranges::none_of(question.at("options").children(), is_named))
+    return question.at("unit").text();
+  return std::exchange(words, words.subspan(1)).front();
+}
+
+const Json& find_option(std::string_view unit, const std::string& word, const Json& question) {
   const std::span<const Json> options = question.at("options").children();
   std::vector<std::string> labels;
   labels.reserve(options.size());
   for (const Json& option : options) {
+    if (unit_of(question, option).text() != unit) continue;
     if (labels.emplace_back(option_label(question, option)) == word) return option;
   }
   const auto number = parse_integer(word);
@@ -67,10 +79,11 @@ Command read_json_command(const Json& json) {
 }
 
 Command read_choice(Words words, const Json& question) {
-  const Json& option = find_option(words.front(), question);
+  const std::string_view unit = take_unit(words, question);
+  const Json& option = find_option(unit, words.front(), question);
   Json command = Json::object();
   command.set("turn", question.at("turn"));
-  command.set("unit", question.at("unit"));
+  command.set("unit", unit_of(question, option));
   command.set("skill", option.at("skill"));
   Json targets = Json::array();
   for (const std::string& word : words.subspan(1)) {

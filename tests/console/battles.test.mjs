@@ -176,7 +176,7 @@ test("on a phone the replay's buttons take one line, and the damage names its sk
 test("the grid shows walls, moves and projectiles, and every example ends on its result", async (t) => {
   const service = await startService(t);
   await inConsole(service, async (page) => {
-    for (const name of ["gacha", "party-rpg", "dungeon"]) {
+    for (const name of ["gacha", "party-rpg", "tactics", "dungeon"]) {
       const battle = await store(service, example(name));
       await page.open(`battles/${battle.id}`);
       await page.button("To the end").click();

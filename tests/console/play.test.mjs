@@ -77,3 +77,56 @@ test("one side waits for the other's command, and can surrender", async (t) => {
     await page.sees("You lost");
   });
 });
+
+test("in a side's phase the player picks a unit, walks, attacks and ends the phase, over terrain", async (t) => {
+  const service = await startService(t);
+  const request = example("tactics");
+  const { id } = await store(service, { ...request, party: { ...request.party, control: "commands" } });
+  await inConsole(service, async (page) => {
+    await page.open(`play/${id}`);
+    await page.sees("Round 1 · party phase");
+    const river = request.ruleset.encounters.ford.grid.join("").match(/~/g);
+    assert.equal((await page.locator('[data-terrain="river"] path').getAttribute("d")).match(/M/g).length, river.length);
+
+    await page.button("bram on the grid").click();
+    await skill(page, "Move or wait").click();
+    assert.equal(await page.button("Cell 5, 2").count(), 0);
+    await page.button("Cell 6, 3").click();
+    await skill(page, "Strike").click();
+    await page.getByRole("group", { name: "Units" }).getByRole("button", { name: "isk" }).waitFor();
+    assert.equal(await page.button("bram").count(), 0);
+    await page.button("End the phase").click();
+    await page.sees("Round 2 · party phase");
+    await assertBarsShow(page, (await service.get(`/v1/battles/${id}`)).body);
+
+    await page.button("Auto to the end").click();
+    await page.button("Skip to now").click();
+    const battle = (await service.get(`/v1/battles/${id}`)).body;
+    assert.match(await page.locator(".commands").textContent(), new RegExp(`Stars${battle.results.stars}`));
+    const { commands } = (await service.get(`/v1/battles/${id}/input`)).body;
+    const taken = commands.slice(0, 3).map(({ unit, skill, cell, end_turn }) => [unit, skill ?? cell ?? end_turn]);
+    assert.deepEqual(taken, [["bram", [6, 3]], ["bram", "strike"], [undefined, true]]);
+  });
+});
+
+test("a waiting player sees each monster's intent and the next round's order", async (t) => {
+  const service = await startService(t);
+  const { id } = await store(service, {
+    ruleset: { ...ruleset, battle: { order: { mode: "sorted", roll: "random(0, 5)", preview: true } } },
+    party: { control: "commands", units: [{ id: "hero", template: "fighter" }] },
+    enemy: { units: ["rat", "mouse"].map((id) => ({ id, template: "rat", shows_intent: true })) },
+  });
+  await inConsole(service, async (page) => {
+    const next = () => page.getByRole("list", { name: "The next round's order" }).locator(".due").allTextContents();
+    await page.open(`play/${id}`);
+    assert.deepEqual(await page.locator(".intent:visible").allTextContents(), Array(2).fill("Intends nip on hero"));
+    const { events } = (await service.get(`/v1/battles/${id}`)).body;
+    assert.deepEqual(await next(), events.find(({ type }) => type === "next_order").order);
+
+    await skill(page, "Smash").click();
+    await page.locator('.unit[data-unit="rat"]').click();
+    await page.sees("Cooldown: 2 turns left");
+    assert.equal(await page.locator(".intent:visible").count(), 1);
+    assert.deepEqual(await next(), ["hero", "mouse"]);
+  });
+});

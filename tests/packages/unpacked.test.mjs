@@ -23,7 +23,7 @@ for (const [kind, prefix] of Object.entries({ ".deb": join(fromDeb, "usr"), tarb
 
   test(`the ${kind}'s binary serves, resolves each example and shows the console`, async (t) => {
     const service = await startService(t, { program });
-    for (const game of ["starter", "gacha", "party-rpg", "dungeon", "deckbuilder", "card-duel"]) {
+    for (const game of ["starter", "gacha", "party-rpg", "dungeon", "deckbuilder", "card-duel", "tactics"]) {
       const [rules, battle] = ["rules.json", "battle.json"].map((name) => join(examples, game, name));
       const { digest } = JSON.parse(run(program, ["resolve", battle, "--ruleset", rules], { cwd: service.folder }));
       await service.put(`/v1/rulesets/${JSON.parse(readFileSync(battle)).ruleset}`, readFileSync(rules), { expect: 201 });

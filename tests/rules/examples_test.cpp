@@ -32,6 +32,15 @@ TEST_CASE("the party RPG's battle shows items, elements and a shield break") {
   CHECK(shows(battle, {"type=redirect", "buff=cover"}));
 }
 
+TEST_CASE("the tactics battle shows terrain, counters, a flier over the river, and stars") {
+  const Json battle = played("tactics");
+  CHECK(shows(battle, {"type=buff_added", "buff=hidden", "cause/type=move"}));
+  CHECK(shows(battle, {"type=cast", "skill=strike", "cause/buff=counterattack"}));
+  CHECK(shows(battle, {"type=move", "target=odile", "path/4=[5,1]"}));
+  CHECK_FALSE(shows(battle, {"type=warning"}));
+  CHECK(whole_at(battle, "results/stars") > 0);
+}
+
 TEST_CASE("each side can win an example, with no warning or cut chain") {
   const std::string name = GENERATE("gacha", "party-rpg", "deckbuilder", "card-duel");
   CAPTURE(name);

@@ -31,6 +31,21 @@ void check_the_dead_do_not_act(std::span<const Json> events) {
   }
 }
 
+/// The first skill that a unit uses in its turn is the one that it last showed, unless it has skipped, died or left.
+void check_intents_are_kept(std::span<const Json> events) {
+  std::map<std::string, std::string> shown;
+  for (const Json& event : events.subspan(1)) {
+    const std::string& type = event.at("type").text();
+    const std::string unit = text_at(event, type == "death" ? "target" : "source");
+    const std::string& cause = events[whole_at(event, "cause")].at("type").text();
+    const bool is_act = (type == "cast" || type == "windup" || type == "fizzle") && event.find("depth") == nullptr &&
+                        (cause == "turn_start" || cause == "decision");
+    if (is_act && shown.contains(unit) && shown.at(unit) != text_at(event, "skill")) FAIL(event.dump());
+    if (is_act || type == "intent" || type == "turn_end" || type == "death" || type == "leave") shown.erase(unit);
+    if (type == "intent" && event.find("skill") != nullptr) shown[unit] = text_at(event, "skill");
+  }
+}
+
 void check_causes_point_backwards(std::span<const Json> events) {
   REQUIRE(events.front().find("cause") == nullptr);
   for (std::int64_t seq = 1; seq < std::ssize(events); ++seq) {
@@ -107,6 +122,7 @@ TEST_CASE("battles under random rules end, keep their invariants, and are told i
 
     check_causes_point_backwards(events);
     check_the_dead_do_not_act(events);
+    check_intents_are_kept(events);
     check_the_ending(request, battle);
     // The limit on work may stop an action before its event.
     if (text_at(battle, "reason") != "work_limit") check_the_log_tells_all(battle, LogReader::game_of(request));

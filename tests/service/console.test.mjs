@@ -16,7 +16,7 @@ test("the console's files are served under a strict policy, and no other built-i
 test("each example can be posted as it is", async (t) => {
   const service = await startService(t);
   const { items } = (await service.get("/v1/examples", { expect: 200 })).body;
-  assert.deepEqual(items.map(({ name }) => name), ["card-duel", "deckbuilder", "dungeon", "gacha", "party-rpg", "starter"]);
+  assert.deepEqual(items.map(({ name }) => name), ["card-duel", "deckbuilder", "dungeon", "gacha", "party-rpg", "starter", "tactics"]);
   for (const { battle } of items) await service.post("/v1/battles?events=false", battle, { expect: 201 });
 });
 

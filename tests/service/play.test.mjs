@@ -160,3 +160,17 @@ test("it draws the grid with its terrain, its units and where the next can walk,
   assert.match(attempt("/grid rta\n", { changes }).stderr, /unknown unit 'rta'/);
   assert.match(attempt("/grid\n").stderr, /no grid/);
 });
+
+test("in a side's phase any unit acts, by its name or an option's number, until the phase is ended", () => {
+  const { ruleset } = battle();
+  const changes = {
+    ruleset: { ...ruleset, battle: { order: { mode: "sides" } } },
+    encounter: { grid: ["P..E", "P..E", "P..."] },
+    party: { units: ["ann", "bo", "cy"].map((id) => unit(id, 100)) },
+  };
+  const output = play("/grid bo\nbo move 1,1\nbo hit rat\n3\n/end\n", { changes });
+  assert.match(output, /^Turn 1: the party acts\n {2}1 {2}ann hit +rat, dire rat\n {2}2 {2}ann move {2}see \/grid ann$/m);
+  assert.match(output, /^ {3}\* bo can walk there$/m);
+  assert.deepEqual([...output.matchAll(/ (\w+) casts hit/g)].map(([, id]) => id), ["bo", "cy", "rat", "rat"]);
+  assert.match(output, /Stopped at turn 5\.\n$/);
+});

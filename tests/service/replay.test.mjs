@@ -33,7 +33,7 @@ test("a battle replays under its own version, and under another shows what becom
   await replay(service, battle, { ruleset: "duel@3" }, 422);
 });
 
-for (const game of ["gacha", "party-rpg", "deckbuilder", "card-duel"]) {
+for (const game of ["gacha", "party-rpg", "deckbuilder", "card-duel", "tactics"]) {
   test(`the ${game} example, played by both sides, verifies and replays`, async (t) => {
     const service = await startService(t);
     const [ruleset, { party, enemy }] = [exampleFile(game, "rules"), exampleFile(game, "battle")];

@@ -37,7 +37,8 @@ LogReader::Game LogReader::game_of(const Json& request) {
   return {.engine = request.find("engine") != nullptr ? static_cast<int>(whole_at(request, "engine")) : kEngineRevision,
           .has_lines = request.find_pointer("/ruleset/battle/lines") != nullptr,
           .deaths_wait = request.find_pointer("/ruleset/battle/death_check") != nullptr,
-          .passes_shields = request.dump().find("ignores_shields") != std::string::npos};
+          .passes_shields = request.dump().find("ignores_shields") != std::string::npos,
+          .fallen_declare = request.find_pointer("/ruleset/battle/order/with_fallen") != nullptr};
 }
 
 LogReader::Unit LogReader::unit_from(const Json& shown) {
@@ -105,7 +106,7 @@ void LogReader::read(const Json& event) {
       {"turn_shifted", nullptr},
       {"reposition", &LogReader::reposition},
       {"redirect", nullptr},
-      {"declare", &LogReader::act},
+      {"declare", &LogReader::declare},
       {"cut_in", &LogReader::act},
       {"buff_changed", &LogReader::buff_changed},
       {"hp_paid", &LogReader::hp_paid},
@@ -133,6 +134,8 @@ void LogReader::read(const Json& event) {
       {"threat", nullptr},
       {"wave_start", nullptr},
       {"cue", nullptr},
+      {"intent", &LogReader::act},
+      {"next_order", nullptr},
       {"chosen", nullptr},
   };
   const auto handler = kHandlers.find(event.at("type").text());
@@ -183,6 +186,11 @@ std::vector<LogReader::Unit*> LogReader::covered(const Json& event) {
 
 void LogReader::start(const Json& event) {
   for (const Json& shown : event.at("units").children()) units_[shown.at("id").text()] = unit_from(shown);
+}
+
+void LogReader::declare(const Json& event) {
+  if (!game_.fallen_declare) return act(event);
+  expect(unit(event, "source").place == "-", "only units on the field declare", event);
 }
 
 void LogReader::act(const Json& event) {

@@ -50,6 +50,7 @@ class LogReader {
     bool has_lines = false;
     bool deaths_wait = false;
     bool passes_shields = false;
+    bool fallen_declare = false;
   };
 
   static Game game_of(const Json& request);
@@ -75,6 +76,7 @@ class LogReader {
 
   void start(const Json& event);
   void act(const Json& event);
+  void declare(const Json& event);
   void damage(const Json& event);
   void death(const Json& event);
   void heal(const Json& event);

@@ -23,7 +23,7 @@ function assertComesBack(rules, ...args) {
 const awkward = JSON.parse(workbook("awkward.json"));
 
 test("every example and every archived ruleset comes back the same", () => {
-  for (const game of ["starter", "gacha", "party-rpg", "dungeon", "deckbuilder", "card-duel"]) {
+  for (const game of ["starter", "gacha", "party-rpg", "dungeon", "deckbuilder", "card-duel", "tactics"]) {
     assertComesBack(exampleFile(game, "rules"));
   }
   for (const name of readdirSync(new URL("../archive/requests", import.meta.url))) {

@@ -81,6 +81,8 @@ card_created source target skill:name0 card:number2 rank:number0 into:name2? pos
 card_moved source target skill:name0 card:number2 from:name3? into:name2? position:number1?
 card_changed source target skill:name0 card:number2 rank:number0 field:name2? value:number1?
 shuffle source target pile:name2 from:name3? cards:numbers
+intent source skill:name0? targets:units? node:name2?
+next_order order:units
 )",
 });
 static_assert(kAdditions.size() < 128, "a log has seven bits for its format");

@@ -1,8 +1,9 @@
 // Drives Chromium against the real binary. A test fails if its page logs an error or reaches another origin.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
+import { exampleFile } from "../../service/support/examples.mjs";
 
 const executablePath =
   process.env.CHROMIUM ?? process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
@@ -60,8 +61,7 @@ export const rowsOf = (locator) =>
 
 /** An example's request, with its rules inline. */
 export function example(name) {
-  const read = (file) => JSON.parse(readFileSync(new URL(`../../../examples/${name}/${file}.json`, import.meta.url)));
-  return { ...read("battle"), ruleset: read("rules") };
+  return { ...exampleFile(name, "battle"), ruleset: exampleFile(name, "rules") };
 }
 
 export const store = async (service, request) => (await service.post("/v1/battles?events=false", request, { expect: 201 })).body;
