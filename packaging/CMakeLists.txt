@@ -13,7 +13,8 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/riposte.1.gz DESTINATION ${CMAKE_INSTA
 install(FILES riposte.service DESTINATION lib/systemd/system COMPONENT service)
 install(FILES sysusers.conf DESTINATION lib/sysusers.d RENAME riposte.conf COMPONENT service)
 install(FILES ../CHANGELOG.md ../README.md TYPE DOC COMPONENT service)
-install(DIRECTORY ../docs ../examples TYPE DOC COMPONENT service PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY ../docs ../examples TYPE DOC COMPONENT service
+        REGEX "/examples/.*/(__pycache__|node_modules|bin|obj|ledger\\.json)$" EXCLUDE)
 install(FILES debian/default DESTINATION /etc/default RENAME riposte COMPONENT debian EXCLUDE_FROM_ALL)
 
 set(CPACK_GENERATOR DEB TGZ)
