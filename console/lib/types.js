@@ -17,8 +17,9 @@
 
 /** @typedef {{params: string[], query: URLSearchParams, signal: AbortSignal}} Visit `signal` fires on leaving. */
 
-/** @typedef {{unit?: string, skill: string | null, usable: boolean, reason: string | null, targets: string[], count: number, cells?: Cell[], cooldown?: number, charges?: number}} Option */
-/** @typedef {{turn: number, unit: string, side: Side, kind: string, options: Option[]}} Choice */
+/** @typedef {{unit?: string, skill: string | null, usable: boolean, reason: string | null, targets: string[], count: number, cells?: Cell[], cooldown?: number, charges?: number, card?: number, cost?: Record<string, number>, inputs?: Offer[], ends_turn?: false}} Option */
+/** @typedef {{name: string, kind: string, min?: number, max?: number, units?: string[], cards?: {card: number, skill: string, rank?: number}[], cells?: Cell[], modes?: string[]}} Offer */
+/** @typedef {{turn: number, unit: string, side: Side, kind: string, options: Option[], next?: string | null, skill?: string, buff?: string}} Choice */
 
 /**
  * @typedef {object} Battle

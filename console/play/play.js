@@ -36,6 +36,7 @@ export async function playPage({ params: [id], query, signal }) {
   const replayLink = h("a", { class: "button", href: link(["battles", id]) }, "Open the replay");
   if (!side) return card(null, empty("This battle takes no commands", "The engine or a client plays both sides.", replayLink));
 
+  timeline.viewer = side;
   const theatre = new Theatre(timeline, signal);
   theatre.speed = PLAY_SPEED;
   const [panel, trouble] = [h("section", { class: "card commands", "aria-label": "Your move", tabindex: -1 }), h("div")];
@@ -107,7 +108,7 @@ export async function playPage({ params: [id], query, signal }) {
     if (!isShortcut(event)) return;
     const option = bar?.options[Number(event.key) - 1];
     if (option?.usable) bar?.pick(option);
-    else if (event.key === "Escape" && bar?.choice.kind !== "replace") bar?.pick(null);
+    else if (event.key === "Escape" && !bar?.hasOneOption) bar?.pick(null);
     else if (event.key === " " && theatre.seq < timeline.last) {
       event.preventDefault();
       theatre.pause(timeline.last);

@@ -2,12 +2,13 @@ import { fill, h } from "../lib/dom.js";
 import { count, words } from "../lib/format.js";
 import { valueAt } from "../lib/json.js";
 import { sideMark } from "../lib/widgets.js";
+import { InputForm } from "./input_form.js";
 /** @import {Cell} from "../lib/events.js" */
 /** @import {Choice, Option} from "../lib/types.js" */
 /** @import {Stage} from "../replay/stage.js" */
 
 /** @type {Record<string, string>} */
-const PROMPTS = { act: "'s turn", declare: " declares for this round", cut_in: " may cut in", replace: " has fallen. Who takes the place?" };
+const PROMPTS = { act: "'s turn", declare: " declares for this round", cut_in: " may cut in", replace: " has fallen. Who takes the place?", input: " chooses" };
 
 /** @type {Record<string, string>} */
 const REASONS = {
@@ -15,8 +16,12 @@ const REASONS = {
   silenced: "Silenced",
   forbidden: "Forbidden by a state",
   no_target: "No legal target",
+  no_input: "Nothing to choose from",
   condition: "Its condition does not hold",
 };
+
+/** @param {Option} option */
+const isAimed = ({ cells, count: most, targets }) => Boolean(cells) || (most > 0 && targets.length > most);
 
 /** One open choice: its unit if a whole side is asked, that unit's skills, and then the targets or cell of the one that is picked. */
 export class SkillBar {
@@ -25,6 +30,8 @@ export class SkillBar {
   #picked = null;
   /** @type {string[]} */
   #targets = [];
+  /** @type {InputForm | null} */
+  #form = null;
   #clicks = new AbortController();
 
   /**
@@ -40,7 +47,17 @@ export class SkillBar {
     this.stage = stage;
     this.timeline = stage.timeline;
     this.send = (/** @type {object} */ answer) => send({ unit: this.unit, ...answer });
-    this.pick(choice.kind === "replace" ? choice.options[0] : null);
+    this.pick(this.hasOneOption ? choice.options[0] : null);
+  }
+
+  /** There is no skill to pick, only what the option asks for. */
+  get hasOneOption() {
+    return this.choice.kind === "replace" || this.choice.kind === "input";
+  }
+
+  /** @param {object} [aim] Its targets or its cell. */
+  #use(aim) {
+    this.send({ skill: this.#picked?.skill, card: this.#picked?.card, inputs: this.#form?.inputs, ...aim });
   }
 
   /** Those of the chosen unit. Any unit can let a cut-in pass. */
@@ -63,17 +80,17 @@ export class SkillBar {
 
   /** @param {Option | null} option */
   pick(option) {
-    const hasChoice = option && (option.cells || (option.count > 0 && option.targets.length > option.count));
-    if (option && !hasChoice && this.choice.kind !== "replace") return this.send({ skill: option.skill });
     this.#picked = option;
     this.#targets = [];
+    this.#form = option?.inputs ? new InputForm(option.inputs, this.timeline) : null;
+    if (option && !this.#form && !isAimed(option) && !this.hasOneOption) return this.#use();
     this.#draw();
   }
 
   /** @param {string} id */
   #target(id) {
     this.#targets = this.#targets.includes(id) ? this.#targets.filter((other) => other !== id) : [...this.#targets, id];
-    if (this.#targets.length >= (this.#picked?.count ?? 1)) this.send({ skill: this.#picked?.skill, targets: this.#targets });
+    if (this.#targets.length >= (this.#picked?.count ?? 1)) this.#use({ targets: this.#targets });
     else this.#draw();
   }
 
@@ -84,29 +101,39 @@ export class SkillBar {
     this.withdraw();
     this.stage.grid?.offer([], () => {}, units.filter((id) => id !== unit), (id) => this.#choose(id));
     fill(this.element,
-      h("h2", "name", sideMark(side), h("span", "", unit, PROMPTS[kind])),
+      h("h2", "name", sideMark(side), h("span", "", unit, PROMPTS[kind], this.#occasion())),
       units.length > 1 && h("div", { class: "row tight", role: "group", "aria-label": "Units" },
         units.map((id) => h("button", { class: "small", "aria-pressed": `${id === unit}`, onclick: () => this.#choose(id) }, id))),
-      kind !== "replace" && h("div", { class: "skill-bar", role: "group", "aria-label": "Skills" }, options.map((option, index) => this.#button(option, index))),
-      this.#picked && this.#aiming(this.#picked));
+      !this.hasOneOption && h("div", { class: "skill-bar", role: "group", "aria-label": "Skills" }, options.map((option, index) => this.#button(option, index))),
+      this.#form?.element,
+      this.#picked && (this.#form && !isAimed(this.#picked)
+        ? h("div", "aiming row", h("button", { class: "primary", onclick: () => this.#use() }, "Confirm"))
+        : this.#aiming(this.#picked)));
     if (hadFocus) /** @type {HTMLElement | null} */ (this.element.querySelector(".aiming button, .skill"))?.focus();
   }
 
-  /** @param {string} skill */
-  #costOf(skill) {
-    return Object.entries(valueAt(this.timeline.scene.ruleset, ["skills", skill, "cost"]) ?? {})
+  #occasion() {
+    const { skill, buff, next } = this.choice;
+    if (skill ?? buff) return ` for ${skill ? this.timeline.nameOf("skills", skill) : this.timeline.nameOf("buffs", buff ?? "")}`;
+    return next === undefined ? "" : ` before ${next === null ? "the round ends" : `${next} acts`}`;
+  }
+
+  /** @param {Option} option */
+  #costOf({ skill, cost: own }) {
+    return Object.entries(own ?? valueAt(this.timeline.scene.ruleset, ["skills", skill ?? "", "cost"]) ?? {})
       .map(([resource, cost]) => `${typeof cost === "number" ? `${cost} ` : ""}${resource === "hp" ? "HP" : this.timeline.nameOf("resources", resource)}`)
       .join(", ");
   }
 
   /** @param {Option} option */
-  #noteOn({ skill, reason, cooldown = 0, charges }) {
+  #noteOn(option) {
+    const { skill, card, reason, cooldown = 0, charges } = option;
     if (reason === "cooldown") return `Cooldown: ${count(cooldown, "turn")} left`;
-    if (reason === "cost") return `Needs ${this.#costOf(skill ?? "")}`;
+    if (reason === "cost") return `Needs ${this.#costOf(option)}`;
     if (reason !== null) return [REASONS[reason] ?? words(reason), cooldown > 0 && `cooldown ${cooldown}`].filter(Boolean).join(" · ");
     if (skill === null) return "";
     const wait = valueAt(this.timeline.scene.ruleset, ["skills", skill, "cooldown"]);
-    return ["Ready", this.#costOf(skill), typeof wait === "number" && wait > 0 && `cooldown ${wait}`, charges !== undefined && count(charges, "charge")].filter(Boolean).join(" · ");
+    return [card === undefined ? "Ready" : "Card", this.#costOf(option), typeof wait === "number" && wait > 0 && `cooldown ${wait}`, charges !== undefined && count(charges, "charge")].filter(Boolean).join(" · ");
   }
 
   /**
@@ -115,7 +142,7 @@ export class SkillBar {
    */
   #button(option, index) {
     const { skill, usable, cells } = option;
-    const idle = this.choice.kind === "cut_in" ? "Let it pass" : cells ? "Move or wait" : "Wait";
+    const idle = this.choice.kind === "cut_in" ? "Let it pass" : cells ? "Move or wait" : this.units.length > 1 ? "Wait" : "End the turn";
     return h("button", {
       class: "skill",
       "aria-disabled": !usable && "true",
@@ -128,7 +155,7 @@ export class SkillBar {
   /** @param {Option} option */
   #aiming({ skill, targets, cells = [], count: most }) {
     const { signal } = (this.#clicks = new AbortController());
-    this.stage.grid?.offer(cells, (cell) => this.send({ skill, cell }), cells.length > 0 ? [] : targets, (id) => this.#target(id));
+    this.stage.grid?.offer(cells, (cell) => this.#use({ cell }), cells.length > 0 ? [] : targets, (id) => this.#target(id));
     for (const id of targets) {
       const card = this.stage.cards.get(id)?.element;
       card?.classList.add("targetable");
@@ -145,6 +172,6 @@ export class SkillBar {
     return h("div", { class: "aiming row", role: "group", "aria-label": "Targets" },
       h("span", "muted", `Choose ${asked.filter(Boolean).join(" or ")}:`),
       targets.map((id) => h("button", { "aria-pressed": `${this.#targets.includes(id)}`, onclick: () => this.#target(id) }, sideMark(this.timeline.sides.get(id) ?? "enemy"), id)),
-      rest && h("button", { onclick: () => this.send({ skill, targets: this.#targets.length > 0 ? this.#targets : undefined }) }, rest));
+      rest && h("button", { onclick: () => this.#use({ targets: this.#targets.length > 0 ? this.#targets : undefined }) }, rest));
   }
 }

@@ -10,7 +10,7 @@ export const durationText = (duration) =>
   Object.entries(duration).map(([part, left]) => count(left, part.slice(0, -1))).join(", ");
 
 /** @type {Record<string, string>} */
-const SECTIONS = { skill: "skills", buff: "buffs", template: "templates", resource: "resources" };
+const SECTIONS = { skill: "skills", buff: "buffs", template: "templates", resource: "resources", from: "piles", into: "piles", pile: "piles" };
 const SIGNED = new Set(["resource", "turn_shifted"]);
 
 /**
@@ -28,6 +28,7 @@ function spell(timeline, event, key) {
   const cell = (at) => `(${at.join(", ")})`;
   const value = /** @type {Record<string, any>} */ (event)[key];
   if (value === undefined) return [];
+  if (!timeline.showsCardOf(event) && ["skill", "rank", "field", "value"].includes(key)) return key === "skill" ? ["card"] : ["?"];
   if (key === "source" || key === "target") return [unit(value)];
   if (key === "targets" || key === "order") return units(value);
   if (key === "units") return units(event.units.map(({ id }) => id));
@@ -43,7 +44,7 @@ function spell(timeline, event, key) {
 }
 
 /**
- * A part in brackets is left out when a field in it is absent, empty or 0, or is a single stack.
+ * A part in brackets is left out when a field in it is absent, empty or 0, or is a single stack. A `value` may well be 0.
  * @param {Timeline} timeline
  * @param {BattleEvent} event
  */
@@ -52,7 +53,7 @@ export function sentence(timeline, event) {
   return parts.flatMap((part, index) => {
     const pieces = part.split(/[{}]/);
     const spelt = pieces.map((piece, at) => (at % 2 ? spell(timeline, event, piece) : [piece]));
-    const isLacking = pieces.some((key, at) => at % 2 && (spelt[at].length === 0 || Reflect.get(event, key) === (key === "stacks" ? 1 : 0)));
+    const isLacking = pieces.some((key, at) => at % 2 && (spelt[at].length === 0 || (key !== "value" && Reflect.get(event, key) === (key === "stacks" ? 1 : 0))));
     return index % 2 && isLacking ? [] : spelt.flat();
   });
 }

@@ -57,6 +57,7 @@ export class Stage {
       // Spent summons and beaten waves would crowd out those who still fight.
       card.element.hidden = unit.place === "gone" && !recent.some(({ source }) => source === unit.id);
       card.show(unit, state.turn?.unit === unit.id);
+      card.piles.show(state.cards.piles.get(unit.id));
       card.float(recent.filter(({ target }) => target === unit.id));
     }
     if (this.timeline.scene.ruleset.battle?.lines) this.#lineUp(state);

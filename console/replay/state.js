@@ -1,5 +1,6 @@
 // A battle's state, followed from its events alone.
 import { valueAt } from "../lib/json.js";
+import { followCards, noCards } from "./cards.js";
 /** @import {Amounts, BattleEvent, BuffView, Cell, UnitView} from "../lib/events.js" */
 /** @import {Rules, Side} from "../lib/types.js" */
 
@@ -16,6 +17,7 @@ import { valueAt } from "../lib/json.js";
  * @property {Map<number, Buff>} buffs By instance. One that covers a side is one object, which each bearer refers to.
  * @property {Map<number, {buff: string, cells: Cell[], trap: boolean, side: Side}>} zones
  * @property {Map<number, Projectile>} projectiles
+ * @property {import("./cards.js").Cards} cards
  * @property {{side: Side, cells: Cell[]}[]} walks The moves of the present turn, each from where it began.
  * @property {string[]} acted The units that have had their turn in this round.
  * @property {string[]} due
@@ -29,7 +31,7 @@ import { valueAt } from "../lib/json.js";
 
 /** @returns {State} */
 export const initialState = () => ({
-  units: new Map(), buffs: new Map(), zones: new Map(), projectiles: new Map(),
+  units: new Map(), buffs: new Map(), zones: new Map(), projectiles: new Map(), cards: noCards(),
   walks: [], acted: [], due: [], nextOrder: [], open: [], turn: null, since: 0, countdown: null, wave: 1,
 });
 
@@ -235,5 +237,6 @@ function passTime(state, event) {
 /** @type {Handler} */
 export function apply(state, event, rules) {
   passTime(state, event);
+  followCards(state.cards, event);
   HANDLERS[event.type]?.(state, event, rules);
 }

@@ -12,6 +12,8 @@ export class Timeline {
   events = [];
   /** @type {Map<string, Side>} Of every unit that ever joins. */
   sides = new Map();
+  /** @type {Side | null} The side that is being played, from which hidden piles are kept. */
+  viewer = null;
   /** @type {State[]} The state before every so many events, so that a seek never follows the whole log. */
   #checkpoints = [initialState()];
   #state = initialState();
@@ -65,6 +67,27 @@ export class Timeline {
     const chain = [];
     for (let at = /** @type {number | undefined} */ (seq); at !== undefined; at = this.events[at].cause) chain.push(this.events[at]);
     return chain.reverse();
+  }
+
+  /**
+   * Whether the viewer may see the cards in a unit's pile.
+   * @param {string} holder
+   * @param {string} pile
+   */
+  shows(holder, pile) {
+    const visibleTo = valueAt(this.scene.ruleset, ["piles", pile, "visible_to"]);
+    return this.viewer === null || visibleTo === "all" || (visibleTo === "side" && this.sides.get(holder) === this.viewer);
+  }
+
+  /**
+   * Whether the viewer may know which card an event is about.
+   * @param {BattleEvent} event
+   */
+  showsCardOf({ type, card, target, from, into, cause }) {
+    if (this.viewer === null || !type.startsWith("card_")) return true;
+    if (type === "card_changed") return this.sides.get(target) === this.viewer;
+    const isPlayed = this.events[cause ?? 0].card === card;
+    return isPlayed || [from, into].some((pile) => pile !== undefined && this.shows(target, pile));
   }
 
   /** @param {string} resource Whether a side has one stock of it. */

@@ -1,6 +1,7 @@
 import { fill, h } from "../lib/dom.js";
 import { number, signed } from "../lib/format.js";
 import { badge } from "../lib/widgets.js";
+import { PilesView } from "./piles.js";
 import { durationText } from "./sentences.js";
 import { shieldOf } from "./state.js";
 /** @import {BattleEvent} from "../lib/events.js" */
@@ -68,7 +69,8 @@ export class UnitCard {
   constructor(unit, timeline, onPick) {
     this.timeline = timeline;
     this.onPick = onPick;
-    this.element = h("article", { class: `unit ${unit.side}`, "data-unit": unit.id, "aria-label": unit.id }, this.#head, this.#gauges, this.#buffs, this.#intent, this.#floats);
+    this.piles = new PilesView(unit.id, timeline, onPick);
+    this.element = h("article", { class: `unit ${unit.side}`, "data-unit": unit.id, "aria-label": unit.id }, this.#head, this.#gauges, this.#buffs, this.#intent, this.piles.element, this.#floats);
   }
 
   /**

@@ -162,7 +162,10 @@ Claim read_claim(const Input& input) {
   return claim;
 }
 
-Verification verify(const Request& request, std::uint64_t seed, const Claim& claim) {
+namespace {
+
+/// With the battle as far as the claim's commands took it.
+Verification play_claim(const Request& request, std::uint64_t seed, const Claim& claim) {
   Game game{request, seed};
   const std::string of_commands = command_difference(game, claim.commands);
   const std::size_t whole_rounds =
@@ -177,12 +180,18 @@ Verification verify(const Request& request, std::uint64_t seed, const Claim& cla
     first = mismatch(difference("outcome", "the battle ends another way"), claim.outcome, result.outcome);
   if (first.empty() && claim.digest != result.digest)
     first = mismatch(difference("digest", "the battle's events differ"), claim.digest, result.digest);
-  if (first.empty()) return verification;
+  return verification;
+}
 
+}  // namespace
+
+Verification verify(const Request& request, std::uint64_t seed, const Claim& claim) {
+  Verification played = play_claim(request, seed, claim);
+  if (played.first_difference.empty()) return played;
   // Before the first step, so that the claim's commands earn no score either.
   Game lost{request, seed, Game::Start::kHold};
   lost.play(lost.forfeit(Command::Kind::kInvalidClaim));
-  return {.first_difference = first, .result = lost.result(), .commands = lost.commands()};
+  return {.first_difference = std::move(played.first_difference), .result = lost.result(), .commands = lost.commands()};
 }
 
 std::optional<int> other_revision_of(const Claim& claim, Request request, std::uint64_t seed) {
@@ -191,7 +200,7 @@ std::optional<int> other_revision_of(const Claim& claim, Request request, std::u
   request.setup = setup;
   for (int number = kEngineRevision; number >= kFirstRevision; --number) {
     setup->revision = {number};
-    if (number != own && verify(request, seed, claim).first_difference.empty()) return number;
+    if (number != own && play_claim(request, seed, claim).first_difference.empty()) return number;
   }
   return std::nullopt;
 }

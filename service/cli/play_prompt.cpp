@@ -86,6 +86,7 @@ class Prompt {
       print(fmt::format("  {:26}{}\n", typed, does));
     };
     row("CHOICE [TARGET...]", "by number or name; with no target, the skill picks its own");
+    row("CHOICE NAME=VALUE...", "with inputs; several units or cards have commas between them");
     row("UNIT CHOICE [TARGET...]", "the same for any unit, when a whole side is asked");
     for (const Order& order : orders()) row(usage(order), order.help);
   }

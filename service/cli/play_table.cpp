@@ -24,8 +24,32 @@ std::string_view occasion_of(const Json& question) {
   const std::string& kind = question.at("kind").text();
   if (kind == "declare") return "declares";
   if (kind == "cut_in") return "may cut in";
+  if (kind == "input") return "chooses";
   if (kind == "replace") return "must be replaced";
   return kind == "move" ? "may move" : "acts";
+}
+
+std::string cells_text(const Json& cells) {
+  return listed(cells.children(), " ", [](const Json& cell) {
+    return listed(cell.children(), ",", [](const Json& number) { return number.text(); });
+  });
+}
+
+/// As it is typed: `NAME=` and then what it may be.
+std::string offer_text(const Json& offer) {
+  const std::string name = printable(offer.at("name").text()) + "=";
+  const auto choices = [&](std::string_view key) {
+    return listed(offer.at(key).children(), "|", [](const Json& one) {
+      return one.is_object() ? fmt::format("{} ({})", one.at("card").text(), printable(one.at("skill").text()))
+                             : printable(one.text());
+    });
+  };
+  const std::string& kind = offer.at("kind").text();
+  if (kind == "mode") return name + choices("modes");
+  if (kind == "cell") return name + cells_text(offer.at("cells"));
+  const std::string& min = offer.at("min").text();
+  const std::string range = min == offer.at("max").text() ? min : min + ".." + offer.at("max").text();
+  return name + (kind == "number" ? range : (range == "1" ? "" : range + " of ") + choices(kind));
 }
 
 std::string option_text(const Json& option) {
@@ -40,9 +64,14 @@ std::string option_text(const Json& option) {
       cells != nullptr && option.find("unit") != nullptr && option.at("skill").is_null()) {
     parts.push_back("see /grid " + printable(option.at("unit").text()));
   } else if (cells != nullptr && !cells->children().empty()) {
-    parts.push_back(listed(cells->children(), " ", [](const Json& cell) {
-      return listed(cell.children(), ",", [](const Json& number) { return number.text(); });
-    }));
+    parts.push_back(cells_text(*cells));
+  }
+  if (const Json* offers = option.find("inputs")) parts.push_back(listed(offers->children(), " ", offer_text));
+  if (const Json* cost = option.find("cost"); cost != nullptr && !cost->children().empty()) {
+    parts.push_back(
+        "(" +
+        listed(cost->children(), ", ", [](const Json& part) { return part.text() + " " + printable(part.key()); }) +
+        ")");
   }
   for (const std::string_view key : {"cooldown", "charges"}) {
     if (const Json* number = option.find(key)) parts.push_back(fmt::format("({}: {})", key, number->text()));
@@ -56,6 +85,12 @@ std::string unit_text(const Log& log, const UnitCondition& unit) {
   for (const ResourceView& resource : unit.resources)
     text += fmt::format(", {} {}", resource.value.text(), printable(log.names[resource.name]));
   if (unit.place == Place::kBench) text += ", on the bench";
+  for (auto card = unit.cards.begin(); card != unit.cards.end();) {
+    const auto next =
+        std::find_if(card, unit.cards.end(), [&](const CardView& other) { return other.pile != card->pile; });
+    text += fmt::format(", {} in {}", next - card, printable(log.names[card->pile]));
+    card = next;
+  }
   std::vector<BuffView> buffs = unit.buffs;
   std::erase_if(buffs, [](const BuffView& buff) { return buff.passive; });
   const std::string names = listed(buffs, ", ", [&](const BuffView& buff) {
@@ -107,6 +142,7 @@ std::string PlayTable::news() {
 std::string option_label(const Json& question, const Json& option) {
   if (!option.at("skill").is_null()) return option.at("skill").text();
   if (question.at("kind").text() == "replace") return "replace";
+  if (question.at("kind").text() == "input") return "choose";
   return option.find("cells") != nullptr ? "move" : "pass";
 }
 
@@ -123,6 +159,8 @@ std::string question_text(const Json& question) {
   std::string text = fmt::format(
       "Turn {}: {} {}\n", question.at("turn").text(),
       is_of_side ? "the " + question.at("side").text() : printable(question.at("unit").text()), occasion_of(question));
+  if (const Json* next = question.find("next"))
+    text += next->is_null() ? "The round is about to end.\n" : printable(next->text()) + " acts next.\n";
   std::size_t width = 0;
   for (const Json& option : options) width = std::max(width, character_count(label_of(option)));
   for (std::size_t i = 0; i < options.size(); ++i) {

@@ -55,6 +55,30 @@ std::string target_of(const std::string& word, const Json& option) {
   return !is_exact && word.ends_with(',') ? word.substr(0, word.size() - 1) : word;
 }
 
+/// The option's input that a word gives as `NAME=VALUE`, if any.
+const Json* offer_named(std::string_view word, const Json& option) {
+  const Json* offers = option.find("inputs");
+  for (const Json& offer : offers != nullptr ? offers->children() : std::span<const Json>{}) {
+    if (word.starts_with(offer.at("name").text() + "=")) return &offer;
+  }
+  return nullptr;
+}
+
+/// What is no number stays text, for the engine to refuse.
+Json input_of(const std::string& text, const Json& offer) {
+  const std::string& kind = offer.at("kind").text();
+  const auto one = [&](std::string_view part) {
+    const auto number = kind == "units" || kind == "mode" ? std::nullopt : parse_integer(part);
+    return number ? Json::number(*number) : Json::string(part);
+  };
+  if (kind == "number" || kind == "mode") return one(text);
+  Json list = Json::array();
+  for (const std::string_view part : split(text, ',')) {
+    if (!part.empty()) list.push_back(one(part));
+  }
+  return list;
+}
+
 std::int64_t number_of(const std::string& word) {
   if (const auto number = parse_integer(word)) return *number;
   throw InvalidInput("", quote(word) + " is not a whole number");
@@ -85,15 +109,22 @@ Command read_choice(Words words, const Json& question) {
   command.set("turn", question.at("turn"));
   command.set("unit", unit_of(question, option));
   command.set("skill", option.at("skill"));
+  // By name, the first card of that skill that is usable is played.
+  if (const Json* card = option.find("card"); card != nullptr && option.at("skill").text() != words.front())
+    command.set("card", *card);
   Json targets = Json::array();
+  Json inputs = Json::object();
   for (const std::string& word : words.subspan(1)) {
-    if (const auto cell = option.find("cells") != nullptr ? cell_of(word) : std::nullopt) {
+    if (const Json* offer = offer_named(word, option)) {
+      inputs.set(offer->at("name").text(), input_of(word.substr(word.find('=') + 1), *offer));
+    } else if (const auto cell = option.find("cells") != nullptr ? cell_of(word) : std::nullopt) {
       command.set("cell", *cell);
     } else {
       targets.push_back(Json::string(target_of(word, option)));
     }
   }
   command.set("targets", std::move(targets));
+  if (!inputs.children().empty()) command.set("inputs", std::move(inputs));
   return read_json_command(command);
 }
 

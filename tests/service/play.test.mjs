@@ -174,3 +174,31 @@ test("in a side's phase any unit acts, by its name or an option's number, until 
   assert.deepEqual([...output.matchAll(/ (\w+) casts hit/g)].map(([, id]) => id), ["bo", "cy", "rat", "rat"]);
   assert.match(output, /Stopped at turn 5\.\n$/);
 });
+
+test("cards are played by name or by an option's number, and inputs are typed as NAME=VALUE", () => {
+  const { ruleset } = battle();
+  const inputs = {
+    boost: { kind: "number", max: 3 },
+    foes: { kind: "units", min: 0, units: { from: "enemies", count: 2 } },
+    way: { kind: "mode", modes: ["soft", "hard"] },
+  };
+  const toss = { action: "ask", inputs: { junk: { kind: "cards", cards: { from: "hand" } } }, then: [{ action: "move_card", cards: "input.junk" }] };
+  const skills = {
+    ...ruleset.skills,
+    cut: { ends_turn: false, fields: { cost: 1 }, cost: { hp: "card.cost" }, actions: damage("card.cost") },
+    surge: { ends_turn: false, inputs, actions: [{ action: "damage", to: "input.foes", amount: "input.boost + (input.way == 'hard') * 10" }, toss] },
+  };
+  const hand = [{ skill: "cut", fields: { cost: 500 } }, "cut", { skill: "cut", fields: { cost: 4 } }, "surge", "hit"];
+  const changes = {
+    ruleset: { ...ruleset, skills, piles: { hand: { visible_to: "side", playable: true } } },
+    party: { units: [unit("hero", 100, { skills: [], cards: { hand } })] },
+  };
+  const output = play('3\ncut\nsurge boost=2 way=hard "foes=dire rat,rat"\nchoose junk=5\n', { changes });
+  assert.match(output, /^party {2}hero +100\/100 HP, 5 in hand$/m);
+  assert.match(output, /^ {2}1 {2}cut +can't: cost \(500 hp\)$/m);
+  assert.match(output, /^ {2}4 {2}surge +rat, dire rat boost=0\.\.3 foes=0\.\.2 of rat\|dire rat way=soft\|hard$/m);
+  assert.match(output, /^Turn 4: hero chooses\n {2}1 {2}choose {2}junk=1 \(cut\)\|5 \(hit\)$/m);
+  assert.deepEqual([...output.matchAll(/rat loses (\d+)/g)].map(([, amount]) => Number(amount)), [4, 1, 12, 12]);
+  assert.match(output, /hero's hit goes from hand\n\nTurn 5/);
+  assert.match(attempt("surge boost=lots\n", { changes }).stderr, /<stdin>:1: error: .*whole number/);
+});

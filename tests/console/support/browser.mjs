@@ -60,9 +60,7 @@ export const rowsOf = (locator) =>
   locator.locator("tbody tr").evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
 
 /** An example's request, with its rules inline. */
-export function example(name) {
-  return { ...exampleFile(name, "battle"), ruleset: exampleFile(name, "rules") };
-}
+export const example = (name) => ({ ...exampleFile(name, "battle"), ruleset: exampleFile(name, "rules") });
 
 export const store = async (service, request) => (await service.post("/v1/battles?events=false", request, { expect: 201 })).body;
 
@@ -78,7 +76,7 @@ function readUnits(cards) {
     hp: gauges(card, "hp"),
     shield: gauges(card, "shield"),
     resources: [card, card.closest(".team").querySelector(".shared")].flatMap((place) => gauges(place, "resource")),
-    buffs: [...card.querySelectorAll(".chip")].map((chip) => [...chip.children].slice(1).map((part) => part.textContent).join(" ")),
+    buffs: [...card.querySelectorAll(".chip:not(.playing-card)")].map((chip) => [...chip.children].slice(1).map((part) => part.textContent).join(" ")),
   }]);
 }
 
