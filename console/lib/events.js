@@ -21,6 +21,7 @@
  * @property {Amounts} attributes
  * @property {BuffView[]} buffs
  * @property {{card: number, fields?: Amounts, pile: string, rank?: number, skill: string}[]} [cards]
+ * @property {Amounts} [hidden_cards]
  * @property {number} hp
  * @property {string} id
  * @property {number} level
@@ -79,7 +80,7 @@
  * @property {string} pointer
  * @property {number} [position]
  * @property {number} projectile
- * @property {number} rank
+ * @property {number} [rank]
  * @property {string} reason
  * @property {string} resource
  * @property {true} [resumes]

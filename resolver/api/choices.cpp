@@ -99,7 +99,7 @@ std::optional<Refusal> name_cell(const Option& option, const Command& command, A
                  fmt::format("[{}, {}] is not one of this option's 'cells'", command.cell.x, command.cell.y));
 }
 
-/// A command that names only a skill takes the first of its cards that is usable.
+/// A command that names only a skill takes the unit's own, or else the first of its cards that is usable.
 const Option* option_for(const Battle& battle, const Question& question, std::span<const Option> options,
                          const Command& command) {
   const Option* found = nullptr;
@@ -111,8 +111,8 @@ const Option* option_for(const Battle& battle, const Question& question, std::sp
     const bool suits =
         command.card == CardId::kNone ? has_skill : option.card == command.card && (has_skill || command.skill.empty());
     if (!is_own || !suits) continue;
-    if (option.hindrance == Symbol::kNone) return &option;
-    if (found == nullptr) found = &option;
+    if (option.card == command.card) return &option;
+    if (found == nullptr || (found->hindrance != Symbol::kNone && option.hindrance == Symbol::kNone)) found = &option;
   }
   return found;
 }
@@ -192,10 +192,16 @@ std::optional<Refusal> end_turn(Battle& battle, Question& question, const Comman
 
 }  // namespace
 
-void write_question(JsonWriter& out, Battle& battle, const UnitNames& names, const Question& question) {
+void write_question(JsonWriter& out, Battle& battle, const UnitNames& names, const Question& question,
+                    std::optional<Side> viewer) {
   const Symbols& symbols = battle.rules->symbols;
+  const Side side = battle.units[question.unit].side;
   out.begin_object().member("turn", question.turn).member("unit", names[question.unit]);
-  out.member("side", name_of(battle.units[question.unit].side)).member("kind", kKindNames.at(index_of(question.kind)));
+  out.member("side", name_of(side)).member("kind", kKindNames.at(index_of(question.kind)));
+  if (viewer == opposite(side)) {
+    out.key("options").begin_array().end_array().end_object();
+    return;
+  }
   if (question.kind == Question::Kind::kCutIn && question.is_of_side) write_next_actor(out, battle, names);
   if (question.kind == Question::Kind::kInput) {
     const Context context = context_of_asking(battle);

@@ -8,7 +8,9 @@ namespace riposte {
 
 using UnitNames = IdVector<UnitId, std::string>;
 
-void write_question(JsonWriter& out, Battle& battle, const UnitNames& names, const Question& question);
+/// A `viewer` of the other side gets only whose it is, and of which kind.
+void write_question(JsonWriter& out, Battle& battle, const UnitNames& names, const Question& question,
+                    std::optional<Side> viewer);
 
 /// Changes nothing if it refuses.
 std::optional<Refusal> answer_question(Battle& battle, const UnitNames& names, Question& open, const Command& command,

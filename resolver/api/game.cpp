@@ -133,10 +133,10 @@ Command Game::forfeit(Command::Kind kind) const {
   return command;
 }
 
-void Game::write_waiting(JsonWriter& out) {
+void Game::write_waiting(JsonWriter& out, std::optional<Side> viewer) {
   out.begin_array();
   for (const Question& question : battle_->questions.open) {
-    if (!question.answered && !over()) write_question(out, *battle_, standing_.log.unit_ids, question);
+    if (!question.answered && !over()) write_question(out, *battle_, standing_.log.unit_ids, question, viewer);
   }
   out.end_array();
 }
@@ -161,14 +161,28 @@ Result Game::result() {
   return copy;
 }
 
+const Result& Game::view(Side side) {
+  SideView& view = views_[index_of(side)];
+  inspect([&](const Result& standing) { view.catch_up(standing, *battle_->rules); });
+  return view.result();
+}
+
 std::size_t Game::footprint() const {
   // A unit's lists, its two views and its entry in the request.
   constexpr std::size_t kPerUnit = 2'000;
+  // Its place in a pile, and in each of its unit's views.
+  constexpr std::size_t kPerCard = 200;
   const auto bytes = [](const auto& items) { return items.capacity() * sizeof(*items.begin()); };
   const Battle& battle = *battle_;
+  const std::size_t of_units = battle.units.size() * kPerUnit + battle.cards.all.size() * kPerCard;
+  std::size_t of_views = 0;
+  for (const SideView& view : views_) {
+    const Log& log = view.result().log;
+    if (!log.events.empty()) of_views += bytes(log.events) + bytes(log.details) + of_units;
+  }
   return sizeof(Battle) + bytes(battle.sink.events) + bytes(battle.sink.details) + bytes(battle.instances) +
          bytes(battle.cells) + bytes(battle.cache.quantities) + bytes(battle.stack.frames) + bytes(commands_) +
-         battle.units.size() * kPerUnit;
+         of_units + of_views;
 }
 
 void Game::adjust(const Adjustment& adjustment) {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "resolver/api/side_view.hpp"
 #include "resolver/log/result.hpp"
 #include "resolver/read/request_reader.hpp"
 
@@ -65,7 +67,8 @@ class Game {
   Command forfeit(Command::Kind kind) const;
 
   /// An array of `{"turn", "unit", "side", "kind", "options": [{"skill", "usable", "reason", "targets", "count"}]}`.
-  void write_waiting(JsonWriter& out);
+  /// With a `viewer`, the other side's choices have no options.
+  void write_waiting(JsonWriter& out, std::optional<Side> viewer = std::nullopt);
 
   std::size_t event_count() const;
   /// Calls `read` with the battle as it stands, at a cost that does not grow with its log. Until it is over, `outcome`,
@@ -73,6 +76,8 @@ class Game {
   void inspect(const std::function<void(const Result&)>& read);
   /// A copy of the same.
   Result result();
+  /// What a side may know of the same, until the next call that changes the battle.
+  const Result& view(Side side);
 
   /// Roughly the bytes that it holds, for bounding a cache.
   std::size_t footprint() const;
@@ -103,6 +108,7 @@ class Game {
   /// Its log is lent from the battle while it is inspected.
   Result standing_;
   std::size_t tallied_ = 0;
+  std::array<SideView, 2> views_{SideView{Side::kParty}, SideView{Side::kEnemy}};
 };
 
 /// A battle after recorded `commands`, which may still be waiting. Throws InvalidInput, with pointers under

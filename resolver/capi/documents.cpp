@@ -10,6 +10,11 @@ namespace {
 
 std::string_view status_of(const Game& game) { return game.over() ? "finished" : "waiting"; }
 
+void write_so_far(JsonWriter& out, const Game& game, const Result& result) {
+  if (game.over()) return write_summary(out, result);
+  write_unit_results(out.member("rounds", result.rounds).key("units"), result);
+}
+
 void write_starting_attributes(JsonWriter& out, const Log& log) {
   out.begin_object();
   for (const UnitView& view : log.views_of(log.events.front())) {
@@ -30,10 +35,16 @@ void write_progress(JsonWriter& out, const Game& game) {
 void write_standing(JsonWriter& out, Session& session) {
   Game& game = session.game;
   out.begin_object().member("status", status_of(game)).member("engine", game.engine()).member("seed", session.seed);
-  game.inspect([&](const Result& result) {
-    if (game.over()) return write_summary(out, result);
-    write_unit_results(out.member("rounds", result.rounds).key("units"), result);
-  });
+  game.inspect([&](const Result& result) { write_so_far(out, game, result); });
+  out.end_object();
+}
+
+void write_view(JsonWriter& out, Game& game, Side side, std::uint64_t first_event) {
+  const Result& seen = game.view(side);
+  out.begin_object().member("status", status_of(game)).member("engine", game.engine()).member("view", name_of(side));
+  write_so_far(out, game, seen);
+  game.write_waiting(out.key("waiting"), side);
+  write_events(out.key("events"), seen.log, std::min<std::uint64_t>(first_event, seen.log.events.size()));
   out.end_object();
 }
 

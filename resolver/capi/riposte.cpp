@@ -65,6 +65,14 @@ SharedRules read_inline_ruleset(const Json& request) {
   return compiled;
 }
 
+Side parse_side(const char* text) {
+  const Json name = Json::string(required(text, "side"));
+  Faults faults;
+  const auto place = Input{name, faults}.choice("side", kSideNames);
+  faults.throw_if_any();
+  return static_cast<Side>(*place);
+}
+
 Command parse_command(const char* text) {
   const Json json = Json::parse(required(text, "command"));
   Faults faults;
@@ -144,6 +152,10 @@ riposte_status riposte_events(riposte_battle* battle, uint64_t first, char** out
 
 riposte_status riposte_result(riposte_battle* battle, char** out) {
   return answering(out, [&](JsonWriter& text) { write_standing(text, session_of(battle)); });
+}
+
+riposte_status riposte_view(riposte_battle* battle, const char* side, uint64_t first, char** out) {
+  return answering(out, [&](JsonWriter& text) { write_view(text, session_of(battle).game, parse_side(side), first); });
 }
 
 riposte_status riposte_round_digests(riposte_battle* battle, char** out) {

@@ -73,6 +73,10 @@ RIPOSTE_API riposte_status riposte_events(riposte_battle* battle, uint64_t first
 /* Answers {"status", "engine", "seed", "rounds", "units"} and, once it is over, "outcome", "reason" and "digest". */
 RIPOSTE_API riposte_status riposte_result(riposte_battle* battle, char** out);
 
+/* Answers what the "party" or the "enemy" may know, for a server to send to its player: the result with no seed or
+ * digest, "waiting" as riposte_options has it, and "events" from `first`. A view numbers its own events. */
+RIPOSTE_API riposte_status riposte_view(riposte_battle* battle, const char* side, uint64_t first, char** out);
+
 /* Answers an array with the digest of each round that is behind the battle, from round 1. */
 RIPOSTE_API riposte_status riposte_round_digests(riposte_battle* battle, char** out);
 

@@ -38,6 +38,7 @@ struct Result {
   std::string reason;
   int rounds = 0;
   std::vector<UnitResult> units;
+  /// Empty in a side's view.
   std::string digest;
   /// A JSON object with any of `score`, `results`, `rewards` and `survivors`, or empty. It is outside the digest.
   std::string spoils;

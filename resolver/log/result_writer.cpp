@@ -203,7 +203,7 @@ void write_summary(JsonWriter& out, const Result& result) {
   out.member("outcome", result.outcome).member("reason", result.reason).member("rounds", result.rounds);
   write_unit_results(out.key("units"), result);
   if (result.spoils.size() > 2) out.begin_raw().append(result.spoils, 1, result.spoils.size() - 2);
-  out.member("digest", result.digest);
+  result.digest.empty() ? out.key("digest").null() : out.member("digest", result.digest);
 }
 
 void write_events(JsonWriter& out, const Log& log, std::size_t first) {

@@ -52,6 +52,8 @@ class Sentence {
       case Kind::kNumber: return event_.numbers[field.slot].text();
       case Kind::kName: {
         std::string name = text(event_.names[field.slot]);
+        // A side's view does not name a hidden card.
+        if (name.empty() && field.domain == Domain::kSkill && spec_.find("card") != nullptr) return "card";
         if (field.domain == Domain::kListedWords) std::ranges::replace(name, '_', ' ');
         return name;
       }

@@ -145,6 +145,8 @@ struct UnitCondition {
   std::vector<NamedAmount> variables;
   /// Pile by pile, each from its top.
   std::vector<CardView> cards;
+  /// Only in a side's view: how many cards lie in each pile that it may not see.
+  std::vector<NamedAmount> hidden_cards;
 
   void describe(auto& key) const {
     static constexpr std::array kSides{name_of(Side::kParty), name_of(Side::kEnemy)};
@@ -161,6 +163,7 @@ struct UnitCondition {
     key.always("resources", ByName{resources, &ResourceView::name, &ResourceView::value});
     key.always("buffs", ArrayOf{buffs, std::identity{}});
     key.when(!cards.empty(), "cards", ArrayOf{cards, std::identity{}});
+    key.when(!hidden_cards.empty(), "hidden_cards", ByName{hidden_cards, &NamedAmount::name, &NamedAmount::amount});
   }
 };
 

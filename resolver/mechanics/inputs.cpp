@@ -221,6 +221,9 @@ void take_inputs(Battle& battle, Context& context, const Inputs& inputs, std::sp
   for (std::size_t i = 0; i < offers.size(); ++i)
     log_choice(battle, context, *offers[i].rule, values[inputs.outer_count + i]);
   if (asker != Asker::kAction) values.resize(context.skill->cost.names.size());
+  // They stay in memory until the step is over.
+  for (const InputValue& value : values)
+    battle.spend_work(2 * work::kEntry + work::of(value.units.size() + value.cards.size(), work::kAction));
   set_inputs(battle, context, values);
 }
 

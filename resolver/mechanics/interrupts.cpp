@@ -23,7 +23,7 @@ void refund(Battle& battle, const Context& context, const CastInProgress& lost) 
     }
   }
   KnownSkill* const known = find_skill(battle.units[context.self()], lost.skill->id);
-  if (!rule.refund_cooldown || known == nullptr) return;
+  if (!rule.refund_cooldown || known == nullptr || lost.card != CardId::kNone) return;
   known->cooldown = 0;
   if (known->charges != KnownSkill::kUnlimited) ++known->charges;
   log_skill_changed(battle, context, context.self(), *known);

@@ -1,5 +1,6 @@
 #include "resolver/rules/link.hpp"
 
+#include "resolver/core/text.hpp"
 #include "resolver/core/work.hpp"
 
 #include <fmt/format.h>
@@ -82,6 +83,20 @@ void index_usability(const Ruleset& rules, Skill& skill) {
     skill.plain_weight = std::max(skill.weight.constant, kZero).micros;
 }
 
+/// A player's options list what an input offers, whether or not the skill is then used.
+void check_offered_cards(const Ruleset& rules, const Skill& skill, const RulesetFaults& faults) {
+  for (const InputRule& input : skill.inputs.rules) {
+    for (const PileId pile : input.cards.from) {
+      if (pile == PileId::kNone || rules.piles[pile].is_visible(!input.cards.of)) continue;
+      faults.add(
+          pointer_to(pointer_to("/skills", rules.symbols.text(skill.id)) + "/inputs", rules.symbols.text(input.name)),
+          fmt::format(
+              "this would show the hidden cards of {} before the skill is used; choose them with an 'ask' action",
+              quote(rules.symbols.text(rules.piles[pile].id))));
+    }
+  }
+}
+
 }  // namespace
 
 void link(Ruleset& rules, const RulesetFaults& faults) {
@@ -100,6 +115,7 @@ void link(Ruleset& rules, const RulesetFaults& faults) {
     rules.has_min_ranges |= skill.target.min_range.has_value();
     rules.has_cut_ins |= skill.cut_in;
     check_stacks(skill.actions, faults);
+    check_offered_cards(rules, skill, faults);
   }
   std::set<const Buff*> starting_buffs;
   for (const BuffEntry& entry : rules.battle.buffs.entries) starting_buffs.insert(entry.buff);

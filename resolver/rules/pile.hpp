@@ -23,6 +23,10 @@ struct Pile : Definition {
   PileId refill = PileId::kNone;
   PileId played_to = PileId::kNone;
 
+  bool is_visible(bool to_own_side) const {
+    return visible_to == VisibleTo::kAll || (to_own_side && visible_to == VisibleTo::kSide);
+  }
+
   void describe(auto& field) {
     field.required("visible_to", choice(visible_to, kVisibleToNames),
                    "Whose [view](playing.md#what-a-side-may-know) shows its cards: that of `all`, of the unit's own "
@@ -34,6 +38,8 @@ struct Pile : Definition {
     field.optional("refill", refill, "The pile that is shuffled into it when a `draw` finds it empty.");
     field.optional("size", whole(size, 1, limits::kCards), "The most cards that it holds.");
     field.optional("overflow", overflow, "Where a card goes that has no room here. Default: it is gone.");
+    field.check(!playable || is_visible(true), "playable",
+                "a player's options list the cards that can be played, so this pile can't be visible to 'nobody'");
     field.check(playable || !field.has("played_to"), "played_to", "'played_to' needs 'playable'");
     field.check(field.has("size") || !field.has("overflow"), "overflow", "'overflow' needs 'size'");
     field.labels(tags);

@@ -49,6 +49,8 @@ Option skill_option(Battle& battle, UnitId id, const KnownSkill& known, bool any
   if (option.hindrance == Symbol::kNone && !known.skill->inputs.empty()) {
     option.inputs = *offers_of(battle, known.skill->inputs, usability.context, Asker::kPaidSkill);
     keep_to_what_is_affordable(battle, usability.context, option.inputs);
+    for (const Offer& offer : option.inputs)
+      battle.spend_work(work::of(1 + offer.units.size() + offer.cards.size() + offer.modes.size(), battle.entry_work));
   }
   return option;
 }

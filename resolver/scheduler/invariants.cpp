@@ -64,6 +64,23 @@ std::string_view broken_by_lines(const Battle& battle) {
   return "";
 }
 
+std::string_view broken_by_piles(const Battle& battle) {
+  const Cards& cards = battle.cards;
+  const Section<Pile>& kinds = battle.rules->piles;
+  std::vector<bool> is_laid(cards.all.size() + 1);
+  for (std::size_t i = 0; i < cards.piles.size(); ++i) {
+    const std::pair place{static_cast<UnitId>(i / kinds.size()), static_cast<PileId>(i % kinds.size())};
+    if (std::ssize(cards.piles[i]) > kinds[place.second].size) return "a pile is within its size";
+    for (const CardId id : cards.piles[i]) {
+      if (is_laid[index_of(id)] || std::pair{cards[id].holder, cards[id].pile} != place)
+        return "a pile has only its own cards, each once";
+      is_laid[index_of(id)] = true;
+    }
+  }
+  const auto in_no_pile = std::ranges::count(cards.all, PileId::kNone, &Card::pile);
+  return in_no_pile + std::ranges::count(is_laid, true) == std::ssize(cards.all) ? "" : "a card lies in its pile";
+}
+
 std::string_view broken_by_lists(const Battle& battle) {
   std::array<SideState, 2> sides;
   std::vector<UnitId> present;
@@ -92,11 +109,13 @@ std::string_view broken_invariant(const Battle& battle) {
   // Setting up leaves the roster to be settled by the first step.
   if (battle.reason == word("work_limit") || battle.queue.next == Queue::Step::kBattleStart) return "";
   const Stack& stack = battle.stack;
+  if (const std::string_view broken = broken_by_piles(battle); !broken.empty()) return broken;
   // It has stopped in the middle of a step.
   if (stack.asking.inputs != nullptr) return "";
   if (!stack.idle || !stack.frames.empty() || !stack.waiting.empty() || !stack.immediate.empty() ||
       !stack.deferred.empty() || stack.death_check.is_due)
     return "the stack is empty between steps";
+  if (battle.cards.in_play.card != CardId::kNone) return "no card is being played between steps";
   if (battle.sink.keeps_all && battle.next_seq != battle.sink.first + battle.sink.events.size())
     return "the sink ends with the last event";
   if (!std::ranges::all_of(battle.resources, is_within_bounds)) return "a resource is within its maximum";

@@ -36,18 +36,20 @@ std::vector<Turn*> turns_with_a_choice(Battle& battle) {
   return turns;
 }
 
-Turn* turn_to_act_in(Battle& battle) {
+Turn& first_open_turn(Battle& battle, UnitId named) {
   std::vector<Turn>& phase = battle.queue.phase;
-  const Question* question = battle.questions.open.empty() ? nullptr : &battle.questions.open.front();
-  if (question != nullptr && question->answer.ends_phase) {
-    end_phase(battle);
-    return nullptr;
-  }
-  auto found = std::ranges::find_if(phase, [&](const Turn& turn) {
-    return has_a_choice(battle, turn) && (question == nullptr || turn.actor == question->unit);
+  const auto found = std::ranges::find_if(phase, [&](const Turn& turn) {
+    return has_a_choice(battle, turn) && (named == UnitId::kNone || turn.actor == named);
   });
-  if (found == phase.end()) found = std::ranges::find(phase, false, &Turn::is_done);
-  return &*found;
+  return *(found != phase.end() ? found : std::ranges::find(phase, false, &Turn::is_done));
+}
+
+Turn* turn_to_act_in(Battle& battle) {
+  const std::vector<Question>& open = battle.questions.open;
+  if (open.empty()) return &first_open_turn(battle);
+  if (!open.front().answer.ends_phase) return &first_open_turn(battle, open.front().unit);
+  end_phase(battle);
+  return nullptr;
 }
 
 }  // namespace riposte

@@ -16,8 +16,10 @@ bool has_open_turns(Battle& battle);
 /// The open turns of the units that have a choice to make, one for each.
 std::vector<Turn*> turns_with_a_choice(Battle& battle);
 
-/// The turn whose act comes now: that of the unit that its player has named, or else the first with a choice, or else
-/// the first that is open. Null if the player has ended the phase instead.
+/// That of the unit that is named, or else the first with a choice, or else the first that is open. One must be.
+Turn& first_open_turn(Battle& battle, UnitId named = UnitId::kNone);
+
+/// The turn whose act comes now, as its player has answered. Null if the player has ended the phase instead.
 Turn* turn_to_act_in(Battle& battle);
 
 }  // namespace riposte

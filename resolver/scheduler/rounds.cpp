@@ -9,6 +9,7 @@
 #include "resolver/scheduler/choice.hpp"
 #include "resolver/scheduler/intents.hpp"
 #include "resolver/scheduler/order.hpp"
+#include "resolver/scheduler/phases.hpp"
 
 namespace riposte {
 namespace {
@@ -138,6 +139,16 @@ void log_declarations(Battle& battle) {
   return {next_in_order(battle)};
 }
 
+/// Moves the queue on, as if every turn that is due had started: in the phase under way, or else in the next.
+UnitId first_to_act_in_phases(Battle& battle) {
+  std::vector<Turn>& phase = battle.queue.phase;
+  for (;; phase.clear()) {
+    for (Turn turn; (turn = next_turn(battle)).actor != UnitId::kNone;) phase.push_back(turn);
+    if (phase.empty()) return UnitId::kNone;
+    if (has_open_turns(battle)) return first_open_turn(battle).actor;
+  }
+}
+
 }  // namespace
 
 void open_round(Battle& battle) {
@@ -174,7 +185,10 @@ void start_round(Battle& battle) {
 bool start_turn(Battle& battle) {
   Queue& queue = battle.queue;
   queue.turn() = next_turn(battle);
-  if (battle.rules->has_cut_ins && !battle.rules->battle.has_phases()) allow_cut_ins(battle);
+  // In a phase they come after each act instead, and once more when the round has no turn left.
+  if (battle.rules->has_cut_ins &&
+      (!battle.rules->battle.has_phases() || (queue.actor == UnitId::kNone && queue.phase.empty())))
+    allow_cut_ins(battle);
   if (queue.actor == UnitId::kNone) return false;
   battle.spend_work(work::of_scan(battle.units[queue.actor].size));
   if (battle.field.has_intents) show_intents_before_turn(battle, queue.actor);
@@ -191,8 +205,7 @@ void allow_cut_ins(Battle& battle) {
 
 UnitId who_acts_next(Battle& battle) {
   const Queue before = battle.queue;
-  const auto open = std::ranges::find(before.phase, false, &Turn::is_done);
-  const UnitId next = open != before.phase.end() ? open->actor : next_turn(battle).actor;
+  const UnitId next = battle.rules->battle.has_phases() ? first_to_act_in_phases(battle) : next_turn(battle).actor;
   battle.queue = before;
   return next;
 }

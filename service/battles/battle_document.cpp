@@ -24,7 +24,8 @@ BattleRecord record_of(const Request& request, std::uint64_t seed, Result result
                               .seed = seed,
                               .side_ids = request.side_ids,
                               .tags = tags_object(request)},
-                      .result = std::move(result)};
+                      .result = std::move(result),
+                      .ruleset = request.ruleset.compiled};
   battle.row.outcome = battle.result.outcome;
   battle.row.rounds = battle.result.rounds;
   return battle;
@@ -35,7 +36,7 @@ BattleRecord fight(const Request& request) {
   return record_of(request, seed, resolve(request, seed));
 }
 
-void write_battle_head(JsonWriter& out, const BattleRow& row) {
+void write_battle_head(JsonWriter& out, const BattleRow& row, std::optional<Side> view) {
   if (row.id.empty()) {
     out.key("id").null().key("created_at").null();
   } else {
@@ -43,15 +44,20 @@ void write_battle_head(JsonWriter& out, const BattleRow& row) {
   }
   out.member("status", name_of(row.status)).key("ruleset");
   write_ruleset_reference(out, row.ruleset_name, row.ruleset_version, row.ruleset_hash);
+  if (view) {
+    out.member("view", name_of(*view)).key("seed").null().key("tags").raw("{}").key("verdict").null();
+    return;
+  }
   row.shows_seed() ? out.member("seed", row.seed) : out.key("seed").null();
   out.key("tags").raw(row.tags).key("verdict").raw(row.verdict.empty() ? "null" : row.verdict);
 }
 
-std::string battle_document(const BattleRecord& battle, bool with_events, std::size_t first_event) {
+std::string battle_document(const BattleRecord& battle, bool with_events, std::size_t first_event,
+                            std::optional<Side> view) {
   const Result& result = battle.result;
   JsonWriter out;
   out.begin_object();
-  write_battle_head(out, battle.row);
+  write_battle_head(out, battle.row, view);
   out.member("engine", result.engine);
   write_summary(out, result);
   if (with_events) write_events(out.key("events"), result.log, first_event);

@@ -10,6 +10,8 @@ namespace riposte {
 struct BattleRecord {
   BattleRow row;
   Result result;
+  /// Null for a battle that was read from the database.
+  std::shared_ptr<const CompiledRuleset> ruleset;
 };
 
 /// The battle has no id and no time yet.
@@ -18,10 +20,13 @@ BattleRecord record_of(const Request& request, std::uint64_t seed, Result result
 /// Resolves a request, with its own seed or else a random one.
 BattleRecord fight(const Request& request);
 
-/// Writes the members that come from the row, `id` to `verdict`, into the open object.
-void write_battle_head(JsonWriter& out, const BattleRow& row);
+/// Writes the members that come from the row, `id` to `verdict`, into the open object. A side's `view` has
+/// only those that say which battle it is.
+void write_battle_head(JsonWriter& out, const BattleRow& row, std::optional<Side> view = std::nullopt);
 
-/// The document that schema/battle.schema.json describes, for a finished battle.
-std::string battle_document(const BattleRecord& battle, bool with_events, std::size_t first_event = 0);
+/// The document that schema/battle.schema.json describes, for a finished battle. With a `view`, its
+/// result is what that side may know.
+std::string battle_document(const BattleRecord& battle, bool with_events, std::size_t first_event = 0,
+                            std::optional<Side> view = std::nullopt);
 
 }  // namespace riposte

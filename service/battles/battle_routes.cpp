@@ -12,13 +12,14 @@ namespace riposte {
 namespace {
 
 Viewing viewing_of(const Call& call) {
-  Viewing viewing{.with_events = call.query.flag("events"), .after = call.query.integer("after")};
-  if (const auto side = call.query.text("side")) viewing.side = side == "party" ? Side::kParty : Side::kEnemy;
-  return viewing;
+  return {.with_events = call.query.flag("events"),
+          .after = call.query.integer("after"),
+          .side = call.query.side("side"),
+          .view = call.query.side("view")};
 }
 
 Reply post_battle(const Call& call) {
-  const Viewing viewing{.with_events = call.query.flag("events")};
+  const Viewing viewing{.with_events = call.query.flag("events"), .view = call.query.side("view")};
   const auto created = [](Viewed battle) -> Reply {
     return {std::move(battle.document), 201, {{"Location", "/v1/battles/" + battle.id}}};
   };
@@ -28,7 +29,7 @@ Reply post_battle(const Call& call) {
     if (is_for_playing(request)) return created(start_playing(call.app, request, std::move(body), viewing, once));
     // All but the answer is freed before the wait for the disk, so the next request gets memory that is in the cache.
     NewBattle battle = prepare_battle(call.app, std::exchange(request, {}), std::move(body));
-    Viewed answer = view_finished(battle, viewing);
+    Viewed answer = view_finished(call.app, battle, viewing);
     commit_battle(call.app, battle, once);
     return created(std::move(answer));
   };

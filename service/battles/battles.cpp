@@ -60,7 +60,7 @@ NewBattle prepare_battle(App& app, const Request& request, Json document, const 
 }
 
 NewBattle prepare_battle(App& app, const Request& request, BattleRecord record, Json document) {
-  NewBattle battle{std::move(record), request.ruleset.compiled};
+  NewBattle battle{std::move(record)};
   if (battle.row.is_finished()) count_battle(battle.result);
   battle.row.created_at = app.now();
   battle.row.id = new_id(battle.row.created_at);

@@ -16,7 +16,6 @@ Request require_battle_request(App& app, const Json& document);
 
 /// A battle that is resolved and compressed, so that storing it takes only SQL.
 struct NewBattle : BattleRecord {
-  std::shared_ptr<const CompiledRuleset> ruleset;
   std::string blob;
 };
 

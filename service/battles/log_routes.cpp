@@ -10,7 +10,7 @@
 namespace riposte {
 namespace {
 
-Log log_of(const Call& call) { return battle_log(call.app, call.path.at("id")); }
+Log log_of(const Call& call) { return battle_log(call.app, call.path.at("id"), call.query.side("view")); }
 
 Reply get_events(const Call& call) {
   const Page page{call};

@@ -105,6 +105,12 @@ std::optional<std::int64_t> Query::integer(std::string_view name) const {
   return parse_integer(text(name).value_or(""));
 }
 
+std::optional<Side> Query::side(std::string_view name) const {
+  const auto given = text(name);
+  if (!given) return std::nullopt;
+  return given == name_of(Side::kParty) ? Side::kParty : Side::kEnemy;
+}
+
 std::optional<Time> Query::time(std::string_view name) const { return parse_time(text(name).value_or("")); }
 
 }  // namespace riposte

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "resolver/core/ids.hpp"
 #include "resolver/json/json.hpp"
 #include "service/base/clock.hpp"
 
@@ -29,6 +30,7 @@ class Query {
   std::optional<std::string_view> text(std::string_view name) const;
   std::optional<std::int64_t> integer(std::string_view name) const;
   std::optional<Time> time(std::string_view name) const;
+  std::optional<Side> side(std::string_view name) const;
   bool flag(std::string_view name) const { return text(name) == "true"; }
 
   /// Every value of a parameter that may repeat.

@@ -1,5 +1,7 @@
 #include "service/played/playing.hpp"
 
+#include <fmt/format.h>
+
 #include "service/base/entropy.hpp"
 #include "service/base/problem.hpp"
 #include "service/played/feed.hpp"
@@ -16,7 +18,7 @@ Viewed store_unasked(App& app, NewBattle& battle, const Viewing& viewing, const 
     return battle.row.id;
   });
   app.topics.publish(kFinishesTopic);
-  return view_finished(battle, viewing);
+  return view_finished(app, battle, viewing);
 }
 
 Command read_callers_command(const Json& document) {
@@ -25,6 +27,17 @@ Command read_callers_command(const Json& document) {
   refuse_forfeit(command, "", faults);
   faults.throw_if_any();
   return command;
+}
+
+/// Before the engine sees it, whose refusal would tell of the other side's options.
+void refuse_for_other_side(const Game& game, const Command& command, Side own) {
+  const std::vector<Game::Due> open = game.due();
+  const auto due = std::ranges::find(open, command.turn, &Game::Due::turn);
+  const bool answers_theirs = command.is_an_answer() && due != open.end() && due->side != own;
+  if (!answers_theirs && command.side != opposite(own)) return;
+  throw InvalidInput(
+      answers_theirs ? "/turn" : "/side",
+      fmt::format("this command is for the {}, and the view is that of the {}", name_of(opposite(own)), name_of(own)));
 }
 
 }  // namespace
@@ -72,12 +85,13 @@ Viewed give_command(App& app, std::string_view id, const Json& document, const V
     if (open.row().status == BattleStatus::kIssued) {
       throw Problem(Problem::kConflict, "the battle is played on a client; send all its commands to /verify");
     }
+    if (viewing.view) refuse_for_other_side(open.game(), command, *viewing.view);
     if (const std::optional<Refusal> refusal = open.play(command, once)) {
       if (refusal->stale) throw Problem(Problem::kConflict, refusal->fault.detail);
       throw InvalidInput(refusal->fault.pointer, refusal->fault.detail);
     }
     if (open.is_open()) return view_open(open.row(), open.game(), open.state().expires_at, viewing);
-    return view_finished(load_battle(app, id, viewing.with_events), viewing);
+    return view_finished(app, load_battle(app, id, viewing.with_events), viewing);
   });
 }
 

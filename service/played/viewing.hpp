@@ -12,6 +12,8 @@ struct Viewing {
   std::optional<std::int64_t> after;
   /// The side whose choices the caller waits for.
   std::optional<Side> side;
+  /// Only what this side may know.
+  std::optional<Side> view;
 
   std::size_t first_event() const { return static_cast<std::size_t>(after.value_or(-1) + 1); }
 };
@@ -24,13 +26,13 @@ struct Viewed {
 };
 
 Viewed view_battle(App& app, std::string_view id, const Viewing& viewing);
-Viewed view_finished(const BattleRecord& battle, const Viewing& viewing);
+Viewed view_finished(App& app, const BattleRecord& battle, const Viewing& viewing);
 Viewed view_open(const BattleRow& row, Game& game, Time expires_at, const Viewing& viewing);
 
 /// The battle as it stood when a write gave this receipt.
 Viewed view_receipt(App& app, std::string_view receipt, const Viewing& viewing);
 
-/// The events so far.
-Log battle_log(App& app, std::string_view id);
+/// The events so far: all, or those of a side's `view`.
+Log battle_log(App& app, std::string_view id, std::optional<Side> view);
 
 }  // namespace riposte

@@ -1,8 +1,10 @@
 #include <cstdlib>
 #include <random>
 #include <set>
+#include <utility>
 
 #include "resolver/api/verify.hpp"
+#include "resolver/state/battle.hpp"
 #include "tests/playing/library.hpp"
 #include "tests/support/random_request.hpp"
 
@@ -41,16 +43,49 @@ class RandomPlayer {
 
   Json legal_command(const Json& question, const Json& option) {
     Json command = command_for(question, option);
+    if (const Json* offers = option.find("inputs")) command.set("inputs", inputs_among(*offers));
+    if (question.at("kind").text() == "act" && option.at("skill").is_null() && below(3) == 0) {
+      Json ending = Json::parse(R"({"end_turn": true})");
+      for (const char* key : {"turn", "side"}) ending.set(key, question.at(key));
+      return ending;
+    }
     if (option.find_pointer("/cells/0") != nullptr) {
       command.set("cell", one_of(option.at("cells")));
       return command;
     }
-    std::vector<Json> targets{option.at("targets").children().begin(), option.at("targets").children().end()};
-    for (std::size_t i = targets.size(); i > 1; --i) std::swap(targets[i - 1], targets[below(i)]);
-    return aimed_at(command, std::span{targets}.first(below(whole_at(option, "count") + 1)));
+    return aimed_at(command, some_of(option.at("targets"), below(whole_at(option, "count") + 1)));
   }
 
  private:
+  std::vector<Json> some_of(const Json& list, std::size_t count) {
+    std::vector<Json> items{list.children().begin(), list.children().end()};
+    for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[below(i)]);
+    items.resize(count);
+    return items;
+  }
+
+  Json value_among(const Json& offer) {
+    const std::string& kind = offer.at("kind").text();
+    if (kind == "mode" || kind == "cell") return one_of(offer.at(kind + "s"));
+    const std::int64_t least = whole_at(offer, "min");
+    const auto number = least + static_cast<std::int64_t>(below(whole_at(offer, "max") - least + 1));
+    if (kind == "number") return Json::number(number);
+    Json picks = Json::array();
+    for (const Json& pick : some_of(offer.at(kind), number)) picks.push_back(kind == "cards" ? pick.at("card") : pick);
+    return picks;
+  }
+
+  /// It leaves some to auto-play, and gives at most one number, since two might cost too much together.
+  Json inputs_among(const Json& offers) {
+    Json inputs = Json::object();
+    bool has_number = false;
+    for (const Json& offer : offers.children()) {
+      if (below(4) == 0 || (offer.at("kind").text() == "number" && std::exchange(has_number, true))) continue;
+      inputs.set(offer.at("name").text(), value_among(offer));
+    }
+    return inputs;
+  }
+
   std::mt19937_64 dice_;
 };
 
@@ -107,6 +142,11 @@ void check_it_verifies_and_reenacts(const Json& document, const Embedded& battle
   const Reenactment again = reenact(request, *request.seed);
   REQUIRE(again.result.digest == battle.digest());
   REQUIRE(again.fates.empty());
+
+  // Other rules have units of the same ids, for whom these commands make little sense.
+  Request other = read_random(random_game(static_cast<int>(*request.seed) + 3));
+  other.commands = claim.commands;
+  REQUIRE_FALSE(reenact(other, *request.seed).result.outcome.empty());
 }
 
 TEST_CASE("a battle saved and restored at every choice equals a twin that never stops") {
@@ -134,6 +174,9 @@ TEST_CASE("a battle saved and restored at every choice equals a twin that never 
       const std::string command = choices < kMostChoices && riposte_event_count(twin.handle()) < kMostEvents
                                       ? legal[player.below(legal.size())]
                                       : R"({"auto": true, "side": ")" + question.at("side").text() + R"("})";
+      for (const char* key : {"card", "inputs", "end_turn"}) {
+        if (Json::parse(command).find(key) != nullptr) seen.insert(key);
+      }
       REQUIRE(stopping.command(command).ok() == twin.command(command).ok());
     }
     REQUIRE(everything_in(stopping) == everything_in(twin));
@@ -141,7 +184,8 @@ TEST_CASE("a battle saved and restored at every choice equals a twin that never 
     REQUIRE(everything_in(stopping) == everything_in(twin));
     check_it_verifies_and_reenacts(request, twin);
   }
-  for (const char* met : {"act", "declare", "cut_in", "replace", "cooldown", "cost"}) {
+  for (const char* met :
+       {"act", "declare", "cut_in", "replace", "input", "cooldown", "cost", "card", "inputs", "end_turn"}) {
     CAPTURE(met);
     CHECK(seen.contains(met));
   }
@@ -174,12 +218,17 @@ TEST_CASE("after any change by the game master, each question has a usable optio
       const UnitCondition& unit = standing.units[player.below(standing.units.size())].state;
       const auto kind = static_cast<Game::Adjustment::Kind>(player.below(4));
       if (unit.place == Place::kGone || (kind == Game::Adjustment::Kind::kAddBuff && !unit.hp)) continue;
-      game.adjust(
-          {.kind = kind,
-           .unit = standing.log.unit_ids[unit.unit],
-           .buff = player.one_of(request.at("ruleset").at("buffs")).key(),
-           .number = static_cast<std::int64_t>(kind == Game::Adjustment::Kind::kHp ? 50 * player.below(3) : 2)});
-      ++changes;
+      const Game::Adjustment change{
+          .kind = kind,
+          .unit = standing.log.unit_ids[unit.unit],
+          .buff = player.one_of(request.at("ruleset").at("buffs")).key(),
+          .number = static_cast<std::int64_t>(kind == Game::Adjustment::Kind::kHp ? 50 * player.below(3) : 2)};
+      if (game.battle().stack.asking.inputs != nullptr) {
+        REQUIRE_THROWS_AS(game.adjust(change), InvalidInput);
+      } else {
+        game.adjust(change);
+        ++changes;
+      }
       JsonWriter waiting;
       game.write_waiting(waiting);
       const Json open = Json::parse(waiting.take());

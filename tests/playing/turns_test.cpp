@@ -1,4 +1,5 @@
 #include "resolver/api/verify.hpp"
+#include "resolver/state/battle.hpp"
 #include "tests/playing/library.hpp"
 
 namespace riposte::test {
@@ -198,6 +199,56 @@ TEST_CASE("a declared card is played with its inputs when its turn comes") {
 
   CHECK(battle.log({"damage"}) == Lines{"x loses 10"});
   CHECK(text_at(Json::parse(battle.result()), "units/0/cards/0/card") == "1");
+}
+
+TEST_CASE("a command with no card uses the unit's own skill, though it holds a card of it") {
+  const Embedded battle =
+      commanding_party(hero_against_one({.skills = {"hit"}, .more = R"({"cards": {"hand": ["hit"]}})"}));
+  battle.play(R"({"turn": 1, "unit": "hero", "skill": "hit"})");
+
+  CHECK(battle.log({"cast", "card_moved"}) == Lines{"hero casts hit"});
+}
+
+TEST_CASE("in phases a side's cut-ins are offered before each round, and say who really acts next") {
+  Scenario fight{kTurnRules};
+  fight.party("out", {.buffs = {"stun"}}).party("hero", {.skills = {"nova", "sacrifice"}}).party("lamb", {.hp = 1});
+  fight.enemy("x")
+      .rounds(2)
+      .set("/ruleset/battle/order", R"({"mode": "sides"})")
+      .set("/ruleset/battle/cut_in_prompt", R"("side")");
+  fight.set("/ruleset/skills/sacrifice",
+            R"({"target": {"from": "team", "lowest": "target.hp"}, "actions": [{"action": "damage", "amount": 1}]})");
+  const Embedded battle = commanding_party(fight);
+  Lines prompts;
+  while (battle.waiting()) {
+    const bool is_cut_in = offered(battle, "kind") == "cut_in";
+    if (is_cut_in) prompts.push_back(text_at(Json::parse(battle.result()), "rounds") + " " + offered(battle, "next"));
+    battle.play(R"({"unit": "hero", "turn": )" + offered(battle, "turn") +
+                (is_cut_in ? "}" : R"(, "skill": "sacrifice"})"));
+  }
+
+  CHECK(prompts == Lines{"1 hero", "1 out", "1 x", "1 null", "2 hero", "2 out", "2 x", "2 null"});
+}
+
+TEST_CASE("what a battle offers, and what it keeps of what was chosen, is small beside its work") {
+  Scenario fight = hero_against_one({.more = R"({"cards": {"hand": [{"skill": "toss", "count": 100}]}})"});
+  fight.set("/ruleset/skills/toss", R"({"inputs": {"all": {"kind": "cards", "cards": "hand"}}, "actions": [
+    {"action": "repeat", "times": 1000, "actions": [{"action": "ask", "then": [],
+      "inputs": {"none": {"kind": "units", "min": 0, "auto": 0, "units": "self"}}}]},
+    {"action": "ask", "then": [], "inputs": {"way": {"kind": "mode", "modes": ["on"]}}, "to": "enemies"}]})");
+  Game game{read_request(commanded(fight.request(), {"party", "enemy"})), 1};
+  JsonWriter options;
+  game.write_waiting(options);
+  const std::int64_t work_of_options = game.battle().work_done();
+  CHECK(2 * std::ssize(options.take()) < work_of_options);
+
+  game.play({.kind = Command::Kind::kAutoChoice, .turn = 1, .unit = "hero"});
+  game.play({.kind = Command::Kind::kHandOver, .side = Side::kParty});
+  REQUIRE(game.due().front().unit == "x");
+  std::int64_t bytes = 0;
+  for (const InputValue& kept : game.battle().stack.inputs) bytes += sizeof(kept) + kept.cards.size() * sizeof(CardId);
+  CHECK(bytes > 100'000);
+  CHECK(3 * bytes < game.battle().work_done() - work_of_options);
 }
 
 }  // namespace

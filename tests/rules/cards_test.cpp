@@ -237,5 +237,30 @@ TEST_CASE("a misspelt pile or field, and a card where there is none, are refused
         Mentions{"'card' has no meaning"});
 }
 
+TEST_CASE("an interrupted card gives no charge back to a skill of the same name") {
+  Scenario fight = holding(R"({"hand": ["brew"]})");
+  fight.set("/ruleset/skills/brew", R"({"windup": 1, "charges": 1, "when_interrupted": {"refund_cooldown": true}})");
+  fight.set("/ruleset/skills/kick/actions", R"([{"action": "interrupt"}])");
+  fight.set("/party/units/0/skills", R"(["brew"])").set("/enemy/units/0/skills", R"(["kick"])");
+
+  CHECK(fight.fields("interrupt", {"skill"}) == Lines{"brew"});
+  CHECK(fight.log({"skill_changed"}).empty());
+}
+
+TEST_CASE("rules under which a player's options would show hidden cards are refused") {
+  const auto offering = [](std::string_view cards) {
+    Scenario fight = holding("{}");
+    return fight.set("/ruleset/skills/cut/inputs/pick/kind", R"("cards")")
+        .set("/ruleset/skills/cut/inputs/pick/cards", cards)
+        .refusal();
+  };
+  CHECK(offering(R"({"from": ["hand", "discard"]})").empty());
+  CHECK(offering(R"({"from": "discard", "of": "enemies"})").empty());
+  CHECK(offering(R"({"from": "deck", "top": 3})") == Mentions{"/skills/cut/inputs/pick: ", "'deck'", "'ask'"});
+  CHECK(offering(R"({"from": "hand", "of": "enemies"})") == Mentions{"/skills/cut/inputs/pick: ", "'hand'"});
+  CHECK(holding("{}").set("/ruleset/piles/deck/playable", "true").refusal() ==
+        Mentions{"/piles/deck/playable: ", "'nobody'"});
+}
+
 }  // namespace
 }  // namespace riposte::test

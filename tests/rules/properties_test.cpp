@@ -2,6 +2,7 @@
 #include <set>
 
 #include "resolver/api/resolve.hpp"
+#include "resolver/log/event_types.hpp"
 #include "resolver/read/ruleset_reader.hpp"
 #include "tests/support/examples.hpp"
 #include "tests/support/grid_checks.hpp"
@@ -99,16 +100,6 @@ void check_the_ending(const Json& request, const Json& battle) {
   REQUIRE((text_at(battle, "reason") == "round_limit") == (standing.size() == 2));
 }
 
-void check_the_log_tells_all(const Json& battle, const LogReader::Game& game = {}) {
-  LogReader reader{game};
-  for (const Json& event : battle.at("events").children()) reader.read(event);
-  REQUIRE(reader.units().size() == battle.at("units").children().size());
-  for (const Json& unit : battle.at("units").children()) {
-    REQUIRE(LogReader::describe(reader.units().at(unit.at("id").text())) ==
-            LogReader::describe(LogReader::unit_from(unit)));
-  }
-}
-
 TEST_CASE("battles under random rules end, keep their invariants, and are told in full by their logs") {
   std::set<std::string> types;
   for (int seed = 0; seed < battles_to_try(); ++seed) {
@@ -132,7 +123,10 @@ TEST_CASE("battles under random rules end, keep their invariants, and are told i
   // Otherwise the generator has fallen behind the engine. A `hit` is never logged, and only a game master adjusts.
   CHECK(types.insert("hit").second);
   CHECK(types.insert("adjusted").second);
-  CHECK(types.size() == static_cast<std::size_t>(EventType::kCount));
+  for (const EventSpec& spec : event_specs()) {
+    CAPTURE(spec.name);
+    CHECK(types.contains(std::string(spec.name)));
+  }
 }
 
 TEST_CASE("a battle leaves nothing behind in the request that it came from") {
@@ -148,6 +142,16 @@ TEST_CASE("the log reader notices a log that lies") {
   Json battle = fight.party("a", {.skills = {"hit"}}).enemy("b").result();
   REQUIRE(text_at(battle, "events/4/type") == "damage");
   battle.find_pointer("/events/4/amount")->assign(Json::number(9));
+
+  CHECK_THROWS_AS(check_the_log_tells_all(battle), std::runtime_error);
+}
+
+TEST_CASE("the log reader notices a card that is out of its place") {
+  Scenario fight{R"({"piles": {"deck": {"visible_to": "all", "shuffled": true}}})"};
+  Json battle = fight.party("a", {.more = R"({"cards": {"deck": ["hit", "hit"]}})"}).enemy("b").result();
+  CHECK_NOTHROW(check_the_log_tells_all(battle));
+  Json& order = *battle.find_pointer("/events/1/cards");
+  order.assign(Json::parse(order.dump() == "[1,2]" ? "[2, 1]" : "[1, 2]"));
 
   CHECK_THROWS_AS(check_the_log_tells_all(battle), std::runtime_error);
 }

@@ -27,4 +27,26 @@ std::string expand(const Grammar& grammar, std::string_view text, Dice& dice) {
   return out;
 }
 
+void add_alternatives(Grammar& grammar, const Grammar& more) {
+  for (const auto& [rule, alternatives] : more)
+    grammar[rule].insert(grammar[rule].end(), alternatives.begin(), alternatives.end());
+}
+
+void merge_into(Json& object, const Json& more) {
+  for (const Json& member : more.children()) {
+    if (Json* own = object.find_pointer("/" + member.key())) {
+      merge_into(*own, member);
+    } else {
+      object.set(member.key(), member);
+    }
+  }
+}
+
+void merge_into_units(Json& request, const Grammar& grammar, std::string_view text, Dice& dice) {
+  for (const std::string units : {"/party/units", "/enemy/units"}) {
+    for (std::size_t i = 0; i < request.find_pointer(units)->children().size(); ++i)
+      merge_into(*request.find_pointer(units + "/" + std::to_string(i)), Json::parse(expand(grammar, text, dice)));
+  }
+}
+
 }  // namespace riposte::test

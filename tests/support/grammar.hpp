@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "resolver/core/dice.hpp"
+#include "resolver/json/json.hpp"
 
 namespace riposte::test {
 
@@ -14,5 +15,13 @@ namespace riposte::test {
 using Grammar = std::map<std::string, std::vector<std::string_view>, std::less<>>;
 
 std::string expand(const Grammar& grammar, std::string_view text, Dice& dice);
+
+void add_alternatives(Grammar& grammar, const Grammar& more);
+
+/// Adds the members that an object lacks, at any depth.
+void merge_into(Json& object, const Json& more);
+
+/// The same for each unit of a request, with an expansion of its own.
+void merge_into_units(Json& request, const Grammar& grammar, std::string_view text, Dice& dice);
 
 }  // namespace riposte::test

@@ -31,6 +31,24 @@ LogReader::Buff buff_from(const Json& shown) {
           .passive = text_at(shown, "passive") == "true"};
 }
 
+LogReader::Card card_from(const Json& shown) {
+  LogReader::Card card{.number = whole_at(shown, "card"),
+                       .skill = text_at(shown, "skill"),
+                       .rank = std::max<std::int64_t>(whole_or_zero(shown, "rank"), 1)};
+  if (const Json* fields = shown.find("fields")) {
+    for (const Json& field : fields->children()) card.fields[field.key()] = field.text();
+  }
+  return card;
+}
+
+std::string describe_piles(const LogReader::Unit& unit) {
+  std::string text;
+  for (const auto& [pile, cards] : unit.piles) {
+    for (const LogReader::Card& card : cards) text += fmt::format(", {} in {}", LogReader::describe(card), pile);
+  }
+  return text;
+}
+
 }  // namespace
 
 LogReader::Game LogReader::game_of(const Json& request) {
@@ -61,6 +79,10 @@ LogReader::Unit LogReader::unit_from(const Json& shown) {
   if (const Json* skills = shown.find("skills")) {
     for (const Json& skill : skills->children()) unit.skills.insert(skill.text());
   }
+  if (const Json* cards = shown.find("cards")) {
+    for (const Json& card : cards->children()) unit.piles[text_at(card, "pile")].push_back(card_from(card));
+  }
+  for (const auto& [pile, count] : numbers_in(shown.find("hidden_cards"))) unit.piles[pile].resize(count);
   return unit;
 }
 
@@ -74,6 +96,12 @@ std::string LogReader::describe(const Unit& unit) {
     text += fmt::format(", {} #{} x{} shield {}{}", buff.id, instance, buff.stacks, buff.shield,
                         buff.passive ? " passive" : "");
   }
+  return text + describe_piles(unit);
+}
+
+std::string LogReader::describe(const Card& card) {
+  std::string text = fmt::format("{} #{} of rank {}", card.skill, card.number, card.rank);
+  for (const auto& [field, value] : card.fields) text += fmt::format(" {}={}", field, value);
   return text;
 }
 
@@ -137,6 +165,10 @@ void LogReader::read(const Json& event) {
       {"intent", &LogReader::act},
       {"next_order", nullptr},
       {"chosen", nullptr},
+      {"card_created", &LogReader::card_arrived},
+      {"card_moved", &LogReader::card_arrived},
+      {"card_changed", &LogReader::card_changed},
+      {"shuffle", &LogReader::shuffle},
   };
   const auto handler = kHandlers.find(event.at("type").text());
   expect(handler != kHandlers.end(), "the reader knows every type", event);
@@ -201,8 +233,15 @@ void LogReader::act(const Json& event) {
 void LogReader::cast(const Json& event) {
   if (!chances_to_act_.contains(whole_at(event, "cause"))) return;
   if (undertaken_[event.at("source").text()] == event.at("skill").text()) return;
-  expect(living(event, "source").skills.contains(event.at("skill").text()), "a unit chooses a skill that it knows",
-         event);
+  const Unit& caster = living(event, "source");
+  const auto holds_it = [&](const auto& pile) {
+    return std::ranges::any_of(pile.second, [&](const Card& card) {
+      return card.number == 0 || (card.number == whole_at(event, "card") && card.skill == text_at(event, "skill"));
+    });
+  };
+  expect(event.find("card") != nullptr ? std::ranges::any_of(caster.piles, holds_it)
+                                       : caster.skills.contains(text_at(event, "skill")),
+         "a unit chooses a skill that it knows, or a card that it holds", event);
 }
 
 void LogReader::damage(const Json& event) {
@@ -357,6 +396,7 @@ void LogReader::transform(const Json& event) {
   Unit& changed = unit(event, "target");
   const Unit shown = unit_from(event.at("units").children().front());
   expect(shown.skills == changed.skills, "every change of skills is logged", event);
+  expect(describe_piles(shown) == describe_piles(changed), "a new form keeps its cards", event);
   expect((shown.hp > 0) == (changed.hp > 0), "a new form neither kills nor revives", event);
   changed.hp = shown.hp;
   changed.max_hp = shown.max_hp;
@@ -372,6 +412,70 @@ void LogReader::skill_lost(const Json& event) {
 
 void LogReader::skill_changed(const Json& event) {
   expect(unit(event, "target").skills.contains(event.at("skill").text()), "only a known skill changes", event);
+}
+
+std::pair<std::string, LogReader::Card*> LogReader::find_card(const std::string& holder, std::int64_t number) {
+  for (auto& [pile, cards] : units_.at(holder).piles) {
+    const auto found = std::ranges::find(cards, number, &Card::number);
+    if (found != cards.end()) return {pile, &*found};
+  }
+  return {"-", &loose_cards_[number]};
+}
+
+void LogReader::card_arrived(const Json& event) {
+  const std::int64_t number = whole_or_zero(event, "card");
+  auto& piles = unit(event, "target").piles;
+  if (const Json* from = event.find("from")) {
+    std::vector<Card>& pile = piles[from->text()];
+    const auto found =
+        std::ranges::find_if(pile, [&](const Card& card) { return card.number == number || card.number == 0; });
+    expect(found != pile.end(), "a card leaves the pile that it lies in", event);
+    if (found->number != 0) loose_cards_[number] = *found;
+    pile.erase(found);
+  }
+  Card& card = loose_cards_[number];
+  if (number != 0 && card.number == 0) card = card_from(event);
+  expect(number == 0 || card.skill == text_at(event, "skill"), "a card keeps its skill", event);
+  const Json* into = event.find("into");
+  if (into == nullptr) return;
+  std::vector<Card>& pile = piles[into->text()];
+  const std::int64_t position = whole_or_zero(event, "position");
+  expect(position <= std::ssize(pile) + 1, "a card comes to a place that its pile has", event);
+  position == 0 ? pile.insert(pile.end(), Card{}) : pile.insert(pile.begin() + position - 1, card);
+}
+
+void LogReader::card_changed(const Json& event) {
+  Card& card = *find_card(text_at(event, "target"), whole_at(event, "card")).second;
+  expect(card.skill == text_at(event, "skill"), "only a card that has been seen changes", event);
+  card.rank = whole_at(event, "rank");
+  if (const Json* field = event.find("field")) card.fields[field->text()] = text_at(event, "value");
+}
+
+void LogReader::shuffle(const Json& event) {
+  auto& piles = unit(event, "target").piles;
+  std::vector<Card> before = std::exchange(piles[text_at(event, "pile")], {});
+  std::vector<Card>& from = piles[text_at(event, "from")];
+  const std::int64_t taken = std::ssize(event.at("cards").children()) - std::ssize(before);
+  expect(taken >= 0 && taken <= std::ssize(from), "a shuffle loses no card, and makes none", event);
+  before.insert(before.end(), from.begin(), from.begin() + taken);
+  from.erase(from.begin(), from.begin() + taken);
+  for (const Card& card : before) loose_cards_[card.number] = card;
+  for (const Json& shown : event.at("cards").children()) {
+    const std::int64_t number = std::stoll(shown.text());
+    expect(number == 0 || std::erase_if(before, [&](const Card& card) { return card.number == number; }) == 1,
+           "a shuffle has each of its cards once", event);
+    piles[text_at(event, "pile")].push_back(loose_cards_[number]);
+  }
+}
+
+void check_the_log_tells_all(const Json& battle, const LogReader::Game& game) {
+  LogReader reader{game};
+  for (const Json& event : battle.at("events").children()) reader.read(event);
+  expect(reader.units().size() == battle.at("units").children().size(), "the log has every unit", battle.at("units"));
+  for (const Json& unit : battle.at("units").children()) {
+    const std::string told = LogReader::describe(reader.units().at(unit.at("id").text()));
+    expect(told == LogReader::describe(LogReader::unit_from(unit)), "the result has what the log tells: " + told, unit);
+  }
 }
 
 }  // namespace riposte::test

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "resolver/core/revision.hpp"
 #include "tests/support/battle_json.hpp"
@@ -19,6 +21,14 @@ class LogReader {
     std::int64_t stacks = 1;
     std::int64_t shield = 0;
     bool passive = false;
+  };
+
+  /// Its number is 0 if it lies where a side's view does not show it.
+  struct Card {
+    std::int64_t number = 0;
+    std::string skill;
+    std::int64_t rank = 1;
+    std::map<std::string, std::string> fields;
   };
 
   struct Unit {
@@ -38,6 +48,8 @@ class LogReader {
     std::set<std::string> skills;
     /// By instance, which is oldest first.
     std::map<std::int64_t, Buff> buffs;
+    /// Each from its top.
+    std::map<std::string, std::vector<Card>> piles;
     std::int64_t damage_dealt = 0;
     std::int64_t damage_taken = 0;
     std::int64_t healing_done = 0;
@@ -64,6 +76,10 @@ class LogReader {
   static Unit unit_from(const Json& shown);
   /// All that the log tells of a unit, for comparing.
   static std::string describe(const Unit& unit);
+  static std::string describe(const Card& card);
+
+  /// The pile of this unit that a card lies in, or `-`, and the card.
+  std::pair<std::string, Card*> find_card(const std::string& holder, std::int64_t number);
 
  private:
   bool earns_credit(const Json& event);
@@ -100,8 +116,13 @@ class LogReader {
   void skill_gained(const Json& event);
   void skill_lost(const Json& event);
   void skill_changed(const Json& event);
+  void card_arrived(const Json& event);
+  void card_changed(const Json& event);
+  void shuffle(const Json& event);
 
   std::map<std::string, Unit> units_;
+  /// By number, each card as it was when it last left a pile.
+  std::map<std::int64_t, Card> loose_cards_;
   /// The unit whose `death` must be the next event.
   std::string fallen_;
   /// The `seq` of each event that lets a unit choose a skill.
@@ -110,5 +131,8 @@ class LogReader {
   std::map<std::string, std::string> undertaken_;
   Game game_;
 };
+
+/// Throws unless the events of a battle, or of a view of it, lead to its `units`.
+void check_the_log_tells_all(const Json& battle, const LogReader::Game& game = {});
 
 }  // namespace riposte::test

@@ -108,33 +108,15 @@ constexpr std::string_view kBattlefield = R"j({
     "behaviours": {"t0": <tree>, "t1": <tree>},
     "loot": {"chest": {"rolls": <small>, "entries": [{"item": "gold", "count": "random(1, 9)"}, {"weight": 2}]}}}})j";
 
-void merge_into(Json& object, const Json& more) {
-  for (const Json& member : more.children()) {
-    if (Json* own = object.find_pointer("/" + member.key())) {
-      merge_into(*own, member);
-    } else {
-      object.set(member.key(), member);
-    }
-  }
-}
-
 }  // namespace
 
 void add_battlefield(Grammar& grammar) {
-  for (const auto part : {timing_and_space, trees_and_dungeons}) {
-    for (const auto& [rule, alternatives] : part())
-      grammar[rule].insert(grammar[rule].end(), alternatives.begin(), alternatives.end());
-  }
+  for (const auto part : {timing_and_space, trees_and_dungeons}) add_alternatives(grammar, part());
 }
 
 void declare_battlefield(Json& request, const Grammar& grammar, Dice& dice) {
   merge_into(request, Json::parse(expand(grammar, kBattlefield, dice)));
-  for (const std::string units : {"/party/units", "/enemy/units"}) {
-    for (std::size_t i = 0; i < request.find_pointer(units)->children().size(); ++i) {
-      merge_into(*request.find_pointer(units + "/" + std::to_string(i)),
-                 Json::parse(expand(grammar, "{<unit_extras>}", dice)));
-    }
-  }
+  merge_into_units(request, grammar, "{<unit_extras>}", dice);
 }
 
 }  // namespace riposte::test

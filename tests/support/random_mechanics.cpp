@@ -179,11 +179,8 @@ constexpr std::string_view kDefinitions = R"j({
 }  // namespace
 
 void add_mechanics(Grammar& grammar) {
-  for (const auto part :
-       {formulas_and_actions, skills_buffs_and_units, shared_pieces, lines_and_deaths, buffs_as_data}) {
-    for (const auto& [rule, alternatives] : part())
-      grammar[rule].insert(grammar[rule].end(), alternatives.begin(), alternatives.end());
-  }
+  for (const auto part : {formulas_and_actions, skills_buffs_and_units, shared_pieces, lines_and_deaths, buffs_as_data})
+    add_alternatives(grammar, part());
 }
 
 void declare_mechanics(Json& ruleset, const Grammar& grammar, Dice& dice) {

@@ -4,6 +4,7 @@
 
 #include "tests/support/grammar.hpp"
 #include "tests/support/random_battlefield.hpp"
+#include "tests/support/random_cards.hpp"
 #include "tests/support/random_mechanics.hpp"
 
 namespace riposte::test {
@@ -170,10 +171,13 @@ Json random_request(std::uint64_t seed, Pieces pieces) {
   Dice dice{seed};
   if (pieces == Pieces::kCore) return Json::parse(expand(grammar, kRequest, dice));
   const bool on_battlefield = seed % 2 == 1;
+  const bool with_cards = seed % 5 >= 2;
   add_mechanics(grammar);
+  if (with_cards) add_cards(grammar);
   if (on_battlefield) add_battlefield(grammar);
   Json request = Json::parse(expand(grammar, kRequest, dice));
   declare_mechanics(*request.find_pointer("/ruleset"), grammar, dice);
+  if (with_cards) declare_cards(request, grammar, dice);
   if (on_battlefield) declare_battlefield(request, grammar, dice);
   return request;
 }

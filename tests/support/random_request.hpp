@@ -10,7 +10,7 @@ namespace riposte::test {
 enum class Pieces : std::uint8_t { kCore, kAll };
 
 /// A legal request with a random ruleset inline, and random sides. The same seed gives the same request.
-/// With `kAll`, odd seeds are fought on a battlefield.
+/// With `kAll`, odd seeds are fought on a battlefield, and three in five have cards, inputs and open turns.
 Json random_request(std::uint64_t seed, Pieces pieces = Pieces::kAll);
 
 /// Reads one, with a fortieth of the limit on work, since a rare ruleset runs away.

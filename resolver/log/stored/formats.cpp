@@ -77,8 +77,8 @@ cue source target name:name2
     R"(
 cast card:number2?
 chosen source input:name2 value:number1? mode:name3? cell:cell3? target? card:number2?
-card_created source target skill:name0 card:number2 rank:number0 into:name2? position:number1?
-card_moved source target skill:name0 card:number2 from:name3? into:name2? position:number1?
+card_created source target skill:name0? card:number2? rank:number0? into:name2? position:number1?
+card_moved source target skill:name0? card:number2? from:name3? into:name2? position:number1?
 card_changed source target skill:name0 card:number2 rank:number0 field:name2? value:number1?
 shuffle source target pile:name2 from:name3? cards:numbers
 intent source skill:name0? targets:units? node:name2?
