@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "resolver/core/text.hpp"
+#include "resolver/rules/state.hpp"
 
 namespace riposte::simulation {
 namespace {
@@ -21,7 +22,8 @@ std::string key_of(std::string_view token) {
 
 /// Nothing could refer to a new skill or constant, so one that is missing has been misspelt.
 bool is_definition(const std::string& parent, std::string_view key) {
-  if (parent == "/ruleset") return key != "battle" && key != "attributes";
+  if (parent == "/ruleset") return key != "battle" && key != "attributes" && key != "states";
+  if (parent == "/ruleset/states") return std::ranges::count(kBuiltinStates, key) == 0;
   if (parent == "/ruleset/attributes") return key != "max_hp" && key != "speed";
   return parent.starts_with("/ruleset/") && std::ranges::count(parent, '/') == 2 && parent != "/ruleset/battle";
 }

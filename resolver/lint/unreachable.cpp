@@ -1,49 +1,10 @@
 #include <fmt/format.h>
 
-#include <map>
-#include <set>
-
+#include "resolver/lint/reach.hpp"
 #include "resolver/lint/warnings.hpp"
 
 namespace riposte::lint {
 namespace {
-
-class Reach {
- public:
-  explicit Reach(const Ruleset& rules) {
-    for (const auto& [from, to] : rules.ledger.references) references_[from].push_back(to);
-    start_at({});
-  }
-
-  void start_at(const Declared& root) {
-    for (std::vector<Declared> open{root}; !open.empty();) {
-      const Declared next = open.back();
-      open.pop_back();
-      if (reached_.insert(next).second) open.insert(open.end(), references_[next].begin(), references_[next].end());
-    }
-  }
-
-  template <class Item>
-  void start_at_each(const Section<Item>& section, const auto& is_root) {
-    for (std::size_t i = 0; i < section.size(); ++i) {
-      if (is_root(section[i])) start_at({section.names, i});
-    }
-  }
-
-  template <class Item>
-  void warn_of_the_rest(const Section<Item>& section, Faults& warnings, std::string_view why,
-                        std::size_t first = 0) const {
-    for (std::size_t i = first; i < section.size(); ++i) {
-      if (reached_.contains({section.names, i})) continue;
-      warnings.add(pointer_to(fmt::format("/{}", section.key), section.names->names()[i]),
-                   fmt::format("unreachable: {}", why));
-    }
-  }
-
- private:
-  std::map<Declared, std::vector<Declared>> references_;
-  std::set<Declared> reached_;
-};
 
 bool does_something_as_a_passive(const Buff& buff) {
   const bool expires = buff.duration.turns.formula || buff.duration.rounds.formula;
@@ -55,14 +16,21 @@ bool does_something_as_a_passive(const Buff& buff) {
 
 void warn_of_unreachable(const Ruleset& rules, Faults& warnings) {
   const auto always = [](const auto& /*definition*/) { return true; };
-  Reach reach{rules};
+  Reach reach{rules.ledger.references};
+  const auto warn_of_the_rest = [&](const auto& section, std::string_view why, std::size_t first = 0) {
+    for (std::size_t i = first; i < section.size(); ++i) {
+      if (reach.has({section.names, i})) continue;
+      warnings.add(pointer_to(fmt::format("/{}", section.key), section.names->names()[i]),
+                   fmt::format("unreachable: {}", why));
+    }
+  };
   reach.start_at_each(rules.templates, always);
   reach.start_at_each(rules.items, always);
   reach.start_at_each(rules.encounters, always);
   reach.start_at_each(rules.attributes, always);
   const auto has_grid = [](const Encounter& encounter) { return encounter.grid.has_value(); };
   if (std::ranges::any_of(rules.encounters, has_grid))
-    reach.warn_of_the_rest(rules.terrains, warnings, "no grid has its symbol, so only a request's own can use it");
+    warn_of_the_rest(rules.terrains, "no grid has its symbol, so only a request's own can use it");
   reach.start_at_each(rules.terrains, always);
   // With no templates, every unit is written out in its request, which may name any skill or passive.
   if (rules.templates.empty()) {
@@ -73,10 +41,10 @@ void warn_of_unreachable(const Ruleset& rules, Faults& warnings) {
   }
   constexpr std::string_view kOnlyByRequest =
       "no template, item or action leads to it, so only a request that names it can use it";
-  reach.warn_of_the_rest(rules.skills, warnings, kOnlyByRequest);
-  reach.warn_of_the_rest(rules.buffs, warnings, kOnlyByRequest);
-  reach.warn_of_the_rest(rules.behaviours, warnings, kOnlyByRequest);
-  reach.warn_of_the_rest(rules.loot, warnings, kOnlyByRequest);
+  warn_of_the_rest(rules.skills, kOnlyByRequest);
+  warn_of_the_rest(rules.buffs, kOnlyByRequest);
+  warn_of_the_rest(rules.behaviours, kOnlyByRequest);
+  warn_of_the_rest(rules.loot, kOnlyByRequest);
 
   // What those use is not reported again.
   reach.start_at_each(rules.skills, always);
@@ -84,16 +52,16 @@ void warn_of_unreachable(const Ruleset& rules, Faults& warnings) {
   reach.start_at_each(rules.behaviours, always);
   reach.start_at_each(rules.loot, always);
   constexpr std::string_view kUnused = "nothing uses it";
-  reach.warn_of_the_rest(rules.action_lists, warnings, kUnused);
+  warn_of_the_rest(rules.action_lists, kUnused);
   reach.start_at_each(rules.action_lists, always);
-  reach.warn_of_the_rest(rules.damage_types, warnings, kUnused);
-  reach.warn_of_the_rest(rules.resources, warnings, kUnused);
-  reach.warn_of_the_rest(rules.variables, warnings, kUnused);
-  reach.warn_of_the_rest(rules.piles, warnings, kUnused);
-  reach.warn_of_the_rest(rules.states, warnings, "no buff gives it", kBuiltinStates.size());
-  reach.warn_of_the_rest(rules.constants, warnings, kUnused);
-  reach.warn_of_the_rest(rules.formulas, warnings, kUnused);
-  reach.warn_of_the_rest(rules.tables, warnings, kUnused);
+  warn_of_the_rest(rules.damage_types, kUnused);
+  warn_of_the_rest(rules.resources, kUnused);
+  warn_of_the_rest(rules.variables, kUnused);
+  warn_of_the_rest(rules.piles, kUnused);
+  warn_of_the_rest(rules.states, "no buff gives it", kBuiltinStates.size());
+  warn_of_the_rest(rules.constants, kUnused);
+  warn_of_the_rest(rules.formulas, kUnused);
+  warn_of_the_rest(rules.tables, kUnused);
 }
 
 }  // namespace riposte::lint

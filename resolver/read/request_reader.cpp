@@ -156,10 +156,11 @@ void keep_posted_party(const Input& input, Setup& setup) {
   }
 }
 
-Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules) {
+Request read_under(const Input& input, std::shared_ptr<const Ruleset> rules, Ledger* ledger = nullptr) {
   auto setup = std::make_shared<Setup>(std::move(rules));
   reader::RequestFields fields;
-  read_object(reader::Reading{.rules = *setup->rules, .symbols = setup->symbols}, input, fields);
+  read_object(reader::Reading{.rules = *setup->rules, .symbols = setup->symbols, .scope = {.ledger = ledger}}, input,
+              fields);
   setup->revision = fields.revision();
   // Inline rules with faults have references that lead nowhere.
   const bool needs_max_hp = input.faults().count() == 0 && !setup->revision.accepts_no_max_hp;
@@ -225,9 +226,9 @@ RulesetChoice find_named(const Input& reference, const RulesetFinder& find_rules
 
 }  // namespace
 
-std::optional<Request> read_request(const Input& input, const RulesetChoice& ruleset) {
+std::optional<Request> read_request(const Input& input, const RulesetChoice& ruleset, Ledger* ledger) {
   const std::size_t earlier_faults = input.faults().count();
-  Request request = read_under(input, ruleset.compiled->rules);
+  Request request = read_under(input, ruleset.compiled->rules, ledger);
   if (input.faults().count() > earlier_faults) return std::nullopt;
   request.ruleset = ruleset;
   return request;

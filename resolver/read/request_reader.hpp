@@ -16,6 +16,8 @@
 
 namespace riposte {
 
+struct Ledger;
+
 /// Looks up a request's `ruleset` when it is text. It reports a failure on the input and leaves `compiled` null.
 using RulesetFinder = std::function<RulesetChoice(const Input& reference)>;
 
@@ -26,8 +28,9 @@ std::optional<Request> read_request(const Input& input, const RulesetFinder& fin
 /// The same for a whole document. Throws InvalidInput.
 Request read_request(const Json& document, const RulesetFinder& find_ruleset = {});
 
-/// Reads a request under the given rules, whatever its own `ruleset` says; it may have none.
-std::optional<Request> read_request(const Input& input, const RulesetChoice& ruleset);
+/// Reads a request under the given rules, whatever its own `ruleset` says; it may have none. A ledger is told
+/// what the request refers to.
+std::optional<Request> read_request(const Input& input, const RulesetChoice& ruleset, Ledger* ledger = nullptr);
 
 /// Checks one side, `{"units": [...]}`, on its own. Faults go to the input's `faults()`.
 void check_side(const Input& input, const CompiledRuleset& ruleset, const Revision& revision = {});

@@ -45,7 +45,10 @@ Reply get_battle(const Call& call) {
   });
 }
 
-Reply get_battle_input(const Call& call) { return {battle_input(call.app, call.path.at("id"))}; }
+Reply get_battle_input(const Call& call) {
+  BattleInput input = battle_input(call.app, call.path.at("id"), call.query.text("rules") == "reachable");
+  return {std::move(input.request), 200, {{"Ruleset-Hash", input.ruleset_hash}}};
+}
 
 Reply post_command(const Call& call) {
   const Viewing viewing = viewing_of(call);

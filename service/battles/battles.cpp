@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "resolver/api/resolve.hpp"
+#include "resolver/api/rules_share.hpp"
 #include "resolver/core/text.hpp"
 #include "resolver/core/work.hpp"
 #include "resolver/log/stored/result_blob.hpp"
@@ -173,7 +174,7 @@ Reenactment play_again(const Request& request, const BattleRow& row) {
   return {.result = resolve(request, row.seed)};
 }
 
-std::string battle_input(App& app, std::string_view id) {
+BattleInput battle_input(App& app, std::string_view id, bool only_reachable) {
   const StoredBattle battle = require_battle(app, id);
   if (!battle.row.shows_seed()) {
     throw Problem(Problem::kConflict, "the battle is waiting, and its input would give away the next rolls");
@@ -188,9 +189,16 @@ std::string battle_input(App& app, std::string_view id) {
   }
   JsonWriter out;
   out.begin_object().key("ruleset");
-  out.raw(app.db.read([&](Connection& db) { return store::ruleset_text(db, battle.row.ruleset_hash); }));
+  std::string hash = battle.row.ruleset_hash;
+  if (only_reachable) {
+    const auto share = share_of_rules(compiled_ruleset(app, hash), request);
+    out.raw(share->text);
+    hash = share->hash;
+  } else {
+    out.raw(app.db.read([&](Connection& db) { return store::ruleset_text(db, hash); }));
+  }
   for (const Json& member : request.children()) out.member(member.key(), member);
-  return out.end_object().take();
+  return {out.end_object().take(), std::move(hash)};
 }
 
 }  // namespace riposte

@@ -78,8 +78,13 @@ Request request_to_replay(App& app, const StoredBattle& battle);
 /// What would have come of a finished battle under the rules of `request`, which may be other than its own.
 Reenactment play_again(const Request& request, const BattleRow& row);
 
-/// The request that reproduces a battle, with its ruleset inline. Throws a Problem with status 409 while it is
-/// `waiting`.
-std::string battle_input(App& app, std::string_view id);
+struct BattleInput {
+  std::string request;
+  std::string ruleset_hash;
+};
+
+/// The request that reproduces a battle, with its ruleset inline: the whole of it, or only what the battle can reach.
+/// Throws a Problem with status 409 while it is `waiting`.
+BattleInput battle_input(App& app, std::string_view id, bool only_reachable);
 
 }  // namespace riposte

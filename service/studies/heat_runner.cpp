@@ -26,8 +26,8 @@ struct Share {
 };
 
 /// A battle that is set up on one thread.
-struct Table {
-  Table(std::shared_ptr<const Request> battle, std::uint64_t seed)
+struct Prepared {
+  Prepared(std::shared_ptr<const Request> battle, std::uint64_t seed)
       : request(std::move(battle)), trial(simulation::trial_of(*request, seed)), player(trial) {}
 
   std::shared_ptr<const Request> request;
@@ -78,25 +78,25 @@ class HeatRunner {
   }
 
   /// Tells whether to go on.
-  bool play(Share& share, std::optional<Table>& table) {
+  bool play(Share& share, std::optional<Prepared>& prepared) {
     const study::Candidate& candidate = *heats_[share.heat].candidate;
     for (std::int64_t run = share.first; run < share.end; ++run) {
-      if (!table || candidate.differs_by_run) table.emplace(battle_of(share.heat, run), candidate.seed);
+      if (!prepared || candidate.differs_by_run) prepared.emplace(battle_of(share.heat, run), candidate.seed);
       const bool is_enemy = candidate.swaps_sides && run % 2 == 1;
-      share.wins.push_back(table->player.play(run) == (is_enemy ? simulation::kEnemy : simulation::kParty));
+      share.wins.push_back(prepared->player.play(run) == (is_enemy ? simulation::kEnemy : simulation::kParty));
       if (options_.should_pause && options_.should_pause()) return false;
     }
     return true;
   }
 
   void take_shares(bool reports) {
-    std::optional<Table> table;
+    std::optional<Prepared> prepared;
     std::size_t heat = 0;
     for (std::size_t next = 0; (next = next_share_++) < shares_.size();) {
       Share& share = shares_[next];
-      if (std::exchange(heat, share.heat) != share.heat) table.reset();
+      if (std::exchange(heat, share.heat) != share.heat) prepared.reset();
       try {
-        if (!play(share, table)) return;
+        if (!play(share, prepared)) return;
       } catch (const std::exception&) {
         // Earlier shares are played out, so the failure that is told does not depend on the threads.
         share.failure = std::current_exception();

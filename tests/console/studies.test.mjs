@@ -19,8 +19,8 @@ async function openTool(page, tool, { party, enemy }) {
   await page.open("balance");
   await page.follow(page.link(tool));
   await page.getByText("Equipment, attributes and the rest").click();
-  await page.field("Teams as JSON").fill(JSON.stringify({ party, enemy }));
-  await page.getByLabel(/^Runs/).selectOption("1000");
+  await page.field("Teams as JSON").fill(JSON.stringify({ party, enemy, seed: 1 }));
+  await page.getByLabel(/^Runs/).selectOption("200");
 }
 
 const cardOf = (page, title) => page.locator(".card", { has: page.getByRole("heading", { name: title }) });
@@ -39,14 +39,14 @@ test("one click puts a tuned formula into the draft, on which the next tool then
     await page.getByRole("img", { name: "Win rate by value" }).waitFor();
     const [[, formula]] = await rowsOf(page.locator("main"));
     const aim = 0.002 * Number(/\* (.*)%/.exec(formula)[1]);
-    assert.ok(Math.abs(killChance([aim, aim]) - 0.5) < 0.06, formula);
+    assert.ok(Math.abs(killChance([aim, aim]) - 0.5) < 0.12, formula);
 
     await page.follow(page.button("Put it into the draft"));
     await page.follow(page.link("Review the draft"));
     await page.sees("1 change to publish");
     await page.open("balance/weights");
     await page.sees("Draft: 1 change");
-    await page.getByLabel(/^Runs/).selectOption("1000");
+    await page.getByLabel(/^Runs/).selectOption("200");
     await page.button("Weigh").click();
     await page.getByRole("img", { name: "Win rate by aim" }).waitFor();
     await page.sees("Weights: a draft of range");

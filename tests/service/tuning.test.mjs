@@ -171,6 +171,12 @@ test("teams samples a large pool, and finds the pair that is worth nothing apart
   assert.ok(battles < 3060 * 30, `${battles} battles for 3,060 teams`);
 });
 
+test("in a small pool, one good pair does not make a pair of the others", () => {
+  const { pairs } = teams(rangeBattle({ a: 0.1, b: 0.1, c: 0.1 }, ["spotter", "sniper"]), "--size", 2, "--runs", 1000);
+  assert.deepEqual(pairs.map(({ units }) => units), [["spotter", "sniper"]]);
+  assertCovers(pairs[0].synergy, 0.6 - 0.1 - 0.1 + killChance([0.1, 0.1]));
+});
+
 test("without an enemy, teams meet each other on both sides, and the bench and cells don't get in the way", () => {
   const odds = { sure: 1, never: 0, coin: 0.5 };
   const units = Object.entries(odds).map(([id, value], i) => ({ id, template: "hero", attributes: { odds: value }, bench: i === 2, at: [0, i] }));
@@ -183,6 +189,15 @@ test("without an enemy, teams meet each other on both sides, and the bench and c
   assert.deepEqual(answer.teams.map((team) => team.units[0]), Object.keys(truths));
   for (const team of answer.teams) assertCovers(team.win_rate, truths[team.units[0]]);
   assert.deepEqual(teams({ ...battle, enemy: coinBattle().enemy }, "--size", 1, "--runs", 1000, "--against", "teams"), answer);
+});
+
+test("a pet comes with its owner, whoever the opponent is", () => {
+  const battle = rangeBattle({ hawk: 0.5, falconer: 0, loner: 0.2 });
+  battle.party.units[0].owner = "falconer";
+  const { teams: ranked } = teams(battle, "--size", 1, "--runs", 400);
+  assert.deepEqual(ranked.map(({ units }) => units), [["falconer"], ["loner"]]);
+  assertCovers(ranked[0].win_rate, 0.5);
+  assert.equal(teams(battle, "--size", 1, "--runs", 100, "--against", "teams").units.length, 2);
 });
 
 test("teams picks a deck from a template's cards, and tells kinds apart but not copies", () => {

@@ -143,3 +143,24 @@ test("a client can't work out its loot, and the finished input gives it again", 
   const onServer = await send(service, await begin(service, lootMatch("commands")), commands[0]);
   assert.deepEqual([gold(onServer), gold(await begin(service, lootMatch("auto")))], [tries[0].foreseen, tries[0].foreseen]);
 });
+
+test("a client plays under its share of the rules, which has no loot and no other hero, and is paid from the whole", async (t) => {
+  const service = await startService(t);
+  const request = lootMatch("client");
+  request.ruleset.templates.unreleased = { attributes: { max_hp: 9000 } };
+  const issued = await begin(service, request);
+  const input = (query, expect = 200) => service.get(`/v1/battles/${issued.id}/input${query}`, { expect });
+  const [whole, share] = [await input(""), await input("?rules=reachable")];
+  await input("?rules=some", 422);
+  assert.match(`${whole.bytes}`, /gold[^]*unreleased/);
+  assert.doesNotMatch(`${share.bytes}`, /gold|unreleased/);
+  assert.deepEqual({ ...share.body, ruleset: null }, { ...whole.body, ruleset: null });
+
+  const onClient = await begin(service, { ...share.body, party: { ...share.body.party, control: "commands" } });
+  const { battle: played, commands } = await playOut(service, onClient);
+  assert.deepEqual([whole, share].map(({ headers }) => headers["ruleset-hash"]), [issued.ruleset.hash, played.ruleset.hash]);
+  assert.notEqual(played.ruleset.hash, issued.ruleset.hash);
+  const claim = { commands, claimed: { outcome: played.outcome, digest: played.digest } };
+  const { valid, battle } = (await service.post(`/v1/battles/${issued.id}/verify`, claim, { expect: 200 })).body;
+  assert.deepEqual([valid, played.rewards.loot, battle.rewards.loot[0].item], [true, [], "gold"]);
+});

@@ -20,12 +20,11 @@ namespace {
 Json as_rival(Json side, const std::string& prefix) {
   Json& units = *side.find_pointer("/units");
   for (Json& unit : units.take_children()) {
-    unit.set("id", Json::string(prefix + std::to_string(units.children().size())));
     unit.erase("at");
     unit.erase("patrol");
     units.push_back(std::move(unit));
   }
-  return side;
+  return with_prefixed_ids(std::move(side), prefix);
 }
 
 /// One copy of a card: a name that tells it from other kinds, and its entry in a pile.
@@ -75,10 +74,16 @@ std::optional<Pool> Pool::read(const Subject& subject, InputObject& options) {
 
 void Pool::take_units() {
   list_pointer_ = "/units";
-  for (Json& unit : battle_.find_pointer("/party/units")->take_children()) {
+  std::vector<Json> units = battle_.find_pointer("/party/units")->take_children();
+  const auto is_pet = [](const Json& unit) { return unit.find("owner") != nullptr && !unit.at("owner").is_null(); };
+  for (Json& unit : units) {
+    if (is_pet(unit)) continue;
     // Whoever is picked plays.
     unit.set("bench", Json::boolean(false));
-    members_.push_back({unit.at("id").text(), std::move(unit)});
+    Member& member = members_.emplace_back(Member{unit.at("id").text(), {unit}});
+    for (const Json& pet : units) {
+      if (is_pet(pet) && pet.at("owner").text() == member.id) member.entries.push_back(pet);
+    }
   }
 }
 
@@ -111,7 +116,7 @@ bool Pool::take_cards(const Setup& setup, const Input& unit, const std::optional
       return false;
     }
     auto [id, json] = describe_card(rules, entry);
-    members_.insert(std::ranges::find(members_, id, &Member::id), entry.count, {id, json});
+    members_.insert(std::ranges::find(members_, id, &Member::id), entry.count, {id, {json}});
   }
   Json& written = *battle_.find_pointer(fmt::format("/party/units/{}", holder));
   Json own = written.find("cards") != nullptr && written.at("cards").is_object() ? written.at("cards") : Json::object();
@@ -165,7 +170,9 @@ std::vector<Team> Pool::all_teams(std::size_t most) const {
 Json Pool::side_of(const Team& team) const {
   Json side = battle_.at("party");
   Json& list = *side.find_pointer(list_pointer_);
-  for (const std::size_t place : team) list.push_back(members_[place].json);
+  for (const std::size_t place : team) {
+    for (const Json& entry : members_[place].entries) list.push_back(entry);
+  }
   return side;
 }
 

@@ -44,7 +44,8 @@ class Pool {
  private:
   struct Member {
     std::string id;
-    Json json;
+    /// What it adds to the list: a card, or a unit and its pets.
+    std::vector<Json> entries;
   };
 
   void take_units();

@@ -164,13 +164,19 @@ class Picker {
   }
 
   /// In each run, a random team plays with both of the pair, with each alone, and with neither.
-  Estimate test_pair(const Pair& pair) {
+  Estimate test_pair(const Pair& pair, const std::vector<Synergy>& found) {
+    // A good pair in their places would flatter them, so one of each sits out, if the pool can spare it.
+    std::set<std::size_t> left_out{pair.first, pair.second};
+    for (const Synergy& other : found) {
+      if (pool_.team_size() + left_out.size() == pool_.size()) break;
+      left_out.insert(left_out.contains(other.pair.first) ? other.pair.second : other.pair.first);
+    }
     const std::uint64_t teams_seed = racer_.fresh_seed();
     const std::uint64_t rivals_seed = racer_.fresh_seed();
     const auto candidate = [&](bool has_first, bool has_second) {
       const auto team = [=, &pool = pool_](std::int64_t run) {
-        Team places = pool.shuffled(Dice{simulation::run_seed(teams_seed, run)}, pool.team_size() + 2);
-        std::erase_if(places, [&](std::size_t place) { return place == pair.first || place == pair.second; });
+        Team places = pool.shuffled(Dice{simulation::run_seed(teams_seed, run)}, pool.team_size() + left_out.size());
+        std::erase_if(places, [&](std::size_t place) { return left_out.contains(place); });
         if (has_first) places[0] = pair.first;
         if (has_second) places[1] = pair.second;
         return pool.team_of(std::move(places));
@@ -194,7 +200,7 @@ class Picker {
   std::vector<Synergy> test_pairs(const std::vector<Pair>& pairs) {
     std::vector<Synergy> synergies;
     for (const Pair& pair : pairs) {
-      if (const Estimate extra = test_pair(pair); extra.low > 0) synergies.push_back({pair, extra});
+      if (const Estimate extra = test_pair(pair, synergies); extra.low > 0) synergies.push_back({pair, extra});
     }
     std::ranges::stable_sort(synergies, std::greater{}, [](const Synergy& each) { return each.extra.value; });
     return synergies;
