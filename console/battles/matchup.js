@@ -16,8 +16,10 @@ export const SIDES = ["party", "enemy"];
  * @param {Matchup} request
  * @returns {Matchup}
  */
-const teamsOf = ({ party, enemy, encounter }) =>
-  copyOf({ party: { ...party, id: undefined, control: undefined }, enemy: { ...enemy, id: undefined, control: undefined }, encounter });
+function teamsOf({ party, enemy, encounter }) {
+  const dropped = { id: undefined, control: undefined, playouts: undefined };
+  return copyOf({ party: { ...party, ...dropped }, enemy: { ...enemy, ...dropped }, encounter });
+}
 
 /**
  * @param {Matchup} matchup

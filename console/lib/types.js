@@ -45,7 +45,7 @@
 /** @typedef {Omit<Battle, "reason" | "engine"> & {arena: string | null, party: ListedSide, enemy: ListedSide}} ListedBattle */
 /** @typedef {Record<Side, {id: string | null, control: string}> & {encounter: {grid?: string[]} | null, ruleset: Rules}} Scene */
 
-/** @typedef {Record<Side, {id?: string, control?: string, units: Record<string, any>[]}> & {encounter?: unknown}} Matchup */
+/** @typedef {Record<Side, {id?: string, control?: string, playouts?: number, units: Record<string, any>[]}> & {encounter?: unknown}} Matchup */
 /** @typedef {{name: string, battle: Matchup & {ruleset: Rules, seed?: number, tags?: Record<string, string>}}} Example */
 
 /**

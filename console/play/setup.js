@@ -11,9 +11,12 @@ import { card, field, pageHead, select } from "../lib/widgets.js";
  * Starts a battle with one side on commands, and opens it.
  * @param {import("../lib/types.js").Matchup & {ruleset: unknown, tags: Record<string, string>}} request
  * @param {Side} side
+ * @param {number} [playouts] With any, the search plays the other side.
  */
-export async function startPlaying(request, side) {
+export async function startPlaying(request, side, playouts) {
   const body = { ...request, [side]: { ...request[side], control: "commands" } };
+  const other = side === "party" ? "enemy" : "party";
+  if (playouts) body[other] = { ...request[other], control: "search", playouts };
   go(link(["play", (await api.post("v1/battles", { query: { events: false }, body })).id], { side }));
 }
 
@@ -31,14 +34,15 @@ export async function setupPage({ query, signal }) {
   const rules = name === null ? example.battle.ruleset : (await api.get(path`v1/rulesets/${name}`, { signal })).ruleset;
 
   const side = select([["party", "The party"], ["enemy", "The enemy"]], "party");
+  const opponent = select([["0", "Auto-play"], ["30", "The search, quick"], ["200", "The search"], ["2000", "The search, thorough"]], "0");
   const source = select(sources, link(["play"], name === null ? { example: example.name } : { ruleset: name }), {}, go);
-  const teams = await matchupEditor(rules, { name, examples, signal, before: [field("Rules", source), field("You play", side)] });
+  const teams = await matchupEditor(rules, { name, examples, signal, before: [field("Rules", source), field("You play", side), field("Opponent", opponent)] });
   const trouble = h("div");
-  const start = () => startPlaying({ ...teams.value(), ruleset: name ?? rules, tags: { console: "play" } }, /** @type {Side} */ (side.value));
+  const start = () => startPlaying({ ...teams.value(), ruleset: name ?? rules, tags: { console: "play" } }, /** @type {Side} */ (side.value), Number(opponent.value));
   /** @param {{id: string}} battle */
   const resume = ({ id }) => h("a", { class: "button small", href: link(["play", id]) }, "Play on");
   return [
-    pageHead("Play", { about: "Take one side of a battle. The engine plays the other." }),
+    pageHead("Play", { about: "Take one side of a battle. Auto-play or the search plays the other." }),
     card("A new battle",
       teams.element,
       trouble,

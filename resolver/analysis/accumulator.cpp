@@ -1,11 +1,20 @@
 #include "resolver/analysis/accumulator.hpp"
 
+#include "resolver/lookahead/searcher.hpp"
 #include "resolver/state/dry_run.hpp"
 
 namespace riposte::simulation {
+namespace {
+
+Rerunner::Player player_for(const Setup& setup) {
+  if (!setup.has_search()) return {};
+  return [searcher = Searcher{}](Battle& battle) mutable { searcher.play_out(battle); };
+}
+
+}  // namespace
 
 Accumulator::Accumulator(const Setup& setup)
-    : rerunner_(setup), totals_(setup.entrants.size()), results_(named_results(setup)) {
+    : rerunner_(setup, player_for(setup)), totals_(setup.entrants.size()), results_(named_results(setup)) {
   for (const NamedResult& result : results_) totals_.results.push_back({.name = result.name});
 }
 

@@ -19,12 +19,6 @@ std::string_view skill_name(const Battle& battle, const Option& option) {
   return option.skill != nullptr ? std::string_view{battle.rules->symbols.text(option.skill->id)} : "";
 }
 
-/// Their work was counted when the question was asked.
-std::vector<Option> options_again(Battle& battle, const Question& question, bool any_targets = false) {
-  const WorkBudget budget{battle, work::kUnlimited};
-  return options_of(battle, question, any_targets);
-}
-
 Refusal illegal(std::string reason, std::string pointer, std::string detail) {
   return {.reason = std::move(reason), .fault = {std::move(pointer), std::move(detail)}};
 }

@@ -102,6 +102,10 @@ std::optional<Refusal> Game::play_for_side(const Command& command) {
     return Refusal{.reason = "not_commanded",
                    .fault = {"/side", fmt::format("the {} is on auto-play", name_of(*command.side))}};
   }
+  if (command.side && setup_->sides[index_of(*command.side)].playouts > 0) {
+    return Refusal{.reason = "not_commanded",
+                   .fault = {"/side", fmt::format("the search plays the {}", name_of(*command.side))}};
+  }
   if (command.kind != Command::Kind::kHandOver) {
     const Symbol winner =
         !command.side ? word("draw") : (*command.side == Side::kParty ? word("enemy") : word("party"));

@@ -4,12 +4,14 @@
 
 #include "resolver/api/battle_result.hpp"
 #include "resolver/api/game.hpp"
+#include "resolver/api/searching.hpp"
 #include "resolver/core/text.hpp"
 #include "resolver/scheduler/queue.hpp"
 
 namespace riposte {
 
 Result resolve(const Request& request, std::uint64_t seed) {
+  if (!request.commands && request.setup->has_search()) return searched_out(request, seed).result();
   if (!request.commands) {
     Battle battle = new_battle(*request.setup, Dice{seed}, request.bounds);
     // Room for a short battle, in place of a dozen moves as the log grows.

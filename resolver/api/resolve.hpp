@@ -8,7 +8,7 @@
 namespace riposte {
 
 /// Plays a battle to its end. The same request and seed give the same result everywhere. A request with no `commands`
-/// is played on auto, whatever its `control`. Throws InvalidInput if it has commands that are illegal or too few.
+/// is played on auto, but for a side on `search`. Throws InvalidInput if it has commands that are illegal or too few.
 Result resolve(const Request& request, std::uint64_t seed);
 
 }  // namespace riposte

@@ -1,5 +1,7 @@
 #include "resolver/capi/riposte.h"
 
+#include "resolver/analysis/forecast.hpp"
+#include "resolver/api/searching.hpp"
 #include "resolver/capi/boundary.hpp"
 #include "resolver/capi/documents.hpp"
 #include "resolver/log/result_writer.hpp"
@@ -81,6 +83,10 @@ Command parse_command(const char* text) {
   return command;
 }
 
+void fail_if(const std::optional<Refusal>& refusal) {
+  if (refusal) throw Failure{refusal->stale ? RIPOSTE_STALE : RIPOSTE_ILLEGAL, refusal->reason, {refusal->fault}};
+}
+
 }  // namespace
 }  // namespace riposte::capi
 
@@ -136,9 +142,17 @@ riposte_status riposte_command(riposte_battle* battle, const char* command, char
     const Command parsed = parse_command(command);
     battle->broken = true;
     const std::optional<Refusal> refusal = game.play(parsed);
+    search_on(game);
     battle->broken = false;
-    if (refusal) throw Failure{refusal->stale ? RIPOSTE_STALE : RIPOSTE_ILLEGAL, refusal->reason, {refusal->fault}};
+    fail_if(refusal);
     write_progress(text, game);
+  });
+}
+
+riposte_status riposte_preview(riposte_battle* battle, const char* command, char** out) {
+  return answering(out, [&](JsonWriter& text) {
+    Game& game = session_of(battle).game;
+    fail_if(write_forecast(text, game, parse_command(command)));
   });
 }
 

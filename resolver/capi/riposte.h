@@ -67,6 +67,10 @@ RIPOSTE_API riposte_status riposte_options(riposte_battle* battle, char** out);
 /* Takes a command, such as {"turn", "unit", "skill", "targets"}, and runs to the next choice. Answers the progress. */
 RIPOSTE_API riposte_status riposte_command(riposte_battle* battle, const char* command, char** out);
 
+/* Answers what such a command is likely to do, and changes nothing: {"exact", "units": [{"id", "hit", "dies",
+ * "hp_change": {"min", "mean", "max"}}]}. */
+RIPOSTE_API riposte_status riposte_preview(riposte_battle* battle, const char* command, char** out);
+
 /* Answers an array of the events whose "seq" is `first` or more. */
 RIPOSTE_API riposte_status riposte_events(riposte_battle* battle, uint64_t first, char** out);
 

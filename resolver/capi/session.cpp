@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "resolver/api/searching.hpp"
 #include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"
 
@@ -42,6 +43,12 @@ void check_rules(InputObject& save, const CompiledRuleset& rules) {
     field->fail(fmt::format("the save was made under other rules; these have the hash {}", rules.hash));
 }
 
+Game resumed(const Request& request, std::uint64_t seed, std::span<const Command> commands) {
+  Game game = play_commands(request, seed, commands);
+  search_on(game);
+  return game;
+}
+
 }  // namespace
 
 Session start_session(const SharedRules& rules, const Json& request) {
@@ -51,7 +58,7 @@ Session start_session(const SharedRules& rules, const Json& request) {
     faults.add("/seed", "'seed' is required: the library draws none of its own");
   faults.throw_if_any();
   return {rules->hash, sides_of(request), *read->seed,
-          play_commands(*read, *read->seed, read->commands.value_or(std::vector<Command>{}))};
+          resumed(*read, *read->seed, read->commands.value_or(std::vector<Command>{}))};
 }
 
 Session restore_session(const SharedRules& rules, const Json& save) {
@@ -73,7 +80,7 @@ Session restore_session(const SharedRules& rules, const Json& save) {
   object.finish();
   faults.throw_if_any();
   const auto dice_seed = static_cast<std::uint64_t>(*seed);
-  return {rules->hash, sides_of(save.at("request")), dice_seed, play_commands(*request, dice_seed, commands)};
+  return {rules->hash, sides_of(save.at("request")), dice_seed, resumed(*request, dice_seed, commands)};
 }
 
 void write_save(JsonWriter& out, const Session& session) {

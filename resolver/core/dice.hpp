@@ -29,6 +29,8 @@ class DiceSource {
 
   /// Comes before each roll below, with how many came before it. That falls when the engine takes back a look ahead.
   virtual void seek(std::uint64_t /*rolls*/) {}
+  /// Comes for each weight above 0 before the `below` of their sum, which then matters only by whose share it falls in.
+  virtual void weigh(std::int64_t /*weight*/) {}
   virtual std::int64_t below(std::int64_t count) { return scale_word(next(), count); }
   virtual std::int64_t offset_from(std::int64_t /*least*/, std::int64_t count) { return scale_word(next(), count); }
   virtual bool chance(Fixed probability) { return scale_word(next(), Fixed::kScale) < probability.micros; }
@@ -68,6 +70,16 @@ class Dice {
       return seek().below(count);
     }
     return scale_word(next(), count);
+  }
+
+  /// The same, where `total` is the sum of so many weights.
+  std::int64_t below_weights(std::int64_t total, std::size_t count, const auto& weight_at) {
+    if (source_ != nullptr) [[unlikely]] {
+      for (std::size_t i = 0; i < count; ++i) {
+        if (weight_at(i) > kZero) source_->weigh(weight_at(i).micros);
+      }
+    }
+    return below(total);
   }
 
   /// The same, for a roll of the `count` whole numbers from `least`.
@@ -114,7 +126,7 @@ std::optional<std::size_t> draw_by_weight(Dice& dice, std::size_t count, const a
     total = std::min<std::uint64_t>(total + weight, Fixed::kMaxMicros);
     ++weighty;
   }
-  std::int64_t roll = weighty > 1 ? dice.below(static_cast<std::int64_t>(total)) : 0;
+  std::int64_t roll = weighty > 1 ? dice.below_weights(static_cast<std::int64_t>(total), count, weight_at) : 0;
   for (std::size_t i = 0; i < count; ++i) {
     roll -= std::max(weight_at(i), kZero).micros;
     if (roll < 0) return i;

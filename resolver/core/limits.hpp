@@ -61,4 +61,11 @@ inline constexpr std::int64_t kWork = 400'000'000;
 inline constexpr std::int64_t kSpoilsWork = 100'000'000;
 inline constexpr std::size_t kEvents = 200'000;
 
+inline constexpr int kPlayouts = 100'000;
+/// For one side, from one command of a player to the next, or to the battle's end.
+inline constexpr std::int64_t kSearchWork = 1'000'000'000;
+/// The outcomes that a forecast goes through, and its samples when there are more.
+inline constexpr int kForecastPlays = 4'096;
+inline constexpr std::int64_t kForecastWork = 100'000'000;
+
 }  // namespace riposte::limits

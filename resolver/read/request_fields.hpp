@@ -47,7 +47,8 @@ struct SideFields {
   static constexpr std::string_view kName = "side";
   static constexpr std::string_view kDoc = "The party or the enemy.";
 
-  static constexpr auto kControlNames = std::to_array<std::string_view>({"auto", "commands", "client"});
+  static constexpr auto kControlNames = std::to_array<std::string_view>({"auto", "commands", "client", "search"});
+  static constexpr std::int32_t kUsualPlayouts = 200;
 
   GameId id;
   Roster units;
@@ -59,7 +60,13 @@ struct SideFields {
     field.optional("id", id, "The game's own id of that player or stage. It is in neither events nor digest.");
     field.required("units", units, "In the order that breaks ties.");
     field.optional("control", choice(control, kControlNames),
-                   "Who chooses: the engine (`auto`, the default), `commands` to the service, or the game's `client`.");
+                   "Who chooses: the engine (`auto`, the default), `commands` to the service, the game's `client`, or "
+                   "a [`search`](lookahead.md#the-search).");
+    field.optional("playouts", whole(spec.playouts, 2, limits::kPlayouts),
+                   "The strength of a `search`: how many futures it tries for each choice. Default: 200.");
+    field.check(control == Control::kSearch || !field.has("playouts"), "playouts",
+                R"('playouts' needs "control": "search")");
+    if (control == Control::kSearch && spec.playouts == 0) spec.playouts = kUsualPlayouts;
     field.optional("resources", spec.resources, "Its `shared` resources at the start, if not their `start`.");
     field.optional("variables", spec.variables, "Its variables at the start, if not their `start`.");
     field.optional("buffs", spec.buffs, "Buffs with `covers` that it starts with, as if added to its first unit.");
@@ -121,6 +128,9 @@ struct RequestFields {
         "A stored ruleset as `name` or `name@3`, or a whole one. Required, unless a command gives `--ruleset`.");
     field.required("party", sides[0], "The side that wins ties.");
     field.required("enemy", sides[1], "The other side.");
+    const auto has = [&](Control control) { return sides[0].control == control || sides[1].control == control; };
+    field.check(!has(Control::kSearch) || !has(Control::kClient), "enemy",
+                "the search can't play against a 'client', whose claim would choose for it; use 'commands'");
     field.optional("encounter", encounter,
                    "The grid, waves and objectives: an id, or one written out in place. Default: `battle.encounter`.");
     field.optional("seed", seed, "The same seed gives the same battle. Default: one from the system's entropy.");

@@ -167,4 +167,9 @@ std::vector<Option> options_of(Battle& battle, const Question& question, bool an
   return options;
 }
 
+std::vector<Option> options_again(Battle& battle, const Question& question, bool any_targets) {
+  const WorkBudget budget{battle, work::kUnlimited};
+  return options_of(battle, question, any_targets);
+}
+
 }  // namespace riposte

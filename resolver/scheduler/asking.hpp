@@ -39,4 +39,7 @@ void pose_questions(Battle& battle);
 /// With `any_targets` they are all that a recorded command of the first revision may have chosen.
 std::vector<Option> options_of(Battle& battle, const Question& question, bool any_targets = false);
 
+/// The same for an open question, whose work was counted when it was asked.
+std::vector<Option> options_again(Battle& battle, const Question& question, bool any_targets = false);
+
 }  // namespace riposte

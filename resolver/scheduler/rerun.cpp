@@ -1,5 +1,7 @@
 #include "resolver/scheduler/rerun.hpp"
 
+#include <utility>
+
 #include "resolver/scheduler/queue.hpp"
 
 namespace riposte {
@@ -16,7 +18,7 @@ struct Tripwire final : DiceSource {
 
 }  // namespace
 
-Rerunner::Rerunner(const Setup& setup) {
+Rerunner::Rerunner(const Setup& setup, Player player) : player_(std::move(player)) {
   Tripwire dice;
   battle_ = new_battle(setup, Dice{dice});
   if (dice.tripped) return;
@@ -35,7 +37,7 @@ Battle& Rerunner::run(const Dice& dice) {
   battle_.sink.keeps_all = battle_.rules->ledger.reads_whole_log;
   battle_.sink.statistics = &statistics_;
   statistics_.begin_run(battle_);
-  riposte::run(battle_);
+  player_ ? player_(battle_) : riposte::run(battle_);
   statistics_.end_run(battle_);
   return battle_;
 }

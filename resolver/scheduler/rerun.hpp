@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "resolver/state/battle.hpp"
@@ -11,8 +12,10 @@ namespace riposte {
 /// Use one for each thread.
 class Rerunner {
  public:
-  /// The setup must outlive it.
-  explicit Rerunner(const Setup& setup);
+  using Player = std::function<void(Battle&)>;
+
+  /// The setup must outlive it. With a `player`, that takes each battle to its end, in place of auto-play.
+  explicit Rerunner(const Setup& setup, Player player = {});
 
   /// The finished battle, good until the next call. Its sink has only the events that the battle itself could read.
   Battle& run(std::uint64_t seed) { return run(Dice{seed}); }
@@ -21,6 +24,7 @@ class Rerunner {
   const simulation::Statistics& statistics() const { return statistics_; }
 
  private:
+  Player player_;
   Battle battle_;
   /// Both are empty when setting up rolls dice.
   std::optional<Battle> start_;

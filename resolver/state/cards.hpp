@@ -31,9 +31,20 @@ struct Cards {
     Seq cause = 0;
   };
 
-  std::vector<Card> all;
   /// By unit and then by pile, each from its top.
-  std::vector<std::vector<CardId>> piles;
+  struct Piles : std::vector<std::vector<CardId>> {
+    /// Tells a forecast that a step can't have depended on a hidden pile. Piles may share a bit.
+    std::uint64_t looked_at = 0;
+
+    std::vector<CardId>& operator[](std::size_t place) {
+      looked_at |= std::uint64_t{1} << place % 64;
+      return data()[place];
+    }
+    const std::vector<CardId>& operator[](std::size_t place) const { return data()[place]; }
+  };
+
+  std::vector<Card> all;
+  Piles piles;
   /// The card whose step is under way, unless an action has moved it.
   Played in_play;
 

@@ -10,8 +10,9 @@
 
 namespace riposte {
 
-/// Who chooses for a side: the engine, commands to the service, or the game's client. The last two play alike.
-enum class Control : std::uint8_t { kAuto, kCommands, kClient };
+/// Who chooses for a side: auto-play, commands to the service, the game's client, or the search. To the engine, all but
+/// the first give commands.
+enum class Control : std::uint8_t { kAuto, kCommands, kClient, kSearch };
 
 /// One thing that a player does.
 ///

@@ -31,6 +31,8 @@ struct SideSpec {
   Entries<ResourceId, Amount> resources;
   Entries<VariableId, Fixed> variables;
   WideBuffs buffs;
+  /// For each choice, if the search plays the side. Otherwise 0.
+  std::int32_t playouts = 0;
 };
 
 /// Both sides of a battle, bound to their rules. Immutable, so any number of battles can share it.
@@ -52,6 +54,7 @@ struct Setup {
   const Encounter* encounter() const {
     return chosen.encounter != nullptr ? chosen.encounter : rules->battle.encounter;
   }
+  bool has_search() const { return sides[0].playouts > 0 || sides[1].playouts > 0; }
   bool has_results() const {
     return !rules->battle.results.values.formulas.empty() ||
            (encounter() != nullptr && !encounter()->results.values.formulas.empty());

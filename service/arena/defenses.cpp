@@ -79,8 +79,9 @@ constinit const JobKind kRecheckJob{
 std::string read_team(App& app, const Input& team, std::string_view ruleset_hash) {
   const std::size_t earlier_faults = team.faults().count();
   check_side(team, *compiled_ruleset(app, ruleset_hash));
-  if (const auto control = team.find("control"); control && control->json().text() != "auto") {
-    control->fail("an arena's battles are played on auto");
+  if (const auto control = team.find("control");
+      control && control->json().text() != "auto" && control->json().text() != "search") {
+    control->fail("an arena's battles are played on auto or by the search");
   }
   if (team.faults().count() > earlier_faults) return "";
   const Input units = team.find("units").value();

@@ -62,6 +62,8 @@ Reply post_command(const Call& call) {
       [&](const std::string& receipt) { return taken(view_receipt(call.app, receipt, viewing)); });
 }
 
+Reply post_preview(const Call& call) { return {preview_command(call.app, call.path.at("id"), call.json())}; }
+
 Reply post_verification(const Call& call) {
   const Json body = call.json();
   return answer_once(
@@ -89,6 +91,7 @@ void add_battle_routes(Router& router) {
   router.add("GET /v1/battles/{id}", get_battle);
   router.add("GET /v1/battles/{id}/input", get_battle_input);
   router.add("POST /v1/battles/{id}/commands", post_command);
+  router.add("POST /v1/battles/{id}/preview", post_preview);
   router.add("POST /v1/battles/{id}/verify", post_verification);
   router.add("POST /v1/battles/{id}/replay", post_replay);
 }

@@ -4,6 +4,7 @@
 
 #include "resolver/api/resolve.hpp"
 #include "resolver/api/rules_share.hpp"
+#include "resolver/api/searching.hpp"
 #include "resolver/core/text.hpp"
 #include "resolver/core/work.hpp"
 #include "resolver/log/stored/result_blob.hpp"
@@ -35,6 +36,14 @@ bool was_stored_by_first_release(const StoredBattle& battle, const Result& store
          Json::parse(battle.content.input).find("engine") == nullptr;
 }
 
+/// The search's choices join the document, so that nothing need search again.
+BattleRecord fight_with_search(const Request& request, Json& document) {
+  const std::uint64_t seed = request.seed ? *request.seed : random_seed();
+  Game game = searched_out(request, seed);
+  set_commands(document, game.commands());
+  return record_of(request, seed, game.result());
+}
+
 }  // namespace
 
 std::optional<Request> read_battle_request(App& app, const Input& input) {
@@ -55,7 +64,8 @@ Request require_battle_request(App& app, const Json& document) {
 }
 
 NewBattle prepare_battle(App& app, const Request& request, Json document, const BattleOrigin& origin) {
-  BattleRecord record = fight(request);
+  const bool searches = !request.commands && request.setup->has_search();
+  BattleRecord record = searches ? fight_with_search(request, document) : fight(request);
   record.row.arena = origin.arena;
   return prepare_battle(app, request, std::move(record), std::move(document));
 }
@@ -69,6 +79,12 @@ NewBattle prepare_battle(App& app, const Request& request, BattleRecord record, 
   battle.blob = pack_battle(
       {.input = stored_input(std::move(document), request.setup->revision), .result = encode_result(battle.result)});
   return battle;
+}
+
+void set_commands(Json& request, std::span<const Command> commands) {
+  JsonWriter out;
+  write_commands(out, commands);
+  request.set("commands", Json::parse(out.take()));
 }
 
 void count_battle(const Result& result) {

@@ -30,6 +30,9 @@ NewBattle prepare_battle(App& app, const Request& request, Json document, const 
 /// The same for a battle that has been played as far as `record`.
 NewBattle prepare_battle(App& app, const Request& request, BattleRecord record, Json document);
 
+/// Puts `commands` into a request.
+void set_commands(Json& request, std::span<const Command> commands);
+
 /// For the metrics. Call it once for a finished battle that is to be stored.
 void count_battle(const Result& result);
 

@@ -6,6 +6,7 @@
 
 #include "resolver/core/limits.hpp"
 #include "resolver/core/text.hpp"
+#include "resolver/state/setup.hpp"
 #include "service/base/encoding.hpp"
 #include "service/base/entropy.hpp"
 #include "service/cli/commands.hpp"
@@ -20,17 +21,40 @@ struct Arguments {
   std::string path;
   std::string ruleset_path;
   std::string side;
+  std::string playouts;
   std::string seed;
   std::string save_path;
 };
 
-void choose_sides(const std::string& side, Request& request) {
+std::int32_t read_playouts(const std::string& given) {
+  const auto playouts = parse_integer(given);
+  if (playouts && *playouts >= 2 && *playouts <= limits::kPlayouts) return static_cast<std::int32_t>(*playouts);
+  throw BadInput(
+      fmt::format("riposte: --playouts: must be a whole number from 2 to {}, not {}", limits::kPlayouts, quote(given)));
+}
+
+/// By side: whether the player has it.
+std::array<bool, 2> played_sides(const std::string& side, const Request& request) {
   constexpr auto kNames = std::to_array<std::string_view>({"party", "enemy", "both"});
-  if (side.empty() && request.control != std::array{Control::kAuto, Control::kAuto}) return;
   if (!side.empty() && std::ranges::count(kNames, side) == 0)
     throw BadInput("riposte: --side: " + unknown_name("side", side, kNames));
-  request.control = {side == "enemy" ? Control::kAuto : Control::kCommands,
-                     side == "enemy" || side == "both" ? Control::kCommands : Control::kAuto};
+  if (!side.empty()) return {side != "enemy", side != "party"};
+  const auto [party, enemy] = request.control;
+  const auto is_a_player = [](Control control) { return control == Control::kCommands || control == Control::kClient; };
+  if (is_a_player(party) || is_a_player(enemy)) return {is_a_player(party), is_a_player(enemy)};
+  return {party == Control::kAuto, party != Control::kAuto && enemy == Control::kAuto};
+}
+
+void choose_sides(const Arguments& arguments, Request& request) {
+  const std::array<bool, 2> played = played_sides(arguments.side, request);
+  const auto setup = std::make_shared<Setup>(*request.setup);
+  for (std::size_t side = 0; side < played.size(); ++side) {
+    std::int32_t& playouts = setup->sides[side].playouts;
+    if (!arguments.playouts.empty()) playouts = read_playouts(arguments.playouts);
+    if (played[side]) playouts = 0;
+    request.control[side] = played[side] ? Control::kCommands : (playouts > 0 ? Control::kSearch : Control::kAuto);
+  }
+  request.setup = setup;
 }
 
 std::uint64_t choose_seed(const std::string& given, const Request& request) {
@@ -52,7 +76,11 @@ Json standing_alone(Json document, const Request& request, std::uint64_t seed) {
   document.set("seed", Json::number(static_cast<std::int64_t>(seed)));
   for (const Side side : {Side::kParty, Side::kEnemy}) {
     const bool is_played = request.control[index_of(side)] != Control::kAuto;
-    document.find_pointer(pointer_to("", name_of(side)))->set("control", Json::string(is_played ? "commands" : "auto"));
+    const std::int32_t playouts = request.setup->sides[index_of(side)].playouts;
+    Json& own = *document.find_pointer(pointer_to("", name_of(side)));
+    own.set("control", Json::string(playouts > 0 ? "search" : (is_played ? "commands" : "auto")));
+    own.erase("playouts");
+    if (playouts > 0) own.set("playouts", Json::number(playouts));
   }
   return document;
 }
@@ -72,7 +100,7 @@ void play_file(const Arguments& arguments) {
     throw BadInput("riposte: play reads its commands from standard input, so the battle and its rules must be files");
   const JsonFile file = JsonFile::request(arguments.path);
   Request request = read_request_file(file, arguments.ruleset_path);
-  choose_sides(arguments.side, request);
+  choose_sides(arguments, request);
   const std::uint64_t seed = choose_seed(arguments.seed, request);
   PlayTable table{request, seed};
   if (arguments.save_path.empty()) return run_prompt(table, {});
@@ -90,6 +118,7 @@ Subcommand play_command() {
           .options = {{"FILE", &arguments->path, "The battle request"},
                       {"--ruleset", &arguments->ruleset_path, "Rules to use in place of the request's own", "FILE"},
                       {"--side", &arguments->side, "Whom you play: party, enemy or both", "SIDE"},
+                      {"--playouts", &arguments->playouts, "Have the search play the other side, this strongly", "N"},
                       {"--seed", &arguments->seed, "A seed to use in place of the request's own", "N"},
                       {"--save", &arguments->save_path, "Keep the battle here, to resume or resolve it", "FILE"}},
           .run = [arguments] { play::play_file(*arguments); }};

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cstdint>
 #include <iostream>
 
 #include "resolver/core/text.hpp"
 #include "service/base/encoding.hpp"
 #include "service/cli/files.hpp"
+#include "service/cli/play_forecast.hpp"
 #include "service/cli/play_grid.hpp"
 #include "service/cli/play_words.hpp"
 
@@ -59,6 +61,10 @@ class Prompt {
          [](Prompt& self, Words) { self.command(Command::Kind::kHandOver); }},
         {"/surrender", "", 0, 0, "give up, for the unit's side",
          [](Prompt& self, Words) { self.command(Command::Kind::kSurrender); }},
+        {"/preview", "CHOICE [TARGET...]", 1, SIZE_MAX, "show a choice's odds, without making it",
+         [](Prompt& self, Words words) {
+           print(forecast_text(self.game(), read_choice(words, self.table_.question())));
+         }},
         {"/undo", "", 0, 0, "take back the last step", [](Prompt& self, Words) { self.undo(); }},
         {"/status", "", 0, 0, "show the units and the choices again", [](Prompt& self, Words) { self.show(true); }},
         {"/grid", "[UNIT]", 0, 1, "draw the grid, and where a unit can walk",
@@ -83,7 +89,7 @@ class Prompt {
 
   static void help() {
     const auto row = [](std::string_view typed, std::string_view does) {
-      print(fmt::format("  {:26}{}\n", typed, does));
+      print(fmt::format("  {:29}{}\n", typed, does));
     };
     row("CHOICE [TARGET...]", "by number or name; with no target, the skill picks its own");
     row("CHOICE NAME=VALUE...", "with inputs; several units or cards have commas between them");

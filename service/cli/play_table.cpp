@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "resolver/api/searching.hpp"
 #include "resolver/core/text.hpp"
 #include "resolver/log/text_log.hpp"
 
@@ -105,7 +106,15 @@ PlayTable::PlayTable(Request request, std::uint64_t seed)
     : request_(std::move(request)),
       seed_(seed),
       game_(play_commands(request_, seed, request_.commands.value_or(std::vector<Command>{}))),
-      steps_(game_.commands().begin(), game_.commands().end()) {}
+      steps_(game_.commands().begin(), game_.commands().end()) {
+  let_search_reply();
+}
+
+void PlayTable::let_search_reply() {
+  const auto given = std::ssize(game_.commands());
+  search_on(game_);
+  steps_.insert(steps_.end(), game_.commands().begin() + given, game_.commands().end());
+}
 
 void PlayTable::apply(const Step& step, Game::Source source) {
   if (const auto* adjustment = std::get_if<Game::Adjustment>(&step)) return game_.adjust(*adjustment);
@@ -115,11 +124,17 @@ void PlayTable::apply(const Step& step, Game::Source source) {
 void PlayTable::take(const Step& step) {
   apply(step, Game::Source::kPlayer);
   steps_.push_back(std::holds_alternative<Command>(step) ? Step{game_.commands().back()} : step);
+  let_search_reply();
 }
 
 void PlayTable::undo() {
-  if (steps_.empty()) throw InvalidInput("", "there is nothing to undo");
-  steps_.pop_back();
+  const auto last_own = std::find_if(steps_.rbegin(), steps_.rend(), [&](const Step& step) {
+    const auto* command = std::get_if<Command>(&step);
+    const std::optional<Side> side = command != nullptr ? game_.side_of(command->unit) : std::nullopt;
+    return !side || request_.control[index_of(*side)] != Control::kSearch;
+  });
+  if (last_own == steps_.rend()) throw InvalidInput("", "there is nothing to undo");
+  steps_.erase(last_own.base() - 1, steps_.end());
   game_ = Game{request_, seed_};
   for (const Step& step : steps_) apply(step, Game::Source::kRecord);
   told_ = game_.event_count();

@@ -29,6 +29,7 @@ class PlayTable {
   std::string news();
 
  private:
+  void let_search_reply();
   void apply(const Step& step, Game::Source source);
 
   Request request_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "resolver/api/searching.hpp"
 #include "resolver/log/stored/result_blob.hpp"
 #include "service/base/metrics.hpp"
 #include "service/base/problem.hpp"
@@ -21,10 +22,15 @@ std::string open_receipt(std::string_view id, const OpenBattle& state) {
   return fmt::format("{} {} {}", id, state.commands, state.expires_at.time_since_epoch().count());
 }
 
-void set_commands(Json& request, std::span<const Command> commands) {
-  JsonWriter out;
-  write_commands(out, commands);
-  request.set("commands", Json::parse(out.take()));
+std::vector<std::string> command_texts(std::span<const Command> commands) {
+  std::vector<std::string> texts;
+  texts.reserve(commands.size());
+  for (const Command& command : commands) {
+    JsonWriter out;
+    write_command(out, command);
+    texts.push_back(out.take());
+  }
+  return texts;
 }
 
 OpenGame::OpenGame(App& app, std::string_view id) : app_(app), lease_(lease_game(app, id)) {
@@ -49,10 +55,11 @@ std::optional<Refusal> OpenGame::play(const Command& command, const Once& once) 
   try {
     const std::vector<Game::Due> asked = game().due();
     if (auto refusal = game().play(command)) return refusal;
+    search_on(game());
     if (game().over()) {
       finish({.result = game().result(), .commands = game().commands()}, once);
     } else {
-      store_command(game().commands().back(), game().due().back().turn > asked.back().turn, once);
+      store_new_commands(game().due().back().turn > asked.back().turn, once);
     }
     return std::nullopt;
   } catch (...) {
@@ -61,17 +68,15 @@ std::optional<Refusal> OpenGame::play(const Command& command, const Once& once) 
   }
 }
 
-void OpenGame::store_command(const Command& command, bool asks_anew, const Once& once) {
+void OpenGame::store_new_commands(bool asks_anew, const Once& once) {
   OpenBattle next = state_;
-  ++next.commands;
+  next.commands = std::ssize(game().commands());
   // One side's declaration buys the other no time.
   if (asks_anew) next.expires_at = app_.now() + next.timeout;
-  JsonWriter out;
-  write_command(out, command);
-  const std::string text = out.take();
+  const std::vector<std::string> texts = command_texts(std::span{game().commands()}.subspan(state_.commands));
   const int round = game().round();
   once.write(app_, [&](Connection& db) {
-    if (!store::append_command(db, state_, text, asks_anew ? std::optional{next.expires_at} : std::nullopt))
+    if (!store::append_commands(db, state_, texts, asks_anew ? std::optional{next.expires_at} : std::nullopt))
       throw Overtaken{};
     if (round != row_.rounds) {
       BattleRow row = require_battle_row(db, row_.id);

@@ -23,7 +23,8 @@ class OpenGame {
   /// For reading. That of an `issued` battle has not taken its first step.
   Game& game() { return *lease_.game(); }
 
-  /// Plays a command and stores it, with the battle's end if it comes to that. A refusal changes nothing.
+  /// Plays a command and the search's replies, and stores them, with the battle's end if it comes to that. A refusal
+  /// changes nothing.
   std::optional<Refusal> play(const Command& command, const Once& once);
   /// Ends the battle against whoever it waits for, if its deadline has passed.
   void expire_if_overdue();
@@ -40,7 +41,7 @@ class OpenGame {
   void finish(const Ending& ending, const Once& once);
 
  private:
-  void store_command(const Command& command, bool asks_anew, const Once& once);
+  void store_new_commands(bool asks_anew, const Once& once);
 
   App& app_;
   LiveGames::Lease lease_;
@@ -69,7 +70,7 @@ std::string battle_topic(std::string_view id);
 /// Names a moment of an open battle, so that a retry can be answered as of then.
 std::string open_receipt(std::string_view id, const OpenBattle& state);
 
-/// Puts `commands` into a request.
-void set_commands(Json& request, std::span<const Command> commands);
+/// Each as its row has it.
+std::vector<std::string> command_texts(std::span<const Command> commands);
 
 }  // namespace riposte

@@ -19,11 +19,20 @@ std::vector<BattleFinish> select_finishes(Connection& db, std::string_view rest,
   });
 }
 
+void insert_commands(Connection& db, std::int64_t battle_seq, std::int64_t number,
+                     std::span<const std::string> commands) {
+  for (const std::string& command : commands) {
+    db.send("INSERT INTO battle_commands (battle_seq, number, command) VALUES ($1, $2, $3)",
+            {battle_seq, number++, command});
+  }
+}
+
 }  // namespace
 
-void insert_open_battle(Connection& db, const OpenBattle& battle) {
+void insert_open_battle(Connection& db, const OpenBattle& battle, std::span<const std::string> commands) {
   db.send("INSERT INTO open_battles (battle_seq, commands, timeout_seconds, expires_at) VALUES ($1, $2, $3, $4)",
           {battle.battle_seq, battle.commands, battle.timeout.count(), battle.expires_at});
+  insert_commands(db, battle.battle_seq, 0, commands);
 }
 
 std::optional<OpenBattle> find_open_battle(Connection& db, std::int64_t battle_seq) {
@@ -37,14 +46,14 @@ std::optional<OpenBattle> find_open_battle(Connection& db, std::int64_t battle_s
                 });
 }
 
-bool append_command(Connection& db, const OpenBattle& seen, std::string_view command, std::optional<Time> expires_at) {
+bool append_commands(Connection& db, const OpenBattle& seen, std::span<const std::string> commands,
+                     std::optional<Time> expires_at) {
   const std::int64_t changed = db.execute(
-      "UPDATE open_battles SET commands = commands + 1, expires_at = coalesce($3, expires_at) "
+      "UPDATE open_battles SET commands = commands + $4, expires_at = coalesce($3, expires_at) "
       "WHERE battle_seq = $1 AND commands = $2",
-      {seen.battle_seq, seen.commands, expires_at});
+      {seen.battle_seq, seen.commands, expires_at, std::ssize(commands)});
   if (changed == 0) return false;
-  db.send("INSERT INTO battle_commands (battle_seq, number, command) VALUES ($1, $2, $3)",
-          {seen.battle_seq, seen.commands, command});
+  insert_commands(db, seen.battle_seq, seen.commands, commands);
   return true;
 }
 

@@ -29,12 +29,14 @@ struct BattleFinish {
 
 namespace store {
 
-void insert_open_battle(Connection& db, const OpenBattle& battle);
+/// `commands` are those that the search has given already, as JSON.
+void insert_open_battle(Connection& db, const OpenBattle& battle, std::span<const std::string> commands = {});
 std::optional<OpenBattle> find_open_battle(Connection& db, std::int64_t battle_seq);
 
 /// These two do nothing, and give false, if the battle has moved on since it was `seen`. With no `expires_at`, the
 /// deadline stays.
-bool append_command(Connection& db, const OpenBattle& seen, std::string_view command, std::optional<Time> expires_at);
+bool append_commands(Connection& db, const OpenBattle& seen, std::span<const std::string> commands,
+                     std::optional<Time> expires_at);
 bool close_open_battle(Connection& db, const OpenBattle& seen);
 
 /// Call it in the write that changes a battle's stored input. It does nothing to a finished one.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "resolver/analysis/forecast.hpp"
+#include "resolver/api/searching.hpp"
 #include "service/base/entropy.hpp"
 #include "service/base/problem.hpp"
 #include "service/played/feed.hpp"
@@ -19,6 +21,21 @@ Viewed store_unasked(App& app, NewBattle& battle, const Viewing& viewing, const 
   });
   app.topics.publish(kFinishesTopic);
   return view_finished(app, battle, viewing);
+}
+
+void require_waiting(App& app, const OpenGame& open) {
+  if (!open.is_open()) {
+    throw Problem(Problem::kConflict, "the battle is over, by " + load_battle(app, open.row().id, false).result.reason);
+  }
+  if (open.row().status == BattleStatus::kIssued) {
+    throw Problem(Problem::kConflict, "the battle is played on a client; send all its commands to /verify");
+  }
+}
+
+void refuse_if(const std::optional<Refusal>& refusal) {
+  if (!refusal) return;
+  if (refusal->stale) throw Problem(Problem::kConflict, refusal->fault.detail);
+  throw InvalidInput(refusal->fault.pointer, refusal->fault.detail);
 }
 
 Command read_callers_command(const Json& document) {
@@ -50,22 +67,25 @@ Viewed start_playing(App& app, const Request& request, Json document, const View
   }
   const std::uint64_t seed = request.seed ? *request.seed : random_seed();
   Game game{request, seed, issued ? Game::Start::kHold : Game::Start::kRun};
+  search_on(game);
   BattleRecord record = record_of(request, seed, game.result());
   if (game.over()) {
-    set_commands(document, {});
+    set_commands(document, game.commands());
     NewBattle battle = prepare_battle(app, request, std::move(record), std::move(document));
     return store_unasked(app, battle, viewing, once);
   }
 
   record.row.status = issued ? BattleStatus::kIssued : BattleStatus::kWaiting;
   NewBattle battle = prepare_battle(app, request, std::move(record), std::move(document));
-  OpenBattle state{.timeout =
-                       request.timeout_seconds > 0 ? std::chrono::seconds{request.timeout_seconds} : kUsualTimeout};
+  const std::vector<std::string> commands = command_texts(game.commands());
+  OpenBattle state{
+      .commands = std::ssize(commands),
+      .timeout = request.timeout_seconds > 0 ? std::chrono::seconds{request.timeout_seconds} : kUsualTimeout};
   state.expires_at = battle.row.created_at + state.timeout;
   once.write(app, [&](Connection& db) {
     save_battle(db, battle);
     state.battle_seq = battle.row.seq;
-    store::insert_open_battle(db, state);
+    store::insert_open_battle(db, state, commands);
     return open_receipt(battle.row.id, state);
   });
   Viewed viewed = view_open(battle.row, game, state.expires_at, viewing);
@@ -79,20 +99,21 @@ Viewed give_command(App& app, std::string_view id, const Json& document, const V
     once.check(app);
     const Command command = read_callers_command(document);
     open.expire_if_overdue();
-    if (!open.is_open()) {
-      throw Problem(Problem::kConflict, "the battle is over, by " + load_battle(app, id, false).result.reason);
-    }
-    if (open.row().status == BattleStatus::kIssued) {
-      throw Problem(Problem::kConflict, "the battle is played on a client; send all its commands to /verify");
-    }
+    require_waiting(app, open);
     if (viewing.view) refuse_for_other_side(open.game(), command, *viewing.view);
-    if (const std::optional<Refusal> refusal = open.play(command, once)) {
-      if (refusal->stale) throw Problem(Problem::kConflict, refusal->fault.detail);
-      throw InvalidInput(refusal->fault.pointer, refusal->fault.detail);
-    }
+    refuse_if(open.play(command, once));
     if (open.is_open()) return view_open(open.row(), open.game(), open.state().expires_at, viewing);
     return view_finished(app, load_battle(app, id, viewing.with_events), viewing);
   });
+}
+
+std::string preview_command(App& app, std::string_view id, const Json& document) {
+  OpenGame open{app, id};
+  const Command command = read_callers_command(document);
+  require_waiting(app, open);
+  JsonWriter out;
+  refuse_if(write_forecast(out, open.game(), command));
+  return out.take();
 }
 
 }  // namespace riposte

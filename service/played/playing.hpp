@@ -20,6 +20,9 @@ Viewed start_playing(App& app, const Request& request, Json document, const View
 /// Throws InvalidInput if the command is illegal, and a Problem with status 409 if it comes too late.
 Viewed give_command(App& app, std::string_view id, const Json& document, const Viewing& viewing, const Once& once);
 
+/// The forecast of a command. It refuses as `give_command` does, and changes nothing.
+std::string preview_command(App& app, std::string_view id, const Json& document);
+
 /// Plays a client's commands, finishes its battle, and gives the verdict. The receipt is the battle's id.
 std::string verify_battle(App& app, std::string_view id, const Json& document, const Once& once);
 
