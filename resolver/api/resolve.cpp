@@ -15,9 +15,9 @@ Result resolve(const Request& request, std::uint64_t seed) {
   if (!request.commands) {
     Battle battle = new_battle(*request.setup, Dice{seed}, request.bounds);
     // Room for a short battle, in place of a dozen moves as the log grows.
-    const std::size_t events = std::max<std::size_t>(512, 20 * battle.units.size());
+    const std::size_t events = std::max<std::size_t>(512, 50 * battle.units.size());
     battle.sink.events.reserve(events);
-    battle.sink.details.reserve(2 * events);
+    battle.sink.details.reserve(std::max<std::size_t>(1024, events));
     run(battle);
     return take_result(std::move(battle));
   }

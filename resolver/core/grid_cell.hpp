@@ -30,7 +30,9 @@ struct GridCell {
   static constexpr int kStride = 256;
 };
 
-/// In steps along rows and columns, walls aside. 0 when either is nowhere.
-inline int distance(GridCell a, GridCell b) { return a && b ? std::abs(a.x - b.x) + std::abs(a.y - b.y) : 0; }
+/// Along rows and columns, walls aside.
+inline int steps_apart(GridCell a, GridCell b) { return std::abs(a.x - b.x) + std::abs(a.y - b.y); }
+/// The same, or 0 when either is nowhere.
+inline int distance(GridCell a, GridCell b) { return a && b ? steps_apart(a, b) : 0; }
 
 }  // namespace riposte

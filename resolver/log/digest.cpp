@@ -1,5 +1,7 @@
 #include "resolver/log/digest.hpp"
 
+#include <algorithm>
+
 #include "resolver/core/sha256.hpp"
 #include "resolver/log/event_types.hpp"
 #include "resolver/log/text_buffer.hpp"
@@ -84,20 +86,30 @@ class DigestLines {
   Spellings& counted_;
 };
 
-[[gnu::flatten]] std::string lines_of(const Log& log, std::span<const Event> events) {
+/// A few at a time, so that the text stays in the processor's cache however long the log is.
+[[gnu::flatten]] Sha256& add_lines(Sha256& hash, const Log& log, std::span<const Event> events) {
+  constexpr std::size_t kEventsAtOnce = 256;
+  Spellings counted{log, append_counted};
   std::string text;
-  {
-    Spellings counted{log, append_counted};
-    TextBuffer out{text, events.size() * 80};
-    DigestLines lines{log, out, counted};
-    for (const Event& event : events) lines.add(event);
+  for (std::size_t first = 0; first < events.size(); first += kEventsAtOnce) {
+    const std::span some = events.subspan(first, std::min(kEventsAtOnce, events.size() - first));
+    text.clear();
+    {
+      TextBuffer out{text, some.size() * 80};
+      DigestLines lines{log, out, counted};
+      for (const Event& event : some) lines.add(event);
+    }
+    hash.add(text);
   }
-  return text;
+  return hash;
 }
 
 }  // namespace
 
-std::string digest_of(const Log& log) { return sha256_hex(lines_of(log, log.events)); }
+std::string digest_of(const Log& log) {
+  Sha256 hash;
+  return add_lines(hash, log, log.events).hex();
+}
 
 std::vector<std::string> round_digests_of(const Log& log) {
   std::vector<std::string> digests;
@@ -105,7 +117,7 @@ std::vector<std::string> round_digests_of(const Log& log) {
   for (auto first = log.events.begin(); first != log.events.end();) {
     const auto end =
         std::find_if(first, log.events.end(), [&](const Event& event) { return event.round > digests.size() + 1; });
-    digests.push_back(hash.add(lines_of(log, {first, end})).hex());
+    digests.push_back(add_lines(hash, log, {first, end}).hex());
     first = end;
   }
   return digests;

@@ -55,18 +55,17 @@ void name_buff(Event& event, const Buff& buff) {
   });
 }
 
-void add_to_unions(Unit& unit, const Buff& buff) {
-  unit.states = unit.states | buff.states;
-  unit.listens.add(buff.listens);
-  unit.listens_to_others.add(buff.listens_to_others);
-}
-
-void bear(Battle& battle, Unit& unit, const BorneBuff& borne) {
+[[gnu::always_inline]] inline void bear(Battle& battle, Unit& unit, const BorneBuff& borne) {
   const Buff& buff = *borne.buff;
   if (!has_passing_buffs(unit) && battle.instances[borne.instance].passive && !buff.is_wide() && !buff.can_run_out())
     ++unit.lasting_buffs;
   unit.buffs.push_back(borne);
-  add_to_unions(unit, buff);
+  unit.states = unit.states | buff.states;
+  if (!buff.triggers.empty()) {
+    unit.listens.add(buff.listeners);
+    battle.cache.listens.add(buff.listens);
+    battle.cache.listens_to_others.add(buff.listeners.to_others);
+  }
   battle.resize(unit, 0, buff.size);
   unit.modifier_work += buff.modifier_work;
   unit.modified |= buff.modifies;
@@ -83,8 +82,11 @@ void shed(Battle& battle, Unit& unit, const Buff& buff, InstanceId id) {
   if (place < unit.lasting_buffs) --unit.lasting_buffs;
   if (buff.states == States::kNone && buff.triggers.empty()) return;
   unit.states = States::kNone;
-  unit.listens = unit.listens_to_others = {};
-  for (const BorneBuff& borne : unit.buffs) add_to_unions(unit, *borne.buff);
+  unit.listens = {};
+  for (const BorneBuff& borne : unit.buffs) {
+    unit.states = unit.states | borne.buff->states;
+    unit.listens.add(borne.buff->listeners);
+  }
 }
 
 InstanceId attach(Battle& battle, const Buff& buff, UnitId bearer, const Application& application) {
@@ -99,8 +101,6 @@ InstanceId attach(Battle& battle, const Buff& buff, UnitId bearer, const Applica
   if (buff.cell_count > 0) battle.cells.resize(battle.cells.size() + buff.cell_count);
   for_each_bearer(battle, id, [&](UnitId unit) { bear(battle, battle.units[unit], {&buff, id}); });
   if (buff.is_wide()) battle.wide_buffs.push_back({&buff, id});
-  battle.cache.listens.add(buff.listens);
-  battle.listens_to_others.add(buff.listens_to_others);
   return id;
 }
 
@@ -117,7 +117,6 @@ void set_duration(Battle& battle, Instance& instance, const Context& context, co
   // A copy may bring a duration to a passive that has none of its own.
   if (instance.passive && given != Duration{}) battle.units[instance.bearer].lasting_buffs = 0;
   battle.cache.counts_rounds |= instance.left.rounds > 0;
-  if (!extends) instance.set_in_act = battle.units[instance.bearer].acts;
 }
 
 /// Works out an instance's values, then its shield and duration, with its own modifiers off.
@@ -130,7 +129,7 @@ void take_snapshot(Battle& battle, const Context* outer, InstanceId id, const Ap
     context.frozen_from = outer->frozen_from;
   }
   instance.muted = true;
-  if (buff.can_run_out() || !buff.values.formulas.empty()) invalidate_modified(battle, id);
+  invalidate_modified(battle, id);
   for (std::uint32_t i = 0; i < buff.values.formulas.size(); ++i) {
     battle.spend_work(1 + work::of_scan(application.values.size()));
     const auto given = std::ranges::find(application.values, i, &std::pair<std::uint32_t, Fixed>::first);
@@ -143,7 +142,6 @@ void take_snapshot(Battle& battle, const Context* outer, InstanceId id, const Ap
   }
   set_duration(battle, instance, context, application.duration);
   instance.muted = false;
-  invalidate_modified(battle, id);
 }
 
 /// Sets up a new or reapplied instance. With a context it is logged.
@@ -152,11 +150,15 @@ void apply(Battle& battle, const Context* context, InstanceId id, UnitId bearer,
   const Buff& buff = *instance.buff;
   count_change(battle, id);
   instance.bearer = bearer;
+  if (buff.reapply != Reapply::kExtend) instance.set_in_act = battle.units[bearer].acts;
   instance.caster = context != nullptr ? context->source : bearer;
   instance.stacks = static_cast<std::int32_t>(application.stacks);
   // Its caster may have gone long ago, and sources are looked at only when the roster changes.
   if (buff.bound && !battle.units[instance.caster].active()) battle.roster_changed = true;
-  take_snapshot(battle, context, id, application);
+  if (buff.can_run_out() || !buff.values.formulas.empty() || application.duration != Duration{} ||
+      instance.left != Duration{})
+    take_snapshot(battle, context, id, application);
+  invalidate_modified(battle, id);
   const bool passive = instance.passive;
   if (context != nullptr) log_buff_added(battle, *context, id);
   for (const SkillEntry& entry : buff.skills) {

@@ -12,7 +12,7 @@ ResourceId resource_of(const Battle& battle, Quantity cap) {
   return index_of(cap) < first ? ResourceId::kNone : static_cast<ResourceId>(index_of(cap) - first);
 }
 
-Gauge& gauge_of(Battle& battle, UnitId unit, Quantity cap) {
+[[gnu::always_inline]] inline Gauge& gauge_of(Battle& battle, UnitId unit, Quantity cap) {
   const ResourceId resource = resource_of(battle, cap);
   return resource == ResourceId::kNone ? battle.units[unit].hp : battle.resource(unit, resource);
 }

@@ -56,7 +56,7 @@ void list_targets(Battle& battle, Event& event, Slice targets) {
 [[gnu::always_inline]] inline bool has_listener_among(const Battle& battle, Slice targets) {
   if (!battle.cache.listens.contains(Phase::kOn, EventType::kCast)) return false;
   for (std::uint32_t i = targets.begin; i < targets.end; ++i) {
-    if (battle.units[battle.stack.picks[i]].listens.contains(Phase::kOn, EventType::kCast)) return true;
+    if (battle.units[battle.stack.picks[i]].listens.as_target.contains(Phase::kOn, EventType::kCast)) return true;
   }
   return false;
 }

@@ -105,12 +105,15 @@ int rounds_done(const Battle& battle) {
 struct Loop {
   const UnitId* next;
   const UnitId* end;
+  /// The list holds only units of the pool.
+  bool takes_all;
   bool found_any;
 
   bool advance(const Battle& battle, const Instruction& step, UnitId viewer, UnitId& each) {
     while (next != end) {
       each = *next++;
-      if (battle.units[each].is(step.among) && is_in_pool(battle, viewer, step.pool, each)) return found_any = true;
+      if (takes_all || (battle.units[each].is(step.among) && is_in_pool(battle, viewer, step.pool, each)))
+        return found_any = true;
     }
     return false;
   }
@@ -124,7 +127,8 @@ Loop start_loop(Battle& battle, const Instruction* start, UnitId viewer) {
   const std::vector<UnitId>* units = step.among == Among::kField ? &side.active : &side.members;
   if (step.pool == Pool::kAll) units = step.among == Among::kField ? &battle.cache.present : &battle.cache.everyone;
   battle.spend_work(work::of(units->size(), start->index));
-  return {units->data(), units->data() + units->size(), false};
+  const bool takes_all = step.among == Among::kField && (step.pool == Pool::kEnemies || step.pool == Pool::kTeam);
+  return {units->data(), units->data() + units->size(), takes_all, false};
 }
 
 /// The same for a unit's buffs, which may be within that.

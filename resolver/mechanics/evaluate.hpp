@@ -49,8 +49,8 @@ inline std::int32_t evaluate_whole(Battle& battle, const WholeFormula& whole, co
 
 /// A number of cells: cut down to a whole one, from 0 to the longest reach.
 inline int evaluate_cells(Battle& battle, const Formula& formula, const Context& context) {
-  return static_cast<int>(
-      std::clamp<std::int64_t>(evaluate(battle, formula, context).whole(), 0, limits::kLongestReach));
+  const Fixed cells = clamp(evaluate(battle, formula, context), kZero, Fixed::from_whole(limits::kLongestReach));
+  return static_cast<int>(static_cast<std::uint32_t>(cells.micros) / std::uint32_t{Fixed::kScale});
 }
 
 /// Nowhere when it is off any grid.

@@ -62,8 +62,9 @@ void raise_reactions(Battle& battle, Seq seq, const Event& event);
 [[gnu::always_inline]] inline bool may_be_heard(const Battle& battle, Phase phase, EventType type, UnitId source,
                                                 UnitId target) {
   if (!battle.cache.listens.contains(phase, type)) return false;
-  const auto listens = [&](UnitId id) { return id != UnitId::kNone && battle.units[id].listens.contains(phase, type); };
-  return listens(source) || listens(target) || battle.listens_to_others.contains(phase, type) ||
+  return (source != UnitId::kNone && battle.units[source].listens.as_source.contains(phase, type)) ||
+         (target != UnitId::kNone && battle.units[target].listens.as_target.contains(phase, type)) ||
+         battle.cache.listens_to_others.contains(phase, type) ||
          (phase == Phase::kOn && battle.rules->cap_movers.contains(type));
 }
 

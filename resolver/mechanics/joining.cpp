@@ -140,7 +140,8 @@ std::size_t free_cells(Battle& battle) {
   if (field.grid == nullptr) return limits::kUnitsPerSide;
   battle.spend_work(work::of(field.occupants.size()));
   std::size_t count = 0;
-  for (std::size_t i = 0; i < field.occupants.size(); ++i) count += field.is_free(field.grid->cell_at(i)) ? 1 : 0;
+  for (std::size_t i = 0; i < field.occupants.size(); ++i)
+    count += field.grid->walls[i] == 0 && field.occupants[i] == UnitId::kNone ? 1 : 0;
   return count;
 }
 

@@ -21,9 +21,9 @@ void occupy(Battle& battle, UnitId id, GridCell cell) {
   ++battle.cache.unlogged_changes;
 }
 
-Seq log_move(Battle& battle, const Context& context, UnitId id, std::span<const GridCell> path, Symbol reason) {
+Seq log_move(Battle& battle, Context context, UnitId id, std::span<const GridCell> path, Symbol reason) {
+  if (context.source == UnitId::kNone) context.source = id;
   const Seq seq = log_event(battle, EventType::kMove, context, id, [&](Event& event) {
-    if (event.source == UnitId::kNone) event.source = id;
     event.names[Event::kWord] = reason;
     event.numbers[Event::kAmount] = Fixed::from_whole(std::ssize(path));
     for (const GridCell cell : path) add_detail(battle, event, {.amount = cell.packed()});

@@ -44,8 +44,11 @@ void clear_search(Battle& battle) {
   const Grid& grid = *battle.field.grid;
   scratch.came_by.resize(grid.walls.size(), kUnvisited);
   std::uint8_t* const came_by = scratch.came_by.data();
-  const int width = grid.width;
-  for (const GridCell old : scratch.frontier) came_by[old.y * width + old.x] = kUnvisited;
+  if (32 * scratch.frontier.size() > grid.walls.size()) {
+    std::ranges::fill(scratch.came_by, kUnvisited);
+  } else {
+    for (const GridCell old : scratch.frontier) came_by[grid.place_of(old)] = kUnvisited;
+  }
   scratch.frontier.clear();
 }
 
@@ -95,7 +98,7 @@ enum class Through : std::uint8_t { kThoseItPasses, kFreeCells, kUnitsToo };
                                                 const auto& may_enter, const auto& is_wanted) {
   if (!walker.is_plain()) return spread_by_cost(battle, walker, through, may_enter, is_wanted);
   // Most of a large battle's time goes here, and a write to `came_by` would have the compiler load all of these again.
-  const int width = battle.field.grid->width;
+  const std::ptrdiff_t width = battle.field.grid->width;
   const int height = battle.field.grid->height;
   const std::uint8_t* const walls = battle.field.grid->walls.data();
   const UnitId* const occupants = battle.field.occupants.data();
@@ -109,10 +112,11 @@ enum class Through : std::uint8_t { kThoseItPasses, kFreeCells, kUnitsToo };
     }
     const GridCell cell = frontier[i];
     if (is_wanted(cell)) return cell;
+    const std::ptrdiff_t here = cell.y * width + cell.x;
     const auto try_step = [&](std::uint8_t way) {
-      const GridCell next = cell + kSteps[way];
-      const int place = next.y * width + next.x;
+      const std::ptrdiff_t place = here + kSteps[way].y * width + kSteps[way].x;
       if (came_by[place] != kUnvisited || walls[place] != 0) return;
+      const GridCell next = cell + kSteps[way];
       if ((through != Through::kUnitsToo && occupants[place] != UnitId::kNone) || !may_enter(next, steps)) return;
       came_by[place] = way;
       frontier.push_back(next);
@@ -170,7 +174,7 @@ bool is_hemmed_in(Battle& battle, const Walker& walker, const Destination& goal,
     }
   }
   return !spread(battle, walker, through, kAnyCell, [&](GridCell cell) {
-    return distance(cell, walker.at) == 1 || distance(cell, goal.cell) > goal.within + kWidestPocket;
+    return steps_apart(cell, walker.at) == 1 || steps_apart(cell, goal.cell) > goal.within + kWidestPocket;
   });
 }
 
@@ -195,7 +199,7 @@ GridCell head_straight_for(Battle& battle, const Walker& walker, const Destinati
       return (goal.cell.y < cell.y && steps(0)) || (goal.cell.x > cell.x && steps(1)) ||
              (goal.cell.y > cell.y && steps(2)) || (goal.cell.x < cell.x && steps(3));
     };
-    int left = distance(cell, goal.cell) - goal.within;
+    int left = steps_apart(cell, goal.cell) - goal.within;
     while (left > 0 && advances()) --left;
     if (left <= 0 && has_reached(battle, cell, goal)) return cell;
     if (cell == walker.at) return {};
@@ -208,9 +212,7 @@ GridCell seek(Battle& battle, const Walker& walker, const Destination& goal, Thr
   constexpr int kFirstDetour = 4;
   constexpr int kLastDetour = 64;
   constexpr int kAnyDetour = 1 << 30;
-  const auto least_left = [goal](GridCell cell) {
-    return std::max(0, std::abs(cell.x - goal.cell.x) + std::abs(cell.y - goal.cell.y) - goal.within);
-  };
+  const auto least_left = [goal](GridCell cell) { return std::max(0, steps_apart(cell, goal.cell) - goal.within); };
   if (walker.is_plain() && battle.field.grid->holds(goal.cell)) {
     if (const GridCell end = head_straight_for(battle, walker, goal, through)) {
       count_path(battle, walker, goal, least_left(walker.at));

@@ -85,6 +85,7 @@ void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
   };
   follow(battle.side(unit.side).active, was_active, unit.active());
   follow(battle.cache.present, was_present, is_present());
+  if (is_present()) battle.cache.listens_to_others.add(unit.listens.to_others);
   if (unit.active()) {
     battle.queue.paces[id].catch_up(battle.round);
   } else {
@@ -101,7 +102,7 @@ void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
 }
 
 void log_position(Battle& battle, EventType type, const Context& context, UnitId id) {
-  if (!leave_out(battle, type, context.source, id)) {
+  if (!leave_out(battle, type, type == EventType::kEnter ? id : context.source, id)) {
     Event& event = begin_event(battle, type, context);
     (type == EventType::kEnter ? event.source : event.target) = id;
     event.numbers[Event::kRow] = Fixed::from_whole(battle.units[id].row);

@@ -86,14 +86,15 @@ UnitId default_target(Stack& stack) {
   if (goes_by_slots(pool)) return gather_neighbours(battle, selector, context, most, breadth);
   const UnitId self = context.self();
   // Most of an army is out of range, which is quick to see when the range is a number.
-  const bool has_fixed_range = selector.range && selector.range->is_constant() && battle.field.grid != nullptr &&
+  const GridCell here = battle.units[self].at;
+  const bool has_fixed_range = selector.range && selector.range->is_constant() && here &&
                                breadth != Breadth::kAnywhere && selector.among != Among::kBench;
   const int range = has_fixed_range ? evaluate_cells(battle, *selector.range, context) : 0;
-  const GridCell here = battle.units[self].at;
+  const auto is_far = [=](GridCell cell) { return has_fixed_range && steps_apart(here, cell) > range && cell; };
   for_each_list(battle, self, pool, selector.among, [&](const std::vector<UnitId>& units) {
     battle.spend_work(work::of(units.size()));
     for (const UnitId unit : units) {
-      if ((has_fixed_range && distance(here, battle.units[unit].at) > range) || is_left_out(pool, self, unit)) continue;
+      if (is_far(battle.units[unit].at) || is_left_out(pool, self, unit)) continue;
       if (!battle.units[unit].is(selector.among) || !passes(battle, selector, context, unit, breadth)) continue;
       battle.stack.picks.push_back(unit);
       if (--most == 0) return false;

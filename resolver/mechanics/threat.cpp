@@ -10,7 +10,7 @@ Fixed threat_of(const Battle& battle, UnitId holder, UnitId toward) {
 
 Fixed add_threat(Battle& battle, UnitId holder, UnitId toward, Fixed amount) {
   std::vector<Fixed>& table = battle.extras_of(holder).threat;
-  table.resize(std::max(table.size(), index_of(toward) + 1));
+  if (index_of(toward) >= table.size()) table.resize(battle.units.size());
   ++battle.cache.unlogged_changes;
   return table[index_of(toward)] = std::max(table[index_of(toward)] + amount, kZero);
 }

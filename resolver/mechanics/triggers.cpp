@@ -59,9 +59,35 @@ void match_triggers(Battle& battle, const Call& call, UnitId bearer, const Borne
 [[gnu::noinline, gnu::flatten]] void match_buffs(Battle& battle, const Call& call, UnitId id, const auto& found) {
   if (!is_present(battle.units[id], id, call.event)) return;
   battle.spend_work(work::kSmall + work::of_scan(battle.units[id].size));
+  const Phase phase = call.phase;
+  const EventType type = call.event.type;
   for (const BorneBuff& borne : battle.units[id].buffs) {
-    if (borne.buff->listens.contains(call.phase, call.event.type)) match_triggers(battle, call, id, borne, found);
+    if (borne.buff->listens.contains(phase, type)) match_triggers(battle, call, id, borne, found);
   }
+}
+
+/// False, with nothing done, if nobody present listens to others' events of this type.
+[[gnu::noinline]] bool ask_everyone(Battle& battle, const Call& call, const auto& found) {
+  const Event& event = call.event;
+  const auto hears = [&](UnitId id, ListenerMask Listeners::*part) {
+    return (battle.units[id].listens.*part).contains(call.phase, event.type);
+  };
+  const std::vector<UnitId>& present = battle.cache.present;
+  auto first = present.begin();
+  while (first != present.end() && !hears(*first, &Listeners::to_others)) ++first;
+  if (first == present.end()) {
+    battle.cache.listens_to_others.remove(call.phase, event.type);
+    return false;
+  }
+  battle.spend_work(work::of(present.size()));
+  for (const UnitId id : present) {
+    if (hears(id, &Listeners::to_others) || (id == event.source && hears(id, &Listeners::as_source)) ||
+        ((id == event.target || lists_targets(event.type)) && hears(id, &Listeners::as_target)))
+      match_buffs(battle, call, id, found);
+  }
+  const bool has_left = event.type == EventType::kLeave && battle.units[event.source].place != Place::kField;
+  if (has_left && hears(event.source, &Listeners::as_source)) match_buffs(battle, call, event.source, found);
+  return true;
 }
 
 /// Most triggers listen only to their own bearer, so most events need no look at anyone else.
@@ -69,25 +95,16 @@ void match_triggers(Battle& battle, const Call& call, UnitId bearer, const Borne
   const Event& event = call.event;
   const Phase phase = call.phase;
   const EventType type = event.type;
-  const auto ask = [&](UnitId id) {
-    if (battle.units[id].listens.contains(phase, type)) match_buffs(battle, call, id, found);
+  if (battle.cache.listens_to_others.contains(phase, type) && ask_everyone(battle, call, found)) return;
+  UnitId asked = UnitId::kNone;
+  if (event.source != UnitId::kNone && battle.units[event.source].listens.as_source.contains(phase, type))
+    match_buffs(battle, call, asked = event.source, found);
+  const auto ask_target = [&](UnitId id) {
+    if (id != asked && battle.units[id].listens.as_target.contains(phase, type)) match_buffs(battle, call, id, found);
   };
-  if (battle.listens_to_others.contains(phase, type)) {
-    battle.spend_work(work::of(battle.cache.present.size()));
-    for (const UnitId id : battle.cache.present) {
-      if (battle.units[id].listens_to_others.contains(phase, type) || id == event.source || id == event.target ||
-          lists_targets(type))
-        ask(id);
-    }
-    if (type == EventType::kLeave && battle.units[event.source].place != Place::kField) ask(event.source);
-    return;
-  }
-  if (event.source != UnitId::kNone) ask(event.source);
-  if (event.target != UnitId::kNone && event.target != event.source) ask(event.target);
+  if (event.target != UnitId::kNone) ask_target(event.target);
   if (!lists_targets(type)) return;
-  for (const Detail& target : battle.details_of(event)) {
-    if (target.unit != event.source) ask(target.unit);
-  }
+  for (const Detail& target : battle.details_of(event)) ask_target(target.unit);
 }
 
 [[gnu::noinline]] PodVector<Reaction>& list_for_later(DeathCheck& check, const Trigger& trigger) {

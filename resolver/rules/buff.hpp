@@ -75,8 +75,7 @@ struct Buff : Definition {
 
   Symbol pointer = Symbol::kNone;
   ListenerMask listens;
-  /// For events that the bearer may have no part in.
-  ListenerMask listens_to_others;
+  Listeners listeners;
   bool hears_itself = false;
   /// A maximum of HP or of a resource depends on what it modifies.
   bool moves_caps = false;

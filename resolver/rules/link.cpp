@@ -31,7 +31,11 @@ void index_buff(Buff& buff) {
     buff.hears_itself |= phase == Phase::kOwnBuff;
     if (event == nullptr || phase == Phase::kOwnBuff) continue;
     buff.listens.add(phase, event->type);
-    if (trigger.source != Pool::kSelf && trigger.target != Pool::kSelf) buff.listens_to_others.add(phase, event->type);
+    const bool as_source = trigger.source == Pool::kSelf;
+    const bool as_target = !as_source && trigger.target == Pool::kSelf;
+    if (!as_target) buff.listeners.as_source.add(phase, event->type);
+    if (!as_source) buff.listeners.as_target.add(phase, event->type);
+    if (!as_source && !as_target) buff.listeners.to_others.add(phase, event->type);
   }
 }
 

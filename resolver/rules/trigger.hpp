@@ -17,11 +17,27 @@ struct ListenerMask {
 
   bool contains(Phase phase, EventType type) const { return types[index_of(phase)].contains(type); }
   void add(Phase phase, EventType type) { types[index_of(phase)].add(type); }
+  void remove(Phase phase, EventType type) { types[index_of(phase)].remove(type); }
   void add(const ListenerMask& other) {
     types[0] |= other.types[0];
     types[1] |= other.types[1];
   }
   bool operator==(const ListenerMask&) const = default;
+};
+
+/// The same, by the part that the listener must have in the event.
+struct Listeners {
+  ListenerMask as_source;
+  ListenerMask as_target;
+  /// It need have none. These are in both of the others too.
+  ListenerMask to_others;
+
+  void add(const Listeners& other) {
+    as_source.add(other.as_source);
+    as_target.add(other.as_target);
+    to_others.add(other.to_others);
+  }
+  bool operator==(const Listeners&) const = default;
 };
 
 /// The value of `on` or `before`.

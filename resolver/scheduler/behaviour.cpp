@@ -169,7 +169,7 @@ class TreeRun {
     if (node.at) return evaluate_cell(battle_, *node.at, context_);
     if (node.goal != Node::Goal::kUnit)
       return node.goal == Node::Goal::kHome ? battle_.extras_of(id_).home : next_patrol_stop();
-    const Selector foes{.kind = Selector::Kind::kPool, .count = {Count::kAll - 1}};
+    static const Selector foes{.kind = Selector::Kind::kPool, .count = {Count::kAll - 1}};
     return nearest_of(battle_, id_,
                       select(battle_, node.to.kind == Selector::Kind::kDefault ? foes : node.to, context_));
   }

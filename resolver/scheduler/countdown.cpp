@@ -29,6 +29,12 @@ bool runs_out(std::int32_t& left) { return left > 0 && --left == 0; }
   return known.skill->recharge.value != 0 && recharge(battle, id, known);
 }
 
+[[gnu::noinline]] void count_down_buffs(Battle& battle, UnitId id, Seq turn_start) {
+  const std::uint32_t acts = battle.units[id].acts;
+  remove_passing_buffs(battle, {.cause = turn_start}, id, word("expired"),
+                       [acts](Instance& held) { return held.set_in_act != acts && runs_out(held.left.turns); });
+}
+
 void end_what_runs_out(Battle& battle, const Context& context) {
   for (const SideState& side : battle.sides) {
     for (const UnitId id : side.members) {
@@ -64,8 +70,7 @@ void end_what_runs_out(Battle& battle, const Context& context) {
     battle.spend_work(work::of(battle.extras_of(id).former_skills.size()));
     for (KnownSkill& former : battle.extras_of(id).former_skills) count_down_skill(battle, id, former);
   }
-  remove_passing_buffs(battle, {.cause = turn_start}, id, word("expired"),
-                       [&](Instance& held) { return held.set_in_act != unit.acts && runs_out(held.left.turns); });
+  if (has_passing_buffs(unit)) count_down_buffs(battle, id, turn_start);
   if (runs_out(unit.summoning.left.turns)) leave(battle, {.cause = turn_start}, id, Place::kGone, word("expired"));
 }
 

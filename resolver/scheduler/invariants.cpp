@@ -21,8 +21,8 @@ std::string_view broken_by_buffs(const Battle& battle, const Unit& unit) {
     if (held.stacks < 1 || held.shield < kZero) return "an instance has a stack, and no shield below 0";
     if (held.left.rounds > 0 && !battle.cache.counts_rounds) return "every duration is counted down";
     sum.states = sum.states | buff->states;
-    sum.listens.add(buff->listens);
-    sum.listens_to_others.add(buff->listens_to_others);
+    sum.listens.add(buff->listeners);
+    if (buff->shield) ++sum.shields;
     sum.size += buff->size;
     sum.modifier_work += buff->modifier_work;
   }
@@ -33,11 +33,17 @@ std::string_view broken_by_buffs(const Battle& battle, const Unit& unit) {
   if (!std::ranges::all_of(std::span{unit.buffs}.first(unit.lasting_buffs), lasts))
     return "a unit's lasting buffs are passives that can't run out";
   const auto sums = [](const Unit& of) {
-    return std::tie(of.states, of.listens, of.listens_to_others, of.size, of.modifier_work);
+    return std::tie(of.states, of.listens, of.shields, of.size, of.modifier_work);
   };
   if (sums(sum) != sums(unit)) return "a unit's states, listeners and size are the sums over its buffs";
-  sum.listens.add(battle.cache.listens);
-  return sum.listens == battle.cache.listens ? "" : "the battle listens for all that a unit does";
+  const auto covers = [](const ListenerMask& all, ListenerMask part) {
+    part.add(all);
+    return part == all;
+  };
+  const Caches& cache = battle.cache;
+  const bool is_known = covers(cache.listens, sum.listens.as_source) && covers(cache.listens, sum.listens.as_target) &&
+                        (!unit.active() || covers(cache.listens_to_others, sum.listens.to_others));
+  return is_known ? "" : "the battle listens for all that a unit does";
 }
 
 std::string_view broken_by_unit(const Battle& battle, UnitId id) {

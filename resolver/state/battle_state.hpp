@@ -71,8 +71,6 @@ struct BattleState {
   /// How many `as_one_change`s are under way. Meanwhile, the last event that may have moved a maximum.
   std::int32_t caps_held = 0;
   Seq caps_mover = 0;
-  /// What any buff so far has listened for in events that its bearer has no part in.
-  ListenerMask listens_to_others;
 
   IdVector<UnitId, Unit> units;
   std::array<SideState, 2> sides;

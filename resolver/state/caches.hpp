@@ -34,6 +34,8 @@ struct Caches {
 
   /// The union over all buffs, and the rules' `cap_movers`.
   ListenerMask listens;
+  /// The union over those who are present. A search that finds nobody takes its type out.
+  ListenerMask listens_to_others;
   bool has_bench = false;
   bool has_respawns = false;
   /// Some buff or summon has a duration in rounds.

@@ -139,8 +139,7 @@ struct Unit {
   Summoning summoning;
   /// The union over its buffs.
   States states = States::kNone;
-  ListenerMask listens;
-  ListenerMask listens_to_others;
+  Listeners listens;
   /// How many buffs and skills it has, with their modifiers, triggers and tags: what looking through it takes.
   std::uint64_t size = 0;
   /// The `attribute_bit` of all that it has had a modifier of.
