@@ -1,4 +1,4 @@
-# Two nodes on PostgreSQL, behind nginx. See docs/scaling.md.
+# Two nodes on PostgreSQL, behind nginx. See docs/operate/scaling.md.
 #   export POSTGRES_PASSWORD=$(openssl rand -hex 16)    # keep it: the volume remembers the first one
 #   docker compose -f docker/compose.cluster.yaml up --build
 name: riposte-cluster

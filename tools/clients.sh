@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # `./dev clients`: builds the library for players' devices, leaves packages in build/packages, and checks each as it is
-# installed. docs/clients.md has the details.
+# installed. docs/client/clients.md has the details.
 
 version=$(sed -n 's/^project(riposte VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
 packages=$PWD/build/packages

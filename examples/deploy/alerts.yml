@@ -1,4 +1,4 @@
-# Prometheus alert rules, for a scrape job named `riposte`. docs/monitoring.md says what to do about each.
+# Prometheus alert rules, for a scrape job named `riposte`. docs/operate/monitoring.md says what to do about each.
 groups:
   - name: riposte
     rules:

@@ -1,4 +1,4 @@
-// Posts a battle through a client that is typed by the service's OpenAPI document. docs/http.md has the commands.
+// Posts a battle through a client that is typed by the service's OpenAPI document. docs/backend/http.md has the commands.
 import createClient from "openapi-fetch";
 import type { paths } from "./riposte.js";
 

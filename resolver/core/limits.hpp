@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-// Every bound on input and on a battle. docs/rules.md lists them for users.
+// Every bound on input and on a battle. docs/design/rules.md lists them for users.
 namespace riposte::limits {
 
 inline constexpr int kJsonDepth = 200;

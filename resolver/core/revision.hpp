@@ -12,7 +12,7 @@ inline constexpr int kFirstRevision = 1;
 inline constexpr int kRulesFormat = 1;
 
 /// All that an earlier revision does otherwise, so that its battles replay. No other code compares `number`.
-/// docs/determinism.md lists the same for users, and each flag has a test under both revisions.
+/// docs/client/determinism.md lists the same for users, and each flag has a test under both revisions.
 struct Revision {
   int number = kEngineRevision;
 

@@ -6,7 +6,7 @@
 
 namespace riposte {
 
-/// SHA-256, in hex, of a line for each event. docs/determinism.md specifies the lines, which are frozen.
+/// SHA-256, in hex, of a line for each event. docs/client/determinism.md specifies the lines, which are frozen.
 std::string digest_of(const Log& log);
 
 /// From round 1: the digest of the log up to the last event of that round.

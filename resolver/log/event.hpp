@@ -8,7 +8,7 @@
 
 namespace riposte {
 
-/// Stored logs hold these numbers, so new types go last. docs/development.md has the steps.
+/// Stored logs hold these numbers, so new types go last. docs/contribute/development.md has the steps.
 enum class EventType : std::uint8_t {
   kBattleStart,
   kBattleEnd,

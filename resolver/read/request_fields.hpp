@@ -61,7 +61,7 @@ struct SideFields {
     field.required("units", units, "In the order that breaks ties.");
     field.optional("control", choice(control, kControlNames),
                    "Who chooses: the engine (`auto`, the default), `commands` to the service, the game's `client`, or "
-                   "a [`search`](lookahead.md#the-search).");
+                   "a [`search`](../backend/lookahead.md#the-search).");
     field.optional("playouts", whole(spec.playouts, 2, limits::kPlayouts),
                    "The strength of a `search`: how many futures it tries for each choice. Default: 200.");
     field.check(control == Control::kSearch || !field.has("playouts"), "playouts",

@@ -11,7 +11,7 @@
 #include "service/webhooks/webhook_store.hpp"
 
 // To add a type of event, define an EventKind, list it in server/background.cpp, describe it in schema/openapi/ and
-// docs/webhooks.md, and call `store::queue_event`.
+// docs/backend/webhooks.md, and call `store::queue_event`.
 namespace riposte {
 
 struct EventKind {

@@ -1,4 +1,4 @@
-// Adds types of event and a field to a copy of resolver/log, as docs/development.md says to, and reads the archived logs.
+// Adds types of event and a field to a copy of resolver/log, as docs/contribute/development.md says to, and reads the archived logs.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { cpSync, readFileSync, readdirSync, writeFileSync } from "node:fs";

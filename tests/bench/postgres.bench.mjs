@@ -1,4 +1,4 @@
-// One node on PostgreSQL beside one on SQLite: their rates, and what each battle and attack costs. See docs/scaling.md.
+// One node on PostgreSQL beside one on SQLite: their rates, and what each battle and attack costs. See docs/operate/scaling.md.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";

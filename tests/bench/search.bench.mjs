@@ -1,4 +1,4 @@
-// Search, statistics and export at 100,000 and at 1,000,000 stored battles. docs/performance.md has the method.
+// Search, statistics and export at 100,000 and at 1,000,000 stored battles. docs/contribute/performance.md has the method.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";

@@ -23,7 +23,7 @@ test("the example backend plays a season", async (t) => {
 
 test("the arena guide's commands settle the attack that it shows", async (t) => {
   const service = await startService(t, { args });
-  const [, script] = readFileSync(file("docs/arena.md"), "utf8").match(/^```sh\n(.*?)^```/ms);
+  const [, script] = readFileSync(file("docs/backend/arena.md"), "utf8").match(/^```sh\n(.*?)^```/ms);
   assert.match(script, /http:\/\/127\.0\.0\.1:8080\//);
   await run("bash", ["-euc", script.replaceAll("http://127.0.0.1:8080", service.url)]);
   const [attack] = await service.items("/v1/arenas/main/settlements");

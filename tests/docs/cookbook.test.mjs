@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import test from "node:test";
 import { riposte } from "../service/support/command.mjs";
 
-const docs = new URL("../../docs/", import.meta.url);
+const docs = new URL("../../docs/design/", import.meta.url);
 const read = (page) => readFileSync(new URL(page, docs), "utf8");
 const blocks = (text, kind) => [...text.matchAll(new RegExp(`^\`\`\`${kind}\n(.*?)^\`\`\``, "gms"))].map((m) => m[1]);
 const isObject = (value) => value?.constructor === Object;

@@ -1,4 +1,4 @@
-// Each table of folders in docs/architecture.md is the order in which they may include each other.
+// Each table of folders in docs/contribute/architecture.md is the order in which they may include each other.
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import test from "node:test";
@@ -13,7 +13,7 @@ const includesOf = (file) => [...read(file).matchAll(/^#include "(\w+)\/(\w+)/gm
 
 for (const [half, beneath] of [["resolver"], ["service", "resolver"]]) {
   test(`each folder of the ${half} is listed, and includes only those before it`, () => {
-    const section = read("docs/architecture.md").split(`\n## The ${half}\n`)[1].split("\n#")[0];
+    const section = read("docs/contribute/architecture.md").split(`\n## The ${half}\n`)[1].split("\n#")[0];
     const listed = [...section.matchAll(/^\| `(\w+)\/` \|/gm)].map(([, name]) => name);
     const folders = entries(`${half}/`).filter((entry) => entry.isDirectory());
     assert.deepEqual([...listed].sort(), folders.map(({ name }) => name).sort());

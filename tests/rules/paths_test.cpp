@@ -11,7 +11,7 @@ namespace {
 using Path = std::vector<GridCell>;
 constexpr int kNoWay = 1'000'000;
 
-/// The search as docs/battlefield.md words it, with no shortcut.
+/// The search as docs/design/battlefield.md words it, with no shortcut.
 Path breadth_first(const Battle& battle, GridCell from, const Destination& goal, bool through_units) {
   const Grid& grid = *battle.field.grid;
   std::vector<bool> seen(grid.walls.size());

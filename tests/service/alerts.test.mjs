@@ -90,7 +90,7 @@ test("the service has the series that the rules are tested on, and the manual ex
     ['up{job="riposte"}', requests(503)],
   );
 
-  const manual = readFileSync(new URL("../../docs/monitoring.md", import.meta.url), "utf8");
+  const manual = readFileSync(new URL("../../docs/operate/monitoring.md", import.meta.url), "utf8");
   const families = (await service.get("/metrics")).body.match(/(?<=# TYPE )\w+/g);
   for (const name of [...families, ...troubles.map(([alert]) => alert)]) assert.ok(manual.includes(`\`${name}`), name);
 });

@@ -65,6 +65,6 @@ test("the unit's settings start with no key, and it is not restarted for lack of
 test("the manual has every flag and variable of serve", () => {
   const names = riposte(["serve", "--help"]).stdout.match(/(?<=^ +)--[\w-]+|RIPOSTE_\w+/gm);
   assert.ok(names.length > 40);
-  const manual = read("docs/cli.md");
+  const manual = read("docs/operate/cli.md");
   assert.deepEqual(names.filter((name) => !new RegExp(`\`${name}[\` ]`).test(manual)), []);
 });

@@ -129,8 +129,8 @@ test("winners share the experience of the dead and climb the curve, and losers g
 
 test("the cookbook's worked example gives the result that it prints", () => {
   const blocks = (page) => [...read(page).matchAll(/^```jsonc?\n(.*?)^```/gms)].map((match) => JSON.parse(match[1]));
-  const [base] = blocks("docs/cookbook.md");
-  const [recipe, printed] = blocks("docs/cookbook/dungeons.md").slice(-2);
+  const [base] = blocks("docs/design/cookbook.md");
+  const [recipe, printed] = blocks("docs/design/cookbook/dungeons.md").slice(-2);
   const request = { ...base, ...recipe, ruleset: { ...base.ruleset, ...recipe.ruleset } };
   const { score, rewards, survivors } = JSON.parse(run(["resolve", "-"], request));
   assert.deepEqual({ score, rewards, survivors }, printed);

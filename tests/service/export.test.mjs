@@ -140,7 +140,7 @@ test("so have those of battles that release 0.1.0 stored", sqliteOnly, async (t)
   assert.ok(assertUnits(service, battles).some(({ level }) => level > 1));
 });
 
-test("each query in docs/sql.md gives rows on the example game", sqliteOnly, async (t) => {
+test("each query in docs/backend/sql.md gives rows on the example game", sqliteOnly, async (t) => {
   const example = (name) => readFileSync(new URL(`../../examples/starter/${name}.json`, import.meta.url), "utf8");
   const service = await startService(t);
   await service.put("/v1/rulesets/starter", example("rules"), { expect: 201 });
@@ -149,7 +149,7 @@ test("each query in docs/sql.md gives rows on the example game", sqliteOnly, asy
     const party = { ...battle.party, id: "player-17" };
     await service.post("/v1/battles", { ...battle, party, seed, tags: { mode: "story" } }, { expect: 201 });
   }
-  const queries = [...readFileSync(new URL("../../docs/sql.md", import.meta.url), "utf8").matchAll(/^```sql\n(.*?)^```/gms)];
+  const queries = [...readFileSync(new URL("../../docs/backend/sql.md", import.meta.url), "utf8").matchAll(/^```sql\n(.*?)^```/gms)];
   assert.equal(queries.length, 10);
   for (const [, input] of queries) {
     const { stdout, stderr } = riposte(["sql", "-", "--db", service.database], { input });

@@ -47,7 +47,7 @@ for (const game of readdirSync("examples").filter((name) => existsSync(`examples
 }
 
 test("the tests on the manual's page pass, and its page on writing has sound rulesets", () => {
-  const blocks = (page) => [...readFileSync(`docs/${page}`, "utf8").matchAll(/^```json\n(.*?)^```/gms)].map((block) => block[1]);
+  const blocks = (page) => [...readFileSync(`docs/design/${page}`, "utf8").matchAll(/^```json\n(.*?)^```/gms)].map((block) => block[1]);
   assert.match(riposte(["test", "examples/starter/rules.json", "-"], { input: blocks("testing.md")[0] }).stdout, /2 tests passed/);
   for (const input of blocks("writing.md").slice(1)) assert.match(riposte(["check", "-"], { input }).stdout, /ok, 0 warnings/);
 });

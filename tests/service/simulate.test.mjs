@@ -18,7 +18,7 @@ const sum = (items, value = () => 1) => items.reduce((total, item) => total + va
 const near = (actual, expected, what) => assert.ok(Math.abs(actual - expected) < 1e-6, `${what}: ${actual} v ${expected}`);
 const covers = ({ low, high }, truth) => low <= truth && truth <= high;
 
-/** As docs/simulation.md gives it. */
+/** As docs/design/simulation.md gives it. */
 function runSeed(seed, run) {
   const step = 0x9e3779b97f4a7c15n;
   const cut = (number) => BigInt.asUintN(64, number);

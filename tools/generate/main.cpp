@@ -17,7 +17,7 @@ std::map<std::string, std::string> generated_files() {
           {"schema/request.schema.json", schema_text(request)},
           {"schema/event.schema.json", event_schema_text()},
           {"console/lib/events.js", console_events_text()},
-          {"docs/reference.md", reference_text(request)}};
+          {"docs/design/reference.md", reference_text(request)}};
 }
 
 int run(bool write, const std::filesystem::path& root) {

@@ -25,7 +25,7 @@ constexpr std::string_view kEventsIntroduction = R"(
 ## Events
 
 Every event has `seq` (from 0), `round`, `type` and, but for `battle_start`, `cause`. It has `depth` when that is not 0.
-A field with `?` is left out when it has no value. A field in *italics* is outside the [digest](determinism.md).
+A field with `?` is left out when it has no value. A field in *italics* is outside the [digest](../client/determinism.md).
 
 | Type | Fields | Meaning |
 |---|---|---|

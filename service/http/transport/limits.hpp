@@ -4,7 +4,7 @@
 
 namespace riposte {
 
-/// What the operator allows clients. docs/http.md explains each.
+/// What the operator allows clients. docs/backend/http.md explains each.
 struct HttpLimits {
   /// Requests under way at once. A write holds its thread until the commit, so this also bounds a group commit.
   std::int64_t threads = 64;
