@@ -34,7 +34,11 @@ export const tabs = (links, current) =>
  * @param {string} label
  * @param {Child} control
  */
-export const field = (label, control) => h("label", "field", h("span", "", label), control);
+export function field(label, control) {
+  // Its name would otherwise take in the text of every option.
+  if (control instanceof HTMLSelectElement) control.setAttribute("aria-label", label);
+  return h("label", "field", h("span", "", label), control);
+}
 
 /**
  * @param {(string | [string, string])[]} options Values, or values and labels.

@@ -28,8 +28,8 @@ void write_layers(JsonWriter& out, const Battle& battle, const Names& names, con
   out.end_array().member("final", layers.final).end_object();
 }
 
-void write_units(JsonWriter& out, Battle& battle, UnitIds ids) try {
-  const WorkBudget budget{battle, battle.bounds.work};
+void write_units(JsonWriter& out, Battle& battle, UnitIds ids, std::int64_t most_work) try {
+  const WorkBudget budget{battle, most_work};
   const Log log{.names = names_of(*battle.setup), .unit_ids = unit_names(battle)};
   out.begin_array();
   for (const UnitId id : ids) {
@@ -52,7 +52,7 @@ void write_units_at(JsonWriter& out, Request request, std::uint64_t seed, Seq se
   request.bounds.last_seq = std::min(request.bounds.last_seq, seq);
   if (!request.commands) request.control = {};
   Game game = play_commands(request, seed, request.commands.value_or(std::vector<Command>{}));
-  write_units(out, game.battle(), game.battle().unit_ids());
+  write_units(out, game.battle(), game.battle().unit_ids(), request.bounds.work);
 }
 
 Json stand_in_for_enemy(const Json& party) {
@@ -71,7 +71,7 @@ void write_party_sheets(JsonWriter& out, const Setup& setup, std::uint64_t seed)
   for (Entrant& entrant : alone.entrants) entrant.spec.bench |= entrant.side == Side::kEnemy;
   Battle battle = new_battle(alone, Dice{seed});
   if (battle.over()) throw InvalidInput("", "setting these units up is past the limit on work");
-  write_units(out, battle, {.first = 0, .count = battle.side(Side::kParty).members.size()});
+  write_units(out, battle, {.first = 0, .count = battle.side(Side::kParty).members.size()}, battle.bounds.work);
 }
 
 }  // namespace riposte

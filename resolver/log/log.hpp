@@ -49,4 +49,12 @@ struct Log {
   }
 };
 
+/// A run of a longer log's events. It ends with a turn's or a round's end only if the log does.
+struct LogPart {
+  Log log;
+  /// The place in the whole log of its first event.
+  Seq first = 0;
+  Seq whole_size = 0;
+};
+
 }  // namespace riposte

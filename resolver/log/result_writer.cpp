@@ -112,8 +112,7 @@ class EventWriter {
  public:
   EventWriter(const Log& log, TextBuffer& out, Spellings& quoted) : log_(log), out_(out), quoted_(quoted) {}
 
-  void write(Seq seq) {
-    const Event& event = log_.events[seq];
+  void write(const Event& event, Seq seq) {
     const EventText& text = texts_[index_of(event.type)];
     out_ << R"({"seq":)"sv << seq << R"(,"round":)"sv << std::uint32_t{event.round} << text.type;
     if (seq > 0) out_ << R"(,"cause":)"sv << event.cause;
@@ -171,14 +170,15 @@ class EventWriter {
   Spellings& quoted_;
 };
 
-/// With commas between them.
-[[gnu::flatten]] void append_events(std::string& text, const Log& log, std::size_t first, std::size_t end) {
+/// With commas between them. `offset` is added to each one's place.
+[[gnu::flatten]] void append_events(std::string& text, const Log& log, std::size_t first, std::size_t end,
+                                    Seq offset = 0) {
   Spellings quoted{log, append_json_string};
   TextBuffer out{text, (end - first) * 176};
   EventWriter writer{log, out, quoted};
   for (std::size_t seq = first; seq < end; ++seq) {
     if (seq > first) out << ',';
-    writer.write(static_cast<Seq>(seq));
+    writer.write(log.events[seq], static_cast<Seq>(seq) + offset);
   }
 }
 
@@ -210,6 +210,13 @@ void write_events(JsonWriter& out, const Log& log, std::size_t first) {
   std::string& text = out.begin_raw();
   append_events(text += '[', log, std::min(first, log.events.size()), log.events.size());
   text += ']';
+}
+
+void append_events(std::string& text, const LogPart& part, std::size_t first) {
+  const std::size_t size = part.log.events.size();
+  if (first >= part.first + size) return;
+  if (first < part.first) text += ',';
+  append_events(text, part.log, first - std::min<std::size_t>(first, part.first), size, part.first);
 }
 
 void write_event(JsonWriter& out, const Log& log, Seq seq) { append_events(out.begin_raw(), log, seq, seq + 1); }

@@ -14,6 +14,9 @@ void write_unit_results(JsonWriter& out, const Result& result);
 /// Writes the log as an array, from the event `first`.
 void write_events(JsonWriter& out, const Log& log, std::size_t first = 0);
 
+/// Appends what a part adds to the inside of that array.
+void append_events(std::string& text, const LogPart& part, std::size_t first);
+
 /// Writes one event as an object.
 void write_event(JsonWriter& out, const Log& log, Seq seq);
 

@@ -120,22 +120,26 @@ std::size_t indent_of(const Event& event) {
   }
 }
 
+std::string lines_of(const Log& log, Seq first, Seq offset, std::size_t whole_size) {
+  std::string out;
+  const std::size_t width = std::to_string(whole_size - 1).size();
+  for (Seq i = first; i < log.events.size(); ++i) {
+    const Event& event = log.events[i];
+    const bool is_ending = event.type == EventType::kTurnEnd || event.type == EventType::kRoundEnd;
+    // The end of a turn or round is worth a line only when something follows from it.
+    if (is_ending && (i + 1 == log.events.size() || log.events[i + 1].cause != offset + i)) continue;
+    if (event.type == EventType::kRoundStart || event.type == EventType::kBattleEnd) out += '\n';
+    out += fmt::format("{:>{}}  {:{}}{}\n", offset + i, width, "", 2 * indent_of(event), event_text(log, i));
+  }
+  return out;
+}
+
 }  // namespace
 
 std::string event_text(const Log& log, Seq seq) { return Sentence{log, log.events[seq]}.text(); }
 
-std::string log_text(const Log& log, Seq first) {
-  std::string out;
-  const std::size_t width = std::to_string(log.events.size() - 1).size();
-  for (Seq seq = first; seq < log.events.size(); ++seq) {
-    const Event& event = log.events[seq];
-    const bool is_ending = event.type == EventType::kTurnEnd || event.type == EventType::kRoundEnd;
-    // The end of a turn or round is worth a line only when something follows from it.
-    if (is_ending && (seq + 1 == log.events.size() || log.events[seq + 1].cause != seq)) continue;
-    if (event.type == EventType::kRoundStart || event.type == EventType::kBattleEnd) out += '\n';
-    out += fmt::format("{:>{}}  {:{}}{}\n", seq, width, "", 2 * indent_of(event), event_text(log, seq));
-  }
-  return out;
-}
+std::string log_text(const Log& log, Seq first) { return lines_of(log, first, 0, log.events.size()); }
+
+std::string log_text(const LogPart& part) { return lines_of(part.log, 0, part.first, part.whole_size); }
 
 }  // namespace riposte

@@ -127,6 +127,7 @@ Loop start_loop(Battle& battle, const Instruction* start, UnitId viewer) {
   const std::vector<UnitId>* units = step.among == Among::kField ? &side.active : &side.members;
   if (step.pool == Pool::kAll) units = step.among == Among::kField ? &battle.cache.present : &battle.cache.everyone;
   battle.spend_work(work::of(units->size(), start->index));
+  battle.show_progress();
   const bool takes_all = step.among == Among::kField && (step.pool == Pool::kEnemies || step.pool == Pool::kTeam);
   return {units->data(), units->data() + units->size(), takes_all, false};
 }
@@ -140,6 +141,7 @@ struct BuffLoop {
 
   [[gnu::noinline]] void start(Battle& battle, const Unit& unit, std::int64_t work_of_one) {
     battle.spend_work(work::of(unit.buffs.size(), work_of_one));
+    battle.show_progress();
     *this = {unit.buffs.data(), unit.buffs.data() + unit.buffs.size(), nullptr};
   }
 
@@ -170,6 +172,7 @@ struct CardLoop {
   [[gnu::noinline]] void start(Battle& battle, UnitId holder, const Instruction* at) {
     const std::vector<CardId>& cards = battle.pile(holder, static_cast<PileId>(at[1].constant.micros));
     battle.spend_work(work::of(cards.size(), at->index));
+    battle.show_progress();
     *this = {cards.data(), cards.data() + cards.size(), CardId::kNone};
   }
 };

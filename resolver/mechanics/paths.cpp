@@ -15,6 +15,7 @@ std::int64_t cell_work(const Walker& walker) { return walker.is_plain() ? work::
 
 void count_cells(Battle& battle, const Walker& walker, std::size_t cells) {
   battle.spend_work(work::of(std::min(cells, battle.field.grid->walls.size()), cell_work(walker)));
+  battle.show_progress();
 }
 
 /// How many cells lie within so many steps of one, on open ground.

@@ -368,6 +368,7 @@ void repeat_trigger(Battle& battle, const Context& context) {
   const Reaction& reaction = stack.waiting.back();
   stack.waiting.pop_back();
   if (stack.cut) return;
+  battle.show_progress();
   Frame& frame = stack.push(reaction.trigger->actions);
   enter_reaction(battle, reaction, frame.context);
   // A `before` trigger was checked and logged when it changed its event.

@@ -7,7 +7,7 @@ namespace riposte {
 
 /// It is compiled anew wherever it is run, so nothing here is played.
 struct NamedActions : Definition {
-  static constexpr std::string_view kName = "action_list";
+  static constexpr std::string_view kName = "named_actions";
   static constexpr std::string_view kDoc =
       "Actions for `run` actions to share. They mean what they would if they were written out in its place.";
 

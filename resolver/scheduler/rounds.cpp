@@ -183,6 +183,7 @@ void start_round(Battle& battle) {
 }
 
 bool start_turn(Battle& battle) {
+  battle.show_progress();
   Queue& queue = battle.queue;
   queue.turn() = next_turn(battle);
   // In a phase they come after each act instead, and once more when the round has no turn left.

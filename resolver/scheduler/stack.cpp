@@ -63,6 +63,7 @@ std::int32_t count_hits(Battle& battle, const Action& action, const Context& con
 
 [[gnu::noinline]] void begin_hit(Battle& battle, Frame& frame, const Action& action) {
   --frame.hits_left;
+  battle.show_progress();
   battle.stack.picks.cut_back(frame.picks_floor);
   const bool by_default = action.to.kind == Selector::Kind::kDefault;
   if (action.reach == Action::Reach::kOnce) {

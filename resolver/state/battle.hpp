@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "resolver/core/work_watcher.hpp"
 #include "resolver/state/battle_state.hpp"
 #include "resolver/state/caches.hpp"
 #include "resolver/state/scratch.hpp"
@@ -28,6 +29,9 @@ struct Battle : BattleState {
   bool dry_run = false;
   /// The reason of the last warning that a dry run left out.
   Symbol unlogged_warning = Symbol::kNone;
+
+  /// `work_left` when the thread's watcher last heard of it.
+  std::int64_t watched_work_left = 0;
 
   /// Takes on the state of another, to play on from there as that one would. Its sink then gets only the events to
   /// come. Once its memory is warm, this allocates nothing.
@@ -58,6 +62,19 @@ struct Battle : BattleState {
   /// Call it before the work, and never between beginning an event and publishing it.
   void spend_work(std::int64_t amount) {
     if ((work_left -= amount) < 0) reach_the_limit();
+  }
+
+  /// For the loops that can go on for long: it tells a `WorkWatcher` once in each stretch of work.
+  void show_progress() {
+    constexpr int kStretchBits = 19;
+    if (((work_left ^ watched_work_left) >> kStretchBits) != 0) [[unlikely]] {
+      notify_watcher();
+    }
+  }
+
+  [[gnu::cold, gnu::noinline]] void notify_watcher() {
+    watched_work_left = work_left;
+    WorkWatcher::notify();
   }
 
   /// Rises with every change that a formula could see.

@@ -127,7 +127,9 @@ class Prompt {
   void command(Command::Kind kind) {
     const Game::Due due = game().due().front();
     if (kind == Command::Kind::kAutoChoice) return take(Command{.kind = kind, .turn = due.turn, .unit = due.unit});
-    take(Command{.kind = kind, .turn = kind == Command::Kind::kEndTurn ? due.turn : 0, .side = due.side});
+    take(Command{.kind = kind,
+                 .turn = kind == Command::Kind::kEndTurn ? std::optional{due.turn} : std::nullopt,
+                 .side = due.side});
   }
 
   void adjust(Game::Adjustment::Kind kind, Words words) {

@@ -25,8 +25,8 @@ function compile(name, files) {
 
 function checkArchive() {
   compile("tables", [join(log, "event_types.cpp"), join(log, "stored/formats.cpp")]);
-  const library = join(buildFolder, "resolver/libriposte_resolver.a");
-  run("c++", ["tables.o", "rest.o", library, "-lfmt", "-lcrypto", "-o", "logs"], { cwd: copy });
+  const libraries = ["resolver", "sha256"].map((name) => join(buildFolder, `resolver/libriposte_${name}.a`));
+  run("c++", ["tables.o", "rest.o", ...libraries, "-lfmt", "-o", "logs"], { cwd: copy });
   return spawnSync(join(copy, "logs"), [join(root, "tests/archive")], { encoding: "utf8" });
 }
 

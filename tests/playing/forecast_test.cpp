@@ -122,7 +122,7 @@ TEST_CASE("a forecast sees neither the dice to come nor the order of a hidden pi
 
 TEST_CASE("a forecast knows the cards that its choice shows") {
   std::map<std::string, int> seen;
-  for (int seed = 1; seed <= 8; ++seed) {
+  for (int seed = 1; seed <= 24; ++seed) {
     const Embedded battle = asking(odds_of(with_deck(2, 2)).seed(seed));
     battle.play(use("peek"));
     const Json shown = *Json::parse(battle.options()).find_pointer("/0/options/0/inputs/0/cards");
@@ -203,7 +203,7 @@ void check_against(const Json& unit, const RealPlays& real, bool is_exact) {
 
 TEST_CASE("forecasts agree with many real plays, under random rules") {
   int uncertain = 0;
-  for (int number = 1; number <= battles_to_try() / 3; ++number) {
+  for (int number = 1; number <= battles_to_try() / 3 || (uncertain < 20 && number <= 300); ++number) {
     CAPTURE(number);
     Game game{read_random(commanded(random_request(number), {"party"})), static_cast<std::uint64_t>(number)};
     Battle& battle = game.battle();

@@ -56,7 +56,8 @@ TEST_CASE("a fork in mid-fight plays on to the same end, and leaves the original
     const std::string so_far = story_of(original, 0);
 
     fork.fork_from(original);
-    REQUIRE(fork.sink.events.empty());
+    // A skill that asks in its middle still needs the events of its step.
+    REQUIRE(fork.sink.events.empty() == original.stack.idle);
     run_to_the_end(fork);
     REQUIRE(story_of(original, 0) == so_far);
 

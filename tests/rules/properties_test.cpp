@@ -102,7 +102,9 @@ void check_the_ending(const Json& request, const Json& battle) {
 
 TEST_CASE("battles under random rules end, keep their invariants, and are told in full by their logs") {
   std::set<std::string> types;
-  for (int seed = 0; seed < battles_to_try(); ++seed) {
+  // Some types are rare, and which seeds give them changes with the grammar.
+  const auto lacks_types = [&](int seed) { return types.size() + 2 < event_specs().size() && seed < 2'000; };
+  for (int seed = 0; seed < battles_to_try() || lacks_types(seed); ++seed) {
     Json request = random_request(seed, seed % 4 == 0 ? Pieces::kCore : Pieces::kAll);
     request.set("seed", Json::number(seed));
     const int engine = seed % 3 == 0 ? kFirstRevision : kEngineRevision;

@@ -69,5 +69,26 @@ TEST_CASE("no request takes far longer for its work than most do") {
   }
 }
 
+TEST_CASE("a watcher hears of any long battle, and can end it") {
+  struct Ended {};
+  constexpr std::int64_t kStretch = 8'000'000;
+  for (const auto& [name, document] : heavy_requests()) {
+    INFO(name);
+    const Request request = read_request(document);
+    Battle battle = new_battle(*request.setup, Dice{1}, {.work = 4 * kStretch, .last_seq = 10'000});
+    battle.work_left = kStretch;
+    int looks = 0;
+    const WorkWatcher watcher{[&] {
+      if (++looks == 2) throw Ended{};
+    }};
+    try {
+      run(battle);
+      CHECK(battle.work_left > 0);
+    } catch (const Ended&) {
+      CHECK(!battle.over());
+    }
+  }
+}
+
 }  // namespace
 }  // namespace riposte::test

@@ -1,7 +1,9 @@
 #include "resolver/api/resolve.hpp"
+#include "resolver/log/result_writer.hpp"
 #include "resolver/log/stored/result_blob.hpp"
 #include "resolver/log/text_log.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/heavy_requests.hpp"
 #include "tests/support/random_request.hpp"
 #include "tests/support/scenario.hpp"
 
@@ -46,6 +48,24 @@ TEST_CASE("a result reads back from its blob with no ruleset") {
     REQUIRE(battle_text(decoded) == battle_text(result));
     REQUIRE(log_text(decoded.log) == log_text(result.log));
     REQUIRE(decoded.engine == result.engine);
+  }
+}
+
+TEST_CASE("a log that is read in parts gives the same JSON and text") {
+  const Result result = resolve(read_request(armies(12, 16)), 1);
+  for (const std::size_t first : {0, 700, 1'000'000}) {
+    std::string json = "[";
+    std::string text;
+    int parts = 0;
+    for (const LogParts next = decode_in_parts(encode_result(result)); const auto part = next(); ++parts) {
+      append_events(json, *part, first);
+      text += log_text(*part);
+    }
+    JsonWriter whole;
+    write_events(whole, result.log, first);
+    CHECK(parts > 1);
+    CHECK((json + "]" == whole.take()));
+    CHECK((text == log_text(result.log)));
   }
 }
 

@@ -52,6 +52,8 @@ struct EventContext {
   UnitId source = UnitId::kNone;
   /// Or the first of a list.
   UnitId target = UnitId::kNone;
+  std::uint16_t round = 0;
+  std::uint32_t depth = 0;
   Context subject;
 };
 
@@ -64,12 +66,14 @@ class EventCoder {
     earlier_.reserve(log_.events.size());
   }
 
-  /// Takes the log's events in order.
+  /// Takes the log's events in order. A reader may empty the log between two of them.
   [[gnu::flatten]] void next(auto& event) {
     const auto seq = static_cast<Seq>(earlier_.size());
     const KnownShape& known = shape(event, seq);
     now_ = {.type = known.shape.type, .subject = known.subject};
     heading(event, seq, known.shape);
+    now_.round = event.round;
+    now_.depth = event.depth;
     fields(event, known);
     last_ = earlier_.emplace_back(now_);
     latest_[index_of(event.type)] = seq;
@@ -88,8 +92,8 @@ class EventCoder {
 
   std::pair<std::uint16_t, std::uint32_t> usual_round_and_depth(const Event& event, Seq seq) const {
     if (seq == 0) return {0, 0};
-    return {log_.events[seq - 1].round + (event.type == EventType::kRoundStart ? 1 : 0),
-            log_.events[event.cause].depth + (event.type == EventType::kTrigger ? 1 : 0)};
+    return {last_.round + (event.type == EventType::kRoundStart ? 1 : 0),
+            earlier_[event.cause].depth + (event.type == EventType::kTrigger ? 1 : 0)};
   }
 
   Shape shape_of(const Event& event, Seq seq) const {

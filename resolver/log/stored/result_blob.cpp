@@ -36,16 +36,25 @@ class ResultCoder {
     io_.list(result_.units, topic, {}, [&](auto& unit) { units_.result(unit); });
   }
 
-  /// Goes on to the last event, or until `enough()`.
+  /// Goes on to the last event, or until `enough()`. Another call goes on from there.
   void events(const auto& enough) {
     auto& events = result_.log.events;
-    stored::EventCoder coder{io_, units_, format_, result_.log};
-    const std::size_t count = io_.length(events.size(), about(Topic::kSummary));
-    for (std::size_t seq = 0; seq < count && !enough(); ++seq) {
-      if constexpr (Coder::kReads) events.emplace_back();
-      coder.next(events[seq]);
+    if (!events_) {
+      events_.emplace(io_, units_, format_, result_.log);
+      event_count_ = io_.length(events.size(), about(Topic::kSummary));
+    }
+    for (; events_done_ < event_count_ && !enough(); ++events_done_) {
+      if constexpr (Coder::kReads) {
+        events_->next(events.emplace_back());
+      } else {
+        events_->next(events[events_done_]);
+      }
     }
   }
+
+  std::size_t events_done() const { return events_done_; }
+  std::size_t event_count() const { return event_count_; }
+  Names names_so_far() const { return io_.names_so_far(); }
 
   Names take_names() { return io_.take_names(); }
 
@@ -54,6 +63,9 @@ class ResultCoder {
   const Format& format_;
   stored::UnitCoder<Coder> units_{io_, format_};
   ResultType& result_;
+  std::optional<stored::EventCoder<Coder, std::conditional_t<Coder::kReads, Log, const Log>>> events_;
+  std::size_t event_count_ = 0;
+  std::size_t events_done_ = 0;
 };
 
 const Format& format_numbered(std::size_t number) {
@@ -97,11 +109,48 @@ void take_levels_from_events(Result& result) {
 }
 
 template <class Decoder>
-Result decode_with(std::string_view bytes, bool with_events) {
-  const Format& format = format_of(bytes);
+Decoder decoder_of(std::string_view bytes) {
   const std::size_t divide = compressible_size(bytes);
   require_intact(divide < bytes.size());
-  Decoder decoder{bytes.substr(kHeadSize, divide - kHeadSize), bytes.substr(divide)};
+  return {bytes.substr(kHeadSize, divide - kHeadSize), bytes.substr(divide)};
+}
+
+template <class Decoder>
+class PartReader {
+ public:
+  explicit PartReader(std::string bytes) : bytes_(std::move(bytes)) { coder_.summary(); }
+
+  std::optional<LogPart> next() {
+    constexpr std::size_t kEntries = 2'048;
+    Log& log = result_.log;
+    const auto first = static_cast<Seq>(coder_.events_done());
+    coder_.events([&] {
+      return log.events.size() + log.details.size() + log.views.size() >= kEntries &&
+             log.events.back().type != EventType::kTurnEnd && log.events.back().type != EventType::kRoundEnd;
+    });
+    if (log.events.empty()) return std::nullopt;
+    return LogPart{.log = {std::exchange(log.events, {}), std::exchange(log.details, {}), std::exchange(log.views, {}),
+                           coder_.names_so_far(), log.unit_ids},
+                   .first = first,
+                   .whole_size = static_cast<Seq>(coder_.event_count())};
+  }
+
+ private:
+  std::string bytes_;
+  Decoder decoder_ = decoder_of<Decoder>(bytes_);
+  Result result_;
+  ResultCoder<Decoder, Result> coder_{decoder_, format_of(bytes_), result_};
+};
+
+template <class Decoder>
+LogParts parts_with(std::string bytes) {
+  return [reader = std::make_shared<PartReader<Decoder>>(std::move(bytes))] { return reader->next(); };
+}
+
+template <class Decoder>
+Result decode_with(std::string_view bytes, bool with_events) {
+  const Format& format = format_of(bytes);
+  auto decoder = decoder_of<Decoder>(bytes);
   Result result{.engine = static_cast<unsigned char>(bytes[1]), .stored_format = format.number};
   Log& log = result.log;
   ResultCoder coder{decoder, format, result};
@@ -167,6 +216,11 @@ std::size_t compressible_size(std::string_view bytes) {
   for (std::size_t i = kHeadSize - 1; i >= kLengthAt; --i)
     text_size = text_size << 8U | static_cast<unsigned char>(bytes[i]);
   return kHeadSize + std::min(text_size, bytes.size() - kHeadSize);
+}
+
+LogParts decode_in_parts(std::string bytes) {
+  return is_range_coded(bytes) ? parts_with<stored::RangeDecoder>(std::move(bytes))
+                               : parts_with<stored::BitReader>(std::move(bytes));
 }
 
 Result decode_summary(std::string_view bytes) { return decode(bytes, false); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -31,5 +32,11 @@ Result decode_result(std::string_view bytes);
 
 /// The same without the events, which is quicker.
 Result decode_summary(std::string_view bytes);
+
+/// Gives the next part at each call, and nothing after the last. Throws DamagedBlob.
+using LogParts = std::function<std::optional<LogPart>()>;
+
+/// The events alone, without ever holding all of them.
+LogParts decode_in_parts(std::string bytes);
 
 }  // namespace riposte

@@ -89,6 +89,7 @@ class ValueCoder : public Predictor<Coder> {
     set(symbol, found);
     return found;
   }
+  Names names_so_far() const { return {nullptr, read_names_}; }
   Names take_names() { return {nullptr, std::move(read_names_)}; }
 
   void hex(auto& digits) {

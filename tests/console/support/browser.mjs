@@ -21,7 +21,7 @@ export async function inConsole(service, work, { refusals = [], ...options } = {
   const browser = await chromium.launch({ executablePath, args });
   try {
     const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, reducedMotion: "reduce", ...options });
-    page.setDefaultTimeout(90_000);
+    page.setDefaultTimeout(45_000);
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.stack));
     page.on("request", (request) => request.url().startsWith(`${service.url}/`) || errors.push(request.url()));
