@@ -8,6 +8,7 @@ import { card, figureRow, pageHead } from "../lib/widgets.js";
 import { loadBattle, titleOf } from "../replay/replay.js";
 import { resultFigures } from "../replay/summary.js";
 import { Theatre } from "../replay/theatre.js";
+import { ForecastPanel } from "./forecast.js";
 import { SkillBar } from "./skill_bar.js";
 /** @import {Battle, Side, Visit} from "../lib/types.js" */
 
@@ -75,7 +76,7 @@ export async function playPage({ params: [id], query, signal }) {
       lastUnit = shown.unit;
       advance({ turn, ...answer });
     };
-    const shown = (bar = new SkillBar(choice, theatre.stage, send, lastUnit));
+    const shown = (bar = new SkillBar(choice, theatre.stage, send, new ForecastPanel(id, turn, signal), lastUnit));
     /** @type {(label: string, command: object, question?: string) => HTMLElement} */
     const button = (label, command, question) => h("button", { class: "quiet small", onclick: () => (!question || confirm(question)) && advance(command) }, label);
     return [bar.element, h("div", "row tight end",

@@ -5,6 +5,7 @@ import { sideMark } from "../lib/widgets.js";
 import { InputForm } from "./input_form.js";
 /** @import {Cell} from "../lib/events.js" */
 /** @import {Choice, Option} from "../lib/types.js" */
+/** @import {ForecastPanel} from "./forecast.js" */
 /** @import {Stage} from "../replay/stage.js" */
 
 /** @type {Record<string, string>} */
@@ -38,9 +39,11 @@ export class SkillBar {
    * @param {Choice} choice
    * @param {Stage} stage
    * @param {(answer: object) => void} send
+   * @param {ForecastPanel} forecast
    * @param {string} [last] The unit that gave the last command. It stays chosen while it has options.
    */
-  constructor(choice, stage, send, last) {
+  constructor(choice, stage, send, forecast, last) {
+    this.forecast = forecast;
     this.choice = choice;
     this.units = [...new Set(choice.options.flatMap(({ unit }) => unit ?? []))];
     this.unit = last && this.units.includes(last) ? last : choice.unit;
@@ -58,6 +61,20 @@ export class SkillBar {
   /** @param {object} [aim] Its targets or its cell. */
   #use(aim) {
     this.send({ skill: this.#picked?.skill, card: this.#picked?.card, inputs: this.#form?.inputs, ...aim });
+  }
+
+  /**
+   * The handlers that show an option's odds while a control has the pointer or the focus.
+   * @param {Option} option
+   * @param {string} [target]
+   */
+  #withOdds({ skill, card, usable, inputs }, target) {
+    // Its inputs have no values until it is picked.
+    if (!usable || skill === null || (inputs && !target)) return {};
+    const title = this.timeline.nameOf("skills", skill) + (target ? ` on ${target}` : "");
+    const targets = target && [...new Set([...this.#targets, target])];
+    const show = () => this.forecast.show(title, { unit: this.unit, skill, card, targets, inputs: target && this.#form?.inputs });
+    return { onpointerenter: show, onfocus: show };
   }
 
   /** Those of the chosen unit. Any unit can let a cut-in pass. */
@@ -108,7 +125,8 @@ export class SkillBar {
       this.#form?.element,
       this.#picked && (this.#form && !isAimed(this.#picked)
         ? h("div", "aiming row", h("button", { class: "primary", onclick: () => this.#use() }, "Confirm"))
-        : this.#aiming(this.#picked)));
+        : this.#aiming(this.#picked)),
+      !this.hasOneOption && this.forecast.element);
     if (hadFocus) /** @type {HTMLElement | null} */ (this.element.querySelector(".aiming button, .skill"))?.focus();
   }
 
@@ -149,11 +167,13 @@ export class SkillBar {
       "aria-pressed": `${option === this.#picked}`,
       title: skill !== null && this.timeline.descriptionOf("skills", skill),
       onclick: () => usable && this.pick(option),
+      ...this.#withOdds(option),
     }, index < 9 && h("kbd", { "aria-hidden": "true" }, index + 1), h("b", "clip", skill === null ? idle : this.timeline.nameOf("skills", skill)), h("small", "", this.#noteOn(option)));
   }
 
   /** @param {Option} option */
-  #aiming({ skill, targets, cells = [], count: most }) {
+  #aiming(option) {
+    const { skill, targets, cells = [], count: most } = option;
     const { signal } = (this.#clicks = new AbortController());
     this.stage.grid?.offer(cells, (cell) => this.#use({ cell }), cells.length > 0 ? [] : targets, (id) => this.#target(id));
     for (const id of targets) {
@@ -166,12 +186,13 @@ export class SkillBar {
         this.#target(id);
       };
       card?.addEventListener("click", aim, { capture: true, signal });
+      card?.addEventListener("pointerenter", () => this.#withOdds(option, id).onpointerenter?.(), { signal });
     }
     const asked = [cells.length > 0 && "a marked cell", targets.length > 0 && (most > 1 ? `up to ${most} targets` : "a target")];
     const rest = this.#targets.length > 0 ? "Only these" : skill === null && targets.length === 0 ? "Wait here" : targets.length > 0 && "Let it choose";
     return h("div", { class: "aiming row", role: "group", "aria-label": "Targets" },
       h("span", "muted", `Choose ${asked.filter(Boolean).join(" or ")}:`),
-      targets.map((id) => h("button", { "aria-pressed": `${this.#targets.includes(id)}`, onclick: () => this.#target(id) }, sideMark(this.timeline.sides.get(id) ?? "enemy"), id)),
+      targets.map((id) => h("button", { "aria-pressed": `${this.#targets.includes(id)}`, onclick: () => this.#target(id), ...this.#withOdds(option, id) }, sideMark(this.timeline.sides.get(id) ?? "enemy"), id)),
       rest && h("button", { onclick: () => this.#use({ targets: this.#targets.length > 0 ? this.#targets : undefined }) }, rest));
   }
 }

@@ -80,7 +80,10 @@ std::int32_t count_hits(Battle& battle, const Action& action, const Context& con
 /// Moves on to the next unit that one of the frame's actions is for. None at its end.
 [[gnu::always_inline]] inline UnitId next_target(Battle& battle, Frame& frame) {
   for (;;) {
-    if (!frame.remaining.empty()) return battle.stack.picks[frame.remaining.begin++];
+    if (!frame.remaining.empty()) {
+      battle.show_progress();
+      return battle.stack.picks[frame.remaining.begin++];
+    }
     if (frame.hits_left > 0) {
       begin_hit(battle, frame, frame.action());
       continue;

@@ -142,6 +142,8 @@ internal static class Checks
     {
         using var rules = Rules.Load(File.ReadAllText("rules.json"));
         var battle = rules.Start(chinese);
+        Same(battle.Preview(Sweep).Units[0].HpChange.Mean, -24.5m);
+        Same(battle.View(Side.Party, 1).Events[0].Seq, 1L);
         using var fork = battle.Fork();
         battle.Command(new SurrenderCommand(Side.Party));
         Same(battle.Result().Outcome, Outcome.Enemy);

@@ -69,6 +69,15 @@ test("a fork goes its own way and outlives its original, and a save restores", (
   }
 });
 
+test("a forecast gives a command's odds, and a view has no seed", () => {
+  const battle = start();
+  const { exact, units } = battle.preview(SWEEP);
+  assert.deepEqual([exact, units[0].id, units[0].hp_change], [true, SWEEP.targets[0], { min: -29, mean: -24.5, max: -20 }]);
+  assert.throws(() => battle.preview({ ...SWEEP, skill: "无" }), { reason: "unknown_skill" });
+  const view = battle.view("party", 1);
+  assert.deepEqual([view.view, view.seed, view.waiting[0].unit, view.events[0].seq], ["party", undefined, SWEEP.unit, 1]);
+});
+
 test("the service accepts the claim of a battle that it issued, with numbers that no double holds", async (t) => {
   const service = await startService(t);
   const { body: issued } = await service.post("/v1/battles", chineseWithoutSeed(), { expect: 201 });

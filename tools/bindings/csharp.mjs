@@ -127,7 +127,7 @@ function commandClass(name, { doc, type }) {
 export function csharpTypes() {
   declareEvents();
   for (const { name } of definitions.get("Command").type.members) declare(name, () => commandClass(name, definitions.get(name)));
-  for (const name of ["Choice", "BattleResult"]) mapped({ kind: "named", name });
+  for (const name of ["Choice", "BattleResult", "BattleView", "Forecast"]) mapped({ kind: "named", name });
   const lists = [...words].map(([name, values]) => `internal static readonly string[] ${name} = { ${values.map((value) => quoted(value)).join(", ")} };`);
   const types = [...declared.values()].map((lines) => [lines, ""]);
   const head = ["#nullable enable", "#pragma warning disable CS1591", "using System;", "using System.Collections.Generic;", ""];

@@ -167,6 +167,14 @@ function defineResult() {
     then: { required: ["outcome", "reason", "digest"] },
   };
   define("BattleResult", schema, () => typeOf(schema, "battle"));
+
+  const shown = Object.fromEntries(Object.entries(schema.properties).filter(([key]) => key !== "seed" && key !== "digest"));
+  const view = {
+    description: "What one side may know of a battle. It numbers its own events.",
+    properties: { ...shown, waiting: properties.waiting, events: properties.events },
+    required: ["status", "engine", "view", "rounds", "units", "waiting", "events"],
+  };
+  define("BattleView", view, () => typeOf(view, "battle"));
 }
 
 function operationOf(path, method, { parameters = [], requestBody, responses, summary, operationId }, shared = []) {

@@ -32,11 +32,22 @@ namespace Riposte
             Native.Answer(Native.riposte_command(handle, bytes, out var text), text);
         }
 
-        /// <summary>The events whose <c>Seq</c> is <paramref name="first"/> or more.</summary>
-        public IReadOnlyList<BattleEvent> Events(long first = 0)
+        /// <summary>The odds of what a command would do. It changes nothing, and throws as <see cref="Command"/> would.</summary>
+        public Forecast Preview(Command command)
         {
-            if (first < 0) throw new ArgumentOutOfRangeException(nameof(first), first, "a seq is 0 or more");
-            return Json.ListOf(BattleEvent.Of)(Parsed(Native.riposte_events(handle, (ulong)first, out var text), text));
+            var bytes = Native.Bytes(command?.ToString()!, nameof(command));
+            return new Forecast(Parsed(Native.riposte_preview(handle, bytes, out var text), text));
+        }
+
+        /// <summary>The events whose <c>Seq</c> is <paramref name="first"/> or more.</summary>
+        public IReadOnlyList<BattleEvent> Events(long first = 0) =>
+            Json.ListOf(BattleEvent.Of)(Parsed(Native.riposte_events(handle, Seq(first), out var text), text));
+
+        /// <summary>What is safe to send to one side's player, with its events from <paramref name="first"/> on.</summary>
+        public BattleView View(Side side, long first = 0)
+        {
+            var name = Native.Bytes(Words.Side[(int)side], nameof(side));
+            return new BattleView(Parsed(Native.riposte_view(handle, name, Seq(first), out var text), text));
         }
 
         public BattleResult Result() => new BattleResult(Parsed(Native.riposte_result(handle, out var text), text));
@@ -55,6 +66,9 @@ namespace Riposte
         public string Claim() => Native.Answer(Native.riposte_claim(handle, out var text), text);
 
         public void Dispose() => handle.Dispose();
+
+        private static ulong Seq(long first) =>
+            first >= 0 ? (ulong)first : throw new ArgumentOutOfRangeException(nameof(first), first, "a seq is 0 or more");
 
         private static object Parsed(Status status, IntPtr text) => Json.Parse(Native.Answer(status, text));
     }

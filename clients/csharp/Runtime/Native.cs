@@ -47,6 +47,12 @@ namespace Riposte
         internal static extern Status riposte_command(Handle battle, byte[] command, out IntPtr text);
 
         [DllImport(Library, CallingConvention = C)]
+        internal static extern Status riposte_preview(Handle battle, byte[] command, out IntPtr text);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status riposte_view(Handle battle, byte[] side, ulong first, out IntPtr text);
+
+        [DllImport(Library, CallingConvention = C)]
         internal static extern Status riposte_events(Handle battle, ulong first, out IntPtr text);
 
         [DllImport(Library, CallingConvention = C)]

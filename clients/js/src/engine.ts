@@ -1,6 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { EngineError, type Fault } from "./errors.js";
-import type { BattleEvent, BattleRequest, BattleResult, Choice, Command, Ruleset } from "./generated/types.js";
+import type { BattleEvent, BattleRequest, BattleResult, BattleView, Choice, Command, Forecast, Ruleset } from "./generated/types.js";
 import { Library } from "./library.js";
 
 export interface Progress {
@@ -11,6 +11,11 @@ export interface Progress {
 
 const asText = (json: unknown) => (typeof json === "string" ? json : JSON.stringify(json ?? null));
 const misuse = (reason: string, detail: string) => new EngineError("misuse", reason, [{ pointer: "", detail }]);
+function asSeq(first: number): bigint {
+  if (!Number.isSafeInteger(first) || first < 0) throw new RangeError(`a seq is a whole number from 0, and this is ${first}`);
+  return BigInt(first);
+}
+
 const forgotten = new FinalizationRegistry<() => void>((free) => free());
 
 /** Memory in the engine. `using` or `dispose()` frees it at once, and otherwise the garbage collector does. */
@@ -123,10 +128,19 @@ export class Battle extends Handle {
     return JSON.parse(this.library.call("command", this.address, asText(command)));
   }
 
+  /** The odds of what a command would do. It changes nothing, and throws as `command` would. */
+  preview(command: Command): Forecast {
+    return JSON.parse(this.library.call("preview", this.address, asText(command)));
+  }
+
   /** The events whose `seq` is `first` or more. */
   events(first = 0): BattleEvent[] {
-    if (!Number.isSafeInteger(first) || first < 0) throw new RangeError(`a seq is a whole number from 0, and this is ${first}`);
-    return JSON.parse(this.library.call("events", this.address, BigInt(first)));
+    return JSON.parse(this.library.call("events", this.address, asSeq(first)));
+  }
+
+  /** What is safe to send to one side's player, with its events from `first` on. */
+  view(side: "party" | "enemy", first = 0): BattleView {
+    return JSON.parse(this.library.call("view", this.address, side, asSeq(first)));
   }
 
   result(): BattleResult {
