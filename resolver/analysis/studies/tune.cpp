@@ -161,13 +161,16 @@ class Tuner {
 Inquiry read_tuning(const Subject& subject, InputObject& options) {
   const std::optional<Input> vary = options.required("vary");
   const std::optional<Input> win_rate = options.required("win_rate");
-  const std::optional<Fixed> target = win_rate ? win_rate->number() : std::nullopt;
-  if (target && (*target <= kZero || *target >= kOne)) win_rate->fail("must be above 0 and below 1, such as 0.6");
+  Fixed target;
+  if (const std::optional<Fixed> given = win_rate ? win_rate->number() : std::nullopt) {
+    target = *given;
+    if (target <= kZero || target >= kOne) win_rate->fail("must be above 0 and below 1, such as 0.6");
+  }
   if (!simulation::read_simulated(subject.battle, subject.rules) || !vary) return {};
   std::optional<Dials> dials = Dials::read(*vary, subject.battle.json(), subject.rules);
-  if (!dials || !target) return {};
+  if (!dials || target == kZero) return {};
   return {.answer =
-              [dials = std::move(*dials), share = static_cast<double>(target->micros) / Fixed::kScale,
+              [dials = std::move(*dials), share = static_cast<double>(target.micros) / Fixed::kScale,
                runs = subject.runs](Racer& racer, JsonWriter& out) {
                 Tuner{dials, share, runs, racer}.answer(out);
               },
