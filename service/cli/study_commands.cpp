@@ -133,11 +133,11 @@ Json read_vary(std::string_view given) {
 }  // namespace
 
 Subcommand tune_command() {
-  struct Arguments : SimulatingArguments {
+  struct Given : SimulatingArguments {
     std::vector<std::string> vary;
     std::string win_rate;
   };
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<Given>();
   return {.name = "tune",
           .summary = "Find the value that gives a battle a win rate",
           .options = given->options(
@@ -154,11 +154,11 @@ Subcommand tune_command() {
 }
 
 Subcommand weights_command() {
-  struct Arguments : SimulatingArguments {
+  struct Given : SimulatingArguments {
     std::vector<std::string> units;
     std::vector<std::string> attributes;
   };
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<Given>();
   return {.name = "weights",
           .summary = "Find what a point of each attribute is worth in win rate",
           .options = given->options(
@@ -174,13 +174,13 @@ Subcommand weights_command() {
 }
 
 Subcommand teams_command() {
-  struct Arguments : SimulatingArguments {
+  struct Given : SimulatingArguments {
     std::string size;
     std::string against;
     std::string cards;
     std::string pile;
   };
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<Given>();
   return {.name = "teams",
           .summary = "Find the best teams among the party's units, or decks among a unit's cards",
           .options = given->options(
