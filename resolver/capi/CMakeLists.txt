@@ -61,7 +61,7 @@ list(JOIN runtime " " runtime_flags)
 # Paths in riposte.pc are relative to it, so that the prefix can be chosen at install time, or moved.
 file(RELATIVE_PATH libdir_to_includedir ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(riposte.pc.in riposte.pc @ONLY)
-write_basic_package_version_file(riposte-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(riposte-config-version.cmake COMPATIBILITY SameMajorVersion)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/riposte)
 foreach(kind IN LISTS kinds)
