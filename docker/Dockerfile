@@ -10,7 +10,7 @@ RUN ./dev build && strip build/riposte && docker/runtime-packages.sh build/ripos
 FROM debian:12-slim
 COPY --from=build /src/runtime.txt /tmp/
 RUN apt-get update \
-    && xargs apt-get install -y --no-install-recommends ca-certificates curl </tmp/runtime.txt \
+    && xargs apt-get install -y --no-install-recommends ca-certificates curl tzdata </tmp/runtime.txt \
     && rm -rf /var/lib/apt/lists/* /tmp/runtime.txt \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin riposte \
     && install -d -o riposte -g riposte /data

@@ -22,3 +22,11 @@ INSERT INTO uptime SELECT 1, coalesce(max(at), 0) FROM (
   UNION ALL SELECT created_at FROM battles WHERE seq = (SELECT max(seq) FROM battles)
   UNION ALL SELECT finished_at FROM battle_finishes WHERE seq = (SELECT max(seq) FROM battle_finishes)
 ) AS writes;
+
+-- At most one row: the last item of `battle_finishes` whose battle's terms are up to date.
+CREATE TABLE battle_index (
+  id INTEGER PRIMARY KEY,
+  last_finish INTEGER NOT NULL
+) STRICT;
+
+INSERT INTO battle_index SELECT 1, seq FROM battle_finishes ORDER BY seq DESC LIMIT 1;

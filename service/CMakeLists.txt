@@ -11,7 +11,9 @@ pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq>=14)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(pugixml REQUIRED IMPORTED_TARGET pugixml)
+find_package(ZLIB REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(CCTZ_LIBRARY cctz REQUIRED)
 
 # Debian ships only cpp-httplib's pkg-config file, and conda-forge only its CMake package. Either brings the -D flags
 # that change its structs' layouts.
@@ -43,11 +45,14 @@ file(GLOB_RECURSE embedded CONFIGURE_DEPENDS
 foreach(game card-duel deckbuilder dungeon gacha party-rpg starter tactics)
   list(APPEND embedded ${PROJECT_SOURCE_DIR}/examples/${game}/battle.json ${PROJECT_SOURCE_DIR}/examples/${game}/rules.json)
 endforeach()
+find_path(CODEMIRROR_DIR lib/codemirror.js PATHS /usr/share/javascript/codemirror REQUIRED DOC "CodeMirror 5")
+set(vendored lib/codemirror.js lib/codemirror.css mode/javascript/javascript.js)
+list(TRANSFORM vendored PREPEND ${CODEMIRROR_DIR}/)
 add_custom_command(
   OUTPUT embedded_files.cpp
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=embedded_files.cpp
-          -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
-  DEPENDS ${embedded} embed.cmake
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}" "-DVENDORED=${vendored}"
+          -DOUTPUT=embedded_files.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+  DEPENDS ${embedded} ${vendored} embed.cmake
   VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -61,7 +66,8 @@ target_compile_definitions(riposte_service PRIVATE RIPOSTE_VERSION="${PROJECT_VE
 target_link_libraries(riposte_service
   PUBLIC riposte_resolver Threads::Threads
   PRIVATE SQLiteCpp SQLite::SQLite3 fmt::fmt spdlog::spdlog OpenSSL::Crypto CURL::libcurl
-          PkgConfig::libpq PkgConfig::zstd riposte_httplib PkgConfig::zip PkgConfig::pugixml ${CSV_LIBRARY})
+          PkgConfig::libpq PkgConfig::zstd riposte_httplib PkgConfig::zip PkgConfig::pugixml ZLIB::ZLIB
+          ${CSV_LIBRARY} ${CCTZ_LIBRARY})
 
 add_executable(riposte cli/main.cpp)
 target_compile_options(riposte PRIVATE ${RIPOSTE_WARNINGS})

@@ -1,22 +1,8 @@
 // A game backend in miniature: it plays one season in a new arena, and pays each reward once.
 // Start the service with `./dev serve`, then run: node examples/arena/season.mjs [URL]
-import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
+import { clientFor, sideOf } from "./client.mjs";
 
-const arena = `${process.argv[2] ?? "http://127.0.0.1:8080"}/v1/arenas/demo-${Date.now()}`;
-
-/** Every try of one call has the same key, so a lost answer never makes a second attack. */
-async function call(method, path, body) {
-  const request = { method, body: JSON.stringify(body), headers: { "Idempotency-Key": randomUUID() } };
-  for (let tries = 1; ; ++tries) {
-    const response = await fetch(arena + path, request).catch((error) => error);
-    if (response.ok) return response.json();
-    if (response.status < 500 || tries === 5) {
-      throw response instanceof Error ? response : new Error((await response.json()).detail);
-    }
-    await sleep(1000);
-  }
-}
+const call = clientFor(`/v1/arenas/demo-${Date.now()}`);
 
 const teams = {
   ada: ["duelist", "dike_warden", "lamplighter"],
@@ -24,12 +10,11 @@ const teams = {
   cho: ["duelist", "wrecker", "eel_catcher"],
   dev: ["dike_warden", "wrecker", "duelist"],
 };
-const defense = (templates) => ({ units: templates.map((template) => ({ id: template, template, level: 5 })) });
 
 await call("PUT", "", { ruleset: "starter", tickets: { per_day: 5 } });
-await call("PUT", "/players/trainer", { defense: defense(["bog_toad", "sluice_crab"]), bot: true });
+await call("PUT", "/players/trainer", { defense: sideOf(["bog_toad", "sluice_crab"]), bot: true });
 for (const [id, templates] of Object.entries(teams))
-  await call("PUT", `/players/${id}`, { defense: defense(templates) });
+  await call("PUT", `/players/${id}`, { defense: sideOf(templates) });
 
 for (let ticket = 0; ticket < 5; ++ticket) {
   for (const attacker of Object.keys(teams)) {

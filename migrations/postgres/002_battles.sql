@@ -19,3 +19,14 @@ INSERT INTO uptime SELECT 1, coalesce(max(at), 0) FROM (
   UNION ALL SELECT created_at FROM battles WHERE seq = (SELECT max(seq) FROM battles)
   UNION ALL SELECT finished_at FROM battle_finishes WHERE seq = (SELECT max(seq) FROM battle_finishes)
 ) AS writes;
+
+CREATE TABLE battle_index (
+  id bigint PRIMARY KEY,
+  last_finish bigint NOT NULL
+);
+
+INSERT INTO battle_index SELECT 1, seq FROM battle_finishes ORDER BY seq DESC LIMIT 1;
+
+-- A writer that finds a word's row locked adds another, and so never waits for it.
+ALTER TABLE battle_keys DROP CONSTRAINT battle_keys_pkey;
+CREATE INDEX battle_keys_by_word ON battle_keys (key, word);

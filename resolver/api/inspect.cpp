@@ -5,6 +5,7 @@
 #include "resolver/api/game.hpp"
 #include "resolver/log/result_writer.hpp"
 #include "resolver/mechanics/attributes.hpp"
+#include "resolver/mechanics/turns.hpp"
 #include "resolver/mechanics/views.hpp"
 #include "resolver/scheduler/queue.hpp"
 #include "resolver/state/dry_run.hpp"
@@ -34,6 +35,8 @@ void write_units(JsonWriter& out, Battle& battle, UnitIds ids, std::int64_t most
   out.begin_array();
   for (const UnitId id : ids) {
     write_unit_members(out.begin_object(), log, view_of(battle, id));
+    if (index_of(id) < battle.queue.paces.size() && battle.rules->battle.uses_gauge())
+      out.member("gauge", gauge_share(battle, id));
     out.key("layers").begin_object();
     for (std::size_t i = 0; i < battle.rules->attributes.size(); ++i) {
       write_layers(out.key(log.names[battle.rules->attributes[i].id]), battle, log.names,

@@ -15,9 +15,9 @@ std::vector<ApiKey> api_keys(Connection& db) {
                   return ApiKey{.name = row.text(0),
                                 .hash = row.text(1),
                                 .scope = scope_named(row.text(2)).value_or(KeyScope::kNone),
-                                .rate = row.is_null(3) ? std::nullopt : std::optional{row.integer(3)},
+                                .rate = row.maybe_integer(3),
                                 .created_at = row.time(4),
-                                .revoked_at = row.is_null(5) ? std::nullopt : std::optional{row.time(5)}};
+                                .revoked_at = row.maybe_time(5)};
                 });
 }
 

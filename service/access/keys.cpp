@@ -7,12 +7,14 @@
 #include "resolver/core/sha256.hpp"
 #include "resolver/core/text.hpp"
 #include "resolver/json/faults.hpp"
+#include "service/audit/audit.hpp"
 #include "service/base/encoding.hpp"
 #include "service/base/entropy.hpp"
 
 namespace riposte {
 
-std::string create_key(Database& db, const std::string& name, KeyScope scope, std::optional<std::int64_t> rate) {
+std::string create_key(Database& db, const std::string& name, KeyScope scope, std::optional<std::int64_t> rate,
+                       const Author& author) {
   // The name goes into the log.
   if (!is_loggable_word(name)) {
     throw InvalidInput(
@@ -21,13 +23,21 @@ std::string create_key(Database& db, const std::string& name, KeyScope scope, st
   // It is too long to guess, so a fast hash with no salt is enough.
   std::string token = std::string(kKeyPrefix) + random_secret();
   const ApiKey key{.name = name, .hash = sha256_hex(token), .scope = scope, .rate = rate, .created_at = system_time()};
-  if (!db.write([&](Connection& connection) { return store::insert_api_key(connection, key); })) {
-    throw InvalidInput("", "there is a key named " + quote(name) + " already; a revoked key keeps its name too");
-  }
+  db.write([&](Connection& connection) {
+    if (!store::insert_api_key(connection, key)) {
+      throw InvalidInput("", "there is a key named " + quote(name) + " already; a revoked key keeps its name too");
+    }
+    store::audit(connection, author,
+                 {.action = "key.create",
+                  .target_kind = "key",
+                  .target = name,
+                  .after = audited_state("scope", scope_name(scope))},
+                 key.created_at);
+  });
   return token;
 }
 
-std::string revoke_key(Database& db, std::string_view name_or_key) {
+std::string revoke_key(Database& db, std::string_view name_or_key, const Author& author) {
   const std::string hash = sha256_hex(name_or_key);
   return db.write([&](Connection& connection) {
     const std::vector<ApiKey> keys = store::api_keys(connection);
@@ -35,7 +45,14 @@ std::string revoke_key(Database& db, std::string_view name_or_key) {
     for (const ApiKey& key : keys) {
       names.emplace_back(key.name);
       if (key.name != name_or_key && key.hash != hash) continue;
+      if (key.revoked_at) return key.name;
       store::revoke_api_key(connection, key.name, system_time());
+      store::audit(connection, author,
+                   {.action = "key.revoke",
+                    .target_kind = "key",
+                    .target = key.name,
+                    .before = audited_state("scope", scope_name(key.scope))},
+                   system_time());
       return key.name;
     }
     const bool is_secret = name_or_key.find(kKeyPrefix) != std::string_view::npos;
@@ -50,14 +67,14 @@ bool is_loggable_word(std::string_view text) {
 }
 
 bool Allowance::take(std::int64_t rate, Time now) {
-  constexpr std::int64_t kOne = 1'000;
+  constexpr std::int64_t kWhole = 1'000;
   const std::lock_guard lock{mutex_};
   // Threads come here out of order, but a long step back is the clock being set.
   const std::int64_t elapsed = (now - at_).count();
-  if (elapsed > 0 || elapsed < -kOne) at_ = now;
-  spent_ = std::max<std::int64_t>(spent_ - std::clamp<std::int64_t>(elapsed, 0, kOne) * rate, 0);
-  if (spent_ + kOne > rate * kOne) return false;
-  spent_ += kOne;
+  if (elapsed > 0 || elapsed < -kWhole) at_ = now;
+  spent_ = std::max<std::int64_t>(spent_ - std::clamp<std::int64_t>(elapsed, 0, kWhole) * rate, 0);
+  if (spent_ + kWhole > rate * kWhole) return false;
+  spent_ += kWhole;
   return true;
 }
 

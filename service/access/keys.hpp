@@ -5,21 +5,20 @@
 #include <mutex>
 
 #include "service/access/key_store.hpp"
+#include "service/audit/audit_store.hpp"
 #include "service/db/database.hpp"
 
 namespace riposte {
-
-/// Every key starts with it, so that a secret scanner, and the log, can tell one.
-inline constexpr std::string_view kKeyPrefix = "rpk_";
 
 /// Whether a caller's text is a short, plain word with no key in it.
 bool is_loggable_word(std::string_view text);
 
 /// Stores a key's hash, and gives the key. Throws InvalidInput.
-std::string create_key(Database& db, const std::string& name, KeyScope scope, std::optional<std::int64_t> rate);
+std::string create_key(Database& db, const std::string& name, KeyScope scope, std::optional<std::int64_t> rate,
+                       const Author& author);
 
 /// Takes a key's name or the key itself, and gives the name. Throws InvalidInput.
-std::string revoke_key(Database& db, std::string_view name_or_key);
+std::string revoke_key(Database& db, std::string_view name_or_key, const Author& author);
 
 /// A token bucket that holds a second's requests.
 class Allowance {

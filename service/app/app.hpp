@@ -1,5 +1,6 @@
 #pragma once
 
+#include "service/app/feed_numbering.hpp"
 #include "service/app/live_games.hpp"
 #include "service/app/ruleset_cache.hpp"
 #include "service/app/ruleset_names.hpp"
@@ -20,12 +21,15 @@ struct App {
   Settings settings;
   /// Null on SQLite.
   Cluster* cluster = nullptr;
-  RulesetCache rulesets;
+  RulesetCache rulesets{static_cast<std::size_t>(settings.ruleset_cache_mib) << 20U};
   RulesetNames ruleset_names;
   LiveGames games;
   SimulationLimits simulations;
   Topics topics;
   Uptime uptime;
+  FeedNumbering feeds{db};
+  /// False once no idempotency key of format 1 is left.
+  std::atomic<bool> may_have_named_keys = true;
   /// Last, so that they stop before anything that they use goes.
   Workers workers;
 };

@@ -11,7 +11,6 @@ struct SpentKey {
 
 namespace store {
 
-void foresee_spent_key(Connection& db, std::string_view key_hash);
 /// Passes over a key that has expired.
 std::optional<SpentKey> find_spent_key(Connection& db, std::string_view key_hash, Time now);
 /// Replaces an expired key of the same hash.

@@ -29,9 +29,11 @@ void Once::check(App& app) const {
   try {
     app.db.glance([&](Connection& db) {
       const Time now = app.now();
-      store::foresee_spent_key(db, key_hash_);
       std::vector<std::string> hashes{key_hash_};
-      for (const std::string& name : store::names_in_spent_keys(db, now)) hashes.push_back(hash_under(name));
+      if (app.may_have_named_keys) {
+        for (const std::string& name : store::names_in_spent_keys(db, now)) hashes.push_back(hash_under(name));
+        app.may_have_named_keys = hashes.size() > 1;
+      }
       check(db, now, hashes);
     });
   } catch (const AlreadyDone&) {
@@ -41,7 +43,6 @@ void Once::check(App& app) const {
 }
 
 void Once::check(Connection& db, Time now, const std::vector<std::string>& hashes) const {
-  for (const std::string& hash : hashes) store::foresee_spent_key(db, hash);
   bool is_spent = false;
   for (const std::string& hash : hashes) {
     auto spent = store::find_spent_key(db, hash, now);
@@ -51,21 +52,22 @@ void Once::check(Connection& db, Time now, const std::vector<std::string>& hashe
   if (is_spent) throw InvalidInput("", "this Idempotency-Key was already used with another body");
 }
 
-void Once::write(App& app, const std::function<std::string(Connection&)>& work, const Database::Work& foresee) const {
+void Once::write(App& app, const std::function<std::string(Connection&)>& work) const {
   if (key_hash_.empty()) {
-    app.db.write(std::ref(work), foresee);
+    app.db.write(work);
     return;
   }
   const Time now = app.now();
-  app.db.write(
-      [&](Connection& db) {
-        check(db, now, {key_hash_});
-        store::spend_key(db, key_hash_, {.body_hash = body_hash_, .receipt = work(db)}, now + kKeyLifetime);
-      },
-      [&](Connection& db) {
-        store::foresee_spent_key(db, key_hash_);
-        if (foresee) foresee(db);
-      });
+  try {
+    app.db.write([&](Connection& db) {
+      db.lock("key " + to_hex(key_hash_));
+      check(db, now, {key_hash_});
+      store::spend_key(db, key_hash_, {.body_hash = body_hash_, .receipt = work(db)}, now + kKeyLifetime);
+    });
+  } catch (const AlreadyDone&) {
+    app.db.await_durable();
+    throw;
+  }
 }
 
 bool forget_expired_keys(App& app) {

@@ -26,7 +26,7 @@ class Once {
 
   /// Checks again, runs `work` and spends the key, all in one write. `work` returns its receipt: the least text from
   /// which the same answer can be given again, such as an id.
-  void write(App& app, const std::function<std::string(Connection&)>& work, const Database::Work& foresee = {}) const;
+  void write(App& app, const std::function<std::string(Connection&)>& work) const;
 
  private:
   void check(Connection& db, Time now, const std::vector<std::string>& hashes) const;

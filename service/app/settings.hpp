@@ -14,6 +14,8 @@ struct Settings {
   std::int64_t max_queued_attacks = 10'000;
   /// For the games of unfinished battles.
   std::int64_t game_cache_mib = 256;
+  /// Of the text of the rulesets that are kept compiled.
+  std::int64_t ruleset_cache_mib = 48;
   /// `HOST` or `HOST:PORT`.
   std::vector<std::string> webhook_hosts;
   std::int64_t webhook_timeout_seconds = 15;

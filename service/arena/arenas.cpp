@@ -1,6 +1,8 @@
 #include "service/arena/arenas.hpp"
 
 #include "resolver/core/text.hpp"
+#include "service/arena/player_store.hpp"
+#include "service/arena/rank_store.hpp"
 #include "service/base/problem.hpp"
 
 namespace riposte {
@@ -8,8 +10,16 @@ namespace {
 
 constexpr std::int64_t kMostNamesCompared = 1'000;
 
+JsonWriter& write_settings(JsonWriter& out, const ArenaRow& arena) {
+  out.key("ruleset").begin_object().member("name", arena.ruleset_name).member("version", arena.ruleset_version);
+  out.member("hash", arena.ruleset_hash).end_object();
+  const Json settings = Json::parse(arena.settings);
+  for (const Json& section : settings.children()) out.member(section.key(), section);
+  return out;
+}
+
 void write_arena(JsonWriter& out, Connection& db, const ArenaRow& arena) {
-  begin_arena(out, arena, store::season_by_id(db, arena.season_id));
+  begin_arena(out, db, Arena{arena});
   out.member("players", store::count_listed(db, arena.board_id)).end_object();
 }
 
@@ -20,6 +30,10 @@ Arena::Arena(ArenaRow row) : ArenaRow(std::move(row)) {
   Faults faults;
   InputObject object{Input{document, faults}};
   rules = read_arena_settings(object);
+  // Such as a time zone that this node lacks.
+  if (faults.count() > 0)
+    throw std::runtime_error("the settings of arena " + quote(name) +
+                             " can't be used here: " + faults.list().front().detail);
 }
 
 Arena require_arena(Connection& db, std::string_view name) {
@@ -31,14 +45,41 @@ Arena require_arena(Connection& db, std::string_view name) {
   throw Problem(Problem::kNotFound, unknown_name("arena", name, names));
 }
 
-JsonWriter& begin_arena(JsonWriter& out, const ArenaRow& arena, const Season& season) {
-  out.begin_object().member("name", arena.name).member("version", arena.version).key("ruleset").begin_object();
-  out.member("name", arena.ruleset_name).member("version", arena.ruleset_version).member("hash", arena.ruleset_hash);
-  out.end_object();
-  const Json settings = Json::parse(arena.settings);
-  for (const Json& section : settings.children()) out.member(section.key(), section);
-  out.member("season", season.number).key("season_ends_at");
-  return season.ends_at ? out.value(time_text(*season.ends_at)) : out.null();
+void lock_arena(Connection& db, std::string_view name, LockMode mode) {
+  db.lock(std::string{"arena "}.append(name), mode);
+}
+
+Arena hold_arena(Connection& db, std::int64_t id, LockMode mode) {
+  if (db.has_parallel_writers()) lock_arena(db, store::arena_by_id(db, id).name, mode);
+  return Arena{store::arena_by_id(db, id)};
+}
+
+AuditedChange change_to(const ArenaRow& arena, std::string action, std::string player) {
+  return {.action = std::move(action), .target_kind = "arena", .target = arena.name, .player = std::move(player)};
+}
+
+std::string audited_settings(const ArenaRow& arena) {
+  JsonWriter out;
+  return write_settings(out.begin_object(), arena).end_object().take();
+}
+
+void write_lag(JsonWriter& out, Connection& db, const Arena& arena, const RulesetVersion& latest) {
+  if (arena.rules.follows_latest && arena.next_version == latest.version && arena.next_blocked_by) {
+    out.member("status", "blocked").member("player", store::player_by_id(db, *arena.next_blocked_by).name);
+  } else {
+    out.member("status", arena.rules.follows_latest ? "checking" : "pinned");
+  }
+}
+
+JsonWriter& begin_arena(JsonWriter& out, Connection& db, const Arena& arena) {
+  write_settings(out.begin_object().member("name", arena.name).member("version", arena.version), arena);
+  if (const RulesetVersion latest = store::find_ruleset(db, arena.ruleset_name).value();
+      latest.hash != arena.ruleset_hash) {
+    write_lag(out.key("behind").begin_object().member("latest", latest.version), db, arena, latest);
+    out.end_object();
+  }
+  out.member("season", arena.season).key("season_ends_at");
+  return arena.season_ends_at ? out.value(time_text(*arena.season_ends_at)) : out.null();
 }
 
 ArenaDocument get_arena(App& app, std::string_view name) {

@@ -5,14 +5,15 @@ namespace {
 
 std::string select_attacks(std::string_view rest) {
   return std::string{
-      "SELECT seq, id, arena_id, (SELECT name FROM arenas WHERE id = a.arena_id), "
+      "SELECT seq, id, arena_id, (SELECT coalesce(deleted_as, name) FROM arenas WHERE id = a.arena_id), "
       "season_id, (SELECT number FROM arena_seasons WHERE id = a.season_id), "
       "attacker_id, (SELECT name FROM arena_players WHERE id = a.attacker_id), party_version, attacker_before, "
       "attacker_after, "
       "defender_id, (SELECT name FROM arena_players WHERE id = a.defender_id), defense_version, defender_before, "
       "defender_after, "
       "party, ruleset_name, ruleset_version, seed, ticket, ticket_day, revenge_of, avenged, created_at, status, "
-      "finished_at, cause, settlement, battle, outcome, nonce, engine FROM arena_attacks a WHERE "}
+      "finished_at, cause, settlement, battle, outcome, nonce, engine, best_of, tags, battles FROM arena_attacks a "
+      "WHERE "}
       .append(rest);
 }
 
@@ -38,6 +39,8 @@ Attack read_attack(const Row& row) {
           .ruleset_version = row.integer(18),
           .seed = static_cast<std::uint64_t>(row.integer(19)),
           .engine = row.integer(32),
+          .best_of = row.integer(33),
+          .tags = row.text(34),
           .ticket = static_cast<Ticket>(row.integer(20)),
           .ticket_day = row.integer(21),
           .revenge_of = row.text(22),
@@ -48,12 +51,8 @@ Attack read_attack(const Row& row) {
           .cause = row.text(27),
           .entry = {.number = row.integer(28), .nonce = row.integer(31)},
           .battle = row.text(29),
+          .battles = row.text(35),
           .outcome = row.text(30)};
-}
-
-Lookup attack_lookup(std::int64_t seq) {
-  static const std::string sql = select_attacks("seq = $1");
-  return {sql, {seq}};
 }
 
 /// From the oldest queued attack to the newest. It takes two seeks, and is never less than their number.
@@ -65,48 +64,85 @@ std::int64_t queue_span(Connection& db) {
       .value_or(0);
 }
 
-std::int64_t* noted_queue_span(Connection& db) {
-  return db.note("queue span", 0, [&] { return queue_span(db); });
-}
-
 }  // namespace
 
 void insert_attack(Connection& db, Attack& attack) {
-  if (std::int64_t* span = noted_queue_span(db)) ++*span;
   attack.seq = db.insert_next(
       "arena_attacks",
       "INSERT INTO arena_attacks (seq, id, arena_id, season_id, attacker_id, defender_id, party_version, "
       "defense_version, ruleset_name, ruleset_version, seed, ticket, ticket_day, revenge_of, created_at, party, "
-      "engine, status) "
-      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, 'queued')",
-      {nullptr, attack.id, attack.arena_id, attack.season_id, attack.attacker.player_id, attack.defender.player_id,
-       attack.attacker.defense_version, attack.defender.defense_version, attack.ruleset_name, attack.ruleset_version,
-       attack.seed, static_cast<int>(attack.ticket), attack.ticket_day, null_if_empty(attack.revenge_of),
-       attack.created_at, null_if_empty(attack.party), attack.engine});
+      "engine, best_of, tags, outcome, battle, status) "
+      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, "
+      "'queued')",
+      {nullptr,
+       attack.id,
+       attack.arena_id,
+       attack.season_id,
+       attack.attacker.player_id,
+       attack.defender.player_id,
+       attack.attacker.defense_version,
+       attack.defender.defense_version,
+       attack.ruleset_name,
+       attack.ruleset_version,
+       attack.seed,
+       static_cast<int>(attack.ticket),
+       attack.ticket_day,
+       null_if_empty(attack.revenge_of),
+       attack.created_at,
+       null_if_empty(attack.party),
+       attack.engine,
+       attack.best_of,
+       null_if_empty(attack.tags),
+       null_if_empty(attack.outcome),
+       null_if_empty(attack.battle)});
 }
 
 void finish_attack(Connection& db, const Attack& attack) {
-  db.send_for_one_row(
+  db.send(
       "UPDATE arena_attacks SET status = $2, finished_at = $3, cause = $4, settlement = nullif($5, 0), battle = $6, "
       "outcome = $7, attacker_before = $8, attacker_after = $9, defender_before = $10, defender_after = $11, "
-      "nonce = $12, party = NULL WHERE seq = $1 AND status = 'queued'",
+      "nonce = $12, battles = $13, party = NULL WHERE seq = $1",
       {attack.seq, attack.status, attack.finished_at, null_if_empty(attack.cause), attack.entry.number,
        null_if_empty(attack.battle), null_if_empty(attack.outcome), attack.attacker.before, attack.attacker.after,
-       attack.defender.before, attack.defender.after, attack.entry.nonce},
-      {attack_lookup(attack.seq)});
+       attack.defender.before, attack.defender.after, attack.entry.nonce, null_if_empty(attack.battles)});
 }
 
 void set_avenged(Connection& db, std::string_view id, bool avenged) {
-  db.execute("UPDATE arena_attacks SET avenged = $2 WHERE id = $1", {id, avenged});
+  db.send("UPDATE arena_attacks SET avenged = $2 WHERE id = $1", {id, avenged});
 }
 
 std::optional<Attack> find_attack(Connection& db, std::string_view id) {
   return db.one(select_attacks("id = $1"), {id}, read_attack);
 }
 
-void foresee_attack(Connection& db, std::int64_t seq) { db.foresee(attack_lookup(seq)); }
+Attack attack_by_seq(Connection& db, std::int64_t seq) { return attacks_where(db, "seq = $1", {seq}).at(0); }
 
-Attack attack_by_seq(Connection& db, std::int64_t seq) { return db.one(attack_lookup(seq), read_attack).value(); }
+std::map<std::int64_t, Attack> attacks_by_seq(Connection& db, const std::vector<std::int64_t>& seqs) {
+  std::map<std::int64_t, Attack> attacks;
+  db.each(select_attacks("seq = ANY($1)"), {seqs},
+          [&](const Row& row) { attacks.emplace(row.integer(0), read_attack(row)); });
+  return attacks;
+}
+
+std::vector<Attack> attacks_where(Connection& db, std::string_view rest, const SqlValues& values) {
+  return db.all(select_attacks(rest), values, read_attack);
+}
+
+std::set<std::int64_t> hold_queued_attacks(Connection& db, const std::vector<std::int64_t>& seqs) {
+  std::set<std::int64_t> queued;
+  db.each("SELECT seq, status FROM arena_attacks WHERE seq = ANY($1) ORDER BY seq FOR UPDATE", {seqs},
+          [&](const Row& row) {
+            if (row.text(1) == "queued") queued.insert(row.integer(0));
+          });
+  return queued;
+}
+
+std::int64_t last_settlement(Connection& db, std::int64_t arena_id) {
+  return std::max(
+      *db.integer("SELECT max(settlement) FROM arena_attacks WHERE arena_id = $1 AND settlement IS NOT NULL",
+                  {arena_id}),
+      last_pruned(db, settlements_feed(arena_id)).number);
+}
 
 Feed settlements_feed(std::int64_t arena_id) {
   return {arena_id, "SELECT settlement AS number, nonce FROM arena_attacks WHERE arena_id = $1"};
@@ -118,10 +154,12 @@ std::vector<Attack> settlements_after(Connection& db, std::int64_t arena_id, std
 }
 
 bool has_queued_attacks(Connection& db, std::int64_t count) {
-  const std::int64_t* noted = noted_queue_span(db);
   // The span nearly always spares the count.
-  const std::int64_t span = noted != nullptr ? *noted : queue_span(db);
-  return span >= count && db.integer("SELECT count(*) FROM arena_attacks WHERE status = 'queued'") >= count;
+  return queue_span(db) >= count && db.integer("SELECT count(*) FROM arena_attacks WHERE status = 'queued'") >= count;
+}
+
+std::int64_t count_queued_attacks(Connection& db, std::int64_t season_id) {
+  return *db.integer("SELECT count(*) FROM arena_attacks WHERE status = 'queued' AND season_id = $1", {season_id});
 }
 
 std::vector<std::int64_t> queued_attacks(Connection& db, std::int64_t season_id, std::int64_t limit) {
@@ -136,8 +174,8 @@ void record_meeting(Connection& db, const Attack& attack, Time expired) {
 }
 
 void forget_meeting(Connection& db, const Attack& attack) {
-  db.execute("DELETE FROM arena_meetings WHERE attacker_id = $1 AND attack_seq = $2",
-             {attack.attacker.player_id, attack.seq});
+  db.send("DELETE FROM arena_meetings WHERE attacker_id = $1 AND attack_seq = $2",
+          {attack.attacker.player_id, attack.seq});
 }
 
 std::map<std::int64_t, std::int64_t> count_meetings(Connection& db, std::int64_t attacker_id, Time expired) {

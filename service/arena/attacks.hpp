@@ -10,6 +10,9 @@ namespace riposte {
 /// Checks an attack, fixes all that decides its battle, and queues it. The receipt is its id.
 Attack accept_attack(App& app, const std::string& arena_name, const Json& document, const Once& once);
 
+/// What `find` gives, with its number in the feed if it has settled.
+Attack numbered_attack(App& app, const std::function<Attack(Connection&)>& find);
+
 /// Throws a Problem with status 404.
 Attack load_attack(App& app, std::string_view arena_name, std::string_view id);
 

@@ -12,6 +12,7 @@ struct ArenaChange {
   bool is_patch = false;
   Precondition precondition;
   bool dry_run = false;
+  Author author;
 };
 
 /// Creates an arena or changes its settings. Under other rules than before, it checks every defense. A whole document

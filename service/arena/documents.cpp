@@ -18,9 +18,14 @@ void write_attack(JsonWriter& out, const Attack& attack) {
     out.end_object();
   }
   if (!attack.revenge_of.empty()) out.member("revenge_of", attack.revenge_of);
+  if (attack.best_of > 1) out.member("best_of", attack.best_of);
+  if (attack.is_reported()) out.member("reported", true);
+  if (!attack.tags.empty()) out.key("tags").raw(attack.tags);
   if (settled) {
     out.member("settled_at", time_text(attack.finished_at)).member("settlement", attack.entry.number);
-    out.member("battle", attack.battle).member("outcome", attack.outcome);
+    if (!attack.battle.empty()) out.member("battle", attack.battle);
+    if (!attack.battles.empty()) out.key("battles").raw(attack.battles);
+    out.member("outcome", attack.outcome);
   } else if (attack.status == "failed") {
     out.member("failed_at", time_text(attack.finished_at)).member("cause", attack.cause);
     out.member("ticket_returned", attack.ticket != Ticket::kNone);
@@ -38,6 +43,7 @@ void write_standing(JsonWriter& out, const Arena& arena, const Player& player, c
                     std::optional<std::int64_t> rank) {
   rank ? out.member("rank", *rank) : out.key("rank").null();
   out.member("player", player.name).member("rating", standing.rating.value);
+  if (!standing.board.group.empty()) out.member("group", standing.board.group);
   if (arena.rules.rating.is_glicko2()) {
     out.member("deviation", standing.rating.deviation).member("volatility", standing.rating.volatility);
   }
@@ -49,8 +55,27 @@ void write_listed_season(JsonWriter& out, const Season& season) {
   out.end_object();
 }
 
-void write_ranked(JsonWriter& out, Connection& db, const Arena& arena, const Standing& standing, std::int64_t rank) {
-  write_standing(out.begin_object(), arena, store::player_by_id(db, standing.place.player_id), standing, rank);
+void write_snapshot(JsonWriter& out, const Snapshot& snapshot) {
+  out.member("id", snapshot.id).key("key");
+  snapshot.key.empty() ? out.null() : out.value(snapshot.key);
+  out.member("status", snapshot.status)
+      .member("taken_at", time_text(snapshot.taken_at))
+      .member("season", snapshot.season);
+  if (snapshot.status == "ready") out.member("players", snapshot.players);
+}
+
+void write_listed_snapshot(JsonWriter& out, const Snapshot& snapshot) {
+  write_snapshot(out.begin_object(), snapshot);
+  out.end_object();
+}
+
+PlayersById players_of(Connection& db, const std::vector<Standing>& standings) {
+  return store::players_by_id(db, list_of(standings, &Standing::player_id));
+}
+
+void write_ranked(JsonWriter& out, const Arena& arena, const PlayersById& players, const Standing& standing,
+                  std::int64_t rank) {
+  write_standing(out.begin_object(), arena, players.at(standing.player_id), standing, rank);
   out.end_object();
 }
 

@@ -10,4 +10,7 @@ extern const EventKind kAttackFailed;
 /// Its subject is the season's id.
 extern const EventKind kSeasonEnded;
 
+/// Its subject is the snapshot's `seq`.
+extern const EventKind kSnapshotReady;
+
 }  // namespace riposte

@@ -21,11 +21,11 @@ constexpr double kLadderBandShare = 0.1;
 
 class Search {
  public:
-  Search(Connection& db, const Arena& arena, BoardPlace own, std::set<std::int64_t> barred)
+  Search(Connection& db, const Arena& arena, const Standing& own, std::set<std::int64_t> barred)
       : db_(db),
-        board_id_(arena.board_id),
-        own_(own),
-        width_(arena.rules.rating.is_ladder() ? std::max(kLeastLadderBand, own.key * kLadderBandShare) : kRatingBand),
+        board_(own.board),
+        own_(own.place),
+        width_(arena.rules.rating.is_ladder() ? std::max(kLeastLadderBand, own_.key * kLadderBandShare) : kRatingBand),
         barred_(std::move(barred)) {}
 
   int band_of(const BoardPlace& place) const {
@@ -34,28 +34,27 @@ class Search {
   }
 
   /// The player nearest to a random point of the band; one outside it only if it has nobody.
-  std::optional<BoardPlace> draw(int band) {
+  std::optional<Placed> draw(int band) {
     const double aim = own_.key + width_ * (band + std::uniform_real_distribution{-0.5, 0.5}(dice_));
-    const std::vector<BoardPlace> near = around({.key = aim});
+    const std::vector<Placed> near = around({.key = aim});
     if (near.empty()) return std::nullopt;
-    const auto misfit = [&](const BoardPlace& place) {
-      return std::pair{band_of(place) != band, std::abs(place.key - aim)};
+    const auto misfit = [&](const Placed& other) {
+      return std::pair{band_of(other.place) != band, std::abs(other.place.key - aim)};
     };
-    const BoardPlace chosen = any_tied_with(*std::ranges::min_element(near, {}, misfit));
+    const Placed chosen = any_tied_with(*std::ranges::min_element(near, {}, misfit));
     barred_.insert(chosen.player_id);
     return chosen;
   }
 
  private:
   /// The nearest player on each side who is not barred.
-  std::vector<BoardPlace> around(BoardPlace from) {
-    std::vector<BoardPlace> found;
+  std::vector<Placed> around(BoardPlace from) {
+    std::vector<Placed> found;
     for (const auto scan : {store::places_from, store::places_above}) {
       // Nearly always the first will do.
       for (const std::int64_t limit : {std::int64_t{1}, std::ssize(barred_) + 1}) {
-        const std::vector<BoardPlace> places = scan(db_, board_id_, kOffered, from, limit);
-        const auto free =
-            std::ranges::find_if(places, [&](const BoardPlace& p) { return !barred_.contains(p.player_id); });
+        const std::vector<Placed> places = scan(db_, board_, kOffered, from, limit);
+        const auto free = std::ranges::find_if(places, [&](const Placed& p) { return !barred_.contains(p.player_id); });
         if (free != places.end()) found.push_back(*free);
         if (free != places.end() || places.empty()) break;
       }
@@ -64,20 +63,19 @@ class Search {
   }
 
   /// Most of a young arena has the starting rating, and its first player should not take every attack.
-  BoardPlace any_tied_with(const BoardPlace& place) {
-    const std::int64_t first = store::places_from(db_, board_id_, kOffered, {.key = place.key}, 1).front().player_id;
-    const BoardPlace past{.key = place.key, .player_id = std::numeric_limits<std::int64_t>::max()};
-    const std::int64_t last = store::places_above(db_, board_id_, kOffered, past, 1).front().player_id;
-    if (first == last) return place;
-    for (const BoardPlace& other :
-         around({.key = place.key, .player_id = std::uniform_int_distribution{first, last}(dice_)})) {
-      if (other.key == place.key) return other;
+  Placed any_tied_with(const Placed& one) {
+    const double key = one.place.key;
+    const std::int64_t first = store::places_from(db_, board_, kOffered, {key, 0}, 1).front().place.tie;
+    const std::int64_t last = store::places_above(db_, board_, kOffered, {key, kPresentMoment}, 1).front().place.tie;
+    if (first == last) return one;
+    for (const Placed& other : around({key, std::uniform_int_distribution{first, last}(dice_)})) {
+      if (other.place.key == key) return other;
     }
-    return place;
+    return one;
   }
 
   Connection& db_;
-  std::int64_t board_id_;
+  Board board_;
   BoardPlace own_;
   double width_;
   std::set<std::int64_t> barred_;
@@ -87,21 +85,21 @@ class Search {
 }  // namespace
 
 std::vector<Opponent> choose_opponents(Connection& db, const Arena& arena, const Player& player, std::int64_t count,
-                                       Time now) {
-  std::set barred{player.id};
+                                       std::set<std::int64_t> barred, Time now) {
+  barred.insert(player.id);
   if (const auto& rematch = arena.rules.rematch) {
     for (const auto& [defender_id, attacks] : store::count_meetings(db, player.id, now - rematch->window)) {
       if (attacks >= rematch->limit) barred.insert(defender_id);
     }
   }
-  Search search{db, arena, standing_of(db, arena, player.id).place, std::move(barred)};
+  Search search{db, arena, standing_of(db, arena, player.id), std::move(barred)};
   std::vector<Opponent> opponents;
   while (std::ssize(opponents) < count) {
     const auto place = search.draw(kBandsInTurn.at(opponents.size() % kBandsInTurn.size()));
     if (!place) break;
-    opponents.push_back({*place, kDifficulties.at(search.band_of(*place) + 1)});
+    opponents.push_back({*place, kDifficulties.at(search.band_of(place->place) + 1)});
   }
-  std::ranges::sort(opponents, {}, &Opponent::place);
+  std::ranges::sort(opponents, {}, &Opponent::placed);
   return opponents;
 }
 

@@ -11,16 +11,23 @@ namespace riposte {
 /// Saves a defense, and so joins the arena the first time.
 PlayerDocument put_player(App& app, const PlayerName& name, const Json& document, const Precondition& precondition);
 
-void delete_player(App& app, const PlayerName& name, const Precondition& precondition);
+/// `document` has the `group`, or null for none. It gets 503 while a season closes.
+PlayerDocument move_player(App& app, const PlayerName& name, const Json& document, const Precondition& precondition);
 
-PlayerDocument set_banned(App& app, const PlayerName& name, bool banned, const Precondition& precondition);
+/// An order that the audit trail records.
+struct PlayerOrder {
+  PlayerName name;
+  Precondition precondition;
+  Author author;
+};
+
+void delete_player(App& app, const PlayerOrder& order);
+PlayerDocument set_banned(App& app, const PlayerOrder& order, bool banned);
 
 // These two give their receipt, which is the answer's body.
 
-/// On a ladder, whoever had that rung takes the player's.
-std::string set_rating(App& app, const PlayerName& name, const Json& document, const Precondition& precondition,
-                       const Once& once);
-std::string grant_tickets(App& app, const PlayerName& name, const Json& document, const Precondition& precondition,
-                          const Once& once);
+/// Sets it, or adds to it. On a ladder, whoever had that rung takes the player's.
+std::string set_rating(App& app, const PlayerOrder& order, const Json& document, const Once& once);
+std::string grant_tickets(App& app, const PlayerOrder& order, const Json& document, const Once& once);
 
 }  // namespace riposte

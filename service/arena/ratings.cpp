@@ -85,6 +85,8 @@ RatingPair rate_attack(const RatingRules& rules, const RatingPair& before, doubl
   if (after.defender.value < defender.value) {
     after.defender.value = std::lerp(defender.value, after.defender.value, rules.defender_loss_weight);
   }
+  after.attacker.value = rules.above_floor(attacker.value, after.attacker.value);
+  after.defender.value = rules.above_floor(defender.value, after.defender.value);
   return after;
 }
 

@@ -16,9 +16,17 @@ struct RatingRules {
   double tau = 0.5;
   /// The share of a fall in rating that a defender takes.
   double defender_loss_weight = 1;
+  std::optional<double> floor;
+  /// Of equal ratings. Otherwise the player who joined first does.
+  bool first_to_reach_leads = false;
 
   bool is_ladder() const { return system == System::kLadder; }
   bool is_glicko2() const { return system == System::kGlicko2; }
+  /// What a rating comes to in place of `after`. One that is below the floor already falls no further.
+  double above_floor(double before, double after) const {
+    return floor ? std::max(after, std::min(before, *floor)) : after;
+  }
+
   /// A board's sort key, where less is better.
   double key_of(double rating) const { return is_ladder() ? rating : -rating; }
 };

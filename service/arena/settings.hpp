@@ -1,6 +1,7 @@
 #pragma once
 
 #include "resolver/json/input.hpp"
+#include "service/arena/calendar.hpp"
 #include "service/arena/ratings.hpp"
 
 namespace riposte {
@@ -9,7 +10,7 @@ namespace riposte {
 struct ArenaSettings {
   struct Tickets {
     std::int64_t per_day = 0;
-    /// After midnight, UTC.
+    /// After midnight.
     std::chrono::minutes reset_at{0};
   };
   struct Rematch {
@@ -23,6 +24,11 @@ struct ArenaSettings {
   struct Seasons {
     std::optional<Time> ends_at;
     std::optional<std::chrono::days> length;
+    /// In place of a length: seasons start on this day of each week (0 is Monday) or month (from 1), at this time.
+    enum class Period : std::uint8_t { kWeek, kMonth };
+    std::optional<Period> every;
+    unsigned starts_on = 0;
+    std::chrono::minutes starts_at{0};
     double keep = 0.5;
   };
 
@@ -31,12 +37,16 @@ struct ArenaSettings {
   std::optional<Rematch> rematch;
   std::optional<Revenge> revenge;
   Seasons seasons;
+  /// The time of day of the daily snapshot.
+  std::optional<std::chrono::minutes> snapshot_at;
+  Calendar calendar;
+  bool follows_latest = false;
 };
 
 /// Reads the object's keys that are settings, and leaves it to the caller to `finish` it.
 ArenaSettings read_arena_settings(InputObject& object);
 
-/// A JSON object that reads back the same, with every default spelt out.
+/// A JSON object that reads back the same, with the defaults of each section that it has spelt out.
 std::string settings_text(const ArenaSettings& settings);
 
 /// The object's number under `key`, or `usual` when it is absent or faulty.

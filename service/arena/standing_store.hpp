@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <span>
 
 #include "service/db/sql.hpp"
@@ -17,16 +18,34 @@ struct Rating {
   bool operator==(const Rating&) const = default;
 };
 
-/// A place in a board's order, where less is better. Of two equal ratings, the player who joined first leads.
+/// The players who are ranked together: one group, in a season or a snapshot.
+struct Board {
+  /// A season's id, or minus a snapshot's `seq`.
+  std::int64_t id = 0;
+  /// Empty for those in no group.
+  std::string group;
+
+  auto operator<=>(const Board&) const = default;
+};
+
+/// A place in a board's order, where less is better.
 struct BoardPlace {
   double key = 0;
-  std::int64_t player_id = 0;
+  /// It rises with the time when the player joined, or reached this rating. No two players share one.
+  std::int64_t tie = 0;
 
   auto operator<=>(const BoardPlace&) const = default;
 };
 
 inline constexpr BoardPlace kTopOfBoard{.key = -1e18};
 inline constexpr BoardPlace kBottomOfBoard{.key = 1e18};
+
+struct Placed {
+  BoardPlace place;
+  std::int64_t player_id = 0;
+
+  auto operator<=>(const Placed&) const = default;
+};
 
 struct Shelf {
   /// On the leaderboard.
@@ -41,9 +60,10 @@ inline constexpr std::array<Shelf, 2> kListed{{{true, true}, {true, false}}};
 inline constexpr std::array<Shelf, 2> kOffered{{{true, true}, {false, true}}};
 inline constexpr std::array<Shelf, 4> kEveryShelf{{{true, true}, {true, false}, {false, true}, {false, false}}};
 
-/// A player in one season.
+/// A player on one board.
 struct Standing {
-  std::int64_t season_id = 0;
+  Board board;
+  std::int64_t player_id = 0;
   BoardPlace place;
   Shelf shelf;
   Rating rating;
@@ -54,44 +74,46 @@ struct Standing {
   std::int64_t last_entry = 0;
 };
 
-/// A point in the past of every board.
-struct BoardMoment {
-  std::int64_t last_entry = 0;
-  std::int64_t last_player = 0;
-};
+/// A moment in the past of every board is the last entry of history that had been written. This one is after them all.
+inline constexpr std::int64_t kPresentMoment = std::numeric_limits<std::int64_t>::max();
 
 namespace store {
 
-void create_board(Connection& db, std::int64_t season_id);
-
-/// These two keep the counts that ranks come from. `before` must be the row as it is stored.
+/// These two also note what the ranks must learn. `before` must be the row as it is stored.
 void insert_standing(Connection& db, const Standing& standing);
 void update_standing(Connection& db, const Standing& before, const Standing& after);
 
-std::optional<Standing> find_standing(Connection& db, std::int64_t season_id, std::int64_t player_id);
-void foresee_standing(Connection& db, std::int64_t season_id, std::int64_t player_id);
-/// In order of player.
-std::vector<Standing> standings_after(Connection& db, std::int64_t season_id, std::int64_t player_id,
+/// On the boards of this season and of later ones.
+void set_offered(Connection& db, std::int64_t arena_id, std::int64_t season_id, std::int64_t player_id, bool offered);
+
+/// For a board that nobody reads any more. Gives false once none is left.
+bool delete_some_standings(Connection& db, std::int64_t board_id);
+
+std::optional<Standing> find_standing(Connection& db, std::int64_t board_id, std::int64_t player_id);
+
+/// Each of these gives them in order of player.
+std::vector<Standing> find_standings(Connection& db, std::int64_t board_id,
+                                     const std::vector<std::int64_t>& player_ids);
+std::vector<Standing> standings_after(Connection& db, std::int64_t board_id, std::int64_t player_id,
                                       std::int64_t limit);
 
 /// The places at or below `from`, best first.
-std::vector<BoardPlace> places_from(Connection& db, std::int64_t season_id, std::span<const Shelf> shelves,
-                                    BoardPlace from, std::int64_t limit);
-/// The places above `from`, nearest first.
-std::vector<BoardPlace> places_above(Connection& db, std::int64_t season_id, std::span<const Shelf> shelves,
-                                     BoardPlace from, std::int64_t limit);
+std::vector<Placed> places_from(Connection& db, const Board& board, std::span<const Shelf> shelves, BoardPlace from,
+                                std::int64_t limit);
 
-BoardMoment board_moment(Connection& db);
-/// How many entries of history have been written since. Nothing unless they are all still there.
-std::optional<std::int64_t> changes_since(Connection& db, BoardMoment moment);
+/// The places above `from`, nearest first.
+std::vector<Placed> places_above(Connection& db, const Board& board, std::span<const Shelf> shelves, BoardPlace from,
+                                 std::int64_t limit);
+
 /// The listed players at or below `from`, best first, as they stood then. It reads every entry of history since.
 /// `key_sign` is what turns a rating into its key.
-std::vector<Standing> listed_as_of(Connection& db, std::int64_t season_id, BoardMoment moment, double key_sign,
+std::vector<Standing> listed_as_of(Connection& db, const Board& board, std::int64_t moment, double key_sign,
                                    BoardPlace from, std::int64_t limit);
 
-/// One more than the number of listed players above `place`.
-std::int64_t rank_of(Connection& db, std::int64_t season_id, BoardPlace place);
-std::int64_t count_listed(Connection& db, std::int64_t season_id);
+/// Each as it stood then, in any order. It reads only these players' entries since.
+std::vector<Standing> standings_as_of(Connection& db, std::vector<Standing> standings, std::int64_t moment,
+                                      double key_sign);
 
 }  // namespace store
+
 }  // namespace riposte

@@ -9,10 +9,13 @@ namespace riposte {
 /// Today's tickets. Nothing runs at the reset: a count from an earlier day just no longer applies.
 class TicketDay {
  public:
-  TicketDay(const ArenaSettings::Tickets& rules, Time now)
-      : rules_(rules), day_(std::chrono::floor<std::chrono::days>(now - rules.reset_at).time_since_epoch().count()) {}
+  TicketDay(const ArenaSettings& settings, Time now)
+      : rules_(settings.tickets.value_or(ArenaSettings::Tickets{})),
+        calendar_(settings.calendar),
+        day_(calendar_.day_of(now, rules_.reset_at)) {}
 
-  Time resets_at(const Player& player) const { return Time{std::chrono::days{day_of(player) + 1}} + rules_.reset_at; }
+  Time resets_at(const Player& player) const { return calendar_.time_at(day_of(player) + 1, rules_.reset_at); }
+
   std::int64_t daily_left(const Player& player) const {
     return std::max<std::int64_t>(rules_.per_day - used(player), 0);
   }
@@ -53,6 +56,7 @@ class TicketDay {
   }
 
   ArenaSettings::Tickets rules_;
+  Calendar calendar_;
   std::int64_t day_;
 };
 

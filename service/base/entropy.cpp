@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "resolver/core/dice.hpp"
 #include "resolver/core/limits.hpp"
 #include "service/base/encoding.hpp"
 
@@ -23,7 +24,11 @@ Bits random_bits() {
 
 std::uint64_t random_seed() { return random_bits<std::uint64_t>() & limits::kSafeInteger; }
 
-std::int64_t random_nonce() { return static_cast<std::int64_t>(random_bits<std::uint64_t>() >> 17U) + 1; }
+std::int64_t random_nonce() {
+  // It is no secret, so it spares the call for entropy.
+  thread_local auto state = random_bits<std::uint64_t>();
+  return static_cast<std::int64_t>(split_mix(state) >> 17U) + 1;
+}
 
 std::string random_secret() {
   const auto bytes = random_bits<std::array<char, 24>>();

@@ -7,6 +7,9 @@
 
 namespace riposte {
 
+/// Every API key starts with it, so that a secret scanner, and the log, can tell one.
+inline constexpr std::string_view kKeyPrefix = "rpk_";
+
 /// What an API key may do. Each includes those before it. A route that is open to all needs kNone.
 enum class KeyScope : std::uint8_t { kNone, kRead, kPlay, kAdmin };
 

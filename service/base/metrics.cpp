@@ -17,6 +17,13 @@ void Metrics::count_request(std::string_view route, int status, std::optional<st
   if (taken) found->second.durations.add(*taken);
 }
 
+void Metrics::count_commit(std::int64_t its_writes, std::chrono::nanoseconds taken, Commit end) {
+  commits.add(taken);
+  writes += its_writes;
+  if (end == Commit::kFailed) ++commit_failures;
+  if (end != Commit::kRefused) writes_failing = end == Commit::kFailed;
+}
+
 Metrics& metrics() {
   static Metrics instance;
   return instance;

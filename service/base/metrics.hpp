@@ -39,16 +39,20 @@ struct Metrics {
   /// `route` is a method and a path as the OpenAPI document spells it, and never a caller's text.
   void count_request(std::string_view route, int status, std::optional<std::chrono::nanoseconds> taken);
 
+  /// A commit of refusals alone writes nothing, and so shows nothing.
+  enum class Commit : std::uint8_t { kDone, kFailed, kRefused };
+  void count_commit(std::int64_t its_writes, std::chrono::nanoseconds taken, Commit end);
+
   std::mutex routes_mutex;
   std::map<std::string, OfRoute, std::less<>> routes;
 
-  Count connections, connections_shed, buffered_bytes, requests_running, requests_queued;
+  Count connections, connections_shed, buffered_bytes, requests_running, requests_queued, requests_abandoned;
   Durations commits;
   Count writes, commit_failures;
   /// Whether the last commit found the database locked, full or out of reach.
   std::atomic<bool> writes_failing;
   static constexpr auto kNever = std::chrono::steady_clock::time_point::max();
-  /// Of the commit under way.
+  /// Of SQLite's commit under way.
   std::atomic<std::chrono::steady_clock::time_point> commit_started_at = kNever;
 
   /// False too while a commit hangs, which would otherwise show only once it had failed.

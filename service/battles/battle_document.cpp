@@ -52,15 +52,16 @@ void write_battle_head(JsonWriter& out, const BattleRow& row, std::optional<Side
   out.key("tags").raw(row.tags).key("verdict").raw(row.verdict.empty() ? "null" : row.verdict);
 }
 
-std::string battle_document(const BattleRecord& battle, bool with_events, std::size_t first_event,
-                            std::optional<Side> view) {
-  const Result& result = battle.result;
+JsonWriter& begin_battle(JsonWriter& out, const BattleRecord& battle, std::optional<Side> view) {
+  write_battle_head(out.begin_object(), battle.row, view);
+  write_summary(out.member("engine", battle.result.engine), battle.result);
+  return out;
+}
+
+std::string battle_document(const BattleRecord& battle, bool with_events) {
   JsonWriter out;
-  out.begin_object();
-  write_battle_head(out, battle.row, view);
-  out.member("engine", result.engine);
-  write_summary(out, result);
-  if (with_events) write_events(out.key("events"), result.log, first_event);
+  begin_battle(out, battle);
+  if (with_events) write_events(out.key("events"), battle.result.log);
   return out.end_object().take();
 }
 

@@ -24,9 +24,11 @@ BattleRecord fight(const Request& request);
 /// only those that say which battle it is.
 void write_battle_head(JsonWriter& out, const BattleRow& row, std::optional<Side> view = std::nullopt);
 
-/// The document that schema/battle.schema.json describes, for a finished battle. With a `view`, its
-/// result is what that side may know.
-std::string battle_document(const BattleRecord& battle, bool with_events, std::size_t first_event = 0,
-                            std::optional<Side> view = std::nullopt);
+/// Writes all of a finished battle but its events into a new object, which stays open. With a `view`, its result is
+/// what that side may know.
+JsonWriter& begin_battle(JsonWriter& out, const BattleRecord& battle, std::optional<Side> view = std::nullopt);
+
+/// The document that schema/battle.schema.json describes, for a finished battle.
+std::string battle_document(const BattleRecord& battle, bool with_events);
 
 }  // namespace riposte

@@ -19,6 +19,8 @@ struct BattleFilter {
   /// Each is `key:value`.
   std::vector<std::string> tags;
   std::string outcome;
+  /// `won`, `lost` or `drew`, for the first participant.
+  std::string result;
   /// `name`, `name@3` or a hash.
   std::string ruleset;
   std::string arena;

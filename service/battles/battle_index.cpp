@@ -1,5 +1,7 @@
 #include "service/battles/battle_index.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <iterator>
@@ -52,14 +54,6 @@ std::vector<T> without(const std::vector<T>& items, const std::vector<T>& others
   return rest;
 }
 
-std::vector<std::int64_t> keys_of_battle(const BattleRow& battle) {
-  std::vector<std::int64_t> keys;
-  for (const std::string& id : battle.side_ids) add_key(keys, kParticipant, id);
-  const Json tags = Json::parse(battle.tags);
-  for (const Json& tag : tags.children()) add_key(keys, kTag, tag.key() + ':' + tag.text());
-  return sorted_set(std::move(keys));
-}
-
 /// Calls `visit(term)` for each, and for some more than once.
 void for_each_term(const BattleRow& battle, const auto& visit) {
   std::string term;
@@ -86,29 +80,30 @@ std::uint64_t bit_of(std::int64_t seq) { return std::uint64_t{1} << (seq % kWord
 std::uint64_t& word_of(BlockBits& bits, std::int64_t seq) { return bits[seq % kBlockBits / kWordBits]; }
 
 void add_to_key(Connection& db, std::int64_t key, std::int64_t seq) {
-  db.send(
+  // Many battles may share a tag, so a writer that finds the word's row locked adds another.
+  constexpr std::string_view kWithoutWaiting =
+      "WITH merged AS (UPDATE battle_keys SET bits = bits | $3 WHERE ctid = "
+      "(SELECT ctid FROM battle_keys WHERE key = $1 AND word = $2 LIMIT 1 FOR UPDATE SKIP LOCKED) RETURNING 1) "
+      "INSERT INTO battle_keys (key, word, bits) SELECT $1, $2, $3 WHERE NOT EXISTS (SELECT FROM merged)";
+  constexpr std::string_view kInOneRow =
       "INSERT INTO battle_keys (key, word, bits) VALUES ($1, $2, $3) "
-      "ON CONFLICT (key, word) DO UPDATE SET bits = battle_keys.bits | excluded.bits",
-      {key, seq / kWordBits, bit_of(seq)});
+      "ON CONFLICT (key, word) DO UPDATE SET bits = bits | excluded.bits";
+  db.send(db.has_parallel_writers() ? kWithoutWaiting : kInOneRow, {key, seq / kWordBits, bit_of(seq)});
 }
 
 void remove_from_key(Connection& db, std::int64_t key, std::int64_t word, std::uint64_t bits) {
   const SqlValues values{key, word, bits};
   db.send("DELETE FROM battle_keys WHERE key = $1 AND word = $2 AND (bits & ~$3) = 0", values);
-  db.send("UPDATE battle_keys SET bits = bits & ~$3 WHERE key = $1 AND word = $2", values);
+  db.send("UPDATE battle_keys SET bits = bits & ~$3 WHERE key = $1 AND word = $2 AND (bits & $3) <> 0", values);
 }
 
 bool is_sealed(Connection& db, std::int64_t block) {
   return db.integer("SELECT 1 FROM battle_blocks WHERE block = $1", {block}).has_value();
 }
 
-Lookup term_lookup(const std::string& term, std::int64_t block) {
-  return {"SELECT bits FROM battle_terms WHERE term = $1 AND block = $2", {term, block}};
-}
-
 void put_term(Connection& db, const std::string& term, std::int64_t block, const BlockBits& bits) {
   if (bits == BlockBits{}) {
-    db.send("DELETE FROM battle_terms WHERE term = $1 AND block = $2", {term, block}, {term_lookup(term, block)});
+    db.send("DELETE FROM battle_terms WHERE term = $1 AND block = $2", {term, block});
     return;
   }
   std::string bytes;
@@ -116,29 +111,36 @@ void put_term(Connection& db, const std::string& term, std::int64_t block, const
   db.send(
       "INSERT INTO battle_terms (term, block, bits) VALUES ($1, $2, $3) "
       "ON CONFLICT (term, block) DO UPDATE SET bits = excluded.bits",
-      {term, block, Blob{bytes}}, {term_lookup(term, block)});
+      {term, block, Blob{bytes}});
 }
 
 /// Some bits of a block for each term.
 using TermBits = std::unordered_map<std::string, BlockBits>;
 
-void mark_terms(TermBits& marks, const std::vector<std::string>& terms, std::int64_t seq) {
-  for (const std::string& term : terms) word_of(marks[term], seq) |= bit_of(seq);
-}
-
 void mark_terms(TermBits& marks, const BattleRow& battle) {
   for_each_term(battle, [&](const std::string& term) { word_of(marks[term], battle.seq) |= bit_of(battle.seq); });
 }
 
+/// The terms that a battle may still have from when it was open.
+void mark_open_terms(TermBits& marks, std::int64_t seq) {
+  for (const BattleStatus status : {BattleStatus::kWaiting, BattleStatus::kIssued})
+    word_of(marks[std::string{kStatus}.append(name_of(status))], seq) |= bit_of(seq);
+}
+
 void set_terms(Connection& db, std::int64_t block, const TermBits& marks, bool holds) {
-  for (const auto& [term, marked] : marks) db.foresee(term_lookup(term, block));
+  TermBits stored;
+  db.each("SELECT term, bits FROM battle_terms WHERE term = ANY($1) AND block = $2",
+          {list_of(marks, [](const auto& mark) { return mark.first; }), block},
+          [&](const Row& row) { stored.emplace(row.text(0), block_bits(row.blob(1))); });
   for (const auto& [term, marked] : marks) {
-    const auto read = [](const Row& row) { return block_bits(row.blob(0)); };
-    BlockBits bits = db.one(term_lookup(term, block), read).value_or(BlockBits{});
+    BlockBits bits = stored[term];
     for (std::size_t i = 0; i < bits.size(); ++i) bits[i] = holds ? bits[i] | marked[i] : bits[i] & ~marked[i];
-    put_term(db, term, block, bits);
+    if (bits != stored[term]) put_term(db, term, block, bits);
   }
 }
+
+constexpr std::string_view kUnindexedFinishes =
+    "battle_finishes WHERE seq > coalesce((SELECT last_finish FROM battle_index), 0)";
 
 /// A full block as it was at one moment.
 struct BlockSummary {
@@ -173,16 +175,17 @@ bool is_current(Connection& db, const BlockSummary& summary) {
              seqs_of(summary.block), counts) == std::pair{summary.battles, summary.finished};
 }
 
-/// Blocks are sealed in order, so it is that of the first battle after the last sealed one.
-std::optional<std::int64_t> next_full_block(Connection& db) {
+/// Blocks are sealed in order, so it is that of the first battle after the last sealed one, if it ends by `last_seq`.
+std::optional<std::int64_t> next_full_block(Connection& db, std::int64_t last_seq) {
   return db.integer(
       "SELECT seq / $1 FROM (SELECT min(seq) AS seq FROM battles "
       "WHERE seq >= (SELECT coalesce(max(block) + 1, 0) * $1 FROM battle_blocks)) AS unsealed "
-      "WHERE (seq / $1 + 1) * $1 - 1 <= (SELECT max(seq) FROM battles)",
-      {kBlockBits});
+      "WHERE (seq / $1 + 1) * $1 - 1 <= $2",
+      {kBlockBits, last_seq});
 }
 
-void seal(Connection& db, BlockSummary summary) {
+void seal(Connection& db, BlockSummary& summary) {
+  lock_search_index(db);
   // Another node may have come first.
   if (is_sealed(db, summary.block)) return;
   if (!is_current(db, summary)) summary = summarize(db, summary.block);
@@ -209,6 +212,14 @@ std::vector<std::int64_t> keys_of(const BattleFilter& filter) {
   return keys;
 }
 
+std::vector<std::int64_t> keys_of(const BattleRow& battle) {
+  std::vector<std::int64_t> keys;
+  for (const std::string& id : battle.side_ids) add_key(keys, kParticipant, id);
+  const Json tags = Json::parse(battle.tags);
+  for (const Json& tag : tags.children()) add_key(keys, kTag, tag.key() + ':' + tag.text());
+  return sorted_set(std::move(keys));
+}
+
 std::vector<std::string> terms_of(const BattleFilter& filter) {
   std::vector<std::string> terms;
   add_term(terms, kOutcome, filter.outcome);
@@ -227,33 +238,61 @@ std::vector<std::string> terms_of(const BattleRow& battle) {
 }
 
 void index_new_battle(Connection& db, const BattleRow& battle) {
-  for (const std::int64_t key : keys_of_battle(battle)) add_to_key(db, key, battle.seq);
+  for (const std::int64_t key : keys_of(battle)) add_to_key(db, key, battle.seq);
 }
 
 bool seal_next_block(Database& database) {
-  const std::optional<std::int64_t> block = database.glance(next_full_block);
-  if (!block) return false;
-  BlockSummary summary = database.read([&](Connection& db) { return summarize(db, *block); });
-  database.write([&](Connection& db) { seal(db, std::move(summary)); });
-  return true;
+  if (!database.glance([](Connection& db) { return next_full_block(db, db.last_seq("battles")); })) return false;
+  const std::int64_t settled = database.settled_seq("battles");
+  auto summary = database.read([&](Connection& db) {
+    const std::optional<std::int64_t> block = next_full_block(db, settled);
+    return block ? std::optional{summarize(db, *block)} : std::nullopt;
+  });
+  if (summary) database.write([&](Connection& db) { seal(db, *summary); });
+  return summary.has_value();
 }
 
-void reindex_battle(Connection& db, const BattleRow& before, const BattleRow& after) {
+bool index_finished_battles(Database& database) {
+  constexpr std::int64_t kFinishesInSlice = 64;
+  static const std::string next =
+      fmt::format("SELECT seq, battle_seq FROM {} ORDER BY seq LIMIT $1", kUnindexedFinishes);
+  if (!database.glance([](Connection& db) { return db.integer(next, {1}); })) return false;
+  return database.write([](Connection& db) {
+    lock_search_index(db);
+    const auto finishes = db.all(next, {kFinishesInSlice}, [](const Row& row) {
+      return std::pair{row.integer(0), row.integer(1)};
+    });
+    if (finishes.empty()) return false;
+    std::map<std::int64_t, std::pair<TermBits, TermBits>> lost_and_gained;
+    for (const BattleRow& battle :
+         select_battles(db, "WHERE b.seq = ANY($1) AND EXISTS (SELECT 1 FROM battle_blocks WHERE block = b.seq / $2)",
+                        {list_of(finishes, [](const auto& finish) { return finish.second; }), kBlockBits})) {
+      auto& [lost, gained] = lost_and_gained[battle.seq / kBlockBits];
+      mark_open_terms(lost, battle.seq);
+      mark_terms(gained, battle);
+    }
+    for (const auto& [block, marks] : lost_and_gained) {
+      set_terms(db, block, marks.first, false);
+      set_terms(db, block, marks.second, true);
+    }
+    db.send("INSERT INTO battle_index (id, last_finish) VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET last_finish = $1",
+            {finishes.back().first});
+    return std::ssize(finishes) == kFinishesInSlice;
+  });
+}
+
+std::vector<std::int64_t> battles_with_stale_terms(Connection& db) {
+  static const std::string sql = fmt::format(
+      "SELECT battle_seq FROM {} UNION ALL SELECT battle_seq FROM battle_finishes WHERE seq < 0", kUnindexedFinishes);
+  return db.all(sql, {}, [](const Row& row) { return row.integer(0); });
+}
+
+void rekey_battle(Connection& db, const BattleRow& before, const BattleRow& after) {
   const std::int64_t seq = before.seq;
-  const auto old_keys = keys_of_battle(before);
-  const auto new_keys = keys_of_battle(after);
+  const auto old_keys = keys_of(before);
+  const auto new_keys = keys_of(after);
   for (const std::int64_t key : without(old_keys, new_keys)) remove_from_key(db, key, seq / kWordBits, bit_of(seq));
   for (const std::int64_t key : without(new_keys, old_keys)) add_to_key(db, key, seq);
-
-  if (!is_sealed(db, seq / kBlockBits)) return;
-  const auto old_terms = terms_of(before);
-  const auto new_terms = terms_of(after);
-  TermBits lost;
-  TermBits gained;
-  mark_terms(lost, without(old_terms, new_terms), seq);
-  mark_terms(gained, without(new_terms, old_terms), seq);
-  set_terms(db, seq / kBlockBits, lost, false);
-  set_terms(db, seq / kBlockBits, gained, true);
 }
 
 void unindex_battles(Connection& db, std::int64_t block, std::span<const BattleRow> battles) {
@@ -261,11 +300,13 @@ void unindex_battles(Connection& db, std::int64_t block, std::span<const BattleR
   TermBits terms;
   const bool has_terms = is_sealed(db, block);
   for (const BattleRow& battle : battles) {
-    for (const std::int64_t key : keys_of_battle(battle)) keys[{key, battle.seq / kWordBits}] |= bit_of(battle.seq);
-    if (has_terms) mark_terms(terms, battle);
+    for (const std::int64_t key : keys_of(battle)) keys[{key, battle.seq / kWordBits}] |= bit_of(battle.seq);
+    if (!has_terms) continue;
+    mark_terms(terms, battle);
+    mark_open_terms(terms, battle.seq);
   }
   for (const auto& [place, bits] : keys) remove_from_key(db, place.first, place.second, bits);
-  set_terms(db, block, terms, false);
+  if (has_terms) set_terms(db, block, terms, false);
 }
 
 }  // namespace riposte::store

@@ -14,6 +14,9 @@
 // A term (a template, a skill, an outcome...) is shared by many battles, and a battle has dozens. Writing them with
 // each battle would dirty a page for each in every commit. They go into `battle_terms` once for each full block of
 // battles, which `battle_blocks` then lists as sealed, with its span of time. A search reads other blocks row by row.
+//
+// A battle that finishes later gains terms, but its write leaves the shared bitmaps alone. They follow
+// `battle_finishes` in the background, and until then a search reads that battle's row too.
 namespace riposte::store {
 
 inline constexpr std::int64_t kWordBits = 64;
@@ -27,6 +30,9 @@ BlockBits block_bits(std::string_view bytes);
 
 std::vector<std::int64_t> keys_of(const BattleFilter& filter);
 std::vector<std::string> terms_of(const BattleFilter& filter);
+
+/// Sorted, each once.
+std::vector<std::int64_t> keys_of(const BattleRow& battle);
 /// Sorted, each once.
 std::vector<std::string> terms_of(const BattleRow& battle);
 
@@ -37,8 +43,17 @@ void index_new_battle(Connection& db, const BattleRow& battle);
 /// other writes do not wait for that.
 bool seal_next_block(Database& database);
 
+/// Brings the terms of some battles that have finished up to date, and tells whether more are waiting.
+bool index_finished_battles(Database& database);
+
+/// The `seq` of those that it has yet to come to.
+std::vector<std::int64_t> battles_with_stale_terms(Connection& db);
+
 /// Call it in the write that changes a battle's row.
-void reindex_battle(Connection& db, const BattleRow& before, const BattleRow& after);
+void rekey_battle(Connection& db, const BattleRow& before, const BattleRow& after);
+
+/// Every write that changes terms or blocks holds it.
+inline void lock_search_index(Connection& db) { db.lock("search index"); }
 
 /// Call it in the write that deletes these battles of one block.
 void unindex_battles(Connection& db, std::int64_t block, std::span<const BattleRow> battles);

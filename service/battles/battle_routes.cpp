@@ -18,10 +18,15 @@ Viewing viewing_of(const Call& call) {
           .view = call.query.side("view")};
 }
 
+Reply battle_reply(Viewed battle) { return {.body = std::move(battle.document), .more = std::move(battle.more)}; }
+
 Reply post_battle(const Call& call) {
   const Viewing viewing{.with_events = call.query.flag("events"), .view = call.query.side("view")};
   const auto created = [](Viewed battle) -> Reply {
-    return {std::move(battle.document), 201, {{"Location", "/v1/battles/" + battle.id}}};
+    return {.body = std::move(battle.document),
+            .status = 201,
+            .headers = {{"Location", "/v1/battles/" + battle.id}},
+            .more = std::move(battle.more)};
   };
   Json body = call.json();
   const auto create = [&](const Once& once) {
@@ -41,7 +46,8 @@ Reply get_battle(const Call& call) {
   const std::string& id = call.path.at("id");
   return answer_when_ready(call, battle_topic(id), [id, &app = call.app, viewing = viewing_of(call)]() -> PollResult {
     Viewed battle = view_battle(app, id, viewing);
-    return {{std::move(battle.document)}, battle.has_news};
+    const bool has_news = battle.has_news;
+    return {battle_reply(std::move(battle)), has_news};
   });
 }
 
@@ -53,7 +59,7 @@ Reply get_battle_input(const Call& call) {
 Reply post_command(const Call& call) {
   const Viewing viewing = viewing_of(call);
   const auto taken = [&](Viewed battle) {
-    return battle.has_news || call.query.integer("wait") == 0 ? Reply{std::move(battle.document)} : get_battle(call);
+    return battle.has_news || call.query.integer("wait") == 0 ? battle_reply(std::move(battle)) : get_battle(call);
   };
   const Json body = call.json();
   return answer_once(

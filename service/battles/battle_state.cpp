@@ -4,6 +4,7 @@
 #include "resolver/log/stored/result_blob.hpp"
 #include "service/battles/battles.hpp"
 #include "service/battles/log_queries.hpp"
+#include "service/battles/long_logs.hpp"
 
 namespace riposte {
 
@@ -12,7 +13,7 @@ std::string battle_state(App& app, std::string_view id, std::optional<std::strin
   const Request request = request_to_replay(app, battle);
   const Log log = battle.row.status == BattleStatus::kWaiting
                       ? play_commands(request, battle.row.seed, request.commands.value()).result().log
-                      : decode_result(battle.content.result).log;
+                      : decode_whole(battle.content.result).log;
   const Seq at = seq ? require_seq(log, *seq) : static_cast<Seq>(log.events.size() - 1);
 
   JsonWriter out;

@@ -13,7 +13,7 @@ inline std::string_view name_of(BattleStatus status) { return kBattleStatusNames
 
 /// What is known of a battle without opening its blob.
 struct BattleRow {
-  /// Its place in the order of commits, and the key by which other tables refer to it. 0 until it is stored.
+  /// Its place in lists, and the key by which other tables refer to it. 0 until it is stored.
   std::int64_t seq = 0;
   /// Empty for a battle that is not for storing.
   std::string id;
@@ -47,9 +47,14 @@ namespace store {
 /// Stores a battle, and its ruleset's text if that is new. `blob` comes from `pack_battle`. Sets its `seq`.
 void insert_battle(Connection& db, BattleRow& battle, std::string_view ruleset_text, std::string_view blob);
 
-/// Rewrites what can change of the stored battle `battle.seq`: its status, the sides' ids, tags, outcome, rounds,
-/// tallies and verdict, and its blob if one is given. Search follows.
-void update_battle(Connection& db, const BattleRow& battle, std::optional<std::string_view> blob = std::nullopt);
+/// Take it before reading a battle that the write will change.
+void lock_battle(Connection& db, std::string_view id);
+
+/// Rewrites what can change of a stored battle: its status, the sides' ids, tags, outcome, rounds, tallies, verdict and
+/// blob. A write that finishes it must add it to `battle_finishes`, from which search learns of that.
+void update_battle(Connection& db, const BattleRow& before, const BattleRow& battle, std::string_view blob);
+
+void set_battle_rounds(Connection& db, std::int64_t seq, int rounds);
 
 /// Removes battles, their blobs and their places in the search index.
 void delete_battles(Connection& db, const std::vector<std::int64_t>& seqs);
@@ -59,8 +64,8 @@ std::optional<BattleRow> find_battle(Connection& db, std::string_view id);
 std::optional<std::string> find_battle_blob(Connection& db, std::int64_t seq);
 std::string battle_blob(Connection& db, std::int64_t seq);
 
-/// An open battle's commands, as a JSON array.
-std::string open_battle_commands(Connection& db, std::int64_t battle_seq);
+/// An open battle's commands from the `first`, as a JSON array.
+std::string open_battle_commands(Connection& db, std::int64_t battle_seq, std::int64_t first = 0);
 
 /// For other stores' queries: the rows of `battles b` that the SQL in `rest` (joins, WHERE, ORDER BY) chooses.
 std::vector<BattleRow> select_battles(Connection& db, std::string_view rest, const SqlValues& values);

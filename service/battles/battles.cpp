@@ -9,6 +9,7 @@
 #include "resolver/core/work.hpp"
 #include "resolver/log/stored/result_blob.hpp"
 #include "resolver/state/setup.hpp"
+#include "service/app/feed_store.hpp"
 #include "service/base/entropy.hpp"
 #include "service/base/metrics.hpp"
 #include "service/base/problem.hpp"
@@ -102,6 +103,7 @@ void commit_battle(App& app, NewBattle& battle, const Once& once) {
     save_battle(db, battle);
     return battle.row.id;
   });
+  app.topics.publish(kResultsTopic);
 }
 
 BattleRow require_battle_row(Connection& db, std::string_view id) {

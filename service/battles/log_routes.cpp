@@ -35,9 +35,11 @@ Reply get_why(const Call& call) {
 }
 
 Reply get_text(const Call& call) {
-  return {.body = log_text(log_of(call)),
+  Viewed log = view_text(call.app, call.path.at("id"), call.query.side("view"));
+  return {.body = std::move(log.document),
           .headers = {{"X-Content-Type-Options", "nosniff"}},
-          .content_type = "text/plain; charset=utf-8"};
+          .content_type = "text/plain; charset=utf-8",
+          .more = std::move(log.more)};
 }
 
 Reply get_state(const Call& call) { return {battle_state(call.app, call.path.at("id"), call.query.text("seq"))}; }

@@ -33,6 +33,9 @@ struct Subcommand {
   std::function<void()> run;
 };
 
+/// `--note`, for every command that the audit trail records.
+inline CommandOption note_option(std::string& note) { return {"--note", &note, "Why, for the audit trail", "TEXT"}; }
+
 /// `--db`, for every command that opens the database. Sets the default.
 inline CommandOption database_option(std::string& location) {
   location = "riposte.db";

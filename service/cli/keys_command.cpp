@@ -6,6 +6,7 @@
 
 #include "resolver/core/text.hpp"
 #include "service/access/keys.hpp"
+#include "service/audit/audit.hpp"
 #include "service/base/encoding.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
@@ -21,6 +22,7 @@ struct KeysArguments {
   std::string name;
   std::string scope = "read";
   std::int64_t rate = 0;
+  Author author;
   std::string format = isatty(STDOUT_FILENO) == 1 ? "table" : "ndjson";
 };
 
@@ -31,9 +33,10 @@ void create_and_print_key(const KeysArguments& given) {
                    quote(given.scope));
   }
   const auto rate = given.rate > 0 ? std::optional{given.rate} : std::nullopt;
+  const Author author = checked(given.author);
   const std::string& location = given.database_to_make.location();
   const bool is_new_file = !is_database_url(location) && !std::filesystem::exists(location);
-  print(create_key(*open_database(location), given.name, *scope, rate) + "\n");
+  print(create_key(*open_database(location), given.name, *scope, rate, author) + "\n");
   fmt::print(stderr, "The key {} has the scope {}. Keep it now: it cannot be shown again.\n", quote(given.name),
              given.scope);
   if (is_new_file) fmt::print(stderr, "It is in a new database, {}.\n", quote(location));
@@ -52,8 +55,8 @@ void print_keys(const KeysArguments& given) {
 
 void revoke_named_key(const KeysArguments& given) {
   const std::string name = given.name == "-" ? read_file("-") : given.name;
-  print(fmt::format("The key {} is revoked.\n",
-                    quote(revoke_key(*open_existing_database(given.database, true), trimmed(name)))));
+  print(fmt::format("The key {} is revoked.\n", quote(revoke_key(*open_existing_database(given.database, true),
+                                                                 trimmed(name), checked(given.author)))));
 }
 
 }  // namespace
@@ -66,6 +69,7 @@ Subcommand keys_create_command() {
                       {"--scope", &given->scope, "read, play or admin; each includes those before it", "SCOPE"},
                       {"--rate", &given->rate, "The most requests a second; 0 leaves it to the service", "N", "", 0,
                        1'000'000},
+                      note_option(given->author.note),
                       given->database_to_make.option()},
           .run = [given] { create_and_print_key(*given); }};
 }
@@ -84,6 +88,7 @@ Subcommand keys_revoke_command() {
   return {.name = "keys revoke",
           .summary = "Revoke an API key, for good",
           .options = {{"NAME", &given->name, "Its name, or the key itself; - reads either from standard input"},
+                      note_option(given->author.note),
                       database_option(given->database)},
           .run = [given] { revoke_named_key(*given); }};
 }

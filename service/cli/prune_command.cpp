@@ -1,5 +1,6 @@
 #include "resolver/core/text.hpp"
 #include "resolver/json/writer.hpp"
+#include "service/audit/audit.hpp"
 #include "service/base/encoding.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
@@ -40,6 +41,7 @@ Time read_cutoff(const PruneArguments& arguments, Time now) {
 void run_prune(const PruneArguments& arguments) {
   const Time now = system_time();
   PruneOrder order = arguments.order;
+  order.author = checked(order.author);
   order.cutoff = read_cutoff(arguments, now);
   const Pruned pruned = prune(*open_existing_database(arguments.database, !order.dry_run), order, now);
 
@@ -47,7 +49,8 @@ void run_prune(const PruneArguments& arguments) {
   out.begin_object().member("dry_run", order.dry_run).member("before", time_text(order.cutoff));
   out.member("battles", pruned.battles).member("attacks", pruned.attacks);
   out.member("history_entries", pruned.history_entries).member("impacts", pruned.impacts);
-  out.member("studies", pruned.studies);
+  out.member("studies", pruned.studies).member("snapshots", pruned.snapshots).member("results", pruned.results);
+  out.member("audit_entries", pruned.audit_entries);
   out.member("failed_deliveries", pruned.failed_deliveries).member("defenses", pruned.defenses);
   out.member("inline_rulesets", pruned.inline_rulesets).member("undelivered_events", pruned.undelivered_events);
   print(out.end_object().take() + '\n');
@@ -63,6 +66,8 @@ Subcommand prune_command() {
                       {"--before", &given->before, "Or what ended before this time", "TIME"},
                       {"--dry-run", &given->order.dry_run, "Count, and delete nothing"},
                       {"--batch", &given->order.batch, "The most rows in a commit", "N", "", 1, 100'000},
+                      {"--audit", &given->order.with_audit, "Delete old entries of the audit trail too"},
+                      note_option(given->order.author.note),
                       database_option(given->database)},
           .run = [given] { run_prune(*given); }};
 }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "resolver/core/text.hpp"
+#include "service/audit/audit.hpp"
 #include "service/cli/commands.hpp"
 #include "service/cli/files.hpp"
 #include "service/cli/new_database.hpp"
@@ -12,6 +13,7 @@ namespace {
 
 struct RestoreArguments {
   std::string backup;
+  Author author;
   NewDatabaseOption database;
 };
 
@@ -20,7 +22,7 @@ void run_restore(const RestoreArguments& arguments) {
   if (is_database_url(location)) {
     throw BadInput("riposte: restore replaces a SQLite file; for PostgreSQL, use pg_restore or a base backup");
   }
-  const Restored restored = restore_backup(arguments.backup, location);
+  const Restored restored = restore_backup(arguments.backup, location, checked(arguments.author));
   print(fmt::format("Restored {} to {}\n", arguments.backup, location));
   if (restored.old_file) {
     print(fmt::format("The old file is now {}\nCarried over: {} new key(s), {} revocation(s), {} erased player(s)\n",
@@ -41,7 +43,9 @@ Subcommand restore_command() {
   const auto given = std::make_shared<RestoreArguments>();
   return {.name = "restore",
           .summary = "Replace the stopped SQLite database with a backup, and keep the old file",
-          .options = {{"BACKUP", &given->backup, "A file that `backup` wrote"}, given->database.option()},
+          .options = {{"BACKUP", &given->backup, "A file that `backup` wrote"},
+                      note_option(given->author.note),
+                      given->database.option()},
           .run = [given] { run_restore(*given); }};
 }
 

@@ -22,31 +22,13 @@ struct TablesOptions {
   bool force = false;
 };
 
-/// By name.
-std::map<std::string, std::string> table_files(const Json& ruleset, const std::vector<std::string>& wanted) {
-  std::map<std::string, std::string> files;
-  Json rest = ruleset;
-  for (const std::string_view section : tables::Shape::sections()) {
-    const Json* definitions = ruleset.find(section);
-    const bool is_wanted = std::ranges::count(wanted, section) > 0;
-    if (definitions == nullptr || definitions->children().empty()) {
-      if (is_wanted) throw BadInput(fmt::format("riposte: the ruleset has no {}", section));
-    } else if (is_wanted || wanted.empty()) {
-      files[fmt::format("{}.csv", section)] = tables::section_as_csv(ruleset, section);
-      rest.erase(section);
-    }
-  }
-  files["base.json"] = indented(rest);
-  return files;
-}
-
 void write_tables(const TablesOptions& options) {
   for (const std::string& section : options.sections) {
     if (std::ranges::count(tables::Shape::sections(), section) > 0) continue;
     throw BadInput("riposte: " + unknown_name("section", section, tables::Shape::sections()));
   }
   const JsonFile ruleset = JsonFile::ruleset(options.ruleset);
-  const auto files = table_files(Json::parse(read_ruleset_file(ruleset)->text), options.sections);
+  const auto files = tables::table_files(Json::parse(read_ruleset_file(ruleset)->text), options.sections);
   const std::filesystem::path folder = options.folder;
   for (const auto& [name, content] : files) {
     if (options.force || !exists(folder / name)) continue;

@@ -9,7 +9,7 @@ namespace riposte {
 
 struct ClusterSettings {
   std::int64_t lease_seconds = 15;
-  std::int64_t most_readers = 16;
+  std::int64_t most_connections = 16;
 };
 
 /// This node among those that serve one database. It holds a lease, which it renews for as long as it runs. What it
@@ -27,7 +27,7 @@ class Cluster {
   static constexpr std::string_view kUnheld =
       "(holder IS NULL OR holder = $1 OR "
       "NOT EXISTS (SELECT 1 FROM nodes WHERE nodes.id = holder AND leased_until > statement_timestamp()))";
-  /// Runs one statement that claims rows, in a transaction of its own, outside the write lock.
+  /// Runs one statement that claims rows, in a transaction of its own that waits for no disk.
   virtual void claim(std::string_view sql, const SqlValues& values, const Connection::Visitor& visit) = 0;
 
   struct News {

@@ -6,6 +6,10 @@
 
 namespace riposte {
 
+std::int64_t Database::settled_seq(std::string_view table) {
+  return read([&](Connection& db) { return db.last_seq(table); });
+}
+
 bool is_database_url(std::string_view location) {
   // A mistyped URL, or libpq's other syntax, would otherwise become the name of a new file.
   const auto has = [&](std::string_view part) { return location.find(part) != std::string_view::npos; };

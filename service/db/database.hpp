@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "service/base/pace.hpp"
 #include "service/db/sql.hpp"
 
 namespace riposte {
@@ -24,14 +25,23 @@ class Database {
   /// The same, but each query may have a snapshot of its own, which saves a remote database a round trip.
   auto glance(auto&& work) { return run(&Database::run_glance, work); }
 
-  /// Calls `work(connection)` in the next group commit, and gives its result once that is on disk. If `work` throws,
-  /// its writes alone are undone and the exception comes out here. It runs on another thread while other writes wait,
-  /// on every node, so it should do little but SQL, and must not call `write`.
-  auto write(auto&& work) { return run(&Database::run_write, work); }
+  /// Calls `work(connection)` in a transaction, and gives its result once that is on disk. If `work` throws, its writes
+  /// are undone and the exception comes out here. Other writes may wait for it, so it should do little but SQL, and
+  /// must not call `write`. It is undone and called again, for some seconds, while another write holds a lock that it
+  /// needs.
+  auto write(auto&& work) {
+    TaskPace::note_write();
+    return run(&Database::run_write, work);
+  }
 
-  /// The same. A remote database first calls the `foresee` of each write in the commit, to fetch their lookups
-  /// together.
-  void write(const Work& work, const Work& foresee) { run_foreseen_write(work, foresee); }
+  /// The same, but it throws StoreBusy in place of trying again.
+  virtual void try_write(const Work& work) { run_write(work); }
+
+  virtual bool has_parallel_writers() const { return false; }
+
+  /// A `seq` of a table that `insert_next` fills, at or below which no row will ever appear. It waits a moment for the
+  /// writes under way, so unless one has stalled, it covers all that was committed before the call.
+  virtual std::int64_t settled_seq(std::string_view table);
 
   /// Returns once all that can be read is as safe as a write that has returned. Call it before telling a caller, from a
   /// read alone, that its write was done: PostgreSQL shows a commit whose wait for the standby was cut short.
@@ -44,7 +54,6 @@ class Database {
   virtual void run_read(const Work& work) = 0;
   virtual void run_write(const Work& work) = 0;
   virtual void run_glance(const Work& work) { run_read(work); }
-  virtual void run_foreseen_write(const Work& work, const Work& /*foresee*/) { run_write(work); }
 
  private:
   template <typename Function, typename T = std::invoke_result_t<Function, Connection&>>

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <any>
 #include <concepts>
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -22,12 +22,19 @@ class StoreUnavailable : public std::runtime_error {
   using runtime_error::runtime_error;
 };
 
+/// Another write holds a lock that this one needs.
+class StoreBusy : public StoreUnavailable {
+ public:
+  using StoreUnavailable::StoreUnavailable;
+};
+
 /// Marks a parameter as bytes rather than text.
 struct Blob {
   std::string_view bytes;
 };
 
-/// A statement's parameter. It does not own its text. A Time is stored as milliseconds since 1970.
+/// A statement's parameter. It does not own its text. A Time is stored as milliseconds since 1970. A list is for
+/// `= ANY($1)`.
 struct SqlValue {
   SqlValue(std::nullptr_t) {}
   SqlValue(std::integral auto number) : value(static_cast<std::int64_t>(number)) {}
@@ -37,15 +44,27 @@ struct SqlValue {
   SqlValue(const char* text) : value(std::string_view{text}) {}
   SqlValue(Blob blob) : value(blob) {}
   SqlValue(Time time) : SqlValue(time.time_since_epoch().count()) {}
+  SqlValue(const std::vector<std::int64_t>& list) : value(std::span{list}) {}
+  SqlValue(const std::vector<std::string>& list) : value(std::span{list}) {}
   template <typename T>
   SqlValue(const std::optional<T>& maybe) : SqlValue(maybe ? SqlValue{*maybe} : SqlValue{nullptr}) {}
 
-  std::variant<std::monostate, std::int64_t, double, std::string_view, Blob> value;
+  std::variant<std::monostate, std::int64_t, double, std::string_view, Blob, std::span<const std::int64_t>,
+               std::span<const std::string>>
+      value;
 };
 
 using SqlValues = std::vector<SqlValue>;
 
 inline SqlValue null_if_empty(std::string_view text) { return text.empty() ? SqlValue{nullptr} : SqlValue{text}; }
+
+/// What `pick` gives for each item, as a parameter.
+template <typename Items, typename Pick>
+auto list_of(const Items& items, Pick pick) {
+  std::vector<std::decay_t<std::invoke_result_t<Pick, decltype(*items.begin())>>> list;
+  for (const auto& item : items) list.push_back(std::invoke(pick, item));
+  return list;
+}
 
 /// The row that a query has reached. Columns count from 0, and a NULL reads as 0 or as empty.
 class Row {
@@ -56,19 +75,21 @@ class Row {
   virtual std::string text(int column) const = 0;
   virtual std::string blob(int column) const = 0;
   Time time(int column) const { return Time{std::chrono::milliseconds{integer(column)}}; }
+  std::optional<std::int64_t> maybe_integer(int column) const {
+    return is_null(column) ? std::nullopt : std::optional{integer(column)};
+  }
+  std::optional<Time> maybe_time(int column) const {
+    return is_null(column) ? std::nullopt : std::optional{time(column)};
+  }
 
  protected:
   ~Row() = default;
 };
 
-/// A query for a few rows by their key, whose answer a connection may fetch early and remember.
-struct Lookup {
-  std::string_view sql;
-  SqlValues values;
-};
+enum class LockMode : std::uint8_t { kAlone, kShared };
 
 /// One connection, inside a transaction. Parameters are `$1`, `$2` and so on, and statements stay prepared, so
-/// values belong in parameters and never in the SQL.
+/// values belong in parameters and never in the SQL. A query in a write may end in `FOR UPDATE`.
 class Connection {
  public:
   using Visitor = std::function<void(const Row&)>;
@@ -104,53 +125,25 @@ class Connection {
     return one(sql, values, [](const Row& row) { return row.text(0); });
   }
 
-  /// Runs `work` under a savepoint. If it throws, only its own writes are undone, and its exception is returned.
-  /// An exception from this function itself means that the whole transaction is lost.
-  virtual std::exception_ptr attempt(const std::function<void()>& work);
+  /// A write whose outcome is not needed. On a remote database it travels with the next query, and fails there.
+  virtual void send(std::string_view sql, const SqlValues& values = {}) { execute(sql, values); }
 
-  // The rest save round trips on the busy paths, and a local database just runs each at once. A remote one remembers
-  // lookups and notes until the transaction ends, anything is undone, or `each` runs a statement that writes.
-
-  virtual bool is_remote() const { return false; }
-
-  /// A write that travels with the next query. `stale` must list every lookup whose answer it changes. It should be one
-  /// that can't be refused: unless `flush` is called first, its failure fails every write of the commit.
-  virtual void send(std::string_view sql, const SqlValues& values, std::initializer_list<Lookup> stale = {});
-  /// The same for one that fails unless it changes exactly one row.
-  virtual void send_for_one_row(std::string_view sql, const SqlValues& values, std::initializer_list<Lookup> stale);
   /// Sends an INSERT whose `$1` is the new row's `seq`, and gives that. `values` starts with a null in its place.
   virtual std::int64_t insert_next(std::string_view table, std::string_view sql, SqlValues values) = 0;
-  /// The last `seq` that `insert_next` has committed in the table, even if that row is gone; 0 if there is none.
+
+  /// The last `seq` that has been given in such a table, even if that row is gone; 0 if there is none.
   virtual std::int64_t last_seq(std::string_view table) = 0;
-  /// Waits for all that was sent, and throws its failure.
-  virtual void flush() {}
 
-  /// Has a lookup travel with the next query.
-  virtual void foresee(const Lookup& /*lookup*/) {}
-  virtual void recall(const Lookup& lookup, const Visitor& visit) { each(lookup.sql, lookup.values, visit); }
+  // The rest matter only where writers run side by side. docs/contribute/architecture.md gives the order of locks.
 
-  template <typename Read, typename T = std::invoke_result_t<Read, const Row&>>
-  std::optional<T> one(const Lookup& lookup, Read read) {
-    std::optional<T> found;
-    recall(lookup, [&](const Row& row) { found.emplace(read(row)); });
-    return found;
-  }
+  virtual bool has_parallel_writers() const { return false; }
 
-  std::optional<std::int64_t> integer(const Lookup& lookup) {
-    return one(lookup, [](const Row& row) { return row.integer(0); });
-  }
+  /// Holds a lock of this name until the write ends. Queries after it see all that its earlier holders committed.
+  virtual void lock(std::string_view /*name*/, LockMode /*mode*/) {}
+  void lock(std::string_view name) { lock(name, LockMode::kAlone); }
 
-  /// What `load` read earlier in this transaction, for the caller to keep in step with what it sends. Null unless the
-  /// database is remote.
-  template <typename Load, typename T = std::invoke_result_t<Load>>
-  T* note(std::string_view name, std::int64_t id, Load load) {
-    std::any* kept = note_slot(name, id);
-    if (kept != nullptr && !kept->has_value()) *kept = load();
-    return std::any_cast<T>(kept);
-  }
-
- protected:
-  virtual std::any* note_slot(std::string_view /*name*/, std::int64_t /*id*/) { return nullptr; }
+  /// Has the numbers for so many calls of `insert_next` fetched with the next query.
+  virtual void reserve(std::string_view /*table*/, std::int64_t /*count*/) {}
 };
 
 }  // namespace riposte

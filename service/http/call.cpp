@@ -18,6 +18,10 @@ std::string Call::identity() const {
   return (request.method == "HEAD" ? "GET" : request.method) + " " + canonical_path(segments);
 }
 
+Author Call::author() const {
+  return checked({.via = "api", .key = request.caller, .note = std::string{query.text("note").value_or("")}});
+}
+
 Json Call::json() const {
   const std::string& body = request.body;
   if (body.empty()) throw MalformedJson("the request needs a JSON body, and has none", "", 0);

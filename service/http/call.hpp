@@ -5,6 +5,7 @@
 
 #include "resolver/json/json.hpp"
 #include "service/app/app.hpp"
+#include "service/audit/audit.hpp"
 #include "service/http/message.hpp"
 #include "service/http/query.hpp"
 
@@ -23,6 +24,9 @@ struct Call {
 
   /// The method and the path, spelt the same however the caller encoded it.
   std::string identity() const;
+  /// For a route that takes a `note`. Throws InvalidInput.
+  Author author() const;
+
   /// Throws MalformedJson, or a Problem if it holds too much.
   Json json() const;
 };

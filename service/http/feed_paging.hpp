@@ -22,6 +22,8 @@ class FeedPage {
   /// Ask the store for `Page::fetch` items past this number.
   std::int64_t after() const { return last_.number; }
 
+  std::string cursor_after(FeedEntry entry) const { return page_.cursor_at(position_after(entry)); }
+
   /// `items`, `next` and `resume`. Each row has its `entry`, and `write_item(out, row)` writes a value.
   Polled document(const auto& rows, const auto& write_item) const {
     const std::int64_t given = std::min(std::ssize(rows), page_.fetch() - 1);

@@ -8,6 +8,7 @@
 #include "service/base/entropy.hpp"
 #include "service/base/logging.hpp"
 #include "service/base/metrics.hpp"
+#include "service/http/compression.hpp"
 #include "service/http/problems.hpp"
 
 namespace riposte {
@@ -27,6 +28,14 @@ std::string_view subject_of(const Exchange& exchange, const Reply& reply) {
       id = std::string_view{value}.substr(value.rfind('/') + 1);
   }
   return reply.status < 400 || reply.status == 500 ? id : "";
+}
+
+/// As W3C Trace Context has it: a version, a trace, a parent and flags, in hex.
+bool is_traceparent(std::string_view text) {
+  const auto is_hex = [](std::string_view part, std::size_t size) {
+    return part.size() == size && part.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+  };
+  return std::ranges::equal(split(text, '-'), std::array<std::size_t, 4>{2, 32, 16, 2}, is_hex);
 }
 
 /// Whether If-None-Match has the reply's ETag. A proxy that compresses marks the tag as weak, which still matches.
@@ -74,6 +83,7 @@ void Gateway::complete(Exchange& exchange, Reply& reply, std::string_view peer) 
   if (reply.content_type == kProblemType) {
     reply.body.insert(reply.body.size() - 1, fmt::format(R"(,"request_id":"{}")", exchange.id));
   }
+  compress_if_accepted(exchange.request, reply);
   reply.headers.emplace_back("X-Request-Id", exchange.id);
   reply.headers.emplace_back("X-Content-Type-Options", "nosniff");
   if (guard_.allows_origins()) reply.headers.emplace_back("Vary", "Origin");
@@ -93,6 +103,9 @@ void Gateway::complete(Exchange& exchange, Reply& reply, std::string_view peer) 
   if (const std::string_view id = subject_of(exchange, reply); is_loggable_word(id)) line.member("id", id);
   line.member("status", reply.status).member("ms", static_cast<double>(taken / std::chrono::microseconds{1}) / 1e3);
   line.member("bytes_in", exchange.body_size).member("bytes_out", reply.body.size()).member("peer", peer);
+  if (reply.more) line.member("streamed", true);
+  if (const auto trace = exchange.request.header("traceparent"); trace && is_traceparent(*trace))
+    line.member("traceparent", *trace);
   if (!exchange.request.caller.empty()) line.member("key", exchange.request.caller);
   const std::string& failure = reply.failure;
   if (!failure.empty()) line.member("error", is_plain_text(failure) ? failure : percent_encode(failure));

@@ -21,6 +21,8 @@ struct Exchange {
   /// Whether its key is still to be looked up.
   bool unchecked = false;
   bool waited = false;
+  /// Whether its work has proved long.
+  bool is_long = false;
 };
 
 /// All that happens to a request besides the moving of its bytes. Safe to use from any thread.
@@ -32,7 +34,8 @@ class Gateway {
   std::optional<Reply> admit(Exchange& exchange);
   /// Runs the route. Throws what it throws.
   Reply respond(Exchange& exchange) const;
-  /// Makes it a 304 if the caller has it already, adds what every answer carries, and logs and counts it.
+  /// Makes it a 304 if the caller has it already, compresses it, adds what every answer carries, and logs and counts
+  /// it.
   void complete(Exchange& exchange, Reply& reply, std::string_view peer);
 
  private:

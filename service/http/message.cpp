@@ -34,6 +34,7 @@ std::string_view status_name(int status) {
     case 422: return "Unprocessable Content";
     case 429: return "Too Many Requests";
     case 431: return "Request Header Fields Too Large";
+    case 499: return "Client Closed Request";
     case 503: return "Service Unavailable";
     default: return "Internal Server Error";
   }

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 #include <vector>
+#include "service/base/text_stream.hpp"
 
 namespace riposte {
 
@@ -38,6 +39,8 @@ struct Reply {
   std::string_view content_type = "application/json";
   /// When set, the answer comes from it later, and gains these headers. See waiting.hpp.
   std::shared_ptr<Waiting> waiting;
+  /// What follows `body`, if that is only the start.
+  TextStream more;
   /// For the log alone: why the service failed.
   std::string failure;
 };

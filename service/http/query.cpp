@@ -105,6 +105,18 @@ std::optional<std::int64_t> Query::integer(std::string_view name) const {
   return parse_integer(text(name).value_or(""));
 }
 
+std::optional<std::vector<std::string>> Query::list(std::string_view joined, std::string_view each,
+                                                    std::size_t most) const {
+  std::vector<std::string> values = all(each);
+  if (!text(joined) && values.empty()) return std::nullopt;
+  for (const std::string_view value : split(text(joined).value_or(""), ',')) {
+    if (!value.empty()) values.emplace_back(value);
+  }
+  if (values.size() > most)
+    throw InvalidInput("", fmt::format("query parameter {} takes at most {} values", quote(joined), most));
+  return values;
+}
+
 std::optional<Side> Query::side(std::string_view name) const {
   const auto given = text(name);
   if (!given) return std::nullopt;

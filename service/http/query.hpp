@@ -36,6 +36,10 @@ class Query {
   /// Every value of a parameter that may repeat.
   const std::vector<std::string>& all(std::string_view name) const { return values_[index_of(name)]; }
 
+  /// The values of `each`, and those of `joined` with commas between them. Nothing if neither is given. Throws
+  /// InvalidInput if there are more than `most`.
+  std::optional<std::vector<std::string>> list(std::string_view joined, std::string_view each, std::size_t most) const;
+
  private:
   std::size_t index_of(std::string_view name) const;
   /// Gives what is wrong with it, if anything.

@@ -103,6 +103,7 @@ JobResult work(App& app, const Job& job) {
   if (!found) return {};
   at_low_priority([&] { advance(app, *found); });
   return {.commit = [job, impact = std::move(*found), now = app.now()](Connection& db) -> std::optional<Time> {
+    store::lock_impacts(db);
     if (!find_under_way(db, job)) return std::nullopt;
     store::update_impact(db, impact);
     return impact.is_under_way() ? std::optional{now} : std::nullopt;
@@ -111,6 +112,7 @@ JobResult work(App& app, const Job& job) {
 
 JobResult give_up(App& /*app*/, const Job& job, const std::string& cause) {
   return {.commit = [job, cause](Connection& db) -> std::optional<Time> {
+    store::lock_impacts(db);
     if (std::optional<ImpactRow> impact = find_under_way(db, job)) {
       impact->status = "failed";
       impact->failure = cause;
@@ -122,7 +124,11 @@ JobResult give_up(App& /*app*/, const Job& job, const std::string& cause) {
 
 }  // namespace
 
-const JobKind kImpactJob{
-    .name = "impact", .priority = JobKind::Priority::kBackground, .most_threads = 1, .work = work, .give_up = give_up};
+const JobKind kImpactJob{.name = "impact",
+                         .priority = JobKind::Priority::kBackground,
+                         .most_threads = 1,
+                         .is_long = true,
+                         .work = work,
+                         .give_up = give_up};
 
 }  // namespace riposte

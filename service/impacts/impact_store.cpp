@@ -22,7 +22,7 @@ std::vector<ImpactRow> select_impacts(Connection& db, std::string_view rest, con
                      .filter = row.text(7),
                      .most_battles = row.integer(8),
                      .before_seq = row.integer(9),
-                     .total = row.is_null(10) ? std::nullopt : std::optional{row.integer(10)},
+                     .total = row.maybe_integer(10),
                      .done = row.integer(11),
                      .failure = row.text(12),
                      .findings = row.text(13)};

@@ -30,6 +30,9 @@ struct ImpactRow {
 
 namespace store {
 
+/// Every write that adds or changes one holds it.
+inline void lock_impacts(Connection& db) { db.lock("impacts"); }
+
 void insert_impact(Connection& db, const ImpactRow& impact, std::string_view ruleset_text);
 /// Writes what can change: its status, progress, failure and findings.
 void update_impact(Connection& db, const ImpactRow& impact);

@@ -51,13 +51,14 @@ ImpactRow create_impact(App& app, const Json& document, const Once& once) {
                                  .ruleset_hash = candidate.compiled->hash,
                                  .filter = filter ? filter->json().dump() : "{}",
                                  .most_battles = most_battles});
+  impact.before_seq = app.db.settled_seq("battles") + 1;
   once.write(app, [&](Connection& db) {
+    store::lock_impacts(db);
     if (store::count_impacts_under_way(db) >= kMostImpactsUnderWay) {
       throw Problem(
           Problem::kTooManyRequests,
           fmt::format("the limit is {} impact jobs under way; wait for one, or cancel it", kMostImpactsUnderWay));
     }
-    impact.before_seq = store::last_battle_seq(db) + 1;
     store::insert_impact(db, impact, candidate.compiled->text);
     store::enqueue_job(db, kImpactJob.name, impact.id, now);
     return impact.id;
@@ -87,6 +88,7 @@ std::string list_impacts(App& app, const Page& page) {
 
 ImpactRow cancel_impact(App& app, std::string_view id) {
   return app.db.write([&](Connection& db) {
+    store::lock_impacts(db);
     ImpactRow impact = require_impact(db, id);
     if (!impact.is_under_way() && impact.status != "cancelled") {
       throw Problem(Problem::kConflict, "this impact job has already " + impact.status);

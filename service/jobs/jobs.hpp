@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <limits>
 #include <span>
 
@@ -12,12 +13,12 @@ namespace riposte {
 /// What a job's work comes to.
 struct JobResult {
   /// Stores the work, in the write that takes the job off the queue, so exactly once. To have another slice run, it
-  /// gives the present time. Without it, the job just ends. If another of its batch fails, it is undone and rerun.
+  /// gives the present time. Without it, the job just ends. It may be undone and called again.
   std::function<std::optional<Time>(Connection&)> commit;
   /// Published once that is on disk.
   std::vector<std::string> topics;
-  /// Names the lookups that `commit` will make. See Database::write.
-  Database::Work foresee;
+  /// For a kind that has `commit_together`.
+  std::any product;
 };
 
 using JobWork = std::function<JobResult()>;
@@ -31,6 +32,10 @@ struct JobKind {
   /// How many jobs a thread may work through before it commits them together.
   std::size_t batch = 1;
   std::size_t most_threads = std::numeric_limits<std::size_t>::max();
+  /// Long kinds together leave one thread free for the others.
+  bool is_long = false;
+  /// The kind that a job becomes if its work proves long.
+  const JobKind* when_long = nullptr;
   /// Tries in a row, with a pause that starts at a second and doubles.
   std::int64_t attempts = 5;
   /// Works outside any write, for a fraction of a second. It may run again for the same slice, so it stores nothing
@@ -41,10 +46,15 @@ struct JobKind {
   /// Reads what a whole batch needs at once, and gives what is left of each job's `work`. If it throws, or the kind
   /// lacks it, each job reads for itself.
   std::vector<JobWork> (*load)(App& app, std::span<const Job> jobs) = nullptr;
+  /// Stores the products of a batch, in the write that takes their jobs off the queue.
+  void (*commit_together)(App& app, Connection& db, std::span<const std::any* const> products) = nullptr;
 };
 
 /// All that the service has.
 std::span<const JobKind* const> job_kinds();
+
+/// For a job that only writes. It runs again for as long as `slice` gives true.
+JobResult in_slices(App& app, std::function<bool(Connection&, Time now)> slice);
 
 /// Starts `app.settings.job_threads` threads. The kinds must outlive them.
 void start_jobs(App& app, std::span<const JobKind* const> kinds);

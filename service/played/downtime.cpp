@@ -33,8 +33,7 @@ void note_uptime(App& app) {
       if (!last || mark.since_boot - last->since_boot > kLongestSilence) {
         // Another node may have served meanwhile, and a clock that jumps ahead is no outage.
         const Time own_silence_began = last ? mark.time - (mark.since_boot - last->since_boot) : Time{};
-        const Time from = std::max(store::served_until(db), own_silence_began);
-        if (from < mark.time) store::extend_deadlines(db, from, mark.time);
+        store::extend_deadlines(db, own_silence_began, mark.time);
       }
       store::set_served_until(db, mark.time);
     });

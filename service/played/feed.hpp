@@ -17,6 +17,9 @@ extern const EventKind kBattleFinished;
 /// Call it in the write that finishes the battle, and publish `kFinishesTopic` after.
 void announce_finish(Connection& db, const BattleRow& battle, const BattleFinish& entry);
 
+/// As the feeds show it.
+void write_finished_battle(Connection& db, JsonWriter& out, const BattleRow& row, Time finished_at);
+
 Polled list_finishes(App& app, const Page& page);
 
 }  // namespace riposte

@@ -35,20 +35,42 @@ std::vector<std::string> command_texts(std::span<const Command> commands) {
 
 OpenGame::OpenGame(App& app, std::string_view id) : app_(app), lease_(lease_game(app, id)) {
   std::optional<StoredBattle> stored;
+  std::string missed;
   app.db.read([&](Connection& db) {
     row_ = require_battle_row(db, id);
     if (!is_open()) return lease_.drop();
     state_ = store::find_open_battle(db, row_.seq).value();
-    if (lease_.game() == nullptr || std::ssize(game().commands()) != state_.commands ||
-        lease_.edits() != state_.edits) {
+    const std::int64_t taken = lease_.game() == nullptr ? 0 : std::ssize(game().commands());
+    if (lease_.game() == nullptr || taken > state_.commands || lease_.edits() != state_.edits) {
       stored = open_blob(db, row_);
+    } else if (taken < state_.commands) {
+      missed = store::open_battle_commands(db, row_.seq, taken);
     }
   });
+  if (!missed.empty()) catch_up(Json::parse(missed));
   if (!stored) return;
   const Request request = request_to_replay(app, *stored);
   lease_.keep(request.commands ? play_commands(request, row_.seed, *request.commands)
                                : Game{request, row_.seed, Game::Start::kHold},
               request.ruleset.compiled, state_.edits);
+}
+
+OpenGame::~OpenGame() {
+  // It may have been stopped anywhere.
+  if (TaskPace::was_interrupted()) lease_.drop();
+}
+
+void OpenGame::catch_up(const Json& commands) {
+  try {
+    Faults faults;
+    for (const Input& command : Input{commands, faults}.items()) {
+      if (const auto refusal = game().play(read_command(command), Game::Source::kRecord))
+        throw std::runtime_error("a stored command is refused: " + refusal->fault.detail);
+    }
+  } catch (...) {
+    lease_.drop();
+    throw;
+  }
 }
 
 std::optional<Refusal> OpenGame::play(const Command& command, const Once& once) {
@@ -76,13 +98,10 @@ void OpenGame::store_new_commands(bool asks_anew, const Once& once) {
   const std::vector<std::string> texts = command_texts(std::span{game().commands()}.subspan(state_.commands));
   const int round = game().round();
   once.write(app_, [&](Connection& db) {
+    store::lock_battle(db, row_.id);
     if (!store::append_commands(db, state_, texts, asks_anew ? std::optional{next.expires_at} : std::nullopt))
       throw Overtaken{};
-    if (round != row_.rounds) {
-      BattleRow row = require_battle_row(db, row_.id);
-      row.rounds = round;
-      store::update_battle(db, row);
-    }
+    if (round != row_.rounds) store::set_battle_rounds(db, row_.seq, round);
     return open_receipt(row_.id, next);
   });
   state_ = next;
@@ -111,14 +130,17 @@ void OpenGame::finish(const Ending& ending, const Once& once) {
   const BattleFinish entry{.finished_at = app_.now(), .claim_hash = ending.claim_hash};
   BattleRow ended;
   once.write(app_, [&](Connection& db) {
+    store::lock_battle(db, row_.id);
     if (!store::close_open_battle(db, state_)) throw Overtaken{};
-    BattleRow row = require_battle_row(db, row_.id);
+    const BattleRow before = require_battle_row(db, row_.id);
+    BattleRow row = before;
     row.status = BattleStatus::kFinished;
     row.outcome = result.outcome;
     row.rounds = result.rounds;
     row.tallies = tallies;
     row.verdict = ending.verdict;
-    store::update_battle(db, row, blob);
+    store::update_battle(db, before, row, blob);
+    store::add_result(db, ResultKind::kBattle, row.seq, entry.finished_at);
     announce_finish(db, row, entry);
     ended = std::move(row);
     return ended.id;
@@ -128,6 +150,7 @@ void OpenGame::finish(const Ending& ending, const Once& once) {
   lease_.drop();
   app_.topics.publish(battle_topic(row_.id));
   app_.topics.publish(kFinishesTopic);
+  app_.topics.publish(kResultsTopic);
 }
 
 }  // namespace riposte

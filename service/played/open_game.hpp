@@ -9,12 +9,13 @@ namespace riposte {
 /// Another node, an erasure or an outage has changed the battle since it was read.
 struct Overtaken : std::exception {};
 
-/// A battle, held so that no other call on this node reads or changes it. The database is the truth: the cached game is
-/// used only if it has taken just the commands that are stored, and never outlives a change that was not stored.
+/// A battle, held so that no other call on this node reads or changes it. The database is the truth: the cached game
+/// first takes the stored commands that it lacks, and never outlives a change that was not stored.
 class OpenGame {
  public:
   /// Throws a Problem with status 404, or 409 if the battle is open and a later engine began it.
   OpenGame(App& app, std::string_view id);
+  ~OpenGame();
 
   /// False if the battle has finished. Then only `row` may be used.
   bool is_open() const { return !row_.is_finished(); }
@@ -41,6 +42,8 @@ class OpenGame {
   void finish(const Ending& ending, const Once& once);
 
  private:
+  /// Plays those that other nodes have stored.
+  void catch_up(const Json& commands);
   void store_new_commands(bool asks_anew, const Once& once);
 
   App& app_;

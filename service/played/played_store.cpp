@@ -86,22 +86,31 @@ std::vector<std::string> claim_overdue_battles(Cluster& cluster, Time now, std::
   return ids;
 }
 
-bool has_open_battles(Connection& db) { return db.integer("SELECT 1 FROM open_battles LIMIT 1").has_value(); }
-
-Time served_until(Connection& db) {
-  return db.one("SELECT served_until FROM uptime WHERE id = 1", {}, [](const Row& row) { return row.time(0); }).value();
+void each_battle_behind(Connection& db, std::string_view ruleset_name, std::string_view hash,
+                        const Connection::Visitor& visit) {
+  db.each(
+      "SELECT b.id FROM open_battles o CROSS JOIN battles b WHERE b.seq = o.battle_seq AND b.ruleset_name = $1 "
+      "AND b.ruleset_text_id NOT IN (SELECT id FROM ruleset_texts WHERE hash = $2) ORDER BY o.battle_seq",
+      {ruleset_name, hash}, visit);
 }
+
+bool has_open_battles(Connection& db) { return db.integer("SELECT 1 FROM open_battles LIMIT 1").has_value(); }
 
 void set_served_until(Connection& db, Time now) { db.send("UPDATE uptime SET served_until = $1 WHERE id = 1", {now}); }
 
 void extend_deadlines(Connection& db, Time from, Time now) {
-  // A choice that opened after `from` has lost only the time since it opened.
-  constexpr std::string_view kLost =
-      "($2 - CASE WHEN expires_at - timeout_seconds * 1000 > $1 THEN expires_at - timeout_seconds * 1000 ELSE $1 END)";
+  // No query comes between the lock and the commit, so a node that freezes can't be holding it.
+  db.lock("uptime");
+  constexpr std::string_view kFrom = "(SELECT CASE WHEN served_until > $1 THEN served_until ELSE $1 END FROM uptime)";
+  // A choice that opened after that has lost only the time since it opened.
+  static const std::string lost = fmt::format(
+      "($2 - CASE WHEN expires_at - timeout_seconds * 1000 > {0} THEN expires_at - timeout_seconds * 1000 ELSE {0} "
+      "END)",
+      kFrom);
   // A restart of a few seconds is not worth rewriting the battles that it costs under a hundredth of their time.
-  db.send(fmt::format("UPDATE open_battles SET expires_at = expires_at + {0} "
-                      "WHERE expires_at > $1 AND ({0} > 10000 OR {0} > timeout_seconds * 10 OR expires_at <= $2)",
-                      kLost),
+  db.send(fmt::format("UPDATE open_battles SET expires_at = expires_at + {0} WHERE {1} < $2 AND expires_at > {1} "
+                      "AND ({0} > 10000 OR {0} > timeout_seconds * 10 OR expires_at <= $2)",
+                      lost, kFrom),
           {from, now});
 }
 

@@ -48,13 +48,16 @@ std::vector<std::string> overdue_battles(Connection& db, Time now, std::int64_t 
 std::vector<std::string> claim_overdue_battles(Cluster& cluster, Time now, std::int64_t limit);
 
 bool has_open_battles(Connection& db);
-/// When a node last served them.
-Time served_until(Connection& db);
+/// Shows `visit` the id of each that is played under a version of this name with other rules, oldest first.
+void each_battle_behind(Connection& db, std::string_view ruleset_name, std::string_view hash,
+                        const Connection::Visitor& visit);
+/// Notes that a node serves them now.
 void set_served_until(Connection& db, Time now);
-/// Moves the deadlines that had not passed at `from` by the time since.
+
+/// Moves the deadlines by the time for which no node has served, as far back as `from`.
 void extend_deadlines(Connection& db, Time from, Time now);
 
-inline constexpr Feed kFinishesFeed{0, "SELECT seq AS number, nonce FROM battle_finishes WHERE $1 = 0"};
+inline constexpr Feed kFinishesFeed{kFinishesFeedId, "SELECT seq AS number, nonce FROM battle_finishes WHERE $1 = 0"};
 
 void insert_finish(Connection& db, std::int64_t battle_seq, const BattleFinish& finish);
 std::optional<BattleFinish> find_finish(Connection& db, std::string_view battle_id);

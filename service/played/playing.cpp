@@ -20,6 +20,7 @@ Viewed store_unasked(App& app, NewBattle& battle, const Viewing& viewing, const 
     return battle.row.id;
   });
   app.topics.publish(kFinishesTopic);
+  app.topics.publish(kResultsTopic);
   return view_finished(app, battle, viewing);
 }
 

@@ -2,7 +2,9 @@
 
 #include "resolver/log/result_writer.hpp"
 #include "resolver/log/stored/result_blob.hpp"
+#include "resolver/log/text_log.hpp"
 #include "service/base/encoding.hpp"
+#include "service/battles/long_logs.hpp"
 #include "service/played/playing.hpp"
 #include "service/rulesets/rulesets.hpp"
 
@@ -11,8 +13,8 @@ namespace {
 
 /// A finished battle never changes, so it is read with no lease.
 template <typename T>
-T look_at(App& app, std::string_view id, bool with_events, const std::function<T(OpenGame&)>& if_open,
-          const std::function<T(BattleRecord&)>& if_finished) {
+T look_at(App& app, std::string_view id, const std::function<T(OpenGame&)>& if_open,
+          const std::function<T(StoredBattle&)>& if_finished) {
   std::optional<StoredBattle> stored = app.db.read([&](Connection& db) -> std::optional<StoredBattle> {
     const BattleRow row = require_battle_row(db, id);
     if (!row.is_finished()) return std::nullopt;
@@ -23,8 +25,7 @@ T look_at(App& app, std::string_view id, bool with_events, const std::function<T
     if (open.is_open()) return if_open(open);
     stored = require_battle(app, id);
   }
-  BattleRecord battle{std::move(stored->row), (with_events ? decode_result : decode_summary)(stored->content.result)};
-  return if_finished(battle);
+  return if_finished(*stored);
 }
 
 Result result_seen_by(App& app, Side side, const BattleRecord& battle) {
@@ -32,11 +33,37 @@ Result result_seen_by(App& app, Side side, const BattleRecord& battle) {
   return seen_by(side, battle.result, *ruleset->rules);
 }
 
+Viewed ended_as_asked(const BattleRow& row, JsonWriter& out, const Result& result, const Viewing& viewing) {
+  if (!viewing.with_events) return {row.id, out.end_object().take()};
+  TextStream more = end_with_events(out, result, viewing.first_event());
+  return {.id = row.id, .document = out.take(), .more = std::move(more)};
+}
+
+Viewed view_stored(App& app, StoredBattle& battle, const Viewing& viewing) {
+  std::string& stored = battle.content.result;
+  if (!viewing.with_events) return view_finished(app, {battle.row, decode_summary(stored)}, viewing);
+  if (viewing.view || !is_long_log(stored)) return view_finished(app, {battle.row, decode_whole(stored)}, viewing);
+  JsonWriter out;
+  begin_battle(out, {battle.row, decode_summary(stored)});
+  TextStream more = end_with_events(out, std::move(stored), viewing.first_event());
+  return {.id = battle.row.id, .document = out.take(), .more = std::move(more)};
+}
+
+Result result_of_stored(App& app, const StoredBattle& battle, std::optional<Side> view) {
+  BattleRecord record{battle.row, decode_whole(battle.content.result)};
+  return view ? result_seen_by(app, *view, record) : std::move(record.result);
+}
+
+Result result_so_far(OpenGame& open, std::optional<Side> view) {
+  return view ? open.game().view(*view) : open.game().result();
+}
+
 }  // namespace
 
 Viewed view_finished(App& app, const BattleRecord& battle, const Viewing& viewing) {
   const auto viewed = [&](const BattleRecord& shown) -> Viewed {
-    return {battle.row.id, battle_document(shown, viewing.with_events, viewing.first_event(), viewing.view)};
+    JsonWriter out;
+    return ended_as_asked(shown.row, begin_battle(out, shown, viewing.view), shown.result, viewing);
   };
   return viewing.view ? viewed({battle.row, result_seen_by(app, *viewing.view, battle)}) : viewed(battle);
 }
@@ -46,24 +73,23 @@ Viewed view_open(const BattleRow& row, Game& game, Time expires_at, const Viewin
   write_battle_head(out.begin_object(), row, viewing.view);
   out.member("expires_at", time_text(expires_at));
   if (row.status == BattleStatus::kWaiting) game.write_waiting(out.key("waiting"), viewing.view);
-  bool has_events = false;
+  Viewed viewed;
   const auto write_standing = [&](const Result& standing) {
     out.member("engine", standing.engine).key("outcome").null().key("reason").null().member("rounds", standing.rounds);
     write_unit_results(out.key("units"), standing);
     out.key("digest").null();
-    if (viewing.with_events) write_events(out.key("events"), standing.log, viewing.first_event());
-    has_events = viewing.after && standing.log.events.size() > viewing.first_event();
+    viewed = ended_as_asked(row, out, standing, viewing);
+    viewed.has_news = viewing.after && standing.log.events.size() > viewing.first_event();
   };
   viewing.view ? write_standing(game.view(*viewing.view)) : game.inspect(write_standing);
-  const bool is_asked = viewing.side && std::ranges::count(game.due(), *viewing.side, &Game::Due::side) > 0;
-  return {row.id, out.end_object().take(), has_events || is_asked};
+  viewed.has_news |= viewing.side && std::ranges::count(game.due(), *viewing.side, &Game::Due::side) > 0;
+  return viewed;
 }
 
 Viewed view_battle(App& app, std::string_view id, const Viewing& viewing) {
   return look_at<Viewed>(
-      app, id, viewing.with_events,
-      [&](OpenGame& open) { return view_open(open.row(), open.game(), open.state().expires_at, viewing); },
-      [&](BattleRecord& battle) { return view_finished(app, battle, viewing); });
+      app, id, [&](OpenGame& open) { return view_open(open.row(), open.game(), open.state().expires_at, viewing); },
+      [&](StoredBattle& battle) { return view_stored(app, battle, viewing); });
 }
 
 Viewed view_receipt(App& app, std::string_view receipt, const Viewing& viewing) {
@@ -83,10 +109,32 @@ Viewed view_receipt(App& app, std::string_view receipt, const Viewing& viewing) 
 
 Log battle_log(App& app, std::string_view id, std::optional<Side> view) {
   return look_at<Log>(
-      app, id, true, [&](OpenGame& open) { return view ? open.game().view(*view).log : open.game().result().log; },
-      [&](BattleRecord& battle) {
-        return view ? result_seen_by(app, *view, battle).log : std::move(battle.result.log);
+      app, id, [&](OpenGame& open) { return result_so_far(open, view).log; },
+      [&](StoredBattle& battle) { return result_of_stored(app, battle, view).log; });
+}
+
+Viewed view_text(App& app, std::string_view id, std::optional<Side> view) {
+  const auto text_of = [](std::string stored) -> Viewed {
+    if (is_long_log(stored)) return {.more = stream_log_text(std::move(stored))};
+    return {.document = log_text(decode_result(stored).log)};
+  };
+  return look_at<Viewed>(
+      app, id, [&](OpenGame& open) { return text_of(encode_result(result_so_far(open, view))); },
+      [&](StoredBattle& battle) {
+        return text_of(view ? encode_result(result_of_stored(app, battle, view)) : std::move(battle.content.result));
       });
+}
+
+void write_battles_behind(JsonWriter& out, App& app, const RulesetVersion& latest) {
+  constexpr std::int64_t kMostListed = 100;
+  std::int64_t count = 0;
+  out.begin_object().key("ids").begin_array();
+  app.db.read([&](Connection& db) {
+    store::each_battle_behind(db, latest.name, latest.hash, [&](const Row& row) {
+      if (++count <= kMostListed) out.value(row.text(0));
+    });
+  });
+  out.end_array().member("count", count).end_object();
 }
 
 }  // namespace riposte

@@ -7,18 +7,20 @@
 #include "service/arena/attack_store.hpp"
 #include "service/arena/players.hpp"
 #include "service/arena/settling.hpp"
+#include "service/audit/audit.hpp"
 #include "service/base/encoding.hpp"
 #include "service/base/entropy.hpp"
 #include "service/base/names.hpp"
 #include "service/battles/battles.hpp"
 #include "service/impacts/impact_store.hpp"
+#include "service/retention/mentions.hpp"
 #include "service/retention/scrubber.hpp"
 
 namespace riposte {
 namespace {
 
-constexpr std::int64_t kBattlesPerScan = 10'000;
-constexpr std::size_t kBattlesPerCommit = 50;
+constexpr std::int64_t kCalledOffPerCommit = 64;
+constexpr std::size_t kBattlesPerCommit = 10;
 
 /// A `meta` may have any number of keys.
 constexpr std::size_t kMostPlacesListed = 1'000;
@@ -45,21 +47,20 @@ Json list_of(const std::vector<std::string>& texts) {
 
 class Eraser {
  public:
-  Eraser(App& app, const ErasureOrder& order) : app_(app), order_(order), id_(order.player), scrubber_(app, order) {
-    const std::string quoted = Json::string(id_).dump();
-    id_in_json_ = quoted.substr(1, quoted.size() - 2);
-  }
+  Eraser(App& app, const ErasureOrder& order) : app_(app), order_(order), id_(order.player), scrubber_(app, order) {}
 
   std::string run() {
     // Arenas go first: after that no attack can store another battle of theirs.
     const std::int64_t players = erase_from_arenas();
+    erase_from_attacks();
     erase_from_battles();
+    const std::int64_t audit_entries = erase_from_audit();
     const std::int64_t impacts = erase_from_impacts();
 
     JsonWriter out;
     out.begin_object().member("dry_run", order_.dry_run).member("arena_players", players).member("battles", battles_);
     write_counts(out, "tags", tags_);
-    out.member("impacts", impacts);
+    out.member("impacts", impacts).member("attacks", attacks_).member("audit_entries", audit_entries);
     write_counts(out, "other_places", other_places_);
     write_counts(out, "kept", kept_);
     out.member("battles_with_id_in_unit_ids", with_unit_ids_);
@@ -76,34 +77,74 @@ class Eraser {
     const auto ids = app_.db.read([&](Connection& db) { return store::players_named(db, id_); });
     if (order_.dry_run) return std::ssize(ids);
     for (const std::int64_t player_id : ids) {
-      for (const std::string& attack : app_.db.write([&](Connection& db) { return erase_entrant(db, player_id); })) {
-        app_.topics.publish(attack_topic(attack));
-      }
+      app_.db.write([&](Connection& db) { erase_entrant(db, player_id); });
+      while (call_off_some_attacks(player_id)) continue;
+      app_.db.write([&](Connection& db) { store::anonymise_player(db, player_id); });
     }
     return std::ssize(ids);
   }
 
-  /// Gives the ids of the attacks that it called off.
-  std::vector<std::string> erase_entrant(Connection& db, std::int64_t player_id) const {
-    Player player = store::player_by_id(db, player_id);
-    Arena arena{store::arena_by_id(db, player.arena_id)};
-    remove_player(db, arena, player, app_.now());
-    std::vector<std::string> called_off;
-    for (const std::int64_t seq : store::queued_attacks_with(db, player_id)) {
-      const Attack attack = store::attack_by_seq(db, seq);
-      const std::string role = attack.attacker.player_id == player_id ? "the attacker" : "the defender";
-      call_off_attack(db, seq, role + " was removed", app_.now());
-      called_off.push_back(attack.id);
+  void erase_entrant(Connection& db, std::int64_t player_id) const {
+    const std::int64_t arena_id = store::player_by_id(db, player_id).arena_id;
+    Arena arena = hold_arena(db, arena_id, LockMode::kShared);
+    if (arena.rules.rating.is_ladder()) arena = hold_arena(db, arena_id, LockMode::kAlone);
+    remove_player(db, arena, store::hold_players(db, {player_id}).at(player_id), app_.now());
+  }
+
+  /// Tells whether there were any.
+  bool call_off_some_attacks(std::int64_t player_id) {
+    const auto queued =
+        app_.db.read([&](Connection& db) { return store::queued_attacks_with(db, player_id, kCalledOffPerCommit); });
+    if (queued.empty()) return false;
+    app_.db.write([&](Connection& db) { call_off_attacks(db, list_of(queued, &Attack::seq), app_.now()); });
+    for (const Attack& attack : queued) app_.topics.publish(attack_topic(attack.id));
+    return true;
+  }
+
+  void erase_from_attacks() {
+    const std::int64_t last = app_.db.read([](Connection& db) { return db.last_seq("arena_attacks"); });
+    for (std::int64_t first = 1; first <= last; first += kRowsPerScan) {
+      for (const Attack& seen :
+           app_.db.read([&](Connection& db) { return store::attacks_that_may_name(db, {}, id_in_json_, first); })) {
+        const Findings findings = transact([&](Connection& db) { return erase_from_attack(db, seen.seq); });
+        count_each(other_places_, findings.other_places);
+        if (findings.changed) ++attacks_;
+      }
     }
-    store::anonymise_player(db, player_id);
-    return called_off;
+  }
+
+  Findings erase_from_attack(Connection& db, std::int64_t seq) const {
+    Findings findings;
+    // Two erasures may rewrite the same tags.
+    db.lock("attack tags");
+    for (auto& [found, attack] : store::attacks_by_seq(db, {seq})) {
+      scrubber_.scrub_tags(attack.tags, findings);
+      if (findings.changed && !order_.dry_run) store::replace_attack_tags(db, seq, attack.tags);
+    }
+    return findings;
+  }
+
+  /// An entry about the player loses its note too.
+  std::int64_t erase_from_audit() {
+    std::int64_t count = 0;
+    for (const AuditEntry& entry : app_.db.read([&](Connection& db) { return store::audit_that_may_name(db, id_); })) {
+      Findings findings;
+      const bool is_about_them = entry.change.player == id_;
+      const bool goes =
+          is_about_them || (mentions(entry.author.note, id_) && scrubber_.is_theirs("/audit/note", findings));
+      count_each(other_places_, findings.other_places);
+      if (!goes) continue;
+      ++count;
+      if (!order_.dry_run) app_.db.write([&](Connection& db) { store::erase_from_audit(db, entry.seq, id_); });
+    }
+    return count;
   }
 
   /// The index finds a tag only by its key, so every battle's row is read.
   void erase_from_battles() {
     std::int64_t last = 0;
     while (const auto first = app_.db.read([&](Connection& db) { return store::next_battle_seq(db, last); })) {
-      last = *first + kBattlesPerScan - 1;
+      last = *first + kRowsPerScan - 1;
       auto rows = app_.db.read(
           [&](Connection& db) { return store::battles_that_may_name(db, id_, id_in_json_, *first, last); });
       std::erase_if(rows, [&](const BattleRow& row) { return !scrubber_.may_concern(row); });
@@ -142,6 +183,7 @@ class Eraser {
   }
 
   Findings erase_from_impact(Connection& db, std::string_view id) const {
+    store::lock_impacts(db);
     std::optional<ImpactRow> impact = store::find_impact(db, id);
     if (!impact) return {};
     Json filter = Json::parse(impact->filter);
@@ -158,7 +200,8 @@ class Eraser {
   const ErasureOrder& order_;
   const std::string& id_;
   Scrubber scrubber_;
-  std::string id_in_json_;
+  std::string id_in_json_ = as_in_json(id_);
+  std::int64_t attacks_ = 0;
   std::int64_t battles_ = 0;
   Counts tags_;
   Counts other_places_;
@@ -184,12 +227,17 @@ JobResult scrub_erased_sides(App& app, const Job& job) {
 constinit const JobKind kErasedSidesJob{
     .name = "erased sides", .priority = JobKind::Priority::kBackground, .most_threads = 1, .work = scrub_erased_sides};
 
-std::string erase_player(App& app, const ErasureOrder& order) {
-  if (order.player.empty() || !is_plain_text(order.player)) {
+void check_player_id(const std::string& player) {
+  if (player.empty() || !is_plain_text(player))
     throw InvalidInput("", "a player's id must be UTF-8 text, and not empty");
-  }
-  check_name_length("a player's id", order.player);
-  if (order.player == kErased) throw InvalidInput("", "[erased] stands for the players who are already erased");
+  check_name_length("a player's id", player);
+  if (player == kErased) throw InvalidInput("", "[erased] stands for the players who are already erased");
+}
+
+std::string erase_player(App& app, const ErasureOrder& order) {
+  check_player_id(order.player);
+  Author author = checked(order.author);
+  if (mentions(author.note, order.player)) author.note = kErased;
   for (const std::string& place : order.also) {
     if (place.starts_with('/') && is_plain_text(place)) continue;
     throw InvalidInput("", "a place is written as other_places lists it, such as /tags/friend, not " + quote(place));
@@ -203,7 +251,10 @@ std::string erase_player(App& app, const ErasureOrder& order) {
   options.set("kept_tags", list_of(order.kept_tags));
   options.set("also", list_of(order.also));
   const ErasureRecord record{new_id(app.now()), erased_player_hash(order.player), options.dump()};
-  app.db.write([&](Connection& db) { store::insert_erasure(db, record); });
+  app.db.write([&](Connection& db) {
+    store::insert_erasure(db, record);
+    store::audit(db, author, {.action = "player.erase", .player = std::string{kErased}}, app.now());
+  });
   return report;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "service/app/app.hpp"
+#include "service/audit/audit_store.hpp"
 #include "service/jobs/jobs.hpp"
 #include "service/retention/erasure_store.hpp"
 
@@ -17,7 +18,11 @@ struct ErasureOrder {
   /// For an id of only digits: the places, as an answer lists them, where it is the player's too.
   std::vector<std::string> also;
   bool dry_run = false;
+  Author author;
 };
+
+/// Throws InvalidInput unless it can be a player's id.
+void check_player_id(const std::string& player);
 
 /// Puts `[erased]` wherever the id is kept, and gives the JSON that counts the places. It works in small commits, and
 /// running it again finishes what a failure left. Throws InvalidInput.

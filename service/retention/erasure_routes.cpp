@@ -8,7 +8,8 @@ Reply delete_player_everywhere(const Call& call) {
   return {erase_player(call.app, {.player = call.path.at("player"),
                                   .kept_tags = call.query.all("keep_tag"),
                                   .also = call.query.all("also"),
-                                  .dry_run = call.query.flag("dry_run")})};
+                                  .dry_run = call.query.flag("dry_run"),
+                                  .author = call.author()})};
 }
 
 }  // namespace

@@ -1,12 +1,18 @@
 #pragma once
 
+#include "service/arena/attack_store.hpp"
+#include "service/audit/audit_store.hpp"
 #include "service/battles/battle_store.hpp"
 
 // Where a player's id may stand. Each query that looks for `text` gives more than the rows that name the player.
+
 namespace riposte {
 
 /// The same for everybody, so that it does not tie one player's battles together.
 inline constexpr std::string_view kErased = "[erased]";
+
+/// The rows of a table that one read looks through.
+inline constexpr std::int64_t kRowsPerScan = 10'000;
 
 /// Enough to repeat an erasure on a restored backup, without keeping the id.
 struct ErasureRecord {
@@ -21,7 +27,7 @@ namespace store {
 void insert_erasure(Connection& db, const ErasureRecord& record);
 std::vector<ErasureRecord> erasures(Connection& db);
 
-/// Shows `visit` the id of every player of an arena and of every side.
+/// Shows `visit` the id of every player of an arena and of every side, and what notes and attacks' tags mention.
 void each_stored_id(Connection& db, const std::function<void(std::string_view)>& visit);
 /// The same for every battle's tags and every impact job's filter, as JSON.
 void each_stored_label(Connection& db, const std::function<void(std::string_view)>& visit);
@@ -31,8 +37,18 @@ std::vector<std::pair<std::string, std::size_t>> erased_sides(Connection& db);
 
 /// In every arena, and removed ones too.
 std::vector<std::int64_t> players_named(Connection& db, std::string_view name);
-/// The `seq` of those that the player makes or suffers.
-std::vector<std::int64_t> queued_attacks_with(Connection& db, std::int64_t player_id);
+/// Those that the player makes or suffers.
+std::vector<Attack> queued_attacks_with(Connection& db, std::int64_t player_id, std::int64_t limit);
+/// Of one scan from `first`, those of these players, and those with `text` somewhere in their tags' JSON.
+std::vector<Attack> attacks_that_may_name(Connection& db, const std::vector<std::int64_t>& player_ids,
+                                          std::string_view text, std::int64_t first);
+void replace_attack_tags(Connection& db, std::int64_t seq, std::string_view tags);
+/// The entries about this player, and those with the id somewhere in their note. Only `seq`, `player` and `note` are
+/// read.
+std::vector<AuditEntry> audit_that_may_name(Connection& db, std::string_view id);
+void erase_from_audit(Connection& db, std::int64_t seq, std::string_view id);
+/// Each as its version and its JSON.
+std::vector<std::pair<std::int64_t, std::string>> defenses_of(Connection& db, std::int64_t player_id);
 /// Renames a removed player, and deletes their defenses.
 void anonymise_player(Connection& db, std::int64_t player_id);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "resolver/json/json.hpp"
 #include "service/base/encoding.hpp"
 
 namespace riposte {
@@ -21,6 +22,11 @@ bool mentions(std::string_view text, std::string_view id) {
     if ((at == 0 || !continues_word(text[at - 1])) && (end == text.size() || !continues_word(text[end]))) return true;
   }
   return false;
+}
+
+std::string as_in_json(std::string_view id) {
+  const std::string quoted = Json::string(id).dump();
+  return quoted.substr(1, quoted.size() - 2);
 }
 
 void each_mention(std::string_view text, const std::function<void(std::string_view)>& visit) {

@@ -4,9 +4,12 @@
 #include <set>
 #include <thread>
 
+#include "service/app/feed_numbering.hpp"
 #include "service/arena/arenas.hpp"
 #include "service/arena/attack_store.hpp"
 #include "service/arena/events.hpp"
+#include "service/arena/snapshot_store.hpp"
+#include "service/audit/audit.hpp"
 #include "service/battles/battle_store.hpp"
 #include "service/played/feed.hpp"
 #include "service/retention/pruning_store.hpp"
@@ -29,12 +32,33 @@ class Pruner {
   Pruner(Database& database, const PruneOrder& order) : database_(database), order_(order) {}
 
   Pruned run(Time now) {
+    if (!order_.dry_run) {
+      FeedNumbering{database_}.catch_up();
+      write([&](Connection& db) {
+        store::audit(db, order_.author,
+                     {.action = "database.prune", .after = audited_state("before", time_text(order_.cutoff))}, now);
+      });
+    }
     // First, so that nobody can retry one whose subject has gone.
     Pruned pruned{.failed_deliveries = failed_deliveries()};
     pruned.undelivered_events = hold_undelivered();
 
-    const Time arena_cutoff = std::min(order_.cutoff, now - longest_revenge_window());
-    pruned.history_entries = by_age(store::history_by_age, one_by_one(store::delete_history_entry), arena_cutoff);
+    Time arena_cutoff = std::min(order_.cutoff, now - longest_revenge_window());
+    for (const Snapshot& snapshot : database_.read(store::all_snapshots)) {
+      if (snapshot.status == "building") {
+        // It is made from the history since.
+        arena_cutoff = std::min(arena_cutoff, snapshot.taken_at);
+      } else if (snapshot.status == "pruned" ||
+                 (snapshot.taken_at < order_.cutoff && !held_snapshots_.contains(std::to_string(snapshot.seq)))) {
+        ++pruned.snapshots;
+        for (bool has_more = !order_.dry_run; has_more;)
+          write([&](Connection& db) { has_more = store::delete_snapshot_slice(db, snapshot.seq); });
+      }
+    }
+    pruned.results = by_age(store::results_by_age, store::prune_results, order_.cutoff);
+    if (order_.with_audit)
+      pruned.audit_entries = by_age(store::audit_by_age, one_by_one(store::delete_audit_entry), order_.cutoff);
+    pruned.history_entries = by_age(store::history_by_age, store::prune_history, arena_cutoff);
     pruned.attacks = by_age(store::attacks_by_age, store::prune_attacks, arena_cutoff);
     pruned.battles = by_age(store::battles_by_age, store::prune_battles, order_.cutoff);
     if (!order_.dry_run) write(store::delete_empty_blocks);
@@ -77,10 +101,13 @@ class Pruner {
       const std::vector<UndeliveredEvent> events = store::undelivered_events(db, order_.cutoff);
       for (const auto& [type, subject] : events) {
         if (type == kBattleFinished.type) held_.insert(subject);
+        if (type == kSnapshotReady.type) held_snapshots_.insert(subject);
         if (type != kAttackSettled.type && type != kAttackFailed.type) continue;
         const Attack attack = store::attack_by_seq(db, std::stoll(subject));
         held_.insert(attack.id);
         if (!attack.battle.empty()) held_.insert(attack.battle);
+        const Json match = Json::parse(attack.battles.empty() ? "[]" : attack.battles);
+        for (const Json& battle : match.children()) held_.insert(battle.at("id").text());
       }
       return std::ssize(events);
     });
@@ -125,6 +152,7 @@ class Pruner {
   PruneOrder order_;
   /// The ids of battles and attacks.
   std::set<std::string> held_;
+  std::set<std::string> held_snapshots_;
 };
 
 }  // namespace

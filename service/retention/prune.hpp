@@ -1,5 +1,6 @@
 #pragma once
 
+#include "service/audit/audit_store.hpp"
 #include "service/db/database.hpp"
 
 namespace riposte {
@@ -10,6 +11,9 @@ struct PruneOrder {
   /// The most rows of one kind in a commit.
   std::int64_t batch = 200;
   bool dry_run = false;
+  /// The audit trail is kept unless this is set.
+  bool with_audit = false;
+  Author author;
 };
 
 /// How many of each kind were deleted, or would be.
@@ -17,6 +21,9 @@ struct Pruned {
   std::int64_t battles = 0;
   std::int64_t attacks = 0;
   std::int64_t history_entries = 0;
+  std::int64_t snapshots = 0;
+  std::int64_t results = 0;
+  std::int64_t audit_entries = 0;
   std::int64_t impacts = 0;
   std::int64_t studies = 0;
   std::int64_t failed_deliveries = 0;

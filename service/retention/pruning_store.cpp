@@ -5,6 +5,7 @@
 
 #include "service/app/feed_store.hpp"
 #include "service/battles/battle_index.hpp"
+#include "service/rulesets/ruleset_store.hpp"
 
 namespace riposte::store {
 namespace {
@@ -15,16 +16,19 @@ constexpr std::string_view kTextIsUnused =
     " UNION SELECT ruleset_text_id FROM studies)";
 
 AgedRow read_aged(const Row& row) {
-  return {.seq = row.integer(0),
-          .id = row.text(1),
-          .created_at = row.time(2),
-          .ended_at = row.is_null(3) ? std::nullopt : std::optional{row.time(3)}};
+  return {.seq = row.integer(0), .id = row.text(1), .created_at = row.time(2), .ended_at = row.maybe_time(3)};
 }
 
 std::vector<AgedRow> jobs_by_age(Connection& db, const std::string& table, const AgedRow& after, std::int64_t limit) {
   return db.all("SELECT seq, id, created_at, CASE WHEN status NOT IN ('queued', 'running') THEN created_at END FROM " +
                     table + " WHERE id > $1 ORDER BY id LIMIT $2",
                 {after.id, limit}, read_aged);
+}
+
+std::vector<AgedRow> entries_by_age(Connection& db, const std::string& table, const AgedRow& after,
+                                    std::int64_t limit) {
+  return db.all("SELECT seq, '', created_at, created_at FROM " + table + " WHERE seq > $1 ORDER BY seq LIMIT $2",
+                {after.seq, limit}, read_aged);
 }
 
 /// `sql` gives the `seq`, the feed, the number and the nonce of each row in a range.
@@ -56,8 +60,15 @@ std::vector<AgedRow> attacks_by_age(Connection& db, const AgedRow& after, std::i
 }
 
 std::vector<AgedRow> history_by_age(Connection& db, const AgedRow& after, std::int64_t limit) {
-  return db.all("SELECT seq, '', created_at, created_at FROM arena_history WHERE seq > $1 ORDER BY seq LIMIT $2",
-                {after.seq, limit}, read_aged);
+  return entries_by_age(db, "arena_history", after, limit);
+}
+
+std::vector<AgedRow> results_by_age(Connection& db, const AgedRow& after, std::int64_t limit) {
+  return entries_by_age(db, "results", after, limit);
+}
+
+std::vector<AgedRow> audit_by_age(Connection& db, const AgedRow& after, std::int64_t limit) {
+  return entries_by_age(db, "audit", after, limit);
 }
 
 std::vector<AgedRow> impacts_by_age(Connection& db, const AgedRow& after, std::int64_t limit) {
@@ -77,12 +88,20 @@ void prune_battles(Connection& db, const std::vector<std::int64_t>& seqs) {
 void prune_attacks(Connection& db, const std::vector<std::int64_t>& seqs) {
   note_pruned_entries(db, "SELECT seq, arena_id, settlement, nonce FROM arena_attacks WHERE seq BETWEEN $1 AND $2",
                       seqs);
-  for (const std::int64_t seq : seqs) db.send("DELETE FROM arena_attacks WHERE seq = $1", {seq});
+  db.send("DELETE FROM arena_attacks WHERE seq = ANY($1)", {seqs});
 }
 
-void delete_history_entry(Connection& db, std::int64_t seq) {
-  db.send("DELETE FROM arena_history WHERE seq = $1", {seq});
+void prune_history(Connection& db, const std::vector<std::int64_t>& seqs) {
+  note_pruned(db, kHistoryFeed.id, {.number = seqs.back()});
+  db.send("DELETE FROM arena_history WHERE seq = ANY($1)", {seqs});
 }
+
+void prune_results(Connection& db, const std::vector<std::int64_t>& seqs) {
+  note_pruned_entries(db, "SELECT seq, -1, seq, nonce FROM results WHERE seq BETWEEN $1 AND $2", seqs);
+  db.send("DELETE FROM results WHERE seq = ANY($1)", {seqs});
+}
+
+void delete_audit_entry(Connection& db, std::int64_t seq) { db.send("DELETE FROM audit WHERE seq = $1", {seq}); }
 
 void delete_impact(Connection& db, std::int64_t seq) { db.execute("DELETE FROM impacts WHERE seq = $1", {seq}); }
 
@@ -127,10 +146,12 @@ std::vector<std::int64_t> unused_ruleset_texts(Connection& db, std::int64_t afte
 }
 
 void delete_ruleset_text_if_unused(Connection& db, std::int64_t id) {
+  db.lock(kRulesetTextsLock);
   db.send(std::string{"DELETE FROM ruleset_texts WHERE id = $1"}.append(kTextIsUnused), {id});
 }
 
 void delete_empty_blocks(Connection& db) {
+  lock_search_index(db);
   db.execute(
       "DELETE FROM battle_blocks WHERE NOT EXISTS "
       "(SELECT 1 FROM battles WHERE seq >= battle_blocks.block * $1 AND seq < (battle_blocks.block + 1) * $1)",

@@ -7,7 +7,7 @@ namespace riposte {
 /// A row that pruning may come to.
 struct AgedRow {
   std::int64_t seq = 0;
-  /// Empty for an entry of history.
+  /// Empty for a row that has none.
   std::string id;
   Time created_at;
   /// Nothing while it is under way.
@@ -24,20 +24,23 @@ struct DefenseVersion {
   std::int64_t version = 0;
 };
 
-// The deletions here name no stale lookups, so a write that makes them must do nothing else.
 namespace store {
 
 /// Each gives the rows that follow `after`, oldest first.
 std::vector<AgedRow> battles_by_age(Connection& db, const AgedRow& after, std::int64_t limit);
 std::vector<AgedRow> attacks_by_age(Connection& db, const AgedRow& after, std::int64_t limit);
 std::vector<AgedRow> history_by_age(Connection& db, const AgedRow& after, std::int64_t limit);
+std::vector<AgedRow> results_by_age(Connection& db, const AgedRow& after, std::int64_t limit);
+std::vector<AgedRow> audit_by_age(Connection& db, const AgedRow& after, std::int64_t limit);
 std::vector<AgedRow> impacts_by_age(Connection& db, const AgedRow& after, std::int64_t limit);
 std::vector<AgedRow> studies_by_age(Connection& db, const AgedRow& after, std::int64_t limit);
 
-/// These two also note what the feeds have lost.
+/// These four also note what the feeds have lost.
 void prune_battles(Connection& db, const std::vector<std::int64_t>& seqs);
 void prune_attacks(Connection& db, const std::vector<std::int64_t>& seqs);
-void delete_history_entry(Connection& db, std::int64_t seq);
+void prune_history(Connection& db, const std::vector<std::int64_t>& seqs);
+void prune_results(Connection& db, const std::vector<std::int64_t>& seqs);
+void delete_audit_entry(Connection& db, std::int64_t seq);
 void delete_impact(Connection& db, std::int64_t seq);
 void delete_study(Connection& db, std::int64_t seq);
 

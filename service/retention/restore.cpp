@@ -104,7 +104,7 @@ std::int64_t carry_erasures(App& app, const std::string& old_path, OldRecords& o
 
 }  // namespace
 
-Restored restore_backup(const std::string& backup, const std::string& path) {
+Restored restore_backup(const std::string& backup, const std::string& path, const Author& author) {
   Restored restored;
   restored.old_file = restore_sqlite(backup, path, [&](const std::string& copy) {
     OldRecords old;
@@ -117,6 +117,7 @@ Restored restore_backup(const std::string& backup, const std::string& path) {
     database->write([&](Connection& db) { carry_keys(db, old.keys, restored); });
     App app{.db = *database};
     restored.erased_players = carry_erasures(app, path, old);
+    database->write([&](Connection& db) { store::audit(db, author, {.action = "database.restore"}, app.now()); });
   });
   return restored;
 }

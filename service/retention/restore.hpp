@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include "service/audit/audit_store.hpp"
 
 namespace riposte {
 
@@ -19,6 +20,6 @@ struct Restored {
 
 /// Replaces a stopped SQLite database with a backup. API keys and erasures are about who may see what, so they are not
 /// undone: they are carried over from the old file, as far as that can be read.
-Restored restore_backup(const std::string& backup, const std::string& path);
+Restored restore_backup(const std::string& backup, const std::string& path, const Author& author);
 
 }  // namespace riposte

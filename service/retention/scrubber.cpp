@@ -166,7 +166,12 @@ std::array<bool, 2> Scrubber::scrub_row(BattleRow& row, Findings& findings) cons
     id = kErased;
     their_sides[index_of(side)] = findings.changed = true;
   }
-  const Json before = Json::parse(row.tags);
+  scrub_tags(row.tags, findings);
+  return their_sides;
+}
+
+void Scrubber::scrub_tags(std::string& json, Findings& findings) const {
+  const Json before = Json::parse(json);
   Json tags = before;
   for (const Json& tag : before.children()) {
     const bool in_key = mentions(tag.key(), id_);
@@ -176,8 +181,13 @@ std::array<bool, 2> Scrubber::scrub_row(BattleRow& row, Findings& findings) cons
     findings.tags.emplace_back(in_key ? kErased : tag.key());
     findings.changed = true;
   }
-  row.tags = tags.dump();
-  return their_sides;
+  json = tags.dump();
+}
+
+bool Scrubber::names_them(BattleRow row) const {
+  Findings findings;
+  scrub_row(row, findings);
+  return findings.changed;
 }
 
 bool Scrubber::may_concern(BattleRow row) const {
@@ -220,12 +230,14 @@ Findings Scrubber::scrub_battle(BattleRow& row, std::string& blob) const {
 std::vector<Findings> Scrubber::scrub_battles(Connection& db, std::span<const BattleRow> seen, bool stores) const {
   std::vector<Findings> all;
   for (const BattleRow& earlier : seen) {
+    if (stores) store::lock_battle(db, earlier.id);
     // It may have finished, or been pruned, since it was seen.
     std::optional<BattleRow> row = store::find_battle(db, earlier.id);
     if (!row) continue;
-    std::string blob = store::battle_blob(db, row->seq);
-    if (!all.emplace_back(scrub_battle(*row, blob)).changed || !stores) continue;
-    store::update_battle(db, *row, blob);
+    const BattleRow before = *row;
+    std::optional<std::string> blob = store::find_battle_blob(db, row->seq);
+    if (!blob || !all.emplace_back(scrub_battle(*row, *blob)).changed || !stores) continue;
+    store::update_battle(db, before, *row, *blob);
     store::note_edit(db, row->seq);
   }
   return all;

@@ -33,6 +33,12 @@ class Scrubber {
 
   /// An impact job's.
   Findings scrub_filter(Json& filter) const;
+  /// A battle's or an attack's, as JSON.
+  void scrub_tags(std::string& json, Findings& findings) const;
+  /// Whether the id that stands there is to go.
+  bool is_theirs(const std::string& place, Findings& findings) const;
+  /// Whether an erasure would change the row.
+  bool names_them(BattleRow row) const;
 
  private:
   class Labels;
@@ -40,8 +46,6 @@ class Scrubber {
   /// Changes both.
   Findings scrub_battle(BattleRow& row, std::string& blob) const;
 
-  /// Whether the id that stands there is to go.
-  bool is_theirs(const std::string& place, Findings& findings) const;
   bool is_their_tag(std::string_view key, Findings& findings) const;
   /// Gives the sides that are the player's.
   std::array<bool, 2> scrub_row(BattleRow& row, Findings& findings) const;

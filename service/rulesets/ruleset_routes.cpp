@@ -1,10 +1,12 @@
 #include <limits>
 
+#include "service/arena/following.hpp"
 #include "service/base/encoding.hpp"
 #include "service/http/paging.hpp"
 #include "service/http/problems.hpp"
 #include "service/http/retries.hpp"
 #include "service/http/routes.hpp"
+#include "service/played/viewing.hpp"
 #include "service/rulesets/rulesets.hpp"
 
 namespace riposte {
@@ -14,10 +16,15 @@ Reply put_ruleset(const Call& call) {
   const bool dry_run = call.query.flag("dry_run");
   const auto ruleset = read_ruleset(call.json());
   const std::vector<Fault> warnings = ruleset_warnings(*ruleset);
-  const auto [stored, is_new] = put_ruleset(call.app, call.path.at("name"), ruleset, precondition_of(call), dry_run);
+  const auto [stored, is_new] =
+      put_ruleset(call.app, call.path.at("name"), ruleset, {precondition_of(call), dry_run, call.author()});
 
   JsonWriter out;
   write_faults(begin_version(out, stored).key("warnings"), warnings);
+  if (!dry_run) follow_for_a_moment(call.app, stored.name);
+  write_arenas_behind(out.key("left_behind").begin_object().key("arenas"), call.app, stored);
+  write_battles_behind(out.key("open_battles"), call.app, stored);
+  out.end_object();
   if (dry_run) return {out.member("dry_run", true).end_object().take()};
   const std::string location = "/v1/rulesets/" + percent_encode(stored.name) + "@" + std::to_string(stored.version);
   return {out.end_object().take(), is_new ? 201 : 200, {version_tag(stored.version), {"Location", location}}};

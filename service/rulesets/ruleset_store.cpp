@@ -14,16 +14,14 @@ RulesetVersion read_version(const Row& row) {
   return {.name = row.text(0), .version = row.integer(1), .hash = row.text(2), .created_at = row.time(3)};
 }
 
-Lookup version_lookup(std::string_view name, std::int64_t version) {
-  static const std::string sql = select_versions("WHERE v.name = $1 AND v.version = $2");
-  return {sql, {name, version}};
-}
-
 }  // namespace
 
 std::int64_t put_ruleset_text(Connection& db, std::string_view hash, std::string_view text) {
-  if (const auto id = db.integer(Lookup{"SELECT id FROM ruleset_texts WHERE hash = $1", {hash}})) return *id;
-  return *db.integer("INSERT INTO ruleset_texts (hash, document) VALUES ($1, $2) RETURNING id", {hash, text});
+  db.lock(kRulesetTextsLock, LockMode::kShared);
+  const auto find = [&] { return db.integer("SELECT id FROM ruleset_texts WHERE hash = $1", {hash}); };
+  if (const auto id = find()) return *id;
+  db.send("INSERT INTO ruleset_texts (hash, document) VALUES ($1, $2) ON CONFLICT (hash) DO NOTHING", {hash, text});
+  return find().value();
 }
 
 std::string ruleset_text(Connection& db, std::string_view hash) {
@@ -44,12 +42,13 @@ void set_last_loaded_hash(Connection& db, std::string_view name, std::string_vie
           {name, hash});
 }
 
-bool has_version_with_hash(Connection& db, std::string_view name, std::string_view hash) {
-  return db.one(select_versions("WHERE v.name = $1 AND t.hash = $2 LIMIT 1"), {name, hash}, read_version).has_value();
+std::optional<RulesetVersion> find_ruleset_by_hash(Connection& db, std::string_view name, std::string_view hash) {
+  return db.one(select_versions("WHERE $1 IN ('', v.name) AND t.hash = $2 ORDER BY v.name, v.version DESC LIMIT 1"),
+                {name, hash}, read_version);
 }
 
 std::optional<RulesetVersion> find_ruleset(Connection& db, std::string_view name, std::optional<std::int64_t> version) {
-  if (version) return db.one(version_lookup(name, *version), read_version);
+  if (version) return db.one(select_versions("WHERE v.name = $1 AND v.version = $2"), {name, *version}, read_version);
   return db.one(select_versions("WHERE v.name = $1 ORDER BY v.version DESC LIMIT 1"), {name}, read_version);
 }
 

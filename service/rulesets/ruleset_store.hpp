@@ -11,6 +11,9 @@ struct RulesetVersion {
   Time created_at;
 };
 
+/// Held shared to store or use a text, and alone to prune one.
+inline constexpr std::string_view kRulesetTextsLock = "ruleset texts";
+
 namespace store {
 
 /// Stores a ruleset's canonical text unless it is there already. Gives its row's id.
@@ -22,7 +25,8 @@ void insert_ruleset_version(Connection& db, const RulesetVersion& ruleset, std::
 /// The hash of the rules that `serve --load` last read for this name.
 std::optional<std::string> last_loaded_hash(Connection& db, std::string_view name);
 void set_last_loaded_hash(Connection& db, std::string_view name, std::string_view hash);
-bool has_version_with_hash(Connection& db, std::string_view name, std::string_view hash);
+/// The latest version that has these rules. With an empty `name`, of the first name that has one.
+std::optional<RulesetVersion> find_ruleset_by_hash(Connection& db, std::string_view name, std::string_view hash);
 
 /// Without a `version`, the latest.
 std::optional<RulesetVersion> find_ruleset(Connection& db, std::string_view name,

@@ -9,6 +9,7 @@
 #include "resolver/core/text.hpp"
 #include "service/base/encoding.hpp"
 #include "service/base/problem.hpp"
+#include "service/jobs/job_store.hpp"
 
 namespace riposte {
 namespace {
@@ -21,6 +22,10 @@ bool is_ruleset_name(std::string_view name) {
          std::ranges::none_of(name, forbidden);
 }
 
+bool is_hash(std::string_view text) {
+  return text.size() == 64 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
 std::string unknown_ruleset(Connection& db, std::string_view name) {
   const std::vector<RulesetVersion> stored = store::list_rulesets(db, "", kMostNamesCompared);
   std::vector<std::string_view> names;
@@ -30,10 +35,7 @@ std::string unknown_ruleset(Connection& db, std::string_view name) {
 }
 
 std::shared_ptr<const CompiledRuleset> compile_inline(App& app, const Input& input) {
-  if (auto cached = app.rulesets.find(sha256_hex(input.json().dump()))) return cached;
-  auto compiled = read_ruleset(input);
-  if (compiled) app.rulesets.add(compiled);
-  return compiled;
+  return app.rulesets.find(sha256_hex(input.json().dump()), [&] { return read_ruleset(input); });
 }
 
 RulesetNames::Meaning meaning_of(App& app, std::string_view reference) {
@@ -45,15 +47,31 @@ RulesetNames::Meaning meaning_of(App& app, std::string_view reference) {
   return app.cluster != nullptr ? look_up() : app.ruleset_names.find(reference, look_up);
 }
 
-PutRuleset add_version(Connection& db, std::string_view name, const CompiledRuleset& ruleset,
-                       const Precondition& precondition, bool dry_run, Time now) {
+void lock_ruleset(Connection& db, std::string_view name) { db.lock(std::string{"ruleset named "}.append(name)); }
+
+std::string audited_version(const RulesetVersion& ruleset) {
+  JsonWriter out;
+  return out.begin_object().member("version", ruleset.version).member("hash", ruleset.hash).end_object().take();
+}
+
+PutRuleset add_version(Connection& db, std::string_view name, const CompiledRuleset& ruleset, const Publishing& how,
+                       Time now) {
   const auto latest = store::find_ruleset(db, name);
   // Before the precondition, so that the retry of a write that did arrive succeeds.
   if (latest && latest->hash == ruleset.hash) return {.stored = *latest};
   const std::int64_t current = latest ? latest->version : 0;
-  precondition.check(current);
+  how.precondition.check(current);
   const RulesetVersion next{.name = std::string(name), .version = current + 1, .hash = ruleset.hash, .created_at = now};
-  if (!dry_run) store::insert_ruleset_version(db, next, ruleset.text);
+  if (how.dry_run) return {.stored = next, .is_new = true};
+  store::insert_ruleset_version(db, next, ruleset.text);
+  if (latest) store::enqueue_job(db, kFollowJobName, name, now);
+  store::audit(db, how.author,
+               {.action = "ruleset.publish",
+                .target_kind = "ruleset",
+                .target = next.name,
+                .before = latest ? audited_version(*latest) : "",
+                .after = audited_version(next)},
+               now);
   return {.stored = next, .is_new = true};
 }
 
@@ -70,24 +88,29 @@ void check_ruleset_name(std::string_view name) {
 }
 
 PutRuleset put_ruleset(App& app, std::string_view name, const std::shared_ptr<const CompiledRuleset>& ruleset,
-                       const Precondition& precondition, bool dry_run) {
+                       const Publishing& how) {
   check_ruleset_name(name);
-  const auto put = [&](Connection& db) { return add_version(db, name, *ruleset, precondition, dry_run, app.now()); };
-  if (dry_run) return app.db.read(put);
+  const auto put = [&](Connection& db) { return add_version(db, name, *ruleset, how, app.now()); };
+  if (how.dry_run) return app.db.read(put);
   app.rulesets.add(ruleset);
   const RulesetNames::Change change{app.ruleset_names};
-  return app.db.write(put);
+  return app.db.write([&](Connection& db) {
+    lock_ruleset(db, name);
+    return put(db);
+  });
 }
 
 PutRuleset load_ruleset(App& app, std::string_view name, const std::shared_ptr<const CompiledRuleset>& ruleset) {
   const RulesetNames::Change change{app.ruleset_names};
   return app.db.write([&](Connection& db) -> PutRuleset {
+    lock_ruleset(db, name);
     const std::optional<std::string> last = store::last_loaded_hash(db, name);
     if (last != ruleset->hash) store::set_last_loaded_hash(db, name, ruleset->hash);
     // With no record of a load, a file that is among the versions is taken to be where one came from.
-    const bool is_known = last ? last == ruleset->hash : store::has_version_with_hash(db, name, ruleset->hash);
+    const bool is_known =
+        last ? last == ruleset->hash : store::find_ruleset_by_hash(db, name, ruleset->hash).has_value();
     if (is_known) return {.stored = store::find_ruleset(db, name).value()};
-    return add_version(db, name, *ruleset, {}, false, app.now());
+    return add_version(db, name, *ruleset, {}, app.now());
   });
 }
 
@@ -123,20 +146,25 @@ RulesetVersion require_ruleset(Connection& db, std::string_view reference) {
   const std::size_t at = reference.find('@');
   const std::string_view name = reference.substr(0, at);
   auto latest = is_ruleset_name(name) ? store::find_ruleset(db, name) : std::nullopt;
+  if (!latest && is_hash(reference)) {
+    if (auto found = store::find_ruleset_by_hash(db, "", reference)) return std::move(*found);
+    throw Problem(Problem::kNotFound, "no published ruleset has the hash " + quote(reference));
+  }
   if (!latest) throw Problem(Problem::kNotFound, unknown_ruleset(db, name));
   if (at == std::string_view::npos) return std::move(*latest);
 
   const std::string_view version = reference.substr(at + 1);
-  if (auto found = store::find_ruleset(db, name, parse_integer(version).value_or(0))) return std::move(*found);
+  auto found = is_hash(version) ? store::find_ruleset_by_hash(db, name, version)
+                                : store::find_ruleset(db, name, parse_integer(version).value_or(0));
+  if (found) return std::move(*found);
   throw Problem(Problem::kNotFound, fmt::format("ruleset {} has no version {}; its latest is {}", quote(name),
                                                 quote(version), latest->version));
 }
 
 std::shared_ptr<const CompiledRuleset> compiled_ruleset(App& app, std::string_view hash) {
-  if (auto cached = app.rulesets.find(hash)) return cached;
-  auto compiled = read_ruleset(Json::parse(app.db.read([&](Connection& db) { return store::ruleset_text(db, hash); })));
-  app.rulesets.add(compiled);
-  return compiled;
+  return app.rulesets.find(std::string{hash}, [&] {
+    return read_ruleset(Json::parse(app.db.read([&](Connection& db) { return store::ruleset_text(db, hash); })));
+  });
 }
 
 RulesetChoice choose_ruleset(App& app, const Input& reference) {

@@ -3,6 +3,7 @@
 #include "resolver/read/request_reader.hpp"
 #include "service/app/app.hpp"
 #include "service/app/precondition.hpp"
+#include "service/audit/audit_store.hpp"
 #include "service/http/paging.hpp"
 #include "service/rulesets/ruleset_store.hpp"
 
@@ -17,9 +18,19 @@ struct PutRuleset {
   bool is_new = false;
 };
 
-/// Stores the next version of `name`. A dry run only tells what would happen.
+struct Publishing {
+  Precondition precondition;
+  /// It only tells what would happen.
+  bool dry_run = false;
+  Author author;
+};
+
+/// Each new version queues a job of this kind, whose subject is the ruleset's name, for whatever follows the latest.
+inline constexpr std::string_view kFollowJobName = "new version";
+
+/// Stores the next version of `name`.
 PutRuleset put_ruleset(App& app, std::string_view name, const std::shared_ptr<const CompiledRuleset>& ruleset,
-                       const Precondition& precondition = {}, bool dry_run = false);
+                       const Publishing& how);
 
 /// For a file that is read at every start. It is stored only if it has changed since it was last loaded, so that a
 /// restart does not undo what was published meanwhile. Gives the latest version either way.
@@ -38,7 +49,8 @@ RulesetDocument get_ruleset(App& app, std::string_view reference);
 std::string list_ruleset_versions(App& app, std::string_view name, const Page& page);
 std::string list_rulesets(App& app, const Page& page);
 
-/// The version that `name` or `name@3` means. Throws a Problem with status 404 and the likely name.
+/// The version that `name`, `name@3`, `name@HASH` or `HASH` means. Throws a Problem with status 404 and the likely
+/// name.
 RulesetVersion require_ruleset(Connection& db, std::string_view reference);
 
 /// The stored ruleset of this hash, compiled.

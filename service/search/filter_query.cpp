@@ -15,6 +15,7 @@ BattleFilter filter_of(const Query& query) {
       }
     }
   }
+  if (const auto fault = check_result_filter(filter)) faults.add("", "query parameter 'result' " + *fault);
   faults.throw_if_any();
   return filter;
 }

@@ -61,12 +61,18 @@ Complaint add_filter(BattleFilter& filter, std::string_view name, std::string_vi
     return value.find(':') == std::string_view::npos ? must_be("KEY:VALUE", value) : add(filter.tags, value);
   }
   if (name == "outcome") return set_word(filter.outcome, value, {"party", "enemy", "draw"});
+  if (name == "result") return set_word(filter.result, value, {"won", "lost", "drew"});
   if (name == "status") return set_word(filter.status, value, kBattleStatusNames);
   if (name == "ruleset") return set_ruleset(filter.ruleset, value);
   if (name == "arena") return set(filter.arena, value);
   if (name == "since") return set_time(filter.since, value);
   if (name == "until") return set_time(filter.until, value);
   throw std::logic_error("no filter is named " + quote(name));
+}
+
+Complaint check_result_filter(const BattleFilter& filter) {
+  return filter.result.empty() || !filter.participants.empty() ? Complaint{}
+                                                               : "needs a participant, whose result it is";
 }
 
 BattleFilter read_filter(const Input& input) {
@@ -82,6 +88,7 @@ BattleFilter read_filter(const Input& input) {
       if (const Complaint complaint = text ? add_filter(filter, name, *text) : std::nullopt) value.fail(*complaint);
     }
   }
+  if (const Complaint complaint = check_result_filter(filter)) input.find("result")->fail(*complaint);
   object.finish();
   return filter;
 }

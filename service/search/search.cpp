@@ -12,7 +12,9 @@ void write_or_null(JsonWriter& out, std::string_view text) { text.empty() ? out.
 }  // namespace
 
 std::string list_battles(Database& database, const BattleFilter& filter, const Page& page) {
-  const BattleRange range{.before = page.after_integer(BattleRange::kEndless), .limit = page.fetch()};
+  // A battle that is still being written must not come in behind the first page.
+  const std::int64_t before = page.after() ? page.after_integer(0) : database.settled_seq("battles") + 1;
+  const BattleRange range{.before = before, .limit = page.fetch()};
   const auto rows = database.read([&](Connection& db) { return store::search_battles(db, filter, range); });
   return page.document(rows, write_listed_battle, [](const BattleRow& row) { return std::to_string(row.seq); });
 }

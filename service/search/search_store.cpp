@@ -13,6 +13,17 @@ constexpr std::int64_t kWindowBlocks = 64;
 constexpr std::int64_t kWindowWords = kWindowBlocks * kBlockWords;
 constexpr std::int64_t kWindowBits = kWindowWords * kWordBits;
 
+/// The filters that the index does not settle.
+bool is_in_span_and_result(const BattleFilter& filter, const BattleRow& row) {
+  if (row.created_at < filter.since.value_or(Time::min()) || row.created_at >= filter.until.value_or(Time::max()))
+    return false;
+  if (filter.result.empty()) return true;
+  if (filter.result == "drew") return row.outcome == "draw";
+  if (row.outcome != "party" && row.outcome != "enemy") return false;
+  const bool wants_party = (row.outcome == "party") == (filter.result == "won");
+  return row.side_ids[wants_party ? 0 : 1] == filter.participants.at(0);
+}
+
 /// The battles of one window that may still match.
 class Candidates {
  public:
@@ -33,7 +44,7 @@ class Candidates {
     Words found{};
     db_.each("SELECT word, bits FROM battle_keys WHERE key = $1 AND word >= $2 AND word < $3",
              {key, first_word_ + begin_, first_word_ + end_},
-             [&](const Row& row) { found[row.integer(0) - first_word_] = row.integer(1); });
+             [&](const Row& row) { found[row.integer(0) - first_word_] |= row.integer(1); });
     keep(found);
   }
 
@@ -48,13 +59,22 @@ class Candidates {
              });
   }
 
-  /// Call `keep_span` first.
+  /// The bitmaps say nothing of these battles. Call it after `keep_span`.
+  void doubt(const std::vector<std::int64_t>& seqs) {
+    for (const std::int64_t seq : seqs) {
+      const std::int64_t word = seq / kWordBits - first_word_;
+      if (word >= 0 && word < kWindowWords) unsealed_[word] |= std::uint64_t{1} << (seq % kWordBits);
+    }
+  }
+
+  /// Call it last.
   void keep_term(const std::string& term) {
     if (!narrow()) return;
     Words found = unsealed_;
     db_.each("SELECT block, bits FROM battle_terms WHERE term = $1 AND block BETWEEN $2 AND $3",
              {term, low_block(), high_block()}, [&](const Row& row) {
-               std::ranges::copy(block_bits(row.blob(1)), &found[(row.integer(0) - first_block_) * kBlockWords]);
+               std::int64_t word = (row.integer(0) - first_block_) * kBlockWords;
+               for (const std::uint64_t bits : block_bits(row.blob(1))) found[word++] |= bits;
              });
     keep(found);
   }
@@ -106,6 +126,7 @@ class Search {
 
   Search(Connection& db, const BattleFilter& filter, const BattleRange& range)
       : db_(db),
+        filter_(filter),
         keys_(keys_of(filter)),
         terms_(terms_of(filter)),
         since_(filter.since.value_or(Time::min())),
@@ -118,10 +139,12 @@ class Search {
     if (range_.after >= newest || range_.before <= 1) return 0;
     const std::int64_t first = std::max(range_.after + 1, db_.integer("SELECT min(seq) FROM battles").value_or(0));
     const std::int64_t last = std::min(range_.before - 1, newest);
+    const auto stale = terms_.empty() ? std::vector<std::int64_t>{} : battles_with_stale_terms(db_);
     in_order(first / kWindowBits, last / kWindowBits + 1, [&](std::int64_t window) {
       Candidates candidates{db_, window, first, last};
       for (const std::int64_t key : keys_) candidates.keep_key(key);
       candidates.keep_span(since_, until_);
+      candidates.doubt(stale);
       for (const std::string& term : terms_) candidates.keep_term(term);
       in_order(0, kWindowWords, [&](std::int64_t word) { show(candidates, word, visit); });
     });
@@ -141,7 +164,7 @@ class Search {
     const bool has_terms = terms_.empty() || candidates.is_sealed(word);
     in_order(0, std::ssize(rows), [&](std::int64_t i) {
       BattleRow& row = rows[i];
-      if (row.created_at < since_ || row.created_at >= until_) return;
+      if (!is_in_span_and_result(filter_, row)) return;
       if (!has_terms && !std::ranges::includes(terms_of(row), terms_)) return;
       ++shown_;
       visit(row);
@@ -149,6 +172,7 @@ class Search {
   }
 
   Connection& db_;
+  const BattleFilter& filter_;
   std::vector<std::int64_t> keys_;
   std::vector<std::string> terms_;
   Time since_;
@@ -160,6 +184,13 @@ class Search {
 }  // namespace
 
 std::int64_t last_battle_seq(Connection& db) { return db.integer("SELECT max(seq) FROM battles").value_or(0); }
+
+bool matches(const BattleFilter& filter, const BattleRow& row) {
+  const std::vector<std::int64_t> keys = keys_of(row);
+  const auto has_key = [&](std::int64_t key) { return std::ranges::binary_search(keys, key); };
+  return std::ranges::all_of(keys_of(filter), has_key) && std::ranges::includes(terms_of(row), terms_of(filter)) &&
+         is_in_span_and_result(filter, row);
+}
 
 std::vector<BattleRow> search_battles(Connection& db, const BattleFilter& filter, const BattleRange& range) {
   std::vector<BattleRow> rows;

@@ -23,6 +23,8 @@ namespace store {
 /// The `seq` of the newest battle, or 0.
 std::int64_t last_battle_seq(Connection& db);
 
+bool matches(const BattleFilter& filter, const BattleRow& row);
+
 std::vector<BattleRow> search_battles(Connection& db, const BattleFilter& filter, const BattleRange& range);
 
 /// It reads each match, so give it a `limit` unless there is time.

@@ -65,6 +65,8 @@ void write_http(Exposition& out, Metrics& all) {
   out.gauge("riposte_http_requests_running", all.requests_running, "Requests that hold a thread.");
   out.gauge("riposte_http_requests_queued", all.requests_queued, "Requests that wait for a thread.");
 
+  out.counter("riposte_http_requests_abandoned_total", all.requests_abandoned,
+              "Long requests whose caller had hung up.");
   const std::lock_guard lock{all.routes_mutex};
   out.family("riposte_http_requests_total", "counter", "Requests answered.");
   for (const auto& [route, seen] : all.routes) {

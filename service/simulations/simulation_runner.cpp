@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "resolver/analysis/report.hpp"
+#include "service/base/pace.hpp"
+#include "service/base/problem.hpp"
 
 namespace riposte {
 namespace {
@@ -26,8 +28,8 @@ std::int64_t next_checkpoint(const Plan& plan, std::int64_t done) {
 class TrialRunner {
  public:
   TrialRunner(const Plan& plan, std::size_t index, const SimulationOptions& options,
-              std::optional<Steady::time_point> deadline)
-      : plan_(plan), index_(index), options_(options), deadline_(deadline), players_(options.threads) {}
+              std::optional<Steady::time_point> deadline, Steady::time_point start)
+      : plan_(plan), index_(index), options_(options), deadline_(deadline), start_(start), players_(options.threads) {}
 
   TrialResult run() {
     for (std::int64_t done = 0;;) {
@@ -37,7 +39,7 @@ class TrialRunner {
       if (done == goal && result.estimate().half_width() <= plan_.precision) {
         result.stop = Stop::kPrecision;
       } else if (done < plan_.runs) {
-        if (!out_of_time()) continue;
+        if (done == goal && !out_of_time()) continue;
         result.stop = Stop::kTimeLimit;
       }
       return result;
@@ -46,6 +48,14 @@ class TrialRunner {
 
  private:
   bool out_of_time() const { return deadline_ && Steady::now() >= *deadline_; }
+
+  /// A battle that is broken off has spoilt its thread's sums, so this ends the whole simulation.
+  void check_progress() const {
+    if (!options_.is_wanted()) throw Interrupted{.is_unwanted = true};
+    if (!options_.time_limit || Steady::now() < start_ + *options_.time_limit + std::chrono::seconds{1}) return;
+    throw InvalidInput("/battle",
+                       "these battles are too slow to play once each within the service's time limit; use the command");
+  }
 
   /// Gives the result of all runs so far.
   TrialResult play(std::int64_t from, std::int64_t to) {
@@ -68,11 +78,17 @@ class TrialRunner {
     constexpr std::int64_t kRunsPerReport = 64;
     // Made on its own thread, whose allocator keeps it off the cache lines of the others.
     if (!players_[thread]) players_[thread] = std::make_unique<TrialPlayer>(plan_.trials[index_]);
+    const WorkWatcher watcher{[this] { check_progress(); }};
+    const Steady::time_point began = Steady::now();
     for (std::int64_t played = 0;; ++played) {
+      if (played % kRunsPerReport == 0) check_progress();
       const std::int64_t run = next_run_.fetch_add(1, std::memory_order_relaxed);
       if (run >= to) return;
       players_[thread]->play(run);
-      if (out_of_time()) return;
+      // It starts no run that is unlikely to end in time.
+      if (const auto now = deadline_ ? Steady::now() : began;
+          deadline_ && now + (now - began) / (played + 1) >= *deadline_)
+        return;
       if (thread > 0 || !options_.progress || played % kRunsPerReport != 0) continue;
       const double share = static_cast<double>(run) / static_cast<double>(plan_.runs);
       options_.progress((static_cast<double>(index_) + share) / static_cast<double>(plan_.trials.size()));
@@ -83,6 +99,8 @@ class TrialRunner {
   std::size_t index_;
   const SimulationOptions& options_;
   std::optional<Steady::time_point> deadline_;
+  /// Of the whole simulation.
+  Steady::time_point start_;
   std::vector<std::unique_ptr<TrialPlayer>> players_;
   alignas(64) std::atomic<std::int64_t> next_run_ = 0;
 };
@@ -96,7 +114,7 @@ std::string run_simulation(const Plan& plan, const SimulationOptions& options) {
     std::optional<Steady::time_point> deadline;
     if (options.time_limit)
       deadline = start + *options.time_limit * (std::ssize(results) + 1) / std::ssize(plan.trials);
-    results.push_back(TrialRunner{plan, i, options, deadline}.run());
+    results.push_back(TrialRunner{plan, i, options, deadline, start}.run());
   }
   return simulation::report(plan, results);
 }

@@ -16,6 +16,8 @@ struct SimulationOptions {
   std::optional<std::chrono::milliseconds> time_limit;
   /// Told the share done, from 0 to 1, now and then, on the calling thread.
   std::function<void(double)> progress;
+  /// Asked now and then, on any thread. Once it says no, the simulation throws Interrupted.
+  std::function<bool()> is_wanted = [] { return true; };
 };
 
 /// Plays a plan and gives its report. Short of a time limit, the bytes are the same on any number of threads.

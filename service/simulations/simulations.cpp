@@ -4,6 +4,7 @@
 
 #include "resolver/core/limits.hpp"
 #include "service/base/entropy.hpp"
+#include "service/base/pace.hpp"
 #include "service/base/priority.hpp"
 #include "service/base/problem.hpp"
 #include "service/rulesets/rulesets.hpp"
@@ -72,7 +73,8 @@ Plan read_simulation(App& app, const Json& document) {
 
 std::string simulate(App& app, const Json& document) {
   const Admission admission{app.simulations};
-  const SimulationOptions options{spare_cores(), app.simulations.time_limit};
+  const SimulationOptions options{
+      .threads = spare_cores(), .time_limit = app.simulations.time_limit, .is_wanted = TaskPace::wanted_check()};
   std::string report;
   at_low_priority([&] { report = run_simulation(read_simulation(app, document), options); });
   return report;

@@ -4,9 +4,13 @@
 #include <array>
 #include <map>
 
+#include <fmt/format.h>
 #include "resolver/core/text.hpp"
+#include "resolver/json/faults.hpp"
+#include "resolver/json/indent.hpp"
 #include "service/spreadsheets/csv.hpp"
 #include "service/spreadsheets/paths.hpp"
+#include "service/spreadsheets/shape.hpp"
 #include "service/spreadsheets/values.hpp"
 
 namespace riposte::tables {
@@ -79,6 +83,23 @@ std::string section_as_csv(const Json& ruleset, std::string_view section) {
     csv += "\r\n";
   }
   return csv;
+}
+
+std::map<std::string, std::string> table_files(const Json& ruleset, const std::vector<std::string>& wanted) {
+  std::map<std::string, std::string> files;
+  Json rest = ruleset;
+  for (const std::string_view section : Shape::sections()) {
+    const Json* definitions = ruleset.find(section);
+    const bool is_wanted = std::ranges::count(wanted, section) > 0;
+    if (definitions == nullptr || definitions->children().empty()) {
+      if (is_wanted) throw InvalidInput("", fmt::format("the ruleset has no {}", section));
+    } else if (is_wanted || wanted.empty()) {
+      files[fmt::format("{}.csv", section)] = section_as_csv(ruleset, section);
+      rest.erase(section);
+    }
+  }
+  files["base.json"] = indented(rest);
+  return files;
 }
 
 }  // namespace riposte::tables

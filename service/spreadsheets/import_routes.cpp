@@ -9,6 +9,7 @@
 #include "service/http/problems.hpp"
 #include "service/http/routes.hpp"
 #include "service/rulesets/rulesets.hpp"
+#include "service/spreadsheets/export.hpp"
 #include "service/spreadsheets/import.hpp"
 
 namespace riposte {
@@ -111,8 +112,27 @@ Reply post_import(const Call& call) {
   return {out.end_object().take()};
 }
 
+Reply post_export(const Call& call) {
+  const Json body = call.json();
+  Faults faults;
+  InputObject fields{Input{body, faults}};
+  const auto reference = fields.required("ruleset");
+  fields.finish();
+  const RulesetChoice rules = reference ? choose_ruleset(call.app, *reference) : RulesetChoice{};
+  faults.throw_if_any();
+  JsonWriter out;
+  out.begin_object().key("items").begin_array();
+  for (const auto& [name, text] : tables::table_files(Json::parse(rules.compiled->text))) {
+    out.begin_object().member("name", name).member("text", text).end_object();
+  }
+  return {out.end_array().end_object().take()};
+}
+
 }  // namespace
 
-void add_import_routes(Router& router) { router.add("POST /v1/imports", post_import); }
+void add_import_routes(Router& router) {
+  router.add("POST /v1/imports", post_import);
+  router.add("POST /v1/exports", post_export);
+}
 
 }  // namespace riposte

@@ -66,6 +66,7 @@ StudyRow create_study(App& app, const Json& document, const Once& once) {
                  .ruleset_version = rules.version,
                  .ruleset_hash = rules.compiled->hash};
   once.write(app, [&, text = request.dump()](Connection& db) {
+    store::lock_studies(db);
     if (store::count_studies_under_way(db) >= kMostStudiesUnderWay) {
       throw Problem(Problem::kTooManyRequests,
                     fmt::format("the limit is {} studies under way; wait for one, or cancel it", kMostStudiesUnderWay));
@@ -90,6 +91,7 @@ std::string list_studies(App& app, const Page& page) {
 
 StudyRow cancel_study(App& app, std::string_view id) {
   return app.db.write([&](Connection& db) {
+    store::lock_studies(db);
     StudyRow study = require_study(db, id);
     if (study.status == "finished" || study.status == "failed") {
       throw Problem(Problem::kConflict, "this study has already " + study.status);

@@ -80,6 +80,7 @@ JobResult work_on_study(App& app, const Job& job) {
   if (!found.first || !found.second) return {};
   at_low_priority([&] { play_slice(app, *found.first, *found.second); });
   return {.commit = [job, found = std::move(found), now = app.now()](Connection& db) -> std::optional<Time> {
+    store::lock_studies(db);
     if (!find_open_study(db, job)) return std::nullopt;
     store::update_study(db, *found.first);
     if (!found.first->is_under_way()) return std::nullopt;
@@ -90,6 +91,7 @@ JobResult work_on_study(App& app, const Job& job) {
 
 JobResult give_up_study(App& /*app*/, const Job& job, const std::string& cause) {
   return {.commit = [job, cause](Connection& db) -> std::optional<Time> {
+    store::lock_studies(db);
     if (std::optional<StudyRow> study = find_open_study(db, job)) {
       fail(*study, cause);
       store::update_study(db, *study);
@@ -103,6 +105,7 @@ JobResult give_up_study(App& /*app*/, const Job& job, const std::string& cause) 
 const JobKind kStudyJob{.name = "study",
                         .priority = JobKind::Priority::kBackground,
                         .most_threads = 1,
+                        .is_long = true,
                         .work = work_on_study,
                         .give_up = give_up_study};
 

@@ -24,7 +24,7 @@ StudyRow read_study_row(const Row& row) {
           .ruleset_version = row.integer(6),
           .ruleset_hash = row.text(7),
           .done = row.integer(8),
-          .total = row.is_null(9) ? std::nullopt : std::optional{row.integer(9)},
+          .total = row.maybe_integer(9),
           .failure = row.text(10),
           .result = row.text(11)};
 }

@@ -40,6 +40,9 @@ struct StudyWork {
 
 namespace store {
 
+/// Every write that adds or changes one holds it.
+inline void lock_studies(Connection& db) { db.lock("studies"); }
+
 void insert_study(Connection& db, const StudyRow& study, std::string_view ruleset_text, std::string_view request);
 /// Writes its status, progress, failure and result. Once it has ended, its work is dropped.
 void update_study(Connection& db, const StudyRow& study);

@@ -22,6 +22,9 @@ std::vector<Webhook> select_webhooks(Connection& db, const std::string& rest, co
   return webhooks;
 }
 
+/// Keeps a webhook from being deleted while an event is queued for it.
+constexpr std::string_view kWebhooksLock = "webhooks";
+
 constexpr std::string_view kDeliveryColumns =
     "webhook, id, type, subject, created_at, attempts, next_attempt_at, error";
 
@@ -32,7 +35,7 @@ Delivery read_delivery(const Row& row) {
           .subject = row.text(3),
           .created_at = row.time(4),
           .attempts = row.integer(5),
-          .next_attempt_at = row.is_null(6) ? std::nullopt : std::optional{row.time(6)},
+          .next_attempt_at = row.maybe_time(6),
           .error = row.text(7)};
 }
 
@@ -43,7 +46,7 @@ std::vector<Delivery> select_deliveries(Connection& db, const std::string& rest,
 }  // namespace
 
 void queue_event(Connection& db, std::string_view type, std::string_view subject, std::string_view identity, Time now) {
-  if (!db.integer(Lookup{"SELECT 1 FROM webhook_subscriptions WHERE type = $1 LIMIT 1", {type}})) return;
+  db.lock(kWebhooksLock, LockMode::kShared);
   std::string id = fmt::format("msg_{}_{}", identity, type);
   // A full stop parts the id from the rest of what is signed.
   std::ranges::replace(id, '.', '_');
@@ -89,6 +92,7 @@ bool disable_webhook(Connection& db, const Webhook& webhook) {
 }
 
 void delete_webhook(Connection& db, std::string_view name) {
+  db.lock(kWebhooksLock);
   db.execute("DELETE FROM webhooks WHERE name = $1", {name});
 }
 
@@ -108,13 +112,12 @@ std::vector<Delivery> claim_deliveries(Cluster& cluster, std::string_view webhoo
                                        const std::set<std::string>& busy) {
   static const std::string sql = fmt::format(
       "WITH due AS (SELECT id FROM webhook_deliveries WHERE webhook = $2 AND next_attempt_at <= $3 "
-      "AND id <> ALL ($5::text[]) AND {} ORDER BY next_attempt_at LIMIT $4 FOR UPDATE SKIP LOCKED), "
+      "AND id <> ALL ($5) AND {} ORDER BY next_attempt_at LIMIT $4 FOR UPDATE SKIP LOCKED), "
       "taken AS (UPDATE webhook_deliveries d SET holder = $1 FROM due WHERE webhook = $2 AND d.id = due.id "
       "RETURNING d.*) SELECT {} FROM taken ORDER BY next_attempt_at",
       Cluster::kUnheld, kDeliveryColumns);
   std::vector<Delivery> deliveries;
-  // The ids need no quoting in an array's text.
-  cluster.claim(sql, {cluster.id(), webhook, now, limit, fmt::format("{{{}}}", fmt::join(busy, ","))},
+  cluster.claim(sql, {cluster.id(), webhook, now, limit, std::vector(busy.begin(), busy.end())},
                 [&](const Row& row) { deliveries.push_back(read_delivery(row)); });
   return deliveries;
 }

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "resolver/json/input.hpp"
+#include "service/audit/audit.hpp"
 #include "service/base/encoding.hpp"
 #include "service/base/names.hpp"
 #include "service/base/problem.hpp"
@@ -69,6 +70,26 @@ JsonWriter& begin_webhook(JsonWriter& out, const Webhook& webhook) {
 
 void write_webhook(JsonWriter& out, const Webhook& webhook) { begin_webhook(out, webhook).end_object(); }
 
+/// A URL's path and query often hold a token, so only its host is kept.
+std::string audited_webhook(const Webhook& webhook) {
+  const WebAddress to = destination_of(webhook.url).value_or(WebAddress{});
+  JsonWriter out;
+  out.begin_object().member("version", webhook.version).member("host", to.host + ":" + to.port);
+  out.member("enabled", webhook.enabled).key("events").begin_array();
+  for (const std::string& type : webhook.events) out.value(type);
+  return out.end_array().end_object().take();
+}
+
+AuditedChange change_to_webhook(std::string_view name, std::string action, std::string before, std::string after) {
+  return {.action = std::move(action),
+          .target_kind = "webhook",
+          .target = std::string{name},
+          .before = std::move(before),
+          .after = std::move(after)};
+}
+
+void lock_webhook(Connection& db, std::string_view name) { db.lock(std::string{"webhook "}.append(name)); }
+
 void write_delivery(JsonWriter& out, const Delivery& delivery) {
   out.begin_object().member("id", delivery.id).member("type", delivery.type);
   out.member("status", delivery.next_attempt_at ? "pending" : "failed");
@@ -99,13 +120,16 @@ void check_webhook_host(const std::string& allowed) {
   throw InvalidInput("", "--webhook-host takes HOST or HOST:PORT, not " + quote(allowed));
 }
 
-WebhookDocument put_webhook(App& app, const std::string& name, const Json& document, const Precondition& precondition) {
+WebhookDocument put_webhook(App& app, const std::string& name, const Json& document, const Precondition& precondition,
+                            const Author& author) {
   check_name_length("a webhook's name", name);
   Webhook webhook = read_webhook(app.settings, document);
   webhook.name = name;
   const bool is_new = app.db.write([&](Connection& db) {
+    lock_webhook(db, name);
     const auto current = store::find_webhook(db, name);
-    if (webhook.secret.empty()) webhook.secret = current ? current->secret : new_webhook_secret();
+    if (document.find("secret") == nullptr || document.at("secret").is_null())
+      webhook.secret = current ? current->secret : new_webhook_secret();
     webhook.version = current ? current->version : 0;
     if (current == webhook) return false;
     precondition.check(webhook.version++);
@@ -113,6 +137,10 @@ WebhookDocument put_webhook(App& app, const std::string& name, const Json& docum
       throw InvalidInput("/events", "the webhook takes only some types of event; list them, or give null for all");
     }
     store::put_webhook(db, webhook);
+    store::audit(db, author,
+                 change_to_webhook(name, "webhook.configure", current ? audited_webhook(*current) : "",
+                                   audited_webhook(webhook)),
+                 app.now());
     return !current;
   });
   JsonWriter out;
@@ -131,10 +159,13 @@ std::string list_webhooks(App& app, const Page& page) {
   return page.document(rows, write_webhook, [](const Webhook& row) { return row.name; });
 }
 
-void delete_webhook(App& app, std::string_view name, const Precondition& precondition) {
+void delete_webhook(App& app, std::string_view name, const Precondition& precondition, const Author& author) {
   app.db.write([&](Connection& db) {
-    precondition.check(require_webhook(db, name).version);
+    lock_webhook(db, name);
+    const Webhook webhook = require_webhook(db, name);
+    precondition.check(webhook.version);
     store::delete_webhook(db, name);
+    store::audit(db, author, change_to_webhook(name, "webhook.delete", audited_webhook(webhook), ""), app.now());
   });
 }
 
@@ -145,13 +176,16 @@ std::string list_deliveries(App& app, std::string_view name, std::string_view st
   return page.document(rows, write_delivery, [](const Delivery& row) { return row.id; });
 }
 
-std::string retry_deliveries(App& app, std::string_view name, std::optional<std::string_view> id, const Once& once) {
+std::string retry_deliveries(App& app, std::string_view name, std::optional<std::string_view> id, const Author& author,
+                             const Once& once) {
   std::string count;
   once.write(app, [&](Connection& db) {
     require_webhook(db, name);
-    if (!id) return count = std::to_string(store::retry_failed_deliveries(db, name));
-    if (store::retry_delivery(db, name, *id) > 0) return count = "1";
-    throw Problem(Problem::kNotFound, "no pending or failed delivery has the id " + quote(*id));
+    const std::int64_t retried = id ? store::retry_delivery(db, name, *id) : store::retry_failed_deliveries(db, name);
+    if (id && retried == 0) throw Problem(Problem::kNotFound, "no pending or failed delivery has the id " + quote(*id));
+    store::audit(db, author, change_to_webhook(name, "webhook.retry", "", audited_state("retried", retried)),
+                 app.now());
+    return count = std::to_string(retried);
   });
   return count;
 }

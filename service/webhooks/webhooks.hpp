@@ -7,11 +7,13 @@
 #include "service/app/app.hpp"
 #include "service/app/once.hpp"
 #include "service/app/precondition.hpp"
+#include "service/audit/audit_store.hpp"
 #include "service/http/paging.hpp"
 #include "service/webhooks/webhook_store.hpp"
 
 // To add a type of event, define an EventKind, list it in server/background.cpp, describe it in schema/openapi/ and
 // docs/backend/webhooks.md, and call `store::queue_event`.
+
 namespace riposte {
 
 struct EventKind {
@@ -39,15 +41,17 @@ struct WebhookDocument {
 // Those that take a name throw a Problem with status 404, unless they make the webhook.
 
 /// Only this answer shows the secret.
-WebhookDocument put_webhook(App& app, const std::string& name, const Json& document, const Precondition& precondition);
+WebhookDocument put_webhook(App& app, const std::string& name, const Json& document, const Precondition& precondition,
+                            const Author& author);
 WebhookDocument get_webhook(App& app, std::string_view name);
 std::string list_webhooks(App& app, const Page& page);
-void delete_webhook(App& app, std::string_view name, const Precondition& precondition);
+void delete_webhook(App& app, std::string_view name, const Precondition& precondition, const Author& author);
 
 /// `status` is `pending`, `failed` or empty.
 std::string list_deliveries(App& app, std::string_view name, std::string_view status, const Page& page);
 /// Sends one delivery again, or with no id every failed one. The receipt, which it gives too, is their number.
-std::string retry_deliveries(App& app, std::string_view name, std::optional<std::string_view> id, const Once& once);
+std::string retry_deliveries(App& app, std::string_view name, std::optional<std::string_view> id, const Author& author,
+                             const Once& once);
 
 /// Starts the thread that empties the outbox.
 void start_webhook_sender(App& app);

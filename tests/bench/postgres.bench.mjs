@@ -81,21 +81,13 @@ async function startBoth(t, server, folder) {
   return [file, await startService(t, { args, database })];
 }
 
-/** The node's one connection that writes, and so the work that is done under the write lock. */
-async function writerPid(node) {
-  await node.post("/v1/battles", readFileSync(battleFile), { expect: 201 });
-  return sql(node, "SELECT pid FROM pg_stat_activity WHERE application_name = 'riposte writer'");
-}
-
 /** Counts what passes between a node and its database. A run of its own, since the relay takes CPU time. */
 async function traffic(t, database, work) {
   const relay = await startRelay(t, database);
-  const counts = { "round trips": 0, "round trips under the lock": 0, "bytes sent": 0, "bytes received": 0 };
+  const counts = { "round trips": 0, "bytes sent": 0, "bytes received": 0 };
   relay.onRequest = (chunk, link) => {
-    link.writes ||= chunk.includes("riposte writer");
     const trips = chunk.toString("latin1").split(SYNC.toString("latin1")).length - 1;
     counts["round trips"] += trips;
-    if (link.writes) counts["round trips under the lock"] += trips;
     counts["bytes sent"] += chunk.length;
     link.server.write(chunk);
   };
@@ -113,14 +105,13 @@ async function traffic(t, database, work) {
 
 async function measure(t, server, folder) {
   const [file, node] = await startBoth(t, server, folder);
-  const writer = await writerPid(node);
   const number = (query) => Number(sql(node, query));
   const database = () => ({
     "PostgreSQL CPU µs": serverCpu(server),
     "WAL bytes": number("SELECT pg_current_wal_lsn() - '0/0'"),
     "disk bytes": number("SELECT pg_database_size(current_database())"),
   });
-  const costs = () => ({ "node CPU µs": cpu(node.process.pid), "CPU µs under the lock": cpu(writer), ...database() });
+  const costs = () => ({ "node CPU µs": cpu(node.process.pid), ...database() });
   const table = {};
   for (const [name, work] of Object.entries(workloads)) {
     const runs = [];

@@ -1,4 +1,4 @@
-// One node draws a number and stalls before its commit, while another node writes. A reader who comes by in between
+// One node stalls before its commit, while another node begins later and commits first. A reader who comes by in between
 // must not be given a cursor that has passed the first one's row.
 import assert from "node:assert/strict";
 import test from "node:test";
@@ -11,7 +11,7 @@ import { WAITING_FOR_LOCKS, holdLock, newDatabase, startNodes, untilSql } from "
 
 const stallFirstCommit = (table) => `
   CREATE SEQUENCE commits;
-  CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+  CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS $$ BEGIN
     IF nextval('commits') = 1 THEN PERFORM pg_advisory_xact_lock_shared(1); END IF;
     RETURN NULL;
   END $$;
@@ -25,7 +25,8 @@ async function race(t, database, table, [first, second], look) {
   await untilSql(database, `${WAITING_FOR_LOCKS} AND objid = 1`, "1");
   let overtook = false;
   const rival = second().then(() => (overtook = true));
-  await eventually(() => overtook || Number(psql(database, WAITING_FOR_LOCKS)) >= 2);
+  // Only impact jobs wait for each other.
+  await eventually(() => overtook || (table === "impacts" && Number(psql(database, WAITING_FOR_LOCKS)) >= 2));
   const seen = await look();
   await release();
   await Promise.all([stalled, rival]);
@@ -36,37 +37,20 @@ async function race(t, database, table, [first, second], look) {
 async function follow(t, reader, table, path, writes) {
   const page = async (cursor) => (await reader.get(`${path}?cursor=${cursor}`, { expect: 200 })).body;
   const during = await race(t, reader.database, table, writes, () => page(""));
-  return [...during.items, ...(await page(during.resume)).items].map(({ id }) => id);
+  return [...during.items, ...(await page(during.resume)).items].map((item) => item.id ?? item.data.id);
 }
 
-async function followFinishes(t, database, afterMigration = "") {
-  // One after the other, since without the lock both would migrate.
-  const nodes = [...(await startNodes(t, 1, { database })), ...(await startNodes(t, 1, { database }))];
-  if (afterMigration) psql(database, afterMigration);
-  const battles = [await begin(nodes[0], match("commands")), await begin(nodes[0], match("commands"))];
-  const writes = nodes.map((node, n) => () => send(node, battles[n], { side: "party", surrender: true }));
-  const ids = battles.map(({ id }) => id);
-  return { ids, followed: await follow(t, nodes[1], "battle_finishes", "/v1/battles/finished", writes) };
+for (const [path, table] of [
+  ["/v1/battles/finished", "battle_finishes"],
+  ["/v1/results", "results"],
+]) {
+  test(`${path} skips nothing`, async (t) => {
+    const nodes = await startNodes(t, 3);
+    const battles = [await begin(nodes[0], match("commands")), await begin(nodes[0], match("commands"))];
+    const writes = battles.map((battle, n) => () => send(nodes[n], battle, { side: "party", surrender: true }));
+    assert.deepEqual(await follow(t, nodes[2], table, path, writes), [battles[1].id, battles[0].id]);
+  });
 }
-
-test("the feed of finished battles skips nothing", async (t) => {
-  const { ids, followed } = await followFinishes(t, newDatabase());
-  assert.deepEqual(followed, ids);
-});
-
-test("without the write lock, the same race does make it skip", async (t) => {
-  const database = newDatabase();
-  psql(
-    database,
-    `CREATE FUNCTION public.pg_advisory_xact_lock(key bigint) RETURNS void LANGUAGE sql
-       AS 'SELECT pg_catalog.pg_advisory_xact_lock(key) WHERE key = 1';
-     ALTER DATABASE ${database.split("/").at(-1)} SET search_path = public, pg_catalog`,
-  );
-  // The row that every commit touches would serve as a lock too.
-  const rule = "CREATE RULE untouched AS ON UPDATE TO riposte_format DO INSTEAD NOTHING";
-  const { ids, followed } = await followFinishes(t, database, rule);
-  assert.deepEqual(followed, ids.slice(1));
-});
 
 test("the feed of settlements skips nothing", async (t) => {
   const database = newDatabase();
@@ -80,7 +64,7 @@ test("the feed of settlements skips nothing", async (t) => {
     sql(service, `UPDATE jobs SET run_at = 0 WHERE subject = '${n + 1}'`);
     return result(id);
   });
-  assert.deepEqual(await follow(t, service, "arena_history", `${path}/settlements`, writes), ids);
+  assert.deepEqual(await follow(t, service, "arena_history", `${path}/settlements`, writes), ids.reverse());
 });
 
 for (const [table, body] of [
@@ -99,3 +83,16 @@ for (const [table, body] of [
     assert.deepEqual(during, after.slice(0, during.length));
   });
 }
+
+test("while one write is held open, those for other players go through", async (t) => {
+  const database = newDatabase();
+  const players = { ann: "giant", bob: "fighter", cat: "giant" };
+  const { service, of, join, fight, rate, board } = await startArena(t, { database, players });
+  const others = async () => {
+    await Promise.all([join("dan"), join("bob", "giant"), fight("cat", "bob"), begin(service, duel())]);
+    await service.put(`${of("dan")}/ban`, undefined, { expect: 200 });
+  };
+  const seen = await race(t, database, "arena_history", [() => rate("ann", 9000), others], board);
+  assert.deepEqual([seen.length, seen.find(({ player }) => player === "ann").rating], [3, 1500]);
+  assert.equal((await board())[0].player, "ann");
+});

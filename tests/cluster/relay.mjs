@@ -13,6 +13,15 @@ export async function startRelay(t, database) {
   const relay = {
     onRequest: (chunk, link) => link.server.write(chunk),
     onReply: (chunk, link) => link.node.write(chunk),
+    /** Passes nothing on until `release`. */
+    hold() {
+      relay.isHeld = true;
+      for (const socket of sockets) socket.pause();
+    },
+    release() {
+      relay.isHeld = false;
+      for (const socket of sockets) socket.resume();
+    },
   };
   const listener = net.createServer({ noDelay: true }, (node) => {
     const link = { node, server: net.connect({ port, host: "127.0.0.1", noDelay: true }) };
@@ -23,6 +32,7 @@ export async function startRelay(t, database) {
       [link.server, node],
     ]) {
       sockets.add(socket);
+      if (relay.isHeld) socket.pause();
       socket.on("error", () => {});
       socket.on("close", () => link.isCut || other.end());
     }

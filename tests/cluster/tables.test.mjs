@@ -18,7 +18,7 @@ const ON_POSTGRES = `
   SELECT table_name, column_name,
     CASE concat(data_type, collation_name) WHEN 'bigint' THEN 'INTEGER' WHEN 'double precision' THEN 'REAL'
       WHEN 'textC' THEN 'TEXT' WHEN 'bytea' THEN 'BLOB' END,
-    (is_nullable = 'NO')::int, column_default
+    (is_nullable = 'NO')::int, CASE WHEN column_default NOT LIKE '%nextval%' THEN replace(column_default, '::text', '') END
   FROM information_schema.columns WHERE table_schema = 'public';
   SELECT indrelid::regclass, 'index', indisunique::int, (indpred IS NOT NULL)::int,
     (SELECT string_agg(attname, ',' ORDER BY place) FROM unnest(indkey) WITH ORDINALITY AS k(number, place)
@@ -32,7 +32,8 @@ const ONLY_POSTGRES = /^(counters|nodes|riposte_format)\||^(jobs|open_battles|we
 test("the two databases have the same tables, columns, indexes and cascades", async (t) => {
   const [file, [node]] = [await startService(t), await startNodes(t, 1)];
   const lines = (service, query) => sql(service, query).split("\n").sort();
-  const expected = lines(file, ON_SQLITE);
+  // Writers who run side by side each add a row of their own for a word.
+  const expected = lines(file, ON_SQLITE).map((line) => line.replace("battle_keys|index|1", "battle_keys|index|0"));
   assert.ok(expected.includes("battles|index|1|0|id") && expected.includes("jobs|turn|INTEGER|1|0"));
   assert.deepEqual(
     lines(node, ON_POSTGRES).filter((line) => !ONLY_POSTGRES.test(line)),

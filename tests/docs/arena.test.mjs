@@ -21,6 +21,13 @@ test("the example backend plays a season", async (t) => {
   );
 });
 
+test("the example backends run a week and a guild boss", async (t) => {
+  const { url } = await startService(t, { args });
+  const printed = (name) => run(process.execPath, [file(`examples/arena/${name}.mjs`), url]);
+  assert.match(await printed("week"), /^84 matches were settled, and 42 daily rewards came to 2100 gems\.\nplayer-\d+ goes up.*\n.* has 10 changes/);
+  assert.match(await printed("guild-boss"), /^30 members hit the boss, and member-\d+ struck/);
+});
+
 test("the arena guide's commands settle the attack that it shows", async (t) => {
   const service = await startService(t, { args });
   const [, script] = readFileSync(file("docs/backend/arena.md"), "utf8").match(/^```sh\n(.*?)^```/ms);

@@ -74,7 +74,7 @@ test("a refused attack names its cause and spends neither a ticket nor its key",
     [{ seed: 7 }, 422, /unknown key 'seed'/],
     [{ party: team("gaint") }, 422, /\/party\/units\/0\/template: .*'giant'/],
     [{ party: { units: [{ id: `attacker.${"x".repeat(128)}`, template: "giant" }] } }, 422, /128 characters/],
-    [{ party: [] }, 422, /must be an object/],
+    [{ party: [] }, 422, /must be a side/],
   ]) {
     assert.match((await post(changes, status)).body.detail, detail);
   }

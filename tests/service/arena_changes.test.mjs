@@ -37,8 +37,8 @@ test("a PUT that would drop a setting is refused, unless it names it as null", a
 
 test("a GET's body can be put back, as it is or changed", async (t) => {
   const { service, path, read } = await startConfigured(t);
-  const { body, headers } = await service.get(path);
   await service.put("/v1/rulesets/game", { ...arenaRules(), battle: { max_rounds: 9 } }, { expect: 201 });
+  const { body, headers } = await service.get(path);
   const same = (await service.put(path, body, { expect: 200 })).body;
   await service.put(path, same, { expect: 200 });
   assert.deepEqual(await read(), body);
@@ -52,8 +52,8 @@ test("a GET's body can be put back, as it is or changed", async (t) => {
 
 test("a PATCH changes only what it names, and keeps the pinned rules", async (t) => {
   const { service, patch, read } = await startConfigured(t);
-  const before = await read();
   await service.put("/v1/rulesets/game", { ...arenaRules(), battle: { max_rounds: 9 } }, { expect: 201 });
+  const before = await read();
   assert.equal((await patch({ tickets: null }, 200, { query: "?dry_run=true" })).tickets, undefined);
   assert.deepEqual(pointers(await patch({ ticket: null, tickets: { per_day: -1 }, revenge: { hour: 1 } }, 422)), [
     "/revenge/hour",

@@ -160,8 +160,8 @@ test("a season ends on its date with no request, and a board of several slices i
     WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < 4500)
     INSERT INTO arena_players (id, arena_id, name, bot, defense_version) SELECT i, 1, 'p' || i, 0, 1 FROM n;
     INSERT INTO arena_defenses SELECT id, 1, (SELECT side FROM arena_defenses WHERE player_id = 1) FROM arena_players WHERE id > 1;
-    INSERT INTO arena_standings (season_id, player_id, listed, offered, sort_key, rating)
-    SELECT 1, id, 0, 1, -id, id FROM arena_players WHERE id > 1`;
+    INSERT INTO arena_standings (board_id, player_id, listed, offered, sort_key, rating, tie)
+    SELECT 1, id, 0, 1, -id, id, id FROM arena_players WHERE id > 1`;
   await workQueue(service, true, () => sql(service, crowd));
   service.setTime("2030-02-01T00:00:00Z");
   const { body } = await service.get(`${path}/seasons/1?wait=60`);

@@ -45,10 +45,10 @@ test("threads get their full stacks, and clients their descriptors, under a low 
   assert.deepEqual(statuses(answers.flat()), Array(100).fill(200));
 });
 
-test("an answer is neither compressed nor cut to a range", async (t) => {
+test("an answer is not cut to a range, nor compressed in any way but gzip", async (t) => {
   const service = await startService(t);
   for (const Range of ["bytes=0-9", "nonsense", `bytes=${"0-1,".repeat(5000)}0-1`]) {
-    const headers = { Range, Accept: "text/html;q=x", "Accept-Encoding": "br, gzip, zstd" };
+    const headers = { Range, Accept: "text/html;q=x", "Accept-Encoding": "br, zstd" };
     const answer = await service.post("/v1/battles", duel(), { headers, expect: 201 });
     assert.equal(answer.headers["content-encoding"], undefined);
   }

@@ -86,13 +86,15 @@ for (const [how, eraseBy] of [
       battles: 6,
       tags: { [ERASED]: 1, by: 1, helper: 1, note: 1 },
       impacts: 1,
+      attacks: 0,
+      audit_entries: 3,
       other_places: {},
       kept: {},
       battles_with_id_in_unit_ids: 0,
       damaged_battles: 0,
     };
     assert.deepEqual(await eraseBy(service, true), { dry_run: true, ...counts });
-    const kept = ["arena_attacks", "arena_defenses", "arena_players", ...(onPostgres ? [] : ["backup"]), "battles", "blobs", "impacts"];
+    const kept = ["arena_attacks", "arena_defenses", "arena_players", "audit", ...(onPostgres ? [] : ["backup"]), "battles", "blobs", "impacts"];
     assert.deepEqual(await placesOfMark(service), kept);
     assert.deepEqual(await eraseBy(service, false), { dry_run: false, ...counts });
     assert.deepEqual(await placesOfMark(service), []);

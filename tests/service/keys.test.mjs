@@ -40,7 +40,7 @@ test("every operation names its scope, and takes exactly the keys that have it",
       const { body } = await call({ ...key, expect: level >= needed ? 422 : 403 });
       if (level < needed) assert.equal(body.detail, `this needs the scope ${SCOPES[needed]}, and the key has ${SCOPES[level]}`);
     }
-    if (needed === 0 && method !== "GET") assert.match(path, /\/(simulations|replay|imports|sheets|preview)$/, "a read key can write");
+    if (needed === 0 && method !== "GET") assert.match(path, /\/(simulations|replay|imports|exports|sheets|preview)$/, "a read key can write");
   }
   for (const operation of open) assert.match(operation, /^GET \/(healthz|readyz|console\/.*)?$/);
 });

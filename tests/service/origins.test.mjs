@@ -73,7 +73,7 @@ test("with no key, another site's page can do nothing, and the service's own can
 
 test("an allowed origin gets CORS headers, on refusals too, and no other does", async (t) => {
   const service = await startService(t, { env: { RIPOSTE_ALLOW_ORIGIN: "https://Tools.example:443/, http://localhost:3000" } });
-  const allowed = ({ headers }) => [headers["access-control-allow-origin"], headers.vary];
+  const allowed = ({ headers }) => [headers["access-control-allow-origin"], headers.vary.split(", ").at(-1)];
   for (const Origin of [site, "http://localhost:3000"]) {
     assert.deepEqual(allowed(await service.post("/v1/battles", duel(), { headers: { Origin }, expect: 201 })), [Origin, "Origin"]);
   }

@@ -36,8 +36,8 @@ test("what ended before the cutoff goes, and everything that referred to it stil
   const [young, youngAttack] = [await begin(service, duel()), await arena.fight("bob", "ann")];
   const board = await arena.board();
 
-  const counts = { battles: 3, attacks: 1, history_entries: 2, impacts: 1, studies: 1, failed_deliveries: 0, defenses: 1 };
-  const report = { before: new Date(CUTOFF).toISOString(), ...counts, undelivered_events: 0 };
+  const counts = { battles: 3, attacks: 1, history_entries: 4, impacts: 1, studies: 1, failed_deliveries: 0, defenses: 1 };
+  const report = { before: new Date(CUTOFF).toISOString(), ...counts, undelivered_events: 0, snapshots: 0, results: 6, audit_entries: 0 };
   const untouched = dump(service);
   assert.deepEqual(await prune(service, CUTOFF, "--dry-run"), { ...report, dry_run: true, inline_rulesets: 0 });
   assert.equal(dump(service), untouched);

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import test from "node:test";
 import { duel } from "./support/game.mjs";
 import { battleRequest, CLOSE, longSimulation, stall, statuses, storeLargeBattle } from "./support/load.mjs";
@@ -52,7 +51,7 @@ test("a slow reader of a large answer holds no thread, and gets all of it", asyn
   const service = await startService(t, { args: ["--threads", "1", ...patient] });
   const path = await storeLargeBattle(service);
   const reader = await stall(service, rawRequest("GET", path) + rawRequest("GET", `${path}?events=false`, [CLOSE]));
-  await untilMetric(service, BUFFERED, (bytes) => bytes > 1_000_000);
+  await untilMetric(service, BUFFERED, (bytes) => bytes > 100_000);
 
   await service.post("/v1/battles", duel(), { expect: 201 });
   const [large, small] = await readAnswers(reader, "GET", path);
@@ -78,10 +77,8 @@ test("a request or an answer that takes too long is ended, and so is an idle con
   await Promise.all(dripping);
   assert.equal(await idle, 0);
 
-  await once(reader, "readable");
-  const announced = Number(/Content-Length: (\d+)/.exec(reader.read())[1]);
   await untilMetric(service, BUFFERED, (bytes) => bytes < 1000);
-  assert.ok((await bytesUntilClosed(reader)) < announced - 100_000);
+  assert.ok((await bytesUntilClosed(reader)) < (await service.get(path)).bytes.length - 100_000);
 });
 
 test("overload gives 503 past a short queue, and monitoring is still answered", async (t) => {

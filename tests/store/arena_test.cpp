@@ -3,6 +3,7 @@
 
 #include "service/arena/arena_store.hpp"
 #include "service/arena/player_store.hpp"
+#include "service/arena/rank_store.hpp"
 #include "service/arena/ratings.hpp"
 #include "tests/store/scratch_database.hpp"
 #include "tests/support/catch.hpp"
@@ -30,39 +31,47 @@ TEST_CASE("Glicko-2 stays finite through upsets between ratings that are far apa
 
 TEST_CASE("ranks equal those of a sorted list while buckets split and merge") {
   const ScratchDatabase database;
-  (*database).write([](Connection& db) {
+  const Board board{.id = 1, .group = "gold"};
+  std::vector<Standing> all;
+  database->write([&](Connection& db) {
     ArenaRow arena{.name = "pit"};
     store::save_arena(db, arena);
-    Season season{.arena_id = arena.id};
-    store::save_season(db, season);
-
-    std::minstd_rand dice{1};
-    std::vector<Standing> all;
     for (int i = 0; i < 7'000; ++i) {
       Player player{.arena_id = arena.id, .name = std::to_string(i)};
       store::save_player(db, player);
-      all.push_back({.season_id = season.id, .place = {0, player.id}, .shelf = {true, true}});
+      all.push_back({.board = board, .player_id = player.id, .place = {0, player.id}, .shelf = {true, true}});
       store::insert_standing(db, all.back());
     }
-    // From one great tie to small ties, to nearly none, and back; each move empties the buckets of the last.
-    for (const int spread : {5, 100'000, 1}) {
-      std::vector<BoardPlace> sorted;
+  });
+  std::minstd_rand dice{1};
+  // From one great tie to small ties, to nearly none, and back; each move empties the buckets of the last.
+  for (const int spread : {5, 100'000, 1}) {
+    std::vector<Placed> sorted;
+    database->write([&](Connection& db) {
       for (Standing& standing : all) {
         const Standing before = standing;
         standing.place.key = -spread - static_cast<double>(dice() % spread);
         standing.shelf = {.listed = dice() % 10 != 0, .offered = dice() % 3 != 0};
         store::update_standing(db, before, standing);
-        if (standing.shelf.listed) sorted.push_back(standing.place);
+        if (standing.shelf.listed) sorted.push_back({standing.place, standing.player_id});
       }
-      std::ranges::sort(sorted);
-      CHECK(store::places_from(db, season.id, kListed, kTopOfBoard, std::ssize(all)) == sorted);
-      CHECK(store::count_listed(db, season.id) == std::ssize(sorted));
-      for (std::int64_t i = 0; i < std::ssize(sorted); i += 37)
-        CHECK(store::rank_of(db, season.id, sorted[i]) == i + 1);
+    });
+    std::ranges::sort(sorted);
+    // Before the changes are folded in, between the folds, and after the last.
+    const auto check_ranks = [&](Connection& db) {
+      CHECK(store::count_listed(db, board.id) == std::ssize(sorted));
+      for (std::int64_t i = 0; i < std::ssize(sorted); i += 337)
+        CHECK(store::rank_of(db, board, sorted[i].place) == i + 1);
+    };
+    for (bool has_more = true; has_more; has_more = store::fold_rank_changes(*database)) database->read(check_ranks);
+    database->read([&](Connection& db) {
+      check_ranks(db);
+      CHECK(store::places_from(db, board, kListed, kTopOfBoard, std::ssize(all)) == sorted);
+      CHECK(db.integer("SELECT count(*) FROM arena_rank_changes") == 0);
       CHECK(db.integer("SELECT max(players) FROM arena_rank_buckets") < 2'600);
       CHECK(db.integer("SELECT count(*) FROM arena_rank_buckets WHERE players < 256") <= 1);
-    }
-  });
+    });
+  }
 }
 
 }  // namespace

@@ -3,9 +3,7 @@
 #include <thread>
 
 #include "service/app/once.hpp"
-#include "service/arena/arena_store.hpp"
-#include "service/arena/player_store.hpp"
-#include "service/db/group_commit.hpp"
+#include "service/db/sqlite/group_commit.hpp"
 #include "tests/store/scratch_database.hpp"
 #include "tests/support/catch.hpp"
 
@@ -50,61 +48,29 @@ TEST_CASE("a write that throws is undone, and its neighbours are kept") {
   CHECK(count(*database, "numbers") == 32);
 }
 
-TEST_CASE("what a failed attempt sent, numbered and remembered is undone with it") {
-  const ScratchDatabase database;
-  const bool reaches_database = GENERATE(false, true);
-  const auto add_entry = [](Connection& db, std::int64_t player_id) {
-    return store::insert_history(db, {.player_id = player_id, .kind = "adjustment"}, {});
-  };
-  database->write([&](Connection& db) {
-    ArenaRow arena{.name = "pit"};
-    store::save_arena(db, arena);
-    Player player{.arena_id = arena.id, .name = "ann"};
-    store::save_player(db, player);
-    CHECK(add_entry(db, player.id) == 1);
-    CHECK(store::next_settlement(db, arena.id) == 1);
-    CHECK(store::player_by_id(db, player.id).extra_tickets == 0);
-
-    CHECK(db.attempt([&] {
-      add_entry(db, player.id);
-      store::next_settlement(db, arena.id);
-      player.extra_tickets = 5;
-      store::save_player(db, player);
-      store::foresee_player(db, arena.id, "ann");
-      if (reaches_database) CHECK(store::player_by_id(db, player.id).extra_tickets == 5);
-      throw std::domain_error("refused");
-    }));
-
-    CHECK(add_entry(db, player.id) == 2);
-    CHECK(store::next_settlement(db, arena.id) == 2);
-    CHECK(store::player_by_id(db, player.id).extra_tickets == 0);
-    CHECK(store::find_player(db, arena.id, "ann")->extra_tickets == 0);
-  });
-  CHECK(count(*database, "arena_history") == 2);
-}
-
-TEST_CASE("a statement that is refused fails its attempt alone if it is flushed, and its commit if it is not") {
+TEST_CASE("a statement that was only sent, and is refused, undoes its whole write") {
   const ScratchDatabase database;
   const auto add = [](Connection& db, int n) { db.send("INSERT INTO numbers VALUES ($1)", {n}); };
   database->write([&](Connection& db) {
     db.execute("CREATE TABLE numbers (n INTEGER PRIMARY KEY)");
     add(db, 1);
-    CHECK(db.attempt([&] {
-      add(db, 2);
-      add(db, 1);
-      db.flush();
-    }));
-    add(db, 3);
   });
   CHECK_THROWS(database->write([&](Connection& db) {
-    add(db, 4);
-    add(db, 3);
+    add(db, 2);
+    add(db, 1);
   }));
-  CHECK_THROWS(database->write([&](Connection& db) {
-    add(db, 5);
-    db.send_for_one_row("DELETE FROM numbers WHERE n = $1", {6}, {});
-  }));
-  CHECK(count(*database, "numbers") == 2);
+  CHECK(count(*database, "numbers") == 1);
+}
+
+TEST_CASE("a list parameter keeps each of its texts whole") {
+  const ScratchDatabase database;
+  const std::vector<std::string> names{"a,b", "\"}", "\\", "NULL", "", "勇者"};
+  database->write([&](Connection& db) {
+    db.execute("CREATE TABLE names (name TEXT)");
+    for (const std::string& name : names) db.send("INSERT INTO names VALUES ($1)", {name});
+    db.send("INSERT INTO names VALUES ('a')");
+    CHECK(db.integer("SELECT count(*) FROM names WHERE name = ANY($1)", {names}) == std::ssize(names));
+  });
 }
 
 TEST_CASE("a write is not acknowledged when its commit fails") {

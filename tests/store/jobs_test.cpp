@@ -86,10 +86,10 @@ TEST_CASE("a claim is out of date once its job has been put back") {
   const ScratchDatabase database;
   (*database).write([](Connection& db) {
     store::enqueue_job(db, "slow", "subject", {});
-    const Job claimed = store::due_jobs(db, "slow", {}, 1).at(0);
-    CHECK(store::holds_job(db, claimed));
+    const Job claimed = store::due_jobs(db, {.kind = "slow"}).at(0);
+    CHECK(store::hold_jobs(db, {&claimed, 1}).contains(claimed.id));
     store::requeue_job(db, claimed, {}, {}, 0);
-    CHECK_FALSE(store::holds_job(db, claimed));
+    CHECK(store::hold_jobs(db, {&claimed, 1}).empty());
   });
 }
 

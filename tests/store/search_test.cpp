@@ -3,6 +3,7 @@
 #include "resolver/analysis/estimate.hpp"
 #include "resolver/core/dice.hpp"
 #include "service/battles/battle_index.hpp"
+#include "service/played/played_store.hpp"
 #include "service/search/filters.hpp"
 #include "service/search/search.hpp"
 #include "tests/store/scratch_database.hpp"
@@ -35,7 +36,8 @@ class History {
   History() {
     database_->write([&](Connection& db) { add(db); });
     database_->write([&](Connection& db) {
-      db.execute(db.is_remote() ? "UPDATE counters SET last = 32100" : "UPDATE sqlite_sequence SET seq = 32100");
+      db.execute(db.has_parallel_writers() ? "SELECT setval(pg_get_serial_sequence('battles', 'seq'), 32100)"
+                                           : "UPDATE sqlite_sequence SET seq = 32100");
       for (int i = 0; i < 1'250; ++i) add(db);
     });
     // The last full block, from 32,768, is left unsealed.
@@ -47,8 +49,7 @@ class History {
     const auto open = std::ranges::find_if(
         battles_, [](const Known& battle) { return battle.row.seq >= 32'768 && !battle.row.is_finished(); });
     if (finishes) {
-      while (!open->row.is_finished()) play(*open);
-      database_->write([&](Connection& db) { store::update_battle(db, open->row); });
+      database_->write([&](Connection& db) { finish(db, *open); });
     } else {
       database_->write([&](Connection& db) { store::delete_battles(db, {open->row.seq}); });
       battles_.erase(open);
@@ -59,9 +60,7 @@ class History {
   void change() {
     database_->write([&](Connection& db) {
       for (Known& battle : battles_) {
-        if (dice_.below(3) > 0) continue;
-        play(battle);
-        store::update_battle(db, battle.row);
+        if (!battle.row.is_finished() && dice_.below(2) > 0) finish(db, battle);
       }
       std::vector<std::int64_t> going;
       std::erase_if(battles_, [&](const Known& battle) {
@@ -123,6 +122,13 @@ class History {
     battles_.push_back(battle);
   }
 
+  void finish(Connection& db, Known& battle) {
+    const BattleRow before = battle.row;
+    while (!battle.row.is_finished()) play(battle);
+    store::update_battle(db, before, battle.row, "blob");
+    store::insert_finish(db, battle.row.seq, {});
+  }
+
   /// Draws all that can change of a battle.
   void play(Known& battle) {
     BattleRow& row = battle.row;
@@ -156,8 +162,14 @@ class History {
 TEST_CASE("every combination of filters finds what a scan finds, after battles change and go") {
   History history;
   history.change();
+  // Before the index has come to the battles that finished, and after.
+  if (GENERATE(false, true)) {
+    history.database().write([](Connection& db) { store::add_result(db, ResultKind::kBattle, 1, {}); });
+    FeedNumbering{history.database()}.catch_up();
+    while (store::index_finished_battles(history.database())) continue;
+  }
   int found = 0;
-  for (unsigned bits = 0; bits < 1U << kFilterNames.size(); ++bits) {
+  for (unsigned bits = 0; bits < 0x400U; ++bits) {
     const Filters filters = history.choose(bits);
     BattleFilter filter;
     for (const auto& [name, value] : filters) REQUIRE_FALSE(add_filter(filter, name, value));

@@ -441,7 +441,7 @@ void LogReader::card_arrived(const Json& event) {
   std::vector<Card>& pile = piles[into->text()];
   const std::int64_t position = whole_or_zero(event, "position");
   expect(position <= std::ssize(pile) + 1, "a card comes to a place that its pile has", event);
-  position == 0 ? pile.insert(pile.end(), Card{}) : pile.insert(pile.begin() + position - 1, card);
+  position == 0 ? pile.insert(pile.end(), Card{}) : pile.insert(pile.begin() + (position - 1), card);
 }
 
 void LogReader::card_changed(const Json& event) {

@@ -1,9 +1,14 @@
 #include "service/db/postgres/connection.hpp"
 
+#include <fmt/format.h>
+
 namespace riposte::postgres {
 namespace {
 
-Lookup counters_lookup() { return {"SELECT name, last FROM counters", {}}; }
+/// A write that waits holds its own locks and a connection, so it soon lets go and tries again.
+constexpr std::chrono::milliseconds kLockPatience{100};
+
+std::string sequence_of(std::string_view table) { return fmt::format("{}_seq_seq", table); }
 
 }  // namespace
 
@@ -17,38 +22,46 @@ void PipelinedConnection::read(const Database::Work& work) {
 }
 
 void PipelinedConnection::write(const Database::Work& work) {
-  const auto under_lock = [&] {
-    // At READ COMMITTED, each statement after the lock sees all that the writers before it committed.
+  // Set for each transaction, since reads share the session, and a pooler may hand over one that was changed.
+  constexpr std::string_view kSynchronous =
+      "CASE WHEN current_setting('synchronous_commit') <> 'remote_apply' "
+      "THEN set_config('synchronous_commit', 'on', true) END";
+  static const std::string alone = fmt::format("SELECT {}, pg_advisory_xact_lock({})", kSynchronous, kWriteLock);
+  static const std::string beside_others = fmt::format(
+      "SELECT {}, set_config('idle_in_transaction_session_timeout', '{}s', true), "
+      "set_config('lock_timeout', '{}ms', true), pg_advisory_xact_lock_shared({})",
+      kSynchronous, kWriterPatience.count(), kLockPatience.count(), kWriteLock);
+  const auto in_transaction = [&] {
+    is_writing_ = true;
     queue_.emplace_back("BEGIN");
-    // Set for each transaction, since a pooler may hand over a session that another client has changed.
-    queue_.emplace_back(
-        "SELECT set_config('synchronous_commit', 'on', true) "
-        "WHERE current_setting('synchronous_commit') <> 'remote_apply'");
-    queue_.emplace_back("SELECT pg_advisory_xact_lock($1)", SqlValues{kWriteLock});
-    if (session_.role() == Session::Role::kWriter) foresee(counters_lookup());
+    queue_.emplace_back(session_.role() == Session::Role::kMigrator ? alone : beside_others);
     work(*this);
-    for (const auto& [table, last] : counters_)
-      send("UPDATE counters SET last = $2 WHERE name = $1", {table, last}, {});
-    // A commit that changes no row waits for no standby, yet its answer may rest on a write that the standby lacks.
-    if (counters_.empty() && session_.role() == Session::Role::kWriter)
-      send("UPDATE riposte_format SET format = format", {}, {});
-    if (must_check_) flush();
+    // A commit that logs nothing waits for no standby, yet its answer may rest on a write that the standby lacks.
+    queue_.emplace_back(
+        "SELECT pg_logical_emit_message(true, 'riposte', '') WHERE pg_current_xact_id_if_assigned() IS NULL");
     const Answer commit = ask(Statement{"COMMIT"});
     flush();
     // That is how COMMIT answers in a transaction that has failed.
     if (std::string_view{PQcmdStatus(commit->get())} == "ROLLBACK") throw std::logic_error("a failed write went on");
   };
-  guarded(under_lock, "ROLLBACK");
+  guarded(in_transaction, "ROLLBACK");
 }
 
 void PipelinedConnection::run_bare(const Database::Work& work) {
-  guarded([&] { work(*this); }, "");
+  guarded(
+      [&] {
+        work(*this);
+        flush();
+      },
+      "");
 }
 
 void PipelinedConnection::guarded(const std::function<void()>& work, std::string_view undo) {
   std::exception_ptr failure;
   try {
     work();
+  } catch (const StoreBusy&) {
+    failure = std::current_exception();
   } catch (const StoreUnavailable&) {
     // Its owner closes it, which rolls back.
     is_lost_ = true;
@@ -57,10 +70,9 @@ void PipelinedConnection::guarded(const std::function<void()>& work, std::string
     failure = std::current_exception();
   }
   queue_.clear();
-  attempts_.clear();
-  counters_.clear();
-  must_check_ = false;
-  forget_all();
+  locks_.clear();
+  reserves_.clear();
+  is_writing_ = false;
   const bool was_begun = std::exchange(has_sent_, false);
   if (!failure) return;
   if (was_begun && !is_lost_ && !undo.empty()) {
@@ -73,123 +85,82 @@ void PipelinedConnection::guarded(const std::function<void()>& work, std::string
 
 void PipelinedConnection::script(const std::string& sql) {
   flush();
-  forget_all();
   session_.script(sql);
 }
 
 std::int64_t PipelinedConnection::each(std::string_view sql, const SqlValues& values, const Visitor& visit) {
   const Answer answer = ask(Statement{sql, values});
-  if (!sql.starts_with("SELECT")) {
-    ++writes_;
-    forget_all();
-  }
   flush();
   visit_rows(**answer, visit);
   return rows_changed(**answer);
 }
 
-std::exception_ptr PipelinedConnection::attempt(const std::function<void()>& work) {
-  const auto counters_before = counters_;
-  const std::int64_t writes_before = writes_;
-  attempts_.push_back({.start = queue_.size()});
-  std::exception_ptr failure;
-  try {
-    work();
-  } catch (const StoreUnavailable&) {
-    throw;
-  } catch (...) {
-    failure = std::current_exception();
-  }
-  const Attempt ended = attempts_.back();
-  attempts_.pop_back();
-  if (failure) {
-    queue_.erase(queue_.begin() + static_cast<std::ptrdiff_t>(ended.start), queue_.end());
-    if (ended.has_savepoint) queue_.emplace_back("ROLLBACK TO attempt");
-    if (writes_ != writes_before) forget_all();
-    counters_ = counters_before;
-  }
-  if (ended.has_savepoint) queue_.emplace_back("RELEASE attempt");
-  return failure;
+void PipelinedConnection::send(std::string_view sql, const SqlValues& values) { queue_.emplace_back(sql, values); }
+
+void PipelinedConnection::lock(std::string_view name, LockMode mode) {
+  const auto held = locks_.find(name);
+  if (!is_writing_ || (held != locks_.end() && held->second <= mode)) return;
+  locks_.insert_or_assign(std::string{name}, mode);
+  // The table's id keeps apart the locks of two schemas in one database.
+  send(mode == LockMode::kAlone
+           ? "SELECT pg_advisory_xact_lock(hashtextextended($1, 'riposte_format'::regclass::oid::bigint))"
+           : "SELECT pg_advisory_xact_lock_shared(hashtextextended($1, 'riposte_format'::regclass::oid::bigint))",
+       {name});
 }
 
-void PipelinedConnection::send(std::string_view sql, const SqlValues& values, std::initializer_list<Lookup> stale) {
-  ++writes_;
-  queue_.emplace_back(sql, values);
-  for (const Lookup& lookup : stale) answers_.erase(Statement{lookup.sql, lookup.values}.identity());
+// Before it draws, a write takes a shared lock whose key is the sequence and the low bits of its last number. All its
+// own numbers are higher, so `horizon` can read from the locks which numbers may still come.
+
+void PipelinedConnection::reserve(std::string_view table, std::int64_t count) {
+  if (count == 0) return;
+  const std::string sequence = sequence_of(table);
+  send(fmt::format("SELECT pg_advisory_xact_lock_shared('{0}'::regclass::oid::int, "
+                   "coalesce(pg_sequence_last_value('{0}'), 0)::bit(32)::int)",
+                   sequence),
+       {});
+  const Statement draw{fmt::format("SELECT nextval('{}') FROM generate_series(1, $1)", sequence), {count}};
+  reserves_.insert_or_assign(std::string{table}, Reserve{ask(draw), static_cast<int>(count)});
 }
 
-void PipelinedConnection::send_for_one_row(std::string_view sql, const SqlValues& values,
-                                           std::initializer_list<Lookup> stale) {
-  send(sql, values, stale);
-  queue_.back().must_change_one_row = must_check_ = true;
+std::int64_t PipelinedConnection::horizon(std::string_view table, std::int64_t last) {
+  std::int32_t furthest_back = 0;
+  each(
+      "SELECT objid::bigint FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2 AND classid = $1::regclass::oid "
+      "AND database = (SELECT oid FROM pg_database WHERE datname = current_database())",
+      {sequence_of(table)}, [&](const Row& row) {
+        furthest_back = std::max(furthest_back, static_cast<std::int32_t>(last - row.integer(0)));
+      });
+  return last - furthest_back;
 }
 
 std::int64_t PipelinedConnection::insert_next(std::string_view table, std::string_view sql, SqlValues values) {
-  // A sequence would cost a round trip for each number, and leave gaps in the search index's blocks.
-  if (!counters_.contains(table)) {
-    recall(counters_lookup(), [&](const Row& row) {
-      if (row.text(0) == table) counters_.emplace(table, row.integer(1));
-    });
-  }
-  const std::int64_t seq = ++counters_.at(std::string{table});
+  if (const auto found = reserves_.find(table); found == reserves_.end() || found->second.used == found->second.count)
+    reserve(table, 1);
+  Reserve& reserved = reserves_.find(table)->second;
+  if (!*reserved.numbers) flush();
+  const std::int64_t seq = integer_at(**reserved.numbers, reserved.used++);
   values.front() = seq;
-  send(sql, values, {});
+  send(sql, values);
   return seq;
 }
 
 std::int64_t PipelinedConnection::last_seq(std::string_view table) {
-  return integer("SELECT last FROM counters WHERE name = $1", {table}).value();
+  return integer("SELECT pg_sequence_last_value($1::regclass)", {sequence_of(table)}).value();
 }
 
 void PipelinedConnection::flush() {
   if (is_lost_) throw StoreUnavailable("the connection was lost");
   if (queue_.empty()) return;
-  std::size_t savepoints = 0;
-  // Statements before this place belong to writes that have already returned.
-  std::size_t own_start = 0;
-  for (Attempt& open : attempts_) {
-    if (std::exchange(open.has_savepoint, true)) continue;
-    own_start = std::exchange(open.start, 0) + savepoints++;
-    queue_.emplace(queue_.begin() + static_cast<std::ptrdiff_t>(own_start), "SAVEPOINT attempt");
-  }
   has_sent_ = is_lost_ = true;
-  must_check_ = false;
-  const auto refusal = session_.run(std::exchange(queue_, {}));
+  const auto refusal = session_.run(std::exchange(queue_, {}), is_writing_);
   is_lost_ = false;
-  if (!refusal) return;
-  forget_all();
-  if (refusal->index < own_start) throw StoreUnavailable(refusal->cause);
-  throw std::runtime_error(refusal->cause);
-}
-
-void PipelinedConnection::foresee(const Lookup& lookup) { remembered(lookup); }
-
-void PipelinedConnection::recall(const Lookup& lookup, const Visitor& visit) {
-  const Answer answer = remembered(lookup);
-  if (!*answer) flush();
-  visit_rows(**answer, visit);
-}
-
-PipelinedConnection::Answer PipelinedConnection::remembered(const Lookup& lookup) {
-  Statement statement{lookup.sql, lookup.values};
-  Answer& answer = answers_[statement.identity()];
-  // One that is empty, and that no queued statement shares, was dropped with a failed attempt.
-  if (!answer || (!*answer && answer.use_count() == 1)) answer = ask(std::move(statement));
-  return answer;
+  if (refusal && refusal->is_busy) throw StoreBusy(refusal->cause);
+  if (refusal) throw std::runtime_error(refusal->cause);
 }
 
 PipelinedConnection::Answer PipelinedConnection::ask(Statement statement) {
   statement.answer = std::make_shared<ResultPointer>();
   return queue_.emplace_back(std::move(statement)).answer;
-}
-
-std::any* PipelinedConnection::note_slot(std::string_view name, std::int64_t id) {
-  return &notes_[{std::string{name}, id}];
-}
-
-void PipelinedConnection::forget_all() {
-  answers_.clear();
-  notes_.clear();
 }
 
 }  // namespace riposte::postgres

@@ -1,6 +1,9 @@
 #include "service/db/postgres/database.hpp"
 
-#include "service/db/group_commit.hpp"
+#include <thread>
+
+#include "service/base/entropy.hpp"
+#include "service/base/metrics.hpp"
 #include "service/db/postgres/migrate.hpp"
 #include "service/db/postgres/node.hpp"
 #include "service/db/postgres/pool.hpp"
@@ -9,14 +12,19 @@ namespace riposte {
 namespace postgres {
 namespace {
 
+using Steady = std::chrono::steady_clock;
+
+/// Past the time in which a silent node loses its locks.
+constexpr std::chrono::seconds kLongestWaitForLocks = 2 * kWriterPatience;
+constexpr std::chrono::milliseconds kLongestWaitForHorizon{200};
+
 class SharedDatabase final : public Database {
  public:
-  SharedDatabase(const std::string& url, bool read_only, DatabaseUser user)
-      : server_(url, read_only), pool_(server_), commits_([this](const Work& work) { transact(work); }) {
+  SharedDatabase(const std::string& url, bool read_only, DatabaseUser user) : server_(url, read_only), pool_(server_) {
     try {
       if (read_only) {
         read(check_migrated);
-      } else {
+      } else if (!read(has_latest_format)) {
         PipelinedConnection connection{server_, Session::Role::kMigrator};
         connection.write([&](Connection& /*same*/) { migrate(connection, user); });
       }
@@ -27,15 +35,43 @@ class SharedDatabase final : public Database {
   }
 
   Cluster* join(const ClusterSettings& settings) override {
-    pool_.set_size(settings.most_readers);
-    // Now, before the readers can take every connection that the server allows.
-    reconnected(writer_, server_, Session::Role::kWriter);
+    pool_.set_size(settings.most_connections);
     node_ = start_node(server_, pool_, std::chrono::seconds{settings.lease_seconds});
     return node_.get();
   }
 
   void await_durable() override {
-    commits_.write([](Connection& /*db*/) {});
+    run_write([](Connection& /*db*/) {});
+  }
+
+  bool has_parallel_writers() const override { return true; }
+
+  void try_write(const Work& work) override {
+    if (server_.read_only()) throw std::logic_error("the database was opened only to read");
+    const auto start = Steady::now();
+    try {
+      if (server_.lacks_standby) throw StoreUnavailable(std::string{kNoStandby});
+      pool_.lend([&](PipelinedConnection& connection) { connection.write(work); });
+    } catch (const StoreBusy&) {
+      throw;
+    } catch (const StoreUnavailable&) {
+      metrics().count_commit(1, Steady::now() - start, Metrics::Commit::kFailed);
+      throw;
+    }
+    metrics().count_commit(1, Steady::now() - start, Metrics::Commit::kDone);
+  }
+
+  std::int64_t settled_seq(std::string_view table) override {
+    const auto deadline = Steady::now() + kLongestWaitForHorizon;
+    const std::int64_t last = glance([&](Connection& db) { return db.last_seq(table); });
+    for (std::chrono::milliseconds pause{2};; pause += pause / 2) {
+      std::int64_t horizon = 0;
+      pool_.lend([&](PipelinedConnection& connection) {
+        connection.run_bare([&](Connection& /*same*/) { horizon = connection.horizon(table, last); });
+      });
+      if (horizon == last || Steady::now() + pause > deadline) return horizon;
+      std::this_thread::sleep_for(pause);
+    }
   }
 
  private:
@@ -45,28 +81,26 @@ class SharedDatabase final : public Database {
   void run_glance(const Work& work) override {
     pool_.lend([&](PipelinedConnection& connection) { connection.run_bare(work); });
   }
-  void run_write(const Work& work) override { commits_.write(work); }
-  void run_foreseen_write(const Work& work, const Work& foresee) override { commits_.write(work, foresee); }
-
-  void transact(const Work& work) {
-    if (server_.read_only()) throw std::logic_error("the database was opened only to read");
-    if (server_.lacks_standby) throw StoreUnavailable(std::string{kNoStandby});
-    try {
-      reconnected(writer_, server_, Session::Role::kWriter).write(work);
-    } catch (const StoreUnavailable&) {
-      // The server may be at its limit of connections.
-      if (!writer_) pool_.close_idle();
-      // At once, since it may still hold the write lock.
-      writer_.reset();
-      throw;
+  void run_write(const Work& work) override {
+    constexpr std::int64_t kLongestPauseMilliseconds = 800;
+    const auto start = Steady::now();
+    for (std::int64_t most = 8;; most = std::min(2 * most, kLongestPauseMilliseconds)) {
+      try {
+        return try_write(work);
+      } catch (const StoreBusy&) {
+        if (Steady::now() - start > kLongestWaitForLocks) {
+          metrics().count_commit(1, Steady::now() - start, Metrics::Commit::kFailed);
+          throw;
+        }
+      }
+      // At random, so that two which were in each other's way do not meet again.
+      std::this_thread::sleep_for(std::chrono::milliseconds{random_nonce() % most});
     }
   }
 
   Server server_;
   Pool pool_;
-  std::unique_ptr<PipelinedConnection> writer_;
   std::unique_ptr<Cluster> node_;
-  GroupCommit commits_;
 };
 
 }  // namespace

@@ -4,7 +4,8 @@
 
 namespace riposte {
 
-/// A PostgreSQL database that other nodes may be using too, with one connection that writes and a pool that reads.
+/// A PostgreSQL database that other nodes may be using too, with a pool of connections that read and write side by
+/// side.
 std::unique_ptr<Database> open_postgres(const std::string& url, DatabaseUser user);
 
 /// One whose tables exist. It may be a standby, or a role that can't write. Its `write` throws.

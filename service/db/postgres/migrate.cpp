@@ -38,6 +38,10 @@ void migrate(PipelinedConnection& connection, DatabaseUser user) {
   }
 }
 
+bool has_latest_format(Connection& connection) {
+  return checked_format(connection) == latest_format(kMigrationsFolder);
+}
+
 void check_migrated(Connection& connection) { refuse_older_format(kMigrationsFolder, checked_format(connection)); }
 
 bool is_served(Connection& connection) {

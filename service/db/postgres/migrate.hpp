@@ -9,6 +9,9 @@ namespace riposte::postgres {
 /// Only a service upgrades tables that exist, and only when no other node is using them.
 void migrate(PipelinedConnection& connection, DatabaseUser user);
 
+/// Throws as `migrate` does.
+bool has_latest_format(Connection& connection);
+
 /// Throws unless the tables are those of this release.
 void check_migrated(Connection& connection);
 

@@ -72,7 +72,6 @@ void NewsChannel::send_outbox(Connection& db) {
     while (topic != topics.end() && payload.size() < kFullPayload) payload += ' ' + *topic++;
     db.send("SELECT pg_notify('riposte', $1)", {payload});
   }
-  db.flush();
 }
 
 }  // namespace riposte::postgres

@@ -47,7 +47,9 @@ class Node final : public Cluster {
 
  private:
   void on_own_connection(const Database::Work& work) {
-    reconnected(connection_, server_, Session::Role::kWatcher).run_bare([&](Connection& db) {
+    if (connection_ && (connection_->is_lost() || !connection_->session().is_open())) connection_.reset();
+    if (!connection_) connection_ = std::make_unique<PipelinedConnection>(server_, Session::Role::kWatcher);
+    connection_->run_bare([&](Connection& db) {
       skip_sync(db);
       work(db);
     });
@@ -66,7 +68,7 @@ class Node final : public Cluster {
       // The server's own timeout misses a writer that froze in the middle of sending or receiving.
       db.send(
           "SELECT pg_terminate_backend(l.pid) FROM pg_locks l, pg_stat_get_activity(l.pid) a "
-          "WHERE l.locktype = 'advisory' AND l.granted AND l.classid = 0 AND l.objid::bigint = $1 "
+          "WHERE l.locktype = 'advisory' AND l.granted AND l.objsubid = 1 AND l.classid = 0 AND l.objid::bigint = $1 "
           "AND a.datid = (SELECT oid FROM pg_database WHERE datname = current_database()) "
           "AND pg_get_userbyid(a.usesysid) = current_user AND a.wait_event_type = 'Client' "
           "AND a.query_start < now() - make_interval(secs => $2)",

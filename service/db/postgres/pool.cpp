@@ -13,12 +13,6 @@ void Pool::set_size(std::int64_t most) {
   most_ = most;
 }
 
-void Pool::close_idle() {
-  const std::lock_guard lock{mutex_};
-  idle_.clear();
-  next_opening_ = std::chrono::steady_clock::now() + 5 * kPauseAfterRefusal;
-}
-
 std::unique_ptr<PipelinedConnection> Pool::take(bool past_limit) {
   using std::chrono::steady_clock;
   const auto deadline = steady_clock::now() + kLongestWaitForConnection;
@@ -39,7 +33,7 @@ std::unique_ptr<PipelinedConnection> Pool::take(bool past_limit) {
     ++lent_;
     lock.unlock();
     try {
-      auto connection = std::make_unique<PipelinedConnection>(server_, Session::Role::kReader);
+      auto connection = std::make_unique<PipelinedConnection>(server_, Session::Role::kUser);
       lock.lock();
       has_connected_ = true;
       return connection;
@@ -56,7 +50,7 @@ std::unique_ptr<PipelinedConnection> Pool::take(bool past_limit) {
 }
 
 void Pool::lend(const std::function<void(PipelinedConnection&)>& work) {
-  // A read inside a read goes past the limit, since all the outer ones could otherwise wait for each other.
+  // A read inside a transaction goes past the limit, since all the outer ones could otherwise wait for each other.
   thread_local int depth = 0;
   std::unique_ptr<PipelinedConnection> connection = take(depth > 0);
   ++depth;
@@ -69,13 +63,6 @@ void Pool::lend(const std::function<void(PipelinedConnection&)>& work) {
   };
   const std::unique_ptr<Pool, decltype(give_back)> loan{this, give_back};
   work(*connection);
-}
-
-PipelinedConnection& reconnected(std::unique_ptr<PipelinedConnection>& kept, const Server& server, Session::Role role) {
-  if (server.is_down && role != Session::Role::kWatcher) throw StoreUnavailable("the server is out of reach");
-  if (kept && (kept->is_lost() || !kept->session().is_open())) kept.reset();
-  if (!kept) kept = std::make_unique<PipelinedConnection>(server, role);
-  return *kept;
 }
 
 }  // namespace riposte::postgres

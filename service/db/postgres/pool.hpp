@@ -8,7 +8,7 @@
 
 namespace riposte::postgres {
 
-/// The connections that read and claim. They are opened as they are needed, and kept.
+/// The connections that read, write and claim. They are opened as they are needed, and kept.
 class Pool {
  public:
   explicit Pool(const Server& server) : server_(server) {}
@@ -18,9 +18,6 @@ class Pool {
   /// Waits for a connection, and lends it to `work`. Throws StoreUnavailable if none comes free in a few seconds.
   void lend(const std::function<void(PipelinedConnection&)>& work);
 
-  /// Leaves the server room for another connection.
-  void close_idle();
-
  private:
   /// Counts it as lent.
   std::unique_ptr<PipelinedConnection> take(bool past_limit);
@@ -28,15 +25,12 @@ class Pool {
   const Server& server_;
   std::mutex mutex_;
   std::condition_variable returned_;
-  std::int64_t most_ = ClusterSettings{}.most_readers;
+  std::int64_t most_ = ClusterSettings{}.most_connections;
   std::int64_t lent_ = 0;
   bool has_connected_ = false;
   /// After the server has refused a connection, no other is opened until then.
   std::chrono::steady_clock::time_point next_opening_;
   std::vector<std::unique_ptr<PipelinedConnection>> idle_;
 };
-
-/// Opens `kept` if it is null or has been lost. Throws StoreUnavailable at once while the server is known to be down.
-PipelinedConnection& reconnected(std::unique_ptr<PipelinedConnection>& kept, const Server& server, Session::Role role);
 
 }  // namespace riposte::postgres

@@ -30,26 +30,23 @@ constexpr std::string_view kCommonSettings =
 std::string settings_for(Session::Role role) {
   std::string sql{kCommonSettings};
   if (role == Session::Role::kMigrator) sql += "SET statement_timeout = 0; SET lock_timeout = 0";
-  if (role == Session::Role::kWriter) {
-    sql += fmt::format("SET idle_in_transaction_session_timeout = '{}s'; SET lock_timeout = '{}s'",
-                       kWriterPatience.count(), 2 * kWriterPatience.count());
-  }
   return sql;
 }
 
 std::string first_line(std::string_view message) { return printable(message.substr(0, message.find('\n'))); }
 
 /// Throws StoreUnavailable if the failure may pass. The message's detail is left out, since it quotes stored values.
-std::string cause_of_failure(const PGresult& result) {
+Session::Refusal refusal_of(const PGresult& result) {
   const char* state = PQresultErrorField(&result, PG_DIAG_SQLSTATE);
   if (state == nullptr) throw StoreUnavailable(first_line(PQresultErrorMessage(&result)));
   std::string cause = first_line(PQresultErrorField(&result, PG_DIAG_MESSAGE_PRIMARY));
-  // A lost connection, a server that is now a standby, an idle transaction, a deadlock, a full disk, a lock's timeout,
-  // a shutdown or a statement's timeout, and an I/O error.
-  for (const std::string_view passing : {"08", "25006", "25P03", "40", "53", "55P03", "57", "58"}) {
+  if (state == "55P03"sv || state == "40P01"sv) return {std::move(cause), true};
+  // A lost connection, a server that is now a standby, an idle transaction, a conflict with recovery, a full disk, a
+  // shutdown or a statement's timeout, and an I/O error.
+  for (const std::string_view passing : {"08", "25006", "25P03", "40", "53", "57", "58"}) {
     if (std::string_view{state}.starts_with(passing)) throw StoreUnavailable(cause);
   }
-  return cause;
+  return {std::move(cause)};
 }
 
 std::string backend_of(PGconn* link) {
@@ -81,14 +78,8 @@ Session::Link Session::connect() const {
   const std::array<const char*, 8> keys{
       "fallback_application_name", "connect_timeout",      "keepalives_idle", "keepalives_interval",
       "tcp_user_timeout",          "target_session_attrs", "dbname",          nullptr};
-  const std::array<const char*, 8> values{role_ == Role::kWriter ? "riposte writer" : "riposte",
-                                          "5",
-                                          "10",
-                                          "5",
-                                          "30000",
-                                          server_.read_only() ? "any" : "read-write",
-                                          server_.url().c_str(),
-                                          nullptr};
+  const std::array<const char*, 8> values{
+      "riposte", "5", "10", "5", "30000", server_.read_only() ? "any" : "read-write", server_.url().c_str(), nullptr};
   Link link{PQconnectdbParams(keys.data(), values.data(), 1)};
   if (PQstatus(link.get()) != CONNECTION_OK) throw StoreUnavailable(first_line(PQerrorMessage(link.get())));
   return link;
@@ -110,7 +101,8 @@ void Session::refuse_shared_session() const {
   server_.gives_own_sessions = true;
 }
 
-std::optional<Session::Refusal> Session::run(const std::vector<Statement>& statements) {
+std::optional<Session::Refusal> Session::run(const std::vector<Statement>& statements, bool commits) {
+  is_committing_ = commits;
   drop_posted();
   return receive(statements, send(statements));
 }
@@ -132,7 +124,7 @@ void Session::script(const std::string& sql) {
   while (PQflush(link_.get()) == 1) wait_for(POLLIN | POLLOUT);
   std::string cause;
   while (const ResultPointer result = next_result()) {
-    if (PQresultStatus(result.get()) == PGRES_FATAL_ERROR) cause = cause_of_failure(*result);
+    if (PQresultStatus(result.get()) == PGRES_FATAL_ERROR) cause = refusal_of(*result).cause;
   }
   require(PQenterPipelineMode(link_.get()));
   if (!cause.empty()) throw std::runtime_error(cause);
@@ -183,13 +175,13 @@ std::optional<Session::Refusal> Session::receive(const std::vector<Statement>& s
                                                  const std::vector<bool>& is_new) {
   std::optional<Refusal> refusal;
   // Null if it failed or was passed over.
-  const auto outcome = [&](std::size_t index) {
+  const auto outcome = [&] {
     ResultPointer result = next_result();
     require(static_cast<int>(result != nullptr));
     const ExecStatusType status = PQresultStatus(result.get());
     if (status == PGRES_FATAL_ERROR) {
-      std::string cause = cause_of_failure(*result);
-      if (!refusal) refusal = {index, std::move(cause)};
+      Refusal found = refusal_of(*result);
+      if (!refusal) refusal = std::move(found);
     }
     // A null ends each statement's results.
     next_result();
@@ -197,15 +189,12 @@ std::optional<Session::Refusal> Session::receive(const std::vector<Statement>& s
   };
   for (std::size_t i = 0; i < statements.size(); ++i) {
     const Statement& statement = statements[i];
-    if (is_new[i] && !outcome(i)) prepared_.erase(statement.shape());
-    ResultPointer result = outcome(i);
-    if (!refusal && statement.must_change_one_row && rows_changed(*result) != 1) {
-      refusal = {i, "no row was changed by: " + statement.sql};
-    }
+    if (is_new[i] && !outcome()) prepared_.erase(statement.shape());
+    ResultPointer result = outcome();
     if (statement.answer) *statement.answer = std::move(result);
   }
   ResultPointer end = next_result();
-  if (end && PQresultStatus(end.get()) == PGRES_FATAL_ERROR) throw StoreUnavailable(cause_of_failure(*end));
+  if (end && PQresultStatus(end.get()) == PGRES_FATAL_ERROR) throw StoreUnavailable(refusal_of(*end).cause);
   require(static_cast<int>(end && PQresultStatus(end.get()) == PGRES_PIPELINE_SYNC));
   // A commit whose wait was cancelled succeeds, with only a warning.
   if (skipped_standby_) throw StoreUnavailable(std::string{kNoStandby});
@@ -222,7 +211,7 @@ void Session::wait_for(short events) {
   pollfd watched{.fd = socket(), .events = events};
   for (int seconds = 1; poll(&watched, 1, 1'000) <= 0; ++seconds) {
     if (role_ == Role::kMigrator) continue;
-    if (role_ == Role::kWriter && server_.lacks_standby) throw StoreUnavailable(std::string{kNoStandby});
+    if (is_committing_ && server_.lacks_standby) throw StoreUnavailable(std::string{kNoStandby});
     if (seconds >= (watches ? kWatcherSilenceSeconds : kSilenceSeconds) || (server_.is_down && !watches)) {
       throw StoreUnavailable("the server does not answer");
     }

@@ -9,7 +9,7 @@
 
 namespace riposte::postgres {
 
-/// A transaction that has waited this long for its client loses the write lock.
+/// A transaction that has waited this long for its client is ended, and so loses its locks.
 inline constexpr std::chrono::seconds kWriterPatience{5};
 
 /// One libpq connection in pipeline mode, with its prepared statements. For one thread at a time. It throws
@@ -17,9 +17,8 @@ inline constexpr std::chrono::seconds kWriterPatience{5};
 class Session {
  public:
   enum class Role : std::uint8_t {
-    kReader,
-    kWriter,
-    /// A writer that waits for any time, since a migration may be long, and may be another node's.
+    kUser,
+    /// It waits for any time, since a migration may be long, and may be another node's.
     kMigrator,
     /// For heartbeats and hints: it gives up soon.
     kWatcher,
@@ -27,16 +26,18 @@ class Session {
 
   /// A statement that the server refused. Those after it were not run.
   struct Refusal {
-    std::size_t index;
     std::string cause;
+    /// It waited too long for a lock, or in a circle.
+    bool is_busy = false;
   };
 
   Session(const Server& server, Role role);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
-  /// Runs the statements in one round trip. Outside a transaction they make one.
-  std::optional<Refusal> run(const std::vector<Statement>& statements);
+  /// Runs the statements in one round trip. Outside a transaction they make one. One that `commits` gives up
+  /// when the standby is found to be gone.
+  std::optional<Refusal> run(const std::vector<Statement>& statements, bool commits);
   /// Sends one without waiting. Its outcome is dropped.
   void post(Statement statement);
   /// Runs SQL of several statements, for as long as it takes.
@@ -68,6 +69,7 @@ class Session {
 
   const Server& server_;
   Role role_;
+  bool is_committing_ = false;
   bool skipped_standby_ = false;
   Link link_;
   /// Their names, by shape.

@@ -1,5 +1,6 @@
 #include "service/db/postgres/statement.hpp"
 
+#include <array>
 #include <bit>
 #include <span>
 
@@ -13,6 +14,8 @@ constexpr Oid kBytea = 17;
 constexpr Oid kInt8 = 20;
 constexpr Oid kText = 25;
 constexpr Oid kFloat8 = 701;
+constexpr Oid kTextArray = 1009;
+constexpr Oid kInt8Array = 1016;
 constexpr Oid kNumeric = 1700;
 
 /// A JSON string may hold a NUL, and PostgreSQL's text may not. So the bytes 0 and 1 are stored as 1 1 and 1 2, which
@@ -51,13 +54,30 @@ struct Encoder {
   Oid operator()(std::string_view text) const {
     const std::size_t start = bytes.size();
     append_escaped(bytes, text);
-    // Here it fails one write, where the server's refusal might fail a whole commit.
     if (!is_plain_text(std::string_view{bytes}.substr(start))) throw std::invalid_argument("a text is not UTF-8");
     return kText;
   }
   Oid operator()(Blob blob) const {
     bytes += blob.bytes;
     return kBytea;
+  }
+  /// Its dimensions, whether it has nulls, its items' type, its length and its first index; then each item's size and
+  /// bytes.
+  template <typename Item>
+  Oid operator()(std::span<const Item> list) const {
+    constexpr bool kIsText = std::is_same_v<Item, std::string>;
+    const auto append_int4 = [&](std::size_t number) {
+      for (int shift = 24; shift >= 0; shift -= 8) bytes += static_cast<char>(number >> shift);
+    };
+    for (const std::size_t field : std::array<std::size_t, 5>{1, 0, kIsText ? kText : kInt8, list.size(), 1})
+      append_int4(field);
+    for (const Item& item : list) {
+      std::string encoded;
+      Encoder{encoded}(item);
+      append_int4(encoded.size());
+      bytes += encoded;
+    }
+    return kIsText ? kTextArray : kInt8Array;
   }
 };
 
@@ -131,6 +151,8 @@ std::string Statement::identity() const { return shape().append(raw_bytes(length
 void visit_rows(const PGresult& result, const Connection::Visitor& visit) {
   for (int row = 0; visit && row < PQntuples(&result); ++row) visit(ResultRow{result, row});
 }
+
+std::int64_t integer_at(const PGresult& result, int row) { return ResultRow{result, row}.integer(0); }
 
 std::int64_t rows_changed(PGresult& result) { return parse_integer(PQcmdTuples(&result)).value_or(0); }
 

@@ -30,12 +30,14 @@ struct Statement {
   std::vector<int> lengths;
   /// The values, end to end.
   std::string bytes;
-  bool must_change_one_row = false;
   /// Where its result goes, if anyone wants it.
   std::shared_ptr<ResultPointer> answer;
 };
 
 void visit_rows(const PGresult& result, const Connection::Visitor& visit);
+
+/// The first column of a row.
+std::int64_t integer_at(const PGresult& result, int row);
 
 std::int64_t rows_changed(PGresult& result);
 

@@ -4,6 +4,7 @@
 #include <SQLiteCpp/Statement.h>
 #include <sqlite3.h>
 
+#include "resolver/json/writer.hpp"
 #include "service/base/encoding.hpp"
 
 namespace riposte {
@@ -38,11 +39,25 @@ struct Binder {
     // A null pointer would bind NULL.
     statement.bindNoCopy(index, blob.bytes.empty() ? "" : blob.bytes.data(), static_cast<int>(blob.bytes.size()));
   }
+  template <typename Item>
+  void operator()(std::span<const Item> list) const {
+    JsonWriter out;
+    out.begin_array();
+    for (const Item& item : list) out.value(item);
+    statement.bind(index, out.end_array().take());
+  }
 };
 
-/// SQLite numbers `$2` by where it first appears, and `?2` by its digit.
-std::string with_numbered_parameters(std::string_view sql) {
+/// Its one writer needs no row locks, it takes a list as JSON, and it would number `$2` by where it first appears.
+std::string in_sqlite_dialect(std::string_view sql) {
+  constexpr std::string_view kRowLock = " FOR UPDATE";
+  constexpr std::string_view kInList = "= ANY(";
+  if (sql.ends_with(kRowLock)) sql.remove_suffix(kRowLock.size());
   std::string text{sql};
+  for (std::size_t at = 0; (at = text.find(kInList, at)) != std::string::npos;) {
+    text.insert(text.find(')', at), ")");
+    text.replace(at, kInList.size(), "IN (SELECT value FROM json_each(");
+  }
   for (std::size_t i = 0; i + 1 < text.size(); ++i) {
     if (text[i] == '$' && text[i + 1] >= '1' && text[i + 1] <= '9') text[i] = '?';
   }
@@ -93,8 +108,7 @@ std::int64_t SqliteConnection::each(std::string_view sql, const SqlValues& value
     auto found = idle_statements_.find(sql);
     if (found == idle_statements_.end()) {
       if (idle_statements_.size() >= kMostStatements) idle_statements_.clear();
-      found =
-          idle_statements_.emplace(sql, std::make_unique<SQLite::Statement>(*database_, with_numbered_parameters(sql)));
+      found = idle_statements_.emplace(sql, std::make_unique<SQLite::Statement>(*database_, in_sqlite_dialect(sql)));
     }
     // Out of the cache while it runs: `visit` may run the same SQL, and after an exception it is finalised, where an
     // unfinished statement would hold the WAL open.

@@ -1,7 +1,7 @@
 #include "service/db/sqlite/database.hpp"
 
 #include "resolver/core/text.hpp"
-#include "service/db/group_commit.hpp"
+#include "service/db/sqlite/group_commit.hpp"
 #include "service/db/sqlite/writer.hpp"
 
 namespace riposte {

@@ -1,5 +1,6 @@
 #include "service/http/transport/answer.hpp"
 
+#include <fmt/format.h>
 #include <array>
 #include <ctime>
 
@@ -20,7 +21,7 @@ const char* http_date() {
 
 }  // namespace
 
-std::string answer_head(const Reply& reply, bool keep_alive) {
+std::string answer_head(const Reply& reply, bool keep_alive, bool is_chunked) {
   std::string head;
   head.reserve(512);
   head.append("HTTP/1.1 ").append(std::to_string(reply.status)).append(" ").append(status_name(reply.status));
@@ -32,12 +33,19 @@ std::string answer_head(const Reply& reply, bool keep_alive) {
   add("Date", http_date());
   if (!keep_alive) add("Connection", "close");
   for (const auto& [name, value] : reply.headers) add(name, value);
-  if (reply.status != 204 && reply.status != 304) {
+  if (reply.more) {
+    add("Content-Type", reply.content_type);
+    if (is_chunked) add("Transfer-Encoding", "chunked");
+  } else if (reply.status != 204 && reply.status != 304) {
     if (!reply.body.empty()) add("Content-Type", reply.content_type);
     add("Content-Length", std::to_string(reply.body.size()));
   }
   head += "\r\n\r\n";
   return head;
+}
+
+std::string as_chunk(std::string part) {
+  return part.empty() ? std::move(part) : fmt::format("{:x}\r\n{}\r\n", part.size(), part);
 }
 
 }  // namespace riposte

@@ -4,6 +4,9 @@
 #include <iterator>
 #include <utility>
 
+#include "service/base/logging.hpp"
+#include "service/base/metrics.hpp"
+#include "service/base/pace.hpp"
 #include "service/http/problems.hpp"
 #include "service/http/transport/answer.hpp"
 #include "service/http/transport/request_head.hpp"
@@ -13,6 +16,10 @@ namespace riposte {
 namespace {
 
 constexpr std::chrono::seconds kLingerTime{2};
+/// A client that reads this many bytes a second is never cut off.
+constexpr std::int64_t kLeastReadRate = 32'000;
+/// How far ahead of that rate a fast start can put it.
+constexpr std::chrono::seconds kMostReadAhead{5};
 /// A refused body up to this size is read, which keeps the connection. A larger one is not worth that.
 constexpr std::size_t kMostSkipped = 65'536;
 
@@ -89,15 +96,23 @@ bool HttpClient::read_head() {
   return true;
 }
 
-void HttpClient::run() {
+void HttpClient::run(const std::function<bool()>& may_be_long) {
+  if (more_) return send_more();
   std::optional<Reply> reply;
   try {
     if (!held_reply_) {
+      const TaskPace pace{{may_be_long, [this] { return !socket_.has_hung_up(); }}};
+      if (exchange_->is_long) TaskPace::expect_long();
       reply = gateway_.respond(*exchange_);
     } else {
       reply = held_reply_->waiting->poll();
       if (reply) std::ranges::move(held_reply_->headers, std::back_inserter(reply->headers));
     }
+  } catch (const Interrupted& interrupted) {
+    exchange_->is_long = true;
+    if (!interrupted.is_unwanted) return;
+    ++metrics().requests_abandoned;
+    return refuse(499, "the caller hung up, so the request was not finished");
   } catch (const std::exception&) {
     reply = problem_reply(std::current_exception());
   }
@@ -118,19 +133,50 @@ void HttpClient::run() {
 void HttpClient::answer(Reply reply) {
   if (!exchange_) exchange_ = std::make_unique<Exchange>();
   gateway_.complete(*exchange_, reply, peer_);
-  keep_alive_ = keep_alive_ && !winding_up_;
-  std::string head = answer_head(reply, keep_alive_);
-  if (exchange_->request.method == "HEAD") release(reply.body);
-  exchange_.reset();
+  // To HTTP/1.0, the end of the connection is the end of a body of unknown length.
+  is_chunked_ = reply.more && exchange_->request.version != "HTTP/1.0";
+  keep_alive_ = keep_alive_ && !winding_up_ && (!reply.more || is_chunked_);
+  std::string head = answer_head(reply, keep_alive_, is_chunked_);
+  if (exchange_->request.method == "HEAD") reply = {};
+  if (is_chunked_) reply.body = as_chunk(std::move(reply.body));
+  more_ = std::move(reply.more);
+  more_ ? release(exchange_->request.body) : exchange_.reset();
   held_reply_.reset();
   note_sent(socket_.send(std::move(head), std::move(reply.body)));
 }
 
+void HttpClient::send_more() {
+  std::optional<std::string> part;
+  try {
+    part = more_.next();
+  } catch (const std::exception& error) {
+    // A body with no last chunk tells the client that it is not whole.
+    log_error(fmt::format("the answer to request {} broke off: {}", exchange_->id, error.what()));
+    return enter(Phase::kGone);
+  }
+  if (!part) {
+    more_ = {};
+    exchange_.reset();
+    part = is_chunked_ ? kLastChunk : "";
+  } else if (is_chunked_) {
+    part = as_chunk(std::move(*part));
+  }
+  note_sent(socket_.send("", std::move(*part)));
+  use_input();
+}
+
 void HttpClient::note_sent(bool still_there) {
+  const std::int64_t sent = socket_.bytes_sent() - std::exchange(bytes_credited_, socket_.bytes_sent());
   if (!still_there) {
     enter(Phase::kGone);
   } else if (socket_.has_unsent()) {
+    const Steady::time_point now = Steady::now();
+    const Steady::time_point from = phase_ == Phase::kSending ? read_ahead_until_ : std::max(now, read_ahead_until_);
+    read_ahead_until_ =
+        std::min(from + std::chrono::microseconds{sent * 1'000'000 / kLeastReadRate}, now + kMostReadAhead);
     enter(Phase::kSending);
+  } else if (more_) {
+    enter(Phase::kReady);
   } else if (std::exchange(keep_alive_, false) && !winding_up_) {
     enter(Phase::kIdle);
   } else {
@@ -159,8 +205,8 @@ bool HttpClient::is_overdue(Steady::time_point now) const {
   const auto spent = now - phase_began_;
   switch (phase_) {
     case Phase::kIdle: return spent > std::chrono::seconds{limits_.idle_seconds};
-    case Phase::kReceiving:
-    case Phase::kSending: return spent > std::chrono::seconds{limits_.transfer_seconds};
+    case Phase::kReceiving: return spent > std::chrono::seconds{limits_.transfer_seconds};
+    case Phase::kSending: return now - read_ahead_until_ > std::chrono::seconds{limits_.transfer_seconds};
     case Phase::kLingering: return spent > kLingerTime;
     default: return false;
   }
@@ -170,8 +216,8 @@ std::size_t HttpClient::held_bytes() const {
   if (!exchange_) return socket_.held_bytes();
   // A head of short lines or short segments takes several times its size once it is split.
   const HttpRequest& request = exchange_->request;
-  return socket_.held_bytes() + exchange_->head_size + request.target.size() + request.body.capacity() +
-         request.headers.capacity() * sizeof(request.headers.front()) +
+  return socket_.held_bytes() + more_.held_bytes + exchange_->head_size + request.target.size() +
+         request.body.capacity() + request.headers.capacity() * sizeof(request.headers.front()) +
          exchange_->match.segments.capacity() * sizeof(std::string);
 }
 

@@ -33,8 +33,9 @@ class HttpClient {
 
   /// Moves what bytes it can.
   void advance();
-  /// Runs the request's route, or looks again at what it waits for.
-  void run();
+  /// Runs the request's route, looks again at what it waits for, or sends the next part of a long answer. If the work
+  /// proves long and `may_be_long` says no, it stays ready to start again, as long work.
+  void run(const std::function<bool()>& may_be_long);
   /// Answers the request with an error instead, and takes no other.
   void refuse(int status, std::string_view detail);
   /// Says why, if a request is under way and the socket takes it at once, and is gone.
@@ -44,6 +45,10 @@ class HttpClient {
 
   Phase phase() const { return phase_; }
   Steady::time_point phase_began() const { return phase_began_; }
+  /// Whether it has had its write done, or a part of its answer.
+  bool is_under_way() const { return waiting() != nullptr || more_; }
+  /// Whether it takes its answer at the least rate or faster.
+  bool keeps_up(Steady::time_point now) const { return phase_ == Phase::kSending && now <= read_ahead_until_; }
   bool is_overdue(Steady::time_point now) const;
   int descriptor() const { return socket_.descriptor(); }
   /// Not null from when a route puts the request aside until its answer.
@@ -59,6 +64,7 @@ class HttpClient {
   bool read_head();
   void use_input();
   void answer(Reply reply);
+  void send_more();
   void note_sent(bool still_there);
 
   ClientSocket socket_;
@@ -71,6 +77,12 @@ class HttpClient {
   BodyReader body_;
   /// A refusal while its body is read, or a reply that waits.
   std::optional<Reply> held_reply_;
+  /// The rest of the answer that is on its way.
+  TextStream more_;
+  bool is_chunked_ = false;
+  /// When a reader at the least rate would have taken all that this one has, and how much that is.
+  Steady::time_point read_ahead_until_;
+  std::int64_t bytes_credited_ = 0;
   /// Whether the next byte is known to start a request, and the client may send one.
   bool keep_alive_ = false;
   bool winding_up_ = false;

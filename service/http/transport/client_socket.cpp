@@ -3,6 +3,7 @@
 #include <netdb.h>
 #include <netinet/in.h>
 
+#include <poll.h>
 #include <algorithm>
 #include <array>
 
@@ -29,6 +30,11 @@ bool ClientSocket::has_unreceived() const {
   return recv(descriptor(), &byte, 1, MSG_PEEK) > 0;
 }
 
+bool ClientSocket::has_hung_up() const {
+  pollfd asked{.fd = descriptor(), .events = POLLRDHUP};
+  return poll(&asked, 1, 0) > 0;
+}
+
 void ClientSocket::use(std::size_t size) {
   used_ += size;
   if (used_ < input_.size()) return;
@@ -52,6 +58,7 @@ bool ClientSocket::send_rest() {
   const ssize_t sent = sendmsg(descriptor(), &message, MSG_NOSIGNAL);
   if (sent < 0) return errno == EAGAIN;
   sent_ += sent;
+  bytes_sent_ += sent;
   if (sent_ == head_.size() + body_.size()) {
     release(head_);
     release(body_);

@@ -23,13 +23,16 @@ class ClientSocket {
   /// Takes some of what has arrived. False once the client has gone.
   bool receive();
   bool has_unreceived() const;
+  /// Safe to ask from any thread.
+  bool has_hung_up() const;
   std::string_view input() const { return std::string_view{input_}.substr(used_); }
   void use(std::size_t size);
 
   /// Sends what the socket takes, and keeps the rest. False once the client has gone.
   bool send(std::string head, std::string body = {});
   bool send_rest();
-  bool has_unsent() const { return !head_.empty(); }
+  bool has_unsent() const { return !head_.empty() || !body_.empty(); }
+  std::int64_t bytes_sent() const { return bytes_sent_; }
 
   std::size_t held_bytes() const { return (input_.empty() ? 0 : input_.capacity()) + head_.size() + body_.size(); }
 
@@ -40,6 +43,7 @@ class ClientSocket {
   std::string head_;
   std::string body_;
   std::size_t sent_ = 0;
+  std::int64_t bytes_sent_ = 0;
 };
 
 /// Frees a string's memory, which clearing it or assigning to it does not.

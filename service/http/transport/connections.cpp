@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::int64_t kMonitoringThreads = 4;
 constexpr std::int64_t kSpareThreads = 2;
-/// After a body of this size, what its parsing freed goes back to the system. Each thread's heap would keep its own.
+/// After a body of this size, and after long work, what it freed goes back to the system. Each thread's heap would keep
+/// its own.
 constexpr std::size_t kTrimAfter = 100'000;
 
 }  // namespace
@@ -28,8 +29,8 @@ Connections::Connections(const Listener& listener, Gateway& gateway, const HttpL
       tick_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)),
       wake_up_(eventfd(0, EFD_CLOEXEC | EFD_SEMAPHORE)),
       stop_(eventfd(0, EFD_CLOEXEC)),
-      work_lane_(limits.threads, limits.queue),
-      monitoring_lane_(kMonitoringThreads, HttpLimits{}.queue) {
+      work_lane_(limits.threads, limits.long_requests, limits.queue),
+      monitoring_lane_(kMonitoringThreads, kMonitoringThreads, HttpLimits{}.queue) {
   const itimerspec each_second{.it_interval = {.tv_sec = 1}, .it_value = {.tv_sec = 1}};
   timerfd_settime(tick_.get(), 0, &each_second, nullptr);
   watch(tick_.get(), kFromTick, EPOLL_CTL_ADD, EPOLLIN);
@@ -151,13 +152,18 @@ void Connections::proceed(Slot& slot, bool has_place) {
     const Router::Route* route = exchange.match.route;
     const bool monitors = route != nullptr && route->lane == Router::Lane::kMonitoring && !exchange.unchecked;
     Lane& lane = monitors ? monitoring_lane_ : work_lane_;
-    const Lane::Ticket ticket{.client = slot.id,
-                              .body_size = monitors ? 0 : exchange.request.body.size(),
-                              .refusable = client.waiting() == nullptr,
-                              .since = client.phase_began()};
+    Lane::Ticket ticket{.client = slot.id,
+                        .caller = exchange.request.caller,
+                        .body_size = monitors ? 0 : exchange.request.body.size(),
+                        .refusable = !client.is_under_way(),
+                        .is_long = exchange.is_long && !client.is_under_way(),
+                        .since = client.phase_began()};
     if (!has_place) {
       weigh(slot);
-      const Lane::Verdict verdict = lane.enter(ticket, metrics().buffered_bytes <= limits_.buffer_bytes());
+      // Readers that keep up are never shed, so only refusing new work bounds what they hold.
+      const bool is_full = ticket.refusable && !monitors && metrics().buffered_bytes > 2 * limits_.buffer_bytes();
+      const Lane::Verdict verdict =
+          is_full ? Lane::Verdict::kFull : lane.enter(ticket, metrics().buffered_bytes <= limits_.buffer_bytes());
       if (verdict == Lane::Verdict::kQueued) return;
       if (verdict == Lane::Verdict::kFull) {
         client.refuse(503, kOverloaded);
@@ -165,8 +171,8 @@ void Connections::proceed(Slot& slot, bool has_place) {
       }
     }
     if (draining_) client.wind_up();
-    client.run();
-    if (ticket.body_size > kTrimAfter) malloc_trim(0);
+    client.run([&] { return lane.lengthen(ticket); });
+    if (ticket.body_size > kTrimAfter || ticket.is_long) malloc_trim(0);
     if (const std::vector<std::uint64_t> next = lane.leave(ticket); !next.empty()) {
       const std::lock_guard lock{mutex_};
       admitted_.insert(admitted_.end(), next.begin(), next.end());

@@ -70,6 +70,8 @@ class Connections {
   Lane monitoring_lane_;
   std::atomic<bool> draining_ = false;
   std::mutex shedding_;
+  /// After a search that found nobody to shed, the next one waits until then.
+  Lane::Steady::time_point next_search_;
 
   std::mutex mutex_;
   std::uint64_t next_id_ = kFromFirstClient;

@@ -16,42 +16,77 @@ std::size_t weight_of(const Lane::Ticket& ticket) { return std::min(ticket.body_
 
 }  // namespace
 
-bool Lane::take_place(const Ticket& ticket) {
-  if (free_places_ == 0 || running_weight_ + weight_of(ticket) > kMostWeight) return false;
-  --free_places_;
-  running_weight_ += weight_of(ticket);
-  ++metrics().requests_running;
-  return true;
+bool Lane::fits(const Ticket& ticket) const {
+  return free_places_ > 0 && (!ticket.is_long || free_long_places_ > 0) &&
+         running_weight_ + weight_of(ticket) <= kMostWeight;
 }
 
-std::deque<Lane::Ticket>::iterator Lane::unqueue(const std::deque<Ticket>::iterator& ticket) {
-  if (ticket->refusable) ++free_in_queue_;
+void Lane::take_place(const Ticket& ticket) {
+  --free_places_;
+  if (ticket.is_long) --free_long_places_;
+  running_weight_ += weight_of(ticket);
+  ++metrics().requests_running;
+}
+
+void Lane::note_unqueued(const Ticket& ticket) {
+  if (ticket.refusable) ++free_in_queue_;
   --metrics().requests_queued;
-  return queue_.erase(ticket);
 }
 
 Lane::Verdict Lane::enter(const Ticket& ticket, bool may_queue) {
   const std::lock_guard lock{mutex_};
-  if (take_place(ticket)) return Verdict::kRun;
+  if (fits(ticket)) {
+    take_place(ticket);
+    return Verdict::kRun;
+  }
   if (ticket.refusable) {
-    if (!may_queue || free_in_queue_ == 0) return Verdict::kFull;
+    // A caller that has nothing in the queue always gets in, unless no queue is allowed at all.
+    const bool has_room = free_in_queue_ > 0 || (!queues_.empty() && !queues_.contains(ticket.caller));
+    if (!may_queue || !has_room) return Verdict::kFull;
     --free_in_queue_;
   }
-  queue_.push_back(ticket);
+  queues_[ticket.caller].push_back(ticket);
   ++metrics().requests_queued;
   return Verdict::kQueued;
+}
+
+bool Lane::lengthen(Ticket& ticket) {
+  const std::lock_guard lock{mutex_};
+  if (ticket.is_long || free_long_places_ == 0) return ticket.is_long;
+  --free_long_places_;
+  return ticket.is_long = true;
+}
+
+std::optional<std::uint64_t> Lane::admit_next(bool is_long) {
+  if (free_places_ == 0 || (is_long && free_long_places_ == 0)) return std::nullopt;
+  std::string& last_served = last_served_.at(is_long ? 1 : 0);
+  auto turn = queues_.upper_bound(last_served);
+  for (std::size_t left = queues_.size(); left > 0; --left, ++turn) {
+    if (turn == queues_.end()) turn = queues_.begin();
+    std::deque<Ticket>& queue = turn->second;
+    const auto next =
+        std::ranges::find_if(queue, [&](const Ticket& each) { return each.is_long == is_long && fits(each); });
+    if (next == queue.end()) continue;
+    const std::uint64_t client = next->client;
+    take_place(*next);
+    note_unqueued(*next);
+    last_served = turn->first;
+    queue.erase(next);
+    if (queue.empty()) queues_.erase(turn);
+    return client;
+  }
+  return std::nullopt;
 }
 
 std::vector<std::uint64_t> Lane::leave(const Ticket& ticket) {
   const std::lock_guard lock{mutex_};
   ++free_places_;
+  if (ticket.is_long) ++free_long_places_;
   running_weight_ -= weight_of(ticket);
   --metrics().requests_running;
   std::vector<std::uint64_t> admitted;
-  for (auto next = queue_.begin(); next != queue_.end() && free_places_ > 0;) {
-    const bool fits = take_place(*next);
-    if (fits) admitted.push_back(next->client);
-    next = fits ? unqueue(next) : next + 1;
+  for (const bool is_long : {false, true}) {
+    while (const auto client = admit_next(is_long)) admitted.push_back(*client);
   }
   return admitted;
 }
@@ -59,10 +94,15 @@ std::vector<std::uint64_t> Lane::leave(const Ticket& ticket) {
 std::vector<std::uint64_t> Lane::take_older(Steady::time_point time) {
   const std::lock_guard lock{mutex_};
   std::vector<std::uint64_t> late;
-  for (auto next = queue_.begin(); next != queue_.end() && next->since < time;) {
-    if (next->refusable) late.push_back(next->client);
-    next = next->refusable ? unqueue(next) : next + 1;
+  for (auto& [caller, queue] : queues_) {
+    std::erase_if(queue, [&](const Ticket& ticket) {
+      if (!ticket.refusable || ticket.since >= time) return false;
+      late.push_back(ticket.client);
+      note_unqueued(ticket);
+      return true;
+    });
   }
+  std::erase_if(queues_, [](const auto& entry) { return entry.second.empty(); });
   return late;
 }
 

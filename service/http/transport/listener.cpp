@@ -45,6 +45,9 @@ Listener::Listener(const std::string& host, int port) {
   socket_ = std::make_unique<Descriptor>(binding.release());
   const bool is_ipv6 = host.find(':') != std::string::npos;
   url_ = fmt::format("http://{}:{}", is_ipv6 ? "[" + host + "]" : host, binding.port());
+  // Each accepted socket inherits it. Without it, the kernel takes megabytes at once, and a slow reader looks stalled.
+  const int most_unsent = 128 << 10;
+  setsockopt(descriptor(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &most_unsent, sizeof most_unsent);
   // httplib has listened with a backlog of 5.
   listen(descriptor(), SOMAXCONN);
   fcntl(descriptor(), F_SETFL, O_NONBLOCK);

@@ -66,7 +66,10 @@ void Connections::close_overdue() {
 void Connections::shed_connections() {
   const std::lock_guard one_at_a_time{shedding_};
   std::vector<std::pair<double, std::shared_ptr<Slot>>> scored;
-  for_parked(all_slots(), [&](Slot& slot) { scored.emplace_back(seconds_in_phase(slot.client), find_slot(slot.id)); });
+  for_parked(all_slots(), [&](Slot& slot) {
+    if (!slot.client.keeps_up(HttpClient::Steady::now()))
+      scored.emplace_back(seconds_in_phase(slot.client), find_slot(slot.id));
+  });
   // A tenth at once, so that this search is not made for each new connection.
   std::int64_t wanted = std::max<std::int64_t>(metrics().connections / 10, 1);
   for_parked(highest_first<Slots>(std::move(scored)), [&](Slot& slot) {
@@ -81,15 +84,17 @@ void Connections::shed_connections() {
 void Connections::shed_bytes() {
   // The other threads wait here, or they would buffer more meanwhile.
   const std::lock_guard one_at_a_time{shedding_};
-  if (metrics().buffered_bytes <= limits_.buffer_bytes()) return;
+  const auto now = HttpClient::Steady::now();
+  if (metrics().buffered_bytes <= limits_.buffer_bytes() || now < next_search_) return;
   const std::int64_t goal = limits_.buffer_bytes() / 10 * 9;
   const std::int64_t fair_share = goal / std::max<std::int64_t>(metrics().connections, 1);
   std::vector<std::pair<double, std::shared_ptr<Slot>>> scored;
   for_parked(all_slots(), [&](Slot& slot) {
-    if (slot.weight <= fair_share) return;
+    if (slot.weight <= fair_share || slot.client.keeps_up(now)) return;
     // Who has held the most for the longest goes first.
     scored.emplace_back(static_cast<double>(slot.weight) * seconds_in_phase(slot.client), find_slot(slot.id));
   });
+  if (scored.empty()) next_search_ = now + std::chrono::milliseconds{50};
   for_parked(highest_first<Slots>(std::move(scored)), [&](Slot& slot) {
     if (metrics().buffered_bytes <= goal || slot.weight <= fair_share) return;
     ++metrics().connections_shed;

@@ -5,6 +5,7 @@ import { eventually, near, startArena } from "./arena.mjs";
 import { sql } from "./database.mjs";
 
 const ATTACKS = 600;
+const SNAPSHOT_EVERY = 50;
 const names = ["ann", "bob", "cat", "dan", "eve"];
 
 export const crashOptions = { args: ["--lease", "2"], time: "2030-01-01T12:00:00Z" };
@@ -30,8 +31,32 @@ export async function persist(call) {
   }
 }
 
+/** Asks for a snapshot, and moves a player who takes no part in the attacks to a group of this name. */
+async function freezeAndMove({ path, of }, route, n) {
+  const taken = await persist(() => route().post(`${path}/snapshots?wait=0`, { key: `at-${n}` }));
+  const moved = await persist(() => route().put(`${of("nomad")}/group`, { group: `group-${n}` }));
+  assert.ok(taken.status < 300 && moved.status === 200);
+}
+
+/** Each snapshot shows every player once, and no attack by half. */
+async function assertSnapshots({ service, path, board }, feed) {
+  const all = await service.items(`${path}/snapshots`);
+  assert.equal(all.length, ATTACKS / SNAPSHOT_EVERY);
+  for (const { id } of all) {
+    assert.equal((await service.get(`${path}/snapshots/${id}?wait=60`)).body.players, names.length + 1);
+    const rows = await board(`snapshot=${id}&players=${names}`);
+    near(rows.reduce((sum, { rating }) => sum + rating, 0), 1500 * names.length);
+    for (const { player, rating, wins, losses, draws } of rows) {
+      const own = feed.flatMap((item) => [item.attacker, item.defender]).filter((side) => side.id === player);
+      assert.equal(rating, own[wins + losses + draws - 1]?.after ?? 1500);
+    }
+  }
+  assert.deepEqual((await service.items(`${path}/groups`)).map(({ players }) => players), [1]);
+}
+
 /** `route` gives the service for the next call. The `faults` run one after another, spread over the attacks. */
 export async function assertExactlyOnce(arena, route, faults) {
+  await arena.join("nomad");
   const ids = Array.from({ length: ATTACKS }, () => []);
   const stretch = Math.ceil((2 * ATTACKS) / (faults.length + 1));
   const struck = [];
@@ -45,6 +70,8 @@ export async function assertExactlyOnce(arena, route, faults) {
       await struck[next - 1];
       const n = Math.floor(turn / 2);
       const attack = { attacker: names[n % 5], defender: names[(n + 1 + (Math.floor(n / 5) % 4)) % 5] };
+      if (n % 7 === 0) attack.best_of = 3;
+      if (n % SNAPSHOT_EVERY === 0) await freezeAndMove(arena, route, n);
       const headers = { "Idempotency-Key": `attack-${n}` };
       const { status, body } = await persist(() => route().post(`${arena.path}/attacks`, attack, { headers }));
       assert.equal(status, 202, body.detail);
@@ -73,6 +100,8 @@ export async function assertExactlyOnce(arena, route, faults) {
     feed.map((item) => item.settlement),
     ids.map((_, n) => n + 1),
   );
+  await persist(() => arena.service.get("/readyz"));
+  await assertSnapshots(arena, feed);
   await assertAccounts(arena, feed);
 }
 
@@ -87,7 +116,6 @@ async function assertAccounts({ service, player, history }, feed) {
     Object.values(ratings).reduce((sum, rating) => sum + rating),
     1500 * names.length,
   );
-  await persist(() => service.get("/readyz"));
   for (const name of names) {
     const [{ rating, wins, losses, draws, tickets }, entries] = [await player(name), await history(name)];
     assert.equal(rating, ratings[name]);
@@ -98,10 +126,12 @@ async function assertAccounts({ service, player, history }, feed) {
     assert.equal(wins + losses + draws, entries.length);
     assert.equal(tickets.left, ATTACKS - ATTACKS / names.length);
   }
+  const results = await service.items("/v1/results?type=attack&limit=500");
+  assert.deepEqual(results.map(({ data }) => data), feed);
   await service.stop();
   assert.deepEqual(
     sql(service, "SELECT id FROM battles ORDER BY id").split("\n"),
-    feed.map((item) => item.battle).sort(),
+    feed.flatMap((item) => item.battles?.map(({ id }) => id) ?? item.battle).sort(),
   );
   assert.equal(sql(service, "SELECT count(*) FROM jobs; SELECT count(*) FROM arena_attacks"), `0\n${ATTACKS}`);
 }

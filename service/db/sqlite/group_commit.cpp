@@ -1,4 +1,4 @@
-#include "service/db/group_commit.hpp"
+#include "service/db/sqlite/group_commit.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -7,6 +7,23 @@
 
 namespace riposte {
 namespace {
+
+/// Runs `work` under a savepoint. If it throws, only its own writes are undone, and its exception is returned.
+std::exception_ptr attempt(Connection& db, const Database::Work& work) {
+  std::exception_ptr failure;
+  db.execute("SAVEPOINT attempt");
+  try {
+    work(db);
+  } catch (const StoreUnavailable&) {
+    // The database may have rolled everything back already.
+    throw;
+  } catch (...) {
+    failure = std::current_exception();
+    db.execute("ROLLBACK TO attempt");
+  }
+  db.execute("RELEASE attempt");
+  return failure;
+}
 
 bool is_unavailability(const std::exception_ptr& failure) {
   try {
@@ -25,12 +42,12 @@ GroupCommit::GroupCommit(Transact transact, std::function<void()> in_lull)
       in_lull_(std::move(in_lull)),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
-void GroupCommit::write(const Database::Work& work, const Database::Work& foresee) {
+void GroupCommit::write(const Database::Work& work) {
   if (std::this_thread::get_id() == thread_.get_id()) throw std::logic_error("a write cannot start another write");
   std::future<void> done;
   {
     const std::lock_guard lock{mutex_};
-    waiting_.push_back({.work = &work, .foresee = &foresee});
+    waiting_.push_back({.work = &work});
     done = waiting_.back().done.get_future();
   }
   arrived_.notify_one();
@@ -52,16 +69,12 @@ void GroupCommit::run(const std::stop_token& stop) {
 }
 
 void GroupCommit::count(const std::vector<Write>& group, std::chrono::nanoseconds taken) {
-  metrics().commits.add(taken);
-  metrics().writes += std::ssize(group);
-  if (std::ranges::any_of(group,
-                          [](const Write& write) { return write.failure && is_unavailability(write.failure); })) {
-    ++metrics().commit_failures;
-    metrics().writes_failing = true;
-  } else if (std::ranges::any_of(group, [](const Write& write) { return !write.failure; })) {
-    // A commit of refusals alone writes nothing, and so shows nothing.
-    metrics().writes_failing = false;
+  Metrics::Commit end = Metrics::Commit::kRefused;
+  for (const Write& write : group) {
+    if (write.failure && is_unavailability(write.failure)) end = Metrics::Commit::kFailed;
+    if (!write.failure && end == Metrics::Commit::kRefused) end = Metrics::Commit::kDone;
   }
+  metrics().count_commit(std::ssize(group), taken, end);
 }
 
 void GroupCommit::commit(std::vector<Write>& group) {
@@ -69,11 +82,7 @@ void GroupCommit::commit(std::vector<Write>& group) {
   metrics().commit_started_at = start;
   try {
     transact_([&](Connection& connection) {
-      for (const Write& write : group) {
-        // Whatever it throws, the write itself will meet again.
-        if (*write.foresee) connection.attempt([&] { (*write.foresee)(connection); });
-      }
-      for (Write& write : group) write.failure = connection.attempt([&] { (*write.work)(connection); });
+      for (Write& write : group) write.failure = attempt(connection, *write.work);
     });
   } catch (...) {
     // A write's own refusal is replaced too: it may rest on a neighbour that is now undone.

@@ -20,12 +20,11 @@ class GroupCommit {
   explicit GroupCommit(Transact transact, std::function<void()> in_lull = {});
 
   /// See Database::write.
-  void write(const Database::Work& work, const Database::Work& foresee = {});
+  void write(const Database::Work& work);
 
  private:
   struct Write {
     const Database::Work* work;
-    const Database::Work* foresee;
     std::promise<void> done;
     std::exception_ptr failure;
   };
