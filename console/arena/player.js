@@ -10,7 +10,8 @@ import { playerLink, ratingLabel, ratingOf } from "./arenas.js";
 /** @import {Arena, Standing} from "./arenas.js" */
 
 /** @typedef {{kind: "attack" | "defense" | "adjustment" | "season", at: string, before: number, after: number, change: number, battle?: string, opponent?: string, result?: "win" | "loss" | "draw"}} Entry */
-/** @typedef {Standing & {season: number, bot: boolean, banned: boolean, defense_broken: boolean, defense: {units: {template?: string}[]}}} Player */
+/** @typedef {Standing & {season: number, bot: boolean, banned: boolean, defense_broken: boolean, defense: Team | Team[]}} Player */
+/** @typedef {{units: {template?: string}[]}} Team */
 
 const CHARTED = 500;
 const KINDS = { attack: "Attacked ", defense: "Attacked by ", adjustment: "Adjusted", season: "New season" };
@@ -47,9 +48,13 @@ export async function playerPage({ params: [name, id], signal }) {
         player.bot && badge("Bot"),
         player.banned && badge("Banned", "bad"),
         player.defense_broken && badge("Broken defense", "warn"),
-        h("span", "", `Defends with ${teamName(player.defense.units.map(({ template }) => template ?? null))}`),
+        player.group && h("a", { href: link(["arenas", name], { group: player.group }) }, `Group ${player.group}`),
+        h("span", "", `Defends with ${[player.defense].flat().map(({ units }) => teamName(units.map(({ template }) => template ?? null))).join("; ")}`),
       ],
-      actions: player.rank !== null && h("a", { class: "button", href: link(["arenas", name], { around: id }) }, "On the leaderboard"),
+      actions: [
+        h("a", { class: "button", href: link(["battles"], { participant: id, result: "lost", arena: name }) }, "Battles lost"),
+        player.rank !== null && h("a", { class: "button", href: link(["arenas", name], { around: id }) }, "On the leaderboard"),
+      ],
     }),
     card(null, figureRow([
       ["Rank", number(player.rank), `Season ${player.season}`],

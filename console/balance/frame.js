@@ -46,6 +46,24 @@ export const statsForm = (address, query, before) =>
 export const statsOf = ({ query, signal }, groupBy, limit) =>
   api.get("v1/stats", { query: new URLSearchParams([...filtersIn(query), ["group_by", groupBy], ["side", query.get("side") ?? ""], ["limit", `${limit}`]]), signal });
 
+/**
+ * Ids mean different things in different games, so without a ruleset among the filters it takes the busiest.
+ * @param {Visit} visit
+ * @param {string[]} address
+ * @returns {Promise<[Visit, Child]>} The narrowed visit, and a note that says so.
+ */
+export async function inOneRuleset(visit, address) {
+  if (visit.query.get("ruleset")) return [visit, null];
+  const names = [...new Set((await statsOf(visit, "ruleset", 100)).items.map(({ key }) => `${key}`.replace(/@\d+$/, "")))];
+  if (names.length < 2) return [visit, null];
+  /** @param {string} name */
+  const within = (name) => new URLSearchParams([...visit.query, ["ruleset", name]]);
+  /** @param {string} name */
+  const label = (name) => (/^[\da-f]{64}$/.test(name) ? `inline rules ${name.slice(0, 7)}` : name);
+  return [{ ...visit, query: within(names[0]) }, h("div", "notice", h("p", "", "These are the battles of ", h("b", "", label(names[0])), ". There are also some of ",
+    names.slice(1, 9).map((name, index) => [index > 0 && ", ", h("a", { href: link(address, within(name)) }, label(name))]), "."))];
+}
+
 export const noBattles = () =>
   card(null, empty("No finished battles match", "Figures come from stored battles. Widen the filters, or run some.", h("a", { class: "button", href: "#/battles" }, "See the battles")));
 

@@ -1,10 +1,10 @@
 import { filterForm, filtersIn } from "../battles/filters.js";
 import { allItems, api, path } from "../lib/api.js";
 import { pointsOf, pointsRange, rangeOf, rateChange, reachOf } from "../lib/charts.js";
-import { h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { count, heading, number, percent, rulesetName, verdictOf } from "../lib/format.js";
 import { go, link } from "../lib/links.js";
-import { empty, loadInto } from "../lib/states.js";
+import { empty, failure, loadInto } from "../lib/states.js";
 import { card, field, figureRow, pagedTable, pageHead, table, time } from "../lib/widgets.js";
 import { balanceHead } from "./frame.js";
 import { followJob, statusBadge } from "./job.js";
@@ -101,7 +101,7 @@ export async function impactList({ query, signal }) {
         h("datalist", { id: "patches" }, rulesets.map((ruleset) => h("option", { value: rulesetName(ruleset) }))),
       ]),
       submit: h("button", "primary", "Measure"),
-      onSubmit: (values) => loadInto(trouble, () => startImpact(values.get("patch") ?? "", filtersIn(values)).then(() => null), "Starting…"),
+      onSubmit: (values) => startImpact(values.get("patch") ?? "", filtersIn(values)).catch((error) => fill(trouble, failure(error))),
     }),
     trouble,
     loadInto(card(null), async () => {

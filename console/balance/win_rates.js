@@ -5,7 +5,7 @@ import { heading, number, percent, teamName } from "../lib/format.js";
 import { link } from "../lib/links.js";
 import { loadInto } from "../lib/states.js";
 import { badge, card, field, figureRow, select, table } from "../lib/widgets.js";
-import { balanceHead, noBattles, statsForm, statsOf, truncation } from "./frame.js";
+import { balanceHead, inOneRuleset, noBattles, statsForm, statsOf, truncation } from "./frame.js";
 /** @import {Interval, Stats, Visit} from "../lib/types.js" */
 
 const GROUPS = ["template", "skill", "team", "ruleset", "day", "tag"];
@@ -31,7 +31,7 @@ function report(stats, group, query) {
     filters[group === "ruleset" ? "set" : "append"](group, key);
     return h("a", { href: link(["battles"], filters) }, key);
   }
-  const groups = group === "day" ? stats.items : stats.items.toSorted((a, b) => (b.win_rate.value ?? -1) - (a.win_rate.value ?? -1));
+  const groups = group === "day" ? stats.items : stats.items.toSorted((a, b) => b.win_rate.low - a.win_rate.low || b.battles - a.battles);
   return [
     truncation(stats),
     card(null, figureRow([
@@ -49,7 +49,7 @@ function report(stats, group, query) {
         ["Picked", ({ pick_rate }) => percent(pick_rate), "number"],
         ["Mean damage", ({ damage }) => number(damage.mean, 0), "number"],
       ], groups, "stacked dense"),
-      h("p", "muted note", "The middle line is 50%. A draw is not a win, and a battle with the same pick on both sides is left out of its rate.",
+      h("p", "muted note", group !== "day" && "The order is by the low end of the interval, so that a lucky battle or two does not lead. ", "The middle line is 50%. A draw is not a win, and a battle with the same pick on both sides is left out of its rate.",
         stats.groups > groups.length && ` These are ${number(groups.length)} of ${number(stats.groups)} groups.`)),
   ];
 }
@@ -62,8 +62,9 @@ export async function winRatesPage(visit) {
     ...balanceHead(0, query),
     statsForm(["balance"], query, field("Group by", select(GROUPS.map((each) => [each, heading(each)]), group, { name: "group_by" }))),
     loadInto(h("div", "stack"), async () => {
-      const stats = await statsOf(visit, group, MOST_GROUPS);
-      return stats.battles === 0 ? noBattles() : report(stats, group, query);
+      const [narrowed, note] = ["template", "skill", "team"].includes(group) ? await inOneRuleset(visit, ["balance"]) : [visit, null];
+      const stats = await statsOf(narrowed, group, MOST_GROUPS);
+      return stats.battles === 0 ? noBattles() : [h("div", "", note), ...report(stats, group, narrowed.query)];
     }, "Counting…"),
   ];
 }

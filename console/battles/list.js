@@ -48,7 +48,7 @@ export async function battleTable(filters, signal, open) {
 }
 
 /** @param {AbortSignal} signal */
-async function firstSteps(signal) {
+async function exampleButtons(signal) {
   /** @type {Page<Example>} */
   const { items } = await api.get("v1/examples", { signal });
   const trouble = h("div");
@@ -59,7 +59,7 @@ async function firstSteps(signal) {
   };
   const starter = items.find(({ name }) => name === "starter") ?? items[0];
   return [
-    empty("No battles yet", ["Those that your backend posts to ", h("code", "", "/v1/battles"), " appear here. An example adds one battle, and changes no rules."],
+    h("div", "row",
       action("Run an example", trouble, run(starter), "primary"),
       items.filter((example) => example !== starter).map((example) => action(`Run ${example.name}`, trouble, run(example)))),
     trouble,
@@ -78,7 +78,7 @@ export async function battleList({ query, signal }) {
   const none = () =>
     filters.size > 0
       ? empty("No battle matches", "All filters must hold, and names are case-sensitive.", h("a", { class: "button", href: "#/battles" }, "Clear the filters"))
-      : firstSteps(signal);
+      : empty("No battles yet", ["Those that your backend posts to ", h("code", "", "/v1/battles"), " appear here."]);
   return [
     pageHead("Battles", { about: "The newest first.", actions: h("form", { class: "row tight", onsubmit }, id, h("button", "", "Open")) }),
     filterForm(filters, {
@@ -86,5 +86,6 @@ export async function battleList({ query, signal }) {
       onSubmit: (values) => go(link(["battles"], values)),
     }),
     loadInto(card(null), async () => (await battleTable(filters, signal)) ?? none()),
+    card("Examples", h("p", "muted", "An example adds one battle, and changes no rules."), loadInto(h("div", "stack"), () => exampleButtons(signal))),
   ];
 }

@@ -64,6 +64,10 @@ export async function matchupEditor(rules, { name, examples, signal, start, befo
   function redraw() {
     isBroken = false;
     drawTeams();
+    drawJson();
+  }
+
+  function drawJson() {
     fill(text, jsonEditor(matchup, "Teams as JSON", (value) => {
       isBroken = !SIDES.every((side) => Array.isArray(value?.[side]?.units) && value[side].units.every(isObject));
       if (!isBroken) matchup = value;
@@ -84,7 +88,10 @@ export async function matchupEditor(rules, { name, examples, signal, start, befo
   function unitRow(units, index) {
     const unit = units[index];
     const level = h("input", { type: "number", min: 1, value: unit.level, "aria-label": `Level of ${unit.id}` });
-    level.addEventListener("change", changed(() => setAt(unit, ["level"], level.value ? level.valueAsNumber : undefined)));
+    level.addEventListener("input", () => {
+      setAt(unit, ["level"], level.value ? level.valueAsNumber : undefined);
+      drawJson();
+    });
     return h("li", "",
       h("span", "grow", h("b", "", `${unit.id}`), unit.template !== unit.id && h("small", "clip", `${unit.template ?? "custom unit"}`)),
       h("small", { "aria-hidden": "true" }, "Level"),
@@ -114,7 +121,8 @@ export async function matchupEditor(rules, { name, examples, signal, start, befo
   }
 
   function drawTeams() {
-    if (isBroken) return fill(teams, h("p", "notice warn", "The JSON below needs a party and an enemy, each with a list of units. Until then, the last teams that had them are used."));
+    choices.hidden = isBroken;
+    if (isBroken) return fill(teams, h("p", "notice warn", "The JSON below must be whole, with a party and an enemy, each with a list of units. Until then, the last teams that had them are used."));
     /** @type {[string, string][]} */
     const battles = stored.map(({ id, party, enemy, created_at }) => [id, `${party.id ?? "Party"} v ${enemy.id ?? "Enemy"}, ${when(created_at)}`]);
     const encounters = keysOf(rules.encounters);

@@ -57,6 +57,7 @@ async function call(method, route, options) {
     throw new ApiError(0, { detail: "the service did not answer" });
   };
   const request = { method, headers, signal, body: JSON.stringify(body), cache: /** @type {const} */ ("no-store") };
+  if (method !== "GET") dispatchEvent(new Event("riposte:write"));
   const response = await fetch(route + queryText(query), request).catch(unanswered);
   const text = await response.text().catch(unanswered);
   if (response.ok) return options.isExact ? parseExactly(text) : JSON.parse(text);

@@ -70,13 +70,13 @@ export class LineChart {
       const end = left(x) + 6.5 * text.length;
       return left(x) >= free && end <= width && (free = end + 22);
     });
-    /** @param {PointerEvent} event */
-    const onpointerdown = (event) =>
+    /** @param {MouseEvent} event A click, so that a finger which scrolls past picks nothing. */
+    const onclick = (event) =>
       this.onPick?.(x0 + (event.clientX - this.element.getBoundingClientRect().left - box.left) / scale);
 
     this.#cursor = svg("line", { class: "cursor", y1: box.top, y2: box.bottom, x1: -9, x2: -9 });
     fill(this.element,
-      svg("svg", { width, height, role: "img", "aria-label": label, onpointerdown },
+      svg("svg", { width, height, role: "img", "aria-label": label, onclick },
         ticks.map((y) => [
           svg("line", { class: "rule", x1: box.left, x2: box.right, y1: top(y), y2: top(y) }),
           svg("text", { x: box.left - 8, y: top(y) + 4, "text-anchor": "end" }, number(y)),

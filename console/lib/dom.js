@@ -8,15 +8,27 @@
 const nodesOf = (children) =>
   children.flat(3).flatMap((child) => (child || child === 0 ? [child instanceof Node ? child : String(child)] : []));
 
+const CONTROLS = "a[href], button, input, select, summary, [tabindex]";
+
+/** @param {Element} control What it is called, less the figures that a redraw changes. */
+const nameOf = (control) => `${control.tagName} ${control.getAttribute("aria-label") ?? control.textContent?.replace(/\d/g, "")}`;
+
 /**
- * Replaces what an element holds.
+ * Replaces what an element holds. If the keyboard was in it, it moves to the new control of the same name.
  * @param {Element} element
  * @param {Child[]} children
  */
 export function fill(element, ...children) {
+  const { activeElement } = document;
+  const focused = activeElement !== element && element.contains(activeElement) ? activeElement : null;
+  const place = focused ? [...element.querySelectorAll(CONTROLS)].indexOf(focused) : -1;
   const fragment = new DocumentFragment();
   for (const node of nodesOf(children)) fragment.append(node);
   element.replaceChildren(fragment);
+  if (!focused) return;
+  const controls = /** @type {HTMLElement[]} */ ([...element.querySelectorAll(CONTROLS)]);
+  const namesakes = controls.filter((control) => nameOf(control) === nameOf(focused));
+  (namesakes.includes(controls[place]) ? controls[place] : namesakes[0])?.focus({ preventScroll: true });
 }
 
 /**
@@ -77,4 +89,16 @@ export function isShortcut(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || !(event.target instanceof Element)) return false;
   if (event.key === " " && event.target.closest("button:not(.log-row), summary, [role=button]")) return false;
   return !event.target.closest("input:not([type=range]), select, textarea, dialog");
+}
+
+/**
+ * A link that saves a text as a file.
+ * @param {string} name
+ * @param {string} text
+ * @param {AbortSignal} signal
+ */
+export function downloadLink(name, text, signal) {
+  const href = URL.createObjectURL(new Blob([text]));
+  signal.addEventListener("abort", () => URL.revokeObjectURL(href));
+  return h("a", { class: "button small", href, download: name }, name);
 }

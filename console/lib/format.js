@@ -61,3 +61,9 @@ export function verdictOf({ low, high }) {
   if (low > 0) return "▲ Stronger";
   return high < 0 ? "▼ Weaker" : "Within chance";
 }
+
+/** @param {string} id A unit's, cut to leave room for what a line says of it. An arena's prefix keeps its first letter. */
+export function shortId(id) {
+  const letters = [...id.replace(/^(?:(a)ttacker|(d)efender)\./, "$1$2.")];
+  return (letters.length > 14 ? [...letters.slice(0, 7), "…", ...letters.slice(-5)] : letters).join("");
+}

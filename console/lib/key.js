@@ -1,5 +1,5 @@
 // The API key. It lasts as long as the tab, and is sent only in a header.
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 
 const ITEM = "riposte.key";
 
@@ -33,12 +33,20 @@ export function askForKey(refusal) {
       title: "A key has only plain letters, digits and signs, and no spaces.",
     });
     /** @param {Event} event */
-    const onsubmit = (event) => {
+    const onsubmit = async (event) => {
       event.preventDefault();
-      sessionStorage.setItem(ITEM, input.value.trim());
+      const key = input.value.trim();
+      // A mistyped key must not take the place of one that works.
+      const tried = await fetch("v1/rulesets?limit=1", { headers: { Authorization: `Bearer ${key}` }, cache: "no-store" }).catch(() => null);
+      if (tried?.status === 401) return refuse((await tried.json().catch(() => null))?.detail ?? "that key was refused");
+      sessionStorage.setItem(ITEM, key);
       forgetButton.hidden = false;
       dialog.close("given");
     };
+    const trouble = h("div");
+    /** @param {string} reason */
+    const refuse = (reason) => fill(trouble, h("div", { class: "notice bad", role: "alert" }, h("p", "detail", reason, ".")));
+    if (refusal) refuse(refusal);
     const onclose = () => {
       dialog.remove();
       asking = null;
@@ -48,7 +56,7 @@ export function askForKey(refusal) {
     const dialog = h("dialog", { "aria-label": "API key", onclose },
       h("form", { class: "stack", onsubmit },
         h("h2", "", "Enter an API key"),
-        refusal && h("div", { class: "notice bad", role: "alert" }, h("p", "detail", refusal, ".")),
+        trouble,
         h("p", "muted", "Whoever runs the service makes one with ", h("code", "", "riposte keys create"), ". It is kept until you close this tab."),
         h("label", "field", h("span", "", "Key"), input),
         h("div", "row end",

@@ -22,5 +22,5 @@ export const reload = () => dispatchEvent(new HashChangeEvent("hashchange"));
  */
 export function remember(changes) {
   const [route, query] = location.hash.split(/\?(.*)/);
-  history.replaceState(null, "", route + queryText({ ...Object.fromEntries(new URLSearchParams(query)), ...changes }));
+  history.replaceState(history.state, "", route + queryText({ ...Object.fromEntries(new URLSearchParams(query)), ...changes }));
 }

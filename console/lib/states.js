@@ -10,6 +10,9 @@ const FLICKER = 250;
 /** @type {WeakMap<Element, number>} */
 const latestLoads = new WeakMap();
 
+/** @param {Element} place If it holds an error, that is brought into sight. */
+export const showAlert = (place) => place.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
+
 export const loading = (text = "Loading…") => h("p", { class: "state loading", role: "status" }, text);
 
 /**
@@ -80,12 +83,19 @@ export function loadInto(place, load, text) {
       if (latestLoads.get(place) !== timer) return;
       place.removeAttribute("aria-busy");
       fill(place, content);
+      showAlert(place);
     });
   return place;
 }
 
+/** @param {Element} place What is being loaded into it is dropped when it comes. */
+export function stopLoading(place) {
+  latestLoads.delete(place);
+  place.removeAttribute("aria-busy");
+}
+
 /**
- * A button that is off while its work runs, and shows the result or the failure in `place`.
+ * A button that ignores clicks while its work runs, and shows the result or the failure in `place`.
  * @param {Child} label
  * @param {Element} place
  * @param {() => Promise<Child | void>} work
@@ -93,12 +103,13 @@ export function loadInto(place, load, text) {
  */
 export function action(label, place, work, kind = "") {
   async function run() {
-    button.disabled = true;
+    if (button.hasAttribute("aria-busy")) return;
+    // Not `disabled`, which would throw the keyboard off it.
     button.setAttribute("aria-busy", "true");
     fill(place, (await work().catch((error) => failure(error, run))) ?? null);
-    button.disabled = false;
+    showAlert(place);
     button.removeAttribute("aria-busy");
   }
-  const button = h("button", { type: "button", class: kind, onclick: run }, label);
+  const button = h("button", { type: "button", class: `action ${kind}`, onclick: run }, label);
   return button;
 }

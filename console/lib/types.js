@@ -39,6 +39,7 @@
  * @property {{xp: number, loot: {item: string, count: number}[], units: {id: string, xp_gained: number, level: number, levels_gained: number}[]}} [rewards]
  * @property {BattleEvent[]} [events]
  * @property {Choice[]} [waiting]
+ * @property {string} [expires_at]
  */
 
 /** @typedef {{id: string | null, team: (string | null)[]}} ListedSide */

@@ -1,11 +1,12 @@
 import { SIDES } from "../battles/matchup.js";
 import { api, ApiError, path } from "../lib/api.js";
 import { fill, h, isShortcut } from "../lib/dom.js";
-import { endingOf, rulesetName } from "../lib/format.js";
+import { count, endingOf, rulesetName, when } from "../lib/format.js";
 import { link, reload } from "../lib/links.js";
-import { empty, failure, loading } from "../lib/states.js";
+import { empty, failure, loading, showAlert } from "../lib/states.js";
 import { card, figureRow, pageHead } from "../lib/widgets.js";
 import { loadBattle, titleOf } from "../replay/replay.js";
+import { followTurnGauges } from "../replay/gauges.js";
 import { resultFigures } from "../replay/summary.js";
 import { Theatre } from "../replay/theatre.js";
 import { ForecastPanel } from "./forecast.js";
@@ -13,6 +14,14 @@ import { SkillBar } from "./skill_bar.js";
 /** @import {Battle, Side, Visit} from "../lib/types.js" */
 
 const PLAY_SPEED = 2;
+const LOOK_EVERY = 2000;
+
+/** @param {Battle} battle */
+function deadlineOf({ expires_at }) {
+  if (!expires_at) return "";
+  const seconds = Math.max(Math.ceil((Date.parse(expires_at) - Date.now()) / 1000), 0);
+  return seconds < 600 ? `About ${count(seconds, "second")} left to move` : `Move by ${when(expires_at)}`;
+}
 
 /**
  * @param {Battle} battle
@@ -46,26 +55,51 @@ export async function playPage({ params: [id], query, signal }) {
   let isAsking = false;
   let showing = "";
   let lastUnit = "";
+  const deadline = h("small", { class: "grow", role: "timer" });
+  const isTrial = ["console", "draft"].some((tag) => tag in battle.tags);
+
+  /** @param {string} text */
+  const tell = (text) => fill(trouble, h("p", { class: "notice warn", role: "alert" }, text));
+
+  /** @param {Battle} news */
+  function take(news) {
+    battle = news;
+    timeline.append(battle.events ?? []);
+    theatre.log.refresh();
+    if (theatre.seq < timeline.last) theatre.play();
+    else draw();
+  }
+
+  /** While a move is offered, the battle may time out or be played from elsewhere. */
+  async function look() {
+    deadline.textContent = deadlineOf(battle);
+    const seen = battle;
+    if (!bar || document.hidden) return;
+    const news = await api.get(path`v1/battles/${id}`, { query: { after: timeline.last }, signal, isUnasked: true }).catch(() => null);
+    if (!news || battle !== seen || !bar || news.waiting?.some((/** @type {{turn: number}} */ { turn }) => turn === bar?.choice.turn)) return;
+    tell("The time for that move ran out, or it was made from somewhere else.");
+    take(news);
+  }
 
   /** @param {object} [command] Without one, it waits for the other side. */
   async function advance(command) {
     const options = { query: { after: timeline.last, side, wait: command ? 0 : 30 }, body: command, signal };
     isAsking = true;
     draw();
+    let news = battle;
     try {
-      battle = await (command ? api.post(path`v1/battles/${id}/commands`, options) : api.get(path`v1/battles/${id}`, options));
-      fill(trouble);
+      news = await (command ? api.post(path`v1/battles/${id}/commands`, options) : api.get(path`v1/battles/${id}`, options));
+      if (command) fill(trouble);
     } catch (error) {
-      // The choice was answered elsewhere, or ran out of time.
-      if (error instanceof ApiError && error.status === 409) return reload();
-      fill(trouble, failure(error, reload));
+      const isLate = error instanceof ApiError && error.status === 409;
+      if (isLate) tell(`Your move was not accepted: ${error.message}.`);
+      else fill(trouble, failure(error, reload));
+      showAlert(trouble);
       if (!command || signal.aborted) return;
+      if (isLate) news = await api.get(path`v1/battles/${id}`, { query: { after: timeline.last }, signal }).catch(() => battle);
     }
     isAsking = false;
-    timeline.append(battle.events ?? []);
-    theatre.log.refresh();
-    if (theatre.seq < timeline.last) theatre.play();
-    else draw();
+    take(news);
   }
 
   /** @param {import("../lib/types.js").Choice} choice */
@@ -79,10 +113,12 @@ export async function playPage({ params: [id], query, signal }) {
     const shown = (bar = new SkillBar(choice, theatre.stage, send, new ForecastPanel(id, turn, signal), lastUnit));
     /** @type {(label: string, command: object, question?: string) => HTMLElement} */
     const button = (label, command, question) => h("button", { class: "quiet small", onclick: () => (!question || confirm(question)) && advance(command) }, label);
+    deadline.textContent = deadlineOf(battle);
     return [bar.element, h("div", "row tight end",
+      deadline,
       kind === "act" && shown.units.length > 0 && h("button", { class: "small", onclick: () => advance({ turn, side, end_turn: true }) }, "End the phase"),
       h("button", { class: "quiet small", onclick: () => shown.send({ auto: true }) }, "Auto this turn"),
-      button("Auto to the end", { side, auto: true }),
+      button("Auto to the end", { side, auto: true }, `Let auto-play finish ${isTrial ? "this battle" : "a real player's battle"}? It can't be undone.`),
       button("Surrender", { side, surrender: true }, "Give up this battle?"))];
   }
 
@@ -106,7 +142,7 @@ export async function playPage({ params: [id], query, signal }) {
   }
 
   addEventListener("keydown", (event) => {
-    if (!isShortcut(event)) return;
+    if (!isShortcut(event) || event.repeat) return;
     const option = bar?.options[Number(event.key) - 1];
     if (option?.usable) bar?.pick(option);
     else if (event.key === "Escape" && !bar?.hasOneOption) bar?.pick(null);
@@ -116,10 +152,13 @@ export async function playPage({ params: [id], query, signal }) {
     }
   }, { signal });
   theatre.addEventListener("change", draw);
+  const looking = setInterval(look, LOOK_EVERY);
+  signal.addEventListener("abort", () => clearInterval(looking));
+  followTurnGauges(theatre, signal);
   theatre.seek(timeline.last);
   return [
     pageHead(titleOf(timeline.scene), { parent: ["Play", "#/play"], about: `You play the ${side}, under ${rulesetName(battle.ruleset)}.`, actions: replayLink }),
-    trouble,
-    theatre.layout(panel),
+    !isTrial && battle.status === "waiting" && h("p", "notice warn", "This battle was not started in the console. A move here counts as its player's own."),
+    theatre.layout(h("div", "stack controls", trouble, panel)),
   ];
 }

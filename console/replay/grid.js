@@ -30,9 +30,12 @@ const trail = (cells, kind) => svg("polyline", { class: kind, points: cells.flat
  * @param {Projectile} projectile
  * @param {State} state
  */
-function missile({ side, from, at, toward, target = "" }, state) {
+function missile({ side, from, at: cell, toward, homing, target = "" }, state) {
   const aim = toward ?? state.units.get(target)?.at;
-  if (!from || !at || !aim) return null;
+  if (!from || !cell || !aim) return null;
+  // A homing one has no cell. It covers its share of the way to wherever its target is now.
+  const share = homing ? Math.min(homing.flown + 1, homing.rounds) / (homing.rounds + 1) : 0;
+  const at = share > 0 ? /** @type {Cell} */ (from.map((start, axis) => start + (aim[axis] - start) * share)) : cell;
   const angle = Math.atan2(aim[1] - from[1], aim[0] - from[0]) * (180 / Math.PI);
   // One that has not flown yet is drawn at the edge of its caster.
   const transform = `translate(${centre(at)}) rotate(${angle}) translate(${`${at}` === `${from}` ? SIZE * 0.6 : 0})`;
@@ -65,8 +68,10 @@ export class GridView {
    * @param {string[]} rows
    * @param {Timeline} timeline
    * @param {(seq: number) => void} onPick
+   * @param {(id: string) => void} onToken
    */
-  constructor(rows, timeline, onPick) {
+  constructor(rows, timeline, onPick, onToken) {
+    this.onToken = onToken;
     this.onPick = onPick;
     this.timeline = timeline;
     const terrains = terrainsOf(rows, timeline);
@@ -90,8 +95,9 @@ export class GridView {
   /**
    * @param {State} state
    * @param {BattleEvent[]} recent The events of the present turn.
+   * @param {string | null} actor
    */
-  show(state, recent) {
+  show(state, recent, actor) {
     fill(this.#layers.ground,
       [...state.zones.values()].map(({ buff, cells, trap, side }) =>
         svg("path", { class: `zone ${side} ${trap ? "trap" : ""}`, d: squares(cells) },
@@ -115,13 +121,13 @@ export class GridView {
       token.style.setProperty("--share", `${unit.hp.value / unit.hp.max}`);
       token.dataset.at = `${unit.at}`;
       token.classList.toggle("absent", unit.dead || Boolean(unit.place));
-      token.classList.toggle("acting", state.turn?.unit === unit.id);
+      token.classList.toggle("acting", actor === unit.id);
     }
   }
 
   /** @param {Unit} unit */
   #token({ id, side }) {
-    const token = svg("g", { class: `token ${side}`, "data-unit": id },
+    const token = svg("g", { class: `token ${side}`, "data-unit": id, onclick: () => this.onToken(id) },
       svg("title", "", id),
       side === "party" ? svg("circle", { class: "body", r: 14, cy: -2 }) : svg("path", { class: "body", d: "M0-19 17-2 0 15-17-2z" }),
       svg("text", { y: 2 }, initials(id)),

@@ -1,6 +1,7 @@
 // Why a number is what it is: its breakdown, and its chain of causes.
 import { h } from "../lib/dom.js";
 import { count, heading, number, signed } from "../lib/format.js";
+import { recap } from "./deaths.js";
 import { sentence } from "./sentences.js";
 /** @import {BattleEvent} from "../lib/events.js" */
 /** @import {Timeline} from "./timeline.js" */
@@ -47,7 +48,7 @@ export function inspector(timeline, seq, onPick) {
   /** @type {(to: number, ...content: import("../lib/dom.js").Child[]) => HTMLElement} */
   const step = (to, ...content) => h("li", "", h("button", { onclick: () => onPick(to) }, h("span", "seq", to), h("span", "", ...content)));
 
-  return h("section", { class: "card inspector", "aria-label": "Why this happened" },
+  return h("section", { class: "card inspector", "aria-label": "Why this happened", tabindex: -1 },
     h("header", "",
       h("h2", "", sentence(timeline, event)),
       h("button", { class: "quiet icon", "aria-label": "Close", onclick: () => onPick(null) }, "×")),
@@ -56,6 +57,7 @@ export function inspector(timeline, seq, onPick) {
       steps.length > 0 && h("table", { class: "breakdown", "aria-label": "Breakdown" },
         h("tbody", "", steps.map(([label, change, total]) =>
           h("tr", "", h("th", { scope: "row" }, label), h("td", "number muted", change), h("td", "number", total))))),
+      event.type === "death" && recap(timeline, event),
       h("h3", "", "Chain of causes"),
       h("ol", "causes",
         hidden > 0 && step(chain[hidden - 1].seq, count(hidden, "earlier cause")),

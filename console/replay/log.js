@@ -59,7 +59,6 @@ export class LogView {
     fill(this.#filter, select([["", "All units"], ...timeline.sides.keys()], unit, { "aria-label": "Show the events of" }, (chosen) => {
       this.#unit = chosen;
       this.refresh();
-      this.#filter.querySelector("select")?.focus();
     }));
     this.show(this.#seq);
   }
@@ -92,6 +91,8 @@ export class LogView {
       if (!this.#drawn.has(seq)) this.#sheet.insertBefore(row, previous ? previous.nextSibling : this.#sheet.firstChild);
       this.#drawn.set(seq, (previous = row));
       row.ariaCurrent = first + index === this.#present ? "step" : null;
+      // One stop for Tab, since the arrow keys move through the rest.
+      row.tabIndex = row.ariaCurrent ? 0 : -1;
       row.classList.toggle("ahead", seq > this.#seq);
       row.classList.toggle("cause", seq === cause);
     }

@@ -7,6 +7,8 @@ import { link, remember } from "../lib/links.js";
 import { empty } from "../lib/states.js";
 import { badge, card, pageHead, time } from "../lib/widgets.js";
 import { damageCard } from "./damage.js";
+import { deathList } from "./deaths.js";
+import { followTurnGauges } from "./gauges.js";
 import { hpCard, rewardsCard } from "./summary.js";
 import { Theatre } from "./theatre.js";
 import { Timeline } from "./timeline.js";
@@ -20,7 +22,7 @@ import { keyHelp, transport } from "./transport.js";
 export async function loadBattle(id, signal) {
   /** @type {[Battle, Scene]} */
   const [battle, scene] = await Promise.all([api.get(path`v1/battles/${id}`, { signal }), api.get(path`v1/battles/${id}/scene`, { signal })]);
-  const timeline = new Timeline({ ...scene, ruleset: withInherited(scene.ruleset) });
+  const timeline = new Timeline({ ...scene, ruleset: withInherited(scene.ruleset) }, id);
   timeline.append(battle.events ?? []);
   return { battle, timeline };
 }
@@ -54,7 +56,8 @@ export async function replayPage({ params: [id], query, signal }) {
   if (timeline.last < 0) return [head, card(null, empty("Nothing has happened yet", "This battle is played on a client. Come back when it has been verified."))];
 
   const theatre = new Theatre(timeline, signal);
-  const view = [head, theatre.layout(transport(theatre, signal)), keyHelp(), h("div", "halves", hpCard(theatre), damageCard(theatre, query, battle.engine)), rewardsCard(battle, timeline)];
+  const view = [head, theatre.layout(transport(theatre, signal)), keyHelp(), deathList(theatre), h("div", "halves", hpCard(theatre), damageCard(theatre, query, battle.engine)), rewardsCard(battle, timeline)];
+  followTurnGauges(theatre, signal);
   theatre.seek(Number(query.get("seq")));
   if (timeline.events[Number(query.get("why") ?? NaN)]) theatre.inspect(Number(query.get("why")));
 

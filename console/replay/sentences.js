@@ -1,6 +1,6 @@
 import { h } from "../lib/dom.js";
 import { SENTENCES } from "../lib/events.js";
-import { count, number, reasonOf, signed, words } from "../lib/format.js";
+import { count, number, reasonOf, shortId, signed, words } from "../lib/format.js";
 /** @import {Leaf} from "../lib/dom.js" */
 /** @import {Amounts, BattleEvent} from "../lib/events.js" */
 /** @import {Timeline} from "./timeline.js" */
@@ -21,7 +21,7 @@ const SIGNED = new Set(["resource", "turn_shifted"]);
  */
 function spell(timeline, event, key) {
   /** @param {string} id */
-  const unit = (id) => h("b", `who ${timeline.sides.get(id)}`, id);
+  const unit = (id) => h("b", { class: `who ${timeline.sides.get(id)}`, title: id }, shortId(id));
   /** @param {string[]} ids */
   const units = (ids) => ids.flatMap((id, index) => (index > 0 ? [", ", unit(id)] : [unit(id)]));
   /** @param {number[]} at */

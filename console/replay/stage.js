@@ -1,6 +1,6 @@
 import { SIDES } from "../battles/matchup.js";
 import { fill, h } from "../lib/dom.js";
-import { count, heading } from "../lib/format.js";
+import { count, heading, shortId } from "../lib/format.js";
 import { sideMark } from "../lib/widgets.js";
 import { GridView } from "./grid.js";
 import { sentence } from "./sentences.js";
@@ -34,7 +34,7 @@ export class Stage {
     this.timeline = timeline;
     this.onPick = onPick;
     const rows = timeline.scene.encounter?.grid;
-    this.grid = rows ? new GridView(rows, timeline, onPick) : null;
+    this.grid = rows ? new GridView(rows, timeline, onPick, (id) => this.#showCard(id)) : null;
     /** @param {Side} side */
     const team = (side) =>
       h("div", `team ${side}`, h("h3", "name", sideMark(side), heading(side), h("span", "muted clip", timeline.scene[side].id)), this.#stocks[side], this.#teams[side]);
@@ -45,7 +45,7 @@ export class Stage {
   /** @param {number} seq */
   show(seq) {
     const { events } = this.timeline;
-    const state = this.timeline.stateAt(seq);
+    const [actor, state] = [this.timeline.actorAt(seq), this.timeline.stateAt(seq)];
     this.#seq = seq;
     const recent = events.slice(Math.max(seq - LONGEST_TURN, state.since), seq + 1);
 
@@ -56,15 +56,22 @@ export class Stage {
       this.cards.set(unit.id, card);
       // Spent summons and beaten waves would crowd out those who still fight.
       card.element.hidden = unit.place === "gone" && !recent.some(({ source }) => source === unit.id);
-      card.show(unit, state.turn?.unit === unit.id);
+      card.show(unit, actor === unit.id);
       card.piles.show(state.cards.piles.get(unit.id));
       card.float(recent.filter(({ target }) => target === unit.id));
     }
     if (this.timeline.scene.ruleset.battle?.lines) this.#lineUp(state);
     for (const side of SIDES) this.#showStocks(state, side);
-    this.grid?.show(state, recent);
-    this.#showOrder(state, events[seq].round);
+    this.grid?.show(state, recent, actor);
+    this.#showOrder(state, events[seq].round, actor);
     fill(this.#caption, sentence(this.timeline, events[seq]));
+  }
+
+  /** @param {string} id */
+  #showCard(id) {
+    const card = this.cards.get(id)?.element;
+    card?.scrollIntoView({ block: "nearest" });
+    card?.focus({ preventScroll: true });
   }
 
   /**
@@ -98,11 +105,12 @@ export class Stage {
   /**
    * @param {State} state
    * @param {number} round
+   * @param {string | null} actor
    */
-  #showOrder(state, round) {
+  #showOrder(state, round, actor) {
     /** @type {(id: string, kind: string) => HTMLElement} */
     const item = (id, kind) =>
-      h("li", { class: `${kind} ${unitOf(state, id).side}`, "aria-current": kind === "now" && "step" }, sideMark(unitOf(state, id).side), h("span", "clip", id));
+      h("li", { class: `${kind} ${unitOf(state, id).side}`, "aria-current": kind === "now" && "step" }, sideMark(unitOf(state, id).side), h("span", { class: "clip", title: id }, shortId(id)));
     /** @param {string[]} ids */
     const upcoming = (ids) => {
       const due = ids.filter((id) => !unitOf(state, id).dead && !unitOf(state, id).place);
@@ -111,8 +119,8 @@ export class Stage {
     const phase = hasPhases(this.timeline.scene.ruleset) && state.open[0] && unitOf(state, state.open[0].unit).side;
     fill(this.#order,
       h("li", "round", round > 0 ? `Round ${round}` : "Start", state.wave > 1 && ` · wave ${state.wave}`, phase && ` · ${phase} phase`),
-      !phase && state.acted.slice(-1).map((id) => item(id, "done")),
-      phase ? state.open.slice(0, LONGEST_ORDER).map((turn) => item(turn.unit, turn === state.turn ? "now" : "open")) : state.turn && item(state.turn.unit, "now"),
+      !phase && [...state.acted, ...(state.turn && state.turn.unit !== actor ? [state.turn.unit] : [])].slice(-1).map((id) => item(id, "done")),
+      phase ? state.open.slice(0, LONGEST_ORDER).map((turn) => item(turn.unit, turn.unit === actor ? "now" : "open")) : actor && item(actor, "now"),
       upcoming(state.due));
     this.#nextOrder.hidden = state.nextOrder.length === 0;
     fill(this.#nextOrder, h("li", "round", "Next round"), upcoming(state.nextOrder));

@@ -7,9 +7,9 @@ import { followCards, noCards } from "./cards.js";
 // Each `seq` below is the event that last changed that value.
 /** @typedef {{buff: string, stacks: number, shield: number, passive: boolean, left: Amounts, counts: boolean, seq: number}} Buff `counts`: this turn will count toward its duration. */
 /** @typedef {{value: number, max: number, seq: number}} Gauge */
-/** @typedef {Pick<UnitView, "id" | "side" | "template" | "level" | "place" | "at" | "row" | "slot"> & {dead: boolean, hp: Gauge, resources: Map<string, Gauge>, buffs: Map<number, Buff>, intent?: BattleEvent}} Unit */
+/** @typedef {Pick<UnitView, "id" | "side" | "template" | "level" | "place" | "at" | "row" | "slot"> & {dead: boolean, hp: Gauge, resources: Map<string, Gauge>, buffs: Map<number, Buff>, intent?: BattleEvent, casting?: BattleEvent}} Unit */
 /** @typedef {{unit: string, seq: number, counts: boolean, hasActed: boolean}} Turn */
-/** @typedef {{side: Side, from?: Cell, at?: Cell, toward?: Cell, target?: string}} Projectile */
+/** @typedef {{side: Side, from?: Cell, at?: Cell, toward?: Cell, target?: string, homing?: {rounds: number, flown: number}}} Projectile */
 
 /**
  * @typedef {object} State
@@ -75,7 +75,7 @@ function noteBuff(state, { buff = "", instance, stacks, shield = 0, passive, dur
 function showUnits(state, { type, units, seq }) {
   for (const { id, side, template, level, place, at, row, slot, ...view } of units) {
     state.units.set(id, {
-      id, side, template, level, place, at, row, slot, intent: state.units.get(id)?.intent,
+      id, side, template, level, place, at, row, slot, intent: state.units.get(id)?.intent, casting: state.units.get(id)?.casting,
       // Under a death check, a unit can change its form at 0 HP and still be alive.
       dead: view.hp === 0 && (type !== "transform" || unitOf(state, id).dead),
       hp: { value: view.hp, max: view.max_hp, seq },
@@ -104,7 +104,7 @@ function setResource(state, event) {
  * @param {string} id
  */
 function drop(state, id) {
-  unitOf(state, id).intent = undefined;
+  Object.assign(unitOf(state, id), { intent: undefined, casting: undefined });
   // Outside a phase, a unit that is revived at once goes on with its turn.
   if (state.open.length > 1) state.open = state.open.filter(({ unit }) => unit !== id);
 }
@@ -117,6 +117,17 @@ function beginAct(state, turn) {
   if (turn.hasActed) return;
   turn.hasActed = true;
   if (turn.counts) for (const buff of unitOf(state, turn.unit).buffs.values()) buff.counts = true;
+}
+
+/** @type {Handler} */
+function setCasting(state, event) {
+  unitOf(state, event.source).casting = event.turns > 0 ? event : undefined;
+}
+
+/** @type {Handler} */
+function endWindup(state, { type, source, skill }) {
+  const unit = unitOf(state, source);
+  if (unit.casting?.skill === skill && (type === "fizzle" || unit.casting?.type === "windup")) unit.casting = undefined;
 }
 
 /** @type {Record<string, Handler>} */
@@ -162,7 +173,17 @@ const HANDLERS = {
     const left = state.buffs.get(instance)?.left;
     if (left?.uses) left.uses--;
   },
-  round_start: (state, { order, seq }) => Object.assign(state, { walks: [], acted: [], due: [...order], nextOrder: [], open: [], turn: null, since: seq + 1 }),
+  round_start(state, { order, seq }) {
+    Object.assign(state, { walks: [], acted: [], due: [...order], nextOrder: [], open: [], turn: null, since: seq + 1 });
+    for (const { homing } of state.projectiles.values()) if (homing) homing.flown++;
+  },
+  windup: setCasting,
+  channel: setCasting,
+  cast: endWindup,
+  fizzle: endWindup,
+  interrupt(state, { target, resumes }) {
+    if (!resumes) unitOf(state, target).casting = undefined;
+  },
   next_order: (state, { order }) => (state.nextOrder = order),
   intent: (state, event) => (unitOf(state, event.source).intent = event),
   turn_start(state, { source, seq, extra }, rules) {
@@ -201,9 +222,9 @@ const HANDLERS = {
   zone_added: (state, { zone, buff = "", cells, trap, source }) =>
     state.zones.set(zone, { buff, cells, trap: Boolean(trap), side: unitOf(state, source).side }),
   zone_removed: (state, { zone }) => state.zones.delete(zone),
-  projectile(state, { projectile, source, target, cell }) {
+  projectile(state, { projectile, source, target, cell, flight, rounds = 1 }) {
     const { side, at } = unitOf(state, source);
-    state.projectiles.set(projectile, { side, from: at, at, toward: cell, target });
+    state.projectiles.set(projectile, { side, from: at, at, target, ...(flight === "homing" ? { homing: { rounds, flown: 0 } } : { toward: cell }) });
   },
   projectile_moved: (state, { projectile, cell }) => Object.assign(state.projectiles.get(projectile) ?? {}, { at: cell }),
   projectile_ended: (state, { projectile }) => state.projectiles.delete(projectile),

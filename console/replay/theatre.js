@@ -18,6 +18,8 @@ export class Theatre extends EventTarget {
   /** @type {number | null} */
   #frame = null;
   #inspector = h("div", "inspector-place");
+  /** @type {Element | null} Where the keyboard goes back to when the explanation closes. */
+  #opener = null;
 
   /**
    * @param {Timeline} timeline
@@ -91,9 +93,12 @@ export class Theatre extends EventTarget {
 
   /** @param {number | null} seq The event to explain. The stage stays where it is. */
   inspect(seq) {
+    if (!this.#inspector.contains(document.activeElement)) this.#opener = document.activeElement;
     this.inspected = seq;
     fill(this.#inspector, seq !== null && inspector(this.timeline, seq, (picked) => (picked === null ? this.inspect(null) : this.visit(picked))));
     this.pause();
+    const next = seq === null ? this.#opener : this.#inspector.firstElementChild;
+    if (next instanceof HTMLElement) next.focus({ preventScroll: true });
   }
 
   /** @param {number} seq The event to go to and explain. */

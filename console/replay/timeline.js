@@ -5,6 +5,7 @@ import { apply, initialState } from "./state.js";
 /** @import {State} from "./state.js" */
 
 const CHECKPOINT_EVERY = 2000;
+const IN_FLIGHT = new Set(["projectile_moved", "impact", "projectile_ended"]);
 
 /** A battle's log, and its state after any event. It grows while the battle is played. */
 export class Timeline {
@@ -19,8 +20,12 @@ export class Timeline {
   #state = initialState();
   #applied = 0;
 
-  /** @param {Scene} scene */
-  constructor(scene) {
+  /**
+   * @param {Scene} scene
+   * @param {string} [id] The battle's.
+   */
+  constructor(scene, id = "") {
+    this.id = id;
     this.scene = scene;
   }
 
@@ -60,6 +65,20 @@ export class Timeline {
    */
   isTold(seq) {
     return !["turn_end", "round_end"].includes(this.events[seq].type) || this.events[seq + 1]?.cause === seq;
+  }
+
+  /**
+   * Who is acting at an event. A unit that cuts in does so out of turn, and a projectile flies on after its turn is over.
+   * @param {number} seq
+   */
+  actorAt(seq) {
+    const { turn } = this.stateAt(seq);
+    for (const { type, source, cause = 0 } of this.causesOf(seq).reverse()) {
+      if (type === "cut_in") return source;
+      if (type === "turn_start") break;
+      if (IN_FLIGHT.has(type) && this.events.slice(cause, seq).some((event) => event.type === "turn_end")) return null;
+    }
+    return turn?.unit ?? null;
   }
 
   /** @param {number} seq From the battle's start to this event. */

@@ -44,6 +44,7 @@ export function transport(theatre, signal) {
     "-": () => shiftSpeed(-1),
     "+": () => shiftSpeed(1),
     "=": () => shiftSpeed(1),
+    d: () => theatre.visit(theatre.timeline.events.find(({ type, seq }) => type === "death" && seq > theatre.seq)?.seq ?? theatre.seq),
     w: () => theatre.inspect(theatre.seq),
     Escape: () => theatre.inspect(null),
   };
@@ -75,4 +76,4 @@ export function transport(theatre, signal) {
 
 export const keyHelp = () =>
   h("p", "key-help muted",
-    [["Space", "play"], ["← →", "event"], ["Shift ← →", "turn"], ["[ ]", "round"], ["+ −", "speed"], ["W", "why"]].map(([key, does]) => h("span", "", h("kbd", "", key), does)));
+    [["Space", "play"], ["← →", "event"], ["Shift ← →", "turn"], ["[ ]", "round"], ["+ −", "speed"], ["D", "next death"], ["W", "why"]].map(([key, does]) => h("span", "", h("kbd", "", key), does)));

@@ -1,5 +1,5 @@
 import { fill, h } from "../lib/dom.js";
-import { number, signed } from "../lib/format.js";
+import { count, number, shortId, signed } from "../lib/format.js";
 import { badge } from "../lib/widgets.js";
 import { PilesView } from "./piles.js";
 import { durationText } from "./sentences.js";
@@ -70,7 +70,7 @@ export class UnitCard {
     this.timeline = timeline;
     this.onPick = onPick;
     this.piles = new PilesView(unit.id, timeline, onPick);
-    this.element = h("article", { class: `unit ${unit.side}`, "data-unit": unit.id, "aria-label": unit.id }, this.#head, this.#gauges, this.#buffs, this.#intent, this.piles.element, this.#floats);
+    this.element = h("article", { class: `unit ${unit.side}`, "data-unit": unit.id, "aria-label": unit.id, tabindex: -1 }, this.#head, this.#gauges, this.#buffs, this.#intent, this.piles.element, this.#floats);
   }
 
   /**
@@ -88,7 +88,7 @@ export class UnitCard {
     const about = [`Lv ${unit.level}`, (unit.row ?? 1) > 1 && `row ${unit.row}`, kind.toLowerCase() !== unit.id.toLowerCase() && kind].filter(Boolean).join(" · ");
     fill(this.#head,
       h("span", { class: "avatar", "aria-hidden": "true" }, h("span", "", initials(unit.id))),
-      h("span", "grow", h("b", { class: "clip", title: unit.id }, unit.id), h("small", { class: "clip", title: about }, about)),
+      h("span", "grow", h("b", { class: "clip", title: unit.id }, shortId(unit.id)), h("small", { class: "clip", title: about }, about)),
       standing ? badge(standing) : isActing && badge("Acting", unit.side));
 
     const buffs = [...unit.buffs.values()];
@@ -104,15 +104,24 @@ export class UnitCard {
     shieldBar.show(shield, number(shield.value));
     shieldBar.element.hidden = shield.value === 0;
     fill(this.#buffs, buffs.map((buff) => this.#chip(buff)));
-    this.#showIntent(unit.intent);
+    this.#showIntent(unit.casting ?? unit.intent);
   }
 
   /** @param {BattleEvent} [intent] */
   #showIntent(intent) {
-    const { skill, node, targets = [], seq = 0 } = intent ?? {};
+    const { type = "", skill, node, targets = [], turns, seq = 0 } = intent ?? {};
     const what = skill ? this.timeline.nameOf("skills", skill) : node;
     Object.assign(this.#intent, { hidden: !what, title: skill ? this.timeline.descriptionOf("skills", skill) : "", onclick: () => this.onPick(seq) });
-    fill(this.#intent, h("small", "", "Intends "), h("b", "clip", what), targets.length > 0 && h("small", "clip", ` on ${targets.join(", ")}`));
+    fill(this.#intent, h("small", "", { windup: "Winds up ", channel: "Channels " }[type] ?? "Intends "), h("b", "clip", what),
+      targets.length > 0 && h("small", "clip", ` on ${targets.map(shortId).join(", ")}`), turns && h("small", "", ` · ${count(turns, "turn")}`));
+  }
+
+  /**
+   * @param {number | undefined} share Of a turn, in the unit's action gauge; nothing while that is not known.
+   * @param {number} seq
+   */
+  showTurnGauge(share, seq) {
+    this.#bar("turn", "Turn").show({ value: Math.max(share ?? 0, 0), max: 1, seq }, share === undefined ? "…" : `${number(share * 100, 0)}%`);
   }
 
   /**

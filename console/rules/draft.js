@@ -1,11 +1,12 @@
 import { api, ApiError, path } from "../lib/api.js";
-import { changesBetween, copyOf, parseExactly, setAt, valueAt } from "../lib/json.js";
+import { changesBetween, copyOf, parseExactly } from "../lib/json.js";
 import { reload } from "../lib/links.js";
 /** @import {Fault, Rules, StoredRuleset} from "../lib/types.js" */
 
 /** @typedef {{kind: "fault" | "warning", pointer: string, detail: string}} Remark */
 
 const TYPING_PAUSE = 250;
+const MOST_UNDONE = 100;
 
 /** @param {string} name */
 const itemOf = (name) => `riposte.draft.${name}`;
@@ -16,6 +17,9 @@ export const hasDraft = (name) => localStorage.getItem(itemOf(name)) !== null;
 /** @type {Map<string, string>} Drafts too large for the browser's storage, which last only as long as the page. */
 const unsaved = new Map();
 addEventListener("beforeunload", (event) => unsaved.size > 0 && event.preventDefault());
+
+/** @type {Map<string, Record<"undo" | "redo", string[]>>} By ruleset: earlier and undone states, for as long as the page lasts. */
+const histories = new Map();
 
 /**
  * @param {Fault[]} faults
@@ -32,6 +36,8 @@ export class Draft extends EventTarget {
   isChecked = false;
   #checks = 0;
   #timer = 0;
+  /** The field that the last edit was typed in. */
+  #typedIn = "";
 
   /**
    * @param {StoredRuleset} latest
@@ -44,10 +50,16 @@ export class Draft extends EventTarget {
     this.signal = signal;
     const saved = parseExactly(unsaved.get(this.name) ?? localStorage.getItem(itemOf(this.name)) ?? "null");
     /** @type {StoredRuleset} The version that the edits began from. */
-    this.base = saved?.base ?? latest;
+    this.base = saved && saved.base.hash !== latest.hash ? saved.base : latest;
     /** @type {Rules} */
     this.rules = saved?.rules ?? copyOf(latest.ruleset);
+    /** @type {Record<string, string>} By pointer, text that was typed and is not JSON yet. */
+    this.slips = saved?.slips ?? {};
     this.changes = changesBetween(this.base.ruleset, this.rules);
+    this.history = histories.get(this.name) ?? { undo: [], redo: [] };
+    histories.set(this.name, this.history);
+    /** All of it, as of the last edit. */
+    this.text = this.#text();
     // Otherwise the next edit here would undo one made in another tab.
     addEventListener("storage", ({ key }) => key === itemOf(this.name) && reload(), { signal });
   }
@@ -64,11 +76,49 @@ export class Draft extends EventTarget {
     return this.remarks.filter(({ kind }) => kind === "fault");
   }
 
-  /** Call it after any edit of `rules`. */
-  edited() {
+  get hasSlips() {
+    return Object.keys(this.slips).length > 0;
+  }
+
+  #text() {
+    return JSON.stringify({ base: this.base, rules: this.rules, slips: this.slips });
+  }
+
+  /** @param {string} [typedIn] Call it after any edit of `rules`. Keys typed in a row in one field are undone together. */
+  edited(typedIn = "") {
+    if (!typedIn || typedIn !== this.#typedIn) this.history.undo = [...this.history.undo, this.text].slice(-MOST_UNDONE);
+    this.history.redo = [];
+    this.#typedIn = typedIn;
+    this.#keep();
+  }
+
+  /**
+   * @param {Rules} rules
+   * @param {StoredRuleset} [base]
+   */
+  replace(rules, base = this.base) {
+    Object.assign(this, { rules, base }).edited();
+  }
+
+  discard() {
+    this.slips = {};
+    this.replace(copyOf(this.latest.ruleset), this.latest);
+  }
+
+  /** @param {"undo" | "redo"} way */
+  step(way) {
+    const text = this.history[way].pop();
+    if (text === undefined) return;
+    this.history[way === "undo" ? "redo" : "undo"].push(this.text);
+    Object.assign(this, parseExactly(text)).#keep();
+    reload();
+  }
+
+  #keep() {
+    this.text = this.#text();
     this.changes = changesBetween(this.base.ruleset, this.rules);
-    if (this.changes.length > 0) this.#save();
-    else this.forget();
+    if (this.changes.length > 0 || this.hasSlips) this.#save();
+    else this.#forget();
     this.isChecked = false;
     this.#checks++;
     clearTimeout(this.#timer);
@@ -77,32 +127,17 @@ export class Draft extends EventTarget {
   }
 
   #save() {
-    const text = JSON.stringify({ base: this.base, rules: this.rules });
     try {
-      localStorage.setItem(itemOf(this.name), text);
+      localStorage.setItem(itemOf(this.name), this.text);
       unsaved.delete(this.name);
     } catch {
-      unsaved.set(this.name, text);
+      unsaved.set(this.name, this.text);
     }
   }
 
-  forget() {
+  #forget() {
     localStorage.removeItem(itemOf(this.name));
     unsaved.delete(this.name);
-  }
-
-  /** Makes the same edits to the latest version. Where both changed one skill, buff or the like, the draft's stands. */
-  moveToLatest() {
-    const rules = copyOf(this.latest.ruleset);
-    for (const { path } of changesBetween(this.base.ruleset, this.rules)) {
-      // A section that only one of the two has may hold entries of the latest's own.
-      const entries = path.length === 1 ? changesBetween(valueAt(this.base.ruleset, path) ?? {}, valueAt(this.rules, path) ?? {}, path) : [{ path }];
-      for (const entry of entries) {
-        const whole = entry.path.slice(0, typeof entry.path[1] === "string" ? 2 : 1);
-        setAt(rules, whole, valueAt(this.rules, whole));
-      }
-    }
-    Object.assign(this, { base: this.latest, rules }).edited();
   }
 
   async check() {
@@ -123,7 +158,8 @@ export class Draft extends EventTarget {
   /** @returns {Promise<number>} The new version. It is refused if someone else has published since the edits began. */
   async publish() {
     const { version } = await api.put(path`v1/rulesets/${this.name}`, { body: this.rules, headers: { "If-Match": `"${this.base.version}"` } });
-    this.forget();
+    this.#forget();
+    histories.delete(this.name);
     return version;
   }
 }

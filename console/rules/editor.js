@@ -79,11 +79,13 @@ function entryList(draft, section, chosen, schema) {
 function entryEditor(draft, path, schema, asJson) {
   const pointer = pointerOf(path);
   const [place, modes] = [h("div"), h("div", { class: "segments", role: "group", "aria-label": "Edit as" })];
-  /** @param {unknown} value */
-  const onValue = (value) => {
-    if (path.length > 0) setAt(draft.rules, path, value);
+  /** @type {(value: unknown, text: string) => void} */
+  const onText = (value, text) => {
+    if (value === undefined) draft.slips[pointer] = text;
+    else if (path.length > 0) setAt(draft.rules, path, value);
     else draft.rules = isObject(value) ? value : {};
-    draft.edited();
+    if (value !== undefined) delete draft.slips[pointer];
+    draft.edited(`JSON ${pointer}`);
   };
   /** @type {SchemaForm | ReturnType<typeof jsonEditor>} */
   let editor;
@@ -92,13 +94,18 @@ function entryEditor(draft, path, schema, asJson) {
 
   /** @param {boolean} json */
   function open(json) {
-    editor = json ? jsonEditor(valueAt(draft.rules, path) ?? {}, "JSON", onValue) : new SchemaForm(draft, path, schema);
+    editor = json ? jsonEditor(valueAt(draft.rules, path) ?? {}, "JSON", onText, draft.slips[pointer]) : new SchemaForm(draft, path, schema);
     fill(place, editor.element);
     showRemarks();
     for (const [index, button] of [...modes.children].entries()) button.ariaPressed = `${json === (index === 1)}`;
   }
   fill(modes, ["Form", "JSON"].map((label, index) => {
     const onclick = () => {
+      if (index === 0 && pointer in draft.slips) {
+        if (!confirm("The text is not JSON yet, so the form can't show it. Set it aside? Undo brings it back.")) return;
+        delete draft.slips[pointer];
+        draft.edited();
+      }
       prefersJson = index === 1;
       remember({ as: prefersJson ? "json" : null });
       open(prefersJson);
@@ -107,11 +114,13 @@ function entryEditor(draft, path, schema, asJson) {
   }));
   draft.addEventListener("checked", showRemarks);
   const hasForm = valueAt(draft.rules, path) !== undefined && path.length > 0;
-  open(asJson || !hasForm);
+  open(asJson || !hasForm || pointer in draft.slips);
 
   const remove = () => {
     if (!confirm(`Remove ${path[1]} from the draft?`)) return;
-    onValue(undefined);
+    setAt(draft.rules, path, undefined);
+    delete draft.slips[pointer];
+    draft.edited();
     go(editorLink(draft.name, [path[0]]));
   };
   return [
@@ -120,6 +129,22 @@ function entryEditor(draft, path, schema, asJson) {
       h("div", "row tight", path.length === 2 && h("button", { class: "quiet small", onclick: remove }, "Remove"), hasForm && modes)),
     place,
   ];
+}
+
+/** @param {Draft} draft */
+function firstSteps(draft) {
+  const starters = {
+    skills: { strike: { target: "enemies", actions: [{ action: "damage", amount: "random(8, 12)" }] } },
+    templates: { fighter: { attributes: { max_hp: 100, speed: 10 }, skills: [keysOf(draft.rules.skills)[0] ?? "strike"] } },
+  };
+  const add = () => {
+    draft.replace({ ...draft.rules, ...Object.fromEntries(Object.entries(starters).filter(([key]) => keysOf(draft.rules[key]).length === 0)) });
+    go(editorLink(draft.name, ["skills"]));
+  };
+  return empty("A game needs a skill and a template",
+    "A skill says what a unit can do. A template gives a unit its HP, its speed and its skills. With one of each, Try fights a battle, and Publish lets your backend use it. To add your own, type an id in the box of the list.",
+    h("button", { class: "primary", onclick: add }, "Add a first skill and template"),
+    h("a", { class: "button", href: link(["rules", draft.name, "import"]) }, "Import spreadsheets"));
 }
 
 /**
@@ -141,6 +166,7 @@ export async function editorView(draft, query) {
   const editor = () => {
     if (!entrySchema) return entryEditor(draft, section === WHOLE ? [] : [section], schema, asJson);
     if (valueAt(draft.rules, [section, id]) !== undefined) return entryEditor(draft, [section, id], entrySchema, asJson);
+    if (!id && ["skills", "templates"].some((key) => keysOf(draft.rules[key]).length === 0)) return firstSteps(draft);
     return empty(id ? `There is no “${id}” here` : "Nothing here yet", "Type an id in the box of the list to add one.");
   };
   return h("div", "workbench",

@@ -2,6 +2,7 @@ import { fill, h } from "../lib/dom.js";
 import { heading, words } from "../lib/format.js";
 import { keysOf, nearest, parseExactly, pointerOf, setAt, valueAt } from "../lib/json.js";
 import { select } from "../lib/widgets.js";
+import { longFormOf, shortFormOf } from "./reshape.js";
 import { blankOf, compoundFor, formsOf, isCompound, resolved, variantOf, withRequired } from "./schema.js";
 /** @import {Child} from "../lib/dom.js" */
 /** @import {Path} from "../lib/json.js" */
@@ -49,6 +50,8 @@ export class SchemaForm {
   #places = new Map();
   /** @type {Remark[]} */
   #remarks = [];
+  /** @type {WeakMap<object, Map<string, Record<string, unknown>>>} For an action or the like, what it was as each of its earlier kinds. */
+  #earlierKinds = new WeakMap();
 
   /**
    * @param {Draft} draft
@@ -91,9 +94,38 @@ export class SchemaForm {
    * @param {Path} path
    * @param {unknown} value
    */
-  #set(path, value) {
+  #set(path, value, isTyped = false) {
     setAt(this.draft.rules, [...this.root, ...path], value);
-    this.draft.edited();
+    this.draft.edited(isTyped ? pointerOf([...this.root, ...path]) : "");
+  }
+
+  /**
+   * Turns a short form into a long one, or back.
+   * @param {Path} path
+   * @param {Schema | undefined} compound The form that it has, if that is the long one.
+   * @param {Schema} other
+   */
+  #toggle(path, compound, other) {
+    if (!compound) return this.#reshape(path, longFormOf(other, this.#at(path)));
+    const { value, lost } = shortFormOf(compound, other, this.#at(path));
+    if (lost.length === 0 || confirm(`The simple form has no place for: ${lost.join(", ")}. Go on? Undo brings it back.`)) this.#reshape(path, value);
+  }
+
+  /**
+   * Changes an action's kind. What the new kind has no place for comes back with the old one.
+   * @param {Schema} form
+   * @param {Path} path
+   * @param {string} key
+   * @param {string} kind
+   */
+  #changeKind(form, path, key, kind) {
+    const value = this.#at(path);
+    const earlier = (this.#earlierKinds.get(value) ?? new Map()).set(value[key], value);
+    const before = earlier.get(kind);
+    const shared = Object.entries(value).filter(([each]) => !before || Object.hasOwn(before, each));
+    const changed = withRequired(form, { ...before, ...Object.fromEntries(shared), [key]: kind });
+    this.#earlierKinds.set(changed, earlier);
+    this.#reshape(path, changed);
   }
 
   /**
@@ -122,7 +154,7 @@ export class SchemaForm {
     const list = h("ul", { class: "remarks", "aria-live": "polite" });
     this.#places.set(pointerOf(path), { control, list });
     const other = compound ? scalars[0] : forms.find(isCompound);
-    const toggle = other && h("button", { class: "quiet small", onclick: () => this.#reshape(path, blankOf(other)) }, compound ? "Make it simple" : "More options");
+    const toggle = other && h("button", { class: "quiet small", onclick: () => this.#toggle(path, compound, other) }, compound ? "Make it simple" : "More options");
     if (!compound) return h("div", "value", h("div", "row tight", control, toggle), this.#suggestions(scalars, path, control), list);
     const content = compound.type === "array" ? this.#list(compound, path) : compound.properties ? this.#object(compound, path) : this.#map(compound, path);
     return h("div", "value compound", list, content.rows, h("div", "row tight", content.adder, toggle));
@@ -144,7 +176,7 @@ export class SchemaForm {
     const input = text.includes("\n")
       ? h("textarea", { ...props, class: isProse ? "" : "code" }, text)
       : h("input", { ...props, value: text, class: isProse ? "" : "code", spellcheck: `${isProse}`, autocapitalize: "off" });
-    input.addEventListener("input", () => this.#set(path, typed(input.value, forms)));
+    input.addEventListener("input", () => this.#set(path, typed(input.value, forms), true));
     return input;
   }
 
@@ -188,7 +220,7 @@ export class SchemaForm {
     const rows = keysOf(value).sort((a, b) => rankOf(a) - rankOf(b)).map((key) => {
       const schema = valueAt(properties, [key]) ?? {};
       const isKind = form.allOf && valueAt(form.properties, [key]);
-      const onWord = isKind && ((/** @type {string} */ word) => this.#reshape(path, withRequired(form, { ...value, [key]: word })));
+      const onWord = isKind && ((/** @type {string} */ word) => this.#changeKind(form, path, key, word));
       const hint = isKind ? variantOf(form, value).description : FIRST_KEYS.includes(key) || key === "tags" ? "" : resolved(schema).description;
       return this.#row(heading(key), [...path, key], this.#value(schema, [...path, key], onWord), { hint, isRequired: required.includes(key) });
     });

@@ -70,7 +70,8 @@ export async function trialView(draft) {
 
   async function simulate() {
     fill(result);
-    const [battle, published] = [request(), `${name}@${draft.latest.version}`];
+    // Against the version that the draft began from, or a colleague's later change would count as the draft's.
+    const [battle, published] = [request(), `${name}@${draft.base.version}`];
     /** @param {object} body */
     const run = (body) => api.post("v1/simulations", { body: { ...body, runs: Number(runs.value) }, signal });
     const compared = () =>

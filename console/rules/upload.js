@@ -2,11 +2,12 @@
 import { api } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
-import { changesBetween } from "../lib/json.js";
+import { changesBetween, keysOf } from "../lib/json.js";
 import { go, link } from "../lib/links.js";
 import { loadInto } from "../lib/states.js";
 import { card, field, select } from "../lib/widgets.js";
 import { diffTable } from "./diff.js";
+import { warningList } from "./remarks.js";
 import { resolved, rulesetSchema, sectionsOf } from "./schema.js";
 /** @import {Fault, Rules} from "../lib/types.js" */
 /** @import {Draft} from "./draft.js" */
@@ -26,21 +27,53 @@ const base64Of = (file) =>
   });
 
 /**
+ * Whether one slip of the fingers turns one id into the other: a letter added, dropped or changed, two swapped, or the case.
+ * @param {string} one
+ * @param {string} other
+ */
+function isNearly(one, other) {
+  const [a, b] = [one.toLowerCase(), other.toLowerCase()];
+  let [start, end] = [0, 0];
+  while (start < a.length && a[start] === b[start]) start++;
+  while (end < Math.min(a.length, b.length) - start && a.at(-1 - end) === b.at(-1 - end)) end++;
+  const [left, right] = [a, b].map((id) => id.slice(start, id.length - end));
+  return !/\d/.test(left + right) && (Math.max(left.length, right.length) <= 1 || (left.length === 2 && right === left[1] + left[0]));
+}
+
+/**
+ * A misspelt id adds an entry where it meant to change one, so every new one is pointed out.
+ * @param {Rules} before
+ * @param {Rules} after
+ */
+function newEntries(before, after) {
+  const MOST_NAMED = 20;
+  return keysOf(after).map((section) => {
+    const known = keysOf(before[section]);
+    const added = keysOf(after[section]).filter((id) => !Object.hasOwn(before[section] ?? {}, id));
+    const named = added.slice(0, MOST_NAMED).map((id) => {
+      const meant = known.find((old) => isNearly(id, old));
+      return h("li", "", h("code", "", id), meant && [" Did you mean ", h("code", "", meant), "?"]);
+    });
+    return known.length > 0 && added.length > 0 && h("div", "notice warn", h("strong", "", `New in ${section}: ${count(added.length, "id")}`), h("ul", "", named));
+  });
+}
+
+/**
  * @param {Draft} draft
  * @param {{ruleset: Rules, warnings: Fault[]}} merged
  */
 function preview(draft, { ruleset, warnings }) {
   const changes = changesBetween(draft.rules, ruleset);
   const accept = () => {
-    Object.assign(draft, { rules: ruleset }).edited();
+    draft.replace(ruleset);
     go(link(["rules", draft.name, "publish"]));
   };
   return card(null,
     h("header", "",
       h("h2", "", changes.length > 0 ? `The sheets make ${count(changes.length, "change")}` : "The sheets change nothing"),
       changes.length > 0 && h("button", { class: "primary", onclick: accept }, "Add to the draft")),
-    h("ul", "remarks", warnings.map(({ file, sheet, cell, pointer, detail }) =>
-      h("li", "remark warning", h("code", "", [file, sheet, cell].filter(Boolean).join(" · ") || pointer), " ", detail))),
+    newEntries(draft.rules, ruleset),
+    warningList(warnings.map(({ file, sheet, cell, pointer, detail }) => [h("code", "", [file, sheet, cell].filter(Boolean).join(" · ") || pointer), " ", detail])),
     changes.length > 0 && diffTable(changes, ["Now", "From the sheets"]));
 }
 

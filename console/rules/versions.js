@@ -60,7 +60,7 @@ export async function publishedView(draft, version) {
   const isLatest = Number(version) === draft.latest.version;
   const restore = () => {
     if (draft.changes.length > 0 && !confirm("This replaces the edits in your draft. Go on?")) return;
-    Object.assign(draft, { base: draft.latest, rules: ruleset }).edited();
+    draft.replace(ruleset, draft.latest);
     go(link(["rules", draft.name, "publish"]));
   };
   return card(null,

@@ -1,15 +1,18 @@
 // One ruleset: its draft, and the views that work on it.
 import { ApiError } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { count } from "../lib/format.js";
+import { count, heading } from "../lib/format.js";
 import { pathOf } from "../lib/json.js";
 import { go, link, reload } from "../lib/links.js";
 import { action, empty, failure } from "../lib/states.js";
 import { badge, card, pageHead, tabs, time } from "../lib/widgets.js";
+import { catchUpNotice } from "./catch_up.js";
 import { diffTable } from "./diff.js";
+import { downloadView } from "./download.js";
 import { openDraft } from "./draft.js";
 import { editorLink, editorView } from "./editor.js";
 import { graphView } from "./graph.js";
+import { warningList } from "./remarks.js";
 import { trialView } from "./trial.js";
 import { uploadView } from "./upload.js";
 import { publishedView, versionsView } from "./versions.js";
@@ -33,14 +36,16 @@ async function publishView(draft) {
       reload();
     }
   }, "primary");
-  publish.disabled = draft.faults.length > 0 || draft.isStale;
+  publish.disabled = draft.faults.length > 0 || draft.isStale || draft.hasSlips;
+  /** @param {import("./draft.js").Remark} remark */
+  const lineOf = ({ pointer, detail }) => [h("a", { href: editorLink(name, pathOf(pointer)) }, pathOf(pointer).join(" › ") || "The ruleset"), " · ", detail];
   return card(null,
     h("header", "",
       h("div", "", h("h2", "", `${count(draft.changes.length, "change")} to publish`), h("p", "muted", "New battles that name this ruleset without a version use it at once.")),
       publish),
     trouble,
-    h("ul", "remarks", draft.remarks.map(({ kind, pointer, detail }) =>
-      h("li", `remark ${kind}`, h("a", { href: editorLink(name, pathOf(pointer)) }, pathOf(pointer).join(" › ") || "The ruleset"), " · ", detail))),
+    h("ul", "remarks", draft.faults.map((fault) => h("li", "remark fault", lineOf(fault)))),
+    warningList(draft.remarks.filter(({ kind }) => kind === "warning").map(lineOf)),
     diffTable(draft.changes, [`Version ${draft.base.version}`, "Draft"]));
 }
 
@@ -49,17 +54,20 @@ const VIEWS = [
   ["", "Edit", editorView],
   ["graph", "Links", graphView],
   ["import", "Import", uploadView],
+  ["download", "Download", downloadView],
   ["try", "Try", trialView],
   ["publish", "Publish", publishView],
   ["versions", "Versions", versionsView],
 ];
+
+const STEPS = /** @type {const} */ (["undo", "redo"]);
 
 /** @param {Draft} draft */
 function statusOf(draft) {
   if (draft.changes.length === 0) return [];
   const discard = () => {
     if (!confirm(`Discard ${count(draft.changes.length, "change")}?`)) return;
-    draft.forget();
+    draft.discard();
     reload();
   };
   const review = link(["rules", draft.name, "publish"]);
@@ -75,15 +83,9 @@ function statusOf(draft) {
 
 /** @param {Draft} draft */
 function noticesOf(draft) {
-  const move = () => {
-    draft.moveToLatest();
-    reload();
-  };
   return [
-    draft.isStale && h("div", "notice warn",
-      h("strong", "", `Version ${draft.latest.version} has been published since this draft began`),
-      h("p", "", "Move your edits onto it before you publish. Where both changed the same skill or buff, yours is kept, so review the result."),
-      h("button", { onclick: move }, `Move my edits onto version ${draft.latest.version}`)),
+    Object.keys(draft.slips).map((pointer) => h("div", "notice warn", h("p", "",
+      "The text of ", h("a", { href: editorLink(draft.name, pathOf(pointer)) }, pathOf(pointer).join(" › ") || "the whole ruleset"), " is not JSON yet. It is kept, but is no part of the rules until you mend it."))),
     !draft.isSaved && h("p", "notice warn", "This draft is too large for the browser to keep. Publish it before you close or reload this tab."),
     draft.trouble !== null && draft.changes.length > 0 && failure(draft.trouble, () => draft.check()),
   ];
@@ -96,10 +98,21 @@ export async function workspacePage({ params: [name, tab], query, signal }) {
   const current = VIEWS.findIndex(([key]) => key === (version ? "versions" : tab));
   const [status, notices] = [h("div", "row"), h("div", "stack")];
   const draw = () => {
-    fill(status, statusOf(draft));
+    fill(status, STEPS.map((way) => h("button", { class: "quiet", disabled: draft.history[way].length === 0, onclick: () => draft.step(way) }, heading(way))), statusOf(draft));
     fill(notices, noticesOf(draft));
   };
   for (const event of ["change", "checked"]) draft.addEventListener(event, draw);
+  addEventListener("keydown", (event) => {
+    const isTyping = event.target instanceof Element && event.target.closest("input, textarea");
+    if (isTyping || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
+    event.preventDefault();
+    draft.step(event.shiftKey ? "redo" : "undo");
+  }, { signal });
+  // Apart from the rest, so that a check which ends meanwhile does not clear the choices made in it.
+  const behind = h("div");
+  const drawBehind = () => fill(behind, draft.isStale && catchUpNotice(draft));
+  draft.addEventListener("change", drawBehind);
+  drawBehind();
   draw();
   const view = await (version ? publishedView(draft, version) : VIEWS[current][2](draft, query)).catch((error) => failure(error, reload));
   // Those two views wait for a check of their own.
@@ -107,6 +120,7 @@ export async function workspacePage({ params: [name, tab], query, signal }) {
   return [
     pageHead(name, { parent: ["Rules", "#/rules"], about: [h("span", "", `Version ${draft.latest.version}`), time(draft.latest.created_at)], actions: status }),
     tabs(VIEWS.map(([key, label]) => [label, link(["rules", name, ...(key ? [key] : [])])]), current),
+    behind,
     notices,
     h("div", "stack", view),
   ];

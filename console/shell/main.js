@@ -5,15 +5,17 @@ import { impactList, impactPage } from "../balance/impacts.js";
 import { matchupsPage } from "../balance/matchups.js";
 import { studyPage, toolPage } from "../balance/studies.js";
 import { winRatesPage } from "../balance/win_rates.js";
+import { auditPage } from "../audit/audit.js";
 import { battleList } from "../battles/list.js";
-import { h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { forgetButton } from "../lib/key.js";
-import { empty, loadInto } from "../lib/states.js";
+import { empty, loadInto, stopLoading } from "../lib/states.js";
 import { playPage } from "../play/play.js";
 import { setupPage } from "../play/setup.js";
 import { replayPage } from "../replay/replay.js";
 import { rulesetList } from "../rules/list.js";
 import { workspacePage } from "../rules/workspace.js";
+import { leave, routeOf, viewLeftHere } from "./history.js";
 import { themeButton } from "./theme.js";
 /** @import {Child} from "../lib/dom.js" */
 /** @import {Visit} from "../lib/types.js" */
@@ -25,7 +27,7 @@ const VIEWS = [
   [/^play$/, setupPage],
   [/^play\/([^/]+)$/, playPage],
   [/^rules$/, rulesetList],
-  [/^rules\/([^/]+)(?:\/(versions|graph|import|try|publish))?$/, workspacePage],
+  [/^rules\/([^/]+)(?:\/(versions|graph|import|download|try|publish))?$/, workspacePage],
   [/^balance$/, winRatesPage],
   [/^balance\/matchups$/, matchupsPage],
   [/^balance\/impacts$/, impactList],
@@ -35,10 +37,12 @@ const VIEWS = [
   [/^arenas$/, arenaList],
   [/^arenas\/([^/]+)$/, arenaPage],
   [/^arenas\/([^/]+)\/players\/([^/]+)$/, playerPage],
+  [/^audit$/, auditPage],
 ];
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-let shownRoute = "";
+/** @type {string | null} */
+let shownAddress = null;
 let leaving = new AbortController();
 
 /**
@@ -54,24 +58,49 @@ async function viewOf(route, query, signal) {
   return empty("There is no such page", "The link may have been cut short.", h("a", { class: "button", href: "#/" }, "See the battles"));
 }
 
+/** @param {Element} view */
+const entitle = (view) => (document.title = `${view.querySelector("h1, h2")?.textContent} · Riposte`);
+
 function show() {
-  leaving.abort();
-  const { signal } = (leaving = new AbortController());
-  const [address, query] = location.hash.split(/\?(.*)/);
-  const route = address.replace(/^#?\/?|\/$/g, "") || "battles";
+  const [route, old] = [routeOf(location.hash), main.firstElementChild];
+  const isWhole = old?.matches(".view") && !document.querySelector("[aria-busy]");
+  if (old && isWhole && shownAddress !== null && shownAddress !== location.hash) leave({ view: old, address: shownAddress, top: scrollY, leaving });
+  else leaving.abort();
+  const isElsewhere = shownAddress === null || route !== routeOf(shownAddress);
+  shownAddress = location.hash;
   for (const section of document.querySelectorAll(".masthead nav a")) {
     section.ariaCurrent = section.getAttribute("href") === `#/${route.split("/")[0]}` ? "page" : null;
   }
-  main.firstElementChild?.setAttribute("inert", "");
-  if (route !== shownRoute) scrollTo(0, 0);
-  shownRoute = route;
+
+  const back = viewLeftHere();
+  const { signal } = (leaving = back?.leaving ?? new AbortController());
+  if (back) {
+    stopLoading(main);
+    fill(main, back.view);
+    entitle(back.view);
+    return scrollTo(0, back.top);
+  }
+  if (isElsewhere) scrollTo(0, 0);
   loadInto(main, async () => {
-    const view = h("div", "view", await viewOf(route, new URLSearchParams(query), signal));
-    if (!signal.aborted) document.title = `${view.querySelector("h1, h2")?.textContent} · Riposte`;
+    const view = h("div", "view", await viewOf(route, new URLSearchParams(location.hash.split(/\?(.*)/)[1]), signal));
+    if (!signal.aborted) entitle(view);
     return view;
   });
 }
 
+// What is pressed on a view that is on its way out would act on what it no longer shows. And the second click of a double
+// click lands on whatever the first has put there: the next unit's turn, or a button that is ready again.
+for (const type of ["click", "beforeinput", "submit"]) {
+  main.addEventListener(type, (event) => {
+    const isRepeat = event instanceof MouseEvent && event.detail > 1 && event.target instanceof Element
+      && event.target.closest(".action, form button, .commands, .offer, .targetable");
+    if (!isRepeat && !(main.hasAttribute("aria-busy") && main.querySelector(".view"))) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, { capture: true });
+}
+
+history.scrollRestoration = "manual";
 document.querySelector(".settings")?.append(forgetButton, themeButton());
 addEventListener("hashchange", show);
 show();

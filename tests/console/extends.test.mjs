@@ -28,9 +28,9 @@ test("the editor keeps extends and descriptions as written, and the links follow
     await page.field("Add a field to blaze").selectOption("charges");
     await page.field("charges").fill("self.level + 1");
     await page.open("rules/game?section=buffs&id=burn&as=json");
-    await page.field("JSON").fill('{\n/* Two\nlines. */ "description": "a // b", // why\n"duraton": {}}');
+    await page.setJson('{\n/* Two\nlines. */ "description": "a // b", // why\n"duraton": {}}');
     await page.sees(/Line 4 .*'duration'/);
-    await page.field("JSON").fill('{"description": "a // b"} // why');
+    await page.setJson('{"description": "a // b"} // why');
     await page.sees("No faults");
     await page.open("rules/game/graph");
     await page.link("Skill blaze, adds burn").waitFor();

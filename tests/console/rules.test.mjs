@@ -72,11 +72,11 @@ test("a buff is written as JSON with faults on their lines, and outlives a colle
     await page.field("Find or add").fill("__proto__");
     await page.follow(page.button("Add “__proto__”"));
     await page.button("JSON").click();
-    await page.field("JSON").fill('{\n"name": "Haste",\n"max_stacks": 2,\n}');
+    await page.setJson('{\n"name": "Haste",\n"max_stacks": 2,\n}');
     await page.sees(/Line 3 .*comma after it/);
-    await page.field("JSON").fill('{\n"name": "Haste",\n\n"max_stack": 2\n}');
+    await page.setJson('{\n"name": "Haste",\n\n"max_stack": 2\n}');
     await page.sees(/Line 4 .*max_stacks/);
-    await page.field("JSON").fill('{"name": "Haste"}');
+    await page.setJson('{"name": "Haste"}');
     await page.sees("No faults");
 
     await page.follow(page.link("Review"));

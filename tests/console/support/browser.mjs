@@ -35,6 +35,7 @@ export async function inConsole(service, work, { refusals = [], ...options } = {
     page.button = (name) => page.getByRole("button", { name, exact: true });
     page.link = (name) => page.getByRole("link", { name, exact: true });
     page.field = (label) => page.getByLabel(label, { exact: true });
+    page.setJson = (text) => page.locator(".CodeMirror").evaluate(({ CodeMirror }, value) => CodeMirror.setValue(value), text);
     page.sees = (text) => page.getByText(text).first().waitFor();
     page.settled = async () => {
       // A change of address is told in a task of its own.
