@@ -16,7 +16,7 @@ import { beside, count, inParallel, prune } from "../service/support/upkeep.mjs"
 const START = Date.parse("2024-01-01T00:00:00Z");
 const HOUR = 3_600_000;
 /** They have rows only for a moment, or while something is wrong. */
-const TRANSIENT_TABLES = ["write_probe"];
+const TRANSIENT_TABLES = ["arena_ladder_gaps", "arena_rank_changes", "write_probe"];
 
 const cleanups = [];
 const arena = await startArena(
@@ -103,7 +103,9 @@ async function addArenas() {
     await service.put(path, { ruleset: "game", rating: { system } }, { expect: 201 });
     await service.put(`${path}/players/ann`, { defense: team() }, { expect: 201 });
     await service.put(`${path}/players/dan`, { defense: team("giant") }, { expect: 201 });
-    await service.post(`${path}/attacks?wait=60`, { attacker: "dan", defender: "ann" }, { expect: 200 });
+    await service.post(`${path}/attacks?wait=60`, { attacker: "dan", defender: "ann", best_of: 3 }, { expect: 200 });
+    await service.put(`${path}/players/dan/group`, { group: "gold" }, { expect: 200 });
+    await service.post(`${path}/snapshots?note=by%20hand`, { key: "monday" }, { expect: 200 });
   }
 }
 
@@ -135,7 +137,7 @@ async function pathsOfEverything() {
     paths.push(`${path}${path.includes("?") ? "&" : "?"}limit=100`);
     return service.items(path);
   };
-  for (const path of ["rulesets", "rulesets/game/versions", "battles/finished", "webhooks/backend/deliveries"]) {
+  for (const path of ["rulesets", "rulesets/game/versions", "battles/finished", "results", "audit", "webhooks/backend/deliveries"]) {
     await list(`/v1/${path}`);
   }
   for (const filter of ["participant=ann", "tag=mode:raid", "template=fighter", "skill=slash", "ruleset=game@2"]) {
@@ -147,7 +149,8 @@ async function pathsOfEverything() {
   for (const jobs of ["/v1/impacts", "/v1/studies"]) for (const { id } of await list(jobs)) paths.push(`${jobs}/${id}`);
   for (const { name } of await list("/v1/arenas")) {
     const path = `/v1/arenas/${name}`;
-    await list(`${path}/settlements`);
+    for (const part of ["settlements", "groups"]) await list(`${path}/${part}`);
+    for (const { id } of await list(`${path}/snapshots`)) await list(`${path}/leaderboard?snapshot=${id}&group=gold`);
     for (const { season } of await list(`${path}/seasons`)) await list(`${path}/leaderboard?season=${season}`);
     for (const id of name === "pit" ? ["ann", "b%C3%B6b", "cat", "dan", "robot"] : ["ann", "dan"]) {
       paths.push(`${path}/players/${id}`);

@@ -19,7 +19,7 @@ async function openTool(page, tool, { party, enemy }) {
   await page.open("balance");
   await page.follow(page.link(tool));
   await page.getByText("Equipment, attributes and the rest").click();
-  await page.field("Teams as JSON").fill(JSON.stringify({ party, enemy, seed: 1 }));
+  await page.setJson(JSON.stringify({ party, enemy, seed: 1 }));
   await page.getByLabel(/^Runs/).selectOption("200");
 }
 
@@ -69,7 +69,7 @@ test("a target out of reach is said to be, and a value of a side goes into the t
     await page.sees("The target lies outside this range");
     await page.follow(page.button("Put it into the teams"));
     await page.follow(page.link("Try it"));
-    assert.equal(JSON.parse(await page.field("Teams as JSON").inputValue()).party.units[0].attributes.aim, 0.3);
+    assert.equal(JSON.parse(await page.locator(".CodeMirror").evaluate(({ CodeMirror }) => CodeMirror.getValue())).party.units[0].attributes.aim, 0.3);
   });
 });
 

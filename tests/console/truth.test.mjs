@@ -27,7 +27,7 @@ test("a double click acts once, and typing a level swallows no click", async (t)
     await page.button("Start the battle").dblclick({ delay: 60 });
     await page.button("Auto this turn").waitFor();
     const [{ id }, ...others] = await service.items("/v1/battles");
-    assert.deepEqual([others, (await service.get(`/v1/battles/${id}`)).body.units.map(({ level }) => level)], [[], [3, 4]]);
+    assert.deepEqual([others, (await service.get(`/v1/battles/${id}`)).body.events[0].units.map(({ level }) => level)], [[], [3, 4]]);
 
     // The second click of a pair, on a button that is ready again.
     await page.button("Auto this turn").dispatchEvent("click", { detail: 2 });

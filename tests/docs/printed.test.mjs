@@ -65,3 +65,13 @@ test("the commands on the pages about simulation and tuning run", async (t) => {
     assert.match(await shell(command.replace("localhost:8080", service.url), root), /win.rate|"queued"/i);
   }
 });
+
+for (const page of ["backend/http", "backend/arena", "backend/records", "backend/search", "operate/monitoring", "operate/storage"]) {
+  test(`the service accepts each call and command of docs/${page}.md`, async (t) => {
+    const service = await startService(t, { args: ["--load", `starter=${join(root, "examples/starter/rules.json")}`] });
+    cpSync(join(root, "examples/starter"), join(service.folder, "examples/starter"), { recursive: true });
+    const steps = blocks(`docs/${page}.md`, "sh").filter((step) => !/npx|journalctl/.test(step));
+    const script = steps.join("").replaceAll(/(http:\/\/)?(localhost|127\.0\.0\.1):8080/g, service.url);
+    assert.notEqual(await shell(`curl() { command curl --fail-with-body -sS "$@"; }\n${script}`, service.folder), "");
+  });
+}

@@ -4,6 +4,7 @@
 #include "resolver/core/dice.hpp"
 #include "service/battles/battle_index.hpp"
 #include "service/played/played_store.hpp"
+#include "service/rulesets/ruleset_store.hpp"
 #include "service/search/filters.hpp"
 #include "service/search/search.hpp"
 #include "tests/store/scratch_database.hpp"
@@ -34,7 +35,10 @@ class History {
  public:
   /// The battles straddle 32,768, where the search's first window ends.
   History() {
-    database_->write([&](Connection& db) { add(db); });
+    database_->write([&](Connection& db) {
+      store::put_ruleset_text(db, "hash", "{}");
+      add(db);
+    });
     database_->write([&](Connection& db) {
       db.execute(db.has_parallel_writers() ? "SELECT setval(pg_get_serial_sequence('battles', 'seq'), 32100)"
                                            : "UPDATE sqlite_sequence SET seq = 32100");
