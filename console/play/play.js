@@ -55,7 +55,7 @@ export async function playPage({ params: [id], query, signal }) {
   let isAsking = false;
   let showing = "";
   let lastUnit = "";
-  const deadline = h("small", { class: "grow", role: "timer" });
+  const deadline = h("small", { class: "deadline", role: "timer" });
   const isTrial = ["console", "draft"].some((tag) => tag in battle.tags);
 
   /** @param {string} text */
