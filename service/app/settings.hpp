@@ -15,7 +15,7 @@ struct Settings {
   /// For the games of unfinished battles.
   std::int64_t game_cache_mib = 256;
   /// Of the text of the rulesets that are kept compiled.
-  std::int64_t ruleset_cache_mib = 48;
+  std::int64_t ruleset_cache_mib = 32;
   /// `HOST` or `HOST:PORT`.
   std::vector<std::string> webhook_hosts;
   std::int64_t webhook_timeout_seconds = 15;

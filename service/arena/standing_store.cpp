@@ -109,7 +109,10 @@ std::optional<Standing> find_standing(Connection& db, std::int64_t board_id, std
 
 std::vector<Standing> find_standings(Connection& db, std::int64_t board_id,
                                      const std::vector<std::int64_t>& player_ids) {
-  return db.all(select_standings("player_id = ANY($2) ORDER BY player_id"), {board_id, player_ids}, read_standing);
+  // With an ORDER BY, PostgreSQL would walk the whole board.
+  auto found = db.all(select_standings("player_id = ANY($2)"), {board_id, player_ids}, read_standing);
+  std::ranges::sort(found, {}, &Standing::player_id);
+  return found;
 }
 
 std::vector<Standing> standings_after(Connection& db, std::int64_t board_id, std::int64_t player_id,

@@ -39,7 +39,7 @@ Connections::Connections(const Listener& listener, Gateway& gateway, const HttpL
   epoll_event for_every_thread{.events = EPOLLIN, .data = {.u64 = kFromStop}};
   epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, stop_.get(), &for_every_thread);
 
-  while (std::ssize(threads_) < limits.threads + kMonitoringThreads + kSpareThreads) {
+  while (std::ssize(threads_) < limits.threads + kMonitoringThreads + 2 * Lane::kGuestPlaces + kSpareThreads) {
     threads_.emplace_back([this] { work(); });
   }
 }

@@ -17,12 +17,13 @@ std::size_t weight_of(const Lane::Ticket& ticket) { return std::min(ticket.body_
 }  // namespace
 
 bool Lane::fits(const Ticket& ticket) const {
-  return free_places_ > 0 && (!ticket.is_long || free_long_places_ > 0) &&
-         running_weight_ + weight_of(ticket) <= kMostWeight;
+  const bool has_place = free_places_ > (running_.contains(ticket.caller) ? 0 : -kGuestPlaces);
+  return has_place && (!ticket.is_long || free_long_places_ > 0) && running_weight_ + weight_of(ticket) <= kMostWeight;
 }
 
 void Lane::take_place(const Ticket& ticket) {
   --free_places_;
+  ++running_[ticket.caller];
   if (ticket.is_long) --free_long_places_;
   running_weight_ += weight_of(ticket);
   ++metrics().requests_running;
@@ -58,12 +59,13 @@ bool Lane::lengthen(Ticket& ticket) {
 }
 
 std::optional<std::uint64_t> Lane::admit_next(bool is_long) {
-  if (free_places_ == 0 || (is_long && free_long_places_ == 0)) return std::nullopt;
+  if (is_long && free_long_places_ == 0) return std::nullopt;
   std::string& last_served = last_served_.at(is_long ? 1 : 0);
   auto turn = queues_.upper_bound(last_served);
   for (std::size_t left = queues_.size(); left > 0; --left, ++turn) {
     if (turn == queues_.end()) turn = queues_.begin();
     std::deque<Ticket>& queue = turn->second;
+    if (free_places_ <= 0 && running_.contains(turn->first)) continue;
     const auto next =
         std::ranges::find_if(queue, [&](const Ticket& each) { return each.is_long == is_long && fits(each); });
     if (next == queue.end()) continue;
@@ -81,6 +83,7 @@ std::optional<std::uint64_t> Lane::admit_next(bool is_long) {
 std::vector<std::uint64_t> Lane::leave(const Ticket& ticket) {
   const std::lock_guard lock{mutex_};
   ++free_places_;
+  if (--running_[ticket.caller] == 0) running_.erase(ticket.caller);
   if (ticket.is_long) ++free_long_places_;
   running_weight_ -= weight_of(ticket);
   --metrics().requests_running;

@@ -18,6 +18,9 @@ class Lane {
  public:
   using Steady = std::chrono::steady_clock;
 
+  /// Places past the limit, for callers that have nothing running while others hold all the rest.
+  static constexpr std::int64_t kGuestPlaces = 4;
+
   struct Ticket {
     std::uint64_t client = 0;
     /// The name of its API key.
@@ -57,6 +60,8 @@ class Lane {
   std::int64_t free_long_places_;
   std::int64_t free_in_queue_;
   std::size_t running_weight_ = 0;
+  /// How many each caller has running, if any.
+  std::map<std::string, std::int64_t> running_;
   /// By caller, each in the order of arrival. None of them fits now.
   std::map<std::string, std::deque<Ticket>> queues_;
   /// For short work and for long, the caller that last left the queue.
