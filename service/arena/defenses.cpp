@@ -35,8 +35,7 @@ void mark_slice(Connection& db, const Arena& checked, std::int64_t after, const 
   db.lock(fmt::format("recheck {}", checked.id));
   Arena arena = hold_arena(db, checked.id, LockMode::kShared);
   if (arena.ruleset_hash != checked.ruleset_hash || arena.recheck_after != after) return;
-  std::vector<std::int64_t> ids;
-  for (const auto& [seen, faults] : slice.verdicts) ids.push_back(seen.id);
+  auto ids = list_of(slice.verdicts, [](const DefenseVerdict& verdict) { return verdict.player.id; });
   // Only those who seem to need it are held, so that the others play on.
   const PlayersById unheld = store::players_by_id(db, ids);
   const auto needs_mark = [](const Player& player, const DefenseVerdict& verdict) {

@@ -143,9 +143,10 @@ void settle_together(App& app, Connection& db, std::span<const std::any* const> 
 }
 
 JobResult result_of(Fought fought) {
-  return {
-      .topics = {attack_topic(fought.attack.id), settlements_topic(fought.attack.arena), std::string{kResultsTopic}},
-      .product = std::move(fought)};
+  JobResult result{
+      .topics = {attack_topic(fought.attack.id), settlements_topic(fought.attack.arena), std::string{kResultsTopic}}};
+  result.product = std::move(fought);
+  return result;
 }
 
 std::vector<JobWork> load_attacks(App& app, std::span<const Job> jobs) {

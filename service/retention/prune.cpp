@@ -149,7 +149,7 @@ class Pruner {
   }
 
   Database& database_;
-  PruneOrder order_;
+  const PruneOrder& order_;
   /// The ids of battles and attacks.
   std::set<std::string> held_;
   std::set<std::string> held_snapshots_;

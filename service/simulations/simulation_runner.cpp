@@ -59,7 +59,7 @@ class TrialRunner {
 
   /// Gives the result of all runs so far.
   TrialResult play(std::int64_t from, std::int64_t to) {
-    next_run_ = from;
+    next_run_.value = from;
     std::vector<std::future<void>> others;
     for (std::size_t i = 1; i < players_.size() && std::cmp_less(i, to - from); ++i) {
       others.push_back(std::async(std::launch::async, [this, i, to] { take_runs(i, to); }));
@@ -82,7 +82,7 @@ class TrialRunner {
     const Steady::time_point began = Steady::now();
     for (std::int64_t played = 0;; ++played) {
       if (played % kRunsPerReport == 0) check_progress();
-      const std::int64_t run = next_run_.fetch_add(1, std::memory_order_relaxed);
+      const std::int64_t run = next_run_.value.fetch_add(1, std::memory_order_relaxed);
       if (run >= to) return;
       players_[thread]->play(run);
       // It starts no run that is unlikely to end in time.
@@ -95,6 +95,10 @@ class TrialRunner {
     }
   }
 
+  /// On a cache line of its own, since every thread writes it.
+  struct alignas(64) {
+    std::atomic<std::int64_t> value = 0;
+  } next_run_;
   const Plan& plan_;
   std::size_t index_;
   const SimulationOptions& options_;
@@ -102,7 +106,6 @@ class TrialRunner {
   /// Of the whole simulation.
   Steady::time_point start_;
   std::vector<std::unique_ptr<TrialPlayer>> players_;
-  alignas(64) std::atomic<std::int64_t> next_run_ = 0;
 };
 
 }  // namespace

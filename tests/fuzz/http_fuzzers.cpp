@@ -1,4 +1,5 @@
 // A request's line, headers, query and chunks, and a list's cursor.
+#include "resolver/json/faults.hpp"
 #include "service/base/encoding.hpp"
 #include "service/base/problem.hpp"
 #include "service/http/paging.hpp"
