@@ -55,6 +55,8 @@ for (const [format, store] of formats.flatMap((each) => Object.keys(stores).map(
     service.key = keys.live;
     const read = async (path) => (await service.get(path, { expect: 200 })).body;
 
+    // A webhook that took every type of event still does.
+    if (format === "format-1") answers["/v1/webhooks/backend"].events.push("snapshot.ready");
     for (const [path, answer] of Object.entries(answers)) {
       assert.deepEqual({ [path]: asArchived(await read(path), answer) }, { [path]: answer });
     }

@@ -6,6 +6,7 @@ import { join, posix } from "node:path";
 import test from "node:test";
 import { buildFolder, run } from "../embedding/support.mjs";
 import { riposte, scratch } from "../service/support/command.mjs";
+import { exampleFile } from "../service/support/examples.mjs";
 import { startService } from "../service/support/service.mjs";
 
 const packages = scratch();
@@ -26,7 +27,7 @@ for (const [kind, prefix] of Object.entries({ ".deb": join(fromDeb, "usr"), tarb
     for (const game of ["starter", "gacha", "party-rpg", "dungeon", "deckbuilder", "card-duel", "tactics"]) {
       const [rules, battle] = ["rules.json", "battle.json"].map((name) => join(examples, game, name));
       const { digest } = JSON.parse(run(program, ["resolve", battle, "--ruleset", rules], { cwd: service.folder }));
-      await service.put(`/v1/rulesets/${JSON.parse(readFileSync(battle)).ruleset}`, readFileSync(rules), { expect: 201 });
+      await service.put(`/v1/rulesets/${exampleFile(game, "battle").ruleset}`, readFileSync(rules), { expect: 201 });
       assert.equal((await service.post("/v1/battles", readFileSync(battle), { expect: 201 })).body.digest, digest);
     }
 

@@ -128,7 +128,8 @@ class History {
 
   void finish(Connection& db, Known& battle) {
     const BattleRow before = battle.row;
-    while (!battle.row.is_finished()) play(battle);
+    // A battle never loses a template or a skill by going on.
+    while (!battle.row.is_finished() || battle.row.tallies != before.tallies) play(battle);
     store::update_battle(db, before, battle.row, "blob");
     store::insert_finish(db, battle.row.seq, {});
   }

@@ -36,11 +36,16 @@ export function sql({ database }, text) {
   return execFileSync("sqlite3", ["-bail", "-cmd", ".timeout 60000", database], options).trim();
 }
 
+/** What the service brings up to date in the background, at its own pace. */
+const DERIVED = /^INSERT INTO (arena_rank_buckets|arena_rank_changes|battle_index) .*\n?/gm;
+
 /** Every row of the game's data, as an INSERT on a line of its own. */
 export function dump(service) {
-  if (!isUrl(service.database)) return sql(service, ".dump");
+  if (!isUrl(service.database)) return sql(service, ".dump").replace(DERIVED, "");
+  // A running node gives the feeds' items their places a moment after their commit.
+  for (let tries = 0; tries < 50 && sql(service, "SELECT count(*) FROM results WHERE seq < 0") !== "0"; tries++) sql(service, "SELECT pg_sleep(0.05)");
   const text = pgDump(service.database, "--data-only", "--inserts", "--exclude-table=nodes");
-  return text.match(/^INSERT .*/gm).join("\n").replaceAll("INTO public.", "INTO ").replaceAll("'\\x", "X'");
+  return text.match(/^INSERT .*/gm).join("\n").replaceAll("INTO public.", "INTO ").replaceAll("'\\x", "X'").replace(DERIVED, "");
 }
 
 /** Makes every INSERT into the table fail, until the function that it gives is called. */
