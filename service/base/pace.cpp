@@ -5,10 +5,7 @@
 namespace riposte {
 namespace {
 
-constexpr std::chrono::milliseconds kShortWork{10};
-
-/// Most tasks end before this, and so never read the clock.
-constexpr int kUntimedLooks = 3;
+constexpr std::chrono::milliseconds kShortWork{5};
 
 thread_local TaskPace* current_pace = nullptr;
 
@@ -25,8 +22,9 @@ TaskPace::TaskPace(Terms terms) : terms_(std::move(terms)) { current_pace = this
 TaskPace::~TaskPace() { current_pace = nullptr; }
 
 void TaskPace::look() {
-  if (++looks_ == kUntimedLooks) timed_from_ = thread_time();
-  if (is_long_ || (looks_ > kUntimedLooks && thread_time() - timed_from_ > kShortWork)) go_on_as_long();
+  // Most tasks end before their first look, and so never read the clock.
+  if (!timed_from_) timed_from_ = thread_time();
+  if (is_long_ || thread_time() - *timed_from_ > kShortWork) go_on_as_long();
 }
 
 void TaskPace::go_on_as_long() {

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <functional>
 
+#include <optional>
 #include "resolver/core/work_watcher.hpp"
 
 namespace riposte {
@@ -44,8 +45,7 @@ class TaskPace {
   void go_on_as_long();
 
   Terms terms_;
-  int looks_ = 0;
-  std::chrono::nanoseconds timed_from_{};
+  std::optional<std::chrono::nanoseconds> timed_from_;
   bool is_long_ = false;
   bool has_written_ = false;
   bool was_interrupted_ = false;

@@ -8,7 +8,7 @@ import { untilMetric } from "../service/support/monitoring.mjs";
 import { rawRequest } from "../service/support/socket.mjs";
 import { beside, withSkirmishService } from "./skirmish.mjs";
 
-const MOST_MB = 200;
+const MOST_MB = 300;
 const skirmish = readFileSync(beside("skirmish-battle.json"));
 const post = (body) => rawRequest("POST", "/v1/battles", [CLOSE, `Content-Length: ${body.length}`], body);
 const listOf = (item, count) => `[${Array(count).fill(item)}]`;

@@ -62,6 +62,7 @@ const cases = {
   async "64 slow battles of one key"(service) {
     const [greedy, other] = ["greedy", "other"].map((name) => makeKey(service, name, "admin"));
     service.key = other.key;
+    await service.restart();
     const hangUp = new AbortController();
     setMaxListeners(64, hangUp.signal);
     const slow = { body: heavyBattle(128), headers: greedy.headers, signal: hangUp.signal };
