@@ -29,7 +29,7 @@ set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/riposte_resolver.dir/
 ;--param=large-function-growth=400;--param=large-stack-frame-growth=4000;--param=max-goto-duplication-insns=20>")
 if(EMSCRIPTEN)
   # Every player downloads it, so only what runs at each step of a battle is optimised for speed.
-  target_compile_options(riposte_resolver PRIVATE $<$<CONFIG:Release>:-Os>)
+  target_compile_options(riposte_resolver PRIVATE $<$<CONFIG:Release>:-Oz>)
   set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/riposte_resolver.dir/Unity/unity_battle_cxx.cxx
     PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 endif()

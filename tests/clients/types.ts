@@ -40,7 +40,7 @@ else battle.expires_at satisfies string;
 if (battle.status === "waiting") battle.waiting satisfies unknown[];
 
 const attack = await service.getAttack({ arena: "pit", id: "1" });
-if (attack.status === "settled") attack.battle satisfies string;
+if (attack.status === "settled") attack.outcome satisfies string;
 if (attack.status === "failed") attack.cause satisfies string;
 
 for await (const { items, resume } of service.follow("listFinishedBattles")) [items[0].id, resume] satisfies string[];
