@@ -32,6 +32,11 @@ if(EMSCRIPTEN)
   target_compile_options(riposte_resolver PRIVATE $<$<CONFIG:Release>:-Oz>)
   set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/riposte_resolver.dir/Unity/unity_battle_cxx.cxx
     PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+  # The actions are compiled with the reader, and the digest with the log.
+  foreach(group IN ITEMS core log read)
+    set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/riposte_resolver.dir/Unity/unity_${group}_cxx.cxx
+      PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+  endforeach()
 endif()
 add_library(riposte::resolver ALIAS riposte_resolver)
 target_link_libraries(riposte_resolver PRIVATE riposte_headers)
