@@ -40,6 +40,7 @@ function mapped(type, ownName, doc) {
   const [only] = members.length === 1 ? members : [{ kind: "any" }];
   if (only.kind === "named") {
     if (only.name === "Cell") return { name: "Cell", read: "Json.AsCell" };
+    if (only.name === "BattleEvent") return { name: "BattleEvent", read: "BattleEvent.Of" };
     const definition = definitions.get(only.name);
     // What a request holds is for the service to read.
     return only.name.endsWith("Spec") ? mapped({ kind: "map", values: { kind: "any" } }) : mapped(definition.type, only.name, definition.doc);
