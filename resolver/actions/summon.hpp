@@ -92,7 +92,8 @@ struct Summon final : Action {
     const bool at_cap = std::ranges::count_if(members, is_sibling) >= evaluate_whole(battle, cap, context);
     if (at_cap && !replace_oldest) return false;
     const UnitId oldest = at_cap ? *std::ranges::find_if(members, is_sibling) : UnitId::kNone;
-    if (!(at_cap && battle.units[oldest].row == in_row) && !has_room_in_row(battle, side, in_row)) return false;
+    const bool frees_a_place = at_cap && battle.units[oldest].row == in_row;
+    if (!frees_a_place && !has_room_in_row(battle, side, in_row)) return false;
     const std::size_t present =
         std::ranges::count_if(members, [&](UnitId id) { return battle.units[id].place != Place::kGone; });
     if (battle.summons >= limits::kSummons || (!at_cap && present >= limits::kUnitsPerSide)) {

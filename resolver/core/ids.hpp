@@ -47,6 +47,7 @@ class IdVector : public std::vector<Item> {
   Item& operator[](Id id) { return std::vector<Item>::operator[](index_of(id)); }
   const Item& operator[](Id id) const { return std::vector<Item>::operator[](index_of(id)); }
   /// In bytes, which spares a division.
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): an item may be a pointer
   bool holds(Id id) const { return index_of(id) * sizeof(Item) < std::span{*this}.size_bytes(); }
   Id next_id() const { return static_cast<Id>(this->size()); }
 };

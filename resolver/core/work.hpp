@@ -8,7 +8,8 @@
 //
 // Work follows from the rules and the battle's state alone, never from what is cached or from how the engine goes about
 // it, and an event is logged if the work before it is within the limit. So the engine may skip, batch or reorder what
-// it does between two events, as long as it counts the same. All of this is frozen; docs/client/work.md has it for users.
+// it does between two events, as long as it counts the same. All of this is frozen; docs/client/work.md has it for
+// users.
 namespace riposte::work {
 
 inline constexpr std::int64_t kUnlimited = std::numeric_limits<std::int64_t>::max();

@@ -37,7 +37,8 @@ constexpr auto kPartNames = std::to_array<std::string_view>({"", "dead", "bench"
 Expression Compiler::pool_to_loop_over() {
   const auto pool = std::ranges::find(kPoolNames, lexer_.peek().spelling);
   if (pool == kPoolNames.end())
-    lexer_.fail_expecting("a pool: allies, team, enemies, all, ahead, behind, adjacent, buffs(unit) or cards(unit, 'pile')");
+    lexer_.fail_expecting(
+        "a pool: allies, team, enemies, all, ahead, behind, adjacent, buffs(unit) or cards(unit, 'pile')");
   lexer_.take();
   Instruction next{.op = Op::kEachNext, .pool = static_cast<Pool>(pool - kPoolNames.begin())};
   if (lexer_.accept(".")) {
@@ -73,11 +74,13 @@ std::optional<Expression> Compiler::aggregate(std::string_view function) {
   if (counts && source == "input") return count_of_input();
   const Loop kind = source == "buffs" ? Loop::kBuffs : (source == "cards" ? Loop::kCards : Loop::kUnits);
   if (loop_ != Loop::kNone && (loop_ != Loop::kUnits || kind == Loop::kUnits)) {
-    throw SyntaxError(fmt::format(
-        "'{}' can't stand inside another count, sum, highest or lowest, unless it is over buffs or cards and that over units",
-        function));
+    throw SyntaxError(
+        fmt::format("'{}' can't stand inside another count, sum, highest or lowest, unless it is over buffs or cards "
+                    "and that over units",
+                    function));
   }
-  Expression loop = kind == Loop::kUnits ? pool_to_loop_over() : (kind == Loop::kBuffs ? buffs_to_loop_over() : cards_to_loop_over());
+  Expression loop =
+      kind == Loop::kUnits ? pool_to_loop_over() : (kind == Loop::kBuffs ? buffs_to_loop_over() : cards_to_loop_over());
   Expression body = constant(kOne);
   if (!counts || !lexer_.sees(")")) {
     lexer_.expect(",");

@@ -81,7 +81,8 @@ Expression Compiler::count_of_input() {
   const InputName& name = (*scope_.inputs)[*place];
   if (name.kind != InputKind::kUnits && name.kind != InputKind::kCards)
     return fault(fmt::format("'{}' has no units or cards to count", name.path));
-  return load({.op = Op::kInput, .index = static_cast<std::uint32_t>(*place), .constant = as_operand(InputPart::kCount)});
+  return load(
+      {.op = Op::kInput, .index = static_cast<std::uint32_t>(*place), .constant = as_operand(InputPart::kCount)});
 }
 
 /// The head of a loop, which ends with its start and its step.
@@ -95,7 +96,8 @@ Expression Compiler::cards_to_loop_over() {
   if (!id.literal && id.type != Type::kFaulty) fault("wrong arguments: write cards(unit, 'pile')");
   check_literal(id, Domain::kPile);
   const std::size_t pile = id.literal ? use(vocabulary_.piles, *id.literal).value_or(0) : 0;
-  head.code.insert(head.code.end(), {{.op = Op::kEachCardStart}, {.op = Op::kEachCardNext, .constant = {static_cast<std::int64_t>(pile)}}});
+  head.code.insert(head.code.end(), {{.op = Op::kEachCardStart},
+                                     {.op = Op::kEachCardNext, .constant = {static_cast<std::int64_t>(pile)}}});
   return {.code = std::move(head.code), .stack = head.stack};
 }
 

@@ -32,8 +32,8 @@ constexpr auto kOperators = std::to_array<Operator>({
 });
 
 std::string_view describe(Expression::Type type) {
-  constexpr auto kNames =
-      std::to_array<std::string_view>({"a number", "an id in quotes", "a unit", "an event", "a skill", "a buff", "a card", ""});
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"a number", "an id in quotes", "a unit", "an event", "a skill", "a buff", "a card", ""});
   return kNames.at(index_of(type));
 }
 

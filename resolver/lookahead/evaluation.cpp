@@ -29,7 +29,7 @@ std::int64_t Evaluation::of(const Battle& playout) const {
     const Unit& unit = playout.units[id];
     const auto points_of = [&](Fixed hp) { return std::min(hp.micros / point_[index_of(unit.side)], 16 * kAllHp); };
     const std::int64_t for_living = points_of(unit.hp.max) * kAlivePercent / 100;
-    const bool counts = unit.alive() && !(unit.summoned() && unit.place == Place::kGone);
+    const bool counts = unit.alive() && (!unit.summoned() || unit.place != Place::kGone);
     std::int64_t worth = counts ? points_of(unit.hp.value) + for_living : 0;
     // A new wave counts only by what it loses, or clearing the last would look like a setback.
     if (index_of(id) >= units_at_start_ && !unit.summoned()) worth -= points_of(unit.hp.max) + for_living;

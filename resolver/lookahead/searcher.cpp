@@ -21,7 +21,10 @@ constexpr std::int64_t kFewestRounds = 2;
 constexpr std::int64_t kPlayoutsPerMove = 6;
 constexpr std::int64_t kMostMoves = 128;
 
-std::uint64_t mixed(std::uint64_t seed, std::uint64_t number) { return split_mix(seed += split_mix(number)); }
+std::uint64_t mixed(std::uint64_t seed, std::uint64_t number) {
+  seed += split_mix(number);
+  return split_mix(seed);
+}
 
 /// It reads only what both sides see.
 std::uint64_t seed_for(const Battle& battle, const Question& question) {
@@ -43,7 +46,8 @@ void align_dice(Battle& fork, std::uint64_t seed) {
     moment += acts << 8U | queue.phases_begun;
   } else if (queue.next == Step::kAct) {
     const Pace& pace = queue.paces[queue.actor];
-    moment += (std::uint64_t{index_of(queue.actor)} << 16U | (pace.turns + pace.extra_turns)) << 16U | progress_of(queue);
+    moment +=
+        (std::uint64_t{index_of(queue.actor)} << 16U | (pace.turns + pace.extra_turns)) << 16U | progress_of(queue);
   } else if (queue.next != Step::kNewRound) {
     return;
   }
@@ -71,7 +75,7 @@ class Searcher::Choice {
     std::int64_t playouts = battle_.setup->sides[index_of(side_)].playouts;
     std::vector<Move> moves =
         moves_among(options, std::clamp<std::int64_t>(playouts / kPlayoutsPerMove, 2, kMostMoves));
-    const Move by_itself{.unit = question_.unit};
+    Move by_itself{.unit = question_.unit};
     if (moves.size() < 2) return by_itself;
     // It wins ties, and it is always among the last two, so another move is taken only for having done better.
     moves.insert(moves.begin(), by_itself);
@@ -102,7 +106,8 @@ class Searcher::Choice {
 
   /// Plays a fork until the battle is over, or `is_far_enough` between two rounds. False if the work has run out.
   bool play(const Question& answered, std::uint64_t seed, const auto& is_far_enough) {
-    if ((work_left_ -= determinizer_.work()) <= 0) return false;
+    work_left_ -= determinizer_.work();
+    if (work_left_ <= 0) return false;
     determinizer_.fork_into(fork_, answered, Dice{seed});
     fork_.work_left = work_left_;
     while (!fork_.over() && !(fork_.queue.next == Queue::Step::kNewRound && is_far_enough())) {
@@ -146,8 +151,7 @@ class Searcher::Choice {
       std::ranges::sort(arms, {}, [](const Arm& arm) { return std::pair{-arm.total, arm.move}; });
       const std::size_t kept = (arms.size() + 1) / 2;
       const auto own = std::ranges::find(arms, 0, &Arm::move);
-      if (kept > 1 && own - arms.begin() >= static_cast<std::ptrdiff_t>(kept))
-        std::swap(*own, arms[kept - 1]);
+      if (kept > 1 && own - arms.begin() >= static_cast<std::ptrdiff_t>(kept)) std::swap(*own, arms[kept - 1]);
       arms.resize(kept);
     }
     return arms.front().move;

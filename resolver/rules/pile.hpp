@@ -28,9 +28,10 @@ struct Pile : Definition {
   }
 
   void describe(auto& field) {
-    field.required("visible_to", choice(visible_to, kVisibleToNames),
-                   "Whose [view](../backend/playing.md#what-a-side-may-know) shows its cards: that of `all`, of the unit's own "
-                   "`side`, or of `nobody`.");
+    field.required(
+        "visible_to", choice(visible_to, kVisibleToNames),
+        "Whose [view](../backend/playing.md#what-a-side-may-know) shows its cards: that of `all`, of the unit's own "
+        "`side`, or of `nobody`.");
     field.optional("playable", playable, "The unit can play its cards, as it uses its skills.");
     field.optional("played_to", played_to,
                    "Where a card that is played from here goes afterwards. Default: it is gone.");

@@ -98,8 +98,9 @@ bool with_first_usable(Battle& battle, UnitId id, Seq cause, Occasion occasion, 
     if (known.skill != skill) continue;
     if (answer != nullptr && !answer->automatic) {
       if (known.card == answer->card) return &known;
-    } else if (passes_examination(battle, id, *(found = &known))) {
-      break;
+    } else {
+      found = &known;
+      if (passes_examination(battle, id, known)) break;
     }
   }
   return found;

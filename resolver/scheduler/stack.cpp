@@ -114,7 +114,7 @@ std::int32_t count_hits(Battle& battle, const Action& action, const Context& con
 [[gnu::always_inline]] inline void apply_to(Battle& battle, Context& context, const Action& action, UnitId id) {
   const Unit& target = battle.units[id];
   battle.spend_work(work::kAction + work::of_scan(target.size));
-  if (!(target.active() && action.reach != Action::Reach::kEachDead) &&
+  if ((!target.active() || action.reach == Action::Reach::kEachDead) &&
       !is_within_reach(battle, context, action, target))
     return;
   context[Who::kTarget] = id;

@@ -61,7 +61,8 @@ struct Battle : BattleState {
 
   /// Call it before the work, and never between beginning an event and publishing it.
   void spend_work(std::int64_t amount) {
-    if ((work_left -= amount) < 0) reach_the_limit();
+    work_left -= amount;
+    if (work_left < 0) reach_the_limit();
   }
 
   /// For the loops that can go on for long: it tells a `WorkWatcher` once in each stretch of work.

@@ -62,12 +62,14 @@ bool Playthrough::is_round_over() const {
 bool Playthrough::should_stop() const {
   using enum Queue::Step;
   const Queue::Step next = battle_.queue.next;
-  const bool is_between_turns = next != kAct && next != kTurnEnd && next != kTurnCountdown && battle_.queue.phase.empty();
+  const bool is_between_turns =
+      next != kAct && next != kTurnEnd && next != kTurnCountdown && battle_.queue.phase.empty();
   const bool is_between_acts = next == kAct && (battle_.queue.open_acts > 0 || !battle_.queue.phase.empty());
   switch (test_.until.kind) {
     case Until::Kind::kEnd: return false;
     case Until::Kind::kCommands:
-      return commands_left_.empty() && (is_between_turns || is_between_acts) && (battle_.round != declared_in_ || is_round_over());
+      return commands_left_.empty() && (is_between_turns || is_between_acts) &&
+             (battle_.round != declared_in_ || is_round_over());
     case Until::Kind::kRounds: return battle_.round >= test_.until.count && is_round_over();
     case Until::Kind::kTurns: return turns_ >= test_.until.count && is_between_turns;
     case Until::Kind::kEvent: return last_event_ && battle_.next_seq > *last_event_ && next != kBattleStart;
@@ -110,8 +112,9 @@ void Playthrough::check_all_happened() {
     return failures_.add(test_.pointer, "the work limit cut the battle off");
   if (!commands_left_.empty()) {
     const ScriptedCommand& first = *commands_left_.front();
-    failures_.add(first.pointer,
-                  fmt::format("the battle stopped before {} had this choice", first.command.side ? fmt::format("the {}", name_of(*first.command.side)) : quote(first.command.unit)));
+    failures_.add(first.pointer, fmt::format("the battle stopped before {} had this choice",
+                                             first.command.side ? fmt::format("the {}", name_of(*first.command.side))
+                                                                : quote(first.command.unit)));
   }
   const Until& until = test_.until;
   const bool in_rounds = until.kind == Until::Kind::kRounds;

@@ -62,6 +62,7 @@ inline SqlValue null_if_empty(std::string_view text) { return text.empty() ? Sql
 template <typename Items, typename Pick>
 auto list_of(const Items& items, Pick pick) {
   std::vector<std::decay_t<std::invoke_result_t<Pick, decltype(*items.begin())>>> list;
+  list.reserve(items.size());
   for (const auto& item : items) list.push_back(std::invoke(pick, item));
   return list;
 }

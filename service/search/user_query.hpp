@@ -21,7 +21,8 @@ struct QueryListener {
   std::function<void(const std::vector<Cell>&)> row;
 };
 
-/// Runs one statement of a user's on the SQLite file at `path`, with the tables of docs/backend/sql.md. Throws BadQuery.
+/// Runs one statement of a user's on the SQLite file at `path`, with the tables of docs/backend/sql.md. Throws
+/// BadQuery.
 void run_user_query(const std::string& path, const std::string& sql, const QueryListener& listener);
 
 }  // namespace riposte

@@ -57,14 +57,13 @@ void against_auto_play(benchmark::State& state, const std::string& stem, int pla
                     {"choice", {choices, benchmark::Counter::kIsRate | benchmark::Counter::kInvert}}};
 }
 
-void add(const std::string& name, const std::string& stem, int playouts, int battles) {
-  const char* scale = std::getenv("BENCH_SCALE");  // NOLINT(concurrency-mt-unsafe): before any thread
-  benchmark::RegisterBenchmark((name + "/" + std::to_string(playouts)).c_str(), against_auto_play, stem, playouts)
-      ->Iterations(battles * (scale != nullptr ? std::stoll(scale) : 1))
-      ->Unit(benchmark::kMillisecond);
-}
-
 [[maybe_unused]] const bool kIsRegistered = [] {
+  const auto add = [](const std::string& name, const std::string& stem, int playouts, int battles) {
+    const char* scale = std::getenv("BENCH_SCALE");  // NOLINT(concurrency-mt-unsafe): before any thread
+    benchmark::RegisterBenchmark((name + "/" + std::to_string(playouts)).c_str(), against_auto_play, stem, playouts)
+        ->Iterations(battles * (scale != nullptr ? std::stoll(scale) : 1))
+        ->Unit(benchmark::kMillisecond);
+  };
   for (const auto& [playouts, battles] : {std::pair{12, 400}, {50, 400}, {200, 200}, {800, 40}})
     add("skirmish", "tests/bench/skirmish-", playouts, battles);
   std::vector<std::string> examples;

@@ -149,7 +149,8 @@ TEST_CASE("the C interface gives a side's view, from any of its events") {
   CHECK(view(nullptr).status == RIPOSTE_MISUSE);
 }
 
-/// What docs/backend/playing.md calls visible in the whole log of a random battle. Unlike the engine, it takes secrets away.
+/// What docs/backend/playing.md calls visible in the whole log of a random battle. Unlike the engine, it takes secrets
+/// away.
 class Onlooker {
  public:
   struct Sight {

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include "tests/support/scenario.hpp"
 
 namespace riposte::test {
@@ -40,7 +41,8 @@ Lines story_of(const Scenario& fight) {
   for (const Json& event : fight.result().at("events").children()) {
     const std::string type = text_at(event, "type");
     const std::string source = text_at(event, "source");
-    if (type == "intent" || type == "cast") lines.push_back(type + " " + source + " " + text_at(event, "skill"));
+    if (type == "intent" || type == "cast")
+      lines.push_back(fmt::format("{} {} {}", type, source, text_at(event, "skill")));
     if (type == "turn_start" && source == "a") lines.emplace_back("turn");
   }
   return lines;

@@ -145,7 +145,7 @@ TEST_CASE("a skill behind one that is always usable is pointed out") {
 TEST_CASE("the skirmish is warned only of its counter duel, and the other examples of nothing") {
   CHECK(warned_at(Json::parse(project_file("tests/bench/skirmish-rules.json"))) == Lines{"/buffs/counter/triggers/0"});
   const std::string name = GENERATE("gacha", "party-rpg", "deckbuilder", "card-duel", "tactics");
-  CHECK(warned_at(example_battle(name).at("ruleset")) == Lines{});
+  CHECK(warned_at(example_battle(name).at("ruleset")).empty());
 }
 
 }  // namespace

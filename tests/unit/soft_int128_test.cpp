@@ -36,8 +36,8 @@ TEST_CASE("the standard C++ integer of 128 bits agrees with the compiler's") {
     REQUIRE((soft(a) - soft(b) == soft(a - b)));
     REQUIRE((soft(wide) * soft(narrow) == soft(wide * narrow)));
     REQUIRE((b == 0 || (soft(a) / soft(b) == soft(a / b) && soft(a) % soft(b) == soft(a % b))));
-    REQUIRE((soft(a) >> bits == soft(a >> bits)));
-    REQUIRE((soft(narrow) << bits == soft(narrow << bits)));
+    REQUIRE(((soft(a) >> bits) == soft(a >> bits)));
+    REQUIRE(((soft(narrow) << bits) == soft(narrow << bits)));
     REQUIRE((soft(a) < soft(b)) == (a < b));
     REQUIRE((soft(a) == soft(b)) == (a == b));
     REQUIRE(static_cast<std::int64_t>(soft(a)) == static_cast<std::int64_t>(a));

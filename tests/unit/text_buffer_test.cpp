@@ -13,7 +13,8 @@ TEST_CASE("a text buffer grows for pieces of every length, and leaves its string
     TextBuffer out{text, 0};
     for (std::uint32_t size = 0; size < 200; ++size) {
       const std::string piece(size, static_cast<char>('a' + size % 26));
-      const Fixed number = size % 2 == 0 ? Fixed::from_whole(size * size) : Fixed{size - Fixed::kMaxMicros};
+      const Fixed number =
+          size % 2 == 0 ? Fixed::from_whole(std::int64_t{size} * size) : Fixed{size - Fixed::kMaxMicros};
       out << piece << ',' << Snippet{piece} << size << number;
       expected.append(piece).append(",").append(piece).append(std::to_string(size)).append(number.text());
     }

@@ -182,7 +182,9 @@ class Describer {
   static Shape shape(Of<reader::UnitName>) {
     return {R"({"type":["string","integer"],"minLength":1,"maxLength":137})", "text"};
   }
-  static Shape shape(Of<reader::CommandList>) { return list_of({R"({"type":"object"})", "[command](../backend/playing.md)"}); }
+  static Shape shape(Of<reader::CommandList>) {
+    return list_of({R"({"type":"object"})", "[command](../backend/playing.md)"});
+  }
   static Shape shape(Of<reader::Seed>) { return whole_from(0, limits::kSafeInteger); }
   static Shape shape(Of<reader::SearchTags>) { return map_of(shape(Of<Symbol>{}), shape(Of<std::string_view>{})); }
   Shape shape(Of<reader::RulesetField>) { return either(shape(Of<std::string_view>{}), object<Ruleset>()); }

@@ -142,7 +142,8 @@ class Weigher {
     }
     std::array ends{ladder[top - 1], ladder[top]};
     const std::int64_t part = power_of_ten_within({scale.step.micros / 10}).micros;
-    const double slope = steepness(ends[0], ends[1]) / static_cast<double>(scale.step.micros / part);
+    const std::int64_t parts_in_step = scale.step.micros / part;
+    const double slope = steepness(ends[0], ends[1]) / static_cast<double>(parts_in_step);
     const double least = std::max(kLeastCliff, 3 * slope);
     for (std::int64_t parts = 0; (parts = (ends[1].bonus - ends[0].bonus).micros / part) > 1;) {
       if (steepness(ends[0], ends[1]) < least) return std::nullopt;
