@@ -69,19 +69,16 @@ TEST_CASE("a log that is read in parts gives the same JSON and text") {
   }
 }
 
-TEST_CASE("a new shape of event is written out, even when a guess has its number") {
-  // Each event has a shape of its own, and leaves the next one's number in the table of guesses.
+TEST_CASE("a log reads back when it has more shapes of event than the coder keeps") {
   Result result{.outcome = "draw"};
   Names::Table names{""};
   for (std::uint32_t seq = 0; seq < 6'000; ++seq) {
     names.push_back(std::to_string(seq));
-    const Fixed next_shape{
-        static_cast<std::int64_t>((seq + 2) * index_of(EventType::kCount) + index_of(EventType::kMove))};
     result.log.events.push_back({.type = EventType::kMove,
                                  .source = UnitId{0},
                                  .target = UnitId{0},
-                                 .names = {Symbol::kNone, Symbol::kNone, Symbol{seq + 1}},
-                                 .numbers = {next_shape}});
+                                 .names = {Symbol::kNone, Symbol::kNone, Symbol{seq % 1'500 + 1}},
+                                 .numbers = {Fixed{seq}}});
   }
   result.log.names = {nullptr, names};
   result.log.unit_ids.emplace_back("unit");
@@ -97,6 +94,23 @@ TEST_CASE("numbers of every size read back") {
       const Tally read = decode_summary(encode_result(result)).units.front().tally;
       REQUIRE(read.damage_dealt.micros == number.micros);
       REQUIRE(read.damage_taken.micros == (number - Fixed{unit}).micros);
+    }
+  }
+}
+
+TEST_CASE("steps of a breakdown of every size read back") {
+  Result result = decode_result(small_blob());
+  const Slice steps = std::ranges::find(result.log.events, EventType::kDamage, &Event::type)->details;
+  REQUIRE(steps.size() > 1);
+  const std::array sizes{Fixed{1},    Fixed{3}, kOne, Fixed::from_whole(7), Fixed::max() / Fixed::from_whole(900),
+                         Fixed::max()};
+  for (const Fixed before : sizes) {
+    for (const Fixed size : sizes) {
+      for (const Fixed after : {size, -size, kZero, size - Fixed{1}, size * Fixed{1'050'000}}) {
+        result.log.details[steps.begin].amount = before;
+        result.log.details[steps.begin + 1].amount = after;
+        REQUIRE(battle_text(decode_result(encode_result(result))) == battle_text(result));
+      }
     }
   }
 }

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <array>
+#include <bit>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "resolver/log/stored/result_blob.hpp"
 
@@ -17,9 +18,16 @@ inline void require_intact(bool holds) {
   }
 }
 
+inline constexpr unsigned kLongWidth = 15;
+
 class BitWriter {
  public:
   static constexpr bool kReads = false;
+
+  BitWriter() {
+    text_.reserve(512);
+    words_.reserve(256);
+  }
 
   /// `value` must fit in `count` bits, which is at most 63.
   [[gnu::always_inline]] std::uint64_t bits(std::uint64_t value, unsigned count) {
@@ -27,8 +35,27 @@ class BitWriter {
     used_ += count;
     if (used_ >= 64) [[unlikely]] {
       used_ -= 64;
-      write_word(8);
+      end_word();
       word_ = value >> (count - used_);
+    }
+    return value;
+  }
+  /// One bit if the value is the guess, and else `count` more. No branch tells which, as none could be predicted.
+  [[gnu::always_inline]] std::uint64_t unless(std::uint64_t guess, std::uint64_t value, unsigned count) {
+    const std::uint64_t missed = 0 - std::uint64_t{value != guess};
+    bits((2 * value + 1) & missed, 1 + (count & missed));
+    return value;
+  }
+  /// Up to 63 bits: their count in 4 bits, or 15 and then 6 more, and all of them but the highest.
+  [[gnu::always_inline]] std::uint64_t whole(std::uint64_t value) {
+    const auto rest = static_cast<unsigned>(std::bit_width(value | 1U)) - 1;
+    const std::uint64_t low = value & ~(std::uint64_t{1} << rest);
+    const unsigned width = rest + unsigned{value != 0};
+    if (width < kLongWidth) {
+      bits(low << 4U | width, 4 + rest);
+    } else {
+      bits(width << 4U | kLongWidth, 10);
+      bits(low, rest);
     }
     return value;
   }
@@ -37,23 +64,28 @@ class BitWriter {
     return value;
   }
 
-  const std::string& all_text() const { return text_; }
-  const std::string& finish() {
-    write_word((used_ + 7) / 8);
-    return code_;
+  std::size_t text_size() const { return text_.size(); }
+  /// The text, and then the bits.
+  void append_to(std::string& bytes) {
+    const std::size_t size = bytes.size() + text_.size() + 8 * words_.size() + (used_ + 7) / 8;
+    words_.push_back(word_);
+    bytes.reserve(size + 8);
+    bytes += text_;
+    bytes.resize(bytes.size() + 8 * words_.size());
+    char* next = bytes.data() + bytes.size() - 8 * words_.size();
+    for (const std::uint64_t word : words_) {
+      for (unsigned i = 0; i < 8; ++i) *next++ = static_cast<char>(word >> (8 * i));
+    }
+    bytes.resize(size);
   }
 
  private:
-  [[gnu::noinline]] void write_word(std::size_t size) {
-    std::array<char, 8> bytes{};
-    for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<char>(word_ >> (8 * i));
-    code_.append(bytes.data(), size);
-  }
+  [[gnu::noinline]] void end_word() { words_.push_back(word_); }
 
   std::uint64_t word_ = 0;
   unsigned used_ = 0;
   std::string text_;
-  std::string code_;
+  std::vector<std::uint64_t> words_;
 };
 
 /// What is left to read of a result's text and its code.
@@ -93,6 +125,14 @@ class BitReader : public ByteReader {
     if (count <= 32) return take(count);
     const std::uint64_t low = take(32);
     return low | take(count - 32) << 32U;
+  }
+  std::uint64_t unless(std::uint64_t guess, std::uint64_t /*value*/, unsigned count) {
+    return take(1) == 0 ? guess : bits(0, count);
+  }
+  std::uint64_t whole(std::uint64_t /*value*/) {
+    auto width = static_cast<unsigned>(take(4));
+    if (width == kLongWidth) width = static_cast<unsigned>(take(6));
+    return width == 0 ? 0 : std::uint64_t{1} << (width - 1) | bits(0, width - 1);
   }
 
  private:

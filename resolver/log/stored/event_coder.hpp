@@ -2,287 +2,169 @@
 
 #include <algorithm>
 #include <bit>
-#include <span>
 #include <utility>
 #include <vector>
 
-#include "resolver/log/stored/unit_coder.hpp"
+#include "resolver/log/stored/shapes.hpp"
 
 namespace riposte::stored {
 
-static_assert(std::tuple_size_v<decltype(Event::numbers)> <= 8, "a shape has one byte for which numbers are 0");
-
-/// What many events of a log have in common. Each shape is coded in full once, and then goes by its number.
-struct Shape {
-  /// Ways to find a unit, which is coded in full when it is none of these.
-  static constexpr std::uint8_t kParts = 4;
-
-  EventType type{};
-  EventType cause_type{};
-  bool cause_is_latest = false;
-  bool usual_round_and_depth = false;
-  std::uint8_t source_part = 0;
-  std::uint8_t target_part = 0;
-  /// A bit for each number that is not 0.
-  std::uint8_t numbers = 0;
-  /// Fills what would be padding, so that shapes compare as words.
-  std::uint8_t spare = 0;
-  decltype(Event::names) names{};
-
-  auto words() const { return std::bit_cast<std::array<std::uint64_t, 3>>(*this); }
-  bool operator==(const Shape& other) const {
-    const auto [mine, theirs] = std::pair{words(), other.words()};
-    return ((mine[0] ^ theirs[0]) | (mine[1] ^ theirs[1]) | (mine[2] ^ theirs[2])) == 0;
-  }
-  std::size_t hash() const { return given(words()[0], words()[1], words()[2]).hash >> 48U; }
-};
-
-/// A shape, with the numbers that stand for its names in both directions.
-struct KnownShape {
-  Shape shape;
-  /// Its type and names.
-  Context subject;
-  std::uint64_t buff = 0;
-  std::uint64_t word = 0;
-};
-
-/// What contexts may use of an event. An `Event` that is being written holds more than is stored, and so than is read.
-struct EventContext {
-  EventType type{};
-  UnitId source = UnitId::kNone;
-  /// Or the first of a list.
-  UnitId target = UnitId::kNone;
-  std::uint16_t round = 0;
-  std::uint32_t depth = 0;
-  Context subject;
-};
-
-/// The stored layout of events, for both directions. `LogType` is const for writing.
-template <class Coder, class LogType>
+/// The stored layout of events, for both directions: each is its shape, and then whatever that does not foretell.
+template <class Coder>
 class EventCoder {
  public:
+  using LogType = std::conditional_t<Coder::kReads, Log, const Log>;
+
   EventCoder(ValueCoder<Coder>& io, UnitCoder<Coder>& views, const Format& format, LogType& log)
-      : types_(format.types), io_(io), views_(views), log_(log) {
-    earlier_.reserve(log_.events.size());
+      : types_(format.types), io_(io), views_(views), log_(log), shapes_(io, format) {
+    earlier_.resize(log_.events.size() + 1);
   }
 
   /// Takes the log's events in order. A reader may empty the log between two of them.
   [[gnu::flatten]] void next(auto& event) {
-    const auto seq = static_cast<Seq>(earlier_.size());
-    const KnownShape& known = shape(event, seq);
-    now_ = {.type = known.shape.type, .subject = known.subject};
-    heading(event, seq, known.shape);
-    now_.round = event.round;
-    now_.depth = event.depth;
-    fields(event, known);
-    last_ = earlier_.emplace_back(now_);
-    latest_[index_of(event.type)] = seq;
+    KnownShape& known = shapes_.next(Coder::kReads ? Shape{} : shape_of(event), last_source_);
+    io_.set(event.type, known.type);
+    io_.set(event.names, known.names);
+    heading(event, known.manner);
+    Parties now;
+    parties(event, known, now);
+    Fixed total;
+    if (known.fields->list) total = list(event, known, now);
+    if (known.fields->number_slots != 0) numbers(event, known, now, total);
+    if constexpr (Coder::kReads) earlier_.emplace_back();
+    latest_[index_of(event.type)] = seq_;
+    earlier_[seq_++] = {event.type, now.source, now.target, event.depth};
+    last_source_ = now.source;
+    last_target_ = now.target;
+    round_ = event.round;
   }
 
  private:
   using Kind = EventField::Kind;
 
-  EventContext cause_of(const Event& event) const { return earlier_.empty() ? EventContext{} : earlier_[event.cause]; }
+  /// An event's own members may hold more than its type shows.
+  struct Parties {
+    UnitId source = UnitId::kNone;
+    /// Or the first of a list.
+    UnitId target = UnitId::kNone;
+  };
+
+  /// What later events may use of one.
+  struct Earlier {
+    EventType type{};
+    UnitId source = UnitId::kNone;
+    UnitId target = UnitId::kNone;
+    std::uint32_t depth = 0;
+  };
+
+  const Earlier& cause_of(const Event& event) const { return earlier_[event.cause]; }
 
   /// A unit in an event mostly has a part in its cause. `near` is one more that is likely.
-  std::array<UnitId, Shape::kParts> parts(const Event& event, UnitId near) const {
-    const EventContext cause = cause_of(event);
-    return {cause.source, cause.target, near, static_cast<UnitId>(index_of(last_.target) + 1)};
+  std::array<UnitId, Manner::kParts> parts(const Earlier& cause, UnitId near) const {
+    return {cause.source, cause.target, near, static_cast<UnitId>(index_of(last_target_) + 1)};
   }
 
-  std::pair<std::uint16_t, std::uint32_t> usual_round_and_depth(const Event& event, Seq seq) const {
-    if (seq == 0) return {0, 0};
-    return {last_.round + (event.type == EventType::kRoundStart ? 1 : 0),
-            earlier_[event.cause].depth + (event.type == EventType::kTrigger ? 1 : 0)};
+  unsigned part_of(UnitId id, const Earlier& cause, UnitId near) const {
+    const auto [a, b, c, d] = parts(cause, near);
+    return id == a ? 0 : id == b ? 1 : id == c ? 2 : id == d ? 3 : Manner::kParts;
   }
 
-  Shape shape_of(const Event& event, Seq seq) const {
-    Shape shape{.type = event.type, .cause_type = log_.events[event.cause].type};
-    shape.cause_is_latest = event.cause == latest_[index_of(shape.cause_type)];
-    shape.usual_round_and_depth = usual_round_and_depth(event, seq) == std::pair{event.round, event.depth};
-    const auto part_of = [&](UnitId id, UnitId near) {
-      const auto [a, b, c, d] = parts(event, near);
-      return static_cast<std::uint8_t>(int{id != a} * (1 + int{id != b} * (1 + int{id != c} * (1 + int{id != d}))));
-    };
-    UnitId source = UnitId::kNone;
-    const Type& all = types_[index_of(event.type)];
-    for (const Field& field : all.units_and_lists) {
-      if (field.kind == Kind::kSource) shape.source_part = part_of(source = event.source, last_.target);
-      if (field.kind == Kind::kTarget) shape.target_part = part_of(event.target, source);
-    }
-    for (std::size_t slot = 0; slot < shape.names.size(); ++slot) {
-      shape.names[slot] = static_cast<Symbol>(index_of(event.names[slot]) & all.name_masks[slot]);
-    }
-    for (std::size_t slot = 0; slot < event.numbers.size(); ++slot) {
-      shape.numbers |= unsigned{event.numbers[slot] != kZero} << slot;
-    }
-    shape.numbers &= all.number_slots;
+  std::pair<std::uint16_t, std::uint32_t> usual_round_and_depth(const Event& event) const {
+    return {round_ + int{event.type == EventType::kRoundStart},
+            cause_of(event).depth + int{event.type == EventType::kTrigger}};
+  }
+
+  Shape shape_of(const Event& event) const {
+    const Type& type = types_[index_of(event.type)];
+    const Earlier& cause = cause_of(event);
+    const auto [low, high] = std::bit_cast<NameWords>(event.names);
+    const auto [low_mask, high_mask] = std::bit_cast<NameWords>(type.name_masks);
+    Shape shape{.type = event.type, .names = {low & low_mask, high & high_mask}};
+    if (type.has_steps) shape.steps = log_.details_of(event);
+    unsigned numbers = 0;
+    for (std::size_t slot = 0; type.number_slots != 0 && slot < event.numbers.size(); ++slot)
+      numbers |= unsigned{event.numbers[slot] != kZero} << slot;
+    const UnitId source = type.source ? event.source : UnitId::kNone;
+    shape.manner = Manner::of(cause.type, event.cause == latest_[index_of(cause.type)],
+                              usual_round_and_depth(event) == std::pair{event.round, event.depth},
+                              type.source ? part_of(source, cause, last_target_) : 0,
+                              type.target ? part_of(event.target, cause, source) : 0, numbers & type.number_slots);
     return shape;
   }
 
-  [[gnu::noinline]] KnownShape shape_literal(Shape shape) {
-    const Context topic = about(Topic::kShape, shape.type);
-    KnownShape known{.subject = given(shape.type)};
-    io_.up_to(shape.cause_type, types_.size() - 1, about(Topic::kCause), given(shape.type, last_.type),
-              given(shape.type));
-    const Context kind = given(shape.type, shape.cause_type);
-    io_.count(shape.cause_is_latest, about(Topic::kShape), kind);
-    io_.count(shape.usual_round_and_depth, about(Topic::kRound), kind);
-    const Type& type = types_[index_of(shape.type)];
-    for (const Field& field : type.fields) {
-      if (field.kind == Kind::kSource) io_.up_to(shape.source_part, Shape::kParts, topic(0), kind);
-      if (field.kind == Kind::kTarget) io_.up_to(shape.target_part, Shape::kParts, topic(1), kind);
-      if (field.kind != Kind::kName) continue;
-      const std::uint64_t name = io_.name(shape.names[field.slot], about(Topic::kName, field.slot),
-                                          known.subject(last_.subject.hash), known.subject);
-      if (field.slot == Event::kBuff) known.buff = name;
-      if (field.slot == Event::kWord) known.word = name;
-      known.subject = known.subject(name);
-    }
-    io_.up_to(shape.numbers, type.number_slots | 15U, topic(2), known.subject);
-    known.shape = shape;
-    return known;
-  }
-
-  /// Among those of its type. One that has sunk too far is coded again, which bounds the search.
-  std::size_t place_of(const Shape& shape) {
-    const std::vector<KnownShape>& alike = shapes_[index_of(shape.type)];
-    const std::size_t first = alike.size() - std::min<std::size_t>(alike.size(), 256);
-    std::uint32_t& hint = hints_[shape.hash() % hints_.size()];
-    if (hint < first || hint >= alike.size() || alike[hint].shape != shape) {
-      const std::span recent = std::span{alike}.subspan(first);
-      hint = first + (std::ranges::find(recent, shape, &KnownShape::shape) - recent.begin());
-    }
-    return hint;
-  }
-
-  /// A shape's number holds its type and its place among the shapes of that type, from 1.
-  const KnownShape& shape(const Event& event, Seq seq) {
-    const std::uint64_t types = types_.size();
-    Shape shape;
-    std::uint64_t place = 0;
-    if constexpr (!Coder::kReads) {
-      shape = shape_of(event, seq);
-      place = place_of(shape);
-    }
-    const auto its_number = [&] { return static_cast<std::int64_t>((place + 1) * types + index_of(shape.type)); };
-    const bool is_new = place == shapes_[index_of(shape.type)].size();
-    const std::uint64_t number = io_.predict(
-        is_new ? kNeverGuessed : its_number(), about(Topic::kType, last_.type), given(last_shape_, last_.source),
-        given(last_shape_), [&] {
-          io_.up_to(shape.type, types_.size() - 1, about(Topic::kType), last_.subject, given(last_.type));
-          std::vector<KnownShape>& alike = shapes_[index_of(shape.type)];
-          if (alike.empty() || io_.flag(is_new, about(Topic::kPlace, shape.type))) {
-            place = alike.size();
-            alike.reserve(16);
-            alike.push_back(shape_literal(shape));
-          } else {
-            place = io_.bounded(place, alike.size() - 1, about(Topic::kPlace, shape.type, 0), last_.subject);
-          }
-          return its_number();
-        });
-    require_intact(number / types - 1 < shapes_[number % types].size());
-    last_shape_ = number;
-    return shapes_[number % types][number / types - 1];
-  }
-
-  void heading(auto& event, Seq seq, const Shape& shape) {
-    io_.set(event.type, shape.type);
-    io_.set(event.names, shape.names);
-    const Seq latest = latest_[index_of(shape.cause_type)];
-    const Seq back = shape.cause_is_latest ? 0 : io_.bounded(latest - event.cause, latest, about(Topic::kCause, 0));
-    io_.set(event.cause, latest - back);
-    if (shape.usual_round_and_depth) {
-      const auto [round, depth] = usual_round_and_depth(event, seq);
-      io_.set(event.round, round);
-      io_.set(event.depth, depth);
+  void heading(auto& event, Manner manner) {
+    const Seq latest = latest_[manner.cause_type()];
+    if (manner.cause_is_latest()) [[likely]] {
+      io_.set(event.cause, latest);
     } else {
-      io_.count(event.round, about(Topic::kRound, 0));
-      io_.count(event.depth, about(Topic::kDepth), now_.subject);
+      const std::uint64_t back = io_.literal(std::uint64_t{latest - event.cause}, {});
+      require_intact(back <= latest);
+      io_.set(event.cause, latest - back);
     }
-  }
-
-  /// A step of a breakdown is mostly a whole percentage of the one before, or the share that it was last time.
-  void step(auto& amount, Fixed before, std::uint64_t name) {
-    const Context topic = about(Topic::kStep, name);
-    if (before <= kZero)
-      return io_.number(amount, about(Topic::kStep), now_.subject(name, now_.source), now_.subject(name));
-    constexpr Fixed kHundred = Fixed::from_whole(100);
-    Fixed percent = Coder::kReads ? kZero : round(amount * kHundred / before);
-    if (io_.flag(before * percent / kHundred == amount, topic)) {
-      Fixed more = percent - kHundred;
-      io_.number(more, topic(1));
-      percent = more + kHundred;
-      return io_.set(amount, before * percent / kHundred);
-    }
-    const Context in = about(Topic::kStepIn, name, now_.target);
-    const Context out = about(Topic::kStepOut, name, now_.target);
-    const Fixed last_in = io_.recall(in);
-    const Int128 scaled = last_in > kZero ? Int128{before.micros} * io_.recall(out).micros / last_in.micros : 0;
-    const Fixed likely{static_cast<std::int64_t>(std::clamp<Int128>(scaled, 0, Fixed::kMaxMicros))};
-    if (io_.flag(abs(amount - likely) < Fixed{1'000}, topic(2, likely == kZero))) {
-      io_.set(amount, likely + io_.literal(amount - likely, topic(3)));
+    if (manner.has_usual_round_and_depth()) [[likely]] {
+      io_.set(event.round, usual_round_and_depth(event).first);
+      io_.set(event.depth, usual_round_and_depth(event).second);
     } else {
-      io_.number(amount, topic(4), given(before.micros));
+      io_.count(event.round, about(Topic::kRound));
+      io_.count(event.depth, about(Topic::kDepth));
     }
-    io_.remember(in, before);
-    io_.remember(out, amount);
   }
 
-  /// Returns the last amount.
-  Fixed amounts(auto& event, Kind kind, Context topic) {
-    std::uint64_t name = 0;
-    Fixed before;
-    io_.slice(event.details, log_.details, topic, now_.subject, {}, [&](auto& detail) {
-      name = io_.name(detail.name, topic(1), now_.subject(name), given(name));
-      if (kind == Kind::kBreakdown) {
-        step(detail.amount, before, name);
+  /// Guesses the one that came after `before` last time, or at first the next.
+  UnitId unit_after(auto& id, UnitId before, Context context) {
+    std::uint16_t& stride = strides_[((context.hash >> 48U) + index_of(before)) % strides_.size()];
+    const auto counted = [](auto unit) { return static_cast<std::uint16_t>(static_cast<std::size_t>(unit) + 1); };
+    const std::uint64_t found = io_.unless(counted(counted(before) + stride), counted(id), unit_bits_);
+    stride = static_cast<std::uint16_t>(found - counted(counted(before)));
+    io_.set(id, static_cast<UnitId>(found - 1));
+    return id;
+  }
+
+  void parties(auto& event, const KnownShape& known, Parties& now) {
+    const auto party = [&](auto& id, const Field& field, unsigned part, UnitId near, UnitId before) {
+      if (part == Manner::kParts) {
+        unit_after(id, before, known.subject(field.kind));
       } else {
-        io_.number(detail.amount, topic(2), now_.subject(name));
+        io_.set(id, parts(cause_of(event), near)[part]);
       }
-      before = detail.amount;
-    });
-    return before;
-  }
-
-  void units(auto& event, Context topic) {
-    UnitId before = UnitId::kNone;
-    io_.slice(event.details, log_.details, topic, now_.subject(now_.source), now_.subject, [&](auto& detail) {
-      io_.unit(detail.unit, false, topic(1), now_.subject(before, now_.source), given(before));
-      if (before == UnitId::kNone) now_.target = detail.unit;
-      before = detail.unit;
-    });
-  }
-
-  void number(auto& event, const Field& field, Context topic, const KnownShape& known) {
-    auto& value = event.numbers[field.slot];
-    const bool is_zero = (known.shape.numbers >> field.slot & 1U) == 0;
-    if (is_zero && field.slot != Event::kValue) return;
-    const Context specific = now_.subject(now_.source);
-    const bool is_damage = event.type == EventType::kDamage;
-    if (is_damage && field.slot != Event::kValue) {
-      // Its amount, what was absorbed and the overkill add up to the total.
-      io_.expected(value, total_left_, topic(known.shape.numbers), specific, now_.subject);
-      total_left_ -= value;
-      return;
+      io_.check_unit(id, field.optional);
+      return id;
+    };
+    if (const auto& field = known.fields->source) {
+      UnitId& last_alike = sources_[index_of(event.type)];
+      last_alike = now.source = party(event.source, *field, known.manner.source_part(), last_target_, last_alike);
     }
-    if (field.slot != Event::kValue) return io_.number(value, topic, specific, now_.subject);
-
-    const bool is_instance = field.name == "instance";
-    const UnitId holder = now_.target != UnitId::kNone ? now_.target : now_.source;
-    const Context key =
-        is_instance ? about(Topic::kInstance, holder, known.buff) : gauge_of(holder, is_damage ? 0 : known.word);
-    const Fixed amount = is_instance ? kZero : amount_;
-    if (event.type == EventType::kBuffAdded && io_.flag(value == newest_instance_ + kOne, topic(1))) {
-      io_.set(value, newest_instance_ + kOne);
-    } else if (!is_zero) {
-      io_.expected(value, io_.recall(key) + (is_damage ? -amount : amount), topic, specific, now_.subject);
-    }
-    if (is_instance) newest_instance_ = std::max(newest_instance_, value);
-    io_.remember(key, value);
+    if (const auto& field = known.fields->target)
+      now.target = party(event.target, *field, known.manner.target_part(), now.source, now.source);
   }
 
-  void strides(auto& event, Context topic) {
+  /// Gives the amount that a breakdown ends with.
+  Fixed list(auto& event, KnownShape& known, Parties& now) {
+    if (known.fields->has_steps) return steps(event, known, now);
+    if (known.fields->list == Kind::kUnits) {
+      units(event, known, now);
+    } else {
+      rare_list(event, *known.fields->list);
+    }
+    return kZero;
+  }
+
+  void units(auto& event, KnownShape& known, Parties& now) {
+    if (io_.flag(event.details.size() != known.list_size, {}))
+      known.list_size = static_cast<std::uint32_t>(io_.literal(std::uint64_t{event.details.size()}, {}));
+    UnitId before = now.source;
+    bool is_first = true;
+    io_.run(event.details, known.list_size, log_.details, [&](auto& detail) {
+      before = unit_after(detail.unit, before, known.subject(is_first));
+      io_.check_unit(before, false);
+      if (std::exchange(is_first, false)) now.target = before;
+    });
+  }
+
+  [[gnu::noinline]] void rare_list(auto& event, Kind kind) {
+    const Context topic = about(Topic::kField, event.type);
+    if (kind == Kind::kViews)
+      return io_.slice(event.details, log_.views, topic, {}, {}, [&](auto& view) { views_.whole_unit(view); });
     Fixed before;
     io_.slice(event.details, log_.details, topic, {}, {}, [&](auto& detail) {
       Fixed stride = detail.amount - before;
@@ -291,68 +173,112 @@ class EventCoder {
     });
   }
 
-  UnitId party_to(auto& id, const Field& field, std::uint8_t part, const Event& event, UnitId near, Context specific) {
-    if (part == Shape::kParts) {
-      io_.unit(id, field.optional, about(Topic::kField, event.type, field.kind), specific);
-    } else {
-      io_.set(id, parts(event, near)[part]);
-      io_.check_unit(id, field.optional);
-    }
-    return id;
+  void unless(Fixed guess, auto& value) {
+    io_.set(value, io_.flag(value == guess, {}) ? guess : io_.literal(value, {}));
   }
 
-  /// Numbers come last, since the other fields foretell them.
-  void fields(auto& event, const KnownShape& known) {
-    const Type& all = types_[index_of(event.type)];
-    const Context topic = about(Topic::kField, event.type);
-    for (const Field& field : all.units_and_lists) {
-      switch (field.kind) {
-        case Kind::kSource: {
-          UnitId& last_alike = sources_[index_of(event.type)];
-          last_alike = now_.source =
-              party_to(event.source, field, known.shape.source_part, event, last_.target, given(last_alike));
-          break;
-        }
-        case Kind::kTarget:
-          now_.target = party_to(event.target, field, known.shape.target_part, event, now_.source, given(now_.source));
-          break;
-        case Kind::kUnits: units(event, topic); break;
-        case Kind::kCells:
-        case Kind::kNumbers: strides(event, topic); break;
-        case Kind::kBreakdown:
-        case Kind::kAmounts: total_left_ = round(amounts(event, field.kind, topic)); break;
-        case Kind::kViews:
-          io_.slice(event.details, log_.views, topic, {}, {}, [&](auto& view) { views_.whole_unit(view); });
-          break;
-        default: break;
+  /// Guesses what it last was under this key, or at first `otherwise`.
+  void as_before(auto& value, Context key, Fixed& otherwise) {
+    const Fixed last = io_.recall(key);
+    unless(last ? last : otherwise, value);
+    io_.remember(key, otherwise = value);
+  }
+
+  Fixed steps(auto& event, KnownShape& known, const Parties& now) {
+    const bool is_breakdown = known.fields->list == Kind::kBreakdown;
+    const Step* step = known.steps.data();
+    Fixed before;
+    io_.run(event.details, known.steps.size(), log_.details, [&](auto& detail) {
+      io_.set(detail.name, step->name);
+      if (is_breakdown && before > kZero) {
+        share(detail.amount, before, step->context(now.target));
+      } else {
+        as_before(detail.amount, known.subject(step->context.hash + index_of(now.source)), known.step);
+      }
+      before = detail.amount;
+      ++step;
+    });
+    return before;
+  }
+
+  /// A step of a breakdown is mostly the share of the one before that it was last time, or a whole percentage of it.
+  void share(auto& amount, Fixed before, Context key) {
+    constexpr std::int64_t kWhole = std::int64_t{1} << 32U;
+    constexpr unsigned kErrorBits = 3;
+    const auto within_range = [](Int128 micros) {
+      return Fixed{static_cast<std::int64_t>(std::clamp<Int128>(micros, 0, Fixed::kMaxMicros))};
+    };
+    const Fixed least = within_range(Int128{before.micros} * io_.recall(key).micros / kWhole - (1 << kErrorBits) / 2);
+    const std::uint64_t error = static_cast<std::uint64_t>(amount.micros) - least.micros;
+    if (io_.flag(error >> kErrorBits == 0, {}))
+      return io_.set(amount, least + Fixed{static_cast<std::int64_t>(io_.direct_bits(error, kErrorBits))});
+
+    // With these bounds, nothing overflows.
+    constexpr std::uint64_t kMostPercent = 1'000;
+    const auto base = static_cast<std::uint64_t>(std::min(before.micros, Fixed::kMaxMicros / 1'000));
+    std::uint64_t percent = std::min((static_cast<std::uint64_t>(amount.micros) * 100 + base / 2) / base, kMostPercent);
+    const auto at_percent = [&] { return Fixed{static_cast<std::int64_t>(base * percent / 100)}; };
+    if (io_.flag(at_percent() == amount, {})) {
+      const bool is_less = io_.flag(percent < 100, {});
+      const std::uint64_t distance = io_.literal(is_less ? 100 - percent : percent - 100, {});
+      percent = std::min(is_less ? 100 - distance : 100 + distance, kMostPercent);
+      io_.set(amount, at_percent());
+      io_.remember(key, {static_cast<std::int64_t>(percent * kWhole / 100)});
+    } else {
+      io_.set(amount, io_.literal(amount, {}));
+      io_.remember(key, within_range(Int128{amount.micros} * kWhole / before.micros));
+    }
+  }
+
+  /// They come last, since the other fields foretell them.
+  void numbers(auto& event, KnownShape& known, const Parties& now, Fixed total) {
+    constexpr unsigned kValueBit = 1U << Event::kValue;
+    const bool is_damage = event.type == EventType::kDamage;
+    if (is_damage) total = round(total);
+    for (unsigned left = known.manner.numbers() & ~kValueBit; left != 0; left &= left - 1) {
+      const auto slot = static_cast<unsigned>(std::countr_zero(left));
+      if (is_damage) {
+        // Its amount, what was absorbed and the overkill add up to the total.
+        unless(total, event.numbers[slot]);
+        total -= event.numbers[slot];
+      } else {
+        as_before(event.numbers[slot], known.subject(4 * index_of(now.source) + slot), known.numbers[slot]);
       }
     }
-    amount_ = kZero;
-    for (const Field& field : all.numbers) {
-      number(event, field, topic(Topic::kField, field.slot), known);
-      if (field.slot == Event::kAmount) amount_ = event.amount();
+    if ((known.fields->number_slots & kValueBit) == 0) return;
+
+    auto& value = event.numbers[Event::kValue];
+    const UnitId holder = now.target != UnitId::kNone ? now.target : now.source;
+    const Context key =
+        (known.value_is_instance ? about(Topic::kInstance) : about(Topic::kGauge))(holder, known.value_name);
+    if (event.type == EventType::kBuffAdded && io_.flag(value == newest_instance_ + kOne, {})) {
+      io_.set(value, newest_instance_ + kOne);
+    } else if ((known.manner.numbers() & kValueBit) != 0) {
+      const bool changes = !known.value_is_instance && (known.manner.numbers() >> Event::kAmount & 1U) != 0;
+      const Fixed amount = changes ? event.amount() : kZero;
+      unless(io_.recall(key) + (is_damage ? -amount : amount), value);
     }
+    if (known.value_is_instance) newest_instance_ = std::max(newest_instance_, value);
+    io_.remember(key, value);
   }
 
   const std::span<const Type> types_;
   ValueCoder<Coder>& io_;
   UnitCoder<Coder>& views_;
   LogType& log_;
+  Shapes<Coder> shapes_;
+  const unsigned unit_bits_ = std::bit_width(log_.unit_ids.size());
 
-  std::vector<EventContext> earlier_;
-  EventContext now_;
-  /// Before the first event, its type is one that the format lacks.
-  EventContext last_{.type = static_cast<EventType>(types_.size())};
-  std::vector<std::vector<KnownShape>> shapes_{types_.size()};
-  /// By a shape's hash, where the writer last found one.
-  std::array<std::uint32_t, 512> hints_{};
-  std::uint64_t last_shape_ = 0;
+  /// It has room for one more, so that the first event has a cause too.
+  std::vector<Earlier> earlier_;
+  Seq seq_ = 0;
+  std::uint16_t round_ = 0;
+  UnitId last_source_ = UnitId::kNone;
+  UnitId last_target_ = UnitId::kNone;
   /// For each type: its latest event, and that event's source.
-  std::vector<Seq> latest_ = std::vector<Seq>(types_.size());
-  std::vector<UnitId> sources_ = std::vector<UnitId>(types_.size());
-  /// Of this event: what its numbers have yet to account for of its breakdown's end, and its amount once known.
-  Fixed total_left_;
-  Fixed amount_;
+  std::array<Seq, 256> latest_{};
+  std::array<UnitId, 256> sources_{};
+  std::array<std::uint16_t, 1'024> strides_{};
   Fixed newest_instance_;
 };
 

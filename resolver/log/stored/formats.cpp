@@ -116,6 +116,14 @@ void add_field(Type& type, const Field& field) {
     type.number_slots |= 1U << field.slot;
   } else {
     type.units_and_lists.push_back(field);
+    if (field.kind == EventField::Kind::kSource) {
+      type.source = field;
+    } else if (field.kind == EventField::Kind::kTarget) {
+      type.target = field;
+    } else {
+      type.list = field.kind;
+      type.has_steps = field.kind == EventField::Kind::kBreakdown || field.kind == EventField::Kind::kAmounts;
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <tuple>
@@ -37,6 +38,12 @@ struct Type {
   /// The same fields, by how they are coded.
   std::vector<Field> units_and_lists;
   std::vector<Field> numbers;
+  std::optional<Field> source;
+  std::optional<Field> target;
+  /// The kind of the field that `Event::details` holds.
+  std::optional<EventField::Kind> list;
+  /// Whether that is a list of names with amounts.
+  bool has_steps = false;
   /// A bit for each slot that holds a number.
   std::uint8_t number_slots = 0;
   /// All ones for each slot that holds a name.

@@ -46,8 +46,11 @@ class Predictor {
   [[gnu::always_inline]] bool flag(bool value, Context /*topic*/) { return coder_.bits(value ? 1 : 0, 1) != 0; }
   std::uint64_t fixed_width(std::uint64_t value, unsigned bits, Context /*topic*/) { return coder_.bits(value, bits); }
   std::uint64_t direct_bits(std::uint64_t value, unsigned bits) { return coder_.bits(value, bits); }
+  std::uint64_t unless(std::uint64_t guess, std::uint64_t value, unsigned bits) {
+    return coder_.unless(guess, value, bits);
+  }
 
-  std::uint64_t literal(std::uint64_t value, Context /*topic*/) { return whole(value); }
+  std::uint64_t literal(std::uint64_t value, Context /*topic*/) { return coder_.whole(value); }
   Fixed literal(Fixed value, Context /*topic*/) { return decimal(value); }
 
   /// Goes by the `specific` context if that has come before, and else by the `general` one, which at first says 0. When
@@ -68,8 +71,8 @@ class Predictor {
   Fixed recall(Context key) const { return tables_->remembered[key.hash >> (64 - kRememberedBits)]; }
 
  private:
-  static constexpr unsigned kPredictionBits = 12;
-  static constexpr unsigned kRememberedBits = 10;
+  static constexpr unsigned kPredictionBits = 10;
+  static constexpr unsigned kRememberedBits = 11;
 
   struct Tables {
     std::array<std::int64_t, std::size_t{1} << kPredictionBits> values;
@@ -80,24 +83,16 @@ class Predictor {
   static std::size_t place_of(Context key) { return key.hash >> (64 - kPredictionBits); }
   static std::uint16_t check_of(Context key) { return static_cast<std::uint16_t>(key.hash >> 32U); }
 
-  /// Up to 63 bits: their count in 4 bits, or 15 and then 6 more, and all of them but the highest.
-  [[gnu::noinline]] std::uint64_t whole(std::uint64_t value) {
-    constexpr unsigned kLong = 15;
-    const auto width = static_cast<unsigned>(std::bit_width(value));
-    auto length = static_cast<unsigned>(coder_.bits(std::min(width, kLong), 4));
-    if (length == kLong) length = static_cast<unsigned>(coder_.bits(width, 6));
-    if (length == 0) return 0;
-    const std::uint64_t highest = std::uint64_t{1} << (length - 1);
-    return highest | coder_.bits(value & (highest - 1), length - 1);
-  }
-
   /// In whole numbers, hundredths or millionths.
   [[gnu::noinline]] Fixed decimal(Fixed value) {
-    const bool negative = flag(value < kZero, {});
     const auto micros = static_cast<std::uint64_t>(abs(value).micros);
-    if (flag(micros % Fixed::kScale == 0, {})) return in_units(whole(micros / Fixed::kScale), Fixed::kScale, negative);
-    if (flag(micros % kHundredth == 0, {})) return in_units(whole(micros / kHundredth), kHundredth, negative);
-    return in_units(whole(micros), 1, negative);
+    const bool is_plain = flag(value >= kZero && micros % Fixed::kScale == 0, {});
+    if (is_plain) return in_units(coder_.whole(micros / Fixed::kScale), Fixed::kScale, false);
+    const bool negative = flag(value < kZero, {});
+    if (!flag(micros % kHundredth == 0, {})) return in_units(coder_.whole(micros), 1, negative);
+    if (negative && flag(micros % Fixed::kScale == 0, {}))
+      return in_units(coder_.whole(micros / Fixed::kScale), Fixed::kScale, true);
+    return in_units(coder_.whole(micros / kHundredth), kHundredth, negative);
   }
 
   Coder& coder_;

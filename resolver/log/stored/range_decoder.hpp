@@ -7,8 +7,8 @@
 
 #include "resolver/log/stored/predictor.hpp"
 
-// Reads the logs that release 0.1.0 stored. They have the same layout, in a binary range code as in LZMA, which is a
-// quarter shorter than plain bits and takes three times as long. Nothing here may change.
+// Reads the logs that release 0.1.0 stored. They are in a binary range code as in LZMA, which is a quarter shorter than
+// plain bits and takes several times as long. Nothing here may change.
 namespace riposte::stored {
 
 /// `bit ? one : other`, with no branch: the bits that are worth coding are those that a processor can't predict.

@@ -1,11 +1,12 @@
 #include "resolver/log/stored/result_blob.hpp"
 
 #include "resolver/log/stored/event_coder.hpp"
-#include "resolver/log/stored/range_decoder.hpp"
+#include "resolver/log/stored/range_events.hpp"
 
 // The bytes are the number of a format, the engine's revision, the length of the text in four bytes, the text of every
 // name, and a code for all else. The first byte's high bit tells a code of plain bits from the range code of 0.1.0.
 // The layout is written once, for both directions: it walks a const result to write, and fills an empty one to read.
+// Only the events of the range code have a layout of their own.
 // Every format stays readable, so any change to the layout, even to a context, needs a new format and a branch on it.
 namespace riposte {
 namespace {
@@ -18,6 +19,10 @@ using stored::Topic;
 constexpr unsigned kPlainBits = 0x80;
 constexpr std::size_t kLengthAt = 2;
 constexpr std::size_t kHeadSize = kLengthAt + 4;
+
+template <class Coder>
+using EventsIn = std::conditional_t<std::is_same_v<Coder, stored::RangeDecoder>, stored::range::EventReader,
+                                    stored::EventCoder<Coder>>;
 
 /// `ResultType` is const for writing.
 template <class Coder, class ResultType>
@@ -63,7 +68,7 @@ class ResultCoder {
   const Format& format_;
   stored::UnitCoder<Coder> units_{io_, format_};
   ResultType& result_;
-  std::optional<stored::EventCoder<Coder, std::conditional_t<Coder::kReads, Log, const Log>>> events_;
+  std::optional<EventsIn<Coder>> events_;
   std::size_t event_count_ = 0;
   std::size_t events_done_ = 0;
 };
@@ -95,9 +100,9 @@ std::string encode(const Result& result, const Format& format) {
   coder.summary();
   coder.events([] { return false; });
   std::string bytes{static_cast<char>(kPlainBits + format.number), static_cast<char>(result.engine)};
-  for (std::size_t i = 0; kLengthAt + i < kHeadSize; ++i)
-    bytes += static_cast<char>(encoder.all_text().size() >> (8 * i));
-  return bytes.append(encoder.all_text()).append(encoder.finish());
+  for (std::size_t i = 0; kLengthAt + i < kHeadSize; ++i) bytes += static_cast<char>(encoder.text_size() >> (8 * i));
+  encoder.append_to(bytes);
+  return bytes;
 }
 
 /// Each unit's level is the one that the events last show.

@@ -96,7 +96,7 @@ class ValueCoder : public Predictor<Coder> {
     constexpr std::string_view kDigits = "0123456789abcdef";
     const std::uint64_t size = this->literal(digits.size(), kTextTopic);
     for (std::uint64_t i = 0; i < size; ++i) {
-      const std::uint64_t digit = this->direct_bits(kReads ? 0 : kDigits.find(digits[i]), 4);
+      const std::uint64_t digit = this->direct_bits(kReads ? 0 : digits[i] - (digits[i] <= '9' ? '0' : 'a' - 10), 4);
       if constexpr (kReads) digits += kDigits[digit];
     }
   }
@@ -106,8 +106,7 @@ class ValueCoder : public Predictor<Coder> {
   }
 
   /// Reading grows the list item by item, so a damaged count runs out of bytes before it takes much memory.
-  void slice(auto& slice, auto& items, Context topic, Context specific, Context general, const auto& each) {
-    const std::uint64_t size = length(slice.size(), topic, specific, general);
+  static void run(auto& slice, std::uint64_t size, auto& items, const auto& each) {
     if constexpr (kReads) {
       slice.begin = items.size();
       for (std::uint64_t i = 0; i < size; ++i) each(items.emplace_back());
@@ -115,6 +114,9 @@ class ValueCoder : public Predictor<Coder> {
     } else {
       for (std::uint32_t i = slice.begin; i < slice.end; ++i) each(items.data()[i]);
     }
+  }
+  void slice(auto& slice, auto& items, Context topic, Context specific, Context general, const auto& each) {
+    run(slice, length(slice.size(), topic, specific, general), items, each);
   }
   void list(auto& items, Context topic, Context specific, const auto& each) {
     Slice all{0, static_cast<std::uint32_t>(items.size())};
