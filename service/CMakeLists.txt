@@ -4,7 +4,7 @@ find_package(SQLiteCpp REQUIRED)
 find_package(fmt ${RIPOSTE_FMT_VERSIONS} REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 find_package(CURL 7.87 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq>=14)
@@ -56,7 +56,7 @@ add_custom_command(
   VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
+list(FILTER sources EXCLUDE REGEX "/cli/(main|core_heaps)\\.cpp$")
 add_library(riposte_service STATIC ${sources})
 compile_by_folder(riposte_service)
 target_sources(riposte_service PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
@@ -69,7 +69,8 @@ target_link_libraries(riposte_service
           PkgConfig::libpq PkgConfig::zstd riposte_httplib PkgConfig::zip PkgConfig::pugixml ZLIB::ZLIB
           ${CSV_LIBRARY} ${CCTZ_LIBRARY})
 
-add_executable(riposte cli/main.cpp)
+# The sanitizers' builds need their own `new` and `delete`.
+add_executable(riposte cli/main.cpp $<$<CONFIG:Release>:cli/core_heaps.cpp>)
 target_compile_options(riposte PRIVATE ${RIPOSTE_WARNINGS})
 target_link_libraries(riposte PRIVATE riposte_service CLI11::CLI11)
 set_target_properties(riposte PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
