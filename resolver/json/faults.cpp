@@ -60,15 +60,12 @@ void Faults::throw_if_any() const {
 }
 
 std::string pointer_to(std::string_view pointer, std::string_view key) {
-  std::string out;
-  out.reserve(pointer.size() + key.size() + 1);
-  out.append(pointer).push_back('/');
+  const auto is_escaped = [](char c) { return c == '~' || c == '/'; };
+  std::string out(pointer.size() + 1 + key.size() + std::ranges::count_if(key, is_escaped), '/');
+  char* next = out.data() + pointer.copy(out.data(), pointer.size()) + 1;
   for (const char c : key) {
-    if (c == '~' || c == '/') {
-      out += c == '~' ? "~0" : "~1";
-    } else {
-      out += c;
-    }
+    if (is_escaped(c)) *next++ = '~';
+    *next++ = !is_escaped(c) ? c : c == '~' ? '0' : '1';
   }
   return out;
 }

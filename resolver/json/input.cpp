@@ -23,6 +23,13 @@ std::string describe(const Json& json) {
   }
 }
 
+std::uint64_t bit_of_key(std::string_view key) {
+  const std::size_t hash = key.empty() ? 0
+                                       : 7 * key.size() + 3 * std::size_t{static_cast<unsigned char>(key.front())} +
+                                             static_cast<unsigned char>(key.back());
+  return std::uint64_t{1} << (hash % 64);
+}
+
 }  // namespace
 
 Input Input::over(const Input& parent) const {
@@ -136,12 +143,15 @@ bool Input::has(std::string_view key) const {
 }
 
 InputObject::InputObject(Input input) : input_(std::move(input)) {
-  known_.reserve(24);
+  known_.reserve(40);
   if (!input_.json().is_object()) input_.fail_type("an object");
+  if (input_.inherits_keys_) key_bits_ = ~key_bits_;
+  for (const Json& member : input_.json().children()) key_bits_ |= bit_of_key(member.key());
 }
 
 std::optional<Input> InputObject::optional(std::string_view key) {
   known_.push_back(key);
+  if ((key_bits_ & bit_of_key(key)) == 0) return std::nullopt;
   return input_.find(key);
 }
 

@@ -56,6 +56,8 @@ class Input {
   bool check_id(std::string_view text) const;
 
  private:
+  friend class InputObject;
+
   const Json* json_;
   Faults* faults_;
   std::string pointer_;
@@ -78,6 +80,8 @@ class InputObject {
  private:
   Input input_;
   std::vector<std::string_view> known_;
+  /// A bit for each key that it may have, by a hash. Most of those that are asked for are absent.
+  std::uint64_t key_bits_ = 0;
 };
 
 }  // namespace riposte

@@ -44,6 +44,33 @@ TEST_CASE("text that is not JSON is refused with its line and column") {
   }
 }
 
+/// Every value with its place, or the complaint.
+std::string outcome_of(const std::string& text) {
+  if (std::string fault = complaint(text); !fault.empty()) return fault;
+  const Json json = Json::parse(text);
+  std::string outcome = json.dump();
+  for (const std::string_view pointer : {"", "/a", "/a/0", "/a/2", "/a/5", "/b", "/b/c", "/b/d"})
+    outcome += ' ' + std::to_string(json.offset_of(pointer));
+  return outcome;
+}
+
+TEST_CASE("plain text is read as it is when a comment leaves it to the full parser") {
+  const std::string text = R"({"b": {"d":null, "c":[]}, "a": [0, -10, 2.50, true, "x y", 123456789012345678]})";
+  const auto check = [](const std::string& changed) {
+    CAPTURE(changed);
+    REQUIRE(outcome_of("    " + changed) == outcome_of("/**/" + changed));
+  };
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    check(text.substr(0, at));
+    check(std::string{text}.erase(at, 1));
+    for (const char c : R"({}[]",:\-+.019eEcdn )"
+                        "\t\n\x01\x7F\xC3"sv) {
+      check(std::string{text}.insert(at, 1, c));
+      check(std::string{text}.replace(at, 1, 1, c));
+    }
+  }
+}
+
 TEST_CASE("a duplicate key is refused with its pointer") {
   CHECK(complaint(R"({"a": [0, {"k/": 1, "z": 2, "k/": 3}]})") == Mentions{"/a/1/k~1: duplicate key", "column 29"});
 }
