@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 
@@ -15,6 +13,12 @@ void require(bool succeeded) {
   if (!succeeded) throw std::runtime_error("OpenSSL could not compute SHA-256");
 }
 
+/// With `EVP_sha256()`, OpenSSL would look it up by name each time, under a lock.
+const EVP_MD* algorithm() {
+  static const EVP_MD* const fetched = EVP_MD_fetch(nullptr, "SHA256", nullptr);
+  return fetched;
+}
+
 }  // namespace
 
 struct Sha256::State {
@@ -22,7 +26,7 @@ struct Sha256::State {
 };
 
 Sha256::Sha256() : state_(std::make_unique<State>()) {
-  require(state_->context && EVP_DigestInit_ex(state_->context.get(), EVP_sha256(), nullptr) == 1);
+  require(state_->context && EVP_DigestInit_ex(state_->context.get(), algorithm(), nullptr) == 1);
 }
 
 Sha256::~Sha256() = default;
@@ -37,7 +41,10 @@ std::string Sha256::hex() const {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> hash{};
   require(copy.context && EVP_MD_CTX_copy_ex(copy.context.get(), state_->context.get()) == 1 &&
           EVP_DigestFinal_ex(copy.context.get(), hash.data(), nullptr) == 1);
-  return fmt::format("{:02x}", fmt::join(hash, ""));
+  std::string digits(2 * hash.size(), '0');
+  for (std::size_t i = 0; i < digits.size(); ++i)
+    digits[i] = "0123456789abcdef"[hash[i / 2] >> (i % 2 == 0 ? 4U : 0U) & 15U];
+  return digits;
 }
 
 }  // namespace riposte

@@ -23,8 +23,9 @@ TaskPace::~TaskPace() { current_pace = nullptr; }
 
 void TaskPace::look() {
   // Most tasks end before their first look, and so never read the clock.
-  if (!timed_from_) timed_from_ = thread_time();
-  if (is_long_ || thread_time() - *timed_from_ > kShortWork) go_on_as_long();
+  const std::chrono::nanoseconds now = thread_time();
+  if (!timed_from_) timed_from_ = now;
+  if (is_long_ || now - *timed_from_ > kShortWork) go_on_as_long();
 }
 
 void TaskPace::go_on_as_long() {

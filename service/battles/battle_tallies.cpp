@@ -2,6 +2,7 @@
 
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "resolver/log/credit.hpp"
 #include "resolver/log/stored/result_blob.hpp"
@@ -43,7 +44,8 @@ Fixed take_amount(std::string_view& bytes) {
 
 class Lines {
  public:
-  explicit Lines(const Result& result) : log_(result.log), revision_{result.engine}, sides_(log_.unit_ids.size()) {
+  explicit Lines(const Result& result)
+      : log_(result.log), revision_{result.engine}, sides_(log_.unit_ids.size()), last_skills_(log_.unit_ids.size()) {
     for (const auto& [unit, tally] : result.units) {
       sides_[unit.unit] = unit.side;
       TallyLine& line = line_of(false, unit.side, unit.template_id);
@@ -55,6 +57,7 @@ class Lines {
 
   std::vector<TallyLine> sorted() const {
     std::vector<TallyLine> lines;
+    lines.reserve(lines_.size());
     for (const auto& [key, line] : lines_) {
       if (!line.is_skill || line.count > 0) lines.push_back(line);
     }
@@ -68,7 +71,11 @@ class Lines {
       for (const UnitView& unit : log_.views_of(event)) ++line_of(false, unit.side, unit.template_id).count;
     }
     if (event.source == UnitId::kNone || event.skill() == Symbol::kNone) return;
-    const auto line = [&]() -> TallyLine& { return line_of(true, sides_[event.source], event.skill()); };
+    const auto line = [&]() -> TallyLine& {
+      auto& [skill, its_line] = last_skills_[event.source];
+      if (std::exchange(skill, event.skill()) != event.skill()) its_line = &line_of(true, sides_[event.source], skill);
+      return *its_line;
+    };
     if (event.type == EventType::kCast) ++line().count;
     const Credit credit = credit_for(event, revision_, [&](UnitId unit) { return sides_[unit]; });
     if (credit.damage) line().damage += credit.damage;
@@ -76,7 +83,8 @@ class Lines {
   }
 
   TallyLine& line_of(bool is_skill, Side side, Symbol name) {
-    const auto [found, is_new] = lines_.try_emplace({name, is_skill, side});
+    const auto [found, is_new] =
+        lines_.try_emplace(std::uint64_t{index_of(name)} << 2U | index_of(side) << 1U | int{is_skill});
     if (is_new) {
       found->second = {.is_skill = is_skill, .side = side};
       if (name != Symbol::kNone) found->second.name = log_.names[name];
@@ -87,13 +95,16 @@ class Lines {
   const Log& log_;
   Revision revision_;
   IdVector<UnitId, Side> sides_;
-  std::map<std::tuple<Symbol, bool, Side>, TallyLine> lines_;
+  /// By unit, since most of its events are of the same skill as its last.
+  IdVector<UnitId, std::pair<Symbol, TallyLine*>> last_skills_;
+  std::map<std::uint64_t, TallyLine> lines_;
 };
 
 }  // namespace
 
 std::string pack_tallies(const Result& result) {
   std::string bytes;
+  bytes.reserve(512);
   for (const TallyLine& line : Lines{result}.sorted()) {
     const std::uint64_t flags = (line.is_skill ? kSkillFlag : 0) | (line.side == Side::kEnemy ? kEnemyFlag : 0);
     put(bytes, line.name.size() << kFlagBits | flags);
