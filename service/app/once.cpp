@@ -52,22 +52,34 @@ void Once::check(Connection& db, Time now, const std::vector<std::string>& hashe
   if (is_spent) throw InvalidInput("", "this Idempotency-Key was already used with another body");
 }
 
-void Once::write(App& app, const std::function<std::string(Connection&)>& work) const {
+void Once::spend_on(const Work& work, Connection& db, Time now) const {
   if (key_hash_.empty()) {
-    app.db.write(work);
+    work(db);
     return;
   }
-  const Time now = app.now();
+  db.lock("key " + to_hex(key_hash_));
+  check(db, now, {key_hash_});
+  store::spend_key(db, key_hash_, {.body_hash = body_hash_, .receipt = work(db)}, now + kKeyLifetime);
+}
+
+void Once::write(App& app, const Work& work) const {
   try {
-    app.db.write([&](Connection& db) {
-      db.lock("key " + to_hex(key_hash_));
-      check(db, now, {key_hash_});
-      store::spend_key(db, key_hash_, {.body_hash = body_hash_, .receipt = work(db)}, now + kKeyLifetime);
-    });
+    app.db.write([&, now = app.now()](Connection& db) { spend_on(work, db, now); });
   } catch (const AlreadyDone&) {
     app.db.await_durable();
     throw;
   }
+}
+
+std::shared_ptr<LateWrite> Once::write_late(App& app, Work work, std::function<void()> then) const {
+  if (app.db.has_parallel_writers()) {
+    write(app, work);
+    then();
+    return nullptr;
+  }
+  return std::make_shared<LateWrite>(
+      app.db, [*this, work = std::move(work), now = app.now()](Connection& db) { spend_on(work, db, now); },
+      std::move(then));
 }
 
 bool forget_expired_keys(App& app) {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "service/app/app.hpp"
+#include "service/app/late_write.hpp"
 
 namespace riposte {
 
@@ -17,6 +18,8 @@ class Once {
     std::string receipt;
   };
 
+  using Work = std::function<std::string(Connection&)>;
+
   Once() = default;
   /// The key means something only on its route, whoever sends it.
   Once(std::string_view route, std::string_view key, std::string_view body);
@@ -26,9 +29,13 @@ class Once {
 
   /// Checks again, runs `work` and spends the key, all in one write. `work` returns its receipt: the least text from
   /// which the same answer can be given again, such as an id.
-  void write(App& app, const std::function<std::string(Connection&)>& work) const;
+  void write(App& app, const Work& work) const;
+
+  /// The same and `then`, but left to the caller where that spares a thread. Null if both are done.
+  std::shared_ptr<LateWrite> write_late(App& app, Work work, std::function<void()> then) const;
 
  private:
+  void spend_on(const Work& work, Connection& db, Time now) const;
   void check(Connection& db, Time now, const std::vector<std::string>& hashes) const;
   /// Format 1 hashed a key with the name of its API key. Today that name is always empty.
   std::string hash_under(std::string_view api_key_name) const;

@@ -1,10 +1,13 @@
 #include "service/base/priority.hpp"
 
+#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <future>
+
+#include "service/base/crew.hpp"
 
 namespace riposte {
 namespace {
@@ -19,12 +22,18 @@ void lower_thread_priority() {
 
 }  // namespace
 
+std::size_t core_count() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
 // A thread of its own, since an unprivileged thread can't raise its priority again.
 void at_low_priority(const std::function<void()>& work) {
   const auto lowered = [&] {
     lower_thread_priority();
     work();
   };
+  Crew::step_aside();
   std::async(std::launch::async, lowered).get();
 }
 

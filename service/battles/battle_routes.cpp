@@ -34,9 +34,9 @@ Reply post_battle(const Call& call) {
     if (is_for_playing(request)) return created(start_playing(call.app, request, std::move(body), viewing, once));
     // All but the answer is freed before the wait for the disk, so the next request gets memory that is in the cache.
     NewBattle battle = prepare_battle(call.app, std::exchange(request, {}), std::move(body));
-    Viewed answer = view_finished(call.app, battle, viewing);
-    commit_battle(call.app, battle, once);
-    return created(std::move(answer));
+    Reply reply = created(view_finished(call.app, battle, viewing));
+    reply.write = commit_battle(call.app, std::move(battle), once);
+    return reply;
   };
   return answer_once(call, body, create,
                      [&](const std::string& receipt) { return created(view_receipt(call.app, receipt, viewing)); });

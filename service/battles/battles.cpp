@@ -97,13 +97,13 @@ void save_battle(Connection& db, NewBattle& battle) {
   store::insert_battle(db, battle.row, battle.ruleset->text, battle.blob);
 }
 
-void commit_battle(App& app, NewBattle& battle, const Once& once) {
+std::shared_ptr<LateWrite> commit_battle(App& app, NewBattle battle, const Once& once) {
   battle.result = {};
-  once.write(app, [&](Connection& db) {
+  auto save = [battle = std::move(battle)](Connection& db) mutable {
     save_battle(db, battle);
     return battle.row.id;
-  });
-  app.topics.publish(kResultsTopic);
+  };
+  return once.write_late(app, std::move(save), [&app] { app.topics.publish(kResultsTopic); });
 }
 
 BattleRow require_battle_row(Connection& db, std::string_view id) {

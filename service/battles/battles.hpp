@@ -39,8 +39,8 @@ void count_battle(const Result& result);
 /// Stores it and sets `row.seq`, inside a write that may hold more.
 void save_battle(Connection& db, NewBattle& battle);
 
-/// Stores it in a write of its own, whose receipt is its id. Its result is dropped first.
-void commit_battle(App& app, NewBattle& battle, const Once& once);
+/// Stores it in a write of its own, whose receipt is its id, or gives that write: see `Once::write_late`.
+[[nodiscard]] std::shared_ptr<LateWrite> commit_battle(App& app, NewBattle battle, const Once& once);
 
 struct StoredBattle {
   BattleRow row;

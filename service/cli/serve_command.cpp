@@ -187,7 +187,7 @@ Subcommand serve_command() {
                1024},
               {"--long-requests", &given->limits.long_requests, "The most of them that may be long work", "N",
                "RIPOSTE_LONG_REQUESTS", 1, 1024},
-              {"--max-waiting", &given->limits.queue, "The most that may wait for a thread", "N", "RIPOSTE_MAX_WAITING",
+              {"--max-waiting", &given->limits.queue, "The most that may wait for a place", "N", "RIPOSTE_MAX_WAITING",
                0, 1 << 20},
               {"--waiting-seconds", &given->limits.queue_seconds, "The longest that one may wait", "N",
                "RIPOSTE_WAITING_SECONDS", 1, 3'600},

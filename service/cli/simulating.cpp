@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "resolver/core/text.hpp"
+#include "service/base/priority.hpp"
 #include "service/simulations/simulation_runner.hpp"
 
 namespace riposte {

@@ -6,6 +6,16 @@
 
 namespace riposte {
 
+void Database::start_write(const Work& work, Ended ended, std::size_t /*in_line*/) {
+  std::exception_ptr failure;
+  try {
+    run_write(work);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  ended(std::move(failure));
+}
+
 std::int64_t Database::settled_seq(std::string_view table) {
   return read([&](Connection& db) { return db.last_seq(table); });
 }

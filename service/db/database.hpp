@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <memory>
 #include <string>
 
@@ -16,6 +17,7 @@ struct ClusterSettings;
 class Database {
  public:
   using Work = std::function<void(Connection&)>;
+  using Ended = std::function<void(std::exception_ptr)>;
 
   virtual ~Database() = default;
 
@@ -34,7 +36,12 @@ class Database {
     return run(&Database::run_write, work);
   }
 
-  /// The same, but it throws StoreBusy in place of trying again.
+  /// The same without waiting, unless it has parallel writers. It calls `ended`, from any thread, with what `write`
+  /// would throw or else null. `work` must last until then. `in_line` is how many requests wait for a core, and so may
+  /// soon bring writes that could share its commit.
+  virtual void start_write(const Work& work, Ended ended, std::size_t in_line);
+
+  /// As `write`, but it throws StoreBusy in place of trying again.
   virtual void try_write(const Work& work) { run_write(work); }
 
   virtual bool has_parallel_writers() const { return false; }

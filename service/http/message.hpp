@@ -30,6 +30,7 @@ struct HttpRequest {
   std::optional<std::string> header(std::string_view name) const;
 };
 
+class LateWrite;
 class Waiting;
 
 struct Reply {
@@ -41,6 +42,8 @@ struct Reply {
   std::shared_ptr<Waiting> waiting;
   /// What follows `body`, if that is only the start.
   TextStream more;
+  /// When set, it must be done before any of this is sent.
+  std::shared_ptr<LateWrite> write;
   /// For the log alone: why the service failed.
   std::string failure;
 };

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "resolver/core/text.hpp"
+#include "service/app/late_write.hpp"
 #include "service/base/encoding.hpp"
 #include "service/base/problem.hpp"
 #include "service/http/openapi.hpp"
@@ -130,6 +131,12 @@ Reply Router::respond(const HttpRequest& request, const Match& match) const {
        .segments = match.segments,
        .path = match.values,
        .query = {mark == std::string_view::npos ? "" : target.substr(mark + 1), match.route->parameters}});
+}
+
+Reply Router::respond(const HttpRequest& request) const {
+  Reply reply = respond(request, match(request));
+  if (reply.write) std::exchange(reply.write, nullptr)->run();
+  return reply;
 }
 
 Reply Router::refuse(const std::vector<std::string>& segments) const {

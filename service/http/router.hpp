@@ -50,7 +50,8 @@ class Router {
   Match match(const HttpRequest& request) const;
   /// Throws what the handler throws.
   Reply respond(const HttpRequest& request, const Match& match) const;
-  Reply respond(const HttpRequest& request) const { return respond(request, match(request)); }
+  /// The same, with its `write` done.
+  Reply respond(const HttpRequest& request) const;
 
  private:
   Reply refuse(const std::vector<std::string>& segments) const;

@@ -62,8 +62,8 @@ void write_http(Exposition& out, Metrics& all) {
   out.gauge("riposte_http_connections", all.connections, "Open connections.");
   out.counter("riposte_http_connections_shed_total", all.connections_shed, "Connections closed to make room.");
   out.gauge("riposte_http_buffered_bytes", all.buffered_bytes, "Held for requests and answers on their way.");
-  out.gauge("riposte_http_requests_running", all.requests_running, "Requests that hold a thread.");
-  out.gauge("riposte_http_requests_queued", all.requests_queued, "Requests that wait for a thread.");
+  out.gauge("riposte_http_requests_running", all.requests_running, "Requests that have a place to run.");
+  out.gauge("riposte_http_requests_queued", all.requests_queued, "Requests that wait for a place.");
 
   out.counter("riposte_http_requests_abandoned_total", all.requests_abandoned,
               "Long requests whose caller had hung up.");

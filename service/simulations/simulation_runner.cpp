@@ -1,13 +1,12 @@
 #include "service/simulations/simulation_runner.hpp"
 
-#include <sched.h>
-
 #include <atomic>
 #include <future>
 #include <utility>
 
 #include "resolver/analysis/report.hpp"
 #include "service/base/pace.hpp"
+#include "service/base/priority.hpp"
 #include "service/base/problem.hpp"
 
 namespace riposte {
@@ -120,11 +119,6 @@ std::string run_simulation(const Plan& plan, const SimulationOptions& options) {
     results.push_back(TrialRunner{plan, i, options, deadline, start}.run());
   }
   return simulation::report(plan, results);
-}
-
-std::size_t core_count() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
 std::size_t spare_cores() { return std::max<std::size_t>(core_count() - 1, 1); }

@@ -23,9 +23,6 @@ struct SimulationOptions {
 /// Plays a plan and gives its report. Short of a time limit, the bytes are the same on any number of threads.
 std::string run_simulation(const simulation::Plan& plan, const SimulationOptions& options);
 
-/// The cores that this process may use.
-std::size_t core_count();
-
 /// Those that the service plays on in the background: all but one.
 std::size_t spare_cores();
 

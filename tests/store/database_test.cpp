@@ -82,6 +82,26 @@ TEST_CASE("a write is not acknowledged when its commit fails") {
   CHECK_THROWS_AS(commits.write([](Connection&) {}), StoreUnavailable);
 }
 
+TEST_CASE("writes share a commit while more requests are in line, and none waits for ever", "[sqlite]") {
+  const ScratchDatabase database;
+  std::atomic<int> transactions = 0;
+  std::atomic<int> ended = 0;
+  const Database::Work nothing = [](Connection&) {};
+  constexpr int kWrites = 200;
+  {
+    GroupCommit commits{[&](const Database::Work& work) {
+      ++transactions;
+      database->write(work);
+    }};
+    for (int i = 0; i < kWrites; ++i) {
+      commits.start(
+          nothing, [&](const std::exception_ptr& failure) { ended += failure ? 0 : 1; }, 2 * kWrites);
+    }
+    while (ended < kWrites) std::this_thread::yield();
+  }
+  CHECK(transactions < kWrites / 10);
+}
+
 TEST_CASE("a full database is unavailable, and recovers when there is room", "[sqlite]") {
   const ScratchDatabase database;
   const auto grow = [](Connection& db) { db.execute("CREATE TABLE big AS SELECT zeroblob(1000000)"); };

@@ -1,3 +1,4 @@
+#include <latch>
 #include <mutex>
 #include <random>
 #include <thread>
@@ -46,8 +47,12 @@ class PowerCuts {
     const Json document = Json::parse(kPowerLossDuel);
     const Request request = require_battle_request(app, document);
     while (!done_) {
-      NewBattle battle = prepare_battle(app, request, document);
-      commit_battle(app, battle, Once{"route", new_id(system_time()), "body"});
+      const NewBattle battle = prepare_battle(app, request, document);
+      const auto write = commit_battle(app, battle, Once{"route", new_id(system_time()), "body"});
+      const auto ended = std::make_shared<std::latch>(1);
+      write->start([ended] { ended->count_down(); });
+      ended->wait();
+      write->finish();
       const std::lock_guard lock{mutex_};
       acknowledged_.push_back({.id = battle.row.id, .blob = battle.blob});
     }

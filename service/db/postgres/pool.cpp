@@ -1,5 +1,7 @@
 #include "service/db/postgres/pool.hpp"
 
+#include "service/base/crew.hpp"
+
 namespace riposte::postgres {
 namespace {
 
@@ -52,6 +54,7 @@ std::unique_ptr<PipelinedConnection> Pool::take(bool past_limit) {
 void Pool::lend(const std::function<void(PipelinedConnection&)>& work) {
   // A read inside a transaction goes past the limit, since all the outer ones could otherwise wait for each other.
   thread_local int depth = 0;
+  Crew::step_aside();
   std::unique_ptr<PipelinedConnection> connection = take(depth > 0);
   ++depth;
   const auto give_back = [&](Pool* /*pool*/) {

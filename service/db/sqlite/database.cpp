@@ -17,6 +17,10 @@ class SqliteDatabase final : public Database {
         writer_(path, user),
         commits_([this](const Work& work) { writer_.transact(work); }, [this] { writer_.checkpoint_early(); }) {}
 
+  void start_write(const Work& work, Ended ended, std::size_t in_line) override {
+    commits_.start(work, std::move(ended), in_line);
+  }
+
  private:
   void run_write(const Work& work) override { commits_.write(work); }
 

@@ -1,12 +1,16 @@
 #include "service/db/sqlite/group_commit.hpp"
 
 #include <algorithm>
+#include <future>
 #include <utility>
 
+#include "service/base/crew.hpp"
 #include "service/base/metrics.hpp"
 
 namespace riposte {
 namespace {
+
+constexpr std::chrono::milliseconds kLongestGathering{3};
 
 /// Runs `work` under a savepoint. If it throws, only its own writes are undone, and its exception is returned.
 std::exception_ptr attempt(Connection& db, const Database::Work& work) {
@@ -44,19 +48,30 @@ GroupCommit::GroupCommit(Transact transact, std::function<void()> in_lull)
 
 void GroupCommit::write(const Database::Work& work) {
   if (std::this_thread::get_id() == thread_.get_id()) throw std::logic_error("a write cannot start another write");
-  std::future<void> done;
+  const auto done = std::make_shared<std::promise<void>>();
+  std::future<void> outcome = done->get_future();
+  start(work,
+        [done](std::exception_ptr failure) { failure ? done->set_exception(std::move(failure)) : done->set_value(); });
+  Crew::step_aside();
+  outcome.get();
+}
+
+void GroupCommit::start(const Database::Work& work, Database::Ended ended, std::size_t in_line) {
   {
     const std::lock_guard lock{mutex_};
-    waiting_.push_back({.work = &work});
-    done = waiting_.back().done.get_future();
+    waiting_.push_back({.work = &work, .ended = std::move(ended)});
+    // A commit costs as much as a dozen writes. While more are in line than wait, the cores have enough to do.
+    is_due_ = is_due_ || waiting_.size() >= in_line;
+    if (!is_due_ && waiting_.size() > 1) return;
   }
   arrived_.notify_one();
-  done.get();
 }
 
 void GroupCommit::run(const std::stop_token& stop) {
   std::unique_lock lock{mutex_};
   while (arrived_.wait(lock, stop, [&] { return !waiting_.empty(); })) {
+    arrived_.wait_for(lock, stop, kLongestGathering, [&] { return is_due_; });
+    is_due_ = false;
     std::vector<Write> group = std::exchange(waiting_, {});
     lock.unlock();
     commit(group);
@@ -90,13 +105,7 @@ void GroupCommit::commit(std::vector<Write>& group) {
   }
   count(group, std::chrono::steady_clock::now() - start);
   metrics().commit_started_at = Metrics::kNever;
-  for (Write& write : group) {
-    if (write.failure) {
-      write.done.set_exception(std::exchange(write.failure, nullptr));
-    } else {
-      write.done.set_value();
-    }
-  }
+  for (Write& write : group) write.ended(std::exchange(write.failure, nullptr));
 }
 
 }  // namespace riposte

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <condition_variable>
-#include <future>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -21,11 +20,13 @@ class GroupCommit {
 
   /// See Database::write.
   void write(const Database::Work& work);
+  /// See Database::start_write.
+  void start(const Database::Work& work, Database::Ended ended, std::size_t in_line = 0);
 
  private:
   struct Write {
     const Database::Work* work;
-    std::promise<void> done;
+    Database::Ended ended;
     std::exception_ptr failure;
   };
 
@@ -38,6 +39,8 @@ class GroupCommit {
   std::mutex mutex_;
   std::condition_variable_any arrived_;
   std::vector<Write> waiting_;
+  /// Whether those that wait are enough for a commit.
+  bool is_due_ = false;
   std::jthread thread_;
 };
 

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "service/app/once.hpp"
 #include "service/base/logging.hpp"
 #include "service/base/metrics.hpp"
 #include "service/base/pace.hpp"
@@ -104,6 +105,10 @@ void HttpClient::run(const std::function<bool()>& may_be_long) {
       const TaskPace pace{{may_be_long, [this] { return !socket_.has_hung_up(); }}};
       if (exchange_->is_long) TaskPace::expect_long();
       reply = gateway_.respond(*exchange_);
+    } else if (late_write() != nullptr) {
+      Reply written = *std::exchange(held_reply_, std::nullopt);
+      std::exchange(written.write, nullptr)->finish();
+      reply = std::move(written);
     } else {
       reply = held_reply_->waiting->poll();
       if (reply) std::ranges::move(held_reply_->headers, std::back_inserter(reply->headers));
@@ -113,8 +118,15 @@ void HttpClient::run(const std::function<bool()>& may_be_long) {
     if (!interrupted.is_unwanted) return;
     ++metrics().requests_abandoned;
     return refuse(499, "the caller hung up, so the request was not finished");
+  } catch (const Once::AlreadyDone&) {
+    // A twin's write came first. The next run finds the key spent, and gives that one's answer.
+    return;
   } catch (const std::exception&) {
     reply = problem_reply(std::current_exception());
+  }
+  if (reply && reply->write) {
+    held_reply_ = std::move(reply);
+    return;
   }
   if (reply && !reply->waiting) {
     answer(std::move(*reply));

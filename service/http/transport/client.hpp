@@ -36,6 +36,8 @@ class HttpClient {
   /// Runs the request's route, looks again at what it waits for, or sends the next part of a long answer. If the work
   /// proves long and `may_be_long` says no, it stays ready to start again, as long work.
   void run(const std::function<bool()>& may_be_long);
+  /// Not null from a `run` that left a write to start, until the next, which must follow that write's end.
+  LateWrite* late_write() const { return held_reply_ ? held_reply_->write.get() : nullptr; }
   /// Answers the request with an error instead, and takes no other.
   void refuse(int status, std::string_view detail);
   /// Says why, if a request is under way and the socket takes it at once, and is gone.
@@ -75,7 +77,7 @@ class HttpClient {
   Steady::time_point phase_began_ = Steady::now();
   std::unique_ptr<Exchange> exchange_;
   BodyReader body_;
-  /// A refusal while its body is read, or a reply that waits.
+  /// A refusal while its body is read, or a reply that waits for news or for its write.
   std::optional<Reply> held_reply_;
   /// The rest of the answer that is on its way.
   TextStream more_;

@@ -5,8 +5,12 @@
 #include <sys/eventfd.h>
 #include <sys/timerfd.h>
 
+#include <array>
+
+#include "service/app/late_write.hpp"
 #include "service/base/logging.hpp"
 #include "service/base/metrics.hpp"
+#include "service/base/priority.hpp"
 #include "service/http/transport/slot.hpp"
 #include "service/http/waiting.hpp"
 
@@ -27,24 +31,29 @@ Connections::Connections(const Listener& listener, Gateway& gateway, const HttpL
       limits_(limits),
       epoll_(epoll_create1(EPOLL_CLOEXEC)),
       tick_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)),
-      wake_up_(eventfd(0, EFD_CLOEXEC | EFD_SEMAPHORE)),
+      wake_up_(eventfd(0, EFD_CLOEXEC)),
       stop_(eventfd(0, EFD_CLOEXEC)),
       work_lane_(limits.threads, limits.long_requests, limits.queue),
       monitoring_lane_(kMonitoringThreads, kMonitoringThreads, HttpLimits{}.queue) {
   const itimerspec each_second{.it_interval = {.tv_sec = 1}, .it_value = {.tv_sec = 1}};
   timerfd_settime(tick_.get(), 0, &each_second, nullptr);
   watch(tick_.get(), kFromTick, EPOLL_CTL_ADD, EPOLLIN);
-  watch(wake_up_.get(), kFromWakeUp, EPOLL_CTL_ADD, EPOLLIN);
   watch(listener.descriptor(), kFromListener, EPOLL_CTL_ADD, EPOLLIN);
-  epoll_event for_every_thread{.events = EPOLLIN, .data = {.u64 = kFromStop}};
-  epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, stop_.get(), &for_every_thread);
-
-  while (std::ssize(threads_) < limits.threads + kMonitoringThreads + 2 * Lane::kGuestPlaces + kSpareThreads) {
-    threads_.emplace_back([this] { work(); });
+  for (const auto& [descriptor, id] : {std::pair{stop_.get(), kFromStop}, {wake_up_.get(), kFromWakeUp}}) {
+    epoll_event for_every_thread{.events = EPOLLIN, .data = {.u64 = id}};
+    epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, descriptor, &for_every_thread);
   }
+
+  crew_.emplace(limits.threads + kMonitoringThreads + 2 * Lane::kGuestPlaces + kSpareThreads,
+                std::max<std::size_t>(core_count(), 2), [this] { work(); });
 }
 
-Connections::~Connections() { eventfd_write(stop_.get(), 1); }
+Connections::~Connections() {
+  eventfd_write(stop_.get(), 1);
+  crew_.reset();
+  std::unique_lock lock{mutex_};
+  writes_ended_.wait(lock, [this] { return writes_under_way_ == 0; });
+}
 
 std::size_t Connections::drain(std::chrono::seconds patience) {
   const auto deadline = Lane::Steady::now() + patience;
@@ -72,25 +81,33 @@ void Connections::watch(int descriptor, std::uint64_t id, int operation, std::ui
   epoll_ctl(epoll_.get(), operation, descriptor, &wanted);
 }
 
+// All that has arrived is read before each route, so that requests queue in their lanes, where callers take turns.
 void Connections::work() {
-  for (epoll_event event{};;) {
-    if (epoll_wait(epoll_.get(), &event, 1, -1) != 1) continue;
-    switch (const std::uint64_t id = event.data.u64) {
-      case kFromStop: return;
-      case kFromListener: accept_clients(); break;
-      case kFromWakeUp: run_admitted(); break;
-      case kFromTick: {
-        eventfd_t ticks = 0;
-        eventfd_read(tick_.get(), &ticks);
-        close_overdue();
-        if (!draining_) watch(listener_.descriptor(), kFromListener, EPOLL_CTL_MOD, EPOLLIN);
-        watch(tick_.get(), kFromTick, EPOLL_CTL_MOD, EPOLLIN);
-        break;
-      }
-      default: attend(id);
+  for (std::array<epoll_event, 64> events{};; run_next()) {
+    int count = 0;
+    Crew::listen([&] { count = epoll_wait(epoll_.get(), events.data(), events.size(), -1); });
+    for (int i = 0; i < count; ++i) {
+      if (events[i].data.u64 == kFromStop) return;
+      hear(events[i].data.u64);
     }
-    if (metrics().buffered_bytes > limits_.buffer_bytes()) shed_bytes();
   }
+}
+
+void Connections::hear(std::uint64_t id) {
+  switch (id) {
+    case kFromListener: accept_clients(); break;
+    case kFromWakeUp: break;
+    case kFromTick: {
+      eventfd_t ticks = 0;
+      eventfd_read(tick_.get(), &ticks);
+      close_overdue();
+      if (!draining_) watch(listener_.descriptor(), kFromListener, EPOLL_CTL_MOD, EPOLLIN);
+      watch(tick_.get(), kFromTick, EPOLL_CTL_MOD, EPOLLIN);
+      break;
+    }
+    default: attend(id);
+  }
+  if (metrics().buffered_bytes > limits_.buffer_bytes()) shed_bytes();
 }
 
 void Connections::accept_clients() {
@@ -128,58 +145,87 @@ void Connections::attend(std::uint64_t id) {
   if (const Waiting* waiting = client.waiting()) epoll_ctl(epoll_.get(), EPOLL_CTL_DEL, waiting->descriptor(), nullptr);
   if (draining_) client.wind_up();
   if (client.phase() != HttpClient::Phase::kGone) client.advance();
-  proceed(*slot, false);
+  proceed(*slot);
 }
 
-void Connections::run_admitted() {
-  eventfd_t one = 0;
-  eventfd_read(wake_up_.get(), &one);
-  watch(wake_up_.get(), kFromWakeUp, EPOLL_CTL_MOD, EPOLLIN);
+void Connections::proceed(Slot& slot) {
+  HttpClient& client = slot.client;
+  if (client.phase() != HttpClient::Phase::kReady) return park(slot);
+  const Exchange& exchange = client.exchange();
+  const Router::Route* route = exchange.match.route;
+  const bool monitors = route != nullptr && route->lane == Router::Lane::kMonitoring && !exchange.unchecked;
+  slot.lane = monitors ? &monitoring_lane_ : &work_lane_;
+  slot.ticket = {.client = slot.id,
+                 .caller = exchange.request.caller,
+                 .body_size = monitors ? 0 : exchange.request.body.size(),
+                 .refusable = !client.is_under_way(),
+                 .is_long = exchange.is_long && !client.is_under_way(),
+                 .since = client.phase_began()};
+  weigh(slot);
+  // Readers that keep up are never shed, so only refusing new work bounds what they hold.
+  const bool is_full = slot.ticket.refusable && !monitors && metrics().buffered_bytes > 2 * limits_.buffer_bytes();
+  const Lane::Verdict verdict = is_full
+                                    ? Lane::Verdict::kFull
+                                    : slot.lane->enter(slot.ticket, metrics().buffered_bytes <= limits_.buffer_bytes());
+  if (verdict == Lane::Verdict::kQueued) return;
+  if (verdict == Lane::Verdict::kFull) {
+    client.refuse(503, kOverloaded);
+    return park(slot);
+  }
+  const std::lock_guard lock{mutex_};
+  monitors || verdict == Lane::Verdict::kRunFirst ? line_.push_front(slot.id) : line_.push_back(slot.id);
+}
+
+void Connections::signal_line() {
+  if (std::exchange(is_line_signalled_, !line_.empty()) == !line_.empty()) return;
+  eventfd_t ignored = 0;
+  line_.empty() ? eventfd_read(wake_up_.get(), &ignored) : eventfd_write(wake_up_.get(), 1);
+}
+
+void Connections::run_next() {
   std::shared_ptr<Slot> slot;
   {
     const std::lock_guard lock{mutex_};
-    slot = slots_.at(admitted_.front());
-    admitted_.pop_front();
+    if (line_.empty()) return;
+    slot = slots_.at(line_.front());
+    line_.pop_front();
+    signal_line();
   }
-  const std::lock_guard lock{slot->mutex};
-  proceed(*slot, true);
+  {
+    const std::lock_guard lock{slot->mutex};
+    run(*slot);
+  }
+  if (metrics().buffered_bytes > limits_.buffer_bytes()) shed_bytes();
 }
 
-void Connections::proceed(Slot& slot, bool has_place) {
-  HttpClient& client = slot.client;
-  for (; client.phase() == HttpClient::Phase::kReady; has_place = false) {
-    const Exchange& exchange = client.exchange();
-    const Router::Route* route = exchange.match.route;
-    const bool monitors = route != nullptr && route->lane == Router::Lane::kMonitoring && !exchange.unchecked;
-    Lane& lane = monitors ? monitoring_lane_ : work_lane_;
-    Lane::Ticket ticket{.client = slot.id,
-                        .caller = exchange.request.caller,
-                        .body_size = monitors ? 0 : exchange.request.body.size(),
-                        .refusable = !client.is_under_way(),
-                        .is_long = exchange.is_long && !client.is_under_way(),
-                        .since = client.phase_began()};
-    if (!has_place) {
-      weigh(slot);
-      // Readers that keep up are never shed, so only refusing new work bounds what they hold.
-      const bool is_full = ticket.refusable && !monitors && metrics().buffered_bytes > 2 * limits_.buffer_bytes();
-      const Lane::Verdict verdict =
-          is_full ? Lane::Verdict::kFull : lane.enter(ticket, metrics().buffered_bytes <= limits_.buffer_bytes());
-      if (verdict == Lane::Verdict::kQueued) return;
-      if (verdict == Lane::Verdict::kFull) {
-        client.refuse(503, kOverloaded);
-        break;
-      }
-    }
-    if (draining_) client.wind_up();
-    client.run([&] { return lane.lengthen(ticket); });
-    if (ticket.body_size > kTrimAfter || ticket.is_long) malloc_trim(0);
-    if (const std::vector<std::uint64_t> next = lane.leave(ticket); !next.empty()) {
-      const std::lock_guard lock{mutex_};
-      admitted_.insert(admitted_.end(), next.begin(), next.end());
-      eventfd_write(wake_up_.get(), next.size());
-    }
+void Connections::run(Slot& slot) {
+  if (draining_) slot.client.wind_up();
+  slot.client.run([&] { return slot.lane->lengthen(slot.ticket); });
+  if (LateWrite* write = slot.client.late_write()) return start_write(slot.id, *write);
+  if (slot.ticket.body_size > kTrimAfter || slot.ticket.is_long) malloc_trim(0);
+  const std::vector<std::uint64_t> admitted = slot.lane->leave(slot.ticket);
+  if (!admitted.empty()) {
+    const std::lock_guard lock{mutex_};
+    line_.insert(slot.lane == &monitoring_lane_ ? line_.begin() : line_.end(), admitted.begin(), admitted.end());
   }
-  park(slot);
+  proceed(slot);
+  const std::lock_guard lock{mutex_};
+  signal_line();
+}
+
+void Connections::start_write(std::uint64_t id, LateWrite& write) {
+  const auto ended = [this, id] {
+    const std::lock_guard lock{mutex_};
+    // Sending its answer is quick, and frees its memory.
+    line_.push_front(id);
+    signal_line();
+    if (--writes_under_way_ == 0) writes_ended_.notify_one();
+  };
+  std::unique_lock lock{mutex_};
+  ++writes_under_way_;
+  const std::size_t in_line = line_.size();
+  lock.unlock();
+  write.start(ended, in_line);
 }
 
 void Connections::weigh(Slot& slot) {

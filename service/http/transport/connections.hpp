@@ -2,14 +2,16 @@
 
 #include <atomic>
 #include <chrono>
+#include <condition_variable>
 #include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <thread>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
+#include "service/base/crew.hpp"
 #include "service/http/transport/lane.hpp"
 #include "service/http/transport/limits.hpp"
 #include "service/http/transport/listener.hpp"
@@ -17,14 +19,15 @@
 namespace riposte {
 
 class Gateway;
+class LateWrite;
 
 /// Serves a listener's clients on a fixed set of threads, where httplib's own loop gives each a thread for life. A
 /// client holds a thread only while its route runs, and is otherwise parked in one epoll set. There are more threads
-/// than routes may hold, so some are always free to move bytes and to refuse.
+/// than routes may hold, so some are always free to move bytes and to refuse, but few are awake: see Crew.
 class Connections {
  public:
   Connections(const Listener& listener, Gateway& gateway, const HttpLimits& limits);
-  /// Waits for the routes that are running, and for nothing else.
+  /// Waits for the routes that are running and their writes, and for nothing else.
   ~Connections();
 
   /// Takes no more connections, finishes the requests under way, and answers those that wait with how things stand.
@@ -39,11 +42,18 @@ class Connections {
   using Slots = std::vector<std::shared_ptr<Slot>>;
 
   void work();
+  /// Deals with one event, and runs no route.
+  void hear(std::uint64_t id);
   void accept_clients();
   void attend(std::uint64_t id);
-  void run_admitted();
-  /// Runs the client's requests while it has whole ones and their lane has room, then parks it.
-  void proceed(Slot& slot, bool has_place);
+  /// Has a client with a whole request enter its lane, and parks any other.
+  void proceed(Slot& slot);
+  /// Call it with `mutex_` locked.
+  void signal_line();
+  void run_next();
+  void run(Slot& slot);
+  /// The client keeps its place meanwhile, and joins the line again at the end.
+  void start_write(std::uint64_t id, LateWrite& write);
   /// Counts what the client holds, and watches for what it needs next or forgets it.
   void park(Slot& slot);
   void weigh(Slot& slot);
@@ -63,7 +73,7 @@ class Connections {
   HttpLimits limits_;
   Descriptor epoll_;
   Descriptor tick_;
-  /// Counts `admitted_`.
+  /// Readable while clients are in `line_`.
   Descriptor wake_up_;
   Descriptor stop_;
   Lane work_lane_;
@@ -77,9 +87,12 @@ class Connections {
   std::uint64_t next_id_ = kFromFirstClient;
   std::unordered_map<std::uint64_t, std::shared_ptr<Slot>> slots_;
   /// Those that have a place in their lane, and no thread yet.
-  std::deque<std::uint64_t> admitted_;
+  std::deque<std::uint64_t> line_;
+  bool is_line_signalled_ = false;
+  std::int64_t writes_under_way_ = 0;
+  std::condition_variable writes_ended_;
 
-  std::vector<std::jthread> threads_;
+  std::optional<Crew> crew_;
 };
 
 }  // namespace riposte

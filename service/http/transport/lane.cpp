@@ -38,7 +38,7 @@ Lane::Verdict Lane::enter(const Ticket& ticket, bool may_queue) {
   const std::lock_guard lock{mutex_};
   if (fits(ticket)) {
     take_place(ticket);
-    return Verdict::kRun;
+    return running_[ticket.caller] == 1 ? Verdict::kRunFirst : Verdict::kRun;
   }
   if (ticket.refusable) {
     // A caller that has nothing in the queue always gets in, unless no queue is allowed at all.

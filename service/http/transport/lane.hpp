@@ -32,7 +32,8 @@ class Lane {
     Steady::time_point since;
   };
 
-  enum class Verdict : std::uint8_t { kRun, kQueued, kFull };
+  /// `kRunFirst` is for a caller that has nothing else running.
+  enum class Verdict : std::uint8_t { kRunFirst, kRun, kQueued, kFull };
 
   Lane(std::int64_t places, std::int64_t long_places, std::int64_t longest_queue)
       : free_places_(places), free_long_places_(long_places), free_in_queue_(longest_queue) {}

@@ -6,7 +6,7 @@ namespace riposte {
 
 /// What the operator allows clients. docs/backend/http.md explains each.
 struct HttpLimits {
-  /// Requests under way at once. A write holds its thread until the commit, so this also bounds a group commit.
+  /// Requests under way at once. A write holds its place until the commit, so this also bounds a group commit.
   std::int64_t threads = 64;
   /// How many of those may be long work.
   std::int64_t long_requests = 2;

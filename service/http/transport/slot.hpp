@@ -13,6 +13,9 @@ struct Connections::Slot {
   const std::uint64_t id;
   std::mutex mutex;
   HttpClient client;
+  /// While it is ready.
+  Lane* lane = nullptr;
+  Lane::Ticket ticket;
   /// Its part of the bytes that are buffered.
   std::int64_t weight = 0;
 };
