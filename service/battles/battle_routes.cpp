@@ -34,7 +34,7 @@ Reply post_battle(const Call& call) {
     if (is_for_playing(request)) return created(start_playing(call.app, request, std::move(body), viewing, once));
     // All but the answer is freed before the wait for the disk, so the next request gets memory that is in the cache.
     NewBattle battle = prepare_battle(call.app, std::exchange(request, {}), std::move(body));
-    Reply reply = created(view_finished(call.app, battle, viewing));
+    Reply reply = created(view_finished(call.app, battle, viewing, std::exchange(battle.long_result, {})));
     reply.write = commit_battle(call.app, std::move(battle), once);
     return reply;
   };

@@ -14,6 +14,7 @@
 #include "service/base/metrics.hpp"
 #include "service/base/problem.hpp"
 #include "service/battles/battle_tallies.hpp"
+#include "service/battles/long_logs.hpp"
 #include "service/rulesets/rulesets.hpp"
 
 namespace riposte {
@@ -77,8 +78,10 @@ NewBattle prepare_battle(App& app, const Request& request, BattleRecord record, 
   battle.row.created_at = app.now();
   battle.row.id = new_id(battle.row.created_at);
   battle.row.tallies = pack_tallies(battle.result);
-  battle.blob = pack_battle(
-      {.input = stored_input(std::move(document), request.setup->revision), .result = encode_result(battle.result)});
+  BattleContent content{.input = stored_input(std::move(document), request.setup->revision),
+                        .result = encode_result(battle.result)};
+  battle.blob = pack_battle(content);
+  if (is_long_log(battle.result.log)) battle.long_result = std::move(content.result);
   return battle;
 }
 

@@ -17,6 +17,8 @@ Request require_battle_request(App& app, const Json& document);
 /// A battle that is resolved and compressed, so that storing it takes only SQL.
 struct NewBattle : BattleRecord {
   std::string blob;
+  /// From `encode_result`, if its log is long, since the answer is then sent from that.
+  std::string long_result;
 };
 
 /// Where a battle comes from, beyond what its request says.

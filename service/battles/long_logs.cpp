@@ -27,18 +27,20 @@ TextStream stream_of(std::string stored, std::function<std::string(const LogPart
 
 bool is_long_log(std::string_view stored) { return stored.size() > kLongLogBytes; }
 
+bool is_long_log(const Log& log, std::size_t first) {
+  const std::size_t wanted = log.events.size() - std::min(first, log.events.size());
+  return wanted + (first == 0 ? log.details.size() + log.views.size() : 0) > kLongLogEntries;
+}
+
 Result decode_whole(std::string_view stored) {
   if (stored.size() > 8 * kLongLogBytes) TaskPace::expect_long();
   return decode_result(stored);
 }
 
-TextStream end_with_events(JsonWriter& out, const Result& result, std::size_t first) {
-  const Log& log = result.log;
-  const std::size_t wanted = log.events.size() - std::min(first, log.events.size());
-  if (wanted > kLongLogEntries || (first == 0 && wanted + log.details.size() + log.views.size() > kLongLogEntries)) {
-    return end_with_events(out, encode_result(result), first);
-  }
-  write_events(out.key("events"), log, first);
+TextStream end_with_events(JsonWriter& out, const Result& result, std::size_t first, std::string_view stored) {
+  if (is_long_log(result.log, first))
+    return end_with_events(out, stored.empty() ? encode_result(result) : std::string{stored}, first);
+  write_events(out.key("events"), result.log, first);
   out.end_object();
   return {};
 }

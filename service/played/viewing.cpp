@@ -33,9 +33,10 @@ Result result_seen_by(App& app, Side side, const BattleRecord& battle) {
   return seen_by(side, battle.result, *ruleset->rules);
 }
 
-Viewed ended_as_asked(const BattleRow& row, JsonWriter& out, const Result& result, const Viewing& viewing) {
+Viewed ended_as_asked(const BattleRow& row, JsonWriter& out, const Result& result, const Viewing& viewing,
+                      std::string_view stored = {}) {
   if (!viewing.with_events) return {row.id, out.end_object().take()};
-  TextStream more = end_with_events(out, result, viewing.first_event());
+  TextStream more = end_with_events(out, result, viewing.first_event(), stored);
   return {.id = row.id, .document = out.take(), .more = std::move(more)};
 }
 
@@ -60,10 +61,11 @@ Result result_so_far(OpenGame& open, std::optional<Side> view) {
 
 }  // namespace
 
-Viewed view_finished(App& app, const BattleRecord& battle, const Viewing& viewing) {
+Viewed view_finished(App& app, const BattleRecord& battle, const Viewing& viewing, std::string_view stored) {
   const auto viewed = [&](const BattleRecord& shown) -> Viewed {
     JsonWriter out;
-    return ended_as_asked(shown.row, begin_battle(out, shown, viewing.view), shown.result, viewing);
+    return ended_as_asked(shown.row, begin_battle(out, shown, viewing.view), shown.result, viewing,
+                          viewing.view ? "" : stored);
   };
   return viewing.view ? viewed({battle.row, result_seen_by(app, *viewing.view, battle)}) : viewed(battle);
 }

@@ -31,7 +31,8 @@ struct Viewed {
 };
 
 Viewed view_battle(App& app, std::string_view id, const Viewing& viewing);
-Viewed view_finished(App& app, const BattleRecord& battle, const Viewing& viewing);
+/// `stored` is its result from `encode_result`, if that is at hand.
+Viewed view_finished(App& app, const BattleRecord& battle, const Viewing& viewing, std::string_view stored = {});
 Viewed view_open(const BattleRow& row, Game& game, Time expires_at, const Viewing& viewing);
 
 /// The battle as it stood when a write gave this receipt.
