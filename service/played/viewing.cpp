@@ -116,14 +116,15 @@ Log battle_log(App& app, std::string_view id, std::optional<Side> view) {
 }
 
 Viewed view_text(App& app, std::string_view id, std::optional<Side> view) {
-  const auto text_of = [](std::string stored) -> Viewed {
-    if (is_long_log(stored)) return {.more = stream_log_text(std::move(stored))};
-    return {.document = log_text(decode_result(stored).log)};
+  const auto text_of = [](const Result& result) -> Viewed {
+    if (is_long_log(result.log)) return {.more = stream_log_text(encode_result(result))};
+    return {.document = log_text(result.log)};
   };
   return look_at<Viewed>(
-      app, id, [&](OpenGame& open) { return text_of(encode_result(result_so_far(open, view))); },
-      [&](StoredBattle& battle) {
-        return text_of(view ? encode_result(result_of_stored(app, battle, view)) : std::move(battle.content.result));
+      app, id, [&](OpenGame& open) { return text_of(result_so_far(open, view)); },
+      [&](StoredBattle& battle) -> Viewed {
+        if (view || !is_long_log(battle.content.result)) return text_of(result_of_stored(app, battle, view));
+        return {.more = stream_log_text(std::move(battle.content.result))};
       });
 }
 
