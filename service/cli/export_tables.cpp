@@ -54,8 +54,8 @@ std::vector<std::string> event_export_columns() {
 
 void print_event_cells(RowPrinter& csv, const BattleRow& row, const Result& result) {
   const ResultTable& table = events_table();
-  const std::vector<std::string> columns = event_export_columns();
-  const auto places = list_of(table.columns, [&](const std::string& name) -> std::size_t {
+  static const std::vector<std::string> columns = event_export_columns();
+  static const auto places = list_of(table.columns, [](const std::string& name) -> std::size_t {
     return std::ranges::find(columns, name) - columns.begin();
   });
   std::vector<Cell> cells(columns.size(), row.id);
