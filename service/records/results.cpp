@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "service/arena/arena_store.hpp"
 #include "service/arena/documents.hpp"
 #include "service/arena/player_views.hpp"
@@ -73,11 +76,15 @@ Polled list_results(App& app, const std::vector<std::string>& types, const Page&
   return app.db.read([&](Connection& db) {
     const FeedPage feed{db, kResultsFeed, page};
     const auto rows = store::results_after(db, feed.after(), page.fetch());
-    const ResultSubjects subjects{db, rows};
+    const auto is_wanted = [&](const ResultRow& row) {
+      return types.empty() || std::ranges::count(types, type_of(row)) > 0;
+    };
+    std::vector<ResultRow> wanted;
+    std::ranges::copy_if(rows, std::back_inserter(wanted), is_wanted);
+    const ResultSubjects subjects{db, wanted};
     // The cursor passes over other types too, or pruning them would look like a loss.
     return feed.document(rows, [&](JsonWriter& out, const ResultRow& row) {
-      if (subjects.has(row) && (types.empty() || std::ranges::count(types, type_of(row)) > 0))
-        subjects.write_item(db, out, row);
+      if (is_wanted(row) && subjects.has(row)) subjects.write_item(db, out, row);
     });
   });
 }
