@@ -45,12 +45,10 @@ Reply get_leaderboard(const Call& call) {
 
 Reply when_copied(const Call& call, const std::string& id, int status_until_then) {
   const std::string& arena = call.path.at("arena");
-  return answer_when_ready(call, snapshots_topic(arena), [=, &app = call.app]() -> PollResult {
+  return answer_when_done(call, snapshots_topic(arena), status_until_then, [=, &app = call.app](JsonWriter& out) {
     const Snapshot snapshot = load_snapshot(app, arena, id);
-    const bool ready = snapshot.status == "ready";
-    JsonWriter out;
     write_listed_snapshot(out, snapshot);
-    return {{out.take(), ready ? 200 : status_until_then}, ready};
+    return snapshot.status == "ready";
   });
 }
 
@@ -69,14 +67,12 @@ Reply freeze_board(const Call& call) {
 
 Reply when_ended(const Call& call, int status_until_then) {
   const std::string& arena = call.path.at("arena");
-  return answer_when_ready(call, seasons_topic(arena),
-                           [=, &app = call.app, number = call.path.at("season")]() -> PollResult {
-                             const Season season = load_season(app, arena, number);
-                             const bool ended = season.status == "ended";
-                             JsonWriter out;
-                             write_listed_season(out, season);
-                             return {{out.take(), ended ? 200 : status_until_then}, ended};
-                           });
+  const std::string& number = call.path.at("season");
+  return answer_when_done(call, seasons_topic(arena), status_until_then, [=, &app = call.app](JsonWriter& out) {
+    const Season season = load_season(app, arena, number);
+    write_listed_season(out, season);
+    return season.status == "ended";
+  });
 }
 
 Reply post_season_end(const Call& call) {

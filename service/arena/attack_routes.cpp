@@ -17,10 +17,11 @@ Reply attack_reply(const Attack& attack, int status) {
 }
 
 Reply when_finished(const Call& call, const std::string& id, int status_until_then) {
-  return answer_when_ready(call, attack_topic(id), [=, &app = call.app, arena = call.path.at("arena")]() -> PollResult {
+  const std::string& arena = call.path.at("arena");
+  return answer_when_done(call, attack_topic(id), status_until_then, [=, &app = call.app](JsonWriter& out) {
     const Attack attack = load_attack(app, arena, id);
-    const bool finished = attack.status != "queued";
-    return {attack_reply(attack, finished ? 200 : status_until_then), finished};
+    write_attack(out, attack);
+    return attack.status != "queued";
   });
 }
 

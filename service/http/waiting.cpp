@@ -22,6 +22,16 @@ Reply answer_when_ready(const Call& call, std::string topic, const Poll& poll) {
   return {.waiting = std::move(waiting)};
 }
 
+Reply answer_when_done(const Call& call, std::string topic, int status_until_then,
+                       std::function<bool(JsonWriter&)> write_state) {
+  return answer_when_ready(call, std::move(topic),
+                           [status_until_then, write_state = std::move(write_state)]() -> PollResult {
+                             JsonWriter out;
+                             const bool is_done = write_state(out);
+                             return {{out.take(), is_done ? 200 : status_until_then}, is_done};
+                           });
+}
+
 Waiting::Waiting(Topics& topics, std::string topic, seconds patience, Poll poll)
     : poll_(std::move(poll)),
       deadline_(steady_clock::now() + patience),

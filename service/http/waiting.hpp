@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "resolver/json/writer.hpp"
 #include "service/app/topics.hpp"
 #include "service/http/call.hpp"
 #include "service/http/descriptor.hpp"
@@ -20,6 +21,11 @@ using Poll = std::function<PollResult()>;
 /// Answers with `poll` as soon as that is ready, or when the call's `?wait=` seconds have passed. It looks again
 /// whenever `topic` is published, and holds no thread in between.
 Reply answer_when_ready(const Call& call, std::string topic, const Poll& poll);
+
+/// The same for something that is made in the background. `write_state` writes it as it stands, and tells whether it is
+/// done, which gives 200.
+Reply answer_when_done(const Call& call, std::string topic, int status_until_then,
+                       std::function<bool(JsonWriter&)> write_state);
 
 /// A request that is put aside.
 class Waiting {
