@@ -21,6 +21,8 @@ bool equal_ignoring_case(std::string_view a, std::string_view b);
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// Whether it is just so many lowercase hex digits.
+bool is_hex(std::string_view text, std::size_t digits);
 std::string to_hex(std::string_view bytes);
 std::optional<std::string> from_hex(std::string_view hex);
 

@@ -32,9 +32,6 @@ std::string_view subject_of(const Exchange& exchange, const Reply& reply) {
 
 /// As W3C Trace Context has it: a version, a trace, a parent and flags, in hex.
 bool is_traceparent(std::string_view text) {
-  const auto is_hex = [](std::string_view part, std::size_t size) {
-    return part.size() == size && part.find_first_not_of("0123456789abcdef") == std::string_view::npos;
-  };
   return std::ranges::equal(split(text, '-'), std::array<std::size_t, 4>{2, 32, 16, 2}, is_hex);
 }
 

@@ -22,9 +22,7 @@ bool is_ruleset_name(std::string_view name) {
          std::ranges::none_of(name, forbidden);
 }
 
-bool is_hash(std::string_view text) {
-  return text.size() == 64 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
-}
+bool is_hash(std::string_view text) { return is_hex(text, 64); }
 
 std::string unknown_ruleset(Connection& db, std::string_view name) {
   const std::vector<RulesetVersion> stored = store::list_rulesets(db, "", kMostNamesCompared);
