@@ -6,6 +6,7 @@
 
 namespace riposte {
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): an override keeps it
 void Database::start_write(const Work& work, Ended ended, std::size_t /*in_line*/) {
   std::exception_ptr failure;
   try {

@@ -95,7 +95,7 @@ TEST_CASE("writes share a commit while more requests are in line, and none waits
     }};
     for (int i = 0; i < kWrites; ++i) {
       commits.start(
-          nothing, [&](const std::exception_ptr& failure) { ended += failure ? 0 : 1; }, 2 * kWrites);
+          nothing, [&](const std::exception_ptr& failure) { ended += failure ? 0 : 1; }, kWrites + 1);
     }
     while (ended < kWrites) std::this_thread::yield();
   }
