@@ -22,7 +22,7 @@ struct AddBuff final : Action {
     describe_each(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  [[gnu::flatten]] void apply(Battle& battle, const Context& context) const {
     const std::int64_t count = stacks ? evaluate_amount(battle, *stacks, context).whole() : 1;
     if (count == 0) return;
     battle.spend_work(work::of(values.size()));

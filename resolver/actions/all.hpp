@@ -53,6 +53,18 @@ struct List {
 
   /// Calls `visit` with a `std::type_identity` of each kind.
   static void for_each(const auto& visit) { (visit(std::type_identity<Kinds>{}), ...); }
+
+  template <class Kind>
+  static constexpr std::uint8_t kPlace = std::ranges::find(kNames, Kind::kName) - kNames.begin();
+
+  [[gnu::always_inline]] static void apply(const Action& action, Battle& battle, const Context& context) {
+    using Apply = void (*)(const Action&, Battle&, const Context&);
+    static constexpr std::array<Apply, sizeof...(Kinds)> kApply{
+        [](const Action& one, Battle& in, const Context& as) { static_cast<const Kinds&>(one).apply(in, as); }...};
+    // Most are damage, which a direct call reaches sooner.
+    if (action.kind_place == kPlace<Damage>) return static_cast<const Damage&>(action).apply(battle, context);
+    kApply[action.kind_place](action, battle, context);
+  }
 };
 
 using All = List<Damage, Heal, ChangeResource, AddBuff, RemoveBuff, Cast, Revive, Set, If, Let, Pick, Repeat, Run,

@@ -32,7 +32,7 @@ struct Ask final : Action {
     reach = field.has("to") ? Reach::kEachLivingOrDying : Reach::kOnce;
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     Stack& stack = battle.stack;
     const UnitId chooser = context.target();
     Context choosing = context;

@@ -32,7 +32,7 @@ struct Cast final : Action {
     describe_once(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     if (named != nullptr) return cast(battle, context, named, CardId::kNone);
     const auto [skill, card] = find_source(battle, context);
     if (skill == nullptr) return;

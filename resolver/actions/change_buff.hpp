@@ -28,7 +28,7 @@ struct ChangeBuff final : Action {
     describe_each(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     const std::int64_t more_stacks = round(evaluate(battle, stacks, context)).whole();
     std::array<std::int64_t, kDurationParts.size()> longer{};
     for (std::size_t i = 0; i < longer.size(); ++i) longer[i] = round(evaluate(battle, duration[i], context)).whole();
@@ -45,7 +45,7 @@ struct ChangeBuff final : Action {
     Instance& held = battle.instances[id];
     const std::int32_t most =
         held.buff->reapply == Reapply::kStack
-            ? std::min(max_stacks_of(battle, *held.buff, held.bearer, held.caster), held.buff->stack_limit())
+            ? std::min(max_stacks_of(battle, *held.buff, held.bearer, held.caster), held.buff->stack_limit)
             : 1;
     const auto count = static_cast<std::int32_t>(std::clamp<std::int64_t>(held.stacks + more_stacks, 0, most));
     if (count == 0) return remove_buff(battle, context, id, word("removed"));

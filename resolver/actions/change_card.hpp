@@ -23,7 +23,7 @@ struct ChangeCard final : CardAction {
     describe_holders(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     Context of_card = context;
     std::vector<std::pair<FieldId, Fixed>> changes;
     for (const CardId card : select_cards(battle, cards, context)) {

@@ -27,7 +27,7 @@ struct ChangeSkill final : Action {
     describe_each(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     const auto change_in = [&](const Formula& formula) { return round(evaluate(battle, formula, context)).whole(); };
     const std::int64_t longer = change_in(cooldown);
     const std::int64_t more = change_in(charges);

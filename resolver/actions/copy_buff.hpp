@@ -23,7 +23,7 @@ struct CopyBuff final : Action {
     describe_each(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     const UnitId holder = context.target();
     const Slice receivers = select_for_action(battle, onto, context);
     filter.for_each(battle, context, [&](InstanceId id) {

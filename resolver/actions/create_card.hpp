@@ -25,7 +25,7 @@ struct CreateCard final : CardDelivery {
     describe_delivery(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     std::vector<CardId> made;
     const auto make = [&](const Card& model) {
       const CardId card = create_card(battle, context, model, {context.target(), into, at}, pointer);

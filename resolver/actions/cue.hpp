@@ -17,7 +17,7 @@ struct Cue final : Action {
     describe_each(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     Event& event = begin_event(battle, EventType::kCue, context);
     event.target = context.target();
     event.names[Event::kWord] = name;

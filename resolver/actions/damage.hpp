@@ -9,10 +9,10 @@ struct Damage final : Action {
   static constexpr std::string_view kName = "damage";
   static constexpr std::string_view kDoc = "Takes HP, through the stages of its type, `before` triggers and shields.";
 
-  Formula amount;
   DamageKind kind;
-  std::optional<Formula> strike_back;
   ActionList then;
+  Formula amount;
+  std::optional<Formula> strike_back;
 
   void describe(auto& field) {
     field.required("amount", amount, "The amount before any stage.", field.scope().with_target());
@@ -31,13 +31,13 @@ struct Damage final : Action {
                 "say whom this damage hurts with 'to', such as 'event.source' or 'self'");
   }
 
-  void apply(Battle& battle, const Context& context) const override {
-    const auto hit = strike_back ? trade_blows(battle, context, amount, *strike_back, kind)
-                                 : deal_damage(battle, context, amount, kind);
-    if (!kind.is_followed_up || !hit) return;
-    const UnitId victim = battle.event(*hit).target;
+  [[gnu::noinline, gnu::flatten]] void apply(Battle& battle, const Context& context) const {
+    const EventRef hit = strike_back ? trade_blows(battle, context, amount, *strike_back, kind)
+                                     : deal_damage(battle, context, amount, kind);
+    if (!kind.is_followed_up || hit.is_draft()) return;
+    const UnitId victim = battle.event(hit).target;
     Context& after = battle.stack.push_for(victim, context, then).context;
-    after.event = *hit;
+    after.event = hit;
     after[Who::kEventSource] = after.source;
     after[Who::kEventTarget] = victim;
   }

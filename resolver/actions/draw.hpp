@@ -21,7 +21,7 @@ struct Draw final : CardDelivery {
     describe_delivery(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     const CardId card = top_card(battle, context, context.target(), from);
     if (card == CardId::kNone) return battle.stack.push_branch(context, otherwise);
     move_card(battle, context, card, {context.target(), into, at});

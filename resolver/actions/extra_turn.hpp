@@ -10,7 +10,7 @@ struct ExtraTurn final : Action {
       "Gives a unit a turn before the next one in the order, up to `battle.max_extra_turns` in a round.";
 
   void describe(auto& field) { describe_each(field); }
-  void apply(Battle& battle, const Context& context) const override { grant_extra_turn(battle, context, pointer); }
+  void apply(Battle& battle, const Context& context) const { grant_extra_turn(battle, context, pointer); }
   Effects effects() const override { return {.events = mask_of(EventType::kExtraTurn)}; }
 };
 

@@ -10,7 +10,7 @@ struct Flee final : Action {
       "A unit leaves the battle for good. A side whose last unit flees loses, with the reason `fled`.";
 
   void describe(auto& field) { describe_each(field); }
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     leave(battle, context, context.target(), Place::kGone, word("fled"));
   }
   Effects effects() const override { return {.events = mask_of(EventType::kLeave)}; }

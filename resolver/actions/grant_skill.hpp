@@ -17,7 +17,7 @@ struct GrantSkill final : Action {
     entry.describe(field, field.scope().with_target());
     describe_each(field);
   }
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     SkillEntry given{.skill = entry.skill, .rank = entry.rank};
     given.cooldown.value = evaluate_whole(battle, entry.cooldown, context);
     given.charges.value = evaluate_whole(battle, entry.charges, context);

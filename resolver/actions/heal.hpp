@@ -15,9 +15,7 @@ struct Heal final : Action {
     field.required("amount", amount, "HP to restore, up to the maximum.", field.scope().with_target());
     describe_each(field);
   }
-  void apply(Battle& battle, const Context& context) const override {
-    heal(battle, context, evaluate(battle, amount, context));
-  }
+  void apply(Battle& battle, const Context& context) const { heal(battle, context, evaluate(battle, amount, context)); }
   Effects effects() const override { return {.events = mask_of(EventType::kHeal)}; }
 };
 

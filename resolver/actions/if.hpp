@@ -20,7 +20,7 @@ struct If final : Action {
     describe_once(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     const ActionList& branch = holds(battle, test, context) ? then : otherwise;
     if (!branch.empty()) battle.stack.push_branch(context, branch);
   }

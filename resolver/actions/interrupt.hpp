@@ -14,7 +14,7 @@ struct Interrupt final : Action {
     field.optional("priority", priority, "It must be above what the skill `resists`. Default: 1.");
     describe_each(field);
   }
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     interrupt_skill(battle, context, context.target(), priority);
   }
   Effects effects() const override { return {.events = mask_of(EventType::kInterrupt)}; }

@@ -34,7 +34,7 @@ struct Let final : Action {
     if (!for_each) reach = Reach::kOnce;
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     Stack& stack = battle.stack;
     battle.spend_work(work::of(values.formulas.size(), work::kAction));
     Context inner = context;

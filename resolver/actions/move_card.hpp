@@ -19,7 +19,7 @@ struct MoveCard final : CardDelivery {
     describe_delivery(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     std::vector<CardId> moved;
     for (const CardId card : select_cards(battle, cards, context)) {
       if (move_card(battle, context, card, {changes_hands ? context.target() : battle.cards[card].holder, into, at}))

@@ -28,7 +28,7 @@ struct Pick final : Action {
     describe_once(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     battle.spend_work(work::of(options.size()));
     battle.scratch.amounts.clear();
     for (const Option& option : options) battle.scratch.amounts.push_back(evaluate(battle, option.weight, context));

@@ -48,7 +48,7 @@ struct Fire final : Action {
     if (at_aim) reach = Reach::kOnce;
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     Projectile projectile{
         .flight = flight, .affects = affects, .target = at_aim ? UnitId::kNone : context.target(), .actions = &then};
     projectile.speed = evaluate_count(battle, speed, context);

@@ -18,7 +18,7 @@ struct Push final : Action {
     describe_each(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     const std::int64_t count = round(evaluate(battle, cells, context)).whole();
     push(battle, context,
          static_cast<int>(std::clamp<std::int64_t>(count, -limits::kLongestReach, limits::kLongestReach)));

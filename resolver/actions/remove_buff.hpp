@@ -15,7 +15,7 @@ struct RemoveBuff final : Action {
     describe_each(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     filter.for_each(battle, context, [&](InstanceId id) { remove_buff(battle, context, id, word("removed")); });
   }
 

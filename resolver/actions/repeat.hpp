@@ -18,7 +18,7 @@ struct Repeat final : Action {
     describe_tags(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override { battle.stack.push_branch(context, actions); }
+  void apply(Battle& battle, const Context& context) const { battle.stack.push_branch(context, actions); }
 
   Effects effects() const override { return {.nested = {&actions}}; }
 };

@@ -17,7 +17,7 @@ struct RepeatTrigger final : Action {
     describe_once(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override { repeat_trigger(battle, context); }
+  void apply(Battle& battle, const Context& context) const { repeat_trigger(battle, context); }
 
   Effects effects() const override { return {}; }
 };

@@ -24,7 +24,7 @@ struct Reposition final : Action {
     describe_each(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     battle.spend_work(work::of(battle.units.size()));
     const Unit& unit = battle.units[context.target()];
     const std::int32_t new_row = row ? evaluate_count(battle, *row, context) : unit.row;

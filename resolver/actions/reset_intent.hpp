@@ -11,7 +11,7 @@ struct ResetIntent final : Action {
 
   void describe(auto& field) { describe_each(field); }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     Intent::Stage& stage = battle.extras_of(context.target()).intent.stage;
     if (stage == Intent::Stage::kShown) stage = Intent::Stage::kStale;
   }

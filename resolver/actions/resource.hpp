@@ -17,7 +17,7 @@ struct ChangeResource final : Action {
     field.required("amount", amount, "The change; negative takes away.", field.scope().with_target());
     describe_each(field);
   }
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     change_resource(battle, context, resource, evaluate(battle, amount, context));
   }
   Effects effects() const override { return {.events = mask_of(EventType::kResource)}; }

@@ -16,7 +16,7 @@ struct Revive final : Action {
     field.required("amount", amount, "The HP that it returns with, at least 1.", field.scope().with_target());
     describe_each(field);
   }
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     revive(battle, context, evaluate(battle, amount, context));
   }
   Effects effects() const override { return {.events = mask_of(EventType::kRevive, EventType::kBuffRemoved)}; }

@@ -18,8 +18,8 @@ struct RevokeSkill final : Action {
     describe_each(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
-    const std::vector<KnownSkill>& skills = battle.units[context.target()].skills;
+  void apply(Battle& battle, const Context& context) const {
+    const PodVector<KnownSkill>& skills = battle.units[context.target()].skills;
     const auto is_meant = [&](const KnownSkill& known) { return filter.means(known); };
     as_one_change(battle, [&] {
       for (auto known = skills.end(); (known = std::ranges::find_if(skills, is_meant)) != skills.end();) {

@@ -23,7 +23,7 @@ struct Run final : Action {
     if (!field.has("to")) reach = Reach::kOnce;
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     if (reach == Reach::kOnce) return battle.stack.push_branch(context, actions);
     battle.stack.push_for(context.target(), context, actions);
   }

@@ -20,7 +20,7 @@ struct RunTriggers final : Action {
     describe_each(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     filter.for_each(battle, context, [&](InstanceId id) { run_triggers(battle, context, id, moment); });
   }
 

@@ -20,7 +20,7 @@ struct Set final : Action {
     describe_once(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     const Instance& instance = battle.instances[context.instance];
     count_change(battle, context.instance);
     battle.cells[instance.cells + value.index] = evaluate(battle, amount, context);

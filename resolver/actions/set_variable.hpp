@@ -24,7 +24,7 @@ struct SetVariable final : Action {
     describe_each(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     const Fixed value = evaluate(battle, amount, context);
     set_variable(battle, context, variable, adds ? battle.variable(context.target(), variable) + value : value);
   }

@@ -18,7 +18,7 @@ struct ShiftTurn final : Action {
                    field.scope().with_target());
     describe_each(field);
   }
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     shift_turn(battle, context, evaluate(battle, amount, context));
   }
   Effects effects() const override { return {.events = mask_of(EventType::kTurnShifted)}; }

@@ -16,7 +16,7 @@ struct Shuffle final : CardAction {
     field.optional("from", from, "Another pile, whose cards are shuffled in as far as there is room.");
     describe_holders(field);
   }
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     shuffle_pile(battle, context, context.target(), pile, from);
   }
   Effects effects() const override { return {.events = mask_of(EventType::kShuffle)}; }

@@ -55,7 +55,7 @@ struct Summon final : Action {
     describe_once(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     const Unit& owner = battle.units[context.self()];
     if (owner.place != Place::kField) return;
     if (!owner.alive() && !context.while_dying && battle.revision().dead_summon_only_by_triggers) return;
@@ -83,7 +83,7 @@ struct Summon final : Action {
  private:
   bool make_room(Battle& battle, const Context& context, std::int32_t in_row) const {
     const Side side = battle.units[context.self()].side;
-    const std::vector<UnitId>& members = battle.side(side).members;
+    const PodVector<UnitId>& members = battle.side(side).members;
     battle.spend_work(work::of(members.size()));
     const auto is_sibling = [&](UnitId id) {
       const Unit& unit = battle.units[id];

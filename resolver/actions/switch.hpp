@@ -13,7 +13,7 @@ struct Switch final : Action {
 
   void describe(auto& field) { describe_each(field); }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     battle.spend_work(work::of(battle.units.size()));
     const Unit& target = battle.units[context.target()];
     if (target.is_pet()) return switch_pet(battle, context);

@@ -16,7 +16,7 @@ struct Teleport final : Action {
     field.check(at || field.scope().skill, "at", "'at' is required outside a skill");
     describe_each(field);
   }
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     teleport(battle, context, at ? evaluate_cell(battle, *at, context) : context.aim);
   }
   Effects effects() const override { return {.events = mask_of(EventType::kMove)}; }

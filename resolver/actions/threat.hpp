@@ -21,7 +21,7 @@ struct Threaten final : Action {
     describe_each(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     const Fixed change = evaluate(battle, amount, context);
     if (forget) battle.extras_of(context.target()).threat.clear();
     const Fixed total = add_threat(battle, context.target(), context.source, change);

@@ -19,7 +19,7 @@ struct Transform final : Action {
     describe_each(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     battle.units[context.target()].form_survives_death = survives_death;
     transform(battle, context, form);
   }

@@ -27,7 +27,7 @@ struct PlaceZone final : Action {
     describe_once(field);
   }
 
-  void apply(Battle& battle, const Context& context) const override {
+  void apply(Battle& battle, const Context& context) const {
     if (battle.field.grid == nullptr) return;
     const GridCell aim =
         at ? evaluate_cell(battle, *at, context) : (context.aim ? context.aim : battle.units[context.self()].at);

@@ -185,8 +185,8 @@ std::size_t Game::footprint() const {
     if (!log.events.empty()) of_views += bytes(log.events) + bytes(log.details) + of_units;
   }
   return sizeof(Battle) + bytes(battle.sink.events) + bytes(battle.sink.details) + bytes(battle.instances) +
-         bytes(battle.cells) + bytes(battle.cache.quantities) + bytes(battle.stack.frames) + bytes(commands_) +
-         of_units + of_views;
+         bytes(battle.cells) + bytes(battle.cache.quantities) + bytes(battle.cache.live_quantities) +
+         bytes(battle.stack.frames) + bytes(commands_) + of_units + of_views;
 }
 
 void Game::adjust(const Adjustment& adjustment) {

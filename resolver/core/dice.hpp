@@ -18,7 +18,7 @@ constexpr std::uint64_t split_mix(std::uint64_t& state) {
 
 /// A word as a number from 0 to `count` - 1.
 constexpr std::int64_t scale_word(std::uint64_t word, std::int64_t count) {
-  return static_cast<std::int64_t>((Int128{word} * static_cast<std::uint64_t>(count)) >> 64U);
+  return static_cast<std::int64_t>(high_word_of_product(word, static_cast<std::uint64_t>(count)));
 }
 
 /// Stands in for the generator, so that a test can supply the dice. It is asked only where `Dice` would draw a word.
@@ -46,6 +46,8 @@ class Dice {
   }
   constexpr explicit Dice(const State& state) : state_(state) {}
   constexpr explicit Dice(DiceSource& source) : source_(&source) {}
+
+  bool has_source() const { return source_ != nullptr; }
 
   std::uint64_t next() {
     if (source_ != nullptr) [[unlikely]] {

@@ -11,7 +11,7 @@ namespace riposte {
 template <class Enum>
 class EnumSet {
  public:
-  constexpr bool contains(Enum value) const { return (words_[word_of(value)] >> (index_of(value) % 64) & 1U) != 0; }
+  constexpr bool contains(Enum value) const { return (words_[word_of(value)] & bit_of(value)) != 0; }
   constexpr void add(Enum value) { words_[word_of(value)] |= bit_of(value); }
   constexpr void remove(Enum value) { words_[word_of(value)] &= ~bit_of(value); }
   constexpr EnumSet& operator|=(const EnumSet& other) {

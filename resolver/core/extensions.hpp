@@ -37,6 +37,15 @@ using Int128 = SoftInt128;
 
 namespace riposte {
 
+/// `b` must be below 2 to the 63rd.
+[[gnu::always_inline]] constexpr std::uint64_t high_word_of_product(std::uint64_t a, std::uint64_t b) {
+#if defined(RIPOSTE_GNU_EXTENSIONS) && defined(__SIZEOF_INT128__)
+  return static_cast<std::uint64_t>(__uint128_t{a} * b >> 64U);
+#else
+  return static_cast<std::uint64_t>((Int128{a} * b) >> 64U);
+#endif
+}
+
 /// `sum` means nothing when this is true.
 [[gnu::always_inline]] constexpr bool sum_overflows(std::int64_t a, std::int64_t b, std::int64_t& sum) {
 #ifdef RIPOSTE_GNU_EXTENSIONS

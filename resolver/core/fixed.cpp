@@ -87,10 +87,10 @@ char* Fixed::write(char* out) const {
   out = write_whole(out, size / kScale);
   if (const std::uint64_t fraction = size % kScale; fraction != 0) {
     *out++ = '.';
-    out = write_three_digits(out, fraction / 1'000);
-    if (fraction % 1'000 != 0) out = write_three_digits(out, fraction % 1'000);
-    out -= int{out[-1] == '0'};
-    out -= int{out[-1] == '0'};
+    const bool has_six = fraction % 1'000 != 0;
+    if (has_six) out = write_three_digits(out, fraction / 1'000);
+    const std::uint64_t last = has_six ? fraction % 1'000 : fraction / 1'000;
+    out = write_three_digits(out, last) - int{last % 10 == 0} - int{last % 100 == 0};
   }
   return out;
 }

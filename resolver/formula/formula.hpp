@@ -35,6 +35,7 @@ enum class InputPart : std::uint8_t { kNumber, kX, kY, kCount, kFirstCard };
 enum class CardFact : std::uint8_t { kId, kField, kRank, kSkill, kPile, kHasTag };
 
 constexpr Op with_constant(Op binary) { return static_cast<Op>(index_of(binary) + 1); }
+constexpr Op without_constant(Op binary) { return static_cast<Op>(index_of(binary) - 1); }
 
 struct Instruction {
   Op op = Op::kReturn;

@@ -6,6 +6,7 @@
 // table of labels from it.
 // clang-format off
 #define RIPOSTE_OPS(X) \
+  /* If it also ends a stage, its constant is where to warn of. */ \
   X(kReturn) \
   /* Pop the right operand, or with `WithConstant` take it from the instruction, and replace the left one. */ \
   X(kAdd) X(kAddWithConstant) X(kSubtract) X(kSubtractWithConstant) X(kMultiply) X(kMultiplyWithConstant) X(kDivide) \
@@ -47,6 +48,8 @@
   X(kMultiplyByWhole) X(kDivideByWhole) X(kMultiplyAndFloor) X(kMultiplyWithConstantAndFloor) X(kDivideAndFloor) \
   X(kDivideWithConstantAndFloor) X(kRoll) X(kChanceOfConstant) X(kKeepArgument) X(kVariableAt) X(kJumpUnlessEqual) \
   X(kJumpUnlessLess) X(kJumpUnlessGreater) X(kJumpUnlessPassed) \
+  /* Puts its constant beneath the top one or two values, as `index` says. */ \
+  X(kInsert) \
   /* Only among a damage type's stages. `kWarn` logs the troubles so far; `kEndStage` also keeps only the top. */ \
   X(kWarn) X(kEndStage) X(kRecordStage) X(kAmountSoFar) X(kPassedStage)
 // clang-format on

@@ -1,7 +1,8 @@
 #include "resolver/formula/optimiser.hpp"
 
-#include <limits>
-#include <set>
+#include <map>
+
+#include "resolver/formula/fusion.hpp"
 
 namespace riposte {
 namespace {
@@ -18,185 +19,332 @@ bool may_warn(Op op) {
          op == Op::kSquareRoot;
 }
 
-/// For an instruction that reads the battle: how many values it replaces, if constants could stand for them.
-std::size_t operand_count(Op op) {
-  return op == Op::kTableOfTwo ? 2 : std::size_t{op == Op::kTableOfOne || op == Op::kUnitHasTagOnTop};
+bool starts_a_loop(Op op) { return op == Op::kEachStart || op == Op::kEachBuffStart || op == Op::kEachCardStart; }
+
+bool rolls_dice(Op op) { return op == Op::kRandom || op == Op::kRandomWithConstant || op == Op::kChance; }
+
+bool is_commutative(Op op) {
+  return op == Op::kAdd || op == Op::kMultiply || op == Op::kEqual || op == Op::kNotEqual || op == Op::kMin ||
+         op == Op::kMax;
 }
+
+/// Of an instruction that is neither a jump nor a binary operator.
+std::size_t operand_count(Op op) {
+  if (op == Op::kClamp) return 3;
+  if (op == Op::kTableOfTwo || is_between(op, Op::kDistance, Op::kThreat)) return 2;
+  return std::size_t{is_between(op, Op::kNegate, Op::kChance) || op == Op::kTableOfOne || op == Op::kUnitHasTagOnTop ||
+                     op == Op::kOfCard || op == Op::kEachBuffStart || op == Op::kEachCardStart};
+}
+
+bool gives_a_value(Op op) { return !is_between(op, Op::kBindOwner, Op::kBindInput) && op != Op::kBindEachCaster; }
 
 Instruction constant_of(Fixed value) { return {.op = Op::kConstant, .constant = value}; }
 
-/// The result of an instruction whose one operand is `top`, unless it rolls dice or would warn.
-std::optional<Fixed> folded(const Instruction& one, Fixed top) {
-  Arithmetic math;
-  std::optional<Fixed> value;
-  if (is_between(one.op, Op::kAdd, Op::kModuloWithConstant))
-    value = apply_binary(static_cast<Op>(index_of(one.op) - 1), top, one.constant, math);
-  if (is_between(one.op, Op::kNegate, Op::kSquareRoot)) value = apply_unary(one.op, top, math);
-  if (one.op == Op::kChance && (top <= kZero || top >= kOne)) value = Fixed::from_bool(top >= kOne);
-  return math.troubles() == 0 ? value : std::nullopt;
-}
+/// A constant, which has cost no instruction so far, or nothing for a value that the machine holds.
+using Known = std::optional<Fixed>;
 
-Instruction cheaper(const Instruction& one) {
-  if (one.constant <= kZero || !one.constant.is_whole()) return one;
-  if (one.op == Op::kMultiplyWithConstant) return {.op = Op::kMultiplyByWhole, .constant = {one.constant.whole()}};
-  if (one.op == Op::kDivideWithConstant) return {.op = Op::kDivideByWhole, .constant = {one.constant.whole()}};
-  return one;
-}
+/// What is known on one way through the code.
+struct Path {
+  /// An argument that is a constant, or a stage that has been passed.
+  struct Fact {
+    Op read_by;
+    std::int64_t name;
+    Fixed value;
+    /// The last place in the code where it may be read.
+    std::uint32_t until;
+    auto operator<=>(const Fact&) const = default;
+  };
 
-std::optional<Instruction> fused(const Instruction& first, const Instruction& second) {
-  const auto as = [&](Op op) { return Instruction{.op = op, .index = second.index, .constant = first.constant}; };
-  if (second.op == Op::kJumpUnless) {
-    if (first.op == Op::kEqualWithConstant) return as(Op::kJumpUnlessEqual);
-    if (first.op == Op::kLessWithConstant) return as(Op::kJumpUnlessLess);
-    if (first.op == Op::kGreaterWithConstant) return as(Op::kJumpUnlessGreater);
-    if (first.op == Op::kPassedStage) return as(Op::kJumpUnlessPassed);
-  }
-  if (second.op == Op::kFloor) {
-    if (first.op == Op::kMultiply) return as(Op::kMultiplyAndFloor);
-    if (first.op == Op::kMultiplyWithConstant) return as(Op::kMultiplyWithConstantAndFloor);
-    if (first.op == Op::kDivide) return as(Op::kDivideAndFloor);
-    if (first.op == Op::kDivideByWhole)
-      return Instruction{.op = Op::kDivideWithConstantAndFloor, .constant = Fixed::from_whole(first.constant.micros)};
-  }
-  if (first.op == Op::kStoreArgument && second.op == Op::kArgument && first.index == second.index)
-    return as(Op::kKeepArgument);
-  if (first.op == Op::kConstant && second.op == Op::kChance) return as(Op::kChanceOfConstant);
-  if (first.op == Op::kConstant && second.op == Op::kRandomWithConstant && first.constant.is_whole()) {
-    const std::int64_t count = floor(second.constant).whole() - first.constant.whole() + 1;
-    if (count > 0 && count <= std::numeric_limits<std::uint32_t>::max())
-      return Instruction{.op = Op::kRoll, .index = static_cast<std::uint32_t>(count), .constant = first.constant};
-  }
-  return std::nullopt;
-}
+  std::uint32_t place = 0;
+  std::vector<Known> stack{std::nullopt};
+  std::vector<Fact> facts;
+  /// Among a damage type's stages: the amount so far.
+  Known amount;
+  bool may_have_troubles = false;
 
-/// One pass, in which each instruction may fold or fuse with the last ones so far, and what nothing reaches is dropped.
-/// Until its end, a jump's `index` is its destination in the old code.
+  auto operator<=>(const Path&) const = default;
+};
+
+/// Runs code on what is known beforehand, and writes instructions for the rest. It follows each branch in turn, and
+/// where one comes to a place with the same knowledge as an earlier one did, jumps to what was written then.
+///
+/// Unless it `unfolds`, it keeps no knowledge that differs between the two arms of a branch, so they always meet again.
+/// Until the end, a jump's `index` is its destination.
 class Optimiser {
  public:
-  Optimiser(std::span<const Instruction> code, const Knowledge& knowledge)
-      : code_(code), knowledge_(knowledge), jumps_to_(code.size()), moved_to_(code.size()) {
-    result_.reserve(code.size());
-    for (const Instruction& one : code) {
-      if (one.op == Op::kPassedStage) stages_read_.insert(one.constant.micros);
-    }
+  Optimiser(std::span<const Instruction> code, const Knowledge& knowledge, bool unfolds)
+      : code_(code), knowledge_(knowledge), unfolds_(unfolds), marks_(code.size()) {
+    survey();
   }
 
-  std::vector<Instruction> run() && {
-    for (std::uint32_t place = 0; place < code_.size(); ++place) {
-      arrive_at(place);
-      Instruction one = code_[place];
-      if (jumps_ahead(one.op)) one.index += place + 1;
-      if (one.op == Op::kJumpBack) one.index = place + 1 - one.index;
-      if (is_reachable_ && !is_needless(one)) append(substituted(one));
+  /// Empty if it would take more than so many instructions, or steps to find them.
+  std::vector<Instruction> run(std::size_t budget) && {
+    result_.reserve(code_.size());
+    for (;;) {
+      for (bool goes_on = true; goes_on; --budget) {
+        if (budget == 0) return {};
+        goes_on = !(marks_[path_.place].is_destination && meets_earlier_path()) && step(code_[path_.place++]);
+      }
+      if (branches_.empty()) break;
+      settled_ = result_[branches_.back().first].index = result_.size();
+      path_ = std::move(branches_.back().second);
+      branches_.pop_back();
     }
-    for (std::uint32_t place = 0; place < result_.size(); ++place) {
-      Instruction& one = result_[place];
-      if (one.op == Op::kJumpBack) one.index = place + 1 - moved_to_[one.index];
-      if (one.op == Op::kJump && code_[one.index].op == Op::kReturn) one = code_[one.index];
-      if (jumps_ahead(one.op)) one.index = moved_to_[one.index] - place - 1;
-    }
+    link_jumps();
     return std::move(result_);
   }
 
  private:
-  void arrive_at(std::uint32_t place) {
-    if (!is_reachable_ && result_.back().index == place) {
-      result_.pop_back();
-      --jumps_to_[place];
-      is_reachable_ = true;
+  struct Mark {
+    bool is_destination = false;
+    /// Two arms end here, each with its value on top.
+    bool joins_values = false;
+    /// For an instruction that stores an argument or records a stage, the last place that may read that. 0 for none.
+    std::uint32_t read_until = 0;
+  };
+
+  void survey() {
+    std::map<std::pair<Op, std::int64_t>, std::uint32_t> last_reads;
+    Slice loop{.begin = static_cast<std::uint32_t>(code_.size())};
+    for (auto place = static_cast<std::uint32_t>(code_.size()); place-- > 0;) {
+      const Instruction& one = code_[place];
+      if (one.op == Op::kJumpBack && place < loop.begin) loop = {place + 1 - one.index, place};
+      if (one.op == Op::kJumpBack) marks_[place + 1 - one.index].is_destination = true;
+      if (jumps_ahead(one.op)) {
+        marks_[place + 1 + one.index].is_destination = true;
+        marks_[place + 1 + one.index].joins_values |= one.op == Op::kJump || one.op == Op::kAnd || one.op == Op::kOr;
+      }
+      const std::uint32_t last = place >= loop.begin ? loop.end : place;
+      if (one.op == Op::kArgument) last_reads.try_emplace({one.op, one.index}, last);
+      if (one.op == Op::kPassedStage) last_reads.try_emplace({one.op, one.constant.micros}, last);
+      if (one.op != Op::kStoreArgument && one.op != Op::kRecordStage) continue;
+      const auto read = last_reads.find({one.op == Op::kRecordStage ? Op::kPassedStage : Op::kArgument, one.index});
+      if (read == last_reads.end()) continue;
+      marks_[place].read_until = read->second;
+      if (one.op == Op::kStoreArgument) last_reads.erase(read);
     }
-    if (jumps_to_[place] > 0) {
-      settled_ = result_.size();
-      is_reachable_ = true;
+  }
+
+  bool meets_earlier_path() {
+    if (!unfolds_ && marks_[path_.place].joins_values) hand_over(1);
+    std::erase_if(path_.facts, [&](const Path::Fact& fact) { return fact.until < path_.place; });
+    // The start of a loop reads the instruction after it, so no jump may stand there.
+    if (!result_.empty() && starts_a_loop(result_.back().op)) versions_.erase(path_);
+    const auto [version, is_new] = versions_.try_emplace(path_, result_.size());
+    if (!is_new) result_.push_back({.op = Op::kJump, .index = version->second});
+    settled_ = result_.size();
+    return !is_new;
+  }
+
+  /// False at the end of a path.
+  bool step(const Instruction& one) {
+    switch (one.op) {
+      case Op::kReturn:
+        hand_over(1);
+        write(one);
+        return false;
+      case Op::kConstant: path_.stack.emplace_back(one.constant); break;
+      case Op::kJump: path_.place += one.index; break;
+      case Op::kJumpBack: path_.place -= one.index; break;
+      case Op::kStoreArgument: store_argument(one); break;
+      case Op::kArgument: recall(one, fact_named(one.op, one.index)); break;
+      case Op::kAmountSoFar: recall(one, path_.amount); break;
+      case Op::kPassedStage:
+        recall(one, unfolds_ ? fact_named(one.op, one.constant.micros).value_or(kZero) : Known{});
+        break;
+      case Op::kRecordStage: record_stage(one); break;
+      case Op::kEndStage: end_stage(one); break;
+      case Op::kWarn:
+        if (path_.may_have_troubles) write(one);
+        break;
+      default: jumps_ahead(one.op) ? branch(one) : (one.op <= Op::kRandomWithConstant ? combine(one) : apply(one));
     }
-    moved_to_[place] = result_.size();
+    return true;
   }
 
-  bool is_needless(const Instruction& one) const {
-    if (one.op == Op::kRecordStage) return !knowledge_.wants_breakdown && !stages_read_.contains(one.index);
-    return one.op == Op::kWarn && !may_have_troubles_;
+  Known pop() {
+    const Known top = path_.stack.back();
+    path_.stack.pop_back();
+    return top;
   }
 
-  bool ends_in_constants(std::size_t count) const {
-    return result_.size() >= settled_ + count &&
-           std::ranges::all_of(std::span{result_}.last(count), [](auto& one) { return one.op == Op::kConstant; });
-  }
-
-  Instruction substituted(const Instruction& one) {
-    if (one.op == Op::kArgument && arguments_.at(one.index)) return constant_of(*arguments_.at(one.index));
-    const std::size_t count = operand_count(one.op);
-    if (one.op <= Op::kConstant || !knowledge_.substitute || !ends_in_constants(count)) return one;
-    const std::optional<Instruction> known = knowledge_.substitute(one, std::span{result_}.last(count));
-    if (known) result_.resize(result_.size() - count);
-    return known.value_or(one);
-  }
-
-  /// Says whether that has dealt with it.
-  bool apply_to_constant(const Instruction& one) {
-    const Fixed top = result_.back().constant;
-    const auto replace_with = [&](std::initializer_list<Instruction> instructions) {
-      result_.pop_back();
-      for (const Instruction& each : instructions) append(each);
-      return true;
-    };
-    const Instruction jump{.op = Op::kJump, .index = one.index};
-    if (one.op == Op::kStoreArgument) {
-      arguments_.at(one.index) = top;
-      return replace_with({});
-    }
-    if (one.op == Op::kJumpUnless) return top ? replace_with({}) : replace_with({jump});
-    if (one.op == Op::kAnd) return top ? replace_with({}) : replace_with({constant_of(kZero), jump});
-    if (one.op == Op::kOr) return top ? replace_with({constant_of(kOne), jump}) : replace_with({});
-    if (pops_right_operand(one.op)) return replace_with({{.op = with_constant(one.op), .constant = top}});
-    const std::optional<Fixed> value = folded(one, top);
-    return value && replace_with({constant_of(*value)});
-  }
-
-  void append(Instruction one) {
-    if (ends_in_constants(1) && apply_to_constant(one)) return;
-    if (one.op == Op::kMultiplyWithConstant && one.constant == kOne) return;
-    if (one.op == Op::kStoreArgument) arguments_.at(one.index).reset();
-    may_have_troubles_ = may_warn(one.op) || (may_have_troubles_ && one.op != Op::kWarn && one.op != Op::kEndStage);
-    is_reachable_ = one.op != Op::kJump;
-    if (jumps_ahead(one.op)) ++jumps_to_[one.index];
+  void write(const Instruction& one) {
+    path_.may_have_troubles =
+        may_warn(one.op) || (path_.may_have_troubles && one.op != Op::kWarn && one.op != Op::kEndStage);
     const std::optional<Instruction> pair = result_.size() > settled_ ? fused(result_.back(), one) : std::nullopt;
     if (pair) result_.pop_back();
     result_.push_back(pair.value_or(cheaper(one)));
   }
 
+  /// Has the machine hold so many values from the top.
+  void hand_over(std::size_t count) {
+    const std::span values = std::span{path_.stack}.last(count);
+    for (auto value = values.begin(); value != values.end(); ++value) {
+      if (!*value) continue;
+      const auto above = static_cast<std::uint32_t>(std::count(value, values.end(), std::nullopt));
+      write({.op = above == 0 ? Op::kConstant : Op::kInsert, .index = above, .constant = **value});
+      value->reset();
+    }
+  }
+
+  Known fact_named(Op read_by, std::int64_t name) const {
+    for (const Path::Fact& fact : path_.facts) {
+      if (fact.read_by == read_by && fact.name == name) return fact.value;
+    }
+    return std::nullopt;
+  }
+
+  void recall(const Instruction& read, Known value) {
+    if (!value) write(read);
+    path_.stack.push_back(value);
+  }
+
+  void store_argument(const Instruction& one) {
+    std::erase_if(path_.facts, [&](auto& fact) { return fact.read_by == Op::kArgument && fact.name == one.index; });
+    const Known value = pop();
+    if (!value) return write(one);
+    path_.facts.push_back({Op::kArgument, one.index, *value, marks_[path_.place - 1].read_until});
+  }
+
+  void record_stage(const Instruction& one) {
+    const std::uint32_t until = marks_[path_.place - 1].read_until;
+    if (unfolds_ && until != 0) path_.facts.push_back({Op::kPassedStage, one.index, kOne, until});
+    if (knowledge_.wants_breakdown || (!unfolds_ && until != 0)) write(one);
+  }
+
+  void end_stage(const Instruction& one) {
+    // A record takes the amount from the machine.
+    if (!unfolds_ || knowledge_.wants_breakdown) hand_over(1);
+    path_.amount = pop();
+    path_.stack.assign(1, path_.amount);
+    if (!path_.amount) return write(one);
+    if (path_.may_have_troubles) write({.op = Op::kWarn, .constant = one.constant});
+  }
+
+  void branch(const Instruction& one) {
+    const bool is_logical = one.op == Op::kAnd || one.op == Op::kOr;
+    const bool tests_top = is_logical || one.op == Op::kJumpUnless;
+    if (const Known test = tests_top ? pop() : std::nullopt) {
+      if ((*test != kZero) != (one.op == Op::kOr)) return;
+      if (is_logical) path_.stack.emplace_back(Fixed::from_bool(one.op == Op::kOr));
+      path_.place += one.index;
+      return;
+    }
+    write(one);
+    Path& other = branches_.emplace_back(result_.size() - 1, path_).second;
+    other.place += one.index;
+    if (is_logical) other.stack.emplace_back();
+  }
+
+  void combine(const Instruction& one) {
+    const bool has_constant = !pops_right_operand(one.op);
+    const Op op = has_constant ? without_constant(one.op) : one.op;
+    if (has_constant) path_.stack.emplace_back(one.constant);
+    Known& left = path_.stack.end()[-2];
+    Known& right = path_.stack.back();
+    if (!right && is_commutative(op)) std::swap(left, right);
+    Arithmetic math;
+    const Known value = left && right && op != Op::kRandom ? apply_binary(op, *left, *right, math) : Known{};
+    if (value && math.troubles() == 0) {
+      left = value;
+    } else if (right) {
+      const Fixed constant = *pop();
+      hand_over(1);
+      if (op != Op::kMultiply || constant != kOne) write({.op = with_constant(op), .constant = constant});
+      return;
+    } else {
+      hand_over(2);
+      write({.op = op});
+    }
+    pop();
+  }
+
+  /// The result of an instruction whose operands are all constants, unless it rolls dice, would warn or may vary.
+  std::optional<Instruction> replacement_for(const Instruction& one, std::span<const Known> operands) const {
+    if (one.op == Op::kClamp) return constant_of(clamp(*operands[0], *operands[1], *operands[2]));
+    if (one.op == Op::kChance) {
+      const Fixed chance = *operands[0];
+      return chance <= kZero || chance >= kOne ? std::optional{constant_of(clamp(chance, kZero, kOne))} : std::nullopt;
+    }
+    if (one.op < Op::kChance) {
+      Arithmetic math;
+      const Fixed value = apply_unary(one.op, *operands[0], math);
+      return math.troubles() == 0 ? std::optional{constant_of(value)} : std::nullopt;
+    }
+    if (!knowledge_.substitute) return std::nullopt;
+    std::array<Instruction, 2> constants;
+    for (std::size_t i = 0; i < operands.size(); ++i) constants.at(i) = constant_of(*operands[i]);
+    return knowledge_.substitute(one, std::span{constants}.first(operands.size()));
+  }
+
+  void apply(const Instruction& one) {
+    const std::size_t count = operand_count(one.op);
+    const std::span operands = std::span{path_.stack}.last(count);
+    const bool are_known = std::ranges::all_of(operands, [](const Known& each) { return each.has_value(); });
+    const std::optional<Instruction> replacement = are_known ? replacement_for(one, operands) : std::nullopt;
+    if (!replacement) hand_over(count);
+    path_.stack.resize(path_.stack.size() - count);
+    if (replacement && replacement->op == Op::kConstant) return path_.stack.push_back(replacement->constant);
+    write(replacement.value_or(one));
+    if (gives_a_value(one.op)) path_.stack.emplace_back();
+  }
+
+  void link_jumps() {
+    for (std::uint32_t place = 0; place < result_.size(); ++place) {
+      Instruction& one = result_[place];
+      if (!jumps_ahead(one.op)) continue;
+      // A branch whose other arm is only a jump goes straight there, if that lies ahead.
+      const Instruction& next = result_[one.index];
+      if (one.index > place && next.op == Op::kJump && next.index > place) one.index = next.index;
+      if (one.op == Op::kJump && result_[one.index].op == Op::kReturn) {
+        one = result_[one.index];
+      } else if (one.index <= place) {
+        one = {.op = Op::kJumpBack, .index = place + 1 - one.index};
+      } else {
+        one.index -= place + 1;
+      }
+    }
+  }
+
   std::span<const Instruction> code_;
   const Knowledge& knowledge_;
-  /// By place in the old code.
-  std::vector<std::uint32_t> jumps_to_;
-  std::vector<std::uint32_t> moved_to_;
-  std::set<std::int64_t> stages_read_;
-  std::array<std::optional<Fixed>, kFormulaArguments> arguments_;
+  bool unfolds_;
+  /// By place in the code.
+  std::vector<Mark> marks_;
 
+  Path path_;
+  /// The paths still to follow, each after the place in the result of the jump to it.
+  std::vector<std::pair<std::size_t, Path>> branches_;
+  /// Where the result goes on from each of these.
+  std::map<Path, std::uint32_t> versions_;
   std::vector<Instruction> result_;
-  /// A jump lands here, so what lies before it is not all that leads to what follows.
+  /// A jump may land here, so nothing that follows can fuse with what lies before.
   std::size_t settled_ = 0;
-  /// If not, the last instruction so far is a `kJump`.
-  bool is_reachable_ = true;
-  bool may_have_troubles_ = false;
 };
 
 }  // namespace
 
 std::vector<Instruction> optimised(std::span<const Instruction> code, const Knowledge& knowledge) {
-  return Optimiser{code, knowledge}.run();
+  // Unfolding can double the code at each branch.
+  constexpr std::size_t kMostGrowth = 6;
+  std::vector<Instruction> program;
+  if (knowledge.substitute) program = Optimiser{code, knowledge, true}.run(kMostGrowth * code.size());
+  return !program.empty() ? program : Optimiser{code, knowledge, false}.run(SIZE_MAX);
 }
 
 void optimise(Formula& formula) {
   formula.program = optimised(formula.code);
   int may_be_fixed = 0;
+  bool may_be_constant = true;
   for (const Instruction& one : formula.code) {
     const bool of_a_unit = may_be_fixed_for_a_unit(one.op) && one.who <= Who::kTarget;
     if (of_a_unit) formula.units_read |= std::uint32_t{0xFFFF} << (16 * index_of(one.who));
     may_be_fixed +=
         int{(of_a_unit && one.op != Op::kUnit) || may_be_fixed_for_a_skill(one.op) || one.op == Op::kRecordStage};
+    may_be_constant &= one.op == Op::kQuantity ? of_a_unit : one.op <= Op::kConstant && !rolls_dice(one.op);
   }
-  // Finding a program costs about as much as one read would save.
-  formula.can_specialise = may_be_fixed > 1;
+  // Finding a program costs about as much as one read would save, and finding a constant spares the whole run.
+  formula.can_specialise = may_be_fixed > 1 || (may_be_constant && may_be_fixed > 0);
 }
 
 }  // namespace riposte

@@ -18,7 +18,7 @@ class TriggerGraph {
     }
     drop_loose_ends();
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
-      const auto [phase, event] = nodes_[i].trigger->moment;
+      const auto [phase, type, event] = nodes_[i].trigger->moment;
       ears_[{event->type, phase == Phase::kOwnBuff ? nodes_[i].buff : nullptr}].push_back(i);
     }
     for (Node& node : nodes_) add_edges(node);

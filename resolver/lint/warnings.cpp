@@ -52,7 +52,7 @@ void warn_of_idle_runs(const Ruleset& rules, Faults& warnings) {
   std::set<std::tuple<Phase, const EventSpec*, const Buff*, Symbol>> runnable;
   for (const Buff& buff : rules.buffs) {
     for (const Trigger& trigger : buff.triggers) {
-      const auto [phase, event] = trigger.moment;
+      const auto [phase, type, event] = trigger.moment;
       if (!runnable.emplace(phase, event, &buff, Symbol::kNone).second) continue;
       for (const Symbol tag : buff.tags) runnable.emplace(phase, event, nullptr, tag);
     }

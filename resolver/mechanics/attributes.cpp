@@ -37,19 +37,23 @@ class Computation {
     const Fixed value = index < count       ? final_value(static_cast<AttributeId>(index))
                         : index < 2 * count ? base_value(static_cast<AttributeId>(index - count))
                                             : std::max(round(read(rules_.resources[index - 2 * count].max)), kZero);
+    Caches& cache = battle_.cache;
+    const std::size_t place = cache.place_of(unit_, which);
     if (battle_.work_left == work_before) {
-      cached(which) = {value, CachedQuantity::kUntilInvalidated};
+      cache.quantities[place] = value;
     } else {
       battle_.spend_work(uncounted_);
+      if (place >= cache.live_quantities.size()) cache.live_quantities.resize(cache.quantities.size());
       // The ceiling keeps quantities that read each other twice over from overflowing in a battle with no limit.
-      cached(which) = {value, battle_.epoch(), std::min(work_before - battle_.work_left, limits::kWork + 1)};
+      cache.live_quantities[place] = {value, battle_.epoch(),
+                                      std::min(work_before - battle_.work_left, limits::kWork + 1)};
     }
     return value;
   }
 
   /// Appends them to the battle's scratch space.
   std::span<const Applied> gather_modifiers(AttributeId id) {
-    std::vector<Applied>& scratch = battle_.scratch.applied_modifiers;
+    PodVector<Applied>& scratch = battle_.scratch.applied_modifiers;
     const std::size_t first = scratch.size();
     std::size_t grouped = 0;
     uncounted_ += work::of_scan(battle_.units[unit_].size);
@@ -70,9 +74,6 @@ class Computation {
   }
 
  private:
-  CachedQuantity& cached(Quantity which) {
-    return battle_.cache.quantities[battle_.units[unit_].quantities + index_of(which)];
-  }
   Fixed read(const Formula& formula) {
     if (!formula.live) uncounted_ += formula.work;
     return formula.is_constant() ? formula.constant : read(formula, Context::of(unit_));
@@ -109,7 +110,7 @@ class Computation {
     for (const Applied& one : all) {
       if (one.kind == Modifier::Kind::kMultiply && one.counts) value = value * one.amount;
     }
-    battle_.scratch.applied_modifiers.resize(battle_.scratch.applied_modifiers.size() - all.size());
+    battle_.scratch.applied_modifiers.cut_back(battle_.scratch.applied_modifiers.size() - all.size());
     return value;
   }
 
@@ -129,11 +130,12 @@ class Computation {
 
 }  // namespace
 
-Fixed compute_quantity(Battle& battle, UnitId unit, Quantity which) {
-  const CachedQuantity& cached = battle.cache.quantities[battle.units[unit].quantities + index_of(which)];
-  if (cached.good_until != battle.epoch()) return Computation{battle, unit}.compute(which);
-  battle.spend_work(cached.work);
-  return cached.value;
+[[gnu::noinline]] Fixed compute_quantity(Battle& battle, UnitId unit, Quantity which) {
+  const std::vector<LiveQuantity>& live = battle.cache.live_quantities;
+  const std::size_t place = battle.cache.place_of(unit, which);
+  if (place >= live.size() || live[place].epoch != battle.epoch()) return Computation{battle, unit}.compute(which);
+  battle.spend_work(live[place].work);
+  return live[place].value;
 }
 
 std::int64_t work_of_quantities(const Battle& battle, UnitId id) {
@@ -145,12 +147,12 @@ std::int64_t work_of_quantities(const Battle& battle, UnitId id) {
 void set_base_attributes(Battle& battle, UnitId unit) {
   const Ruleset& rules = *battle.rules;
   const UnitSpec& spec = *battle.units[unit].form;
-  const std::span cached =
-      std::span{battle.cache.quantities}.subspan(battle.units[unit].quantities, rules.vocabulary.quantity_count());
+  Caches& cache = battle.cache;
   const auto given = [&](AttributeId id) -> Fixed& { return battle.given_attribute(unit, id); };
 
-  std::ranges::fill(cached, CachedQuantity{});
-  battle.cache.objectives_work.reset();
+  std::fill_n(&cache.quantities[cache.place_of(unit, Quantity{})], cache.quantity_count, Caches::kUnknown);
+  cache.objectives_work.reset();
+  cache.knows_order = false;
   if (battle.specialisations != nullptr) battle.specialisations->note_change_of_unit(unit);
   for (std::size_t i = 0; i < rules.attributes.size(); ++i)
     given(static_cast<AttributeId>(i)) = rules.attributes[i].fallback;
@@ -159,7 +161,7 @@ void set_base_attributes(Battle& battle, UnitId unit) {
   for (const Equipped& worn : battle.units[unit].spec->equipment) {
     for (const auto& [id, bonus] : worn.item->attributes) given(id) += bonus;
   }
-  ++battle.cache.unlogged_changes;
+  ++cache.unlogged_changes;
 }
 
 void add_to_base(Battle& battle, UnitId unit, AttributeId id, Fixed bonus) {
@@ -181,8 +183,9 @@ void count_change(Battle& battle, InstanceId id) {
     battle.caps_may_have_moved |= rule.moves_caps;
     for_each_bearer(battle, id, [&](UnitId unit) {
       for (const Quantity dependent : rule.dependents) {
-        const std::size_t place = battle.units[unit].quantities + index_of(dependent);
-        battle.cache.quantities[place].good_until = 0;
+        const std::size_t place = battle.cache.place_of(unit, dependent);
+        battle.cache.quantities[place] = Caches::kUnknown;
+        if (dependent == Vocabulary::final_of(AttributeId::kSpeed)) battle.cache.knows_order = false;
         if (battle.specialisations != nullptr) battle.specialisations->note_change_of_quantity(place);
       }
     });

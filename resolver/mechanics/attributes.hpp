@@ -7,8 +7,8 @@ namespace riposte {
 Fixed compute_quantity(Battle& battle, UnitId unit, Quantity which);
 
 [[gnu::always_inline]] inline Fixed quantity(Battle& battle, UnitId unit, Quantity which) {
-  const CachedQuantity& cached = battle.cache.quantities[battle.units[unit].quantities + index_of(which)];
-  return cached.good_until == CachedQuantity::kUntilInvalidated ? cached.value : compute_quantity(battle, unit, which);
+  const Fixed cached = battle.cache.quantities[battle.cache.place_of(unit, which)];
+  return cached != Caches::kUnknown ? cached : compute_quantity(battle, unit, which);
 }
 
 inline Fixed attribute(Battle& battle, UnitId unit, AttributeId which) {

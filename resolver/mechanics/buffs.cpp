@@ -57,7 +57,7 @@ void name_buff(Event& event, const Buff& buff) {
 
 [[gnu::always_inline]] inline void bear(Battle& battle, Unit& unit, const BorneBuff& borne) {
   const Buff& buff = *borne.buff;
-  if (!has_passing_buffs(unit) && battle.instances[borne.instance].passive && !buff.is_wide() && !buff.can_run_out())
+  if (!has_passing_buffs(unit) && battle.instances[borne.instance].passive && !buff.is_wide() && !buff.can_run_out)
     ++unit.lasting_buffs;
   unit.buffs.push_back(borne);
   unit.states = unit.states | buff.states;
@@ -78,7 +78,7 @@ void shed(Battle& battle, Unit& unit, const Buff& buff, InstanceId id) {
   if (buff.shield) --unit.shields;
   std::size_t place = unit.buffs.size() - 1;
   while (unit.buffs[place].instance != id) --place;
-  unit.buffs.erase(unit.buffs.begin() + static_cast<std::ptrdiff_t>(place));
+  unit.buffs.erase(&unit.buffs[place]);
   if (place < unit.lasting_buffs) --unit.lasting_buffs;
   if (buff.states == States::kNone && buff.triggers.empty()) return;
   unit.states = States::kNone;
@@ -89,38 +89,38 @@ void shed(Battle& battle, Unit& unit, const Buff& buff, InstanceId id) {
   }
 }
 
-InstanceId attach(Battle& battle, const Buff& buff, UnitId bearer, const Application& application) {
+/// Gives none if the unit has too many.
+[[gnu::always_inline]] inline InstanceId attach(Battle& battle, const Buff& buff, UnitId bearer,
+                                                const Application& application) {
+  if ((buff.is_wide() ? battle.wide_buffs : battle.units[bearer].buffs).size() >= limits::kBuffsPerUnit) {
+    warn(battle, word("buff_limit"), application.pointer != Symbol::kNone ? application.pointer : buff.pointer);
+    return InstanceId::kNone;
+  }
   battle.spend_work(work::of(buff.cell_count + 1, work::kKept));
   const InstanceId id = battle.instances.next_id();
-  battle.instances.push_back({.buff = &buff,
-                              .bearer = bearer,
-                              .passive = application.passive,
-                              .set_in_act = battle.units[bearer].acts,
-                              .cells = static_cast<std::uint32_t>(battle.cells.size()),
-                              .grantor = application.grantor});
+  Instance& instance = battle.instances.emplace_back();
+  instance.buff = &buff;
+  instance.bearer = bearer;
+  instance.passive = application.passive;
+  instance.set_in_act = battle.units[bearer].acts;
+  instance.cells = static_cast<std::uint32_t>(battle.cells.size());
+  instance.grantor = application.grantor;
   if (buff.cell_count > 0) battle.cells.resize(battle.cells.size() + buff.cell_count);
   for_each_bearer(battle, id, [&](UnitId unit) { bear(battle, battle.units[unit], {&buff, id}); });
   if (buff.is_wide()) battle.wide_buffs.push_back({&buff, id});
   return id;
 }
 
-void set_duration(Battle& battle, Instance& instance, const Context& context, const Duration& given) {
-  const DurationRule& rule = instance.buff->duration;
+[[gnu::always_inline]] inline void set_part(Instance& instance, std::int32_t Duration::*part, const Duration& own,
+                                            const Duration& given) {
+  const std::int32_t length = given.*part != 0 ? given.*part : own.*part;
   const bool extends = instance.buff->reapply == Reapply::kExtend;
-  const auto set = [&](std::int32_t& left, std::int64_t length, const std::optional<Formula>& formula) {
-    if (length == 0 && formula) length = std::max(evaluate_amount(battle, *formula, context), kOne).whole();
-    left = static_cast<std::int32_t>(std::min<std::int64_t>(length + (extends ? left : 0), limits::kLongestDuration));
-  };
-  set(instance.left.turns, given.turns, rule.turns.formula);
-  set(instance.left.rounds, given.rounds, rule.rounds.formula);
-  set(instance.left.uses, given.uses, rule.uses.formula);
-  // A copy may bring a duration to a passive that has none of its own.
-  if (instance.passive && given != Duration{}) battle.units[instance.bearer].lasting_buffs = 0;
-  battle.cache.counts_rounds |= instance.left.rounds > 0;
+  instance.left.*part = extends ? std::min(length + instance.left.*part, limits::kLongestDuration) : length;
 }
 
 /// Works out an instance's values, then its shield and duration, with its own modifiers off.
-void take_snapshot(Battle& battle, const Context* outer, InstanceId id, const Application& application) {
+[[gnu::noinline]] void take_snapshot(Battle& battle, const Context* outer, InstanceId id,
+                                     const Application& application) {
   Instance& instance = battle.instances[id];
   const Buff& buff = *instance.buff;
   Context context = buff_context(battle, id, instance.bearer);
@@ -140,12 +140,22 @@ void take_snapshot(Battle& battle, const Context* outer, InstanceId id, const Ap
     const Fixed shield = application.shield ? *application.shield : evaluate_amount(battle, *buff.shield, context);
     instance.shield = buff.reapply == Reapply::kStack ? instance.shield + shield : std::max(instance.shield, shield);
   }
-  set_duration(battle, instance, context, application.duration);
+  // Each part is set before the next is worked out, which may read it.
+  Duration own;
+  const auto work_out = [&](std::int32_t Duration::*part, const CountFormula& rule) {
+    if (rule.formula && application.duration.*part == 0)
+      own.*part = length_of(evaluate(battle, *rule.formula, context));
+    set_part(instance, part, own, application.duration);
+  };
+  work_out(&Duration::turns, buff.duration.turns);
+  work_out(&Duration::rounds, buff.duration.rounds);
+  work_out(&Duration::uses, buff.duration.uses);
   instance.muted = false;
 }
 
 /// Sets up a new or reapplied instance. With a context it is logged.
-void apply(Battle& battle, const Context* context, InstanceId id, UnitId bearer, const Application& application) {
+[[gnu::always_inline]] inline void apply(Battle& battle, const Context* context, InstanceId id, UnitId bearer,
+                                         const Application& application) {
   Instance& instance = battle.instances[id];
   const Buff& buff = *instance.buff;
   count_change(battle, id);
@@ -154,10 +164,17 @@ void apply(Battle& battle, const Context* context, InstanceId id, UnitId bearer,
   instance.caster = context != nullptr ? context->source : bearer;
   instance.stacks = static_cast<std::int32_t>(application.stacks);
   // Its caster may have gone long ago, and sources are looked at only when the roster changes.
-  if (buff.bound && !battle.units[instance.caster].active()) battle.roster_changed = true;
-  if (buff.can_run_out() || !buff.values.formulas.empty() || application.duration != Duration{} ||
-      instance.left != Duration{})
+  if (buff.bound && !battle.units[instance.caster].active()) battle.stack.note_roster_change();
+  if (buff.takes_snapshot) {
     take_snapshot(battle, context, id, application);
+  } else {
+    set_part(instance, &Duration::turns, buff.fixed_duration, application.duration);
+    set_part(instance, &Duration::rounds, buff.fixed_duration, application.duration);
+    set_part(instance, &Duration::uses, buff.fixed_duration, application.duration);
+  }
+  // A copy may bring a duration to a passive that has none of its own.
+  if (instance.passive && application.duration != Duration{}) battle.units[bearer].lasting_buffs = 0;
+  battle.cache.counts_rounds |= instance.left.rounds > 0;
   invalidate_modified(battle, id);
   const bool passive = instance.passive;
   if (context != nullptr) log_buff_added(battle, *context, id);
@@ -208,16 +225,27 @@ struct Prospect {
   return prospect;
 }
 
-void land_buff(Battle& battle, const Context& context, const Buff& buff, UnitId target, Application application,
-               const Prospect& prospect) {
+[[gnu::always_inline]] inline void land_buff(Battle& battle, const Context& context, const Buff& buff, UnitId target,
+                                             Application& application, const Prospect& prospect) {
   application.stacks =
-      prospect.stacks > 1 ? std::min<std::int64_t>(prospect.stacks, buff.stack_limit()) : prospect.stacks;
+      prospect.stacks > 1 ? std::min<std::int64_t>(prospect.stacks, buff.stack_limit) : prospect.stacks;
   if (application.stacks < prospect.stacks) warn(battle, word("stack_limit"), application.pointer);
-  if (prospect.held == InstanceId::kNone || battle.instances[prospect.held].gone) {
-    place_buff(battle, &context, buff, target, application);
-  } else {
-    apply(battle, &context, prospect.held, target, application);
-  }
+  const bool is_new = prospect.held == InstanceId::kNone || battle.instances[prospect.held].gone;
+  const InstanceId id = is_new ? attach(battle, buff, target, application) : prospect.held;
+  if (id != InstanceId::kNone) apply(battle, &context, id, target, application);
+}
+
+[[gnu::noinline]] void land_in_place_of_others(Battle& battle, const Context& context, const Buff& buff, UnitId target,
+                                               Application& application, Prospect prospect) {
+  as_one_change(battle, [&] {
+    for_each_buff(
+        battle, keeper_of_neighbours(battle, target, buff),
+        [&](const Instance& held) { return is_neighbour_of(held, buff) && is_rival(*held.buff, buff); },
+        [&](InstanceId id) { remove_buff(battle, context, id, word("replaced")); });
+    if (prospect.held != InstanceId::kNone && buff.reapply == Reapply::kReplace)
+      remove_buff(battle, context, prospect.held, word("replaced"));
+    land_buff(battle, context, buff, target, application, prospect);
+  });
 }
 
 }  // namespace
@@ -251,24 +279,19 @@ Fixed total_stacks(const Battle& battle, const Unit& unit, Symbol buff) {
 
 [[gnu::noinline]] InstanceId place_buff(Battle& battle, const Context* context, const Buff& buff, UnitId bearer,
                                         const Application& application) {
-  if ((buff.is_wide() ? battle.wide_buffs : battle.units[bearer].buffs).size() >= limits::kBuffsPerUnit) {
-    warn(battle, word("buff_limit"), application.pointer != Symbol::kNone ? application.pointer : buff.pointer);
-    return InstanceId::kNone;
-  }
   const InstanceId id = attach(battle, buff, bearer, application);
-  apply(battle, context, id, bearer, application);
+  if (id != InstanceId::kNone) apply(battle, context, id, bearer, application);
   return id;
 }
 
-[[gnu::noinline]] void add_buff(Battle& battle, const Context& context, const Buff& buff,
-                                const Application& application) {
+void add_buff(Battle& battle, const Context& context, const Buff& buff, Application application) {
   UnitId target = context.target();
   battle.spend_work(work::kAction + work::of_scan(battle.units[target].size + battle.wide_buffs.size() + buff.size));
   Prospect prospect = prospect_of(battle, context.source, target, buff, application.stacks);
   if (!prospect.turned_away && may_be_heard(battle, Phase::kBefore, EventType::kBuffAdded, context.source, target)) {
     Event& draft = begin_draft(battle, EventType::kBuffAdded, context);
     name_buff(draft, buff);
-    draft.numbers[Event::kStacks] = Fixed::from_whole(std::min<std::int64_t>(prospect.stacks, buff.stack_limit()));
+    draft.numbers[Event::kStacks] = Fixed::from_whole(std::min<std::int64_t>(prospect.stacks, buff.stack_limit));
     if (!intercept(battle)) return;
     target = draft_of(battle).target;
     prospect = prospect_of(battle, context.source, target, buff, application.stacks);
@@ -277,15 +300,7 @@ Fixed total_stacks(const Battle& battle, const Unit& unit, Symbol buff) {
 
   if (buff.exclusive == Symbol::kNone && buff.reapply != Reapply::kReplace && buff.skills.empty())
     return land_buff(battle, context, buff, target, application, prospect);
-  as_one_change(battle, [&] {
-    for_each_buff(
-        battle, keeper_of_neighbours(battle, target, buff),
-        [&](const Instance& held) { return is_neighbour_of(held, buff) && is_rival(*held.buff, buff); },
-        [&](InstanceId id) { remove_buff(battle, context, id, word("replaced")); });
-    if (prospect.held != InstanceId::kNone && buff.reapply == Reapply::kReplace)
-      remove_buff(battle, context, prospect.held, word("replaced"));
-    land_buff(battle, context, buff, target, application, prospect);
-  });
+  land_in_place_of_others(battle, context, buff, target, application, prospect);
 }
 
 void log_buff_added(Battle& battle, const Context& context, InstanceId id) {
@@ -320,7 +335,7 @@ void log_buff_changed(Battle& battle, const Context& context, InstanceId id) {
   battle.instances[id].gone = true;
   const Buff& buff = *battle.instances[id].buff;
   for_each_bearer(battle, id, [&](UnitId unit) { shed(battle, battle.units[unit], buff, id); });
-  if (buff.is_wide()) std::erase_if(battle.wide_buffs, [&](const BorneBuff& wide) { return wide.instance == id; });
+  if (buff.is_wide()) battle.wide_buffs.erase_above(0, [&](const BorneBuff& wide) { return wide.instance == id; });
   invalidate_modified(battle, id);
   if (battle.instances[id].passive && buff.can_be_spent() && !battle.revision().restores_what_was_spent)
     battle.extras_of(battle.instances[id].bearer).former_passives.push_back(id);

@@ -42,10 +42,10 @@ void log_cap(Battle& battle, UnitId unit, Quantity cap, Seq cause) {
 
 }  // namespace
 
-void log_moved_caps(Battle& battle, Seq cause) {
+[[gnu::noinline]] void log_moved_caps(Battle& battle, Seq cause) {
   if (battle.caps_held > 0 && !battle.revision().clamps_midway) return;
   battle.spend_work(work::of(battle.rules->caps.size() * battle.units.size()));
-  battle.caps_may_have_moved = false;
+  battle.caps_may_have_moved = battle.rules->caps_move_unseen;
   for (const Quantity cap : battle.rules->caps) {
     for (const UnitId unit : battle.unit_ids()) {
       if (follow_cap(battle, unit, cap)) log_cap(battle, unit, cap, cause);

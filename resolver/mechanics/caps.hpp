@@ -8,7 +8,7 @@ void log_moved_caps(Battle& battle, Seq cause);
 
 /// Call after a change: clamps HP and resources to maxima that have moved, and logs each.
 inline void settle_caps(Battle& battle, Seq cause) {
-  if (battle.caps_may_have_moved || battle.rules->caps_move_unseen) [[unlikely]] {
+  if (battle.caps_may_have_moved) [[unlikely]] {
     log_moved_caps(battle, cause);
   }
 }

@@ -168,7 +168,7 @@ void play_card(Battle& battle, const Context& context) {
   battle.stack.idle = false;
 }
 
-void put_away_card(Battle& battle) {
+[[gnu::noinline]] void put_away_card(Battle& battle) {
   const Cards::Played played = battle.cards.in_play;
   const UnitId holder = battle.cards[played.card].holder;
   move_card(battle, Context::of(holder, played.cause), played.card, {holder, played.goes_to});

@@ -34,23 +34,29 @@ void note_what_is_paid(Battle& battle, const Context& context, std::span<const F
   }
 }
 
+/// Starts the cooldown, and spends a charge.
+[[gnu::always_inline]] inline void use_up(Battle& battle, const Context& context, const Unit& caster,
+                                          KnownSkill& known) {
+  known.cooldown = evaluate_whole(battle, context.skill->cooldown, context);
+  known.set_in_act = caster.acts;
+  if (known.charges <= 0) return;
+  --known.charges;
+  log_skill_changed(battle, context, context.self(), known);
+}
+
 [[gnu::always_inline]] inline void pay(Battle& battle, const Context& context) {
   if (!context.skill->cost.empty()) pay_costs(battle, context);
   Unit& caster = battle.units[context.self()];
   KnownSkill* const known = caster.all_skills.has_limits ? find_skill(caster, context.skill->id) : nullptr;
-  if (known == nullptr || context.card != CardId::kNone) return;
-  known->cooldown = evaluate_whole(battle, context.skill->cooldown, context);
-  known->set_in_act = caster.acts;
-  if (known->charges <= 0) return;
-  --known->charges;
-  log_skill_changed(battle, context, context.self(), *known);
+  if (known != nullptr && context.card == CardId::kNone) use_up(battle, context, caster, *known);
 }
 
 void list_targets(Battle& battle, Event& event, Slice targets) {
   std::vector<Detail>& details = battle.sink.details;
   const auto begin = static_cast<std::uint32_t>(details.size());
   if (!targets.empty()) event.details = {begin, begin + targets.size()};
-  for (std::uint32_t i = targets.begin; i < targets.end; ++i) details.emplace_back().unit = battle.stack.picks[i];
+  for (const UnitId id : std::span{battle.stack.picks}.subspan(targets.begin, targets.size()))
+    details.push_back({.unit = id});
 }
 
 [[gnu::always_inline]] inline bool has_listener_among(const Battle& battle, Slice targets) {
@@ -101,19 +107,26 @@ void list_targets(Battle& battle, Event& event, Slice targets) {
   return hit;
 }
 
+[[gnu::always_inline]] inline bool may_miss(const Battle& battle, const Skill& skill) {
+  return !skill.accuracy.is_constant() || skill.accuracy.constant < kOne ||
+         battle.cache.listens.contains(Phase::kBefore, EventType::kHit);
+}
+
+/// Makes a unit the context's target, and gives whom the skill hits in its place, or none.
+[[gnu::always_inline]] inline UnitId roll_hit(Battle& battle, Context& context, const Skill& skill, UnitId target) {
+  context[Who::kTarget] = target;
+  const bool lands = battle.dice.chance(evaluate(battle, skill.accuracy, context));
+  const bool is_sure = lands && !may_be_heard(battle, Phase::kBefore, EventType::kHit, context.source, target);
+  return is_sure ? target : divert(battle, context, lands);
+}
+
 /// Keeps the targets that are hit.
 [[gnu::always_inline]] inline Slice roll_hits(Battle& battle, Context& context, Slice targets) {
-  const Formula& accuracy = context.skill->accuracy;
-  if (accuracy.is_constant() && accuracy.constant >= kOne &&
-      !battle.cache.listens.contains(Phase::kBefore, EventType::kHit))
-    return targets;
+  if (!may_miss(battle, *context.skill)) return targets;
   const UnitId target_before = context.target();
   Slice hit{targets.begin, targets.begin};
   for (std::uint32_t i = targets.begin; i < targets.end; ++i) {
-    UnitId target = context[Who::kTarget] = battle.stack.picks[i];
-    const bool lands = battle.dice.chance(evaluate(battle, accuracy, context));
-    if (!lands || may_be_heard(battle, Phase::kBefore, EventType::kHit, context.source, target))
-      target = divert(battle, context, lands);
+    const UnitId target = roll_hit(battle, context, *context.skill, battle.stack.picks[i]);
     if (target != UnitId::kNone) battle.stack.picks[hit.end++] = target;
   }
   context[Who::kTarget] = target_before;
@@ -217,7 +230,7 @@ bool spreads(const Battle& battle, const Skill& skill) {
   return cast_now(battle, battle.stack.push(skill.actions, context), targets, payment, casting ? &*casting : nullptr);
 }
 
-[[gnu::noinline]] bool cast_prepared(Battle& battle, const Context& context, Slice targets, Payment payment) {
+bool cast_prepared(Battle& battle, const Context& context, Slice targets, Payment payment) {
   const Skill& skill = *context.skill;
   if ((battle.rules->has_timing && skill.timing.any()) || spreads(battle, skill)) {
     Context aimed = context;
@@ -227,6 +240,40 @@ bool spreads(const Battle& battle, const Skill& skill) {
   Frame& frame = battle.stack.push(skill.actions, context);
   if (battle.field.grid != nullptr) take_aim(battle, frame.context, targets);
   return cast_now(battle, frame, targets, payment);
+}
+
+[[gnu::noinline]] void cast_on_picks(Battle& battle, Frame& frame, Slice targets) {
+  frame.picks_floor = targets.end;
+  cast_now(battle, frame, targets, Payment::kPaid);
+}
+
+/// What `cast_now` does for a plain skill with one target, which need not be among the picks.
+[[gnu::always_inline]] inline void cast_on_one(Battle& battle, Frame& frame, Unit& caster, const KnownSkill& known,
+                                               UnitId target) {
+  const Skill& skill = *known.skill;
+  Context& context = frame.context;
+  if (battle.cache.listens.contains(Phase::kBefore, EventType::kCast))
+    return cast_on_picks(battle, frame, battle.stack.pick(target));
+  add_up(battle, [&](auto& statistics) { ++statistics.skill(context.source, skill.id).casts; });
+  const Seq seq = battle.next_seq;
+  if (!leave_out(battle, EventType::kCast, context.source, target))
+    log_cast(battle, context, battle.stack.pick(target));
+  context.cause = seq;
+  if (caster.all_skills.has_limits) use_up(battle, context, caster, caster.skills[&known - caster.skills.data()]);
+  if (may_miss(battle, skill)) {
+    target = roll_hit(battle, context, skill, target);
+    context[Who::kTarget] = UnitId{};
+    if (target == UnitId::kNone) frame.skip_the_rest();
+  }
+  frame.only_default = target;
+}
+
+/// For a plain skill that may take several units.
+[[gnu::noinline]] void cast_on_selection(Battle& battle, Frame& frame) {
+  const Slice targets = select(battle, frame.context.skill->target, frame.context);
+  battle.spend_work(work::of(targets.size(), battle.entry_work));
+  frame.immediate_floor = battle.stack.immediate.size();
+  cast_on_picks(battle, frame, targets);
 }
 
 /// False if some input has too little to choose from.
@@ -275,17 +322,34 @@ bool start_cast(Battle& battle, const Context& context, Slice targets, Payment p
   return cast_prepared(battle, context, targets, payment);
 }
 
-[[gnu::noinline]] void start_plain_cast(Battle& battle, UnitId caster, const KnownSkill& known, UnitId target,
-                                        Seq cause) {
-  battle.spend_work(battle.entry_work);
-  const Slice targets = battle.stack.pick(target);
-  Frame& frame = battle.stack.push(known.skill->actions);
+bool cast_if_plain(Battle& battle, UnitId caster, Unit& unit, const KnownSkill& known, Seq cause) {
+  const Skill& skill = *known.skill;
+  if (!skill.is_plain || !is_ready(unit, known)) return false;
+  const PodVector<UnitId>& pool =
+      battle.side(skill.target.pool == Pool::kEnemies ? opposite(unit.side) : unit.side).active;
+  if (pool.empty() && skill.looks_at > 0) return false;
+  Frame& frame = battle.stack.push(skill.actions);
   Context& context = frame.context;
   context.source = context[Who::kSelf] = caster;
-  context.skill = known.skill;
+  context.skill = &skill;
   context.rank = known.rank;
   context.cause = cause;
-  cast_now(battle, frame, {targets.begin, targets.begin + 1}, Payment::kPaid);
+  UnitId target = caster;
+  if (skill.looks_at <= 1) {
+    battle.spend_work(work::kAction + skill.looks_at + battle.entry_work);
+    if (skill.looks_at == 1) target = pool.front();
+  } else if (skill.target.count.value == 1 && !skill.target.weight) {
+    battle.spend_work(work::kAction + work::of(pool.size()));
+    target = choose_one(battle, skill.target, context, pool);
+    battle.spend_work(battle.entry_work);
+    frame.immediate_floor = battle.stack.immediate.size();
+  } else {
+    battle.spend_work(work::kAction);
+    cast_on_selection(battle, frame);
+    return true;
+  }
+  cast_on_one(battle, frame, unit, known, target);
+  return true;
 }
 
 Slice follow_diversions(Battle& battle, Seq cast, Slice units) {

@@ -25,6 +25,10 @@ inline Symbol ban_on(const Unit& unit, const Skill& skill) {
   return !skill.basic && overlap(unit.states, States::kSilence) ? word("silenced") : word("forbidden");
 }
 
+inline bool is_ready(const Unit& unit, const KnownSkill& known) {
+  return known.cooldown <= 0 && known.charges != 0 && !overlap(unit.states, known.skill->forbidden_by);
+}
+
 inline bool can_pay(Battle& battle, const Context& context) {
   for (const auto& [resource, cost] : context.skill->cost) {
     const Fixed held = resource == ResourceId::kHp ? battle.units[context.self()].hp.value - kOne
@@ -42,8 +46,9 @@ enum class Payment : std::uint8_t { kFree, kPaid };
 bool start_cast(Battle& battle, const Context& context, Slice targets, Payment payment,
                 std::span<const InputValue> inputs = {});
 
-/// The same for a unit's own act with a plain skill, where there is no grid and no skill takes time.
-void start_plain_cast(Battle& battle, UnitId caster, const KnownSkill& known, UnitId target, Seq cause);
+/// A unit's own act, where there is no grid and no skill takes time: examines a plain skill, picks its targets and
+/// casts it. False, with nothing done, if the skill is not plain or not usable.
+bool cast_if_plain(Battle& battle, UnitId caster, Unit& unit, const KnownSkill& known, Seq cause);
 
 /// Drops from the last picks those that a cast missed, and gives for each that passed it on the unit that took it.
 Slice follow_diversions(Battle& battle, Seq cast, Slice units);

@@ -11,6 +11,9 @@ Fixed interpret(Battle& battle, const Context& context, const Formula& formula, 
 /// The same with the program that the battle's specialisations have for it, or will have if it is run often.
 Fixed run_specialised(Battle& battle, const Context& context, const Formula& formula, Fixed amount);
 
+/// For a battle with specialisations, where nothing reads a breakdown: an amount and its type's stages, as one program.
+Fixed run_through_stages(Battle& battle, const Context& context, const Formula& amount, const Formula& stages);
+
 /// For one that is not a constant. `amount` is what a damage type's stages start with.
 [[gnu::always_inline]] inline Fixed run_formula(Battle& battle, const Formula& formula, const Context& context,
                                                 Fixed amount = kZero) {

@@ -64,8 +64,12 @@ void raise_reactions(Battle& battle, Seq seq, const Event& event);
   if (!battle.cache.listens.contains(phase, type)) return false;
   return (source != UnitId::kNone && battle.units[source].listens.as_source.contains(phase, type)) ||
          (target != UnitId::kNone && battle.units[target].listens.as_target.contains(phase, type)) ||
-         battle.cache.listens_to_others.contains(phase, type) ||
-         (phase == Phase::kOn && battle.rules->cap_movers.contains(type));
+         battle.cache.listens_to_others.contains(phase, type);
+}
+
+/// For an event that happens without being written.
+[[gnu::always_inline]] inline void count_event(Battle& battle) {
+  if (battle.next_seq++ >= battle.bounds.last_seq) reach_the_limit();
 }
 
 /// Says whether nothing would read an event between these units. If so, it has happened without being written, and
@@ -73,7 +77,7 @@ void raise_reactions(Battle& battle, Seq seq, const Event& event);
 [[gnu::always_inline]] inline bool leave_out(Battle& battle, EventType type, UnitId source = UnitId::kNone,
                                              UnitId target = UnitId::kNone) {
   if (battle.sink.keeps_all || may_be_heard(battle, Phase::kOn, type, source, target)) return false;
-  if (battle.next_seq++ >= battle.bounds.last_seq) reach_the_limit();
+  count_event(battle);
   return true;
 }
 
@@ -120,7 +124,7 @@ void move_details_to_end(Battle& battle, Event& event);
 }
 inline Event& draft_of(Battle& battle) { return battle.stack.draft; }
 
-inline constexpr EventRef kDraft{.place = 0, .is_draft = true};
+inline constexpr EventRef kDraft = EventRef::draft(0);
 
 void warn(Battle& battle, Symbol reason, Symbol pointer);
 
@@ -128,6 +132,15 @@ inline bool has_tag(Battle& battle, const Tags& tags, Symbol tag) {
   battle.spend_work(work::of_scan(tags.size()));
   return contains(tags, tag);
 }
-bool has_tag(Battle& battle, const Event& event, Symbol tag);
+inline bool has_tag(Battle& battle, const Event& event, Symbol tag) {
+  const Definition* owner = battle.rules->skill_named[event.skill()];
+  if (owner == nullptr) owner = battle.rules->buff_named[event.buff()];
+  if (owner != nullptr && has_tag(battle, owner->tags, tag)) return true;
+  for (std::uint32_t link = event.tags; link != 0; link = battle.tag_links[link].previous) {
+    battle.spend_work(1);
+    if (has_tag(battle, *battle.tag_links[link].tags, tag)) return true;
+  }
+  return false;
+}
 
 }  // namespace riposte

@@ -1,7 +1,6 @@
 #include "resolver/mechanics/health.hpp"
 
 #include <cassert>
-#include <optional>
 
 #include "resolver/log/credit.hpp"
 #include "resolver/mechanics/buffs.hpp"
@@ -19,14 +18,24 @@
 namespace riposte {
 namespace {
 
-/// Notes in `scratch.breakdown` the stages that it passes.
-[[gnu::always_inline]] inline Fixed pass_stages(Battle& battle, const Context& context, const DamageType& type,
-                                                Fixed amount) {
-  if (context.self() == context.source) return run_formula(battle, type.passage, context, amount);
-  Context staging = context;
-  staging[Who::kSelf] = context.source;
-  return run_formula(battle, type.passage, staging, amount);
+/// In its stages, `self` is a damage's source.
+[[gnu::noinline]] Fixed pass_stages_as_source(Battle& battle, Context context, const DamageType& type, Fixed amount) {
+  context[Who::kSelf] = context.source;
+  return run_formula(battle, type.passage, context, amount);
 }
+
+/// Notes in the scratch the amount, and the stages that it passes.
+[[gnu::always_inline]] inline Fixed pass_stages(Battle& battle, const Context& context, const DamageKind& kind,
+                                                Fixed amount) {
+  battle.scratch.base_damage = amount;
+  battle.scratch.breakdown.clear();
+  if (kind.type == nullptr) return amount;
+  return context.self() == context.source ? run_formula(battle, kind.type->passage, context, amount)
+                                          : pass_stages_as_source(battle, context, *kind.type, amount);
+}
+
+/// For an amount that is not negative, and so has no sign to extend.
+Int128 as_sum(Fixed amount) { return Int128{static_cast<std::uint64_t>(amount.micros)}; }
 
 /// Credits the context's source, and its skill or buff, for an event with these few fields.
 [[gnu::always_inline]] inline void credit(const Battle& battle, simulation::Statistics& statistics, EventType type,
@@ -34,7 +43,7 @@ namespace {
   if (context.source == UnitId::kNone) return;
   const Credit earned = credit_for(type, context.source, target, amount, battle.revision(),
                                    [&](UnitId id) { return battle.units[id].side; });
-  const simulation::Effects effects{earned.damage.micros, earned.healing.micros, earned.kills};
+  const simulation::Effects effects{as_sum(earned.damage), as_sum(earned.healing), earned.kills};
   if (context.skill != nullptr) {
     statistics.skill(context.source, context.skill->id).effects.add(effects);
   } else if (context.buff != Symbol::kNone) {
@@ -72,40 +81,35 @@ Fixed move_gauge(Gauge& gauge, Fixed amount) {
 struct Hit {
   /// None if a trigger has cancelled it.
   UnitId target = UnitId::kNone;
-  Fixed base;
   Fixed amount;
-  /// Among the sink's details. Until something needs it there, it is empty, and its stages are in `scratch.breakdown`.
+  /// Among the sink's details. Until something needs it there, it is empty, and its steps are in the scratch.
   Slice breakdown;
 };
 
-/// Empty if nothing would read it.
-[[gnu::always_inline]] inline Slice write_breakdown(Battle& battle, Fixed base) {
-  if (!battle.sink.keeps_all && !battle.rules->ledger.reads_breakdowns) return {};
+[[gnu::noinline]] Slice copy_breakdown(Battle& battle) {
   std::vector<Detail>& details = battle.sink.details;
   const auto begin = static_cast<std::uint32_t>(details.size());
-  details.emplace_back() = {.name = word("base"), .amount = base};
+  details.emplace_back() = {.name = word("base"), .amount = battle.scratch.base_damage};
   for (const Detail& stage : battle.scratch.breakdown) details.push_back(stage);
   return {begin, static_cast<std::uint32_t>(details.size())};
 }
 
+/// Empty if nothing would read it.
+[[gnu::always_inline]] inline Slice write_breakdown(Battle& battle) {
+  return battle.sink.keeps_all || battle.rules->ledger.reads_breakdowns ? copy_breakdown(battle) : Slice{};
+}
+
 Symbol name_of(const DamageKind& kind) { return kind.type != nullptr ? kind.type->id : Symbol::kNone; }
 
-[[gnu::noinline]] Hit intercept_hit(Battle& battle, const Context& context, Fixed base, Fixed amount,
-                                    const DamageKind& kind) {
+/// For an amount that has just passed its stages.
+Hit intercept_hit(Battle& battle, const Context& context, Fixed amount, const DamageKind& kind) {
+  if (!may_be_heard(battle, Phase::kBefore, EventType::kDamage, context.source, context.target()))
+    return {context.target(), amount};
   Event& draft = begin_draft(battle, EventType::kDamage, context);
   draft.names[Event::kWord] = name_of(kind);
   draft.numbers[Event::kAmount] = amount;
-  draft.details = write_breakdown(battle, base);
-  return intercept(battle) ? Hit{draft.target, base, draft.amount(), draft.details} : Hit{};
-}
-
-[[gnu::always_inline]] inline Hit work_out_hit(Battle& battle, const Context& context, Fixed base,
-                                               const DamageKind& kind) {
-  battle.scratch.breakdown.clear();
-  const Fixed amount = kind.type != nullptr ? pass_stages(battle, context, *kind.type, base) : base;
-  if (may_be_heard(battle, Phase::kBefore, EventType::kDamage, context.source, context.target()))
-    return intercept_hit(battle, context, base, amount, kind);
-  return {context.target(), base, amount};
+  draft.details = write_breakdown(battle);
+  return intercept(battle) ? Hit{draft.target, draft.amount(), draft.details} : Hit{};
 }
 
 /// Leaves the target of a hit that is about to be published to the death check.
@@ -119,35 +123,43 @@ Symbol name_of(const DamageKind& kind) { return kind.type != nullptr ? kind.type
   battle.stack.idle = false;
 }
 
-[[gnu::noinline]] void take_what_is_spent(Battle& battle, Context context, UnitId target, Seq hit) {
-  context.cause = hit;
-  context[Who::kTarget] = target;
-  if (!battle.units[target].hp.value && !battle.rules->battle.death_check) die(battle, context);
-  remove_passing_buffs(battle, context, target, word("used_up"),
+[[gnu::noinline]] void remove_spent_shields(Battle& battle, const Context& context) {
+  remove_passing_buffs(battle, context, context.target(), word("used_up"),
                        [](const Instance& instance) { return instance.buff->shield && !instance.shield; });
 }
 
-[[gnu::always_inline]] inline std::optional<EventRef> land_hit(Battle& battle, const Context& context, const Hit& hit,
-                                                               const DamageKind& kind) {
+[[gnu::noinline, gnu::flatten]] void take_what_is_spent(Battle& battle, const Context& of_hit, UnitId target, Seq hit) {
+  Context context = of_hit;
+  context.cause = hit;
+  context[Who::kTarget] = target;
+  if (!battle.units[target].hp.value && !battle.rules->battle.death_check) die(battle, context);
+  if (battle.units[target].shields != 0) remove_spent_shields(battle, context);
+}
+
+/// A plain hit meets no shield, feeds no threat and needs no death check. The compiler drops those cases for it.
+[[gnu::always_inline]] inline EventRef land_hit(Battle& battle, const Context& context, const Hit& hit,
+                                                const DamageKind& kind, bool is_plain) {
   Unit& victim = battle.units[hit.target];
   const Fixed total = round(std::max(hit.amount, kZero));
   const Absorption absorbed =
-      victim.shields == 0 || kind.ignores_shields ? Absorption{} : absorb(battle, victim, total);
+      is_plain || victim.shields == 0 || kind.ignores_shields ? Absorption{} : absorb(battle, victim, total);
   // None of these can leave the range, since each takes a part from its whole.
   const Fixed through{total.micros - absorbed.amount.micros};
   const Fixed lost = std::min(through, victim.hp.value);
   victim.hp.value.micros -= lost.micros;
-  if (battle.rules->battle.threat) feed_threat_by_damage(battle, context.source, hit.target, lost + absorbed.amount);
+  if (!is_plain && battle.rules->battle.threat)
+    feed_threat_by_damage(battle, context.source, hit.target, lost + absorbed.amount);
   add_up(battle, [&](simulation::Statistics& statistics) {
-    statistics.unit(hit.target).damage_taken += lost.micros;
+    statistics.unit(hit.target).damage_taken += as_sum(lost);
     credit(battle, statistics, EventType::kDamage, context, hit.target, lost);
   });
 
   const Seq seq = battle.next_seq;
-  const bool is_mortal = !victim.hp.value && battle.rules->battle.death_check;
-  std::optional<EventRef> logged;
-  if (kind.is_followed_up || is_mortal || !leave_out(battle, EventType::kDamage, context.source, hit.target)) {
-    const Slice breakdown = hit.breakdown.empty() ? write_breakdown(battle, hit.base) : hit.breakdown;
+  const bool is_mortal = !is_plain && !victim.hp.value && battle.rules->battle.death_check;
+  const bool is_heard = may_be_heard(battle, Phase::kOn, EventType::kDamage, context.source, hit.target);
+  EventRef logged = kDraft;
+  if (is_heard || kind.is_followed_up || is_mortal || battle.sink.keeps_all) {
+    const Slice breakdown = hit.breakdown.empty() ? write_breakdown(battle) : hit.breakdown;
     Event& event = begin_event(battle, EventType::kDamage, context);
     event.target = hit.target;
     event.names[Event::kWord] = name_of(kind);
@@ -155,11 +167,24 @@ Symbol name_of(const DamageKind& kind) { return kind.type != nullptr ? kind.type
     event.numbers = {lost, victim.hp.value, absorbed.amount, Fixed{through.micros - lost.micros}};
     if (is_mortal) wound_mortally(battle, event);
     logged = battle.sink.last();
-    publish(battle);
+    publish_unheard(battle);
+    if (is_heard) raise_reactions(battle, seq, event);
+  } else {
+    count_event(battle);
   }
   if (!victim.hp.value || absorbed.spent_a_shield) take_what_is_spent(battle, context, hit.target, seq);
   settle_caps(battle, seq);
   return logged;
+}
+
+[[gnu::noinline]] EventRef land_any_hit(Battle& battle, const Context& context, const Hit& hit,
+                                        const DamageKind& kind) {
+  return hit.target != UnitId::kNone ? land_hit(battle, context, hit, kind, false) : kDraft;
+}
+
+[[gnu::noinline]] EventRef intercept_and_land(Battle& battle, const Context& context, Fixed amount,
+                                              const DamageKind& kind) {
+  return land_any_hit(battle, context, intercept_hit(battle, context, amount, kind), kind);
 }
 
 /// It makes up for a unit's overkill before it gives HP.
@@ -180,30 +205,36 @@ void gain_hp(Battle& battle, const Context& context, UnitId target, Fixed amount
 
 }  // namespace
 
-std::optional<EventRef> deal_damage(Battle& battle, const Context& context, const Formula& amount,
-                                    const DamageKind& kind) {
-  const Hit hit = work_out_hit(battle, context, evaluate(battle, amount, context), kind);
-  return hit.target != UnitId::kNone ? land_hit(battle, context, hit, kind) : std::nullopt;
+EventRef deal_damage(Battle& battle, const Context& context, const Formula& amount, const DamageKind& kind) {
+  const bool is_one_program = kind.type != nullptr && battle.specialisations != nullptr &&
+                              !battle.rules->ledger.reads_breakdowns && context.self() == context.source;
+  battle.scratch.breakdown.clear();
+  const Fixed staged = is_one_program ? run_through_stages(battle, context, amount, kind.type->passage)
+                                      : pass_stages(battle, context, kind, evaluate(battle, amount, context));
+  if (!battle.rules->has_plain_hits || battle.units[context.target()].shields != 0 ||
+      may_be_heard(battle, Phase::kBefore, EventType::kDamage, context.source, context.target()))
+    return intercept_and_land(battle, context, staged, kind);
+  return land_hit(battle, context, {context.target(), staged}, kind, true);
 }
 
-std::optional<EventRef> trade_blows(Battle& battle, const Context& context, const Formula& forth,
-                                    const Formula& returned, const DamageKind& kind) {
+[[gnu::noinline]] EventRef trade_blows(Battle& battle, const Context& context, const Formula& forth,
+                                       const Formula& returned, const DamageKind& kind) {
   const Fixed amount = evaluate(battle, forth, context);
   const Fixed amount_back = evaluate(battle, returned, context);
   Context back = context;
   back.source = back[Who::kSelf] = context.target();
   back[Who::kTarget] = context.source;
   const auto work_out = [&](const Context& in, Fixed base) {
-    Hit hit = work_out_hit(battle, in, base, kind);
-    if (hit.breakdown.empty()) hit.breakdown = write_breakdown(battle, base);
+    Hit hit = intercept_hit(battle, in, pass_stages(battle, in, kind, base), kind);
+    if (hit.breakdown.empty()) hit.breakdown = write_breakdown(battle);
     return hit;
   };
   const auto land = [&](const Context& in, const Hit& hit) {
     // A redirect may have sent both to one unit.
     const bool lands = hit.target != UnitId::kNone && battle.units[hit.target].alive();
-    return lands ? land_hit(battle, in, hit, kind) : std::nullopt;
+    return lands ? land_any_hit(battle, in, hit, kind) : kDraft;
   };
-  std::optional<EventRef> logged;
+  EventRef logged = kDraft;
   as_one_change(battle, [&] {
     const Hit first = work_out(context, amount);
     const Hit second = battle.units[context.source].active() ? work_out(back, amount_back) : Hit{};
@@ -218,7 +249,7 @@ void die(Battle& battle, const Context& context) {
   Unit& unit = battle.units[context.target()];
   set_standing(battle, unit, Life::kDying, unit.place);
   unit.death = unit.departure = battle.next_seq;
-  unit.death_round = battle.round;
+  unit.death_round = static_cast<std::int16_t>(battle.round);
   unit.fled = false;
   unit.overkill = kZero;
   battle.queue.paces[context.target()].empty_gauge();

@@ -15,14 +15,13 @@ struct DamageKind {
   bool is_followed_up = false;
 };
 
-/// Takes an amount through its stages, `before` triggers, shields and HP. Gives its event, if it lands and that is
-/// written.
-std::optional<EventRef> deal_damage(Battle& battle, const Context& context, const Formula& amount,
-                                    const DamageKind& kind);
+/// Takes an amount through its stages, `before` triggers, shields and HP. Gives its event, which is a draft
+/// unless it lands and is written.
+EventRef deal_damage(Battle& battle, const Context& context, const Formula& amount, const DamageKind& kind);
 
 /// The same while the target strikes the source. Both hits are worked out before either lands. Gives the first.
-std::optional<EventRef> trade_blows(Battle& battle, const Context& context, const Formula& forth,
-                                    const Formula& returned, const DamageKind& kind);
+EventRef trade_blows(Battle& battle, const Context& context, const Formula& forth, const Formula& returned,
+                     const DamageKind& kind);
 
 /// Its HP must be 0.
 void die(Battle& battle, const Context& context);

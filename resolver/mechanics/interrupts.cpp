@@ -49,7 +49,7 @@ void interrupt_skill(Battle& battle, const Context& context, UnitId id, Fixed pr
   refund(battle, own, stopped);
 }
 
-void interrupt_by_states(Battle& battle, const Context& context, UnitId id, States states) {
+[[gnu::noinline]] void interrupt_by_states(Battle& battle, const Context& context, UnitId id, States states) {
   const CastInProgress& casting = battle.extras_of(id).casting;
   if (!can_be_interrupted(casting)) return;
   Fixed priority;

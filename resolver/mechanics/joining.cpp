@@ -51,7 +51,8 @@ void reserve_room(Battle& battle, std::size_t units) {
   battle.units.reserve(units);
   battle.given_attributes.reserve(units * battle.rules->attributes.size());
   battle.queue.paces.reserve(units);
-  battle.cache.quantities.reserve(units * battle.rules->vocabulary.quantity_count());
+  battle.cache.quantity_count = battle.rules->vocabulary.quantity_count();
+  battle.cache.quantities.reserve(units * battle.cache.quantity_count);
   battle.cache.everyone.reserve(units);
   battle.cache.present.reserve(units);
   battle.sink.views.reserve(units);
@@ -150,7 +151,7 @@ void place_entry(Battle& battle, const Context* context, UnitId id, const BuffEn
   place_buff(
       battle, context, *entry.buff, id,
       {.stacks =
-           stacks == 1 ? 1 : std::min({stacks, max_stacks_of(battle, *entry.buff, id, id), entry.buff->stack_limit()}),
+           stacks == 1 ? 1 : std::min({stacks, max_stacks_of(battle, *entry.buff, id, id), entry.buff->stack_limit}),
        .values = entry.values,
        .duration = entry.duration.value_or(Duration{}),
        .shield = entry.shield ? std::optional{entry.shield->value} : std::nullopt});
@@ -160,18 +161,17 @@ UnitId add_unit(Battle& battle, const UnitSpec& spec, Side side, std::int32_t le
                 UnitId pet_of = UnitId::kNone) {
   const UnitId id = battle.units.next_id();
   Unit& unit =
-      battle.units.emplace_back(Unit{.spec = &spec,
-                                     .form = &spec,
-                                     .side = side,
-                                     .place = Place::kGone,
-                                     .pet_of = pet_of,
-                                     .level = level,
-                                     .row = spec.row,
-                                     .respawns = summoning.owner == UnitId::kNone ? spec.respawn.times.value : 0,
-                                     .quantities = static_cast<std::uint32_t>(battle.cache.quantities.size()),
-                                     .holdings = add_holdings(battle, spec.variables),
-                                     .summoning = summoning});
-  battle.cache.quantities.resize(battle.cache.quantities.size() + battle.rules->vocabulary.quantity_count());
+      battle.units.emplace_back(Unit{{.spec = &spec,
+                                      .form = &spec,
+                                      .place = Place::kGone,
+                                      .side = side,
+                                      .pet_of = pet_of,
+                                      .level = level,
+                                      .row = spec.row,
+                                      .respawns = summoning.owner == UnitId::kNone ? spec.respawn.times.value : 0,
+                                      .holdings = add_holdings(battle, spec.variables),
+                                      .summoning = summoning}});
+  battle.cache.quantities.resize(battle.cache.quantities.size() + battle.cache.quantity_count);
   battle.given_attributes.resize(battle.given_attributes.size() + battle.rules->attributes.size());
   battle.cache.everyone.push_back(id);
   battle.queue.paces.emplace_back();

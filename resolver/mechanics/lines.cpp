@@ -56,13 +56,14 @@ void log_shifts(Battle& battle, const Context& context) {
 
 bool has_room_in_row(Battle& battle, Side side, std::int32_t row) {
   if (!battle.rules->battle.lines) return true;
-  const std::vector<UnitId>& living = battle.side(side).active;
+  const PodVector<UnitId>& living = battle.side(side).active;
   battle.spend_work(work::of(living.size()));
   return std::ranges::count(living, row, [&](UnitId id) { return battle.units[id].row; }) <
          battle.rules->battle.lines->size;
 }
 
-std::int32_t make_way(Battle& battle, const Context& context, Side side, std::int32_t row, std::int32_t slot) {
+[[gnu::noinline]] std::int32_t make_way(Battle& battle, const Context& context, Side side, std::int32_t row,
+                                        std::int32_t slot) {
   PodVector<UnitId>& line = line_up(battle, side, row);
   const std::int32_t freed = std::min(slot, line.empty() ? 1 : battle.units[line.back()].slot + 1);
   // The push goes back only as far as a gap.
@@ -85,7 +86,8 @@ void move_in_lines(Battle& battle, const Context& context, std::int32_t row, std
   if (row != mover.row) {
     if (!has_room_in_row(battle, mover.side, row)) return;
     // Its old line has a gap to close, and room for a reserve.
-    battle.roster_changed = battle.side(mover.side).may_have_gaps = true;
+    battle.stack.note_roster_change();
+    battle.side(mover.side).may_have_gaps = true;
     return as_one_change(battle, [&] {
       join_line(battle, context, context.target(), row, slot);
       mover.departure = battle.next_seq - 1;
@@ -112,7 +114,7 @@ void close_lines_unlogged(Battle& battle, Side side) {
   shift(battle, [&](const Unit& unit) { return slot = std::exchange(row, unit.row) == unit.row ? slot + 1 : 1; });
 }
 
-void close_lines(Battle& battle, Side side) {
+[[gnu::noinline]] void close_lines(Battle& battle, Side side) {
   close_lines_unlogged(battle, side);
   Seq cause = 0;
   for (const UnitId id : battle.side(side).members) cause = std::max(cause, battle.units[id].departure);

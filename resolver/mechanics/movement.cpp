@@ -79,7 +79,7 @@ void find_footing(Battle& battle, UnitId id) {
   battle.extras_of(id).home = cell;
 }
 
-bool claim_cell(Battle& battle, const Context& context, UnitId id, GridCell wanted) {
+[[gnu::noinline]] bool claim_cell(Battle& battle, const Context& context, UnitId id, GridCell wanted) {
   if (battle.field.grid == nullptr) return true;
   if (!wanted) wanted = default_start(battle, battle.units[id].side);
   GridCell cell = nearest_free(battle, wanted, id);

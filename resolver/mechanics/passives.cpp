@@ -75,12 +75,12 @@ void take_passives(Battle& battle, const Context& context, UnitId unit, Grantor 
   for (const Aura& aura : battle.auras) {
     if (is_taken(aura) && aura.raised != InstanceId::kNone) remove_buff(battle, context, aura.raised, reason);
   }
-  std::erase_if(battle.auras, is_taken);
+  battle.auras.erase_above(0, is_taken);
   remove_buffs(battle, context, unit, reason,
                [&](const Instance& held) { return held.passive && held.bearer == unit && held.grantor == grantor; });
 }
 
-void raise_auras(Battle& battle, const Context* context, UnitId unit) {
+[[gnu::noinline]] void raise_auras(Battle& battle, const Context* context, UnitId unit) {
   if (!battle.units[unit].active()) return;
   battle.spend_work(work::of_scan(battle.auras.size()));
   as_one_change(battle, [&] {
@@ -96,7 +96,7 @@ bool auras_move_caps(const Battle& battle, UnitId unit) {
                              [&](const Aura& aura) { return aura.unit == unit && aura.buff->moves_caps; });
 }
 
-void end_sourceless_buffs(Battle& battle) {
+[[gnu::noinline]] void end_sourceless_buffs(Battle& battle) {
   for (const Aura& aura : battle.auras) {
     if (aura.raised != InstanceId::kNone) end_if_sourceless(battle, aura.raised, aura.unit);
   }

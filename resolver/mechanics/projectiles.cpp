@@ -114,7 +114,7 @@ void fire_projectile(Battle& battle, const Context& context, Projectile projecti
   field.projectiles.push_back(std::move(projectile));
 }
 
-bool fly_projectiles(Battle& battle) {
+[[gnu::noinline]] bool fly_projectiles(Battle& battle) {
   std::vector<Projectile>& flying = battle.field.projectiles;
   for (std::size_t i = 0; i < flying.size(); ++i) {
     battle.spend_work(1);

@@ -15,17 +15,22 @@ namespace riposte {
 namespace {
 
 /// In order of id. One that stands up while it is dying is there already.
-void add_to_list(std::vector<UnitId>& list, UnitId id) {
-  auto place = list.end();
-  while (place != list.begin() && place[-1] > id) --place;
-  if (place == list.begin() || place[-1] != id) list.insert(place, id);
+void add_to_list(PodVector<UnitId>& list, UnitId id) {
+  std::size_t place = list.size();
+  while (place > 0 && list[place - 1] > id) --place;
+  if (place == 0 || list[place - 1] != id) list.insert(place, id);
 }
 
 /// It must be there.
-void take_off_list(std::vector<UnitId>& list, UnitId id) {
-  auto place = list.end() - 1;
+void take_off_list(PodVector<UnitId>& list, UnitId id) {
+  UnitId* place = list.end() - 1;
   for (UnitId moving = *place; moving != id;) moving = std::exchange(*--place, moving);
   list.pop_back();
+}
+
+[[gnu::noinline]] void drop_plans(UnitExtras& extras) {
+  if (extras.casting.stage != CastInProgress::Stage::kNone) extras.casting = {};
+  if (extras.intent.stage != Intent::Stage::kNone) extras.intent = {};
 }
 
 /// All stop dying before any loses a buff, so that none of them hears of it.
@@ -41,12 +46,15 @@ void bury_the_dying(Battle& battle) {
   }
   dying.clear();
   battle.cache.objectives_work.reset();
-  for (const UnitId id : buried) lose_to_death(battle, id, {});
+  for (const UnitId id : buried) {
+    const Unit& unit = battle.units[id];
+    if (has_passing_buffs(unit) || unit.form != unit.spec) lose_to_death(battle, id, {});
+  }
   buried.clear();
 }
 
 /// An owner is older than its summons, so one pass reaches the summons of summons too.
-void dismiss_summons(Battle& battle) {
+[[gnu::noinline]] void dismiss_summons(Battle& battle) {
   for (std::size_t i = battle.setup->entrants.size(); i < battle.units.size(); ++i) {
     const auto id = static_cast<UnitId>(i);
     const Unit& unit = battle.units[id];
@@ -60,6 +68,21 @@ void dismiss_summons(Battle& battle) {
   }
 }
 
+[[gnu::noinline]] void log_leave(Battle& battle, const Context& context, UnitId id, Symbol reason) {
+  Event& event = begin_event(battle, EventType::kLeave, context);
+  event.source = id;
+  event.names[Event::kWord] = reason;
+  publish(battle);
+}
+
+[[gnu::noinline]] void leave_buffs_behind(Battle& battle, Context context, UnitId id) {
+  context.cause = battle.units[id].departure;
+  cross_zones(battle, context, id, battle.units[id].at);
+  remove_passing_buffs(battle, context, id, word("left_field"), [](const Instance& held) {
+    return held.buff->ends_on_leave && !held.passive && !held.buff->is_wide();
+  });
+}
+
 }  // namespace
 
 bool keeps_side_alive(const BattleRules& rules, const Unit& unit) {
@@ -71,34 +94,33 @@ bool keeps_side_alive(const BattleRules& rules, const Unit& unit) {
 }
 
 void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
-  std::int32_t& fighters = battle.side(unit.side).fighters;
-  fighters -= int{keeps_side_alive(battle.rules->battle, unit)};
-  const bool was_active = unit.active();
+  const auto id = static_cast<UnitId>(&unit - battle.units.data());
+  SideState& side = battle.side(unit.side);
   const auto is_present = [&] { return unit.place == Place::kField && unit.life != Life::kDead; };
+  const bool was_active = unit.active();
   const bool was_present = is_present();
   unit.life = life;
   unit.place = place;
-  fighters += int{keeps_side_alive(battle.rules->battle, unit)};
-  const auto id = static_cast<UnitId>(&unit - battle.units.data());
-  const auto follow = [&](std::vector<UnitId>& list, bool belonged, bool belongs) {
-    if (belongs != belonged) belongs ? add_to_list(list, id) : take_off_list(list, id);
-  };
-  follow(battle.side(unit.side).active, was_active, unit.active());
-  follow(battle.cache.present, was_present, is_present());
-  if (is_present()) battle.cache.listens_to_others.add(unit.listens.to_others);
-  if (unit.active()) {
-    battle.queue.paces[id].catch_up(battle.round);
-  } else {
-    battle.vacate(id);
-    if (battle.is_busy(id)) battle.field.extras[id].casting = {};
-    if (battle.field.has_intents) battle.extras_of(id).intent = {};
-  }
-  battle.roster_changed = true;
-  battle.side(unit.side).may_have_gaps = true;
-  if (life == Life::kDying) battle.dying.push_back(id);
+  side.fighters -= int{unit.is_fighter};
+  unit.is_fighter = keeps_side_alive(battle.rules->battle, unit);
+  side.fighters += int{unit.is_fighter};
+  side.may_have_gaps = true;
+  battle.stack.note_roster_change();
   battle.cache.objectives_work.reset();
+  battle.cache.knows_order = false;
   battle.cache.has_bench |= place == Place::kBench;
   ++battle.cache.unlogged_changes;
+
+  const auto follow = [&](PodVector<UnitId>& list, bool belonged, bool belongs) {
+    if (belongs != belonged) belongs ? add_to_list(list, id) : take_off_list(list, id);
+  };
+  follow(side.active, was_active, unit.active());
+  follow(battle.cache.present, was_present, is_present());
+  if (is_present()) battle.cache.listens_to_others.add(unit.listens.to_others);
+  if (life == Life::kDying) battle.dying.push_back(id);
+  if (unit.active()) return battle.queue.paces[id].catch_up(battle.round);
+  battle.vacate(id);
+  if (battle.field.extras.holds(id)) drop_plans(battle.field.extras[id]);
 }
 
 void log_position(Battle& battle, EventType type, const Context& context, UnitId id) {
@@ -132,19 +154,10 @@ void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbo
   pace.empty_gauge();
   pace.declared = nullptr;
   pace.declared_by = nullptr;
-  Context after = context;
-  after.cause = unit.departure = battle.next_seq;
-  if (!leave_out(battle, EventType::kLeave, id)) {
-    Event& event = begin_event(battle, EventType::kLeave, context);
-    event.source = id;
-    event.names[Event::kWord] = reason;
-    publish(battle);
-  }
-  settle_caps(battle, after.cause);
-  cross_zones(battle, after, id, unit.at);
-  remove_passing_buffs(battle, after, id, word("left_field"), [](const Instance& held) {
-    return held.buff->ends_on_leave && !held.passive && !held.buff->is_wide();
-  });
+  unit.departure = battle.next_seq;
+  if (!leave_out(battle, EventType::kLeave, id)) log_leave(battle, context, id, reason);
+  settle_caps(battle, unit.departure);
+  if (battle.field.has_ground_buffs || has_passing_buffs(unit)) leave_buffs_behind(battle, context, id);
 }
 
 void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId incoming, Symbol reason) {
@@ -153,7 +166,8 @@ void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId inc
   as_one_change(battle, [&] {
     if (old.place == Place::kField) leave(battle, context, outgoing, Place::kBench, reason);
     old.left_a_gap = false;
-    if (claim_cell(battle, context, incoming, old.at)) enter(battle, context, incoming, old.row, old.slot);
+    if (battle.field.grid == nullptr || claim_cell(battle, context, incoming, old.at))
+      enter(battle, context, incoming, old.row, old.slot);
   });
 }
 
@@ -188,7 +202,7 @@ void reposition(Battle& battle, const Context& context, std::int32_t row, std::i
   if (displaced != members.end()) log_position(battle, EventType::kReposition, context, *displaced);
 }
 
-void lose_to_death(Battle& battle, UnitId id, Context context) {
+[[gnu::noinline]] void lose_to_death(Battle& battle, UnitId id, Context context) {
   assert(battle.units[id].life == Life::kDead);
   const Unit& unit = battle.units[id];
   context.cause = unit.death;
@@ -203,7 +217,7 @@ void lose_to_death(Battle& battle, UnitId id, Context context) {
 [[gnu::noinline]] void settle_roster(Battle& battle) {
   assert(battle.stack.frames.empty() && battle.stack.waiting.empty());
   battle.spend_work(battle.work_of_all_units());
-  battle.roster_changed = false;
+  battle.stack.roster_changed = false;
   if (!battle.dying.empty()) bury_the_dying(battle);
   if (battle.summons > 0) dismiss_summons(battle);
   if (battle.rules->battle.lines) {

@@ -43,7 +43,7 @@ bool is_harm_to_own_side(const Battle& battle, const Event& event) {
 Context scoring_context(const Battle& battle, Seq seq) {
   const Event& event = battle.sink[seq];
   Context context = Context::of(event.source);
-  context.event = {.place = seq - battle.sink.first};
+  context.event = EventRef::in_sink(seq - battle.sink.first);
   context[Who::kEventSource] = event.source;
   context[Who::kEventTarget] = lists_targets(event.type) && !event.details.empty()
                                    ? battle.details_of(event).front().unit

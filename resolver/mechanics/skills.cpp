@@ -108,14 +108,15 @@ KnownSkill* find_former_skill(Battle& battle, UnitId unit, const Skill* skill) {
 
 void sum_up_skills(Battle& battle, Unit& unit) {
   const std::uint32_t old_size = unit.all_skills.size;
-  SkillSummary& all = unit.all_skills = {};
-  bool plain = unit.skills.size() > 1;
+  SkillSummary& all = unit.all_skills = {.is_even = true};
+  bool plain = unit.skills.size() > 1 && unit.skills.size() <= UINT8_MAX;
   for (const KnownSkill& known : unit.skills) {
     const Skill& skill = *known.skill;
     all.has_limits |= known.cooldown != 0 || skill.cooldown.value != 0 || known.charges != KnownSkill::kUnlimited;
     plain &= skill.plain_weight > 0;
+    all.is_even &= skill.plain_weight == unit.skills.front().skill->plain_weight;
     all.weight += skill.plain_weight;
-    all.work += work::kAction + skill.looks_at;
+    all.aimed += static_cast<std::uint8_t>(skill.looks_at);
     all.has_cut_in |= skill.cut_in;
     all.size += 1 + skill.tags.size();
     all.forbidden_by = all.forbidden_by | skill.forbidden_by;
@@ -124,8 +125,8 @@ void sum_up_skills(Battle& battle, Unit& unit) {
   battle.resize(unit, old_size, all.size);
 }
 
-void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry& entry, KnownSkill::Origin origin,
-           Charges charges) {
+[[gnu::noinline]] void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry& entry,
+                             KnownSkill::Origin origin, Charges charges) {
   Unit& learner = battle.units[unit];
   battle.spend_work(work::kKept + work::of(learner.all_skills.size));
   const bool cooldown_waits = context == nullptr && cooldown_in(entry).formula != nullptr;
@@ -153,7 +154,7 @@ void learn(Battle& battle, const Context* context, UnitId unit, const SkillEntry
   if (context != nullptr && charges == Charges::kAsLeft && known.charges != KnownSkill::kUnlimited)
     take_stock_of_lent(battle, unit, known);
   const bool in_front = context != nullptr || origin == KnownSkill::Origin::kBuff;
-  learner.skills.insert(in_front ? learner.skills.begin() : learner.skills.end(), known);
+  learner.skills.insert(in_front ? 0 : learner.skills.size(), known);
   sum_up_skills(battle, learner);
   ++battle.cache.unlogged_changes;
   if (context != nullptr) log_skill(battle, EventType::kSkillGained, *context, unit, known);
@@ -185,7 +186,7 @@ void settle_pending_skills(Battle& battle) {
 
 void forget(Battle& battle, const Context& context, UnitId unit, const Skill& skill) {
   battle.spend_work(work::of(battle.units[unit].all_skills.size));
-  std::vector<KnownSkill>& skills = battle.units[unit].skills;
+  PodVector<KnownSkill>& skills = battle.units[unit].skills;
   const auto known = std::ranges::find(skills, &skill, &KnownSkill::skill);
   if (known == skills.end()) return;
   if (!battle.revision().restores_what_was_spent) remember(battle, unit, *known);
@@ -207,7 +208,7 @@ void return_lent_skills(Battle& battle, const Context& context, UnitId unit, con
   }
 }
 
-void log_skill_changed(Battle& battle, const Context& context, UnitId unit, const KnownSkill& known) {
+[[gnu::noinline]] void log_skill_changed(Battle& battle, const Context& context, UnitId unit, const KnownSkill& known) {
   log_skill(battle, EventType::kSkillChanged, context, unit, known);
 }
 

@@ -34,22 +34,24 @@ std::optional<Instruction> substitute(Battle& battle, const Instruction& read, s
     const auto place = &battle.variable(unit, static_cast<VariableId>(read.index)) - battle.variables.data();
     return Instruction{.op = Op::kVariableAt, .index = static_cast<std::uint32_t>(place)};
   }
-  if (read.op == Op::kQuantity && !known.rely_on_quantity(battle.units[unit].quantities + read.index))
+  if (read.op == Op::kQuantity &&
+      !known.rely_on_quantity(battle.cache.place_of(unit, static_cast<Quantity>(read.index))))
     return std::nullopt;
   return value_now(battle, read, operands, context);
 }
 
 }  // namespace
 
-void specialise(Battle& battle, const Formula& formula, const Context& context) {
+void specialise(Battle& battle, const Formula& formula, const Formula* stages, const Context& context) {
   Context bare = Context::of(context.self());
   bare[Who::kTarget] = context.target();
   bare.skill = context.skill;
   const auto in_this_context = [&](const Instruction& read, std::span<const Instruction> operands) {
     return substitute(battle, read, operands, bare);
   };
-  battle.specialisations->keep(Specialisations::key_of(formula, context),
-                               optimised(formula.code, {in_this_context, battle.rules->ledger.reads_breakdowns}));
+  const Knowledge knowledge{in_this_context, battle.rules->ledger.reads_breakdowns};
+  battle.specialisations->keep(battle.specialisations->key_of(formula, stages, context),
+                               optimised(stages != nullptr ? code_through(*stages, formula) : formula.code, knowledge));
 }
 
 }  // namespace riposte

@@ -5,6 +5,7 @@
 namespace riposte {
 
 /// Compiles a formula for the context's skill, `self` and `target`, and keeps that among the battle's specialisations.
-void specialise(Battle& battle, const Formula& formula, const Context& context);
+/// With `stages`, the program goes on through those of a damage type.
+void specialise(Battle& battle, const Formula& formula, const Formula* stages, const Context& context);
 
 }  // namespace riposte

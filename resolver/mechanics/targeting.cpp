@@ -23,21 +23,19 @@ Pool pool_for(const Battle& battle, const Context& context, const Selector& sele
   return pool == Pool::kAllies || pool == Pool::kTeam ? Pool::kEnemies : pool;
 }
 
-[[gnu::noinline]] bool passes(Battle& battle, const Selector& selector, const Context& context, UnitId unit,
-                              Breadth breadth) {
-  if (is_untargetable(battle, context, unit, selector.ignores)) return false;
+/// For the context's target.
+[[gnu::always_inline]] inline bool passes(Battle& battle, const Selector& selector, const Context& context,
+                                          Breadth breadth) {
+  if (is_untargetable(battle, context, context.target(), selector.ignores)) return false;
   const bool is_far = selector.range && breadth != Breadth::kAnywhere && selector.among != Among::kBench &&
-                      !is_in_range(battle, selector, context, battle.units[unit].at);
-  if (is_far || !selector.where) return !is_far;
-  Context with_target = context;
-  with_target[Who::kTarget] = unit;
-  return holds(battle, *selector.where, with_target);
+                      !is_in_range(battle, selector, context, battle.units[context.target()].at);
+  return !is_far && (!selector.where || holds(battle, *selector.where, context));
 }
 
 /// Calls `visit` with each list of the pool's sides, party first, for as long as it gives true.
 [[gnu::always_inline]] inline void for_each_list(const Battle& battle, UnitId self, Pool pool, Among among,
                                                  const auto& visit) {
-  const auto list_of = [&](Side side) -> const std::vector<UnitId>& {
+  const auto list_of = [&](Side side) -> const PodVector<UnitId>& {
     return among == Among::kField ? battle.side(side).active : battle.side(side).members;
   };
   const Side own = battle.units[self].side;
@@ -58,13 +56,13 @@ UnitId default_target(Stack& stack) {
 }
 
 /// The nearest first, and of two as near the one ahead.
-[[gnu::noinline]] void gather_neighbours(Battle& battle, const Selector& selector, const Context& context,
-                                         std::int32_t most, Breadth breadth) {
+[[gnu::noinline]] void gather_neighbours(Battle& battle, const Selector& selector, Context context, std::int32_t most,
+                                         Breadth breadth) {
   PodVector<UnitId>& picks = battle.stack.picks;
   const std::size_t begin = picks.size();
   const UnitId viewer = selector.who == Who::kTarget ? default_target(battle.stack) : context[selector.who];
   if (viewer == UnitId::kNone) return;
-  const std::vector<UnitId>& members = battle.side(battle.units[viewer].side).members;
+  const PodVector<UnitId>& members = battle.side(battle.units[viewer].side).members;
   for (const UnitId id : members) {
     if (battle.units[id].is(selector.among) && is_neighbour(battle, viewer, selector.pool, id)) picks.push_back(id);
   }
@@ -75,14 +73,14 @@ UnitId default_target(Stack& stack) {
   });
   std::size_t kept = 0;
   for (const UnitId id : found) {
-    if (std::cmp_less(kept, most) && passes(battle, selector, context, id, breadth)) found[kept++] = id;
+    context[Who::kTarget] = id;
+    if (std::cmp_less(kept, most) && passes(battle, selector, context, breadth)) found[kept++] = id;
   }
   picks.cut_back(begin + kept);
 }
 
-[[gnu::always_inline]] inline void gather_those_that_pass(Battle& battle, const Selector& selector,
-                                                          const Context& context, Pool pool, std::int32_t most,
-                                                          Breadth breadth) {
+[[gnu::always_inline]] inline void gather_those_that_pass(Battle& battle, const Selector& selector, Context context,
+                                                          Pool pool, std::int32_t most, Breadth breadth) {
   if (goes_by_slots(pool)) return gather_neighbours(battle, selector, context, most, breadth);
   const UnitId self = context.self();
   // Most of an army is out of range, which is quick to see when the range is a number.
@@ -91,11 +89,12 @@ UnitId default_target(Stack& stack) {
                                breadth != Breadth::kAnywhere && selector.among != Among::kBench;
   const int range = has_fixed_range ? evaluate_cells(battle, *selector.range, context) : 0;
   const auto is_far = [=](GridCell cell) { return has_fixed_range && steps_apart(here, cell) > range && cell; };
-  for_each_list(battle, self, pool, selector.among, [&](const std::vector<UnitId>& units) {
+  for_each_list(battle, self, pool, selector.among, [&](const PodVector<UnitId>& units) {
     battle.spend_work(work::of(units.size()));
     for (const UnitId unit : units) {
       if (is_far(battle.units[unit].at) || is_left_out(pool, self, unit)) continue;
-      if (!battle.units[unit].is(selector.among) || !passes(battle, selector, context, unit, breadth)) continue;
+      context[Who::kTarget] = unit;
+      if (!battle.units[unit].is(selector.among) || !passes(battle, selector, context, breadth)) continue;
       battle.stack.picks.push_back(unit);
       if (--most == 0) return false;
     }
@@ -113,7 +112,7 @@ UnitId default_target(Stack& stack) {
     return battle.stack.picks_from(begin);
   }
   const UnitId self = context.self();
-  for_each_list(battle, self, pool, Among::kField, [&](const std::vector<UnitId>& units) {
+  for_each_list(battle, self, pool, Among::kField, [&](const PodVector<UnitId>& units) {
     for (const UnitId unit : units) {
       if (is_left_out(pool, self, unit)) continue;
       picks.push_back(unit);
@@ -183,6 +182,20 @@ void rank(Battle& battle, const Selector& selector, const Context& context, std:
   for (std::size_t i = 0; i < count; ++i) units[i] = battle.scratch.ranked[i].second;
 }
 
+[[gnu::noinline]] UnitId first_in_rank(Battle& battle, const Selector& selector, Context context,
+                                       std::span<const UnitId> units) {
+  const Formula& formula = selector.lowest ? *selector.lowest : *selector.highest;
+  Ranked first{kZero, UnitId::kNone};
+  for (const UnitId unit : units) {
+    context[Who::kTarget] = unit;
+    const Fixed value = evaluate(battle, formula, context);
+    const Ranked one{selector.lowest ? value : -value, unit};
+    if (first.second == UnitId::kNone || ranks_before(battle, one, first)) first = one;
+  }
+  battle.spend_work(work::of_sort(units.size(), 1));
+  return first.second;
+}
+
 Slice pick_chosen(Battle& battle, const std::vector<UnitId>& units) {
   const std::size_t begin = battle.stack.picks.size();
   battle.spend_work(work::of(units.size()));
@@ -212,7 +225,7 @@ Slice pick_chosen(Battle& battle, const std::vector<UnitId>& units) {
 Candidates find_candidates(Battle& battle, const Selector& first, const Context& context, Breadth breadth) {
   if (first.needs_of_a_side == 0 || breadth != Breadth::kEnough) return search_pools(battle, first, context, breadth);
   const Side own = battle.units[context.self()].side;
-  const std::vector<UnitId>& units = battle.side(first.pool == Pool::kEnemies ? opposite(own) : own).active;
+  const PodVector<UnitId>& units = battle.side(first.pool == Pool::kEnemies ? opposite(own) : own).active;
   const std::size_t count = std::min<std::size_t>(units.size(), first.needs_of_a_side);
   battle.spend_work(work::of(count));
   const std::size_t begin = battle.stack.picks.size();
@@ -220,7 +233,13 @@ Candidates find_candidates(Battle& battle, const Selector& first, const Context&
   return {&first, battle.stack.picks_from(begin), first.count.value};
 }
 
-Slice choose_among(Battle& battle, const Candidates& candidates, const Context& context) {
+UnitId choose_one(Battle& battle, const Selector& selector, const Context& context, std::span<const UnitId> units) {
+  if (!selector.random) return first_in_rank(battle, selector, context, units);
+  battle.spend_work(1);
+  return units[battle.dice.below(std::ssize(units))];
+}
+
+[[gnu::noinline]] Slice choose_among(Battle& battle, const Candidates& candidates, const Context& context) {
   assert(candidates.units.end == battle.stack.picks.size());
   const Selector& selector = *candidates.selector;
   const std::span units = std::span{battle.stack.picks}.subspan(candidates.units.begin);
@@ -228,6 +247,8 @@ Slice choose_among(Battle& battle, const Candidates& candidates, const Context& 
   if (selector.weight) {
     evaluate_for_each(battle, *selector.weight, context, units);
     draw_weighted(battle, units, count);
+  } else if (count == 1 && selector.ranks()) {
+    units.front() = choose_one(battle, selector, context, units);
   } else if (selector.random) {
     battle.spend_work(work::of(count));
     battle.dice.shuffle(units, count);

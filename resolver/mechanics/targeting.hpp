@@ -5,13 +5,20 @@
 
 namespace riposte {
 
-/// Whether `other`, alive or not, is in the pool as `viewer` sees it.
-inline bool is_in_pool(const Battle& battle, UnitId viewer, Pool pool, UnitId other) {
+/// Whether `other`, alive or not, is in the pool as `viewer` sees it. The pool must not go by slots.
+inline bool is_in_side_pool(const Battle& battle, UnitId viewer, Pool pool, UnitId other) {
   if (pool == Pool::kAnyone) return true;
   if (pool == Pool::kSelf || other == UnitId::kNone) return other == viewer;
-  if (pool >= Pool::kAll) return pool == Pool::kAll || is_neighbour(battle, viewer, pool, other);
+  if (pool == Pool::kAll) return true;
   const bool same_side = battle.units[viewer].side == battle.units[other].side;
   return pool == Pool::kEnemies ? !same_side : same_side && (pool == Pool::kTeam || other != viewer);
+}
+
+/// The same for any pool.
+inline bool is_in_pool(const Battle& battle, UnitId viewer, Pool pool, UnitId other) {
+  if (pool == Pool::kAnyone || pool == Pool::kSelf || !goes_by_slots(pool))
+    return is_in_side_pool(battle, viewer, pool, other);
+  return other != UnitId::kNone && is_neighbour(battle, viewer, pool, other);
 }
 
 /// The states that the context's skill does not heed.
@@ -49,6 +56,9 @@ enum class Breadth : std::uint8_t { kEnough, kEvery, kAnywhere };
 /// Appends the candidates to the stack's picks. It rolls no dice of its own.
 Candidates find_candidates(Battle& battle, const Selector& first, const Context& context,
                            Breadth breadth = Breadth::kEnough);
+
+/// The one of some candidates that a selector takes at random, with no `weight`, or as the lowest or highest.
+UnitId choose_one(Battle& battle, const Selector& selector, const Context& context, std::span<const UnitId> units);
 
 /// Keeps those of the candidates, which are the last picks, that their selector chooses.
 Slice choose_among(Battle& battle, const Candidates& candidates, const Context& context);

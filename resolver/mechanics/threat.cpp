@@ -15,12 +15,12 @@ Fixed add_threat(Battle& battle, UnitId holder, UnitId toward, Fixed amount) {
   return table[index_of(toward)] = std::max(table[index_of(toward)] + amount, kZero);
 }
 
-void feed_threat_by_damage(Battle& battle, UnitId source, UnitId target, Fixed amount) {
+[[gnu::noinline]] void feed_threat_by_damage(Battle& battle, UnitId source, UnitId target, Fixed amount) {
   if (battle.units[target].side != battle.units[source].side)
     add_threat(battle, target, source, amount * battle.rules->battle.threat->damage);
 }
 
-void feed_threat_by_healing(Battle& battle, UnitId source, UnitId target, Fixed amount) {
+[[gnu::noinline]] void feed_threat_by_healing(Battle& battle, UnitId source, UnitId target, Fixed amount) {
   for (const UnitId foe : battle.side(opposite(battle.units[source].side)).members) {
     if (battle.units[foe].active() && threat_of(battle, foe, target))
       add_threat(battle, foe, source, amount * battle.rules->battle.threat->healing);

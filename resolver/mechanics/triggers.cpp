@@ -20,105 +20,115 @@ bool is_present(const Unit& unit, UnitId id, const Event& event) {
          (unit.place == Place::kField || (event.type == EventType::kLeave && event.source == id));
 }
 
-/// Fills in the reaction's `event_target`, and says whether the event is whose the trigger asks for.
-bool matches(const Battle& battle, const Event& event, Reaction& reaction) {
-  const Trigger& trigger = *reaction.trigger;
-  if (!is_in_pool(battle, reaction.bearer, trigger.source, event.source)) return false;
-  // What is aimed at a cell may have no target, and then its source stands in.
-  reaction.event_target = event.target != UnitId::kNone ? event.target : event.source;
-  if (!lists_targets(event.type)) return is_in_pool(battle, reaction.bearer, trigger.target, event.target);
-  for (const Detail& target : battle.details_of(event)) {
-    reaction.event_target = target.unit;
-    if (is_in_pool(battle, reaction.bearer, trigger.target, target.unit)) return true;
-  }
-  return trigger.target == Pool::kAnyone;
-}
-
 /// An event, as the search for its listeners needs it.
 struct Call {
   const Event& event;
-  Phase phase;
   EventRef ref;
   /// That of the reactions to it.
   Seq cause;
 };
-
-void match_triggers(Battle& battle, const Call& call, UnitId bearer, const BorneBuff& borne, const auto& found) {
-  const Event& event = call.event;
-  for (const Trigger& trigger : borne.buff->triggers) {
-    if (!trigger.hears(call.phase, event.type)) continue;
-    battle.spend_work(work::kSmall + (lists_targets(event.type) ? work::of(event.details.size()) : 0));
-    Reaction reaction{
-        .trigger = &trigger, .instance = borne.instance, .bearer = bearer, .event = call.ref, .cause = call.cause};
-    if (!matches(battle, event, reaction)) continue;
-    battle.spend_work(work::kKept);
-    found(reaction);
-  }
-}
-
-[[gnu::noinline, gnu::flatten]] void match_buffs(Battle& battle, const Call& call, UnitId id, const auto& found) {
-  if (!is_present(battle.units[id], id, call.event)) return;
-  battle.spend_work(work::kSmall + work::of_scan(battle.units[id].size));
-  const Phase phase = call.phase;
-  const EventType type = call.event.type;
-  for (const BorneBuff& borne : battle.units[id].buffs) {
-    if (borne.buff->listens.contains(phase, type)) match_triggers(battle, call, id, borne, found);
-  }
-}
-
-/// False, with nothing done, if nobody present listens to others' events of this type.
-[[gnu::noinline]] bool ask_everyone(Battle& battle, const Call& call, const auto& found) {
-  const Event& event = call.event;
-  const auto hears = [&](UnitId id, ListenerMask Listeners::*part) {
-    return (battle.units[id].listens.*part).contains(call.phase, event.type);
-  };
-  const std::vector<UnitId>& present = battle.cache.present;
-  auto first = present.begin();
-  while (first != present.end() && !hears(*first, &Listeners::to_others)) ++first;
-  if (first == present.end()) {
-    battle.cache.listens_to_others.remove(call.phase, event.type);
-    return false;
-  }
-  battle.spend_work(work::of(present.size()));
-  for (const UnitId id : present) {
-    if (hears(id, &Listeners::to_others) || (id == event.source && hears(id, &Listeners::as_source)) ||
-        ((id == event.target || lists_targets(event.type)) && hears(id, &Listeners::as_target)))
-      match_buffs(battle, call, id, found);
-  }
-  const bool has_left = event.type == EventType::kLeave && battle.units[event.source].place != Place::kField;
-  if (has_left && hears(event.source, &Listeners::as_source)) match_buffs(battle, call, event.source, found);
-  return true;
-}
-
-/// Most triggers listen only to their own bearer, so most events need no look at anyone else.
-[[gnu::always_inline]] inline void find_listeners(Battle& battle, const Call& call, const auto& found) {
-  const Event& event = call.event;
-  const Phase phase = call.phase;
-  const EventType type = event.type;
-  if (battle.cache.listens_to_others.contains(phase, type) && ask_everyone(battle, call, found)) return;
-  UnitId asked = UnitId::kNone;
-  if (event.source != UnitId::kNone && battle.units[event.source].listens.as_source.contains(phase, type))
-    match_buffs(battle, call, asked = event.source, found);
-  const auto ask_target = [&](UnitId id) {
-    if (id != asked && battle.units[id].listens.as_target.contains(phase, type)) match_buffs(battle, call, id, found);
-  };
-  if (event.target != UnitId::kNone) ask_target(event.target);
-  if (!lists_targets(type)) return;
-  for (const Detail& target : battle.details_of(event)) ask_target(target.unit);
-}
 
 [[gnu::noinline]] PodVector<Reaction>& list_for_later(DeathCheck& check, const Trigger& trigger) {
   check.is_due = true;
   return trigger.after == Trigger::After::kDeathPass ? check.after_pass : check.after_check;
 }
 
-void raise(Battle& battle, const Reaction& reaction) {
-  Stack& stack = battle.stack;
-  const Trigger& trigger = *reaction.trigger;
+/// Where a reaction that is raised waits to be released.
+[[gnu::always_inline]] inline PodVector<Reaction>& list_for(Stack& stack, const Trigger& trigger) {
   stack.idle = false;
-  (trigger.is_late ? list_for_later(stack.death_check, trigger)
-                   : (trigger.immediate ? stack.immediate : stack.deferred))
-      .push_back(reaction);
+  if (trigger.is_late) return list_for_later(stack.death_check, trigger);
+  return trigger.immediate ? stack.immediate : stack.deferred;
+}
+
+/// Of the targets that an event lists, the first that a trigger asks for. With none listed, its source stands in.
+[[gnu::always_inline]] inline UnitId match_listed(Battle& battle, const Event& event, const Trigger& trigger,
+                                                  UnitId bearer) {
+  battle.spend_work(work::of(event.details.size()));
+  for (const Detail& target : battle.details_of(event)) {
+    if (is_in_pool(battle, bearer, trigger.target, target.unit)) return target.unit;
+  }
+  return trigger.target == Pool::kAnyone ? event.source : UnitId::kNone;
+}
+
+/// Raises a reaction for each of a buff's triggers that hears the event. `before` triggers are only lined up.
+[[gnu::always_inline]] inline void match_triggers(Battle& battle, Call call, Phase phase, UnitId bearer,
+                                                  BorneBuff borne) {
+  const Event& event = call.event;
+  for (const Trigger& trigger : borne.buff->triggers) {
+    if (!trigger.hears(phase, event.type)) continue;
+    battle.spend_work(work::kSmall);
+    UnitId event_target = event.target != UnitId::kNone ? event.target : event.source;
+    if (lists_targets(event.type) ? (event_target = match_listed(battle, event, trigger, bearer)) == UnitId::kNone
+                                  : !is_in_pool(battle, bearer, trigger.target, event.target))
+      continue;
+    if (!is_in_pool(battle, bearer, trigger.source, event.source)) continue;
+    battle.spend_work(work::kKept);
+    Reaction& reaction =
+        (phase == Phase::kBefore ? battle.scratch.interceptors : list_for(battle.stack, trigger)).emplace_back();
+    reaction.trigger = &trigger;
+    reaction.instance = borne.instance;
+    reaction.bearer = bearer;
+    reaction.event_target = event_target;
+    reaction.event = call.ref;
+    reaction.cause = call.cause;
+  }
+}
+
+template <Phase kPhase>
+[[gnu::always_inline]] inline void match_buffs(Battle& battle, Call call, UnitId id) {
+  const Unit& unit = battle.units[id];
+  if (!unit.active() && !is_present(unit, id, call.event)) return;
+  battle.spend_work(work::kSmall + work::of_scan(unit.size));
+  for (const BorneBuff& borne : unit.buffs) {
+    if (borne.buff->listens.contains(kPhase, call.event.type)) match_triggers(battle, call, kPhase, id, borne);
+  }
+}
+
+/// Most triggers listen only to their own bearer, so most events need no look at anyone but their source and targets.
+template <Phase kPhase>
+[[gnu::noinline]] void ask_own_listeners(Battle& battle, Call call) {
+  const Event& event = call.event;
+  const auto hears = [&, type = event.type](UnitId id, ListenerMask Listeners::*part) {
+    return id != UnitId::kNone && (battle.units[id].listens.*part).contains(kPhase, type);
+  };
+  const UnitId asked = hears(event.source, &Listeners::as_source) ? event.source : UnitId::kNone;
+  if (asked != UnitId::kNone) match_buffs<kPhase>(battle, call, asked);
+  if (event.target != asked && hears(event.target, &Listeners::as_target))
+    match_buffs<kPhase>(battle, call, event.target);
+  if (!lists_targets(event.type)) return;
+  for (const Detail& target : battle.details_of(event)) {
+    if (target.unit != asked && hears(target.unit, &Listeners::as_target))
+      match_buffs<kPhase>(battle, call, target.unit);
+  }
+}
+
+template <Phase kPhase>
+[[gnu::noinline]] void ask_everyone(Battle& battle, Call call) {
+  const Event& event = call.event;
+  const auto hears = [&, type = event.type](UnitId id, ListenerMask Listeners::*part) {
+    return (battle.units[id].listens.*part).contains(kPhase, type);
+  };
+  const PodVector<UnitId>& present = battle.cache.present;
+  const UnitId* first = present.begin();
+  while (first != present.end() && !hears(*first, &Listeners::to_others)) ++first;
+  if (first == present.end()) {
+    if (!battle.rules->cap_movers.contains(event.type)) battle.cache.listens_to_others.remove(kPhase, event.type);
+    return ask_own_listeners<kPhase>(battle, call);
+  }
+  battle.spend_work(work::of(present.size()));
+  for (const UnitId id : present) {
+    if (hears(id, &Listeners::to_others) || (id == event.source && hears(id, &Listeners::as_source)) ||
+        ((id == event.target || lists_targets(event.type)) && hears(id, &Listeners::as_target)))
+      match_buffs<kPhase>(battle, call, id);
+  }
+  const bool has_left = event.type == EventType::kLeave && battle.units[event.source].place != Place::kField;
+  if (has_left) ask_own_listeners<kPhase>(battle, call);
+}
+
+template <Phase kPhase>
+[[gnu::always_inline]] inline void find_listeners(Battle& battle, Call call) {
+  if (battle.cache.listens_to_others.contains(kPhase, call.event.type)) return ask_everyone<kPhase>(battle, call);
+  ask_own_listeners<kPhase>(battle, call);
 }
 
 /// Into running order. `turn` ranks reactions of equal priority.
@@ -149,7 +159,7 @@ Fixed* counters_of(Battle& battle, const Reaction& reaction) {
   return counters;
 }
 
-[[gnu::noinline]] bool is_spent(Battle& battle, const Reaction& reaction, const Context& context) {
+bool is_spent(Battle& battle, const Reaction& reaction, const Context& context) {
   const TriggerLimit& limit = reaction.trigger->limit;
   const Fixed* const counters = counters_of(battle, reaction);
   return (limit.battle.value != 0 &&
@@ -171,10 +181,10 @@ void change_draft(Battle& battle, Reaction reaction, const Context& context) {
   if (trigger.actions.empty() || battle.stack.cut) return;
   Event seen = draft_of(battle);
   seen.numbers[Event::kPrevented] = trigger.cancel ? before : before - std::max(seen.amount(), kZero);
-  reaction.event = {.place = static_cast<std::uint32_t>(battle.stack.drafts.size() + 1), .is_draft = true};
+  reaction.event = EventRef::draft(battle.stack.drafts.size() + 1);
   reaction.cause = context.cause;
   battle.stack.drafts.push_back(seen);
-  raise(battle, reaction);
+  list_for(battle.stack, trigger).push_back(reaction);
 }
 
 /// The first of a redirect's units that is on the field and is not the target already.
@@ -199,24 +209,37 @@ void log_redirect(Battle& battle, const Context& context, UnitId target) {
 void line_up_interceptors(Battle& battle, std::size_t done) {
   PodVector<Reaction>& interceptors = battle.scratch.interceptors;
   interceptors.cut_back(done);
-  find_listeners(
-      battle, {draft_of(battle), Phase::kBefore, kDraft, draft_of(battle).cause}, [&](const Reaction& found) {
-        battle.spend_work(work::of(done));
-        const bool has_run = std::ranges::any_of(std::span{interceptors}.first(done), [&](const Reaction& old) {
-          return old.trigger == found.trigger && old.instance == found.instance && old.bearer == found.bearer;
-        });
-        if (!has_run) interceptors.push_back(found);
+  find_listeners<Phase::kBefore>(battle, {draft_of(battle), kDraft, draft_of(battle).cause});
+  if (done > 0) {
+    battle.spend_work(work::of(interceptors.size() - done, work::of(done)));
+    interceptors.erase_above(done, [&](const Reaction& found) {
+      return std::ranges::any_of(std::span{interceptors}.first(done), [&](const Reaction& old) {
+        return old.trigger == found.trigger && old.instance == found.instance && old.bearer == found.bearer;
       });
+    });
+  }
   sort_reactions(battle, std::span{interceptors}.subspan(done),
                  [&](const Reaction& reaction) { return role_in(draft_of(battle), reaction); });
 }
 
+/// Whether a reaction runs though its bearer is not alive on the field.
+bool acts_when_inactive(const Battle& battle, const Reaction& reaction) {
+  const Unit& bearer = battle.units[reaction.bearer];
+  return is_present(bearer, reaction.bearer, battle.event(reaction.event)) &&
+         (bearer.alive() || reaction.trigger->while_dying);
+}
+
+[[gnu::noinline]] bool may_fire_counted(Battle& battle, const Reaction& reaction, const Context& context) {
+  const Trigger& trigger = *reaction.trigger;
+  if (trigger.limit.any() && is_spent(battle, reaction, context)) return false;
+  if (!holds(battle, trigger.condition, context)) return false;
+  return trigger.every.value == 1 ||
+         (counters_of(battle, reaction)[kHeard] += kOne).whole() % evaluate_whole(battle, trigger.every, context) == 0;
+}
+
 /// For a reaction that an action has raised, and that neither `limit` nor `every` counts.
 [[gnu::noinline]] bool may_fire_unheard(Battle& battle, const Reaction& reaction, const Context& context) {
-  const Unit& bearer = battle.units[reaction.bearer];
-  if (!is_present(bearer, reaction.bearer, battle.event(reaction.event)) ||
-      (!bearer.alive() && !reaction.trigger->while_dying))
-    return false;
+  if (!battle.units[reaction.bearer].active() && !acts_when_inactive(battle, reaction)) return false;
   return reaction.origin == Reaction::Origin::kRepeated ||
          (!battle.instances[reaction.instance].gone && holds(battle, reaction.trigger->condition, context));
 }
@@ -226,7 +249,7 @@ void line_up_interceptors(Battle& battle, std::size_t done) {
   if (reaction.origin == Reaction::Origin::kRepeated || reaction.trigger->hears(Phase::kOn, EventType::kTrigger))
     return;
   battle.spend_work(work::kKept);
-  battle.stack.firings.push_back({battle.sink.last().place, reaction});
+  battle.stack.firings.push_back({battle.sink.last().place(), reaction});
   raise_reactions(battle, seq, battle.sink.events.back());
 }
 
@@ -260,20 +283,19 @@ void raise_at_once(Battle& battle, const Reaction& reaction) {
   const Unit& bearer = battle.units[reaction.bearer];
   if (battle.instances[reaction.instance].gone && !trigger.hears(Phase::kOwnBuff, EventType::kBuffRemoved))
     return false;
-  if (!is_present(bearer, reaction.bearer, battle.event(reaction.event)) || (!bearer.alive() && !trigger.while_dying))
-    return false;
-  if (trigger.limit.any() && is_spent(battle, reaction, context)) return false;
-  if (!holds(battle, trigger.condition, context)) return false;
-  return trigger.every.value == 1 ||
-         (counters_of(battle, reaction)[kHeard] += kOne).whole() % evaluate_whole(battle, trigger.every, context) == 0;
+  if (!bearer.active() && !acts_when_inactive(battle, reaction)) return false;
+  if (trigger.counts) [[unlikely]] {
+    return may_fire_counted(battle, reaction, context);
+  }
+  return holds(battle, trigger.condition, context);
 }
 
 /// Logs `trigger` and spends the limit and a use. The context's cause becomes that event.
 [[gnu::always_inline]] inline void fire(Battle& battle, const Reaction& reaction, Context& context) {
   if (reaction.origin != Reaction::Origin::kHeard) [[unlikely]] {
     // What it does has the tags of the action that ran it.
-    if (reaction.event.is_draft) context.tags = battle.event(reaction.event).tags;
-  } else if (reaction.trigger->limit.any()) {
+    if (reaction.event.is_draft()) context.tags = battle.event(reaction.event).tags;
+  } else if (reaction.trigger->counts && reaction.trigger->limit.any()) {
     Fixed* const counters = counters_of(battle, reaction);
     counters[kFiredInBattle] += kOne;
     counters[kFiredInRound] += kOne;
@@ -307,18 +329,17 @@ void raise_at_once(Battle& battle, const Reaction& reaction) {
 [[gnu::noinline]] void raise_reactions(Battle& battle, Seq seq, const Event& event) {
   if (battle.rules->cap_movers.contains(event.type)) battle.caps_may_have_moved = true;
   if (battle.stack.cut) return;
-  const EventRef ref{.place = static_cast<std::uint32_t>(&event - battle.sink.events.data())};
-  find_listeners(battle, {event, Phase::kOn, ref, seq}, [&](const Reaction& reaction) { raise(battle, reaction); });
+  const EventRef ref = EventRef::in_sink(&event - battle.sink.events.data());
+  find_listeners<Phase::kOn>(battle, {event, ref, seq});
 }
 
 void raise_own_reactions(Battle& battle, InstanceId id) {
   if (battle.stack.cut) return;
-  const Call call{battle.sink.events.back(), Phase::kOwnBuff, battle.sink.last(), battle.next_seq - 1};
+  const Call call{battle.sink.events.back(), battle.sink.last(), battle.next_seq - 1};
   for_each_bearer(battle, id, [&](UnitId bearer) {
     if (!is_present(battle.units[bearer], bearer, call.event)) return;
     battle.spend_work(work::of_scan(battle.instances[id].buff->size));
-    match_triggers(battle, call, bearer, {battle.instances[id].buff, id},
-                   [&](const Reaction& reaction) { raise(battle, reaction); });
+    match_triggers(battle, call, Phase::kOwnBuff, bearer, {battle.instances[id].buff, id});
   });
 }
 
@@ -338,15 +359,15 @@ void run_triggers(Battle& battle, const Context& context, InstanceId id, const M
                            .bearer = bearer,
                            .event_target = event.target,
                            .origin = Reaction::Origin::kRun,
-                           .event = {.place = static_cast<std::uint32_t>(battle.stack.drafts.size()), .is_draft = true},
+                           .event = EventRef::draft(battle.stack.drafts.size()),
                            .cause = context.cause});
   }
 }
 
 void repeat_trigger(Battle& battle, const Context& context) {
   // An action may have run this listener with no `trigger` event for it to hear.
-  if (context.event.is_draft) return;
-  const std::uint32_t heard = context.event.place;
+  if (context.event.is_draft()) return;
+  const std::uint32_t heard = context.event.place();
   Reaction reaction = std::ranges::lower_bound(battle.stack.firings, heard, {}, &Firing::place)->reaction;
   if (reaction.trigger->moment.phase == Phase::kBefore) return;
   reaction.origin = Reaction::Origin::kRepeated;
@@ -362,7 +383,7 @@ void repeat_trigger(Battle& battle, const Context& context) {
   raised.cut_back(floor);
 }
 
-[[gnu::noinline]] void start_reaction(Battle& battle) {
+void start_reaction(Battle& battle) {
   Stack& stack = battle.stack;
   // Nothing is released before it has fired, so it can stay where it is.
   const Reaction& reaction = stack.waiting.back();
@@ -381,7 +402,6 @@ void repeat_trigger(Battle& battle, const Context& context) {
   frame.only_default = reaction.bearer;
   frame.is_step = true;
   if (!has_fired) fire(battle, reaction, frame.context);
-  frame.tags = frame.context.tags;
 }
 
 [[gnu::noinline]] bool intercept(Battle& battle) {

@@ -69,7 +69,7 @@ void write_out(const Reading& reading, const Input& input, actions::Run& run) {
 
 void note_finding(Action& action) {
   const auto is_one = [](const Formula& formula) { return formula.is_constant() && formula.constant == kOne; };
-  action.has_condition = !is_one(action.condition);
+  action.is_choosy = !is_one(action.condition) || action.reach == Action::Reach::kEachDead;
   if (!is_one(action.hits) || !action.tags.empty()) return;
   if (action.reach == Action::Reach::kOnce) {
     action.finding = Action::Finding::kNamed;
@@ -102,6 +102,7 @@ std::unique_ptr<const Action> read_action(const Reading& reading, const Input& i
   actions::All::for_each([&]<class Kind>(std::type_identity<Kind>) {
     if (Kind::kName != name->json().text()) return;
     auto action = std::make_unique<Kind>();
+    action->kind_place = actions::All::kPlace<Kind>;
     action->describe(field);
     if constexpr (std::is_same_v<Kind, actions::Run>) write_out(reading, input, *action);
     result = std::move(action);

@@ -51,17 +51,18 @@ struct Action {
   Action& operator=(const Action&) = delete;
   virtual ~Action() = default;
 
-  /// `context` may move when a frame is pushed, so that must come last.
-  virtual void apply(Battle& battle, const Context& context) const = 0;
   virtual Effects effects() const = 0;
 
+  /// The place of its type in `actions::All`.
+  std::uint8_t kind_place = 0;
   Reach reach = Reach::kEachLiving;
   Who by = Who::kSelf;
   /// Where to find its unit, if it has one hit, no tags and no selector to run: in the context as `who`, or as the
   /// default `to`.
   enum class Finding : std::uint8_t { kSelected, kNamed, kDefault } finding = Finding::kSelected;
   Who who = Who::kSelf;
-  bool has_condition = false;
+  /// It has an `if`, or is for the dead.
+  bool is_choosy = false;
   bool pushes_itself = false;
   /// How far it pushes its units, itself or by an action within it. Null if it does not.
   const Formula* push_cells = nullptr;

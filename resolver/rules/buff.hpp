@@ -95,14 +95,14 @@ struct Buff : Definition {
   std::size_t dependents = 0;
   std::int64_t dependents_work = 0;
 
-  std::int32_t stack_limit() const {
-    const bool multiplies = std::ranges::count(modifiers, Modifier::Kind::kMultiply, &Modifier::kind) > 0;
-    return multiplies ? limits::kMultiplyStacks : limits::kStacks;
-  }
-  bool can_run_out() const {
-    return shield || duration.turns.formula || duration.rounds.formula || duration.uses.formula;
-  }
-  bool can_be_spent() const { return cell_count > values.formulas.size() || can_run_out(); }
+  std::int32_t stack_limit = limits::kStacks;
+  /// It has a shield or a duration.
+  bool can_run_out = false;
+  /// Applying it works out some formula. If not, it lasts for `fixed_duration`.
+  bool takes_snapshot = false;
+  Duration fixed_duration;
+
+  bool can_be_spent() const { return cell_count > values.formulas.size() || can_run_out; }
   bool is_wide() const { return covers != Covers::kBearer; }
 
   void describe(auto& field) {
@@ -123,6 +123,8 @@ struct Buff : Definition {
     field.optional("duration", duration, "How long it lasts, worked out at each application. Default: for ever.",
                    scope);
     field.optional("modifiers", modifiers, "Changes to the bearer's attributes.", scope);
+    if (std::ranges::count(modifiers, Modifier::Kind::kMultiply, &Modifier::kind) > 0)
+      stack_limit = limits::kMultiplyStacks;
     field.optional("shield", shield, "Damage to absorb, worked out at each application.", scope);
     field.optional("states", states, "States that hold while the buff is there.");
     field.optional("gives_tags", gives_tags, "Tags that the bearer has while the buff is there.");

@@ -45,4 +45,12 @@ void DamageType::join_stages(const Symbols& symbols) {
   optimise(passage);
 }
 
+std::vector<Instruction> code_through(const Formula& passage, const Formula& amount) {
+  std::vector<Instruction> code{amount.code};
+  if (amount.is_constant()) code = {{.op = Op::kConstant, .constant = amount.constant}, {}};
+  code.back() = {.op = Op::kEndStage, .constant = as_operand(amount.pointer)};
+  code.insert(code.end(), passage.code.begin(), passage.code.end());
+  return code;
+}
+
 }  // namespace riposte

@@ -31,4 +31,7 @@ struct DamageType : Definition {
   void join_stages(const Symbols& symbols);
 };
 
+/// Code that works out an amount, and then takes it through a type's `passage`.
+std::vector<Instruction> code_through(const Formula& passage, const Formula& amount);
+
 }  // namespace riposte

@@ -23,6 +23,11 @@ struct Duration {
 };
 inline constexpr std::array kDurationParts{&Duration::turns, &Duration::rounds, &Duration::uses};
 
+/// What a formula for a part of a duration comes to.
+constexpr std::int32_t length_of(Fixed value) {
+  return static_cast<std::int32_t>(std::clamp<std::int64_t>(round(value).whole(), 1, limits::kLongestDuration));
+}
+
 struct DurationRule {
   static constexpr std::string_view kName = "duration";
   static constexpr std::string_view kDoc =

@@ -10,7 +10,22 @@
 namespace riposte {
 namespace {
 
+void index_application(Buff& buff) {
+  buff.takes_snapshot = buff.shield || !buff.values.formulas.empty();
+  buff.can_run_out = buff.shield.has_value();
+  const auto note = [&](const CountFormula& rule, std::int32_t& fixed) {
+    if (!rule.formula) return;
+    buff.can_run_out = true;
+    buff.takes_snapshot |= !rule.formula->is_constant();
+    fixed = length_of(rule.formula->constant);
+  };
+  note(buff.duration.turns, buff.fixed_duration.turns);
+  note(buff.duration.rounds, buff.fixed_duration.rounds);
+  note(buff.duration.uses, buff.fixed_duration.uses);
+}
+
 void index_buff(Buff& buff) {
+  index_application(buff);
   buff.cell_count = buff.values.formulas.size();
   buff.size =
       1 + buff.modifiers.size() + buff.triggers.size() + buff.skills.size() + buff.tags.size() + buff.gives_tags.size();
@@ -23,19 +38,19 @@ void index_buff(Buff& buff) {
     buff.adds_max_hp |= modifier.attribute == AttributeId::kMaxHp && modifier.kind == Modifier::Kind::kAdd;
   }
   for (Trigger& trigger : buff.triggers) {
-    if (trigger.counts()) {
+    if (trigger.counts) {
       trigger.counters = buff.cell_count;
       buff.cell_count += Buff::kCountersPerTrigger;
     }
-    const auto [phase, event] = trigger.moment;
+    const auto [phase, type, event] = trigger.moment;
     buff.hears_itself |= phase == Phase::kOwnBuff;
     if (event == nullptr || phase == Phase::kOwnBuff) continue;
-    buff.listens.add(phase, event->type);
+    buff.listens.add(phase, type);
     const bool as_source = trigger.source == Pool::kSelf;
     const bool as_target = !as_source && trigger.target == Pool::kSelf;
-    if (!as_target) buff.listeners.as_source.add(phase, event->type);
-    if (!as_source) buff.listeners.as_target.add(phase, event->type);
-    if (!as_source && !as_target) buff.listeners.to_others.add(phase, event->type);
+    if (!as_target) buff.listeners.as_source.add(phase, type);
+    if (!as_source) buff.listeners.as_target.add(phase, type);
+    if (!as_source && !as_target) buff.listeners.to_others.add(phase, type);
   }
 }
 
@@ -72,6 +87,7 @@ void index_usability(const Ruleset& rules, Skill& skill) {
   const Selector& target = skill.target;
   const bool is_whole_pool = target.kind == Selector::Kind::kPool && target.takes_all_active() &&
                              target.otherwise.empty() && !target.count.formula;
+  skill.work = static_cast<std::int32_t>(work::kAction + work::of(skill.cost.size()));
   skill.keeps_inputs = !skill.inputs.empty() || (rules.ledger.reads_paid && !skill.cost.empty());
   skill.needs_preparing = skill.keeps_inputs || !skill.ends_turn || !rules.piles.empty();
   skill.unconditional = !skill.needs_preparing && skill.cost.empty() && skill.condition.is_constant() &&
@@ -80,10 +96,11 @@ void index_usability(const Ruleset& rules, Skill& skill) {
   if (is_whole_pool) skill.looks_at = target.ranks() ? Count::kAll : target.count.value;
   if (rules.steering.any == States::kNone && (target.pool == Pool::kEnemies || target.pool == Pool::kTeam))
     skill.target.needs_of_a_side = skill.looks_at;
-  const bool is_first_enemy = target.pool == Pool::kEnemies && target.needs_of_a_side == 1;
-  const bool is_plain = skill.unconditional && !skill.cut_in && (is_first_enemy || !is_whole_pool);
+  skill.is_plain = skill.unconditional && !skill.cut_in && (target.needs_of_a_side > 0 || !is_whole_pool);
+  const bool needs_one = skill.looks_at == 0 || (target.pool == Pool::kEnemies && skill.looks_at == 1);
   // Small enough that no sum of them can reach the range's limit.
-  if (is_plain && skill.weight.is_constant() && skill.weight.constant <= Fixed::from_whole(1'000'000))
+  if (skill.is_plain && needs_one && skill.weight.is_constant() &&
+      skill.weight.constant <= Fixed::from_whole(1'000'000))
     skill.plain_weight = std::max(skill.weight.constant, kZero).micros;
 }
 
@@ -136,6 +153,9 @@ void link(Ruleset& rules, const RulesetFaults& faults) {
   }
   const auto gives_xp = [](const UnitSpec& spec) { return spec.xp_reward != nullptr; };
   rules.has_rewards = rules.battle.level_curve || !rules.loot.empty() || std::ranges::any_of(rules.templates, gives_xp);
+  rules.has_plain_turns = rules.battle.order.mode == TurnOrder::Mode::kSorted && rules.battle.order.is_plain &&
+                          !rules.has_cut_ins && !rules.has_timing && rules.piles.empty();
+  rules.has_plain_hits = !rules.battle.threat && !rules.battle.death_check;
   index_states(rules);
   for (Skill& skill : rules.skills) index_usability(rules, skill);
   link_quantities(rules, faults);

@@ -90,6 +90,10 @@ struct Ruleset {
   bool has_rewards = false;
   bool has_cut_ins = false;
   bool has_bound_buffs = false;
+  /// Turns go in a sorted order, and have no cut-ins, cards or skills that take time.
+  bool has_plain_turns = false;
+  /// Damage feeds no threat, and kills at once.
+  bool has_plain_hits = false;
 
   void describe(auto& field) {
     std::int32_t format = 0;

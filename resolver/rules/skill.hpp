@@ -30,16 +30,21 @@ struct Skill : Definition {
   static constexpr auto kAimNames = std::to_array<std::string_view>({"unit", "cell"});
 
   // What every turn reads comes first, to share cache lines.
-  /// Its weight in millionths, if it is `unconditional`, for a turn, and on a named unit or one enemy; otherwise 0.
+  /// Its weight in millionths, if it is plain, and on a named unit or the first enemy; otherwise 0.
   std::int64_t plain_weight = 0;
   /// The states under which it can't be cast.
   States forbidden_by = States::kNone;
   /// If it is `unconditional`, how many of its pool a search for targets looks at. 0 when it names its target.
   std::int32_t looks_at = 0;
+  /// That of examining it, beside its formulas and its candidates.
+  std::int32_t work = 0;
   /// No formula, cost or steering state has a say in whether it is usable.
   bool unconditional = false;
+  /// It is that, for a turn, and on a named unit or some of the living of one side.
+  bool is_plain = false;
   /// It can do something for a dead target, so a `cast` action does not pass over one.
   bool reaches_dead = false;
+  bool has_priority = false;
   bool basic = false;
   bool cut_in = false;
   bool ends_turn = true;
@@ -102,6 +107,7 @@ struct Skill : Definition {
     field.optional("played_to", played_to, "Where a card of it goes once it is played. Default: as its pile says.");
     field.optional("priority", priority,
                    "When choices are declared at the start of the round, higher acts first. Default: 0.", no_dice);
+    has_priority = !priority.is_constant() || priority.constant;
     field.optional("weight", weight, "Its share of the chance, for a unit that chooses by weight. Default: 1.",
                    no_dice);
     field.optional("cut_in", cut_in, "It is cast between turns, as soon as it is usable, and never as an act.");

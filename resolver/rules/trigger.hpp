@@ -42,7 +42,12 @@ struct Listeners {
 
 /// The value of `on` or `before`.
 struct Moment {
+  Moment() = default;
+  Moment(Phase in, const EventSpec& of) : phase(in), type(of.type), event(&of) {}
+
   Phase phase = Phase::kOn;
+  /// That of `event`, which is null where a ruleset names none.
+  EventType type = EventType::kCount;
   const EventSpec* event = nullptr;
 };
 struct MomentField {
@@ -83,26 +88,27 @@ struct Trigger {
   Moment moment;
   Pool source = Pool::kAnyone;
   Pool target = Pool::kAnyone;
-  Formula condition{kOne};
-  Fixed priority;
   bool immediate = false;
   /// It waits for `after`.
   bool is_late = false;
   After after = After::kDeathCheck;
   bool while_dying = false;
+  /// It has a `limit` or an `every`.
+  bool counts = false;
+  Fixed priority;
+  ActionList actions;
+  Formula condition{kOne};
   TriggerLimit limit;
   std::optional<Formula> amount;
   bool cancel = false;
   std::optional<Selector> redirect;
   WholeFormula every{1};
-  ActionList actions;
 
   Symbol pointer = Symbol::kNone;
   /// Where its counters stand among an instance's cells, if it counts.
   std::uint32_t counters = 0;
 
-  bool counts() const { return limit.any() || every.value > 1; }
-  bool hears(Phase phase, EventType type) const { return moment.phase == phase && moment.event->type == type; }
+  bool hears(Phase phase, EventType type) const { return moment.type == type && moment.phase == phase; }
 
   void describe(auto& field) {
     field.optional("on", MomentField{moment, Phase::kOn},
@@ -125,6 +131,7 @@ struct Trigger {
     field.optional("limit", limit, "How often it may fire.", scope.without_dice());
     field.optional("every", whole(every, 1), "It fires only on every Nth event that passes its checks. Default: 1.",
                    scope.without_dice());
+    counts = limit.any() || every.value > 1;
     field.optional("amount", amount, "With `before`: the new amount.", scope);
     field.optional(
         "cancel", cancel,

@@ -28,7 +28,7 @@ struct BuffEntry {
     if (buff == nullptr) return;
     field.check(stacks.value == 1 || buff->reapply == Reapply::kStack, "stacks",
                 R"('stacks' needs a buff with "reapply": "stack")");
-    field.check(stacks.formula || stacks.value <= std::min(buff->max_stacks.value, buff->stack_limit()), "stacks",
+    field.check(stacks.formula || stacks.value <= std::min(buff->max_stacks.value, buff->stack_limit), "stacks",
                 "more stacks than this buff can have");
     field.check(!shield || buff->shield, "shield", "this buff has no shield");
     field.check(!duration || duration->turns == 0 || !buff->is_wide(), "duration",

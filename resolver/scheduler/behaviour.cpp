@@ -46,7 +46,7 @@ bool has_range(const Skill& skill) { return skill.target.range && !skill.cut_in;
 /// The nearest that a unit can be to another and still use one of its skills on it.
 int shortest_reach(Battle& battle, const Context& context) {
   if (!battle.rules->has_min_ranges) return 0;
-  const std::vector<KnownSkill>& skills = battle.units[context.self()].skills;
+  const PodVector<KnownSkill>& skills = battle.units[context.self()].skills;
   battle.spend_work(work::of(skills.size()));
   std::optional<int> shortest;
   for (const KnownSkill& known : skills) {

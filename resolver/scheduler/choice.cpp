@@ -24,7 +24,7 @@ bool with_first_usable(Battle& battle, UnitId id, Seq cause, Occasion occasion, 
   for (const KnownSkill& known : choices_of(battle, id)) {
     if (!suits(known, occasion)) continue;
     if (!is_ready(battle.units[id], known)) {
-      battle.spend_work(work_of_examining(*known.skill));
+      battle.spend_work(known.skill->work);
     } else if (const Usability usability = examine(battle, id, known, cause)) {
       use(usability);
       return true;
@@ -52,9 +52,11 @@ bool with_first_usable(Battle& battle, UnitId id, Seq cause, Occasion occasion, 
   const SkillSummary& all = unit.all_skills;
   if (all.weight == 0 || overlap(unit.states, all.forbidden_by) || battle.side(opposite(unit.side)).active.empty())
     return nullptr;
-  battle.spend_work(all.work);
-  std::int64_t roll = battle.dice.below(all.weight);
+  battle.spend_work(work::of(unit.skills.size(), work::kAction) + all.aimed);
   const KnownSkill* drawn = unit.skills.data();
+  // The same word gives the same skill, with no search whose end the processor would have to guess.
+  if (all.is_even && !battle.dice.has_source()) return drawn + scale_word(battle.dice.next(), std::ssize(unit.skills));
+  std::int64_t roll = battle.dice.below(all.weight);
   while ((roll -= drawn->skill->plain_weight) >= 0) ++drawn;
   return drawn;
 }
@@ -158,22 +160,14 @@ bool cast_on_chosen(Battle& battle, const Usability& usability, const Answer& an
   answer != nullptr ? cast(battle, usability, answer->inputs) : cast(battle, usability);
 }
 
-[[gnu::always_inline]] inline void cast_known(Battle& battle, UnitId id, const KnownSkill& known, Seq cause,
-                                              const Answer* answer) {
-  const Skill& skill = *known.skill;
-  const Unit& unit = battle.units[id];
-  const std::vector<UnitId>& enemies = battle.side(opposite(unit.side)).active;
-  if (answer != nullptr || skill.plain_weight == 0 || !is_ready(unit, known) || enemies.empty() ||
-      battle.field.grid != nullptr || battle.rules->has_timing)
-    return examine_and_cast(battle, id, known, cause, answer);
-  // What `examine` would find, for the same work.
-  battle.spend_work(work::kAction + skill.looks_at);
-  start_plain_cast(battle, id, known, skill.looks_at > 0 ? enemies.front() : id, cause);
+[[gnu::noinline]] void cast_known(Battle& battle, UnitId id, const KnownSkill& known, Seq cause, const Answer* answer) {
+  const bool may_be_plain = answer == nullptr && battle.field.grid == nullptr && !battle.rules->has_timing;
+  if (!may_be_plain || !cast_if_plain(battle, id, battle.units[id], known, cause))
+    examine_and_cast(battle, id, known, cause, answer);
 }
 
 /// Things may have changed since it was chosen.
-[[gnu::always_inline]] inline void cast_chosen(Battle& battle, UnitId id, const Skill* skill, Seq cause,
-                                               const Answer* answer) {
+[[gnu::noinline]] void cast_chosen(Battle& battle, UnitId id, const Skill* skill, Seq cause, const Answer* answer) {
   if (skill == nullptr) return skip(battle, id, cause, word("no_usable_skill"));
   const KnownSkill* known = find_choice(battle, id, skill, answer);
   if (known == nullptr) return fizzle(battle, Context::of(id, cause), *skill, word("forgotten"));
@@ -240,7 +234,7 @@ ActResult act_by_itself(Battle& battle, UnitId id, Seq turn_start) {
   return {chosen != nullptr ? chosen->skill : nullptr};
 }
 
-[[gnu::always_inline]] inline void declare(Battle& battle, UnitId id) {
+[[gnu::noinline]] void declare(Battle& battle, UnitId id) {
   Pace& pace = battle.queue.paces[id];
   if (const Answer* answer = answer_of(battle.questions.declared, id)) {
     pace.declared = answer->skill;
@@ -251,10 +245,27 @@ ActResult act_by_itself(Battle& battle, UnitId id, Seq turn_start) {
   }
 }
 
-/// Where the fallen declare, or some units have shown their intents.
-[[gnu::noinline]] void declare_for_all_in_order(Battle& battle) {
+/// Says whether it may have a priority.
+[[gnu::always_inline]] inline bool declare_plainly(Battle& battle, UnitId id) {
+  const Unit& unit = battle.units[id];
+  const KnownSkill* drawn = unit.form->behaviour == nullptr && unit.form->choose == Choose::kWeighted
+                                ? draw_plain_skill(battle, unit)
+                                : nullptr;
+  Pace& pace = battle.queue.paces[id];
+  if (drawn == nullptr) {
+    declare(battle, id);
+    return true;
+  }
+  pace.declared = drawn->skill;
+  pace.declared_place = static_cast<std::uint8_t>(drawn - unit.skills.data());
+  return drawn->skill->has_priority;
+}
+
+[[gnu::noinline]] void declare_in_full(Battle& battle) {
+  Questions& questions = battle.questions;
+  if (!questions.declared.empty() || !questions.open.empty()) questions.declared = questions.open;
   for (const SideState& side : battle.sides) {
-    for (const UnitId id : side.members) {
+    for (const UnitId id : battle.rules->battle.order.with_fallen ? side.members : side.active) {
       const Unit& unit = battle.units[id];
       if (!battle.is_in_order(unit) || battle.is_busy(id)) continue;
       battle.queue.paces[id].catch_up(battle.round);
@@ -265,6 +276,13 @@ ActResult act_by_itself(Battle& battle, UnitId id, Seq turn_start) {
       }
     }
   }
+}
+
+/// False if it is not usable.
+[[gnu::noinline, gnu::flatten]] bool cast_if_usable(Battle& battle, UnitId id, const KnownSkill& known, Seq cause) {
+  const Usability usability = examine(battle, id, known, cause);
+  if (usability) cast(battle, usability);
+  return static_cast<bool>(usability);
 }
 
 }  // namespace
@@ -285,7 +303,7 @@ const KnownSkill* means_to(Battle& battle, UnitId id, const Skill* skill) {
   return act_by_itself(battle, id, turn_start);
 }
 
-ActResult act(Battle& battle, UnitId id, Seq turn_start) {
+[[gnu::noinline]] ActResult act(Battle& battle, UnitId id, Seq turn_start) {
   assert(battle.units[id].active() && battle.stack.frames.empty());
   const Unit& unit = battle.units[id];
   if (battle.field.has_intents && unit.spec->shows_intent) [[unlikely]] {
@@ -308,15 +326,43 @@ ActResult act(Battle& battle, UnitId id, Seq turn_start) {
   return ActResult::kDone;
 }
 
-void declare_choices(Battle& battle) {
-  Questions& questions = battle.questions;
-  if (!questions.declared.empty() || !questions.open.empty()) questions.declared = questions.open;
-  if (battle.field.has_intents || battle.rules->battle.order.with_fallen) return declare_for_all_in_order(battle);
-  for (const SideState& side : battle.sides) {
-    for (const UnitId id : side.active) {
-      if (!battle.is_busy(id)) declare(battle, id);
+bool act_plainly(Battle& battle, UnitId id, Unit& unit) {
+  const Queue& queue = battle.queue;
+  if (battle.stunned(unit) || unit.form->behaviour != nullptr) return false;
+  const KnownSkill* known = unit.skills.begin();
+  const bool goes_by_list = battle.rules->battle.choices == BattleRules::Choices::kTurn;
+  if (goes_by_list) {
+    if (unit.form->choose == Choose::kWeighted) return false;
+  } else {
+    const Pace& pace = queue.paces[id];
+    if (pace.declared_place >= unit.skills.size() || known[pace.declared_place].skill != pace.declared ||
+        pace.declared_by != nullptr)
+      return false;
+    known += pace.declared_place;
+  }
+  for (; known != unit.skills.end(); ++known) {
+    if (cast_if_plain(battle, id, unit, *known, queue.turn_start)) return true;
+    if (!goes_by_list) return false;
+    if (!is_ready(unit, *known)) {
+      battle.spend_work(known->skill->work);
+    } else if (cast_if_usable(battle, id, *known, queue.turn_start)) {
+      return true;
     }
   }
+  skip(battle, id, queue.turn_start, word("no_usable_skill"));
+  return true;
+}
+
+bool declare_choices(Battle& battle, Course course) {
+  if (course != Course::kPlain) {
+    declare_in_full(battle);
+    return true;
+  }
+  bool has_priorities = false;
+  for (const SideState& side : battle.sides) {
+    for (const UnitId id : side.active) has_priorities |= declare_plainly(battle, id);
+  }
+  return has_priorities;
 }
 
 bool has_cut_in_ready(Battle& battle, UnitId id) {

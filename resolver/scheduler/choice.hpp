@@ -1,11 +1,16 @@
 #pragma once
 
 #include "resolver/scheduler/behaviour.hpp"
+#include "resolver/scheduler/course.hpp"
 
 namespace riposte {
 
 /// A unit's act: it casts the skill that it declared or now chooses, walks, or skips.
 ActResult act(Battle& battle, UnitId id, Seq turn_start);
+
+/// The usual cases of that, for the first act of a plain turn that is not an extra one. False, with nothing done, in
+/// any other.
+bool act_plainly(Battle& battle, UnitId id, Unit& unit);
 
 /// What a unit would choose by itself, for an act to come.
 Declaration choose_ahead(Battle& battle, UnitId id);
@@ -32,8 +37,8 @@ ActResult act_freely(Battle& battle, UnitId id, Seq turn_start);
   return battle.field.grid != nullptr || (unit.form->behaviour != nullptr && battle.revision().trees_declare_nothing);
 }
 
-/// Has each unit on the field choose its skill for the round. Nothing is logged yet.
-void declare_choices(Battle& battle);
+/// Has each unit on the field choose its skill for the round. Nothing is logged yet. False if none has a priority.
+bool declare_choices(Battle& battle, Course course);
 
 /// The priority of what a unit has declared.
 Fixed work_out_priority(Battle& battle, UnitId id, const Skill* skill);

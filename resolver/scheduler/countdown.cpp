@@ -24,9 +24,23 @@ bool runs_out(std::int32_t& left) { return left > 0 && --left == 0; }
 }
 
 /// Says whether a charge has come back.
-[[gnu::always_inline]] inline bool count_down_skill(Battle& battle, UnitId id, KnownSkill& known) {
-  if (known.cooldown > 0 && known.set_in_act != battle.units[id].acts) --known.cooldown;
+[[gnu::always_inline]] inline bool count_down_skill(Battle& battle, UnitId id, const Unit& unit, KnownSkill& known) {
+  if (known.cooldown > 0 && known.set_in_act != unit.acts) --known.cooldown;
   return known.skill->recharge.value != 0 && recharge(battle, id, known);
+}
+
+[[gnu::noinline]] void log_recharge(Battle& battle, UnitId id, const KnownSkill& known, Seq turn_start) {
+  log_skill_changed(battle, Context::of(id, turn_start), id, known);
+}
+
+[[gnu::noinline]] void count_down_former_skills(Battle& battle, UnitId id) {
+  if (!battle.field.extras.holds(id)) return;
+  battle.spend_work(work::of(battle.extras_of(id).former_skills.size()));
+  for (KnownSkill& former : battle.extras_of(id).former_skills) count_down_skill(battle, id, battle.units[id], former);
+}
+
+[[gnu::noinline]] void expire(Battle& battle, UnitId id, Seq cause) {
+  leave(battle, {.cause = cause}, id, Place::kGone, word("expired"));
 }
 
 [[gnu::noinline]] void count_down_buffs(Battle& battle, UnitId id, Seq turn_start) {
@@ -43,7 +57,7 @@ void end_what_runs_out(Battle& battle, const Context& context) {
       remove_passing_buffs(battle, context, id, word("expired"), [](Instance& held) {
         return held.left.rounds > 0 && !held.buff->is_wide() && runs_out(held.left.rounds);
       });
-      if (runs_out(unit.summoning.left.rounds)) leave(battle, context, id, Place::kGone, word("expired"));
+      if (runs_out(unit.summoning.left.rounds)) expire(battle, id, context.cause);
     }
   }
   count_down_zones(battle, context);
@@ -59,19 +73,15 @@ void end_what_runs_out(Battle& battle, const Context& context) {
 
 }  // namespace
 
-[[gnu::noinline]] void count_down_turn(Battle& battle, UnitId id, Seq turn_start) {
-  Unit& unit = battle.units[id];
+void count_down_turn(Battle& battle, UnitId id, Unit& unit, Seq turn_start) {
   if (unit.all_skills.has_limits) {
     for (KnownSkill& known : unit.skills) {
-      if (count_down_skill(battle, id, known)) log_skill_changed(battle, Context::of(id, turn_start), id, known);
+      if (count_down_skill(battle, id, unit, known)) log_recharge(battle, id, known, turn_start);
     }
   }
-  if (battle.field.extras.holds(id)) {
-    battle.spend_work(work::of(battle.extras_of(id).former_skills.size()));
-    for (KnownSkill& former : battle.extras_of(id).former_skills) count_down_skill(battle, id, former);
-  }
+  if (!battle.field.extras.empty()) count_down_former_skills(battle, id);
   if (has_passing_buffs(unit)) count_down_buffs(battle, id, turn_start);
-  if (runs_out(unit.summoning.left.turns)) leave(battle, {.cause = turn_start}, id, Place::kGone, word("expired"));
+  if (runs_out(unit.summoning.left.turns)) expire(battle, id, turn_start);
 }
 
 [[gnu::noinline]] void count_down_round(Battle& battle, Seq round_start) {

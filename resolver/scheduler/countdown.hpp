@@ -13,7 +13,7 @@ inline bool has_rounds_to_count(const Battle& battle) {
 }
 
 /// Counts down a unit's `turns` durations and cooldowns.
-void count_down_turn(Battle& battle, UnitId id, Seq turn_start);
+void count_down_turn(Battle& battle, UnitId id, Unit& unit, Seq turn_start);
 
 /// Counts down everyone's `rounds` durations.
 void count_down_round(Battle& battle, Seq round_start);

@@ -54,10 +54,9 @@ void end_battle(Battle& battle, Symbol outcome, Symbol reason) {
     battle.cache.objectives_work = work_left - battle.work_left;
 }
 
-void check_for_defeat(Battle& battle) {
+[[gnu::noinline]] void settle_defeat(Battle& battle) {
   const bool party_stands = battle.side(Side::kParty).fighters > 0;
   const bool enemy_stands = battle.side(Side::kEnemy).fighters > 0;
-  if (party_stands && enemy_stands) return;
   if (const Encounter* encounter = battle.field.encounter) {
     const bool more_waves = std::cmp_less_equal(battle.field.wave, encounter->waves.size());
     battle.field.wave_due = party_stands && more_waves;
@@ -72,7 +71,7 @@ void check_for_defeat(Battle& battle) {
   end_battle(battle, party_stands ? word("party") : word("enemy"), fled ? word("fled") : word("defeat"));
 }
 
-void end_at_round_limit(Battle& battle) {
+[[gnu::noinline]] void end_at_round_limit(Battle& battle) {
   end_battle(battle, outcome_by(battle, battle.rules->battle.at_round_limit), word("round_limit"));
 }
 

@@ -14,7 +14,10 @@ inline void check_objectives(Battle& battle) {
 }
 
 /// Ends the battle if a side has nobody left, unless another wave is due.
-void check_for_defeat(Battle& battle);
+void settle_defeat(Battle& battle);
+inline void check_for_defeat(Battle& battle) {
+  if (battle.side(Side::kParty).fighters <= 0 || battle.side(Side::kEnemy).fighters <= 0) settle_defeat(battle);
+}
 
 void end_at_round_limit(Battle& battle);
 

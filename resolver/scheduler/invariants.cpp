@@ -14,7 +14,7 @@ bool is_within_bounds(const Gauge& gauge) { return gauge.value >= kZero && gauge
 std::string_view broken_by_buffs(const Battle& battle, const Unit& unit) {
   if (std::ranges::adjacent_find(unit.buffs, std::greater_equal{}, &BorneBuff::instance) != unit.buffs.end())
     return "a unit's buffs are oldest first";
-  Unit sum{.size = unit.all_skills.size};
+  UnitFacts sum{.size = unit.all_skills.size};
   for (const auto& [buff, id] : unit.buffs) {
     const Instance& held = battle.instances[id];
     if (held.gone || held.muted || held.buff != buff) return "a unit bears only instances that are in force";
@@ -32,7 +32,7 @@ std::string_view broken_by_buffs(const Battle& battle, const Unit& unit) {
   };
   if (!std::ranges::all_of(std::span{unit.buffs}.first(unit.lasting_buffs), lasts))
     return "a unit's lasting buffs are passives that can't run out";
-  const auto sums = [](const Unit& of) {
+  const auto sums = [](const UnitFacts& of) {
     return std::tie(of.states, of.listens, of.shields, of.size, of.modifier_work);
   };
   if (sums(sum) != sums(unit)) return "a unit's states, listeners and size are the sums over its buffs";
@@ -89,7 +89,7 @@ std::string_view broken_by_piles(const Battle& battle) {
 
 std::string_view broken_by_lists(const Battle& battle) {
   std::array<SideState, 2> sides;
-  std::vector<UnitId> present;
+  PodVector<UnitId> present;
   std::uint64_t size = 0;
   for (const UnitId id : battle.unit_ids()) {
     const Unit& unit = battle.units[id];

@@ -15,8 +15,13 @@ Fixed roll_of(Battle& battle, UnitId id) {
   return battle.extras_of(id).roll.value_or(kZero);
 }
 
+/// Into `scratch.ranked`, with keys that sort the highest `by` first.
 void rank_for_next_round(Battle& battle) {
-  rank_units(battle, battle.cache.everyone, [&](const Unit& unit) { return battle.is_in_order(unit); });
+  const Caches& cache = battle.cache;
+  battle.scratch.ranked.clear();
+  for (const UnitId id : battle.rules->battle.order.with_fallen ? cache.everyone : cache.present) {
+    if (battle.is_in_order(battle.units[id])) battle.scratch.ranked.push_back({-order_key(battle, id), id});
+  }
   if (battle.rules->battle.order.roll) {
     for (auto& [key, id] : battle.scratch.ranked) key -= roll_of(battle, id);
   }
@@ -26,7 +31,15 @@ void rank_for_next_round(Battle& battle) {
 }  // namespace
 
 [[gnu::noinline]] void rank_for_this_round(Battle& battle) {
+  const std::int64_t work_left = battle.work_left;
   rank_for_next_round(battle);
+  UnitId* next = battle.cache.order.overwrite(battle.scratch.ranked.size());
+  for (const auto& [key, id] : battle.scratch.ranked) *next++ = id;
+  if (battle.rules->battle.order.is_plain) {
+    // A key that may change unnoticed takes work.
+    battle.cache.knows_order = battle.work_left == work_left;
+    return;
+  }
   for (UnitExtras& extras : battle.field.extras) extras.roll.reset();
   battle.field.next_order.reset();
 }

@@ -44,9 +44,7 @@ using Step = Queue::Step;
 void play_interlude(Battle& battle) { battle.field.wave_due ? start_wave(battle) : replace_the_fallen(battle); }
 
 /// Says whether anyone died, returned, came or went.
-[[gnu::always_inline]] inline bool run_reactions(Battle& battle) {
-  return (!battle.stack.idle || battle.roster_changed) && run_stack(battle);
-}
+[[gnu::always_inline]] inline bool run_reactions(Battle& battle) { return !battle.stack.idle && run_stack(battle); }
 
 /// Logs what the players may know ahead of the next step.
 [[gnu::noinline]] void look_ahead(Battle& battle) {
@@ -58,34 +56,29 @@ void play_interlude(Battle& battle) { battle.field.wave_due ? start_wave(battle)
   if (rules.order.preview && may_be_asked) preview_order(battle);
 }
 
-/// Ends the battle if a side has won. Says whether the next queued step follows at once.
-[[gnu::noinline]] bool judge(Battle& battle, bool roster_changed) {
+/// Ends the battle if a side has won, or else logs what is known of the next step.
+[[gnu::noinline]] void judge(Battle& battle, bool roster_changed) {
   if (battle.field.encounter != nullptr && !battle.over()) check_objectives(battle);
   if (roster_changed && !battle.over()) {
     battle.may_have_gaps = battle.cache.has_bench;
     check_for_defeat(battle);
   }
-  if (battle.over() || is_interlude_due(battle)) return false;
-  if (!battle.field.looks_ahead) return true;
-  // The first unit to show its intent may just have joined, so the kind of pause must be chosen anew.
-  look_ahead(battle);
-  return false;
+  if (battle.field.looks_ahead && !battle.over() && !is_interlude_due(battle)) look_ahead(battle);
 }
 
 /// A step that has waited for an answer can't tell whether the roster changed before that.
 void finish_step(Battle& battle, bool has_waited = false) { judge(battle, run_reactions(battle) || has_waited); }
 
-/// What happens between two steps, beside their reactions.
-enum class Pause : std::uint8_t { kNone, kForObjectives, kAfterEachStep };
-
-/// Queues the next step, and runs all the reactions to the one just taken. Says whether the next follows at once. If
-/// not, `run` comes back to it when it is due.
-[[gnu::always_inline]] inline bool go_on_to(Battle& battle, Step next, Pause pause) {
+/// Queues the next step, and runs all the reactions to the one just taken. Says whether the next follows at once, with
+/// everyone where they were. If not, `run` comes back to it when it is due.
+[[gnu::always_inline]] inline bool go_on_to(Battle& battle, Step next, Course course) {
   battle.queue.next = next;
   const bool roster_changed = run_reactions(battle);
-  if (roster_changed || pause == Pause::kAfterEachStep)
-    return judge(battle, roster_changed) && pause != Pause::kAfterEachStep;
-  if (pause == Pause::kForObjectives) {
+  if (roster_changed || course == Course::kStepwise) {
+    judge(battle, roster_changed);
+    return false;
+  }
+  if (course == Course::kWithObjectives) {
     check_objectives(battle);
     if (battle.over()) return false;
   }
@@ -94,10 +87,14 @@ enum class Pause : std::uint8_t { kNone, kForObjectives, kAfterEachStep };
 }
 
 /// Says whether the turn stays open: after a walk, or a skill that does not end it.
-[[gnu::always_inline]] inline bool take_act(Battle& battle) {
+[[gnu::always_inline]] inline bool take_act(Battle& battle, Unit& actor, Course course) {
   Queue& queue = battle.queue;
-  if (counts_down(battle, queue) && !queue.has_acted()) ++battle.units[queue.actor].acts;
-  if (act(battle, queue.actor, queue.turn_start) == ActResult::kMoved) return queue.has_moved = true;
+  const bool is_first = !queue.has_acted();
+  if (is_first && counts_down(battle, queue)) ++actor.acts;
+  const bool is_plain = course == Course::kPlain && is_first && !queue.is_extra_turn;
+  if (!(is_plain && act_plainly(battle, queue.actor, actor)) &&
+      act(battle, queue.actor, queue.turn_start) == ActResult::kMoved)
+    return queue.has_moved = true;
   if (!queue.goes_on) return false;
   queue.goes_on = false;
   if (++queue.open_acts < battle.rules->battle.max_acts) return true;
@@ -106,111 +103,134 @@ enum class Pause : std::uint8_t { kNone, kForObjectives, kAfterEachStep };
 }
 
 /// One turn, from wherever it stands. The actor's turn is over as soon as it is dead or off the field.
-[[gnu::always_inline]] inline bool play_turn(Battle& battle, Pause pause) {
+[[gnu::always_inline]] inline bool play_turn(Battle& battle, Course course) {
   Queue& queue = battle.queue;
-  const auto actor_is_gone = [&] { return !battle.units[queue.actor].active(); };
+  Unit* actor = queue.next == Step::kNextTurn ? nullptr : &battle.units[queue.actor];
+  if (actor != nullptr && !actor->active()) return go_on_to(battle, Step::kNextTurn, course);
   switch (queue.next) {
     // 1. Any cut-in comes first. Then the next unit's turn starts, unless the round has no more.
     case Step::kNextTurn:
-      if (battle.rules->has_cut_ins && cut_in(battle)) return go_on_to(battle, Step::kNextTurn, pause);
-      if (!start_turn(battle)) return go_on_to(battle, Step::kFlight, pause);
-      if (!go_on_to(battle, Step::kAct, pause)) return false;
+      if (course != Course::kPlain && battle.rules->has_cut_ins && cut_in(battle))
+        return go_on_to(battle, Step::kNextTurn, course);
+      if (!start_turn(battle, course)) return go_on_to(battle, Step::kFlight, course);
+      actor = &battle.units[queue.actor];
+      if (!go_on_to(battle, Step::kAct, course)) return false;
       [[fallthrough]];
     // 2. It casts, goes on with a cast in progress, or skips. While that leaves its turn open, it acts again.
     case Step::kAct:
-      if (actor_is_gone()) break;
-      if (take_act(battle)) return go_on_to(battle, Step::kAct, pause);
-      if (!go_on_to(battle, Step::kTurnEnd, pause)) return false;
+      if (take_act(battle, *actor, course)) return go_on_to(battle, Step::kAct, course);
+      if (!go_on_to(battle, Step::kTurnEnd, course)) return false;
       [[fallthrough]];
     // 3. Its turn ends, for triggers to hear.
     case Step::kTurnEnd:
-      if (actor_is_gone()) break;
       mark_time(battle, EventType::kTurnEnd, queue.turn_start, queue.actor);
       if (!counts_down(battle, queue)) break;
-      if (!go_on_to(battle, Step::kTurnCountdown, pause)) return false;
+      if (!go_on_to(battle, Step::kTurnCountdown, course)) return false;
       [[fallthrough]];
     // 4. Its durations and cooldowns count down.
     default:
       assert(queue.next == Step::kTurnCountdown);
-      if (has_turns_to_count(battle, battle.units[queue.actor]) && !actor_is_gone())
-        count_down_turn(battle, queue.actor, queue.turn_start);
+      if (has_turns_to_count(battle, *actor)) count_down_turn(battle, queue.actor, *actor, queue.turn_start);
   }
-  return go_on_to(battle, Step::kNextTurn, pause);
+  return go_on_to(battle, Step::kNextTurn, course);
 }
 
 /// One step of a side's phase. It has the steps of a turn, but each is for all the side's units.
-[[gnu::noinline]] bool play_phase(Battle& battle, Pause pause) {
+[[gnu::noinline]] bool play_phase(Battle& battle, Course course) {
   Queue& queue = battle.queue;
   const bool is_open = has_open_turns(battle);
   switch (queue.next) {
     // 1. Any cut-in comes first. Then every turn starts that is due, and so does an extra turn that an act has given.
     case Step::kNextTurn:
-      if (battle.rules->has_cut_ins && cut_in(battle)) return go_on_to(battle, Step::kNextTurn, pause);
-      if (start_turn(battle)) {
+      if (battle.rules->has_cut_ins && cut_in(battle)) return go_on_to(battle, Step::kNextTurn, course);
+      if (start_turn(battle, course)) {
         queue.phase.push_back(queue.turn());
-        return go_on_to(battle, Step::kNextTurn, pause);
+        return go_on_to(battle, Step::kNextTurn, course);
       }
-      return go_on_to(battle, is_open ? Step::kAct : (queue.phase.empty() ? Step::kFlight : Step::kTurnEnd), pause);
+      return go_on_to(battle, is_open ? Step::kAct : (queue.phase.empty() ? Step::kFlight : Step::kTurnEnd), course);
     // 2. One unit acts.
     case Step::kAct:
       if (Turn* const turn = is_open ? turn_to_act_in(battle) : nullptr) {
         queue.turn() = *turn;
-        queue.is_done = !take_act(battle);
+        queue.is_done = !take_act(battle, battle.units[queue.actor], course);
         *turn = queue.turn();
       }
       if (battle.rules->has_cut_ins) allow_cut_ins(battle);
-      return go_on_to(battle, Step::kNextTurn, pause);
+      return go_on_to(battle, Step::kNextTurn, course);
     // 3. When none can, each turn ends and counts down, in the order that they started.
     case Step::kTurnEnd:
       queue.turn() = queue.phase.front();
       if (!queue.is_lost) mark_time(battle, EventType::kTurnEnd, queue.turn_start, queue.actor);
-      return go_on_to(battle, Step::kTurnCountdown, pause);
+      return go_on_to(battle, Step::kTurnCountdown, course);
     default:
       if (!queue.phase.front().is_lost && counts_down(battle, queue))
-        count_down_turn(battle, queue.actor, queue.turn_start);
+        count_down_turn(battle, queue.actor, battle.units[queue.actor], queue.turn_start);
       queue.phase.erase(queue.phase.begin());
-      return go_on_to(battle, queue.phase.empty() ? Step::kNextTurn : Step::kTurnEnd, pause);
+      return go_on_to(battle, queue.phase.empty() ? Step::kNextTurn : Step::kTurnEnd, course);
   }
 }
 
+[[gnu::noinline]] void start_battle(Battle& battle) {
+  raise_reactions(battle, 0, battle.sink.events.front());
+  if (!battle.cards.all.empty()) {
+    for (const UnitId id : battle.unit_ids()) shuffle_starting_piles(battle, 0, id);
+  }
+  if (battle.field.has_ground_buffs) give_terrain_buffs(battle);
+}
+
 /// From the last turn of one round to the first of the next, from wherever it stands.
-[[gnu::always_inline]] inline bool play_between_turns(Battle& battle, Pause pause) {
+[[gnu::always_inline]] inline bool play_between_turns(Battle& battle, Course course) {
   switch (battle.queue.next) {
-    case Step::kBattleStart:
-      raise_reactions(battle, 0, battle.sink.events.front());
-      if (!battle.cards.all.empty()) {
-        for (const UnitId id : battle.unit_ids()) shuffle_starting_piles(battle, 0, id);
-      }
-      if (battle.field.has_ground_buffs) give_terrain_buffs(battle);
-      return go_on_to(battle, Step::kNewRound, pause);
+    case Step::kBattleStart: start_battle(battle); return go_on_to(battle, Step::kNewRound, course);
     // 1. Projectiles fly, an impact at a time. What has heard them comes before the round's end.
     case Step::kFlight:
       if ((!battle.field.projectiles.empty() && fly_projectiles(battle)) || !battle.stack.idle)
-        return go_on_to(battle, Step::kFlight, pause);
+        return go_on_to(battle, Step::kFlight, course);
       mark_time(battle, EventType::kRoundEnd, battle.queue.round_start, UnitId::kNone);
-      if (!go_on_to(battle, Step::kRoundCountdown, pause)) return false;
+      if (!go_on_to(battle, Step::kRoundCountdown, course)) return false;
       [[fallthrough]];
     // 2. Durations in rounds count down.
     case Step::kRoundCountdown:
       if (has_rounds_to_count(battle)) count_down_round(battle, battle.queue.round_start);
-      if (battle.round >= battle.rules->battle.max_rounds) return go_on_to(battle, Step::kRoundLimit, pause);
-      if (!go_on_to(battle, Step::kNewRound, pause)) return false;
+      if (battle.round >= battle.rules->battle.max_rounds) return go_on_to(battle, Step::kRoundLimit, course);
+      if (!go_on_to(battle, Step::kNewRound, course)) return false;
       [[fallthrough]];
     // 3. The next round is counted, and the dead respawn.
     case Step::kNewRound:
       assert(broken_invariant(battle).empty());
       open_round(battle);
       if (battle.cache.has_respawns) respawn_the_dead(battle);
-      if (!go_on_to(battle, Step::kRoundStart, pause)) return false;
+      if (!go_on_to(battle, Step::kRoundStart, course)) return false;
       [[fallthrough]];
     // 4. Choices are declared, and the order is fixed.
-    case Step::kRoundStart: start_round(battle); return go_on_to(battle, Step::kNextTurn, pause);
+    case Step::kRoundStart: start_round(battle, course); return go_on_to(battle, Step::kNextTurn, course);
     default: assert(battle.queue.next == Step::kRoundLimit); end_at_round_limit(battle);
   }
   return false;
 }
 
 bool is_in_a_turn(const Queue& queue) { return queue.next >= Step::kNextTurn && queue.next <= Step::kTurnCountdown; }
+
+/// Takes steps for as long as each follows at once.
+[[gnu::always_inline]] inline void play_on(Battle& battle, Course course) {
+  const bool has_phases = course != Course::kPlain && battle.rules->battle.has_phases();
+  while (is_in_a_turn(battle.queue) ? (has_phases ? play_phase(battle, course) : play_turn(battle, course))
+                                    : play_between_turns(battle, course))
+    continue;
+}
+
+[[gnu::noinline, gnu::flatten]] void play_on_plainly(Battle& battle) {
+  do {
+    play_on(battle, Course::kPlain);
+  } while (!battle.over() && !battle.field.looks_ahead && !is_interlude_due(battle));
+}
+[[gnu::noinline]] void play_on_in_full(Battle& battle, Course course) { play_on(battle, course); }
+
+Course course_of(const Battle& battle, bool one_step) {
+  if (one_step || battle.field.looks_ahead) return Course::kStepwise;
+  if (battle.field.encounter != nullptr) return Course::kWithObjectives;
+  return battle.rules->has_plain_turns && battle.questions.declared.empty() ? Course::kPlain : Course::kFree;
+}
 
 /// Takes steps and interludes until the battle is over, or with `one_step` just one.
 [[gnu::noinline]] void take_steps(Battle& battle, bool one_step) {
@@ -220,21 +240,15 @@ bool is_in_a_turn(const Queue& queue) { return queue.next >= Step::kNextTurn && 
     answer != nullptr ? finish_asking(battle, answer->inputs) : finish_asking(battle, {});
     return finish_step(battle, true);
   }
-  const Pause pause = one_step || battle.field.looks_ahead
-                          ? Pause::kAfterEachStep
-                          : (battle.field.encounter != nullptr ? Pause::kForObjectives : Pause::kNone);
-  const bool has_phases = battle.rules->battle.has_phases();
-  const auto play_on = [&] {
-    if (!is_in_a_turn(battle.queue)) return play_between_turns(battle, pause);
-    return has_phases ? play_phase(battle, pause) : play_turn(battle, pause);
-  };
   do {
     if (is_interlude_due(battle)) {
       play_interlude(battle);
       battle.questions.open.clear();
       finish_step(battle);
+    } else if (const Course course = course_of(battle, one_step); course == Course::kPlain) {
+      play_on_plainly(battle);
     } else {
-      while (play_on()) continue;
+      play_on_in_full(battle, course);
     }
   } while (!one_step && !battle.over());
 }
@@ -289,12 +303,14 @@ Battle new_battle(const Setup& setup, const Dice& dice, const Bounds& bounds) {
   // The limits on a request bound this much, and a result needs all its units.
   battle.work_left = work::kUnlimited;
   add_sides(battle);
-  battle.work_left = bounds.work;
+  battle.watched_work_left = battle.work_left = bounds.work;
   std::size_t longest_id = battle.rules->longest_id;
   for (const Entrant& entrant : setup.entrants) longest_id = std::max(longest_id, entrant.id.size());
   battle.entry_work = work::of_entry(longest_id);
   battle.caps_may_have_moved = battle.rules->cap_movers != EventMask{};
-  battle.cache.listens.types[index_of(Phase::kOn)] = battle.rules->cap_movers;
+  const ListenerMask cap_movers{{battle.rules->cap_movers}};
+  battle.cache.listens.add(cap_movers);
+  battle.cache.listens_to_others.add(cap_movers);
   // Its warnings are all logged, even when the battle is to stop at an earlier event.
   battle.bounds.last_seq = Bounds::kLastSeq;
   std::vector<UnitView>& views = battle.sink.views;

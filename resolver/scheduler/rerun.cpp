@@ -7,6 +7,9 @@
 namespace riposte {
 namespace {
 
+/// By then, about as much has been lost as compiling for each pair of units will cost.
+constexpr std::int64_t kRunsBeforeTellingUnitsApart = 512;
+
 struct Tripwire final : DiceSource {
   bool tripped = false;
 
@@ -31,6 +34,7 @@ Battle& Rerunner::run(const Dice& dice) {
   if (start_) {
     battle_.fork_from(*start_);
     battle_.dice = dice;
+    if (++runs_ == kRunsBeforeTellingUnitsApart) specialisations_->tell_units_apart();
   } else {
     battle_ = new_battle(*battle_.setup, dice);
   }

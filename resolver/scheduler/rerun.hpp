@@ -29,6 +29,7 @@ class Rerunner {
   /// Both are empty when setting up rolls dice.
   std::optional<Battle> start_;
   std::optional<Specialisations> specialisations_;
+  std::int64_t runs_ = 0;
   simulation::Statistics statistics_;
 };
 

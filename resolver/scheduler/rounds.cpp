@@ -14,26 +14,22 @@
 namespace riposte {
 namespace {
 
-/// Keeps the order of `scratch.ranked` among equals. An insertion sort needs no memory, and is quick on an order that
-/// mostly stays.
-[[gnu::always_inline]] inline void put_priorities_first(Battle& battle) {
-  PodVector<Ranked>& ranked = battle.scratch.ranked;
-  for (Ranked& next : ranked) {
-    next.first = declared_priority(battle, next.second);
-    for (Ranked* one = &next; one != ranked.begin() && one->first > one[-1].first; --one) std::swap(*one, one[-1]);
+/// Keeps the queue's order among equals. An insertion sort is quick on an order that mostly stays.
+[[gnu::noinline]] void put_priorities_first(Battle& battle) {
+  PodVector<UnitId>& order = battle.queue.order;
+  Ranked* const ranked = battle.scratch.ranked.overwrite(order.size());
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    ranked[i] = {declared_priority(battle, order[i]), order[i]};
+    for (std::size_t one = i; one > 0 && ranked[one].first > ranked[one - 1].first; --one) {
+      std::swap(ranked[one], ranked[one - 1]);
+      std::swap(order[one], order[one - 1]);
+    }
   }
 }
 
-[[gnu::always_inline]] inline void sort_order(Battle& battle, bool heeds_priorities = false) {
-  if (battle.rules->battle.order.is_plain) {
-    rank_units(battle, battle.cache.present, [](const Unit& unit) { return unit.active(); });
-    sort_ranked(battle);
-  } else {
-    rank_for_this_round(battle);
-  }
-  if (heeds_priorities) put_priorities_first(battle);
-  battle.queue.order.clear();
-  for (const auto& [key, id] : battle.scratch.ranked) battle.queue.order.push_back(id);
+void sort_order(Battle& battle) {
+  if (!battle.cache.knows_order) rank_for_this_round(battle);
+  battle.queue.order = battle.cache.order;
 }
 
 bool is_of(const Battle& battle, UnitId id, Side side) { return battle.units[id].side == side; }
@@ -76,12 +72,15 @@ bool is_of(const Battle& battle, UnitId id, Side side) { return battle.units[id]
   renew_zone_buffs(battle, {.cause = battle.queue.round_start}, battle.queue.actor);
 }
 
+[[gnu::noinline]] void log_declaration(Battle& battle, UnitId id, const Skill& skill) {
+  begin_event(battle, EventType::kDeclare, battle.queue.round_start, id).names[Event::kSkill] = skill.id;
+  publish(battle);
+}
+
 void log_declarations(Battle& battle) {
   for (const UnitId id : battle.queue.order) {
     const Skill* skill = battle.queue.paces[id].declared;
-    if (skill == nullptr || leave_out(battle, EventType::kDeclare, id)) continue;
-    begin_event(battle, EventType::kDeclare, battle.queue.round_start, id).names[Event::kSkill] = skill->id;
-    publish(battle);
+    if (skill != nullptr && !leave_out(battle, EventType::kDeclare, id)) log_declaration(battle, id, *skill);
   }
 }
 
@@ -124,14 +123,14 @@ void log_declarations(Battle& battle) {
   return UnitId::kNone;
 }
 
-[[gnu::always_inline]] inline Turn next_turn(Battle& battle) {
+[[gnu::always_inline]] inline Turn next_turn(Battle& battle, Course course = Course::kFree) {
   Queue& queue = battle.queue;
   if (!queue.extra.empty()) {
     if (const UnitId id = next_with_extra_turn(battle); id != UnitId::kNone)
       return {.actor = id, .is_extra_turn = true};
   }
   const TurnOrder::Mode mode = battle.rules->battle.order.mode;
-  if (mode != TurnOrder::Mode::kSorted) [[unlikely]] {
+  if (course != Course::kPlain && mode != TurnOrder::Mode::kSorted) {
     if (mode == TurnOrder::Mode::kGauge) return {run_gauge(battle)};
     if (mode == TurnOrder::Mode::kSides) return {next_in_phase(battle)};
     alternate(battle, queue.reached, queue.side_due);
@@ -149,6 +148,19 @@ UnitId first_to_act_in_phases(Battle& battle) {
   }
 }
 
+[[gnu::noinline, gnu::flatten]] void fill_gaps(Battle& battle, Side side) {
+  bool keeps_a_gap = false;
+  for (const UnitId id : battle.side(side).members) {
+    if (!leaves_a_gap(battle, battle.units[id])) continue;
+    const Answer* answer = answer_of(battle.questions.open, id);
+    const UnitId incoming = answer != nullptr ? answer->targets.front() : first_on_bench(battle, side);
+    keeps_a_gap |= incoming == UnitId::kNone;
+    if (incoming != UnitId::kNone)
+      swap_in(battle, {.cause = battle.units[id].departure}, id, incoming, word("replaced"));
+  }
+  battle.side(side).may_have_gaps = keeps_a_gap;
+}
+
 }  // namespace
 
 void open_round(Battle& battle) {
@@ -161,20 +173,21 @@ void open_round(Battle& battle) {
   queue.reached = 0;
   queue.phases_begun = 0;
   queue.time = kZero;
-  for (const UnitId id : battle.cache.present) queue.paces[id].catch_up(battle.round);
+  for (const UnitId id : battle.cache.present) queue.paces[id].start_round(battle.round);
 }
 
-void start_round(Battle& battle) {
+void start_round(Battle& battle, Course course) {
   const BattleRules& rules = battle.rules->battle;
   const bool declares = rules.choices == BattleRules::Choices::kRoundStart;
   Queue& queue = battle.queue;
-  if (declares) declare_choices(battle);
-  if (rules.uses_gauge()) {
+  const bool heeds_priorities = declares && declare_choices(battle, course);
+  if (course != Course::kPlain && rules.uses_gauge()) {
     forecast_gauge(battle);
   } else {
-    sort_order(battle, declares);
+    sort_order(battle);
+    if (heeds_priorities) put_priorities_first(battle);
   }
-  if (rules.order.mode >= TurnOrder::Mode::kSides) order_by_side(battle);
+  if (course != Course::kPlain && rules.order.mode >= TurnOrder::Mode::kSides) order_by_side(battle);
   battle.spend_work(work::of(queue.order.size(), battle.entry_work));
   queue.round_start = battle.next_seq;
   if (!leave_out(battle, EventType::kRoundStart)) log_round_start(battle);
@@ -182,18 +195,19 @@ void start_round(Battle& battle) {
   if (declares) log_declarations(battle);
 }
 
-bool start_turn(Battle& battle) {
-  battle.show_progress();
+bool start_turn(Battle& battle, Course course) {
+  const bool is_plain = course == Course::kPlain;
   Queue& queue = battle.queue;
-  queue.turn() = next_turn(battle);
+  queue.turn() = next_turn(battle, course);
   // In a phase they come after each act instead, and once more when the round has no turn left.
-  if (battle.rules->has_cut_ins &&
+  if (!is_plain && battle.rules->has_cut_ins &&
       (!battle.rules->battle.has_phases() || (queue.actor == UnitId::kNone && queue.phase.empty())))
     allow_cut_ins(battle);
   if (queue.actor == UnitId::kNone) return false;
   battle.spend_work(work::of_scan(battle.units[queue.actor].size));
-  if (battle.field.has_intents) show_intents_before_turn(battle, queue.actor);
-  if (battle.field.has_ground_buffs) renew_ground_buffs(battle);
+  battle.show_progress();
+  if (!is_plain && battle.field.has_intents) show_intents_before_turn(battle, queue.actor);
+  if (!is_plain && battle.field.has_ground_buffs) renew_ground_buffs(battle);
   add_up(battle, [](auto& statistics) { statistics.count_turn(); });
   queue.turn_start = battle.next_seq;
   if (!leave_out(battle, EventType::kTurnStart, queue.actor)) log_turn_start(battle);
@@ -211,20 +225,10 @@ UnitId who_acts_next(Battle& battle) {
   return next;
 }
 
-[[gnu::noinline]] void replace_the_fallen(Battle& battle) {
+void replace_the_fallen(Battle& battle) {
   battle.may_have_gaps = false;
   for (const Side side : {Side::kParty, Side::kEnemy}) {
-    if (!battle.side(side).may_have_gaps) continue;
-    bool keeps_a_gap = false;
-    for (const UnitId id : battle.side(side).members) {
-      if (!leaves_a_gap(battle, battle.units[id])) continue;
-      const Answer* answer = answer_of(battle.questions.open, id);
-      const UnitId incoming = answer != nullptr ? answer->targets.front() : first_on_bench(battle, side);
-      keeps_a_gap |= incoming == UnitId::kNone;
-      if (incoming != UnitId::kNone)
-        swap_in(battle, {.cause = battle.units[id].departure}, id, incoming, word("replaced"));
-    }
-    battle.side(side).may_have_gaps = keeps_a_gap;
+    if (battle.side(side).may_have_gaps) fill_gaps(battle, side);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "resolver/scheduler/course.hpp"
 #include "resolver/state/battle.hpp"
 
 namespace riposte {
@@ -8,10 +9,10 @@ namespace riposte {
 void open_round(Battle& battle);
 
 /// Takes any declarations, fixes the order and logs `round_start`.
-void start_round(Battle& battle);
+void start_round(Battle& battle, Course course);
 
 /// Finds who is next and logs `turn_start`. False when the round has no more turns.
-bool start_turn(Battle& battle);
+bool start_turn(Battle& battle, Course course);
 
 /// Whether the next queued step is to fill positions from the bench.
 [[gnu::always_inline]] inline bool is_time_to_replace(const Battle& battle) {

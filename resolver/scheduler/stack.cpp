@@ -1,5 +1,6 @@
 #include "resolver/scheduler/stack.hpp"
 
+#include "resolver/actions/all.hpp"
 #include "resolver/mechanics/cards.hpp"
 #include "resolver/mechanics/casting.hpp"
 #include "resolver/mechanics/death_check.hpp"
@@ -18,8 +19,7 @@ namespace {
   release(battle, battle.stack.immediate, immediate_floor);
 }
 
-[[gnu::always_inline]] inline void end_frame(Battle& battle) {
-  const Frame& frame = battle.stack.frames.back();
+[[gnu::always_inline]] inline void end_frame(Battle& battle, const Frame& frame) {
   battle.stack.picks.cut_back(frame.picks_floor);
   if (frame.is_step) end_step(battle, frame.immediate_floor, frame.deferred_floor);
   battle.stack.frames.pop_back();
@@ -27,21 +27,24 @@ namespace {
 
 [[gnu::noinline]] void interrupt(Battle& battle, Frame& frame) {
   const Unit& caster = battle.units[frame.context.self()];
-  // A projectile does not depend on its caster.
-  frame.interrupted = frame.context.skill != nullptr && frame.context.frozen == UnitId::kNone;
+  frame.is_interrupted = true;
   frame.was_active = caster.active();
   frame.was_stunned = battle.stunned(caster);
+  frame.waiting_floor = battle.stack.waiting.size();
   release(battle, battle.stack.immediate, frame.immediate_floor);
 }
 
+/// A projectile does not depend on its caster.
 bool has_lost_caster(const Battle& battle, const Frame& frame) {
+  if (frame.context.skill == nullptr || frame.context.frozen != UnitId::kNone) return false;
   const Unit& caster = battle.units[frame.context.self()];
   return (frame.was_active && !caster.active()) || (!frame.was_stunned && battle.stunned(caster));
 }
 
 /// Ends the skill, and the skills that cast it. A trigger's own actions go on.
 [[gnu::noinline]] void abandon_skill(Battle& battle) {
-  while (!battle.stack.frames.empty() && battle.stack.frames.back().context.skill != nullptr) end_frame(battle);
+  const std::vector<Frame>& frames = battle.stack.frames;
+  while (!frames.empty() && frames.back().context.skill != nullptr) end_frame(battle, frames.back());
 }
 
 std::int32_t count_hits(Battle& battle, const Action& action, const Context& context) {
@@ -51,7 +54,10 @@ std::int32_t count_hits(Battle& battle, const Action& action, const Context& con
   return static_cast<std::int32_t>(std::min<std::int64_t>(hits, limits::kHits));
 }
 
+/// For one that has several hits or units, or tags.
 [[gnu::noinline]] void begin_action(Battle& battle, Frame& frame, const Action& action) {
+  frame.is_in_action = true;
+  frame.tags = frame.context.tags;
   if (!action.tags.empty()) {
     battle.spend_work(work::kKept);
     frame.context.tags = battle.tag_links.size();
@@ -61,7 +67,13 @@ std::int32_t count_hits(Battle& battle, const Action& action, const Context& con
   if (frame.hits_left == 0) battle.spend_work(work::kAction);
 }
 
-[[gnu::noinline]] void begin_hit(Battle& battle, Frame& frame, const Action& action) {
+[[gnu::noinline]] Slice select_units(Battle& battle, const Frame& frame, const Action& action) {
+  const bool by_default = action.to.kind == Selector::Kind::kDefault;
+  const Slice units = by_default ? frame.defaults : select_for_action(battle, action.to, frame.context);
+  return action.push_cells != nullptr ? order_for_push(battle, action, frame.context, units) : units;
+}
+
+[[gnu::always_inline]] inline void begin_hit(Battle& battle, Frame& frame, const Action& action) {
   --frame.hits_left;
   battle.show_progress();
   battle.stack.picks.cut_back(frame.picks_floor);
@@ -71,36 +83,27 @@ std::int32_t count_hits(Battle& battle, const Action& action, const Context& con
   } else if (by_default && frame.only_default != UnitId::kNone) {
     frame.remaining = battle.stack.pick(frame.only_default);
   } else {
-    frame.remaining = by_default ? frame.defaults : select_for_action(battle, action.to, frame.context);
-    if (action.push_cells != nullptr) frame.remaining = order_for_push(battle, action, frame.context, frame.remaining);
+    frame.remaining = by_default && action.push_cells == nullptr ? frame.defaults : select_units(battle, frame, action);
   }
   if (frame.remaining.empty()) battle.spend_work(work::kAction);
 }
 
-/// Moves on to the next unit that one of the frame's actions is for. None at its end.
+/// The next unit that the action under way is for, or none once it has ended.
 [[gnu::always_inline]] inline UnitId next_target(Battle& battle, Frame& frame) {
-  for (;;) {
-    if (!frame.remaining.empty()) {
-      battle.show_progress();
-      return battle.stack.picks[frame.remaining.begin++];
+  while (frame.remaining.empty()) {
+    if (frame.hits_left == 0) {
+      frame.is_in_action = false;
+      frame.context.tags = frame.tags;
+      return UnitId::kNone;
     }
-    if (frame.hits_left > 0) {
-      begin_hit(battle, frame, frame.action());
-      continue;
-    }
-    if (frame.next == frame.end) return UnitId::kNone;
-    const Action& action = **frame.next++;
-    frame.context.source = frame.context[action.by];
-    frame.context.tags = frame.tags;
-    if (action.finding == Action::Finding::kNamed) return frame.context[action.who];
-    if (action.finding == Action::Finding::kDefault && frame.only_default != UnitId::kNone) return frame.only_default;
-    begin_action(battle, frame, action);
+    begin_hit(battle, frame, frame.action());
   }
+  battle.show_progress();
+  return battle.stack.picks[frame.remaining.begin++];
 }
 
 /// Its own side's bench is within an action's reach, and the other's only when a selector asks for it.
-[[gnu::noinline]] bool is_within_reach(const Battle& battle, const Context& context, const Action& action,
-                                       const Unit& target) {
+bool is_within_reach(const Battle& battle, const Context& context, const Action& action, const Unit& target) {
   if (target.active()) return action.reach != Action::Reach::kEachDead;
   if (action.reach == Action::Reach::kOnce) return true;
   const bool as_dying = action.reach == Action::Reach::kEachLivingOrDying && target.life == Life::kDying;
@@ -111,48 +114,60 @@ std::int32_t count_hits(Battle& battle, const Action& action, const Context& con
          (by_skill ? context.skill->target : action.to).looks(Among::kBench);
 }
 
+[[gnu::noinline]] bool is_meant_for_target(Battle& battle, const Context& context, const Action& action) {
+  return is_within_reach(battle, context, action, battle.units[context.target()]) &&
+         holds(battle, action.condition, context);
+}
+
 [[gnu::always_inline]] inline void apply_to(Battle& battle, Context& context, const Action& action, UnitId id) {
   const Unit& target = battle.units[id];
   battle.spend_work(work::kAction + work::of_scan(target.size));
-  if ((!target.active() || action.reach == Action::Reach::kEachDead) &&
-      !is_within_reach(battle, context, action, target))
-    return;
   context[Who::kTarget] = id;
-  if (!action.has_condition || holds(battle, action.condition, context)) action.apply(battle, context);
+  if ((target.active() && !action.is_choosy) || is_meant_for_target(battle, context, action))
+    actions::All::apply(action, battle, context);
 }
 
-/// Works on whichever frame is on top, until there is none or reactions may be waiting.
+/// Works on whichever frame is on top, until that ends or is interrupted.
 [[gnu::always_inline]] inline void run_frames(Battle& battle) {
   Stack& stack = battle.stack;
   for (;;) {
     Frame& frame = stack.frames.back();
     if (stack.immediate.size() > frame.immediate_floor) return interrupt(battle, frame);
-    if (const UnitId target = next_target(battle, frame); target != UnitId::kNone) {
-      apply_to(battle, frame.context, frame.action(), target);
-      continue;
+    UnitId target = frame.is_in_action ? next_target(battle, frame) : UnitId::kNone;
+    const Action* action = target != UnitId::kNone ? &frame.action() : nullptr;
+    while (target == UnitId::kNone) {
+      if (frame.next == frame.end) return end_frame(battle, frame);
+      action = frame.next++->get();
+      frame.context.source = frame.context[action->by];
+      if (action->finding == Action::Finding::kDefault) target = frame.only_default;
+      if (action->finding == Action::Finding::kNamed) target = frame.context[action->who];
+      if (target != UnitId::kNone) break;
+      begin_action(battle, frame, *action);
+      target = next_target(battle, frame);
     }
-    const bool is_step = frame.is_step;
-    end_frame(battle);
-    if (is_step || stack.frames.empty()) return;
+    apply_to(battle, frame.context, *action, target);
   }
 }
 
-[[gnu::always_inline]] inline void empty_the_stack(Battle& battle) {
+[[gnu::noinline, gnu::flatten]] void empty_the_stack(Battle& battle) {
   Stack& stack = battle.stack;
   for (;;) {
-    if (stack.frames.empty() && stack.waiting.empty()) {
-      end_step(battle, 0, 0);
-      if (!stack.waiting.empty()) continue;
-      if (battle.cards.in_play.card == CardId::kNone) break;
-      put_away_card(battle);
-    } else if (stack.frames.empty() || stack.waiting.size() > stack.frames.back().waiting_floor) {
-      start_reaction(battle);
-    } else if (Frame& frame = stack.frames.back();
-               std::exchange(frame.interrupted, false) && has_lost_caster(battle, frame)) {
-      abandon_skill(battle);
-    } else {
+    if (stack.frames.empty()) {
+      if ((stack.waiting.size() | stack.deferred.size() | stack.immediate.size()) == 0) {
+        if (battle.cards.in_play.card == CardId::kNone) break;
+        put_away_card(battle);
+        continue;
+      }
+      if (stack.waiting.empty()) end_step(battle, 0, 0);
+    } else if (Frame& frame = stack.frames.back(); !frame.is_interrupted) {
       run_frames(battle);
+      continue;
+    } else if (stack.waiting.size() == frame.waiting_floor) {
+      frame.is_interrupted = false;
+      if (has_lost_caster(battle, frame)) abandon_skill(battle);
+      continue;
     }
+    start_reaction(battle);
   }
   stack.picks.clear();
   stack.lets.clear();
@@ -161,18 +176,23 @@ std::int32_t count_hits(Battle& battle, const Action& action, const Context& con
   stack.idle = true;
 }
 
-}  // namespace
-
-[[gnu::noinline]] bool run_stack(Battle& battle) {
+[[gnu::noinline]] bool settle_what_is_left(Battle& battle) {
   Stack& stack = battle.stack;
   bool roster_changed = false;
-  do {
-    empty_the_stack(battle);
-    while (stack.idle && (battle.roster_changed || stack.death_check.is_due)) {
-      roster_changed |= battle.roster_changed;
-      battle.roster_changed ? settle_roster(battle) : continue_death_check(battle);
-    }
-  } while (!stack.idle);
+  while (stack.roster_changed || stack.death_check.is_due) {
+    roster_changed |= stack.roster_changed;
+    stack.roster_changed ? settle_roster(battle) : continue_death_check(battle);
+    if (!stack.idle) empty_the_stack(battle);
+  }
+  return roster_changed;
+}
+
+}  // namespace
+
+bool run_stack(Battle& battle) {
+  Stack& stack = battle.stack;
+  empty_the_stack(battle);
+  const bool roster_changed = (stack.roster_changed || stack.death_check.is_due) && settle_what_is_left(battle);
   stack.reactions_run = 0;
   stack.cut = false;
   stack.drafts.clear();

@@ -28,8 +28,8 @@ namespace {
 
 }  // namespace
 
-[[gnu::noinline]] Usability examine(Battle& battle, UnitId id, const KnownSkill& known, Seq cause, Breadth breadth) {
-  battle.spend_work(work_of_examining(*known.skill));
+Usability examine(Battle& battle, UnitId id, const KnownSkill& known, Seq cause, Breadth breadth) {
+  battle.spend_work(known.skill->work);
   Usability usability{id, known, cause};
   usability.hindrance = hindrance_of(battle, known, usability.context);
   if (!usability) return usability;
@@ -38,7 +38,7 @@ namespace {
   return usability;
 }
 
-bool passes_examination(Battle& battle, UnitId id, const KnownSkill& known) {
+[[gnu::noinline]] bool passes_examination(Battle& battle, UnitId id, const KnownSkill& known) {
   const bool usable = static_cast<bool>(examine(battle, id, known, 0));
   battle.stack.picks.clear();
   return usable;

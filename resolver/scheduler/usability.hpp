@@ -25,18 +25,11 @@ struct Usability {
   explicit operator bool() const { return hindrance == Symbol::kNone; }
 };
 
-/// Beside its formulas and its candidates.
-inline std::int64_t work_of_examining(const Skill& skill) { return work::kAction + work::of(skill.cost.size()); }
-
 /// Rolls no dice.
 Usability examine(Battle& battle, UnitId id, const KnownSkill& known, Seq cause, Breadth breadth = Breadth::kEnough);
 
 /// The same without the details. It leaves no picks.
 bool passes_examination(Battle& battle, UnitId id, const KnownSkill& known);
-
-inline bool is_ready(const Unit& unit, const KnownSkill& known) {
-  return !overlap(unit.states, known.skill->forbidden_by) && known.cooldown <= 0 && known.charges != 0;
-}
 
 /// The same verdict for the same work, and quicker.
 [[gnu::always_inline]] inline bool is_usable(Battle& battle, UnitId id, const Unit& unit, const KnownSkill& known) {

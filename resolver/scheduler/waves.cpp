@@ -35,7 +35,7 @@ void dismiss_wave(Battle& battle, const Context& context) {
     battle.units[id].left_a_gap = false;
   }
   if (!battle.revision().waves_inherit_side_buffs) end_sourceless_buffs(battle);
-  battle.roster_changed = true;
+  battle.stack.note_roster_change();
 }
 
 void bring_on_wave(Battle& battle, const Context& context, const Wave& wave) {

@@ -52,8 +52,10 @@ struct Battle : BattleState {
   }
 
   const Event& event(EventRef ref) const {
-    if (!ref.is_draft) return sink.events[ref.place];
-    return ref.place == 0 ? stack.draft : stack.drafts[ref.place - 1];
+    if (!ref.is_draft()) [[likely]] {
+      return sink.events[ref.place()];
+    }
+    return ref.place() == 0 ? stack.draft : stack.drafts[ref.place() - 1];
   }
   std::span<const Detail> details_of(const Event& of) const {
     return {sink.details.data() + of.details.begin, of.details.size()};

@@ -18,9 +18,9 @@ namespace riposte {
 
 struct SideState {
   /// In the order listed, then summons.
-  std::vector<UnitId> members;
+  PodVector<UnitId> members;
   /// Those of them who are alive on the field.
-  std::vector<UnitId> active;
+  PodVector<UnitId> active;
   /// How many keep it in the battle.
   std::int32_t fighters = 0;
   /// Some member has changed its standing since the side was last found to have no gap.
@@ -63,10 +63,9 @@ struct BattleState {
   /// How many events it has had, whether its sink has kept them or not.
   Seq next_seq = 0;
 
-  /// Someone has died, returned, come or gone since the stack was last empty.
-  bool roster_changed = false;
   /// Some position may be waiting for the bench.
   bool may_have_gaps = false;
+  /// Under rules whose maxima can move with no event, it always holds.
   bool caps_may_have_moved = false;
   /// How many `as_one_change`s are under way. Meanwhile, the last event that may have moved a maximum.
   std::int32_t caps_held = 0;
@@ -91,8 +90,8 @@ struct BattleState {
   IdVector<InstanceId, Instance> instances{1};
   std::vector<Fixed> cells;
   /// The instances that cover many, oldest first.
-  std::vector<BorneBuff> wide_buffs;
-  std::vector<Aura> auras;
+  PodVector<BorneBuff> wide_buffs;
+  PodVector<Aura> auras;
   /// The first is a placeholder for no tags.
   std::vector<TagLink> tag_links{1};
 
@@ -107,6 +106,7 @@ struct BattleState {
   bool over() const { return outcome != Symbol::kNone; }
   SideState& side(Side which) { return sides[index_of(which)]; }
   const SideState& side(Side which) const { return sides[index_of(which)]; }
+  std::size_t unit_count() const { return sides[0].members.size() + sides[1].members.size(); }
   UnitIds unit_ids() const { return {0, units.size()}; }
   bool stunned(const Unit& unit) const { return overlap(unit.states, rules->stunning); }
   /// A unit that is neither a summon nor a pet is its own.
@@ -154,7 +154,7 @@ struct BattleState {
     total_size = total_size - lost + gained;
   }
   /// That of looking through every unit and aura.
-  std::int64_t work_of_all_units() const { return work::of(units.size()) + work::of_scan(total_size + auras.size()); }
+  std::int64_t work_of_all_units() const { return work::of(unit_count()) + work::of_scan(total_size + auras.size()); }
 
   Fixed& given_attribute(UnitId unit, AttributeId id) {
     return given_attributes[index_of(unit) * rules->attributes.size() + index_of(id)];

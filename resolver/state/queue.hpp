@@ -23,10 +23,15 @@ struct Pace {
   /// The round that its declaration and its counts of turns belong to.
   std::int16_t round = 0;
   bool has_cut_in = false;
+  /// Where `declared` stood among the unit's skills, and most likely still does.
+  std::uint8_t declared_place = 0;
 
-  /// Call at the start of a round for those on the field, and for any other when it comes there.
+  /// For a unit that comes on the field in the middle of a round.
   void catch_up(std::int32_t now) {
-    if (std::exchange(round, static_cast<std::int16_t>(now)) == now) return;
+    if (round != now) start_round(now);
+  }
+  void start_round(std::int32_t now) {
+    round = static_cast<std::int16_t>(now);
     declared = nullptr;
     declared_by = nullptr;
     turns = extra_turns = 0;

@@ -33,9 +33,10 @@ struct Scratch {
   std::vector<Fixed> amounts;
   std::vector<Fixed> weights;
   std::vector<KnownSkill> choices;
-  /// The stages that a damage has passed.
+  /// What a damage began as, and the stages that it has passed.
+  Fixed base_damage;
   PodVector<Detail> breakdown;
-  std::vector<AppliedModifier> applied_modifiers;
+  PodVector<AppliedModifier> applied_modifiers;
   std::vector<AppliedModifier*> grouped_modifiers;
   PodVector<Ranked> ranked;
   /// The units of a line, front first.

@@ -26,7 +26,7 @@ struct EventSink {
     assert(keeps_all && seq >= first && seq - first < events.size());
     return events[seq - first];
   }
-  EventRef last() const { return {.place = static_cast<std::uint32_t>(events.size() - 1)}; }
+  EventRef last() const { return EventRef::in_sink(events.size() - 1); }
 
   /// Drops all, and keeps the memory.
   void restart_at(Seq seq) {

@@ -4,32 +4,45 @@ namespace riposte {
 namespace {
 
 /// About what compiling costs.
-constexpr std::int32_t kRunsBeforeCompiling = 32;
+constexpr std::uint8_t kRunsBeforeCompiling = 32;
 constexpr std::size_t kFewestEntries = 256;
-/// These two bound the memory, at about 2 MB.
+/// These two bound the memory, at about 3 MB.
 constexpr std::size_t kMostEntries = 16'384;
-constexpr std::size_t kMostInstructions = 65'536;
+constexpr std::size_t kMostInstructions = 131'072;
 
 }  // namespace
 
 Specialisations::Specialisations(std::size_t units, std::size_t quantities)
     : units_(units), quantities_(quantities), entries_(kFewestEntries), mask_(kFewestEntries - 1) {}
 
-bool Specialisations::is_due(const Key& key) {
+void Specialisations::tell_units_apart() {
+  units_told_apart_ = ~std::uint32_t{0};
+  drop_all();
+}
+
+Specialisations::Entry* Specialisations::count_run(const Key& key) {
   Entry* entry = &find(key);
-  if (entry->key.formula == nullptr) {
-    if (4 * entries_taken_ == kMostEntries) return false;
+  if (entry->key.site == 0) {
+    if (4 * entries_taken_ == kMostEntries) return nullptr;
     if (4 * entries_taken_++ == entries_.size()) grow();
     entry = &find(key);
     entry->key = key;
   }
-  return instructions_ + key.formula->code.size() <= kMostInstructions && ++entry->runs >= kRunsBeforeCompiling;
+  if (entry->kind != Entry::Kind::kNone) return entry;
+  return instructions_ < kMostInstructions && ++entry->runs >= kRunsBeforeCompiling ? entry : nullptr;
 }
 
 void Specialisations::keep(const Key& key, std::vector<Instruction> program) {
-  const bool is_constant = program.size() == 2 && program.front().op == Op::kConstant;
-  find(key) = {key, is_constant ? nullptr : program.data(), program.front().constant, 0, true};
-  instructions_ += key.formula->code.size();
+  program.shrink_to_fit();
+  Entry& entry = find(key);
+  if (program.size() == 2 && program.front().op == Op::kConstant) {
+    entry.kind = Entry::Kind::kConstant;
+    entry.constant = program.front().constant.micros;
+  } else {
+    entry.kind = Entry::Kind::kProgram;
+    entry.program = program.data();
+  }
+  instructions_ += program.size();
   programs_.emplace_back(key, std::move(program));
 }
 
@@ -46,10 +59,10 @@ void Specialisations::drop_all() {
 }
 
 void Specialisations::grow() {
-  const std::vector<Entry> old = std::exchange(entries_, std::vector<Entry>(4 * entries_.size()));
+  const std::vector<Entry> old = std::exchange(entries_, std::vector<Entry>(2 * entries_.size()));
   mask_ = entries_.size() - 1;
   for (const Entry& entry : old) {
-    if (entry.key.formula != nullptr) find(entry.key) = entry;
+    if (entry.key.site != 0) find(entry.key) = entry;
   }
 }
 

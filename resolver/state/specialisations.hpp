@@ -8,27 +8,31 @@
 
 namespace riposte {
 
-/// Formulas that have been compiled again for one skill, `self` and `target`, with all that is fixed about those folded
-/// in. They hold for the forks of one battle. Whatever no fork has been seen to change counts as fixed, and they are
-/// dropped when something that they rely on does change.
+/// Formulas that have been compiled again for one skill, and later for one `self` and `target`, with all that is fixed
+/// about those folded in. They hold for the forks of one battle. Whatever no fork has been seen to change counts as
+/// fixed, and they are dropped when something that they rely on does change.
 class Specialisations {
  public:
   struct Key {
-    const Formula* formula = nullptr;
+    /// The address of the formula, and one more where a damage type's stages follow it.
+    std::uintptr_t site = 0;
     const Skill* skill = nullptr;
     /// Those of `self` and `target` that it reads.
     std::uint32_t units = 0;
-
     bool operator==(const Key&) const = default;
   };
+  /// Two fill a cache line.
+  struct alignas(32) Entry {
+    enum class Kind : std::uint8_t { kNone, kProgram, kConstant };
 
-  struct Entry {
-    Key key;
-    /// Null for a constant.
-    const Instruction* program = nullptr;
-    Fixed constant;
-    std::int32_t runs = 0;
-    bool is_ready = false;
+    [[no_unique_address]] Key key;
+    Kind kind = Kind::kNone;
+    std::uint8_t runs = 0;
+    union {
+      const Instruction* program = nullptr;
+      /// In millionths.
+      std::int64_t constant;
+    };
   };
 
   /// Those that come later are never fixed.
@@ -37,26 +41,34 @@ class Specialisations {
   Specialisations& operator=(const Specialisations&) = delete;
   ~Specialisations() = default;
 
-  static Key key_of(const Formula& formula, const Context& context) {
-    const auto units = static_cast<std::uint32_t>(index_of(context.self()) | index_of(context.target()) << 16U);
-    return {&formula, context.skill, units & formula.units_read};
+  /// Until this, a program serves every `self` and `target`.
+  void tell_units_apart();
+
+  /// `stages` may be null.
+  Key key_of(const Formula& formula, const Formula* stages, const Context& context) const {
+    const auto units =
+        static_cast<std::uint32_t>(index_of(context.self()) | index_of(context.target()) << 16U) & units_told_apart_;
+    if (stages == nullptr) return {address_of(&formula), context.skill, units & formula.units_read};
+    return {address_of(&formula) + 1, context.skill, units & (formula.units_read | stages->units_read)};
   }
+
+  /// Where its entry most likely is.
+  Entry& first_place_of(const Key& key) { return entries_[hash_of(key) & mask_]; }
 
   /// Its entry, or else an empty one.
   Entry& find(const Key& key) {
-    const std::uint64_t sum = address_of(key.formula) + address_of(key.skill) + (std::uint64_t{key.units} << 32U);
-    for (std::size_t place = (sum * 0x9e3779b97f4a7c15U) >> 48U;; ++place) {
+    for (std::size_t place = hash_of(key);; ++place) {
       Entry& entry = entries_[place & mask_];
-      if (entry.key == key || entry.key.formula == nullptr) return entry;
+      if (entry.key == key || entry.key.site == 0) return entry;
     }
   }
 
-  /// Counts a run whose entry was not ready, and says whether it is now worth a program of its own.
-  bool is_due(const Key& key);
+  /// Gives the key's entry if that has a program, or is now worth one. Otherwise null.
+  Entry* count_run(const Key& key);
   void keep(const Key& key, std::vector<Instruction> program);
 
   /// Say whether it is fixed, and if so note that a program may rely on that. `place` is in `Caches::quantities`.
-  bool rely_on_unit(UnitId unit) { return rely_on(units_, index_of(unit)); }
+  bool rely_on_unit(UnitId unit) { return units_told_apart_ != 0 && rely_on(units_, index_of(unit)); }
   bool rely_on_quantity(std::size_t place) { return rely_on(quantities_, place); }
 
   /// For a change of its form, its level or the values that it is given.
@@ -66,7 +78,10 @@ class Specialisations {
  private:
   enum class Fact : std::uint8_t { kFixed, kReliedOn, kVaries };
 
-  static std::uint64_t address_of(const void* thing) { return reinterpret_cast<std::uintptr_t>(thing); }
+  static std::uintptr_t address_of(const void* thing) { return reinterpret_cast<std::uintptr_t>(thing); }
+  static std::size_t hash_of(const Key& key) {
+    return (key.site + address_of(key.skill) + (std::uint64_t{key.units} << 32U)) * 0x9e3779b97f4a7c15U >> 48U;
+  }
   static bool rely_on(std::vector<Fact>& facts, std::size_t place);
   void note_change(std::vector<Fact>& facts, std::size_t place) {
     if (place < facts.size() && std::exchange(facts[place], Fact::kVaries) == Fact::kReliedOn) drop_all();
@@ -74,6 +89,8 @@ class Specialisations {
   void drop_all();
   void grow();
 
+  /// A mask for `Key::units`.
+  std::uint32_t units_told_apart_ = 0;
   std::vector<Fact> units_;
   std::vector<Fact> quantities_;
   /// A hash table, at most a quarter full.

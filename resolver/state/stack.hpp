@@ -30,9 +30,8 @@ struct Reaction {
 
 /// A list of actions under way.
 struct Frame {
-  explicit Frame(const ActionList& list) : next(list.data()), end(list.data() + list.size()) {}
-  Frame(const ActionList& list, const Context& in)
-      : context(in), next(list.data()), end(list.data() + list.size()), tags(in.tags) {}
+  explicit Frame(const ActionList& list) : context(), next(list.data()), end(list.data() + list.size()) {}
+  Frame(const ActionList& list, const Context& in) : context(in), next(list.data()), end(list.data() + list.size()) {}
 
   void skip_the_rest() { next = end; }
   const Action& action() const { return *next[-1]; }
@@ -43,25 +42,25 @@ struct Frame {
   const ActionList::value_type* end;
   /// The default `to`: one unit, or if that is none a slice of `Stack::picks`.
   UnitId only_default = UnitId::kNone;
-  Slice defaults;
-  /// For an action that may have several: its hits still to come, and the picks that this hit has yet to reach.
-  std::int32_t hits_left = 0;
-  Slice remaining;
-  /// The context's tags before any action added its own.
-  std::uint32_t tags = 0;
-
-  /// What lies below these heights belongs to the frames beneath.
-  std::uint32_t picks_floor = 0;
-  std::uint32_t waiting_floor = 0;
-  std::uint32_t immediate_floor = 0;
-  std::uint32_t deferred_floor = 0;
-
+  /// The current action may have several hits or units.
+  bool is_in_action = false;
   /// A reaction is a step: what it has raised is released when it ends.
   bool is_step = false;
   /// Immediate reactions are running, and this is how the caster was before them.
-  bool interrupted = false;
+  bool is_interrupted = false;
   bool was_active = false;
   bool was_stunned = false;
+  Slice defaults;
+  /// For that action: its hits still to come, the picks that this hit has yet to reach, and the context's tags
+  /// before it added its own.
+  std::int32_t hits_left = 0;
+  Slice remaining;
+  std::uint32_t tags = 0;
+  /// What lies below these heights belongs to the frames beneath.
+  std::uint32_t waiting_floor = 0;
+  std::uint32_t deferred_floor = 0;
+  std::uint32_t picks_floor = 0;
+  std::uint32_t immediate_floor = 0;
 };
 
 /// The tags of one action, and the link for the actions that led to it.
@@ -108,7 +107,7 @@ struct Asking {
 
 /// All that is under way beneath one queued step. It is empty between steps.
 struct Stack {
-  PodVector<Frame> frames;
+  std::vector<Frame> frames;
   /// Raised, and not yet released.
   PodVector<Reaction> immediate;
   PodVector<Reaction> deferred;
@@ -130,8 +129,15 @@ struct Stack {
   std::int32_t reactions_run = 0;
   bool cut = false;
 
-  /// Nothing has been pushed or raised since it last ran out.
+  /// Nothing has been pushed or raised, and the roster has not changed, since it last ran out.
   bool idle = true;
+  /// Someone has died, returned, come or gone since the roster was last settled.
+  bool roster_changed = false;
+
+  void note_roster_change() {
+    roster_changed = true;
+    idle = false;
+  }
 
   /// Starts a list of actions, with no default `to`. The context, if one is given, may be part of a frame, and then
   /// moves.
@@ -139,11 +145,9 @@ struct Stack {
     idle = false;
     Frame& frame = frames.emplace_back(actions, context...);
     frame.picks_floor = picks.size();
-    frame.waiting_floor = waiting.size();
     frame.immediate_floor = immediate.size();
     return frame;
   }
-
   [[gnu::always_inline]] Frame& push_for(UnitId unit, const Context& context, const ActionList& actions) {
     Frame& frame = push(actions, context);
     frame.only_default = unit;

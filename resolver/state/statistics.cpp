@@ -37,7 +37,8 @@ void Statistics::begin_run(const BattleState& battle) {
 }
 
 void Statistics::end_run(const BattleState& battle) {
-  for (std::size_t i = 1; i < battle.instances.size(); ++i) release(static_cast<InstanceId>(i));
+  for (BuffTotals*& holder : std::span{holders_}.first(std::min(holders_.size(), battle.instances.size())))
+    let_go(holder);
 }
 
 void Statistics::meet(const BattleState& battle, UnitId id) {

@@ -97,9 +97,7 @@ class Statistics {
     if (buff.held++ == 0) buff.turns -= turns_;
   }
   void release(InstanceId instance) {
-    if (!holders_.holds(instance) || holders_[instance] == nullptr) return;
-    if (--holders_[instance]->held == 0) holders_[instance]->turns += turns_;
-    holders_[instance] = nullptr;
+    if (holders_.holds(instance)) let_go(holders_[instance]);
   }
 
   std::int64_t turns() const { return turns_; }
@@ -130,6 +128,11 @@ class Statistics {
     Shortcuts<BuffTotals> buffs;
   };
 
+  void let_go(BuffTotals*& holder) const {
+    if (holder == nullptr) return;
+    if (--holder->held == 0) holder->turns += turns_;
+    holder = nullptr;
+  }
   Row& row_for(const BattleState& battle, UnitId id);
 
   std::int64_t turns_ = 0;

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "resolver/core/pod_vector.hpp"
 #include "resolver/log/event.hpp"
 #include "resolver/rules/unit.hpp"
 #include "resolver/state/context.hpp"
@@ -96,40 +97,45 @@ struct SkillSummary {
   /// Some skill has, or will have, a cooldown or charges.
   bool has_limits = false;
   bool has_cut_in = false;
-  /// If none has and all are plain: the sum of their weights, and the work of looking at them. Otherwise 0.
+  /// All have the same weight.
+  bool is_even = false;
+  /// So many are cast on the first enemy, if they have a `weight`.
+  std::uint8_t aimed = 0;
+  /// If none has limits and all are plain, the sum of their weights. Otherwise 0.
   std::int64_t weight = 0;
-  std::int64_t work = 0;
   States forbidden_by = States::kNone;
 };
 
-struct Unit {
+/// All of a unit but its lists. A fork copies this part as one block.
+struct UnitFacts {
   /// As it joined, and as it is now. They differ while it is transformed.
   const UnitSpec* spec = nullptr;
   const UnitSpec* form = nullptr;
-  Side side = Side::kParty;
-  Life life = Life::kAlive;
+  /// Aligned, so that one comparison reads it and its place.
+  alignas(2) Life life = Life::kAlive;
   Place place = Place::kField;
+  Side side = Side::kParty;
   /// It has fled, and nobody has taken its position.
   bool left_a_gap = false;
   /// Its `departure` was a flight.
   bool fled = false;
   bool form_survives_death = false;
+  /// It counts among its side's `fighters`.
+  bool is_fighter = false;
   /// The owner of a pet.
   UnitId pet_of = UnitId::kNone;
+  std::int16_t death_round = 0;
   std::int32_t level = 1;
   std::int32_t row = 1;
   std::int32_t slot = 0;
   /// Nowhere without a grid. The dead and the absent keep their last cell, but do not take it up.
   GridCell at;
   std::int32_t respawns = 0;
-  std::int32_t death_round = 0;
   Gauge hp;
   /// While it lives on at 0 HP: the damage past that, and the hit that took it there.
   Fixed overkill;
   Seq mortal_hit = 0;
   EventRef mortal_event;
-  /// Where its run starts in `Caches::quantities`.
-  std::uint32_t quantities = 0;
   Holdings holdings;
   /// How many of its acts have begun.
   std::uint32_t acts = 0;
@@ -141,22 +147,19 @@ struct Unit {
   States states = States::kNone;
   Listeners listens;
   /// How many buffs and skills it has, with their modifiers, triggers and tags: what looking through it takes.
-  std::uint64_t size = 0;
+  std::uint32_t size = 0;
+  /// So many of its buffs, from the first, are passives with no duration and no shield.
+  std::uint16_t lasting_buffs = 0;
+  /// How many have a shield.
+  std::uint16_t shields = 0;
   /// The `attribute_bit` of all that it has had a modifier of.
   std::uint64_t modified = 0;
   /// The sum over its modifiers.
   std::int64_t modifier_work = 0;
-  /// Oldest first, those that cover its side among them.
-  std::vector<BorneBuff> buffs;
-  /// So many of those, from the first, are passives with no duration and no shield.
-  std::uint16_t lasting_buffs = 0;
-  /// How many have a shield.
-  std::uint16_t shields = 0;
-  std::vector<KnownSkill> skills;
   SkillSummary all_skills;
 
   bool alive() const { return life == Life::kAlive; }
-  bool active() const { return alive() && place == Place::kField; }
+  bool active() const { return life == Life::kAlive && place == Place::kField; }
   bool will_respawn() const { return !alive() && respawns > 0 && place == Place::kField; }
   bool summoned() const { return summoning.owner != UnitId::kNone; }
   bool is_pet() const { return pet_of != UnitId::kNone; }
@@ -167,6 +170,13 @@ struct Unit {
     if (among == Among::kBench) return alive() && place == Place::kBench;
     return alive() ? among == Among::kFieldOrDead && place == Place::kField : place != Place::kGone;
   }
+};
+
+/// On a 64-bit machine it has 256 bytes, so that finding one by its id takes only a shift.
+struct Unit : UnitFacts {
+  /// Oldest first, those that cover its side among them.
+  PodVector<BorneBuff> buffs;
+  PodVector<KnownSkill> skills;
 };
 
 }  // namespace riposte

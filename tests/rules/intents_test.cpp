@@ -126,6 +126,17 @@ TEST_CASE("a unit that joins in an open turn shows its intent before the next ac
   CHECK(story_of(fight) == Lines{"turn", "cast a jab", "intent imp#1 hit", "cast a croak"});
 }
 
+TEST_CASE("when the first unit to show an intent joins in mid-battle, a new one is still shown as its step ends") {
+  Scenario fight = facing({.skills = {"jab", "shake", "croak"}}, {.passives = {"splits"}, .more = R"({"level": 1})"});
+  fight.set("/ruleset/skills/jab", R"({"charges": 1, "ends_turn": false, "actions": [{"action": "damage", "amount": 1}]})");
+  fight.set("/ruleset/skills/shake",
+            R"({"charges": 1, "ends_turn": false, "actions": [{"action": "transform", "template": "toad", "to":
+                {"from": "enemies", "where": "target.summoned", "count": 1}}]})");
+
+  CHECK(story_of(fight) ==
+        Lines{"turn", "cast a jab", "intent imp#1 hit", "cast a shake", "intent imp#1 croak", "cast a croak"});
+}
+
 TEST_CASE("on a grid a unit shows the skill that it is out of range for, walks, and casts it if it gets there") {
   Scenario fight = facing({}, {.skills = {"poke"}}).set("/encounter/grid", R"(["P..E"])").rounds(2);
 

@@ -128,7 +128,8 @@ std::string ending_of(Battle& battle) {
   return text;
 }
 
-/// Gives how many events the reruns did not write. Enough of them have their formulas specialised.
+/// Gives how many events the reruns did not write. Enough of them have their formulas specialised, at
+/// first for a skill and then for its units.
 std::size_t check_reruns_are_the_battles(const Json& document, int runs = 40) {
   constexpr std::size_t kEnoughEvents = 8'000;
   INFO(document.dump());
@@ -137,6 +138,7 @@ std::size_t check_reruns_are_the_battles(const Json& document, int runs = 40) {
   Sums from_logs;
   std::size_t events = 0;
   std::size_t written = 0;
+  bool tells_units_apart = false;
   for (int seed = 0; seed < runs && events < kEnoughEvents; ++seed) {
     INFO("seed " << seed);
     Battle whole = new_battle(*request.setup, Dice{static_cast<std::uint64_t>(seed)});
@@ -147,6 +149,9 @@ std::size_t check_reruns_are_the_battles(const Json& document, int runs = 40) {
     for (const Event& event : whole.sink.events) reader.read(event);
     events += whole.sink.events.size();
     written += rerun.sink.events.size();
+    const bool is_late = seed >= runs / 4 || events >= kEnoughEvents / 4;
+    if (is_late && rerun.specialisations != nullptr && !std::exchange(tells_units_apart, true))
+      rerun.specialisations->tell_units_apart();
   }
   for (const auto& [key, sum] : sums_of(rerunner.statistics(), *request.setup)) {
     INFO(key);

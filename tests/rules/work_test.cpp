@@ -73,8 +73,12 @@ TEST_CASE("work is the same with nothing cached, with options listed again and a
     };
     const auto undisturbed = play_out([](Game& /*game*/) {});
 
-    REQUIRE(play_out([](Game& game) { std::ranges::fill(game.battle().cache.quantities, CachedQuantity{}); }) ==
-            undisturbed);
+    REQUIRE(play_out([](Game& game) {
+              Caches& cache = game.battle().cache;
+              std::ranges::fill(cache.quantities, Caches::kUnknown);
+              cache.live_quantities.clear();
+              cache.knows_order = false;
+            }) == undisturbed);
     REQUIRE(play_out([](Game& game) {
               JsonWriter out;
               game.write_waiting(out);

@@ -29,5 +29,14 @@ TEST_CASE("a PodVector's copy is its own, and cutting back never adds") {
   CHECK(copy_of(items) == std::vector{2});
 }
 
+TEST_CASE("items go in and out at any place, and the rest keep their order") {
+  PodVector<int> items;
+  for (int i = 0; i < 9; ++i) items.insert(items.size() / 2, i);
+  CHECK(std::vector<int>{items.begin(), items.end()} == std::vector{1, 3, 5, 7, 8, 6, 4, 2, 0});
+
+  for (const std::size_t place : {8, 0, 3}) items.erase(&items[place]);
+  CHECK(std::vector<int>{items.begin(), items.end()} == std::vector{3, 5, 7, 6, 4, 2});
+}
+
 }  // namespace
 }  // namespace riposte
