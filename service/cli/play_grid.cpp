@@ -31,7 +31,7 @@ class Drawing {
   void add_units(Side side, const IdVector<UnitId, std::string>& names) {
     constexpr std::size_t kLetters = 26;
     std::vector<std::string> entries;
-    const std::vector<UnitId>& members = battle_.side(side).members;
+    const auto& members = battle_.side(side).members;
     for (std::size_t i = 0; i < members.size(); ++i) {
       const Unit& unit = battle_.units[members[i]];
       if (!unit.active()) continue;
