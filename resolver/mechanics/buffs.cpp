@@ -141,9 +141,9 @@ void shed(Battle& battle, Unit& unit, const Buff& buff, InstanceId id) {
     instance.shield = buff.reapply == Reapply::kStack ? instance.shield + shield : std::max(instance.shield, shield);
   }
   // Each part is set before the next is worked out, which may read it.
-  Duration own;
+  Duration own = buff.fixed_duration;
   const auto work_out = [&](std::int32_t Duration::*part, const CountFormula& rule) {
-    if (rule.formula && application.duration.*part == 0)
+    if (rule.formula && !rule.formula->is_constant() && application.duration.*part == 0)
       own.*part = length_of(evaluate(battle, *rule.formula, context));
     set_part(instance, part, own, application.duration);
   };

@@ -125,12 +125,6 @@ template <Phase kPhase>
   if (has_left) ask_own_listeners<kPhase>(battle, call);
 }
 
-template <Phase kPhase>
-[[gnu::always_inline]] inline void find_listeners(Battle& battle, Call call) {
-  if (battle.cache.listens_to_others.contains(kPhase, call.event.type)) return ask_everyone<kPhase>(battle, call);
-  ask_own_listeners<kPhase>(battle, call);
-}
-
 /// Into running order. `turn` ranks reactions of equal priority.
 void sort_reactions(Battle& battle, std::span<Reaction> batch, const auto& turn) {
   if (batch.size() < 2) return;
@@ -209,7 +203,10 @@ void log_redirect(Battle& battle, const Context& context, UnitId target) {
 void line_up_interceptors(Battle& battle, std::size_t done) {
   PodVector<Reaction>& interceptors = battle.scratch.interceptors;
   interceptors.cut_back(done);
-  find_listeners<Phase::kBefore>(battle, {draft_of(battle), kDraft, draft_of(battle).cause});
+  const Call call{draft_of(battle), kDraft, draft_of(battle).cause};
+  battle.cache.listens_to_others.contains(Phase::kBefore, call.event.type)
+      ? ask_everyone<Phase::kBefore>(battle, call)
+      : ask_own_listeners<Phase::kBefore>(battle, call);
   if (done > 0) {
     battle.spend_work(work::of(interceptors.size() - done, work::of(done)));
     interceptors.erase_above(done, [&](const Reaction& found) {
@@ -327,10 +324,13 @@ void raise_at_once(Battle& battle, const Reaction& reaction) {
 }  // namespace
 
 [[gnu::noinline]] void raise_reactions(Battle& battle, Seq seq, const Event& event) {
-  if (battle.rules->cap_movers.contains(event.type)) battle.caps_may_have_moved = true;
-  if (battle.stack.cut) return;
-  const EventRef ref = EventRef::in_sink(&event - battle.sink.events.data());
-  find_listeners<Phase::kOn>(battle, {event, ref, seq});
+  const Call call{event, EventRef::in_sink(&event - battle.sink.events.data()), seq};
+  if (battle.cache.listens_to_others.contains(Phase::kOn, event.type)) {
+    battle.caps_may_have_moved |= battle.rules->cap_movers.contains(event.type);
+    if (!battle.stack.cut) ask_everyone<Phase::kOn>(battle, call);
+  } else if (!battle.stack.cut) {
+    ask_own_listeners<Phase::kOn>(battle, call);
+  }
 }
 
 void raise_own_reactions(Battle& battle, InstanceId id) {

@@ -98,8 +98,9 @@ struct Buff : Definition {
   std::int32_t stack_limit = limits::kStacks;
   /// It has a shield or a duration.
   bool can_run_out = false;
-  /// Applying it works out some formula. If not, it lasts for `fixed_duration`.
+  /// Applying it works out a shield, a value or a duration.
   bool takes_snapshot = false;
+  /// The parts of its duration that are constants.
   Duration fixed_duration;
 
   bool can_be_spent() const { return cell_count > values.formulas.size() || can_run_out; }

@@ -17,7 +17,7 @@ void index_application(Buff& buff) {
     if (!rule.formula) return;
     buff.can_run_out = true;
     buff.takes_snapshot |= !rule.formula->is_constant();
-    fixed = length_of(rule.formula->constant);
+    if (rule.formula->is_constant()) fixed = length_of(rule.formula->constant);
   };
   note(buff.duration.turns, buff.fixed_duration.turns);
   note(buff.duration.rounds, buff.fixed_duration.rounds);

@@ -5,7 +5,8 @@ namespace {
 
 /// About what compiling costs.
 constexpr std::uint8_t kRunsBeforeCompiling = 32;
-constexpr std::size_t kFewestEntries = 256;
+/// A key that finds its place taken costs a search at every run.
+constexpr std::size_t kFewestEntries = 1'024;
 /// These two bound the memory, at about 3 MB.
 constexpr std::size_t kMostEntries = 16'384;
 constexpr std::size_t kMostInstructions = 131'072;
