@@ -42,7 +42,8 @@ struct Effects {
   std::vector<const ActionList*> nested;
 };
 
-/// What all actions share. The engine picks the units, checks `if`, and calls `apply` for each.
+/// What all actions share. The engine picks the units, checks `if`, and for each calls the kind's own
+/// `apply(battle, context)`. That context may move when a frame is pushed, so pushing one must come last.
 struct Action {
   enum class Reach : std::uint8_t { kEachLiving, kEachDead, kEachLivingOrDying, kOnce };
 

@@ -13,7 +13,7 @@ inline void check_objectives(Battle& battle) {
   battle.cache.objectives_work ? battle.spend_work(*battle.cache.objectives_work) : work_out_objectives(battle);
 }
 
-/// Ends the battle if a side has nobody left, unless another wave is due.
+/// For when a side has nobody left: ends the battle, unless another wave is due.
 void settle_defeat(Battle& battle);
 inline void check_for_defeat(Battle& battle) {
   if (battle.side(Side::kParty).fighters <= 0 || battle.side(Side::kEnemy).fighters <= 0) settle_defeat(battle);

@@ -219,11 +219,13 @@ bool is_in_a_turn(const Queue& queue) { return queue.next >= Step::kNextTurn && 
     continue;
 }
 
+/// The same steps as one function, with the course as a constant.
 [[gnu::noinline, gnu::flatten]] void play_on_plainly(Battle& battle) {
   do {
     play_on(battle, Course::kPlain);
   } while (!battle.over() && !battle.field.looks_ahead && !is_interlude_due(battle));
 }
+
 [[gnu::noinline]] void play_on_in_full(Battle& battle, Course course) { play_on(battle, course); }
 
 Course course_of(const Battle& battle, bool one_step) {

@@ -17,11 +17,11 @@ namespace {
 /// Keeps the queue's order among equals. An insertion sort is quick on an order that mostly stays.
 [[gnu::noinline]] void put_priorities_first(Battle& battle) {
   PodVector<UnitId>& order = battle.queue.order;
-  Ranked* const ranked = battle.scratch.ranked.overwrite(order.size());
+  Fixed* const priorities = battle.scratch.priorities.overwrite(order.size());
   for (std::size_t i = 0; i < order.size(); ++i) {
-    ranked[i] = {declared_priority(battle, order[i]), order[i]};
-    for (std::size_t one = i; one > 0 && ranked[one].first > ranked[one - 1].first; --one) {
-      std::swap(ranked[one], ranked[one - 1]);
+    priorities[i] = declared_priority(battle, order[i]);
+    for (std::size_t one = i; one > 0 && priorities[one] > priorities[one - 1]; --one) {
+      std::swap(priorities[one], priorities[one - 1]);
       std::swap(order[one], order[one - 1]);
     }
   }

@@ -39,6 +39,8 @@ struct Scratch {
   PodVector<AppliedModifier> applied_modifiers;
   std::vector<AppliedModifier*> grouped_modifiers;
   PodVector<Ranked> ranked;
+  /// Of what the units of the order have declared. Working one out may rank units.
+  PodVector<Fixed> priorities;
   /// The units of a line, front first.
   PodVector<UnitId> line;
   /// Those of the units that a table is looked up by.

@@ -69,6 +69,25 @@ TEST_CASE("a fork in mid-fight plays on to the same end, and leaves the original
   CHECK(forks_in_mid_fight > 60);
 }
 
+TEST_CASE("plain turns give the log and the work of a battle that is taken a step at a time") {
+  int plain_battles = 0;
+  for (int seed = 0; seed < 4 * battles_to_try(); ++seed) {
+    const Json document = random_request(seed / 2, seed % 2 == 0 ? Pieces::kCore : Pieces::kAll);
+    const Request request = read_random(document);
+    if (!request.setup->rules->has_plain_turns || request.setup->encounter() != nullptr) continue;
+    INFO("seed " << seed << " of " << document.dump());
+    ++plain_battles;
+    Battle at_once = new_battle(*request.setup, Dice{static_cast<std::uint64_t>(seed)}, request.bounds);
+    Battle by_steps = at_once;
+    run(at_once);
+    while (!by_steps.over()) run_one_step(by_steps);
+
+    if (at_once.reason != word("work_limit")) REQUIRE(at_once.work_done() == by_steps.work_done());
+    REQUIRE(take_result(std::move(at_once)).digest == take_result(std::move(by_steps)).digest);
+  }
+  CHECK(plain_battles > battles_to_try());
+}
+
 TEST_CASE("a fork from before the first step has the whole log") {
   const Request request = read_request(random_request(3));
   const Battle original = new_battle(*request.setup, Dice{7});
