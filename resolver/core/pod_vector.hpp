@@ -21,6 +21,7 @@ class PodVector {
   PodVector(PodVector&& other) noexcept { *this = std::move(other); }
   ~PodVector() { ::operator delete(items_); }
 
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): each item is then assigned to itself
   PodVector& operator=(const PodVector& other) {
     // Most are so short that a call to copy them would cost more than this loop.
     Item* place = overwrite(other.size_);

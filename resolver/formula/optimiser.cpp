@@ -284,7 +284,10 @@ class Optimiser {
     const std::optional<Instruction> replacement = are_known ? replacement_for(one, operands) : std::nullopt;
     if (!replacement) hand_over(count);
     path_.stack.resize(path_.stack.size() - count);
-    if (replacement && replacement->op == Op::kConstant) return path_.stack.push_back(replacement->constant);
+    if (replacement && replacement->op == Op::kConstant) {
+      path_.stack.emplace_back(replacement->constant);
+      return;
+    }
     write(replacement.value_or(one));
     if (gives_a_value(one.op)) path_.stack.emplace_back();
   }

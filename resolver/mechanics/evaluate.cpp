@@ -153,6 +153,7 @@ Fixed run_through_stages(Battle& battle, const Context& context, const Formula& 
 
   for (;; ++at) {
     // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): these are labels
 #define RIPOSTE_QUICKLY(op, op_with_constant, quickly) \
     op: \
       if (!quickly(Fixed{free[-1]}, top, top)) goto aside; \
@@ -165,6 +166,7 @@ Fixed run_through_stages(Battle& battle, const Context& context, const Formula& 
     op: top = apply_binary(Op::op, pop(), top, run.math); continue; \
     op##WithConstant: top = apply_binary(Op::op, top, at->constant, run.math); continue
 #define RIPOSTE_UNARY(op) op: top = apply_unary(Op::op, top, run.math); continue
+// NOLINTEND(bugprone-macro-parentheses)
 
     RIPOSTE_GO_TO(at->op, RIPOSTE_OPS);
     kReturn:

@@ -57,10 +57,14 @@ struct Call {
   for (const Trigger& trigger : borne.buff->triggers) {
     if (!trigger.hears(phase, event.type)) continue;
     battle.spend_work(work::kSmall);
+    // What is aimed at a cell may have no target, and then its source stands in.
     UnitId event_target = event.target != UnitId::kNone ? event.target : event.source;
-    if (lists_targets(event.type) ? (event_target = match_listed(battle, event, trigger, bearer)) == UnitId::kNone
-                                  : !is_in_pool(battle, bearer, trigger.target, event.target))
+    if (lists_targets(event.type)) {
+      event_target = match_listed(battle, event, trigger, bearer);
+      if (event_target == UnitId::kNone) continue;
+    } else if (!is_in_pool(battle, bearer, trigger.target, event.target)) {
       continue;
+    }
     if (!is_in_pool(battle, bearer, trigger.source, event.source)) continue;
     battle.spend_work(work::kKept);
     Reaction& reaction =

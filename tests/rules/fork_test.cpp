@@ -83,7 +83,9 @@ TEST_CASE("plain turns give the log and the work of a battle that is taken a ste
     while (!by_steps.over()) run_one_step(by_steps);
 
     if (at_once.reason != word("work_limit")) REQUIRE(at_once.work_done() == by_steps.work_done());
-    REQUIRE(take_result(std::move(at_once)).digest == take_result(std::move(by_steps)).digest);
+    const Result expected = take_result(std::move(by_steps));
+    const Result result = take_result(std::move(at_once));
+    REQUIRE(result.digest == expected.digest);
   }
   CHECK(plain_battles > battles_to_try());
 }
