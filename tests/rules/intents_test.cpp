@@ -128,7 +128,8 @@ TEST_CASE("a unit that joins in an open turn shows its intent before the next ac
 
 TEST_CASE("when the first unit to show an intent joins in mid-battle, a new one is still shown as its step ends") {
   Scenario fight = facing({.skills = {"jab", "shake", "croak"}}, {.passives = {"splits"}, .more = R"({"level": 1})"});
-  fight.set("/ruleset/skills/jab", R"({"charges": 1, "ends_turn": false, "actions": [{"action": "damage", "amount": 1}]})");
+  fight.set("/ruleset/skills/jab",
+            R"({"charges": 1, "ends_turn": false, "actions": [{"action": "damage", "amount": 1}]})");
   fight.set("/ruleset/skills/shake",
             R"({"charges": 1, "ends_turn": false, "actions": [{"action": "transform", "template": "toad", "to":
                 {"from": "enemies", "where": "target.summoned", "count": 1}}]})");
