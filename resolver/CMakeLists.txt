@@ -22,10 +22,10 @@ list(FILTER sources EXCLUDE REGEX "/core/sha256[a-z_]*\\.cpp$")
 add_library(riposte_resolver STATIC ${sources})
 compile_by_folder(riposte_resolver)
 # g++ runs out of its budget for inlining in the engine's one large file, which CMake makes under this name.
-# It would also merge the evaluator's jumps again, and hoist so much out of loops that registers run short.
+# It would also merge the evaluator's jumps again.
 set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/riposte_resolver.dir/Unity/unity_battle_cxx.cxx
   PROPERTY COMPILE_OPTIONS "$<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-O2;-fno-tree-vectorize;-fno-crossjumping;-fno-tree-tail-merge\
-;-fno-move-loop-invariants;-fno-tree-loop-im;-fno-tree-pre\
+;-falign-functions=64\
 ;--param=inline-unit-growth=300;--param=max-inline-insns-auto=120;--param=max-inline-insns-single=300\
 ;--param=large-function-growth=400;--param=large-stack-frame-growth=4000;--param=max-goto-duplication-insns=20>")
 if(EMSCRIPTEN)

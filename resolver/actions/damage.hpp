@@ -31,9 +31,9 @@ struct Damage final : Action {
                 "say whom this damage hurts with 'to', such as 'event.source' or 'self'");
   }
 
-  [[gnu::noinline, gnu::flatten]] void apply(Battle& battle, const Context& context) const {
-    const EventRef hit = strike_back ? trade_blows(battle, context, amount, *strike_back, kind)
-                                     : deal_damage(battle, context, amount, kind);
+  void apply(Battle& battle, const Context& context) const {
+    const EventRef hit = rarely(strike_back) ? trade_blows(battle, context, amount, *strike_back, kind)
+                                             : deal_damage(battle, context, amount, kind);
     if (!kind.is_followed_up || hit.is_draft()) return;
     const UnitId victim = battle.event(hit).target;
     Context& after = battle.stack.push_for(victim, context, then).context;

@@ -47,12 +47,10 @@ class Dice {
   constexpr explicit Dice(const State& state) : state_(state) {}
   constexpr explicit Dice(DiceSource& source) : source_(&source) {}
 
-  bool has_source() const { return source_ != nullptr; }
+  [[gnu::always_inline]] bool has_source() const { return rarely(source_ != nullptr); }
 
   std::uint64_t next() {
-    if (source_ != nullptr) [[unlikely]] {
-      return source_->next();
-    }
+    if (rarely(source_ != nullptr)) return source_->next();
     auto& [a, b, c, d] = state_;
     const std::uint64_t result = std::rotl(b * 5, 7) * 9;
     const std::uint64_t shifted = b << 17U;
@@ -68,15 +66,13 @@ class Dice {
   /// From 0 to `count` - 1. Draws one word, or none when there is no choice.
   std::int64_t below(std::int64_t count) {
     if (count <= 1) return 0;
-    if (source_ != nullptr) [[unlikely]] {
-      return seek().below(count);
-    }
+    if (rarely(source_ != nullptr)) return seek().below(count);
     return scale_word(next(), count);
   }
 
   /// The same, where `total` is the sum of so many weights.
   std::int64_t below_weights(std::int64_t total, std::size_t count, const auto& weight_at) {
-    if (source_ != nullptr) [[unlikely]] {
+    if (rarely(source_ != nullptr)) {
       for (std::size_t i = 0; i < count; ++i) {
         if (weight_at(i) > kZero) source_->weigh(weight_at(i).micros);
       }
@@ -87,17 +83,13 @@ class Dice {
   /// The same, for a roll of the `count` whole numbers from `least`.
   std::int64_t offset_from(std::int64_t least, std::int64_t count) {
     if (count <= 1) return 0;
-    if (source_ != nullptr) [[unlikely]] {
-      return seek().offset_from(least, count);
-    }
+    if (rarely(source_ != nullptr)) return seek().offset_from(least, count);
     return scale_word(next(), count);
   }
 
   bool chance(Fixed probability) {
     if (probability <= kZero || probability >= kOne) return probability >= kOne;
-    if (source_ != nullptr) [[unlikely]] {
-      return seek().chance(probability);
-    }
+    if (rarely(source_ != nullptr)) return seek().chance(probability);
     return scale_word(next(), Fixed::kScale) < probability.micros;
   }
 

@@ -37,6 +37,17 @@ using Int128 = SoftInt128;
 
 namespace riposte {
 
+/// Each gives its condition, and has the compiler lay out the other case apart, so that the usual way takes fewer lines
+/// of the code cache. Wrap each part of an `&&` or `||` by itself. A function that returns one must be `always_inline`.
+[[gnu::always_inline]] constexpr bool rarely(const auto& condition) {
+#ifdef RIPOSTE_GNU_EXTENSIONS
+  return __builtin_expect_with_probability(long{static_cast<bool>(condition)}, 0, 0.99) != 0;
+#else
+  return static_cast<bool>(condition);
+#endif
+}
+[[gnu::always_inline]] constexpr bool usually(const auto& condition) { return !rarely(!condition); }
+
 /// `b` must be below 2 to the 63rd.
 [[gnu::always_inline]] constexpr std::uint64_t high_word_of_product(std::uint64_t a, std::uint64_t b) {
 #if defined(RIPOSTE_GNU_EXTENSIONS) && defined(__SIZEOF_INT128__)

@@ -51,37 +51,29 @@ class Arithmetic {
 
   constexpr Fixed add(Fixed a, Fixed b) {
     std::int64_t sum = 0;
-    if (sum_overflows(a.micros, b.micros, sum)) [[unlikely]] {
-      return stick(Int128{a.micros} + b.micros);
-    }
+    if (rarely(sum_overflows(a.micros, b.micros, sum))) return stick(Int128{a.micros} + b.micros);
     return stick(sum);
   }
   constexpr Fixed subtract(Fixed a, Fixed b) { return add(a, {-b.micros}); }
 
   constexpr Fixed multiply(Fixed a, Fixed b) {
     std::int64_t product = 0;
-    if (product_may_overflow(a.micros, b.micros, product)) [[unlikely]] {
+    if (rarely(product_may_overflow(a.micros, b.micros, product)))
       return stick(Int128{a.micros} * b.micros / Fixed::kScale);
-    }
     return {product / Fixed::kScale};
   }
 
   constexpr Fixed times(Fixed a, std::int64_t count) {
     std::int64_t product = 0;
-    if (product_may_overflow(a.micros, count, product)) [[unlikely]] {
-      return stick(Int128{a.micros} * count);
-    }
+    if (rarely(product_may_overflow(a.micros, count, product))) return stick(Int128{a.micros} * count);
     return stick(product);
   }
 
   constexpr Fixed divide(Fixed a, Fixed b) {
-    if (!b) [[unlikely]] {
-      return fail(kDivisionByZero);
-    }
+    if (rarely(!b)) return fail(kDivisionByZero);
     std::int64_t scaled = 0;
-    if (product_may_overflow(a.micros, Fixed::kScale, scaled)) [[unlikely]] {
+    if (rarely(product_may_overflow(a.micros, Fixed::kScale, scaled)))
       return stick(Int128{a.micros} * Fixed::kScale / b.micros);
-    }
     return stick(scaled / b.micros);
   }
 
@@ -92,7 +84,7 @@ class Arithmetic {
  private:
   template <class Integer>
   constexpr Fixed stick(Integer micros) {
-    if (micros > Fixed::kMaxMicros || micros < -Fixed::kMaxMicros) [[unlikely]] {
+    if (rarely(micros > Fixed::kMaxMicros) || rarely(micros < -Fixed::kMaxMicros)) {
       troubles_ |= kOverflow;
       return {micros > 0 ? Fixed::kMaxMicros : -Fixed::kMaxMicros};
     }

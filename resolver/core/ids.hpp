@@ -29,7 +29,7 @@ enum class Symbol : std::uint32_t { kNone = 0 };
 enum class Place : std::uint8_t { kField, kBench, kGone };
 
 enum class Side : std::uint8_t { kParty, kEnemy };
-constexpr Side opposite(Side side) { return side == Side::kParty ? Side::kEnemy : Side::kParty; }
+constexpr Side opposite(Side side) { return static_cast<Side>(static_cast<unsigned>(side) ^ 1U); }
 inline constexpr auto kSideNames = std::to_array<std::string_view>({"party", "enemy"});
 constexpr std::string_view name_of(Side side) { return kSideNames[static_cast<std::size_t>(side)]; }
 

@@ -8,6 +8,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "resolver/core/extensions.hpp"
+
 namespace riposte {
 
 /// A vector of plain values. The engine reads, marks and cuts back heights at every step: here each is one load or
@@ -55,16 +57,12 @@ class PodVector {
   /// The arguments may refer to items.
   template <class... Arguments>
   [[gnu::always_inline]] Item& emplace_back(const Arguments&... arguments) {
-    if (size_ == capacity_) [[unlikely]] {
-      return grow_with(Item(arguments...));
-    }
+    if (rarely(size_ == capacity_)) return grow_with(Item(arguments...));
     return *new (items_ + size_++) Item(arguments...);
   }
   /// By value, so that an item which is made for it need never be in memory of its own.
   [[gnu::always_inline]] Item& push_back(Item item) {
-    if (size_ == capacity_) [[unlikely]] {
-      grow_to(size_ + 1);
-    }
+    if (rarely(size_ == capacity_)) grow_to(size_ + 1);
     return *new (items_ + size_++) Item(item);
   }
   /// These two work from the end, near which the place mostly is.
@@ -83,9 +81,7 @@ class PodVector {
     size_ += static_cast<std::uint32_t>(count);
   }
   void reserve(std::size_t size) {
-    if (size > capacity_) [[unlikely]] {
-      grow_to(size);
-    }
+    if (rarely(size > capacity_)) grow_to(size);
   }
   /// Makes it so many items, for the caller to write.
   Item* overwrite(std::size_t size) {

@@ -50,6 +50,8 @@ struct Instruction {
 /// The most values that a formula may hold at once.
 inline constexpr int kFormulaStack = 384;
 inline constexpr std::uint32_t kFormulaArguments = 64;
+/// One more argument, in which a damage type's stages find the amount so far.
+inline constexpr std::uint32_t kAmountSoFar = kFormulaArguments;
 
 struct Formula {
   Formula() = default;

@@ -6,9 +6,15 @@ namespace riposte {
 
 Instruction cheaper(const Instruction& one) {
   if (one.constant <= kZero || !one.constant.is_whole()) return one;
-  if (one.op == Op::kMultiplyWithConstant) return {.op = Op::kMultiplyByWhole, .constant = {one.constant.whole()}};
-  if (one.op == Op::kDivideWithConstant) return {.op = Op::kDivideByWhole, .constant = {one.constant.whole()}};
+  const Fixed count{one.constant.whole()};
+  if (one.op == Op::kMultiplyWithConstant) return {.op = Op::kMultiplyByWhole, .index = one.index, .constant = count};
+  if (one.op == Op::kDivideWithConstant) return {.op = Op::kDivideByWhole, .index = one.index, .constant = count};
   return one;
+}
+
+bool gives_whole(Op op, bool of_whole) {
+  return op == Op::kFloor || (op >= Op::kMultiplyAndFloor && op <= Op::kDivideWithConstantAndFloor) ||
+         (of_whole && (op == Op::kMultiplyByWhole || op == Op::kRecordStage || op == Op::kEndStage));
 }
 
 std::optional<Instruction> fused(const Instruction& first, const Instruction& second) {
@@ -20,12 +26,14 @@ std::optional<Instruction> fused(const Instruction& first, const Instruction& se
     if (first.op == Op::kPassedStage) return as(Op::kJumpUnlessPassed);
   }
   if (second.op == Op::kFloor) {
-    if (first.op == Op::kMultiply) return as(Op::kMultiplyAndFloor);
-    if (first.op == Op::kMultiplyWithConstant) return as(Op::kMultiplyWithConstantAndFloor);
-    if (first.op == Op::kDivide) return as(Op::kDivideAndFloor);
+    const auto floored = [&](Op op, Fixed by) { return Instruction{.op = op, .index = first.index, .constant = by}; };
+    if (first.op == Op::kMultiply) return floored(Op::kMultiplyAndFloor, kZero);
+    if (first.op == Op::kMultiplyWithConstant) return floored(Op::kMultiplyWithConstantAndFloor, first.constant);
+    if (first.op == Op::kDivide) return floored(Op::kDivideAndFloor, kZero);
     if (first.op == Op::kDivideByWhole)
-      return Instruction{.op = Op::kDivideWithConstantAndFloor, .constant = Fixed::from_whole(first.constant.micros)};
+      return floored(Op::kDivideWithConstantAndFloor, Fixed::from_whole(first.constant.micros));
   }
+  if (first.op == Op::kInsert && first.index == 1 && second.op == Op::kSubtract) return as(Op::kSubtractFromConstant);
   if (first.op == Op::kEndStage && second.op == Op::kReturn) return as(Op::kReturn);
   if (first.op == Op::kStoreArgument && second.op == Op::kArgument && first.index == second.index)
     return as(Op::kKeepArgument);

@@ -6,7 +6,6 @@
 // table of labels from it.
 // clang-format off
 #define RIPOSTE_OPS(X) \
-  /* If it also ends a stage, its constant is where to warn of. */ \
   X(kReturn) \
   /* Pop the right operand, or with `WithConstant` take it from the instruction, and replace the left one. */ \
   X(kAdd) X(kAddWithConstant) X(kSubtract) X(kSubtractWithConstant) X(kMultiply) X(kMultiplyWithConstant) X(kDivide) \
@@ -20,8 +19,8 @@
   X(kNegate) X(kNot) X(kTruth) X(kAbs) X(kFloor) X(kCeil) X(kRound) X(kSquareRoot) X(kChance) \
   /* Skip `index` instructions. */ \
   X(kJump) X(kJumpBack) X(kJumpUnless) X(kAnd) X(kOr) \
-  /* The arguments of named formulas. */ \
-  X(kStoreArgument) X(kArgument) \
+  /* The arguments of named formulas. `kKeepArgument` leaves its value on top. */ \
+  X(kStoreArgument) X(kKeepArgument) X(kArgument) \
   /* All that follow read the battle, but for the constant. */ \
   X(kConstant) X(kRoundNumber) X(kUnit) X(kQuantity) X(kHp) X(kShield) X(kLevel) X(kResource) X(kHasBuff) X(kStacks) \
   X(kUnitHasTag) X(kVariable) X(kRow) X(kSlot) X(kOnField) X(kSummoned) X(kDiedAt) X(kGauge) X(kHasState) \
@@ -46,12 +45,12 @@
   X(kInput) X(kCard) X(kOfCard) \
   /* Only in optimised code. `ByWhole` holds a count, not millionths; `kRoll` its least result and their number. */ \
   X(kMultiplyByWhole) X(kDivideByWhole) X(kMultiplyAndFloor) X(kMultiplyWithConstantAndFloor) X(kDivideAndFloor) \
-  X(kDivideWithConstantAndFloor) X(kRoll) X(kChanceOfConstant) X(kKeepArgument) X(kVariableAt) X(kJumpUnlessEqual) \
-  X(kJumpUnlessLess) X(kJumpUnlessGreater) X(kJumpUnlessPassed) \
+  X(kDivideWithConstantAndFloor) X(kSubtractFromConstant) X(kRoll) X(kChanceOfConstant) X(kVariableAt) \
+  X(kJumpUnlessEqual) X(kJumpUnlessLess) X(kJumpUnlessGreater) X(kJumpUnlessPassed) \
   /* Puts its constant beneath the top one or two values, as `index` says. */ \
   X(kInsert) \
   /* Only among a damage type's stages. `kWarn` logs the troubles so far; `kEndStage` also keeps only the top. */ \
-  X(kWarn) X(kEndStage) X(kRecordStage) X(kAmountSoFar) X(kPassedStage)
+  X(kWarn) X(kEndStage) X(kRecordStage) X(kPassedStage)
 // clang-format on
 
 namespace riposte {
@@ -62,6 +61,12 @@ enum class Op : std::uint8_t { RIPOSTE_OPS(RIPOSTE_ENUMERATOR) };
 
 /// It is an operator with a `WithConstant` form, which comes next.
 constexpr bool pops_right_operand(Op op) { return op <= Op::kRandom && static_cast<int>(op) % 2 == 1; }
+
+/// It may have troubles to warn of. Among a damage type's stages, its `index` is then where its formula stands.
+constexpr bool may_warn(Op op) {
+  return (op >= Op::kAdd && op <= Op::kDivideWithConstant) || (op >= Op::kPower && op <= Op::kModuloWithConstant) ||
+         op == Op::kSquareRoot || (op >= Op::kMultiplyByWhole && op <= Op::kSubtractFromConstant);
+}
 
 /// What it reads of its unit stays the same until the unit's form, level or modifiers change. Of a variable, that is
 /// its place.

@@ -14,11 +14,6 @@ bool jumps_ahead(Op op) {
          is_between(op, Op::kJumpUnless, Op::kOr) || is_between(op, Op::kJumpUnlessEqual, Op::kJumpUnlessPassed);
 }
 
-bool may_warn(Op op) {
-  return is_between(op, Op::kAdd, Op::kDivideWithConstant) || is_between(op, Op::kPower, Op::kModuloWithConstant) ||
-         op == Op::kSquareRoot;
-}
-
 bool starts_a_loop(Op op) { return op == Op::kEachStart || op == Op::kEachBuffStart || op == Op::kEachCardStart; }
 
 bool rolls_dice(Op op) { return op == Op::kRandom || op == Op::kRandomWithConstant || op == Op::kChance; }
@@ -58,8 +53,8 @@ struct Path {
   std::uint32_t place = 0;
   std::vector<Known> stack{std::nullopt};
   std::vector<Fact> facts;
-  /// Among a damage type's stages: the amount so far.
-  Known amount;
+  /// The top of the machine's stack is a whole number.
+  bool holds_whole = false;
   bool may_have_troubles = false;
 
   auto operator<=>(const Path&) const = default;
@@ -117,16 +112,17 @@ class Optimiser {
       const std::uint32_t last = place >= loop.begin ? loop.end : place;
       if (one.op == Op::kArgument) last_reads.try_emplace({one.op, one.index}, last);
       if (one.op == Op::kPassedStage) last_reads.try_emplace({one.op, one.constant.micros}, last);
-      if (one.op != Op::kStoreArgument && one.op != Op::kRecordStage) continue;
+      if (one.op != Op::kStoreArgument && one.op != Op::kKeepArgument && one.op != Op::kRecordStage) continue;
       const auto read = last_reads.find({one.op == Op::kRecordStage ? Op::kPassedStage : Op::kArgument, one.index});
       if (read == last_reads.end()) continue;
       marks_[place].read_until = read->second;
-      if (one.op == Op::kStoreArgument) last_reads.erase(read);
+      if (one.op != Op::kRecordStage) last_reads.erase(read);
     }
   }
 
   bool meets_earlier_path() {
     if (!unfolds_ && marks_[path_.place].joins_values) hand_over(1);
+    path_.holds_whole &= unfolds_;
     std::erase_if(path_.facts, [&](const Path::Fact& fact) { return fact.until < path_.place; });
     // The start of a loop reads the instruction after it, so no jump may stand there.
     if (!result_.empty() && starts_a_loop(result_.back().op)) versions_.erase(path_);
@@ -146,9 +142,9 @@ class Optimiser {
       case Op::kConstant: path_.stack.emplace_back(one.constant); break;
       case Op::kJump: path_.place += one.index; break;
       case Op::kJumpBack: path_.place -= one.index; break;
-      case Op::kStoreArgument: store_argument(one); break;
+      case Op::kStoreArgument:
+      case Op::kKeepArgument: store_argument(one); break;
       case Op::kArgument: recall(one, fact_named(one.op, one.index)); break;
-      case Op::kAmountSoFar: recall(one, path_.amount); break;
       case Op::kPassedStage:
         recall(one, unfolds_ ? fact_named(one.op, one.constant.micros).value_or(kZero) : Known{});
         break;
@@ -169,11 +165,13 @@ class Optimiser {
   }
 
   void write(const Instruction& one) {
+    if (one.op == Op::kFloor && path_.holds_whole) return;
     path_.may_have_troubles =
-        may_warn(one.op) || (path_.may_have_troubles && one.op != Op::kWarn && one.op != Op::kEndStage);
+        !unfolds_ && (may_warn(one.op) || (path_.may_have_troubles && one.op != Op::kWarn && one.op != Op::kEndStage));
     const std::optional<Instruction> pair = result_.size() > settled_ ? fused(result_.back(), one) : std::nullopt;
     if (pair) result_.pop_back();
     result_.push_back(pair.value_or(cheaper(one)));
+    path_.holds_whole = gives_whole(result_.back().op, path_.holds_whole);
   }
 
   /// Has the machine hold so many values from the top.
@@ -201,7 +199,7 @@ class Optimiser {
 
   void store_argument(const Instruction& one) {
     std::erase_if(path_.facts, [&](auto& fact) { return fact.read_by == Op::kArgument && fact.name == one.index; });
-    const Known value = pop();
+    const Known value = one.op == Op::kKeepArgument ? path_.stack.back() : pop();
     if (!value) return write(one);
     path_.facts.push_back({Op::kArgument, one.index, *value, marks_[path_.place - 1].read_until});
   }
@@ -215,10 +213,10 @@ class Optimiser {
   void end_stage(const Instruction& one) {
     // A record takes the amount from the machine.
     if (!unfolds_ || knowledge_.wants_breakdown) hand_over(1);
-    path_.amount = pop();
-    path_.stack.assign(1, path_.amount);
-    if (!path_.amount) return write(one);
-    if (path_.may_have_troubles) write({.op = Op::kWarn, .constant = one.constant});
+    const Known amount = pop();
+    const bool leaves_more = !result_.empty() && std::ranges::count(path_.stack, Known{}) > 0;
+    path_.stack.assign(1, amount);
+    if (leaves_more || path_.may_have_troubles) write(one);
   }
 
   void branch(const Instruction& one) {
@@ -234,6 +232,15 @@ class Optimiser {
     Path& other = branches_.emplace_back(result_.size() - 1, path_).second;
     other.place += one.index;
     if (is_logical) other.stack.emplace_back();
+    if (unfolds_ && code_[path_.place - 2].op == Op::kWarn) skip_first(other);
+  }
+
+  /// Most stages with a condition seldom apply, and the path that is followed first has no jumps to take.
+  void skip_first(Path& skipping) {
+    std::swap(path_, skipping);
+    settled_ = result_.back().index = result_.size() + 1;
+    branches_.back().first = result_.size();
+    result_.push_back({.op = Op::kJump});
   }
 
   void combine(const Instruction& one) {
@@ -250,11 +257,12 @@ class Optimiser {
     } else if (right) {
       const Fixed constant = *pop();
       hand_over(1);
-      if (op != Op::kMultiply || constant != kOne) write({.op = with_constant(op), .constant = constant});
+      if (op != Op::kMultiply || constant != kOne)
+        write({.op = with_constant(op), .index = one.index, .constant = constant});
       return;
     } else {
       hand_over(2);
-      write({.op = op});
+      write({.op = op, .index = one.index});
     }
     pop();
   }

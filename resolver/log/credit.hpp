@@ -20,7 +20,7 @@ constexpr Credit credit_for(EventType type, UnitId source, UnitId target, Fixed 
                             const auto& side_of) {
   if (type == EventType::kHeal) return {.healing = amount};
   if (type != EventType::kDamage && type != EventType::kDeath) return {};
-  if (side_of(source) == side_of(target) && !revision.credits_harm_to_own_side) return {};
+  if (rarely(side_of(source) == side_of(target)) && !revision.credits_harm_to_own_side) return {};
   return type == EventType::kDeath ? Credit{.kills = 1} : Credit{.damage = amount};
 }
 constexpr Credit credit_for(const Event& event, const Revision& revision, const auto& side_of) {

@@ -62,9 +62,7 @@ class Spellings {
 
   [[gnu::always_inline]] PaddedText find(Cache& cache, auto id) {
     const std::size_t place = index_of(id) % kPlaces;
-    if (cache.ids[place] != index_of(id) + 1) [[unlikely]] {
-      return learn(cache, index_of(id), text_of(id));
-    }
+    if (rarely(cache.ids[place] != index_of(id) + 1)) return learn(cache, index_of(id), text_of(id));
     return {(*cache.texts)[place].data(), cache.sizes[place]};
   }
 
@@ -105,9 +103,7 @@ class TextBuffer {
     return copy(piece.data(), piece.size(), piece.size());
   }
   [[gnu::always_inline]] TextBuffer& operator<<(PaddedText piece) {
-    if (piece.size > PaddedText::kLeast) [[unlikely]] {
-      return copy(piece.data, piece.size, piece.size);
-    }
+    if (rarely(piece.size > PaddedText::kLeast)) return copy(piece.data, piece.size, piece.size);
     return copy(piece.data, PaddedText::kLeast, piece.size);
   }
   [[gnu::always_inline]] TextBuffer& operator<<(std::uint32_t number) {
@@ -137,9 +133,7 @@ class TextBuffer {
   }
 
   [[gnu::always_inline]] char* room(std::size_t size) {
-    if (size <= kSlack ? next_ > limit_ : size > static_cast<std::size_t>(limit_ + kSlack - next_)) [[unlikely]] {
-      grow(size);
-    }
+    if (rarely(size <= kSlack ? next_ > limit_ : size > static_cast<std::size_t>(limit_ + kSlack - next_))) grow(size);
     return next_;
   }
 

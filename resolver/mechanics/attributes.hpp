@@ -8,7 +8,7 @@ Fixed compute_quantity(Battle& battle, UnitId unit, Quantity which);
 
 [[gnu::always_inline]] inline Fixed quantity(Battle& battle, UnitId unit, Quantity which) {
   const Fixed cached = battle.cache.quantities[battle.cache.place_of(unit, which)];
-  return cached != Caches::kUnknown ? cached : compute_quantity(battle, unit, which);
+  return usually(cached.micros != Caches::kUnknown.micros) ? cached : compute_quantity(battle, unit, which);
 }
 
 inline Fixed attribute(Battle& battle, UnitId unit, AttributeId which) {

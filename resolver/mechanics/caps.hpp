@@ -8,9 +8,7 @@ void log_moved_caps(Battle& battle, Seq cause);
 
 /// Call after a change: clamps HP and resources to maxima that have moved, and logs each.
 inline void settle_caps(Battle& battle, Seq cause) {
-  if (battle.caps_may_have_moved) [[unlikely]] {
-    log_moved_caps(battle, cause);
-  }
+  if (rarely(battle.caps_may_have_moved)) log_moved_caps(battle, cause);
 }
 
 /// Makes a change of several steps. Only then do HP and resources follow their maxima, so that a state which it
@@ -19,8 +17,9 @@ void as_one_change(Battle& battle, const auto& change) {
   const Seq first = battle.next_seq;
   ++battle.caps_held;
   change();
-  if (--battle.caps_held == 0 && battle.next_seq != first && !battle.revision().clamps_midway)
-    settle_caps(battle, battle.caps_mover >= first ? battle.caps_mover : battle.next_seq - 1);
+  if (--battle.caps_held == 0 && rarely(battle.caps_may_have_moved) && battle.next_seq != first &&
+      !battle.revision().clamps_midway)
+    log_moved_caps(battle, battle.caps_mover >= first ? battle.caps_mover : battle.next_seq - 1);
 }
 
 /// Has one unit's HP follow its maximum and logs that, even in the middle of a change.

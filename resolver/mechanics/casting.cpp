@@ -86,9 +86,8 @@ void list_targets(Battle& battle, Event& event, Slice targets) {
 [[gnu::noinline]] void note_diversion(Battle& battle, const Diversion& diversion) {
   if (battle.revision().own_to_ignores_misses) return;
   PodVector<Diversion>& diversions = battle.stack.diversions;
-  diversions.push_back(diversion);
-  Diversion* const last = diversions.end() - 1;
-  std::rotate(std::ranges::upper_bound(diversions.begin(), last, diversion.key(), {}, &Diversion::key), last, last + 1);
+  const Diversion* const next = std::ranges::upper_bound(diversions, diversion.key(), {}, &Diversion::key);
+  diversions.insert(next - diversions.begin(), diversion);
 }
 
 /// Gives whom the skill hits in place of the context's target, or none. `lands` is what its accuracy has said.
@@ -183,7 +182,8 @@ void begin_windup(Battle& battle, Context context, Slice targets, CastInProgress
                                             CastInProgress* casting = nullptr) {
   Context& context = frame.context;
   const Skill& skill = *context.skill;
-  if (battle.cache.listens.contains(Phase::kBefore, EventType::kCast) && is_cancelled(battle, context, targets)) {
+  if (rarely(battle.cache.listens.contains(Phase::kBefore, EventType::kCast)) &&
+      is_cancelled(battle, context, targets)) {
     fizzle(battle, context, skill, word("cancelled"));
     frame.skip_the_rest();
     return false;
@@ -252,7 +252,7 @@ bool cast_prepared(Battle& battle, const Context& context, Slice targets, Paymen
                                                UnitId target) {
   const Skill& skill = *known.skill;
   Context& context = frame.context;
-  if (battle.cache.listens.contains(Phase::kBefore, EventType::kCast))
+  if (rarely(battle.cache.listens.contains(Phase::kBefore, EventType::kCast)))
     return cast_on_picks(battle, frame, battle.stack.pick(target));
   add_up(battle, [&](auto& statistics) { ++statistics.skill(context.source, skill.id).casts; });
   const Seq seq = battle.next_seq;
@@ -324,10 +324,9 @@ bool start_cast(Battle& battle, const Context& context, Slice targets, Payment p
 
 bool cast_if_plain(Battle& battle, UnitId caster, Unit& unit, const KnownSkill& known, Seq cause) {
   const Skill& skill = *known.skill;
-  if (!skill.is_plain || !is_ready(unit, known)) return false;
-  const PodVector<UnitId>& pool =
-      battle.side(skill.target.pool == Pool::kEnemies ? opposite(unit.side) : unit.side).active;
-  if (pool.empty() && skill.looks_at > 0) return false;
+  if (rarely(!skill.is_plain) || !is_ready(unit, known)) return false;
+  const PodVector<UnitId>& pool = side_of_pool(battle, unit, skill.target.pool).active;
+  if (rarely(pool.empty()) && skill.looks_at > 0) return false;
   Frame& frame = battle.stack.push(skill.actions);
   Context& context = frame.context;
   context.source = context[Who::kSelf] = caster;
@@ -335,7 +334,7 @@ bool cast_if_plain(Battle& battle, UnitId caster, Unit& unit, const KnownSkill& 
   context.rank = known.rank;
   context.cause = cause;
   UnitId target = caster;
-  if (skill.looks_at <= 1) {
+  if (usually(skill.looks_at <= 1)) {
     battle.spend_work(work::kAction + skill.looks_at + battle.entry_work);
     if (skill.looks_at == 1) target = pool.front();
   } else if (skill.target.count.value == 1 && !skill.target.weight) {

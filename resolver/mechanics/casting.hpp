@@ -25,8 +25,9 @@ inline Symbol ban_on(const Unit& unit, const Skill& skill) {
   return !skill.basic && overlap(unit.states, States::kSilence) ? word("silenced") : word("forbidden");
 }
 
-inline bool is_ready(const Unit& unit, const KnownSkill& known) {
-  return known.cooldown <= 0 && known.charges != 0 && !overlap(unit.states, known.skill->forbidden_by);
+[[gnu::always_inline]] inline bool is_ready(const Unit& unit, const KnownSkill& known) {
+  return known.cooldown <= 0 && usually(known.charges != 0) &&
+         usually(!overlap(unit.states, known.skill->forbidden_by));
 }
 
 inline bool can_pay(Battle& battle, const Context& context) {

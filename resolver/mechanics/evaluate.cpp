@@ -101,27 +101,31 @@ Fixed run_as_written(Battle& battle, const Context& context, const Formula& form
                                                    Fixed amount, const Formula* stages) {
   const Specialisations::Key key = battle.specialisations->key_of(formula, stages, context);
   const Entry& entry = battle.specialisations->first_place_of(key);
-  if (entry.key != key || entry.kind == Entry::Kind::kNone)
+  if (entry.key != key || rarely(entry.kind == Entry::Kind::kNone))
     return search_and_run(battle, context, formula, amount, stages);
   return run_entry(battle, context, formula, amount, entry);
 }
 
 }  // namespace
 
-[[gnu::noinline]] Fixed run_specialised(Battle& battle, const Context& context, const Formula& formula, Fixed amount) {
+[[gnu::noinline]] Fixed run_formula(Battle& battle, const Context& context, const Formula& formula, Fixed amount) {
+  battle.spend_work(formula.work);
+  if (!formula.can_specialise || rarely(battle.specialisations == nullptr))
+    return interpret(battle, context, formula, amount, formula.program.data());
   return glance_and_run(battle, context, formula, amount, nullptr);
 }
 
 Fixed run_through_stages(Battle& battle, const Context& context, const Formula& amount, const Formula& stages) {
   battle.spend_work(amount.work + stages.work);
-  return glance_and_run(battle, context, amount, kZero, &stages);
+  battle.scratch.breakdown.clear();
+  return glance_and_run(battle, context, amount, {}, &stages);
 }
 
 // It makes one call, and keeps nothing in a register across that. So it has no registers to save and restore, which
 // would take as long as a short formula does.
 [[gnu::flatten]] Fixed interpret(Battle& of_battle, const Context& in_context, const Formula& formula, Fixed amount,
                                  const Instruction* program) {
-  FormulaRun run{formula, amount};
+  FormulaRun run{formula};
   Battle* battle = &of_battle;
   const Context*& context = run.context = &in_context;
   const Instruction* at = program;
@@ -156,11 +160,11 @@ Fixed run_through_stages(Battle& battle, const Context& context, const Formula& 
 // NOLINTBEGIN(bugprone-macro-parentheses): these are labels
 #define RIPOSTE_QUICKLY(op, op_with_constant, quickly) \
     op: \
-      if (!quickly(Fixed{free[-1]}, top, top)) goto aside; \
+      if (rarely(!quickly(Fixed{free[-1]}, top, top))) goto aside; \
       --free; \
       continue; \
     op_with_constant: \
-      if (!quickly(top, at->constant, top)) goto aside; \
+      if (rarely(!quickly(top, at->constant, top))) goto aside; \
       continue
 #define RIPOSTE_BINARY(op) \
     op: top = apply_binary(Op::op, pop(), top, run.math); continue; \
@@ -170,7 +174,7 @@ Fixed run_through_stages(Battle& battle, const Context& context, const Formula& 
 
     RIPOSTE_GO_TO(at->op, RIPOSTE_OPS);
     kReturn:
-      if (run.math.troubles() != 0) goto aside;
+      if (rarely(run.math.troubles() != 0)) goto aside;
       return top;
 
     RIPOSTE_QUICKLY(kAdd, kAddWithConstant, add_quickly);
@@ -180,7 +184,10 @@ Fixed run_through_stages(Battle& battle, const Context& context, const Formula& 
     RIPOSTE_QUICKLY(kMultiplyAndFloor, kMultiplyWithConstantAndFloor, multiply_and_floor_quickly);
     RIPOSTE_QUICKLY(kDivideAndFloor, kDivideWithConstantAndFloor, divide_and_floor_quickly);
     kMultiplyByWhole:
-      if (!scale_quickly(top, at->constant.micros, top)) goto aside;
+      if (rarely(!scale_quickly(top, at->constant.micros, top))) goto aside;
+      continue;
+    kSubtractFromConstant:
+      if (rarely(!subtract_quickly(at->constant, top, top))) goto aside;
       continue;
     kDivideByWhole: top.micros /= at->constant.micros; continue;
     RIPOSTE_BINARY(kEqual);
@@ -218,18 +225,16 @@ Fixed run_through_stages(Battle& battle, const Context& context, const Formula& 
       continue;
 
     kEndStage:
-      if (run.math.troubles() != 0) goto aside;
-      run.amount = top;
+      if (rarely(run.math.troubles() != 0)) goto aside;
       free = run.bottom();
       continue;
     kWarn:
-      if (run.math.troubles() != 0) goto aside;
+      if (rarely(run.math.troubles() != 0)) goto aside;
       continue;
     kRecordStage:
       if (battle->scratch.breakdown.size() == battle->scratch.breakdown.capacity()) goto aside;
       battle->scratch.breakdown.push_back({.name = static_cast<Symbol>(at->index), .is_stage = true, .amount = top});
       continue;
-    kAmountSoFar: push(run.amount); continue;
     kPassedStage: push(Fixed::from_bool(has_passed())); continue;
     kJumpUnlessPassed:
       if (!has_passed()) at += at->index;
@@ -282,7 +287,7 @@ Fixed run_through_stages(Battle& battle, const Context& context, const Formula& 
     kUnit: push(as_operand(id())); continue;
     kQuantity: {
       const Fixed cached = battle->cache.quantities[battle->cache.place_of(id(), Quantity{}) + at->index];
-      if (cached == Caches::kUnknown || id() == context->frozen) goto aside;
+      if (rarely(cached == Caches::kUnknown) || rarely(id() == context->frozen)) goto aside;
       push(cached);
       continue;
     }

@@ -8,24 +8,16 @@ namespace riposte {
 Fixed interpret(Battle& battle, const Context& context, const Formula& formula, Fixed amount,
                 const Instruction* program);
 
-/// The same with the program that the battle's specialisations have for it, or will have if it is run often.
-Fixed run_specialised(Battle& battle, const Context& context, const Formula& formula, Fixed amount);
-
 /// For a battle with specialisations, where nothing reads a breakdown: an amount and its type's stages, as one program.
 Fixed run_through_stages(Battle& battle, const Context& context, const Formula& amount, const Formula& stages);
 
-/// For one that is not a constant. `amount` is what a damage type's stages start with.
-[[gnu::always_inline]] inline Fixed run_formula(Battle& battle, const Formula& formula, const Context& context,
-                                                Fixed amount = kZero) {
-  battle.spend_work(formula.work);
-  if (formula.can_specialise && battle.specialisations != nullptr)
-    return run_specialised(battle, context, formula, amount);
-  return interpret(battle, context, formula, amount, formula.program.data());
-}
+/// For one that is not a constant. `amount` is what a damage type's stages start with. It takes the program that the
+/// battle's specialisations have for it, or will have if it is run often.
+Fixed run_formula(Battle& battle, const Context& context, const Formula& formula, Fixed amount = {});
 
 /// May roll dice and log warnings, so hold no reference into the log across it.
 [[gnu::always_inline]] inline Fixed evaluate(Battle& battle, const Formula& formula, const Context& context) {
-  return formula.is_constant() ? formula.constant : run_formula(battle, formula, context);
+  return usually(!formula.is_constant()) ? run_formula(battle, context, formula) : formula.constant;
 }
 
 [[gnu::always_inline]] inline bool holds(Battle& battle, const Formula& formula, const Context& context) {
@@ -44,9 +36,7 @@ inline std::int32_t evaluate_count(Battle& battle, const Formula& formula, const
 }
 
 inline std::int32_t evaluate_whole(Battle& battle, const WholeFormula& whole, const Context& context) {
-  if (whole.formula != nullptr) [[unlikely]] {
-    return whole.bounded(run_formula(battle, *whole.formula, context));
-  }
+  if (rarely(whole.formula != nullptr)) return whole.bounded(run_formula(battle, context, *whole.formula));
   return whole.value;
 }
 

@@ -61,10 +61,13 @@ void raise_reactions(Battle& battle, Seq seq, const Event& event);
 /// would find none, and take no work.
 [[gnu::always_inline]] inline bool may_be_heard(const Battle& battle, Phase phase, EventType type, UnitId source,
                                                 UnitId target) {
-  if (!battle.cache.listens.contains(phase, type)) return false;
-  return (source != UnitId::kNone && battle.units[source].listens.as_source.contains(phase, type)) ||
-         (target != UnitId::kNone && battle.units[target].listens.as_target.contains(phase, type)) ||
-         battle.cache.listens_to_others.contains(phase, type);
+  // In most games something listens for damage.
+  const bool is_popular = phase == Phase::kOn && type == EventType::kDamage;
+  if (!is_popular && usually(!battle.cache.listens.contains(phase, type))) return false;
+  ListenerMask heard = battle.cache.listens_to_others;
+  if (usually(source != UnitId::kNone)) heard.add(battle.units[source].listens.as_source);
+  if (usually(target != UnitId::kNone)) heard.add(battle.units[target].listens.as_target);
+  return heard.contains(phase, type);
 }
 
 /// For an event that happens without being written.
@@ -76,7 +79,7 @@ void raise_reactions(Battle& battle, Seq seq, const Event& event);
 /// takes its place in the battle all the same. That is worth asking for the frequent types.
 [[gnu::always_inline]] inline bool leave_out(Battle& battle, EventType type, UnitId source = UnitId::kNone,
                                              UnitId target = UnitId::kNone) {
-  if (battle.sink.keeps_all || may_be_heard(battle, Phase::kOn, type, source, target)) return false;
+  if (rarely(battle.sink.keeps_all) || may_be_heard(battle, Phase::kOn, type, source, target)) return false;
   count_event(battle);
   return true;
 }
@@ -96,7 +99,7 @@ void raise_reactions(Battle& battle, Seq seq, const Event& event);
 
 /// Calls `add` with the statistics, if the sink keeps any. Do that just before the event that they count.
 [[gnu::always_inline]] inline void add_up(Battle& battle, const auto& add) {
-  if (battle.sink.statistics != nullptr) add(*battle.sink.statistics);
+  if (usually(battle.sink.statistics != nullptr)) add(*battle.sink.statistics);
 }
 
 void move_details_to_end(Battle& battle, Event& event);
@@ -105,7 +108,7 @@ void move_details_to_end(Battle& battle, Event& event);
 [[gnu::always_inline]] inline void add_detail(Battle& battle, Event& event, const Detail& detail) {
   const auto end = static_cast<std::uint32_t>(battle.sink.details.size());
   if (event.details.end != end) {
-    if (event.details.empty()) [[likely]] {
+    if (usually(event.details.empty())) {
       event.details = {end, end};
     } else {
       move_details_to_end(battle, event);

@@ -51,9 +51,7 @@ Fixed look_up(Battle& battle, const Instruction& lookup, Fixed outer, Fixed inne
   const TableKey column = key(inner, 2);
   const auto count = [](const TableKey& one) { return one.tags != nullptr ? one.tags->size() : 1; };
   // The instruction's own work covers the few tags that most units have.
-  if (count(row) > 4 || count(column) > 4) [[unlikely]] {
-    battle.spend_work(work::of((1 + count(row)) * (1 + count(column)), 4));
-  }
+  if (count(row) > 4 || count(column) > 4) battle.spend_work(work::of((1 + count(row)) * (1 + count(column)), 4));
   return battle.rules->tables[lookup.index].look_up(row, column);
 }
 
@@ -80,8 +78,7 @@ int rounds_done(const Battle& battle) {
 /// `start` is a `kEachStart`. The units go in order of id.
 FormulaRun::UnitLoop start_loop(Battle& battle, const Instruction* start, UnitId viewer) {
   const Instruction& step = start[1];
-  const Side own = battle.units[viewer].side;
-  const SideState& side = battle.side(step.pool == Pool::kEnemies ? opposite(own) : own);
+  const SideState& side = side_of_pool(battle, battle.units[viewer], step.pool);
   const PodVector<UnitId>* units = step.among == Among::kField ? &side.active : &side.members;
   if (step.pool == Pool::kAll) units = step.among == Among::kField ? &battle.cache.present : &battle.cache.everyone;
   battle.spend_work(work::of(units->size(), start->index));
@@ -117,6 +114,11 @@ class Aside {
   explicit Aside(FormulaRun& run) : run_(run), battle_(*run.battle), context_(*run.context), now_(*run.at) {}
 
   void take() {
+    if (may_warn(now_.op)) {
+      // A specialised program does not stop to warn between its stages.
+      if (run_.math.troubles() != 0 && run_.troubled_at != now_.index) return warn_of_troubles();
+      run_.troubled_at = now_.index;
+    }
     switch (now_.op) {
       case Op::kReturn:
       case Op::kWarn:
@@ -164,7 +166,7 @@ class Aside {
   Symbol symbol() const { return static_cast<Symbol>(now_.index); }
 
   void warn_of_troubles() {
-    const Symbol pointer = now_.constant ? static_cast<Symbol>(now_.constant.micros) : run_.formula.pointer;
+    const Symbol pointer = run_.troubled_at != 0 ? static_cast<Symbol>(run_.troubled_at) : run_.formula.pointer;
     const unsigned troubles = std::exchange(run_.math, {}).troubles();
     if (!run_.formula.quiet) warn_of(battle_, troubles, pointer);
     // The machine takes the instruction again, now with nothing to warn of.
@@ -222,6 +224,7 @@ class Aside {
     switch (now_.op) {
       case Op::kSquareRoot: return run_.math.square_root(pop());
       case Op::kMultiplyByWhole: return run_.math.times(pop(), now_.constant.micros);
+      case Op::kSubtractFromConstant: return run_.math.subtract(now_.constant, pop());
       case Op::kMultiplyAndFloor: return floor(calculate(Op::kMultiply, false));
       case Op::kMultiplyWithConstantAndFloor: return floor(calculate(Op::kMultiply, true));
       case Op::kDivideAndFloor: return floor(calculate(Op::kDivide, false));

@@ -27,15 +27,15 @@ struct FormulaRun {
     CardId each;
   };
 
-  FormulaRun(const Formula& of, Fixed first_amount) : formula(of), amount(first_amount) { below.front() = 0; }
+  explicit FormulaRun(const Formula& of) : formula(of) { below.front() = 0; }
 
   /// A stage's formula lies on the amount so far, or else takes it, and may then pop one more than it has pushed.
   std::int64_t* bottom() { return below.data() + 1; }
 
   const Formula& formula;
-  /// Among a damage type's stages: the amount so far.
-  Fixed amount;
   Arithmetic math;
+  /// While that has troubles: the `index` of the instructions that had them.
+  std::uint32_t troubled_at;
 
   // The machine's registers, which are here only while it takes a step aside.
   Battle* battle;
@@ -51,9 +51,9 @@ struct FormulaRun {
   UnitLoop units;
   BuffLoop buffs;
   CardLoop cards;
-  std::array<std::int64_t, kFormulaArguments> arguments;
+  std::array<std::int64_t, kFormulaArguments + 1> arguments;
   /// The stack, but for its top.
-  std::array<std::int64_t, kFormulaStack + 2> below;
+  std::array<std::int64_t, kFormulaStack + 3> below;
 };
 
 /// Carries out the instruction `run.at`, which calls into the mechanics, warns, or has operands that need care.

@@ -21,7 +21,7 @@ namespace {
 /// In its stages, `self` is a damage's source.
 [[gnu::noinline]] Fixed pass_stages_as_source(Battle& battle, Context context, const DamageType& type, Fixed amount) {
   context[Who::kSelf] = context.source;
-  return run_formula(battle, type.passage, context, amount);
+  return run_formula(battle, context, type.passage, amount);
 }
 
 /// Notes in the scratch the amount, and the stages that it passes.
@@ -30,7 +30,7 @@ namespace {
   battle.scratch.base_damage = amount;
   battle.scratch.breakdown.clear();
   if (kind.type == nullptr) return amount;
-  return context.self() == context.source ? run_formula(battle, kind.type->passage, context, amount)
+  return context.self() == context.source ? run_formula(battle, context, kind.type->passage, amount)
                                           : pass_stages_as_source(battle, context, *kind.type, amount);
 }
 
@@ -40,7 +40,7 @@ Int128 as_sum(Fixed amount) { return Int128{static_cast<std::uint64_t>(amount.mi
 /// Credits the context's source, and its skill or buff, for an event with these few fields.
 [[gnu::always_inline]] inline void credit(const Battle& battle, simulation::Statistics& statistics, EventType type,
                                           const Context& context, UnitId target, Fixed amount = kZero) {
-  if (context.source == UnitId::kNone) return;
+  if (rarely(context.source == UnitId::kNone)) return;
   const Credit earned = credit_for(type, context.source, target, amount, battle.revision(),
                                    [&](UnitId id) { return battle.units[id].side; });
   const simulation::Effects effects{as_sum(earned.damage), as_sum(earned.healing), earned.kills};
@@ -96,7 +96,8 @@ struct Hit {
 
 /// Empty if nothing would read it.
 [[gnu::always_inline]] inline Slice write_breakdown(Battle& battle) {
-  return battle.sink.keeps_all || battle.rules->ledger.reads_breakdowns ? copy_breakdown(battle) : Slice{};
+  return rarely(battle.sink.keeps_all) || rarely(battle.rules->ledger.reads_breakdowns) ? copy_breakdown(battle)
+                                                                                        : Slice{};
 }
 
 Symbol name_of(const DamageKind& kind) { return kind.type != nullptr ? kind.type->id : Symbol::kNone; }
@@ -132,8 +133,8 @@ Hit intercept_hit(Battle& battle, const Context& context, Fixed amount, const Da
   Context context = of_hit;
   context.cause = hit;
   context[Who::kTarget] = target;
-  if (!battle.units[target].hp.value && !battle.rules->battle.death_check) die(battle, context);
-  if (battle.units[target].shields != 0) remove_spent_shields(battle, context);
+  if (!battle.units[target].hp.value && usually(!battle.rules->battle.death_check)) die(battle, context);
+  if (rarely(battle.units[target].shields != 0)) remove_spent_shields(battle, context);
 }
 
 /// A plain hit meets no shield, feeds no threat and needs no death check. The compiler drops those cases for it.
@@ -158,7 +159,7 @@ Hit intercept_hit(Battle& battle, const Context& context, Fixed amount, const Da
   const bool is_mortal = !is_plain && !victim.hp.value && battle.rules->battle.death_check;
   const bool is_heard = may_be_heard(battle, Phase::kOn, EventType::kDamage, context.source, hit.target);
   EventRef logged = kDraft;
-  if (is_heard || kind.is_followed_up || is_mortal || battle.sink.keeps_all) {
+  if (is_heard || kind.is_followed_up || is_mortal || rarely(battle.sink.keeps_all)) {
     const Slice breakdown = hit.breakdown.empty() ? write_breakdown(battle) : hit.breakdown;
     Event& event = begin_event(battle, EventType::kDamage, context);
     event.target = hit.target;
@@ -190,13 +191,13 @@ Hit intercept_hit(Battle& battle, const Context& context, Fixed amount, const Da
 /// It makes up for a unit's overkill before it gives HP.
 void gain_hp(Battle& battle, const Context& context, UnitId target, Fixed amount) {
   Unit& unit = battle.units[target];
-  if (unit.overkill) [[unlikely]] {
+  if (rarely(unit.overkill)) {
     const Fixed made_up = clamp(amount, kZero, unit.overkill);
     unit.overkill -= made_up;
     amount -= made_up;
   }
   const Fixed gained = move_gauge(unit.hp, amount);
-  if (battle.rules->battle.threat) feed_threat_by_healing(battle, context.source, target, gained);
+  if (rarely(battle.rules->battle.threat)) feed_threat_by_healing(battle, context.source, target, gained);
   add_up(battle, [&](auto& statistics) { credit(battle, statistics, EventType::kHeal, context, target, gained); });
   settle_caps(battle, log_event(battle, EventType::kHeal, context, target, [&](Event& event) {
                 event.numbers = {gained, unit.hp.value};
@@ -206,12 +207,12 @@ void gain_hp(Battle& battle, const Context& context, UnitId target, Fixed amount
 }  // namespace
 
 EventRef deal_damage(Battle& battle, const Context& context, const Formula& amount, const DamageKind& kind) {
-  const bool is_one_program = kind.type != nullptr && battle.specialisations != nullptr &&
-                              !battle.rules->ledger.reads_breakdowns && context.self() == context.source;
-  battle.scratch.breakdown.clear();
+  const bool is_one_program = kind.type != nullptr && usually(battle.specialisations != nullptr) &&
+                              usually(!battle.rules->ledger.reads_breakdowns) &&
+                              usually(context.self() == context.source);
   const Fixed staged = is_one_program ? run_through_stages(battle, context, amount, kind.type->passage)
                                       : pass_stages(battle, context, kind, evaluate(battle, amount, context));
-  if (!battle.rules->has_plain_hits || battle.units[context.target()].shields != 0 ||
+  if (rarely(!battle.rules->has_plain_hits) || rarely(battle.units[context.target()].shields != 0) ||
       may_be_heard(battle, Phase::kBefore, EventType::kDamage, context.source, context.target()))
     return intercept_and_land(battle, context, staged, kind);
   return land_hit(battle, context, {context.target(), staged}, kind, true);
@@ -261,7 +262,7 @@ void die(Battle& battle, const Context& context) {
 }
 
 void heal(Battle& battle, const Context& context, Fixed amount) {
-  if (battle.rules->battle.threat) battle.spend_work(work::of(battle.units.size(), work::kSmall));
+  if (rarely(battle.rules->battle.threat)) battle.spend_work(work::of(battle.units.size(), work::kSmall));
   UnitId target = context.target();
   if (may_be_heard(battle, Phase::kBefore, EventType::kHeal, context.source, target)) {
     Event& draft = begin_draft(battle, EventType::kHeal, context);

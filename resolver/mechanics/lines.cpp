@@ -55,7 +55,7 @@ void log_shifts(Battle& battle, const Context& context) {
 }
 
 bool has_room_in_row(Battle& battle, Side side, std::int32_t row) {
-  if (!battle.rules->battle.lines) return true;
+  if (usually(!battle.rules->battle.lines)) return true;
   const PodVector<UnitId>& living = battle.side(side).active;
   battle.spend_work(work::of(living.size()));
   return std::ranges::count(living, row, [&](UnitId id) { return battle.units[id].row; }) <

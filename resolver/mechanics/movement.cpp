@@ -79,8 +79,7 @@ void find_footing(Battle& battle, UnitId id) {
   battle.extras_of(id).home = cell;
 }
 
-[[gnu::noinline]] bool claim_cell(Battle& battle, const Context& context, UnitId id, GridCell wanted) {
-  if (battle.field.grid == nullptr) return true;
+[[gnu::noinline]] bool claim_cell_of_grid(Battle& battle, const Context& context, UnitId id, GridCell wanted) {
   if (!wanted) wanted = default_start(battle, battle.units[id].side);
   GridCell cell = nearest_free(battle, wanted, id);
   if (!cell && !battle.field.grid->terrains.empty()) cell = nearest_free(battle, wanted);

@@ -16,7 +16,10 @@ void find_footing(Battle& battle, UnitId id);
 
 /// Gives a unit that is about to enter or return the free cell nearest to `wanted`, a passable one if there is any.
 /// False if there is no room.
-bool claim_cell(Battle& battle, const Context& context, UnitId id, GridCell wanted);
+bool claim_cell_of_grid(Battle& battle, const Context& context, UnitId id, GridCell wanted);
+inline bool claim_cell(Battle& battle, const Context& context, UnitId id, GridCell wanted) {
+  return usually(battle.field.grid == nullptr) || claim_cell_of_grid(battle, context, id, wanted);
+}
 
 /// Moves a unit along `scratch.cells`, as far as the walker gets or the first trap. Gives the steps taken.
 int travel(Battle& battle, const Context& context, UnitId id, const Walker& walker, Symbol reason);

@@ -34,21 +34,22 @@ void take_off_list(PodVector<UnitId>& list, UnitId id) {
 }
 
 /// All stop dying before any loses a buff, so that none of them hears of it.
-void bury_the_dying(Battle& battle) {
+[[gnu::noinline]] void bury_the_dying(Battle& battle) {
   PodVector<UnitId>& dying = battle.dying;
-  if (dying.size() > 1) std::ranges::sort(dying, {}, [&](UnitId id) { return std::pair{battle.units[id].side, id}; });
+  if (rarely(dying.size() > 1))
+    std::ranges::sort(dying, {}, [&](UnitId id) { return std::pair{battle.units[id].side, id}; });
   PodVector<UnitId>& buried = battle.stack.picks;
   for (const UnitId id : dying) {
-    if (battle.units[id].life != Life::kDying) continue;
+    if (rarely(battle.units[id].life != Life::kDying)) continue;
     battle.units[id].life = Life::kDead;
     if (battle.units[id].place == Place::kField) take_off_list(battle.cache.present, id);
     buried.push_back(id);
   }
   dying.clear();
-  battle.cache.objectives_work.reset();
+  battle.cache.objectives_work = {};
   for (const UnitId id : buried) {
     const Unit& unit = battle.units[id];
-    if (has_passing_buffs(unit) || unit.form != unit.spec) lose_to_death(battle, id, {});
+    if (has_passing_buffs(unit) || rarely(unit.form != unit.spec)) lose_to_death(battle, id, {});
   }
   buried.clear();
 }
@@ -66,6 +67,14 @@ void bury_the_dying(Battle& battle) {
       leave(battle, {.cause = owner.departure}, id, Place::kGone, word("dismissed"));
     }
   }
+}
+
+[[gnu::noinline]] void close_both_lines(Battle& battle) {
+  for (const Side side : {Side::kParty, Side::kEnemy}) close_lines(battle, side);
+}
+
+[[gnu::noinline]] void end_what_lost_its_source(Battle& battle) {
+  as_one_change(battle, [&] { end_sourceless_buffs(battle); });
 }
 
 [[gnu::noinline]] void log_leave(Battle& battle, const Context& context, UnitId id, Symbol reason) {
@@ -93,7 +102,7 @@ bool keeps_side_alive(const BattleRules& rules, const Unit& unit) {
          (!unit.summoned() || rules.summons_keep_side_alive);
 }
 
-void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
+[[gnu::noinline]] void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
   const auto id = static_cast<UnitId>(&unit - battle.units.data());
   SideState& side = battle.side(unit.side);
   const auto is_present = [&] { return unit.place == Place::kField && unit.life != Life::kDead; };
@@ -106,7 +115,7 @@ void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
   side.fighters += int{unit.is_fighter};
   side.may_have_gaps = true;
   battle.stack.note_roster_change();
-  battle.cache.objectives_work.reset();
+  battle.cache.objectives_work = {};
   battle.cache.knows_order = false;
   battle.cache.has_bench |= place == Place::kBench;
   ++battle.cache.unlogged_changes;
@@ -120,7 +129,7 @@ void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
   if (life == Life::kDying) battle.dying.push_back(id);
   if (unit.active()) return battle.queue.paces[id].catch_up(battle.round);
   battle.vacate(id);
-  if (battle.field.extras.holds(id)) drop_plans(battle.field.extras[id]);
+  if (rarely(battle.field.extras.holds(id))) drop_plans(battle.field.extras[id]);
 }
 
 void log_position(Battle& battle, EventType type, const Context& context, UnitId id) {
@@ -136,12 +145,12 @@ void log_position(Battle& battle, EventType type, const Context& context, UnitId
 
 void enter(Battle& battle, const Context& context, UnitId id, std::int32_t row, std::int32_t slot) {
   Unit& unit = battle.units[id];
-  if (battle.rules->battle.lines) slot = make_way(battle, context, unit.side, row, slot);
+  if (rarely(battle.rules->battle.lines)) slot = make_way(battle, context, unit.side, row, slot);
   set_standing(battle, unit, unit.life, Place::kField);
   unit.row = row;
   unit.slot = slot;
   log_position(battle, EventType::kEnter, context, id);
-  if (!battle.auras.empty()) raise_auras(battle, &context, id);
+  if (rarely(!battle.auras.empty())) raise_auras(battle, &context, id);
   cross_zones(battle, context, id, {});
 }
 
@@ -157,17 +166,16 @@ void leave(Battle& battle, const Context& context, UnitId id, Place place, Symbo
   unit.departure = battle.next_seq;
   if (!leave_out(battle, EventType::kLeave, id)) log_leave(battle, context, id, reason);
   settle_caps(battle, unit.departure);
-  if (battle.field.has_ground_buffs || has_passing_buffs(unit)) leave_buffs_behind(battle, context, id);
+  if (rarely(battle.field.has_ground_buffs) || has_passing_buffs(unit)) leave_buffs_behind(battle, context, id);
 }
 
 void swap_in(Battle& battle, const Context& context, UnitId outgoing, UnitId incoming, Symbol reason) {
   assert(battle.units[incoming].is(Among::kBench) && battle.units[incoming].side == battle.units[outgoing].side);
   Unit& old = battle.units[outgoing];
   as_one_change(battle, [&] {
-    if (old.place == Place::kField) leave(battle, context, outgoing, Place::kBench, reason);
+    if (usually(old.place == Place::kField)) leave(battle, context, outgoing, Place::kBench, reason);
     old.left_a_gap = false;
-    if (battle.field.grid == nullptr || claim_cell(battle, context, incoming, old.at))
-      enter(battle, context, incoming, old.row, old.slot);
+    if (claim_cell(battle, context, incoming, old.at)) enter(battle, context, incoming, old.row, old.slot);
   });
 }
 
@@ -214,17 +222,14 @@ void reposition(Battle& battle, const Context& context, std::int32_t row, std::i
   transform(battle, context, nullptr);
 }
 
-[[gnu::noinline]] void settle_roster(Battle& battle) {
+void settle_roster(Battle& battle) {
   assert(battle.stack.frames.empty() && battle.stack.waiting.empty());
   battle.spend_work(battle.work_of_all_units());
   battle.stack.roster_changed = false;
   if (!battle.dying.empty()) bury_the_dying(battle);
-  if (battle.summons > 0) dismiss_summons(battle);
-  if (battle.rules->battle.lines) {
-    for (const Side side : {Side::kParty, Side::kEnemy}) close_lines(battle, side);
-  }
-  if (!battle.auras.empty() || battle.rules->has_bound_buffs)
-    as_one_change(battle, [&] { end_sourceless_buffs(battle); });
+  if (rarely(battle.summons > 0)) dismiss_summons(battle);
+  if (rarely(battle.rules->battle.lines)) close_both_lines(battle);
+  if (rarely(!battle.auras.empty()) || rarely(battle.rules->has_bound_buffs)) end_what_lost_its_source(battle);
 }
 
 }  // namespace riposte

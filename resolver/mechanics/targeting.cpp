@@ -224,8 +224,7 @@ Slice pick_chosen(Battle& battle, const std::vector<UnitId>& units) {
 
 Candidates find_candidates(Battle& battle, const Selector& first, const Context& context, Breadth breadth) {
   if (first.needs_of_a_side == 0 || breadth != Breadth::kEnough) return search_pools(battle, first, context, breadth);
-  const Side own = battle.units[context.self()].side;
-  const PodVector<UnitId>& units = battle.side(first.pool == Pool::kEnemies ? opposite(own) : own).active;
+  const PodVector<UnitId>& units = side_of_pool(battle, battle.units[context.self()], first.pool).active;
   const std::size_t count = std::min<std::size_t>(units.size(), first.needs_of_a_side);
   battle.spend_work(work::of(count));
   const std::size_t begin = battle.stack.picks.size();

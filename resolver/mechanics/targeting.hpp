@@ -16,9 +16,14 @@ inline bool is_in_side_pool(const Battle& battle, UnitId viewer, Pool pool, Unit
 
 /// The same for any pool.
 inline bool is_in_pool(const Battle& battle, UnitId viewer, Pool pool, UnitId other) {
-  if (pool == Pool::kAnyone || pool == Pool::kSelf || !goes_by_slots(pool))
+  if (pool == Pool::kAnyone || pool == Pool::kSelf || usually(!goes_by_slots(pool)))
     return is_in_side_pool(battle, viewer, pool, other);
   return other != UnitId::kNone && is_neighbour(battle, viewer, pool, other);
+}
+
+/// For a pool that is all of one side.
+inline const SideState& side_of_pool(const Battle& battle, const Unit& viewer, Pool pool) {
+  return battle.sides[index_of(viewer.side) ^ std::size_t{pool == Pool::kEnemies}];
 }
 
 /// The states that the context's skill does not heed.
@@ -101,7 +106,7 @@ inline Slice select(Battle& battle, const Selector& selector, const Context& con
 
 /// The lower key; ties go to the party, then to the order listed.
 [[gnu::always_inline]] inline bool ranks_before(const Battle& battle, const Ranked& a, const Ranked& b) {
-  if (a.first != b.first) return a.first < b.first;
+  if (usually(a.first != b.first)) return a.first < b.first;
   return std::pair{battle.units[a.second].side, a.second} < std::pair{battle.units[b.second].side, b.second};
 }
 

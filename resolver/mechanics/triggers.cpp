@@ -36,7 +36,7 @@ struct Call {
 /// Where a reaction that is raised waits to be released.
 [[gnu::always_inline]] inline PodVector<Reaction>& list_for(Stack& stack, const Trigger& trigger) {
   stack.idle = false;
-  if (trigger.is_late) return list_for_later(stack.death_check, trigger);
+  if (rarely(trigger.is_late)) return list_for_later(stack.death_check, trigger);
   return trigger.immediate ? stack.immediate : stack.deferred;
 }
 
@@ -55,17 +55,17 @@ struct Call {
                                                   BorneBuff borne) {
   const Event& event = call.event;
   for (const Trigger& trigger : borne.buff->triggers) {
-    if (!trigger.hears(phase, event.type)) continue;
+    if (rarely(!trigger.hears(phase, event.type))) continue;
     battle.spend_work(work::kSmall);
     // What is aimed at a cell may have no target, and then its source stands in.
     UnitId event_target = event.target != UnitId::kNone ? event.target : event.source;
-    if (lists_targets(event.type)) {
+    if (rarely(lists_targets(event.type))) {
       event_target = match_listed(battle, event, trigger, bearer);
       if (event_target == UnitId::kNone) continue;
-    } else if (!is_in_pool(battle, bearer, trigger.target, event.target)) {
+    } else if (rarely(!is_in_pool(battle, bearer, trigger.target, event.target))) {
       continue;
     }
-    if (!is_in_pool(battle, bearer, trigger.source, event.source)) continue;
+    if (rarely(!is_in_pool(battle, bearer, trigger.source, event.source))) continue;
     battle.spend_work(work::kKept);
     Reaction& reaction =
         (phase == Phase::kBefore ? battle.scratch.interceptors : list_for(battle.stack, trigger)).emplace_back();
@@ -81,10 +81,10 @@ struct Call {
 template <Phase kPhase>
 [[gnu::always_inline]] inline void match_buffs(Battle& battle, Call call, UnitId id) {
   const Unit& unit = battle.units[id];
-  if (!unit.active() && !is_present(unit, id, call.event)) return;
+  if (rarely(!unit.active()) && !is_present(unit, id, call.event)) return;
   battle.spend_work(work::kSmall + work::of_scan(unit.size));
   for (const BorneBuff& borne : unit.buffs) {
-    if (borne.buff->listens.contains(kPhase, call.event.type)) match_triggers(battle, call, kPhase, id, borne);
+    if (usually(borne.buff->listens.contains(kPhase, call.event.type))) match_triggers(battle, call, kPhase, id, borne);
   }
 }
 
@@ -99,7 +99,7 @@ template <Phase kPhase>
   if (asked != UnitId::kNone) match_buffs<kPhase>(battle, call, asked);
   if (event.target != asked && hears(event.target, &Listeners::as_target))
     match_buffs<kPhase>(battle, call, event.target);
-  if (!lists_targets(event.type)) return;
+  if (usually(!lists_targets(event.type))) return;
   for (const Detail& target : battle.details_of(event)) {
     if (target.unit != asked && hears(target.unit, &Listeners::as_target))
       match_buffs<kPhase>(battle, call, target.unit);
@@ -115,7 +115,7 @@ template <Phase kPhase>
   const PodVector<UnitId>& present = battle.cache.present;
   const UnitId* first = present.begin();
   while (first != present.end() && !hears(*first, &Listeners::to_others)) ++first;
-  if (first == present.end()) {
+  if (rarely(first == present.end())) {
     if (!battle.rules->cap_movers.contains(event.type)) battle.cache.listens_to_others.remove(kPhase, event.type);
     return ask_own_listeners<kPhase>(battle, call);
   }
@@ -277,34 +277,30 @@ void raise_at_once(Battle& battle, const Reaction& reaction) {
 
 /// The checks at a reaction's time. May roll dice.
 [[gnu::always_inline]] inline bool may_fire(Battle& battle, const Reaction& reaction, const Context& context) {
-  if (reaction.origin != Reaction::Origin::kHeard) [[unlikely]] {
-    return may_fire_unheard(battle, reaction, context);
-  }
+  if (rarely(reaction.origin != Reaction::Origin::kHeard)) return may_fire_unheard(battle, reaction, context);
   const Trigger& trigger = *reaction.trigger;
   const Unit& bearer = battle.units[reaction.bearer];
-  if (battle.instances[reaction.instance].gone && !trigger.hears(Phase::kOwnBuff, EventType::kBuffRemoved))
+  if (rarely(battle.instances[reaction.instance].gone) && !trigger.hears(Phase::kOwnBuff, EventType::kBuffRemoved))
     return false;
-  if (!bearer.active() && !acts_when_inactive(battle, reaction)) return false;
-  if (trigger.counts) [[unlikely]] {
-    return may_fire_counted(battle, reaction, context);
-  }
+  if (rarely(!bearer.active()) && !acts_when_inactive(battle, reaction)) return false;
+  if (rarely(trigger.counts)) return may_fire_counted(battle, reaction, context);
   return holds(battle, trigger.condition, context);
 }
 
 /// Logs `trigger` and spends the limit and a use. The context's cause becomes that event.
 [[gnu::always_inline]] inline void fire(Battle& battle, const Reaction& reaction, Context& context) {
-  if (reaction.origin != Reaction::Origin::kHeard) [[unlikely]] {
+  if (rarely(reaction.origin != Reaction::Origin::kHeard)) {
     // What it does has the tags of the action that ran it.
     if (reaction.event.is_draft()) context.tags = battle.event(reaction.event).tags;
-  } else if (reaction.trigger->counts && reaction.trigger->limit.any()) {
+  } else if (rarely(reaction.trigger->counts) && reaction.trigger->limit.any()) {
     Fixed* const counters = counters_of(battle, reaction);
     counters[kFiredInBattle] += kOne;
     counters[kFiredInRound] += kOne;
   }
   Instance& instance = battle.instances[reaction.instance];
-  const bool used_up = !instance.gone && instance.left.uses > 0 && --instance.left.uses == 0;
+  const bool used_up = rarely(instance.left.uses > 0) && !instance.gone && --instance.left.uses == 0;
   add_up(battle, [&](auto& statistics) { ++statistics.buff(context.source, context.buff).triggers; });
-  const bool is_heard = battle.cache.listens.contains(Phase::kOn, EventType::kTrigger);
+  const bool is_heard = rarely(battle.cache.listens.contains(Phase::kOn, EventType::kTrigger));
   if (is_heard || !leave_out(battle, EventType::kTrigger)) {
     Event& event = begin_event(battle, EventType::kTrigger, context);
     event.numbers[Event::kInstance] = Fixed::from_whole(static_cast<std::int64_t>(reaction.instance));
@@ -312,7 +308,7 @@ void raise_at_once(Battle& battle, const Reaction& reaction) {
     if (is_heard) announce_firing(battle, reaction, seq);
   }
   context.cause = battle.next_seq - 1;
-  if (used_up) remove_buff(battle, context, reaction.instance, word("used_up"));
+  if (rarely(used_up)) remove_buff(battle, context, reaction.instance, word("used_up"));
 }
 
 /// For the reaction whose frame is on top, which goes.
@@ -331,8 +327,8 @@ void raise_at_once(Battle& battle, const Reaction& reaction) {
   const Call call{event, EventRef::in_sink(&event - battle.sink.events.data()), seq};
   if (battle.cache.listens_to_others.contains(Phase::kOn, event.type)) {
     battle.caps_may_have_moved |= battle.rules->cap_movers.contains(event.type);
-    if (!battle.stack.cut) ask_everyone<Phase::kOn>(battle, call);
-  } else if (!battle.stack.cut) {
+    if (usually(!battle.stack.cut)) ask_everyone<Phase::kOn>(battle, call);
+  } else if (usually(!battle.stack.cut)) {
     ask_own_listeners<Phase::kOn>(battle, call);
   }
 }
@@ -392,14 +388,14 @@ void start_reaction(Battle& battle) {
   // Nothing is released before it has fired, so it can stay where it is.
   const Reaction& reaction = stack.waiting.back();
   stack.waiting.pop_back();
-  if (stack.cut) return;
+  if (rarely(stack.cut)) return;
   battle.show_progress();
   Frame& frame = stack.push(reaction.trigger->actions);
   enter_reaction(battle, reaction, frame.context);
   // A `before` trigger was checked and logged when it changed its event.
-  const bool has_fired = reaction.trigger->moment.phase == Phase::kBefore;
+  const bool has_fired = rarely(reaction.trigger->moment.phase == Phase::kBefore);
   if (!has_fired && !may_fire(battle, reaction, frame.context)) return stack.frames.pop_back();
-  if (stack.reactions_run++ >= battle.rules->battle.max_chain) return cut_chain(battle, reaction);
+  if (rarely(stack.reactions_run++ >= battle.rules->battle.max_chain)) return cut_chain(battle, reaction);
 
   frame.immediate_floor = stack.immediate.size();
   frame.deferred_floor = stack.deferred.size();

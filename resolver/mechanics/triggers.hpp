@@ -17,7 +17,7 @@ void repeat_trigger(Battle& battle, const Context& context);
 /// Sorts the raised reactions above `floor` and moves them on top of the stack.
 void release_batch(Battle& battle, PodVector<Reaction>& raised, std::size_t floor);
 [[gnu::always_inline]] inline void release(Battle& battle, PodVector<Reaction>& raised, std::size_t floor) {
-  if (raised.size() == floor) return;
+  if (usually(raised.size() == floor)) return;
   if (raised.size() > floor + 1) return release_batch(battle, raised, floor);
   battle.stack.waiting.emplace_back(raised.back());
   raised.pop_back();

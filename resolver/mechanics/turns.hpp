@@ -10,7 +10,7 @@ namespace riposte {
 /// A unit's `battle.order`.
 [[gnu::always_inline]] inline Fixed order_key(Battle& battle, UnitId id) {
   const std::optional<Formula>& by = battle.rules->battle.order.by;
-  return by ? evaluate(battle, *by, Context::of(id)) : attribute(battle, id, AttributeId::kSpeed);
+  return rarely(by) ? evaluate(battle, *by, Context::of(id)) : attribute(battle, id, AttributeId::kSpeed);
 }
 
 /// The share of a turn that a unit's gauge holds.

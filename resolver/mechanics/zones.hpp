@@ -14,7 +14,7 @@ bool is_trapped(Battle& battle, UnitId id, GridCell cell);
 /// For a unit that has come to its cell from another, or from nowhere.
 void swap_ground_buffs(Battle& battle, const Context& context, UnitId id, GridCell from);
 inline void cross_zones(Battle& battle, const Context& context, UnitId id, GridCell from) {
-  if (battle.field.has_ground_buffs) swap_ground_buffs(battle, context, id, from);
+  if (rarely(battle.field.has_ground_buffs)) swap_ground_buffs(battle, context, id, from);
 }
 
 /// Gives those on the field the buffs of the terrain that they start on.

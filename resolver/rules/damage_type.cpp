@@ -7,25 +7,38 @@
 namespace riposte {
 namespace {
 
-void append_formula(std::vector<Instruction>& code, const Formula& formula) {
-  if (formula.is_constant()) return code.push_back({.op = Op::kConstant, .constant = formula.constant});
-  for (Instruction one : std::span{formula.code}.first(formula.code.size() - 1)) {
-    if (one.op == Op::kEventNumber && one.index == Event::kAmount) one.op = Op::kAmountSoFar;
-    if (one.op == Op::kEventStage) one = {.op = Op::kPassedStage, .constant = {one.index}};
-    code.push_back(one);
+/// Its code without the return, to be one of several in a program.
+std::vector<Instruction> part_for(const Formula& formula) {
+  if (formula.is_constant()) return {{.op = Op::kConstant, .constant = formula.constant}};
+  std::vector<Instruction> part{formula.code.begin(), formula.code.end() - 1};
+  for (Instruction& one : part) {
+    if (may_warn(one.op)) one.index = static_cast<std::uint32_t>(formula.pointer);
   }
+  return part;
 }
 
-/// Between stages, the amount so far is on top of the stack.
+bool reads_amount(const Instruction& one) { return one.op == Op::kArgument && one.index == kAmountSoFar; }
+
+/// The amount so far is on top of the stack. With `may_take_it`, a formula that starts with it takes it from there.
+std::vector<Instruction> stage_part_for(const Formula& formula, bool may_take_it) {
+  std::vector<Instruction> part = part_for(formula);
+  for (Instruction& one : part) {
+    if (one.op == Op::kEventNumber && one.index == Event::kAmount) one = {.op = Op::kArgument, .index = kAmountSoFar};
+    if (one.op == Op::kEventStage) one = {.op = Op::kPassedStage, .constant = {one.index}};
+  }
+  if (may_take_it && reads_amount(part.front())) part.erase(part.begin());
+  if (std::ranges::any_of(part, reads_amount))
+    part.insert(part.begin(), {.op = Op::kKeepArgument, .index = kAmountSoFar});
+  return part;
+}
+
 void append_stage(std::vector<Instruction>& code, const Stage& stage) {
-  std::vector<Instruction> body;
-  append_formula(body, stage.amount);
-  if (body.front().op == Op::kAmountSoFar) body.erase(body.begin());
-  body.push_back({.op = Op::kEndStage, .constant = as_operand(stage.amount.pointer)});
+  std::vector<Instruction> body = stage_part_for(stage.amount, true);
+  body.push_back({.op = Op::kEndStage});
   body.push_back({.op = Op::kRecordStage, .index = static_cast<std::uint32_t>(stage.name.symbol)});
 
-  append_formula(code, stage.condition);
-  code.push_back({.op = Op::kWarn, .constant = as_operand(stage.condition.pointer)});
+  std::ranges::copy(stage_part_for(stage.condition, false), std::back_inserter(code));
+  code.push_back({.op = Op::kWarn});
   code.push_back({.op = Op::kJumpUnless, .index = static_cast<std::uint32_t>(body.size())});
   code.insert(code.end(), body.begin(), body.end());
 }
@@ -46,9 +59,8 @@ void DamageType::join_stages(const Symbols& symbols) {
 }
 
 std::vector<Instruction> code_through(const Formula& passage, const Formula& amount) {
-  std::vector<Instruction> code{amount.code};
-  if (amount.is_constant()) code = {{.op = Op::kConstant, .constant = amount.constant}, {}};
-  code.back() = {.op = Op::kEndStage, .constant = as_operand(amount.pointer)};
+  std::vector<Instruction> code = part_for(amount);
+  code.push_back({.op = Op::kEndStage});
   code.insert(code.end(), passage.code.begin(), passage.code.end());
   return code;
 }

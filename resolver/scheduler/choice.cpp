@@ -44,18 +44,20 @@ bool with_first_usable(Battle& battle, UnitId id, Seq cause, Occasion occasion, 
 [[gnu::noinline]] Fixed evaluate_for_skill(Battle& battle, const Formula& formula, UnitId id, const KnownSkill& known) {
   Context context = skill_context(Context::of(id), *known.skill, known.rank);
   context.card = known.card;
-  return run_formula(battle, formula, context);
+  return run_formula(battle, context, formula);
 }
 
 /// The usual case of `draw_skill`, with the same dice and work: every skill is plain and ready. Null in any other.
 [[gnu::always_inline]] inline const KnownSkill* draw_plain_skill(Battle& battle, const Unit& unit) {
   const SkillSummary& all = unit.all_skills;
-  if (all.weight == 0 || overlap(unit.states, all.forbidden_by) || battle.side(opposite(unit.side)).active.empty())
+  if (rarely(all.weight == 0) || rarely(overlap(unit.states, all.forbidden_by)) ||
+      rarely(battle.side(opposite(unit.side)).active.empty()))
     return nullptr;
   battle.spend_work(work::of(unit.skills.size(), work::kAction) + all.aimed);
   const KnownSkill* drawn = unit.skills.data();
   // The same word gives the same skill, with no search whose end the processor would have to guess.
-  if (all.is_even && !battle.dice.has_source()) return drawn + scale_word(battle.dice.next(), std::ssize(unit.skills));
+  if (usually(all.is_even) && !battle.dice.has_source())
+    return drawn + scale_word(battle.dice.next(), std::ssize(unit.skills));
   std::int64_t roll = battle.dice.below(all.weight);
   while ((roll -= drawn->skill->plain_weight) >= 0) ++drawn;
   return drawn;
@@ -248,11 +250,11 @@ ActResult act_by_itself(Battle& battle, UnitId id, Seq turn_start) {
 /// Says whether it may have a priority.
 [[gnu::always_inline]] inline bool declare_plainly(Battle& battle, UnitId id) {
   const Unit& unit = battle.units[id];
-  const KnownSkill* drawn = unit.form->behaviour == nullptr && unit.form->choose == Choose::kWeighted
+  const KnownSkill* drawn = usually(unit.form->behaviour == nullptr) && unit.form->choose == Choose::kWeighted
                                 ? draw_plain_skill(battle, unit)
                                 : nullptr;
   Pace& pace = battle.queue.paces[id];
-  if (drawn == nullptr) {
+  if (rarely(drawn == nullptr)) {
     declare(battle, id);
     return true;
   }
@@ -306,7 +308,7 @@ const KnownSkill* means_to(Battle& battle, UnitId id, const Skill* skill) {
 [[gnu::noinline]] ActResult act(Battle& battle, UnitId id, Seq turn_start) {
   assert(battle.units[id].active() && battle.stack.frames.empty());
   const Unit& unit = battle.units[id];
-  if (battle.field.has_intents && unit.spec->shows_intent) [[unlikely]] {
+  if (rarely(battle.field.has_intents) && unit.spec->shows_intent) {
     if (!battle.stunned(unit) && !battle.is_busy(id)) return follow_intent(battle, id, turn_start);
     battle.extras_of(id).intent = {};
   }
@@ -328,20 +330,20 @@ const KnownSkill* means_to(Battle& battle, UnitId id, const Skill* skill) {
 
 bool act_plainly(Battle& battle, UnitId id, Unit& unit) {
   const Queue& queue = battle.queue;
-  if (battle.stunned(unit) || unit.form->behaviour != nullptr) return false;
+  if (battle.stunned(unit) || rarely(unit.form->behaviour != nullptr)) return false;
   const KnownSkill* known = unit.skills.begin();
   const bool goes_by_list = battle.rules->battle.choices == BattleRules::Choices::kTurn;
   if (goes_by_list) {
     if (unit.form->choose == Choose::kWeighted) return false;
   } else {
     const Pace& pace = queue.paces[id];
-    if (pace.declared_place >= unit.skills.size() || known[pace.declared_place].skill != pace.declared ||
-        pace.declared_by != nullptr)
+    if (rarely(pace.declared_place >= unit.skills.size()) ||
+        rarely(known[pace.declared_place].skill != pace.declared) || rarely(pace.declared_by != nullptr))
       return false;
     known += pace.declared_place;
   }
   for (; known != unit.skills.end(); ++known) {
-    if (cast_if_plain(battle, id, unit, *known, queue.turn_start)) return true;
+    if (usually(cast_if_plain(battle, id, unit, *known, queue.turn_start))) return true;
     if (!goes_by_list) return false;
     if (!is_ready(unit, *known)) {
       battle.spend_work(known->skill->work);

@@ -45,7 +45,7 @@ Fixed work_out_priority(Battle& battle, UnitId id, const Skill* skill);
 inline Fixed declared_priority(Battle& battle, UnitId id) {
   const Skill* skill = battle.queue.paces[id].declared;
   if (skill == nullptr) return kZero;
-  return skill->priority.is_constant() ? skill->priority.constant : work_out_priority(battle, id, skill);
+  return usually(skill->priority.is_constant()) ? skill->priority.constant : work_out_priority(battle, id, skill);
 }
 
 bool has_cut_in_ready(Battle& battle, UnitId id);

@@ -79,7 +79,7 @@ void count_down_turn(Battle& battle, UnitId id, Unit& unit, Seq turn_start) {
       if (count_down_skill(battle, id, unit, known)) log_recharge(battle, id, known, turn_start);
     }
   }
-  if (!battle.field.extras.empty()) count_down_former_skills(battle, id);
+  if (rarely(!battle.field.extras.empty())) count_down_former_skills(battle, id);
   if (has_passing_buffs(unit)) count_down_buffs(battle, id, turn_start);
   if (runs_out(unit.summoning.left.turns)) expire(battle, id, turn_start);
 }

@@ -5,11 +5,12 @@
 
 namespace riposte {
 
-inline bool has_turns_to_count(const Battle& battle, const Unit& unit) {
-  return unit.all_skills.has_limits || has_passing_buffs(unit) || unit.summoned() || !battle.field.extras.empty();
+[[gnu::always_inline]] inline bool has_turns_to_count(const Battle& battle, const Unit& unit) {
+  return unit.all_skills.has_limits || has_passing_buffs(unit) || unit.summoned() ||
+         rarely(!battle.field.extras.empty());
 }
-inline bool has_rounds_to_count(const Battle& battle) {
-  return battle.cache.counts_rounds || !battle.field.zones.empty();
+[[gnu::always_inline]] inline bool has_rounds_to_count(const Battle& battle) {
+  return rarely(battle.cache.counts_rounds) || rarely(!battle.field.zones.empty());
 }
 
 /// Counts down a unit's `turns` durations and cooldowns.

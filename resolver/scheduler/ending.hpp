@@ -16,7 +16,8 @@ inline void check_objectives(Battle& battle) {
 /// For when a side has nobody left: ends the battle, unless another wave is due.
 void settle_defeat(Battle& battle);
 inline void check_for_defeat(Battle& battle) {
-  if (battle.side(Side::kParty).fighters <= 0 || battle.side(Side::kEnemy).fighters <= 0) settle_defeat(battle);
+  if (rarely(battle.side(Side::kParty).fighters <= 0) || rarely(battle.side(Side::kEnemy).fighters <= 0))
+    settle_defeat(battle);
 }
 
 void end_at_round_limit(Battle& battle);

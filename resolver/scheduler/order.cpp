@@ -19,10 +19,10 @@ Fixed roll_of(Battle& battle, UnitId id) {
 void rank_for_next_round(Battle& battle) {
   const Caches& cache = battle.cache;
   battle.scratch.ranked.clear();
-  for (const UnitId id : battle.rules->battle.order.with_fallen ? cache.everyone : cache.present) {
-    if (battle.is_in_order(battle.units[id])) battle.scratch.ranked.push_back({-order_key(battle, id), id});
+  for (const UnitId id : rarely(battle.rules->battle.order.with_fallen) ? cache.everyone : cache.present) {
+    if (usually(battle.is_in_order(battle.units[id]))) battle.scratch.ranked.push_back({-order_key(battle, id), id});
   }
-  if (battle.rules->battle.order.roll) {
+  if (rarely(battle.rules->battle.order.roll)) {
     for (auto& [key, id] : battle.scratch.ranked) key -= roll_of(battle, id);
   }
   sort_ranked(battle);
@@ -30,12 +30,12 @@ void rank_for_next_round(Battle& battle) {
 
 }  // namespace
 
-[[gnu::noinline]] void rank_for_this_round(Battle& battle) {
+[[gnu::noinline, gnu::flatten]] void rank_for_this_round(Battle& battle) {
   const std::int64_t work_left = battle.work_left;
   rank_for_next_round(battle);
   UnitId* next = battle.cache.order.overwrite(battle.scratch.ranked.size());
   for (const auto& [key, id] : battle.scratch.ranked) *next++ = id;
-  if (battle.rules->battle.order.is_plain) {
+  if (usually(battle.rules->battle.order.is_plain)) {
     // A key that may change unnoticed takes work.
     battle.cache.knows_order = battle.work_left == work_left;
     return;

@@ -7,7 +7,7 @@ namespace riposte {
 
 /// Whether durations, cooldowns and lifetimes count this turn.
 inline bool counts_down(const Battle& battle, const Turn& turn) {
-  return !turn.is_extra_turn || battle.rules->battle.extra_turns_count_down;
+  return usually(!turn.is_extra_turn) || battle.rules->battle.extra_turns_count_down;
 }
 
 /// Marks the turns of those who have died or left as lost. Says whether any turn still has an act to come.

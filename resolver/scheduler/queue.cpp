@@ -38,13 +38,15 @@ using Step = Queue::Step;
 
 /// What comes between the queued steps: a new wave, or reserves for the fallen.
 [[gnu::always_inline]] inline bool is_interlude_due(const Battle& battle) {
-  return battle.field.wave_due || is_time_to_replace(battle);
+  return rarely(battle.field.wave_due) || is_time_to_replace(battle);
 }
 
 void play_interlude(Battle& battle) { battle.field.wave_due ? start_wave(battle) : replace_the_fallen(battle); }
 
 /// Says whether anyone died, returned, came or went.
-[[gnu::always_inline]] inline bool run_reactions(Battle& battle) { return !battle.stack.idle && run_stack(battle); }
+[[gnu::always_inline]] inline bool run_reactions(Battle& battle) {
+  return rarely(!battle.stack.idle) && run_stack(battle);
+}
 
 /// Logs what the players may know ahead of the next step.
 [[gnu::noinline]] void look_ahead(Battle& battle) {
@@ -58,12 +60,12 @@ void play_interlude(Battle& battle) { battle.field.wave_due ? start_wave(battle)
 
 /// Ends the battle if a side has won, or else logs what is known of the next step.
 [[gnu::noinline]] void judge(Battle& battle, bool roster_changed) {
-  if (battle.field.encounter != nullptr && !battle.over()) check_objectives(battle);
+  if (rarely(battle.field.encounter != nullptr) && !battle.over()) check_objectives(battle);
   if (roster_changed && !battle.over()) {
     battle.may_have_gaps = battle.cache.has_bench;
     check_for_defeat(battle);
   }
-  if (battle.field.looks_ahead && !battle.over() && !is_interlude_due(battle)) look_ahead(battle);
+  if (rarely(battle.field.looks_ahead) && !battle.over() && !is_interlude_due(battle)) look_ahead(battle);
 }
 
 /// A step that has waited for an answer can't tell whether the roster changed before that.
@@ -74,7 +76,7 @@ void finish_step(Battle& battle, bool has_waited = false) { judge(battle, run_re
 [[gnu::always_inline]] inline bool go_on_to(Battle& battle, Step next, Course course) {
   battle.queue.next = next;
   const bool roster_changed = run_reactions(battle);
-  if (roster_changed || course == Course::kStepwise) {
+  if (rarely(roster_changed) || course == Course::kStepwise) {
     judge(battle, roster_changed);
     return false;
   }
@@ -91,11 +93,11 @@ void finish_step(Battle& battle, bool has_waited = false) { judge(battle, run_re
   Queue& queue = battle.queue;
   const bool is_first = !queue.has_acted();
   if (is_first && counts_down(battle, queue)) ++actor.acts;
-  const bool is_plain = course == Course::kPlain && is_first && !queue.is_extra_turn;
-  if (!(is_plain && act_plainly(battle, queue.actor, actor)) &&
+  const bool is_plain = course == Course::kPlain && is_first && usually(!queue.is_extra_turn);
+  if (!(is_plain && usually(act_plainly(battle, queue.actor, actor))) &&
       act(battle, queue.actor, queue.turn_start) == ActResult::kMoved)
     return queue.has_moved = true;
-  if (!queue.goes_on) return false;
+  if (usually(!queue.goes_on)) return false;
   queue.goes_on = false;
   if (++queue.open_acts < battle.rules->battle.max_acts) return true;
   warn(battle, word("act_limit"), Symbol::kNone);
@@ -184,7 +186,7 @@ void finish_step(Battle& battle, bool has_waited = false) { judge(battle, run_re
     case Step::kBattleStart: start_battle(battle); return go_on_to(battle, Step::kNewRound, course);
     // 1. Projectiles fly, an impact at a time. What has heard them comes before the round's end.
     case Step::kFlight:
-      if ((!battle.field.projectiles.empty() && fly_projectiles(battle)) || !battle.stack.idle)
+      if ((rarely(!battle.field.projectiles.empty()) && fly_projectiles(battle)) || rarely(!battle.stack.idle))
         return go_on_to(battle, Step::kFlight, course);
       mark_time(battle, EventType::kRoundEnd, battle.queue.round_start, UnitId::kNone);
       if (!go_on_to(battle, Step::kRoundCountdown, course)) return false;
@@ -192,14 +194,14 @@ void finish_step(Battle& battle, bool has_waited = false) { judge(battle, run_re
     // 2. Durations in rounds count down.
     case Step::kRoundCountdown:
       if (has_rounds_to_count(battle)) count_down_round(battle, battle.queue.round_start);
-      if (battle.round >= battle.rules->battle.max_rounds) return go_on_to(battle, Step::kRoundLimit, course);
+      if (rarely(battle.round >= battle.rules->battle.max_rounds)) return go_on_to(battle, Step::kRoundLimit, course);
       if (!go_on_to(battle, Step::kNewRound, course)) return false;
       [[fallthrough]];
     // 3. The next round is counted, and the dead respawn.
     case Step::kNewRound:
       assert(broken_invariant(battle).empty());
       open_round(battle);
-      if (battle.cache.has_respawns) respawn_the_dead(battle);
+      if (rarely(battle.cache.has_respawns)) respawn_the_dead(battle);
       if (!go_on_to(battle, Step::kRoundStart, course)) return false;
       [[fallthrough]];
     // 4. Choices are declared, and the order is fixed.
@@ -299,7 +301,7 @@ void run_steps(Battle& battle, bool one_step) {
 }  // namespace
 
 Battle new_battle(const Setup& setup, const Dice& dice, const Bounds& bounds) {
-  Battle battle{{.setup = &setup, .rules = setup.rules.get(), .dice = dice, .first_dice = dice, .bounds = bounds}};
+  Battle battle{{.rules = setup.rules.get(), .dice = dice, .bounds = bounds, .setup = &setup, .first_dice = dice}};
   // It comes first, though what it shows is known only after the starting buffs, which may warn.
   begin_event(battle, EventType::kBattleStart, 0);
   // The limits on a request bound this much, and a result needs all its units.

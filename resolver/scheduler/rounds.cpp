@@ -80,7 +80,7 @@ bool is_of(const Battle& battle, UnitId id, Side side) { return battle.units[id]
 void log_declarations(Battle& battle) {
   for (const UnitId id : battle.queue.order) {
     const Skill* skill = battle.queue.paces[id].declared;
-    if (skill != nullptr && !leave_out(battle, EventType::kDeclare, id)) log_declaration(battle, id, *skill);
+    if (usually(skill != nullptr) && !leave_out(battle, EventType::kDeclare, id)) log_declaration(battle, id, *skill);
   }
 }
 
@@ -88,7 +88,7 @@ void log_declarations(Battle& battle) {
   Queue& queue = battle.queue;
   while (queue.reached < queue.order.size()) {
     const UnitId id = queue.order[queue.reached++];
-    if (battle.units[id].active()) return id;
+    if (usually(battle.units[id].active())) return id;
   }
   return UnitId::kNone;
 }
@@ -125,7 +125,7 @@ void log_declarations(Battle& battle) {
 
 [[gnu::always_inline]] inline Turn next_turn(Battle& battle, Course course = Course::kFree) {
   Queue& queue = battle.queue;
-  if (!queue.extra.empty()) {
+  if (rarely(!queue.extra.empty())) {
     if (const UnitId id = next_with_extra_turn(battle); id != UnitId::kNone)
       return {.actor = id, .is_extra_turn = true};
   }

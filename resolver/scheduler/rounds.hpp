@@ -18,8 +18,8 @@ bool start_turn(Battle& battle, Course course);
 [[gnu::always_inline]] inline bool is_time_to_replace(const Battle& battle) {
   using Replace = BattleRules::Replace;
   const Replace replace = battle.rules->battle.replace;
-  return battle.may_have_gaps && (replace == Replace::kAtOnce ||
-                                  (replace == Replace::kRoundEnd && battle.queue.next == Queue::Step::kNewRound));
+  return rarely(battle.may_have_gaps) && (replace == Replace::kAtOnce || (replace == Replace::kRoundEnd &&
+                                                                          battle.queue.next == Queue::Step::kNewRound));
 }
 
 /// Fills from the bench the positions of those who have died or fled.

@@ -55,7 +55,7 @@ std::int32_t count_hits(Battle& battle, const Action& action, const Context& con
 }
 
 /// For one that has several hits or units, or tags.
-[[gnu::noinline]] void begin_action(Battle& battle, Frame& frame, const Action& action) {
+void begin_action(Battle& battle, Frame& frame, const Action& action) {
   frame.is_in_action = true;
   frame.tags = frame.context.tags;
   if (!action.tags.empty()) {
@@ -123,8 +123,27 @@ bool is_within_reach(const Battle& battle, const Context& context, const Action&
   const Unit& target = battle.units[id];
   battle.spend_work(work::kAction + work::of_scan(target.size));
   context[Who::kTarget] = id;
-  if ((target.active() && !action.is_choosy) || is_meant_for_target(battle, context, action))
+  if ((usually(target.active()) && usually(!action.is_choosy)) || is_meant_for_target(battle, context, action))
     actions::All::apply(action, battle, context);
+}
+
+/// Moves on to a frame's next action. Gives its unit, if it has just one that needs no search.
+[[gnu::always_inline]] inline UnitId take_next_action(Frame& frame) {
+  const Action& action = **frame.next++;
+  frame.context.source = frame.context[action.by];
+  if (rarely(action.finding == Action::Finding::kSelected)) return UnitId::kNone;
+  return *(action.finding == Action::Finding::kNamed ? &frame.context[action.who] : &frame.only_default);
+}
+
+/// The next unit of the action that was last taken, or of one after it. None if the frame has no more.
+[[gnu::noinline]] UnitId search_for_target(Battle& battle, Frame& frame) {
+  for (;;) {
+    if (!frame.is_in_action) begin_action(battle, frame, frame.action());
+    UnitId target = next_target(battle, frame);
+    if (target != UnitId::kNone || frame.next == frame.end) return target;
+    target = take_next_action(frame);
+    if (target != UnitId::kNone) return target;
+  }
 }
 
 /// Works on whichever frame is on top, until that ends or is interrupted.
@@ -132,67 +151,72 @@ bool is_within_reach(const Battle& battle, const Context& context, const Action&
   Stack& stack = battle.stack;
   for (;;) {
     Frame& frame = stack.frames.back();
-    if (stack.immediate.size() > frame.immediate_floor) return interrupt(battle, frame);
-    UnitId target = frame.is_in_action ? next_target(battle, frame) : UnitId::kNone;
-    const Action* action = target != UnitId::kNone ? &frame.action() : nullptr;
-    while (target == UnitId::kNone) {
+    if (rarely(stack.immediate.size() > frame.immediate_floor)) return interrupt(battle, frame);
+    UnitId target = UnitId::kNone;
+    if (usually(!frame.is_in_action)) {
       if (frame.next == frame.end) return end_frame(battle, frame);
-      action = frame.next++->get();
-      frame.context.source = frame.context[action->by];
-      if (action->finding == Action::Finding::kDefault) target = frame.only_default;
-      if (action->finding == Action::Finding::kNamed) target = frame.context[action->who];
-      if (target != UnitId::kNone) break;
-      begin_action(battle, frame, *action);
-      target = next_target(battle, frame);
+      target = take_next_action(frame);
     }
-    apply_to(battle, frame.context, *action, target);
+    if (rarely(target == UnitId::kNone)) {
+      target = search_for_target(battle, frame);
+      if (target == UnitId::kNone) return end_frame(battle, frame);
+    }
+    apply_to(battle, frame.context, frame.action(), target);
   }
 }
 
-[[gnu::noinline, gnu::flatten]] void empty_the_stack(Battle& battle) {
+void empty_the_stack(Battle& battle) {
   Stack& stack = battle.stack;
   for (;;) {
     if (stack.frames.empty()) {
       if ((stack.waiting.size() | stack.deferred.size() | stack.immediate.size()) == 0) {
-        if (battle.cards.in_play.card == CardId::kNone) break;
+        if (usually(battle.cards.in_play.card == CardId::kNone)) break;
         put_away_card(battle);
         continue;
       }
       if (stack.waiting.empty()) end_step(battle, 0, 0);
-    } else if (Frame& frame = stack.frames.back(); !frame.is_interrupted) {
+    } else if (Frame& frame = stack.frames.back(); usually(!frame.is_interrupted)) {
       run_frames(battle);
       continue;
     } else if (stack.waiting.size() == frame.waiting_floor) {
       frame.is_interrupted = false;
-      if (has_lost_caster(battle, frame)) abandon_skill(battle);
+      if (rarely(has_lost_caster(battle, frame))) abandon_skill(battle);
       continue;
     }
     start_reaction(battle);
   }
   stack.picks.clear();
-  stack.lets.clear();
-  stack.inputs.clear();
+  if (rarely(!stack.lets.empty())) stack.lets.clear();
+  if (rarely(!stack.inputs.empty())) stack.inputs.clear();
   stack.diversions.clear();
   stack.idle = true;
 }
 
-[[gnu::noinline]] bool settle_what_is_left(Battle& battle) {
+[[gnu::always_inline]] inline bool has_more_to_settle(const Stack& stack) {
+  return stack.roster_changed || rarely(stack.death_check.is_due);
+}
+
+/// Goes on until something is on the stack again. Says whether the roster had changed.
+bool settle_what_is_left(Battle& battle) {
   Stack& stack = battle.stack;
   bool roster_changed = false;
-  while (stack.roster_changed || stack.death_check.is_due) {
+  do {
     roster_changed |= stack.roster_changed;
-    stack.roster_changed ? settle_roster(battle) : continue_death_check(battle);
-    if (!stack.idle) empty_the_stack(battle);
-  }
+    usually(stack.roster_changed) ? settle_roster(battle) : continue_death_check(battle);
+  } while (stack.idle && rarely(has_more_to_settle(stack)));
   return roster_changed;
 }
 
 }  // namespace
 
-bool run_stack(Battle& battle) {
+[[gnu::noinline, gnu::flatten]] bool run_stack(Battle& battle) {
   Stack& stack = battle.stack;
-  empty_the_stack(battle);
-  const bool roster_changed = (stack.roster_changed || stack.death_check.is_due) && settle_what_is_left(battle);
+  bool roster_changed = false;
+  do {
+    empty_the_stack(battle);
+    if (!has_more_to_settle(stack)) break;
+    roster_changed |= settle_what_is_left(battle);
+  } while (!stack.idle);
   stack.reactions_run = 0;
   stack.cut = false;
   stack.drafts.clear();

@@ -52,9 +52,7 @@ struct Battle : BattleState {
   }
 
   const Event& event(EventRef ref) const {
-    if (!ref.is_draft()) [[likely]] {
-      return sink.events[ref.place()];
-    }
+    if (usually(!ref.is_draft())) return sink.events[ref.place()];
     return ref.place() == 0 ? stack.draft : stack.drafts[ref.place() - 1];
   }
   std::span<const Detail> details_of(const Event& of) const {
@@ -70,9 +68,7 @@ struct Battle : BattleState {
   /// For the loops that can go on for long: it tells a `WorkWatcher` once in each stretch of work.
   void show_progress() {
     constexpr int kStretchBits = 19;
-    if (((work_left ^ watched_work_left) >> kStretchBits) != 0) [[unlikely]] {
-      notify_watcher();
-    }
+    if (rarely(((work_left ^ watched_work_left) >> kStretchBits) != 0)) notify_watcher();
   }
 
   [[gnu::cold, gnu::noinline]] void notify_watcher() {

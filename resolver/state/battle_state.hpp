@@ -46,32 +46,32 @@ struct UnitIds {
 /// All that decides how a battle goes on, dice included. It is a value: it points only into its setup, which must
 /// outlive it.
 struct BattleState {
-  const Setup* setup = nullptr;
+  // What nearly every step reads comes first, where the shortest instructions reach it.
   const Ruleset* rules = nullptr;
   Dice dice;
-  /// As they were before the first roll.
-  Dice first_dice;
-
-  std::int32_t round = 0;
-  /// None while it goes on.
-  Symbol outcome = Symbol::kNone;
-  Symbol reason = Symbol::kNone;
   Bounds bounds;
   std::int64_t work_left = 0;
   /// What an entry that names something counts in this battle, by its longest id.
   std::int64_t entry_work = work::kEntry;
   /// How many events it has had, whether its sink has kept them or not.
   Seq next_seq = 0;
-
+  std::int32_t round = 0;
+  /// None while it goes on.
+  Symbol outcome = Symbol::kNone;
   /// Some position may be waiting for the bench.
   bool may_have_gaps = false;
   /// Under rules whose maxima can move with no event, it always holds.
   bool caps_may_have_moved = false;
+  IdVector<UnitId, Unit> units;
+
+  const Setup* setup = nullptr;
+  /// As they were before the first roll.
+  Dice first_dice;
+  Symbol reason = Symbol::kNone;
   /// How many `as_one_change`s are under way. Meanwhile, the last event that may have moved a maximum.
   std::int32_t caps_held = 0;
   Seq caps_mover = 0;
 
-  IdVector<UnitId, Unit> units;
   std::array<SideState, 2> sides;
   /// Those who have died since the stack was last empty. Some may have been revived.
   PodVector<UnitId> dying;
@@ -103,18 +103,18 @@ struct BattleState {
 
   const Revision& revision() const { return setup->revision; }
   std::int64_t work_done() const { return bounds.work - work_left; }
-  bool over() const { return outcome != Symbol::kNone; }
+  [[gnu::always_inline]] bool over() const { return rarely(outcome != Symbol::kNone); }
   SideState& side(Side which) { return sides[index_of(which)]; }
   const SideState& side(Side which) const { return sides[index_of(which)]; }
   std::size_t unit_count() const { return sides[0].members.size() + sides[1].members.size(); }
   UnitIds unit_ids() const { return {0, units.size()}; }
-  bool stunned(const Unit& unit) const { return overlap(unit.states, rules->stunning); }
+  [[gnu::always_inline]] bool stunned(const Unit& unit) const { return rarely(overlap(unit.states, rules->stunning)); }
   /// A unit that is neither a summon nor a pet is its own.
   UnitId owner_of(UnitId unit) const { return units[unit].owner() != UnitId::kNone ? units[unit].owner() : unit; }
 
   /// Whether a round's order has a place for it.
   bool is_in_order(const Unit& unit) const {
-    return unit.place == Place::kField && (unit.alive() || rules->battle.order.with_fallen);
+    return unit.place == Place::kField && (usually(unit.alive()) || rules->battle.order.with_fallen);
   }
 
   UnitExtras& extras_of(UnitId unit) {
@@ -127,7 +127,7 @@ struct BattleState {
   }
   bool aims_at_cell(const Skill& skill) const { return field.grid != nullptr && skill.aim == Skill::Aim::kCell; }
   void vacate(UnitId unit) {
-    if (units[unit].at && field.occupant(units[unit].at) == unit)
+    if (rarely(field.grid != nullptr) && units[unit].at && field.occupant(units[unit].at) == unit)
       field.occupants[field.grid->place_of(units[unit].at)] = UnitId::kNone;
   }
 
@@ -143,7 +143,7 @@ struct BattleState {
   }
   Fixed& variable(UnitId unit, VariableId id) {
     const Variable::Holder holder = rules->variables[id].holder;
-    const Holdings& held = holder == Variable::Holder::kUnit
+    const Holdings& held = usually(holder == Variable::Holder::kUnit)
                                ? units[unit].holdings
                                : (holder == Variable::Holder::kSide ? side(units[unit].side).holdings : holdings);
     return variables[held.variables + index_of(id)];

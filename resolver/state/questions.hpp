@@ -53,6 +53,7 @@ struct Questions {
 
 /// Null when the unit is to choose by itself.
 inline const Answer* answer_of(const std::vector<Question>& questions, UnitId unit) {
+  if (usually(questions.empty())) return nullptr;
   for (const Question& question : questions) {
     if (question.unit == unit) return question.answer.automatic ? nullptr : &question.answer;
   }

@@ -56,7 +56,7 @@ struct Turn {
   std::int16_t open_acts = 0;
   Seq turn_start = 0;
 
-  bool has_acted() const { return has_moved || open_acts > 0; }
+  [[gnu::always_inline]] bool has_acted() const { return rarely(has_moved) || rarely(open_acts > 0); }
 };
 
 /// Where the battle stands among its queued steps. It is itself the turn under way.

@@ -25,7 +25,7 @@ Specialisations::Entry* Specialisations::count_run(const Key& key) {
   Entry* entry = &find(key);
   if (entry->key.site == 0) {
     if (4 * entries_taken_ == kMostEntries) return nullptr;
-    if (4 * entries_taken_++ == entries_.size()) grow();
+    if (16 * entries_taken_++ == entries_.size() && entries_.size() < kMostEntries) grow();
     entry = &find(key);
     entry->key = key;
   }

@@ -19,7 +19,9 @@ class Specialisations {
     const Skill* skill = nullptr;
     /// Those of `self` and `target` that it reads.
     std::uint32_t units = 0;
-    bool operator==(const Key&) const = default;
+    [[gnu::always_inline]] bool operator==(const Key& other) const {
+      return usually(site == other.site) && usually(skill == other.skill) && usually(units == other.units);
+    }
   };
   /// Two fill a cache line.
   struct alignas(32) Entry {
@@ -93,7 +95,7 @@ class Specialisations {
   std::uint32_t units_told_apart_ = 0;
   std::vector<Fact> units_;
   std::vector<Fact> quantities_;
-  /// A hash table, at most a quarter full.
+  /// A hash table, a sixteenth full until it may grow no more, and then at most a quarter.
   std::vector<Entry> entries_;
   std::size_t mask_;
   std::size_t entries_taken_ = 0;

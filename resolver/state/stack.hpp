@@ -30,8 +30,12 @@ struct Reaction {
 
 /// A list of actions under way.
 struct Frame {
-  explicit Frame(const ActionList& list) : context(), next(list.data()), end(list.data() + list.size()) {}
-  Frame(const ActionList& list, const Context& in) : context(in), next(list.data()), end(list.data() + list.size()) {}
+  Frame(const ActionList& list, std::uint32_t picks, std::uint32_t immediate, const auto&... in)
+      : context(in...),
+        next(list.data()),
+        end(list.data() + list.size()),
+        picks_floor(picks),
+        immediate_floor(immediate) {}
 
   void skip_the_rest() { next = end; }
   const Action& action() const { return *next[-1]; }
@@ -143,10 +147,7 @@ struct Stack {
   /// moves.
   [[gnu::always_inline]] Frame& push(const ActionList& actions, const auto&... context) {
     idle = false;
-    Frame& frame = frames.emplace_back(actions, context...);
-    frame.picks_floor = picks.size();
-    frame.immediate_floor = immediate.size();
-    return frame;
+    return frames.emplace_back(actions, picks.size(), immediate.size(), context...);
   }
   [[gnu::always_inline]] Frame& push_for(UnitId unit, const Context& context, const ActionList& actions) {
     Frame& frame = push(actions, context);

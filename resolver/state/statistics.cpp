@@ -29,7 +29,7 @@ void UnitTotals::add(const UnitTotals& other) {
   for (const auto& [name, buff] : other.buffs) buffs[name].add(buff);
 }
 
-void Statistics::begin_run(const BattleState& battle) {
+[[gnu::flatten]] void Statistics::begin_run(const BattleState& battle) {
   // The entrants keep their rows.
   by_unit_.resize(std::min(by_unit_.size(), battle.setup->entrants.size()));
   for (Row* row : by_unit_) ++row->totals.appearances;
@@ -49,7 +49,7 @@ void Statistics::meet(const BattleState& battle, UnitId id) {
   for (const BorneBuff& borne : battle.units[id].buffs) hold(buff(id, borne.buff->id), borne.instance);
 }
 
-Statistics::Row& Statistics::row_for(const BattleState& battle, UnitId id) {
+[[gnu::noinline]] Statistics::Row& Statistics::row_for(const BattleState& battle, UnitId id) {
   const Unit& unit = battle.units[id];
   const auto add_row = [&] { return &rows_.emplace_back(Row{{.side = unit.side, .template_id = unit.spec->id}}); };
   if (index_of(id) < battle.setup->entrants.size()) return *add_row();

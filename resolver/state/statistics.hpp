@@ -111,7 +111,7 @@ class Statistics {
    public:
     Item& find(Symbol name, std::map<Symbol, Item>& items) {
       auto& [known, item] = recent_[index_of(name) % recent_.size()];
-      return known == name ? *item : search(name, items);
+      return usually(known == name) ? *item : search(name, items);
     }
 
    private:

@@ -160,9 +160,9 @@ struct UnitFacts {
 
   bool alive() const { return life == Life::kAlive; }
   bool active() const { return life == Life::kAlive && place == Place::kField; }
-  bool will_respawn() const { return !alive() && respawns > 0 && place == Place::kField; }
-  bool summoned() const { return summoning.owner != UnitId::kNone; }
-  bool is_pet() const { return pet_of != UnitId::kNone; }
+  bool will_respawn() const { return rarely(respawns > 0) && !alive() && place == Place::kField; }
+  [[gnu::always_inline]] bool summoned() const { return rarely(summoning.owner != UnitId::kNone); }
+  [[gnu::always_inline]] bool is_pet() const { return rarely(pet_of != UnitId::kNone); }
   /// None unless it is a summon or a pet.
   UnitId owner() const { return is_pet() ? pet_of : summoning.owner; }
   bool is(Among among) const {

@@ -132,5 +132,36 @@ TEST_CASE("stages that could unfold into every mix of their branches stay in pro
   CHECK(outcome_of(*request.setup, 1, passage, program, false) == outcome_of(*request.setup, 1, passage, code, false));
 }
 
+TEST_CASE("stages that replace the amount leave nothing behind, however many there are") {
+  const Lines amounts{"target.hp", "7", "target.hp + 1", "amount > 2 ? 5 : 6", "2 * target.hp - amount"};
+  Lines stages;
+  for (int i = 0; i < 5 * kFormulaStack; ++i)
+    stages.push_back(fmt::format(R"({{"name": "s{}", "amount": "{}"}})", i, amounts[i % amounts.size()]));
+  Scenario fight = Scenario{}.party("a").enemy("x", {.hp = 40});
+  fight.set("/ruleset/damage_types/long", fmt::format("[{}]", fmt::join(stages, ", ")));
+  const Request request = read_request(fight.request());
+  const Formula& passage = request.setup->rules->damage_types.front().passage;
+
+  for (const Knowledge& knowledge : {Knowledge{}, Knowledge{as_in_the_scenario, false}})
+    CHECK(outcome_of(*request.setup, 1, passage, optimised(passage.code, knowledge), false).starts_with("75 before"));
+}
+
+TEST_CASE("a specialised program warns once of each stage's troubles, at that stage's place") {
+  Scenario fight = Scenario{}.party("a").enemy("x");
+  fight.set("/ruleset/damage_types/odd", R"j([
+    {"name": "first", "amount": "amount / (target.hp - target.hp) + 1 / (target.hp - target.hp) + 1"},
+    {"name": "calm", "amount": "amount * 2"},
+    {"name": "last", "if": "1 / (target.hp - target.hp) == 0", "amount": "sqrt(-amount)"}])j");
+  const Request request = read_request(fight.request());
+  const Formula& passage = request.setup->rules->damage_types.front().passage;
+
+  const std::string outcome =
+      outcome_of(*request.setup, 1, passage, optimised(passage.code, {as_in_the_scenario, false}), false);
+
+  CHECK(outcome.substr(outcome.find(',')) ==
+        ", division_by_zero at /damage_types/odd/0/amount, division_by_zero at /damage_types/odd/2/if"
+        ", negative_root at /damage_types/odd/2/amount");
+}
+
 }  // namespace
 }  // namespace riposte::test

@@ -13,9 +13,7 @@
 namespace riposte::stored {
 
 inline void require_intact(bool holds) {
-  if (!holds) [[unlikely]] {
-    throw DamagedBlob("the stored log is damaged");
-  }
+  if (rarely(!holds)) throw DamagedBlob("the stored log is damaged");
 }
 
 inline constexpr unsigned kLongWidth = 15;
@@ -33,7 +31,7 @@ class BitWriter {
   [[gnu::always_inline]] std::uint64_t bits(std::uint64_t value, unsigned count) {
     word_ |= value << used_;
     used_ += count;
-    if (used_ >= 64) [[unlikely]] {
+    if (rarely(used_ >= 64)) {
       used_ -= 64;
       end_word();
       word_ = value >> (count - used_);

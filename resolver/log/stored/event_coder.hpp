@@ -94,14 +94,14 @@ class EventCoder {
 
   void heading(auto& event, Manner manner) {
     const Seq latest = latest_[manner.cause_type()];
-    if (manner.cause_is_latest()) [[likely]] {
+    if (usually(manner.cause_is_latest())) {
       io_.set(event.cause, latest);
     } else {
       const std::uint64_t back = io_.literal(std::uint64_t{latest - event.cause}, {});
       require_intact(back <= latest);
       io_.set(event.cause, latest - back);
     }
-    if (manner.has_usual_round_and_depth()) [[likely]] {
+    if (usually(manner.has_usual_round_and_depth())) {
       io_.set(event.round, usual_round_and_depth(event).first);
       io_.set(event.depth, usual_round_and_depth(event).second);
     } else {

@@ -86,7 +86,7 @@ class Shapes {
 
   /// Writes `shape`, or reads one. `last_source` is that of the event before. The result is good until the next call.
   KnownShape& next(const Shape& shape, UnitId last_source) {
-    if (count_ == kMost) [[unlikely]] {
+    if (rarely(count_ == kMost)) {
       known_.clear();
       places_ = {};
       newest_ = {};
@@ -97,7 +97,7 @@ class Shapes {
     std::uint16_t& after_any = count_ == 0 ? after_source : known_[last_].next_shape;
     last_ = io_.unless(after_source != 0 ? after_source : after_any, number, std::bit_width(count_ | 1U));
     after_source = after_any = static_cast<std::uint16_t>(last_);
-    if (last_ >= count_) [[unlikely]] {
+    if (rarely(last_ >= count_)) {
       require_intact(last_ == count_++);
       add(shape);
     }
