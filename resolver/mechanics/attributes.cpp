@@ -22,6 +22,12 @@ using Applied = AppliedModifier;
   for (std::size_t i = 1; i < grouped.size(); ++i) grouped[i]->counts = contest(grouped[i]) != contest(grouped[i - 1]);
 }
 
+Fixed within_bounds(const Attribute& rule, AttributeId id, Fixed value, const auto& read) {
+  if (rule.max) value = std::min(value, read(*rule.max));
+  if (rule.min) value = std::max(value, read(*rule.min));
+  return id == AttributeId::kMaxHp ? std::max(round(value), kOne) : value;
+}
+
 /// Works out one quantity of one unit.
 ///
 /// One that only a modifier can change is counted when that changes, by `count_change`, and kept until then. Any other
@@ -56,8 +62,6 @@ class Computation {
     PodVector<Applied>& scratch = battle_.scratch.applied_modifiers;
     const std::size_t first = scratch.size();
     std::size_t grouped = 0;
-    uncounted_ += work::of_scan(battle_.units[unit_].size);
-    if ((battle_.units[unit_].modified & attribute_bit(id)) == 0) return {};
     for (const auto& [buff, instance] : battle_.units[unit_].buffs) {
       if ((buff->modifies & attribute_bit(id)) == 0) continue;
       for (const Modifier& modifier : buff->modifiers) {
@@ -90,14 +94,13 @@ class Computation {
   }
 
   Fixed final_value(AttributeId id) {
-    const Attribute& rule = rules_.attributes[id];
-    Fixed value = modified(id, quantity(battle_, unit_, rules_.vocabulary.base_of(id)));
-    if (rule.max) value = std::min(value, read(*rule.max));
-    if (rule.min) value = std::max(value, read(*rule.min));
-    return id == AttributeId::kMaxHp ? std::max(round(value), kOne) : value;
+    Fixed value = quantity(battle_, unit_, rules_.vocabulary.base_of(id));
+    uncounted_ += work::of_scan(battle_.units[unit_].size);
+    if ((battle_.units[unit_].modified & attribute_bit(id)) != 0) value = modified(id, value);
+    return within_bounds(rules_.attributes[id], id, value, [this](const Formula& bound) { return read(bound); });
   }
 
-  Fixed modified(AttributeId id, Fixed base) {
+  [[gnu::noinline]] Fixed modified(AttributeId id, Fixed base) {
     const std::span<const Applied> all = gather_modifiers(id);
     if (all.empty()) return base;
     Fixed added;
@@ -128,9 +131,30 @@ class Computation {
   std::int64_t uncounted_ = work::kSmall;
 };
 
+/// Forgets a unit's quantities, and works its plain attributes out again in one pass, which is quicker than finding
+/// each missing in turn. They take no work that `work_of_quantities` has not counted.
+[[gnu::flatten]] void renew_quantities(Battle& battle, UnitId unit) {
+  const Ruleset& rules = *battle.rules;
+  Fixed* const cached = &battle.cache.quantities[battle.cache.place_of(unit, Quantity{})];
+  std::fill_n(cached, battle.cache.quantity_count, Caches::kUnknown);
+  if (battle.units[unit].modified != 0) return;
+  const Fixed* const given = &battle.given_attribute(unit, AttributeId{});
+  Fixed* const bases = cached + index_of(rules.vocabulary.base_of(AttributeId{}));
+  const Context context = Context::of(unit);
+  const auto read = [&](const Formula& formula) {
+    return formula.is_constant() ? formula.constant : interpret(battle, context, formula, {}, formula.program.data());
+  };
+  for (const AttributeId id : rules.plain_attributes) {
+    const Attribute& rule = rules.attributes[id];
+    const std::size_t place = index_of(id);
+    bases[place] = rule.derived ? given[place] + read(*rule.derived) : given[place];
+    cached[place] = within_bounds(rule, id, bases[place], read);
+  }
+}
+
 }  // namespace
 
-[[gnu::noinline]] Fixed compute_quantity(Battle& battle, UnitId unit, Quantity which) {
+[[gnu::noinline, gnu::flatten]] Fixed compute_quantity(Battle& battle, UnitId unit, Quantity which) {
   const std::vector<LiveQuantity>& live = battle.cache.live_quantities;
   const std::size_t place = battle.cache.place_of(unit, which);
   if (place >= live.size() || live[place].epoch != battle.epoch()) return Computation{battle, unit}.compute(which);
@@ -148,24 +172,26 @@ void set_base_attributes(Battle& battle, UnitId unit) {
   const Ruleset& rules = *battle.rules;
   const UnitSpec& spec = *battle.units[unit].form;
   Caches& cache = battle.cache;
-  const auto given = [&](AttributeId id) -> Fixed& { return battle.given_attribute(unit, id); };
+  Fixed* const all_given = &battle.given_attribute(unit, AttributeId{});
+  const auto given = [=](AttributeId id) -> Fixed& { return all_given[index_of(id)]; };
 
-  std::fill_n(&cache.quantities[cache.place_of(unit, Quantity{})], cache.quantity_count, Caches::kUnknown);
   cache.objectives_work.reset();
   cache.knows_order = false;
   if (battle.specialisations != nullptr) battle.specialisations->note_change_of_unit(unit);
-  for (std::size_t i = 0; i < rules.attributes.size(); ++i)
-    given(static_cast<AttributeId>(i)) = rules.attributes[i].fallback;
+  std::ranges::transform(rules.attributes, all_given, &Attribute::fallback);
   for (const auto& [id, value] : spec.attributes) given(id) = value;
   for (const auto& [id, growth] : spec.growth) given(id) += growth * Fixed::from_whole(battle.units[unit].level - 1);
   for (const Equipped& worn : battle.units[unit].spec->equipment) {
     for (const auto& [id, bonus] : worn.item->attributes) given(id) += bonus;
   }
+  renew_quantities(battle, unit);
   ++cache.unlogged_changes;
 }
 
-void add_to_base(Battle& battle, UnitId unit, AttributeId id, Fixed bonus) {
-  battle.given_attribute(unit, id) += bonus;
+void add_to_base(Battle& battle, UnitId unit, std::span<const std::pair<AttributeId, Fixed>> bonuses) {
+  if (bonuses.empty()) return;
+  for (const auto& [id, bonus] : bonuses) battle.given_attribute(unit, id) += bonus;
+  renew_quantities(battle, unit);
 }
 
 void count_change(Battle& battle, InstanceId id) {

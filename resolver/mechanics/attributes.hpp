@@ -22,7 +22,7 @@ std::int64_t work_of_quantities(const Battle& battle, UnitId id);
 void set_base_attributes(Battle& battle, UnitId unit);
 
 /// For a unit that is being set up.
-void add_to_base(Battle& battle, UnitId unit, AttributeId id, Fixed bonus);
+void add_to_base(Battle& battle, UnitId unit, std::span<const std::pair<AttributeId, Fixed>> bonuses);
 
 /// Call before an instance comes, changes or goes: counts the work of all that may then be worked out again.
 void count_change(Battle& battle, InstanceId id);

@@ -123,8 +123,8 @@ Fixed run_through_stages(Battle& battle, const Context& context, const Formula& 
 
 // It makes one call, and keeps nothing in a register across that. So it has no registers to save and restore, which
 // would take as long as a short formula does.
-[[gnu::flatten]] Fixed interpret(Battle& of_battle, const Context& in_context, const Formula& formula, Fixed amount,
-                                 const Instruction* program) {
+[[gnu::noinline, gnu::flatten]] Fixed interpret(Battle& of_battle, const Context& in_context, const Formula& formula,
+                                                Fixed amount, const Instruction* program) {
   FormulaRun run{formula};
   Battle* battle = &of_battle;
   const Context*& context = run.context = &in_context;

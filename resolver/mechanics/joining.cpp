@@ -216,8 +216,8 @@ void set_starting_gauges(Battle& battle, UnitId id) {
   Unit& unit = battle.units[id];
   fill_gauges(battle, id);
   // All are worked out before any is set, so that each sees full HP and resources.
-  std::vector<Fixed> starts;
-  starts.reserve(resources.size());
+  std::vector<Fixed>& starts = battle.scratch.amounts;
+  starts.clear();
   for (const Resource& resource : resources) {
     starts.push_back(resource.start ? evaluate_amount(battle, *resource.start, Context::of(id)) : Fixed::max());
   }
@@ -321,7 +321,7 @@ void add_newcomer(Battle& battle, const Newcomer& newcomer) {
   battle.units[id].row = newcomer.row;
   battle.units[id].slot = newcomer.slot;
   battle.spend_work(work_of_quantities(battle, id));
-  for (const auto& [attribute, bonus] : newcomer.bonuses) add_to_base(battle, id, attribute, bonus);
+  add_to_base(battle, id, newcomer.bonuses);
   fill_gauges(battle, id);
   take_starting_cell(battle, id, newcomer.near);
 }

@@ -92,6 +92,8 @@ class QuantityGraph {
     Movers movers{mask_of(kDeath, kRevive, kEnter, kLeave, kSummon, kSpawn, kTransform, kAdjusted)};
     for (const Quantity quantity : sorted_) {
       rules_.quantities_work += nodes_[quantity].work;
+      if (nodes_[quantity].is_plain && index_of(quantity) < rules_.attributes.size())
+        rules_.plain_attributes.push_back(static_cast<AttributeId>(quantity));
       if (!is_cap(quantity)) continue;
       rules_.caps.push_back(quantity);
       live |= nodes_[quantity].live;
@@ -128,6 +130,7 @@ class QuantityGraph {
     std::vector<Edge> reads;
     std::vector<Quantity> readers;
     bool live = false;
+    bool is_plain = true;
     Movers movers;
     std::int64_t work = work::kSmall;
     Mark mark = Mark::kNew;
@@ -150,10 +153,13 @@ class QuantityGraph {
     if (!by_modifier && !formula.live) nodes_[from].work += formula.work;
     for (const Instruction& instruction : formula.code) {
       nodes_[from].movers.add(movers_of(instruction, rules_.vocabulary));
+      const Op op = instruction.op;
+      nodes_[from].is_plain &=
+          by_modifier || (!formula.live && (op <= Op::kConstant || op == Op::kQuantity || op == Op::kLevel));
       const auto reads = [&](Quantity to) { add_edge(from, {to, formula.pointer, by_modifier}); };
-      if (instruction.op == Op::kQuantity) reads(static_cast<Quantity>(instruction.index));
-      if (instruction.op == Op::kHp) reads(kMaxHp);
-      if (instruction.op == Op::kResource) reads(rules_.vocabulary.max_of(static_cast<ResourceId>(instruction.index)));
+      if (op == Op::kQuantity) reads(static_cast<Quantity>(instruction.index));
+      if (op == Op::kHp) reads(kMaxHp);
+      if (op == Op::kResource) reads(rules_.vocabulary.max_of(static_cast<ResourceId>(instruction.index)));
     }
   }
 
@@ -196,6 +202,7 @@ class QuantityGraph {
       }
       node.height = std::max(node.height, height);
       node.live |= nodes_[edge.to].live;
+      node.is_plain &= nodes_[edge.to].is_plain;
       node.movers.add(nodes_[edge.to].movers);
     }
     node.mark = Mark::kDone;
