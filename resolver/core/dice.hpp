@@ -50,7 +50,7 @@ class Dice {
   [[gnu::always_inline]] bool has_source() const { return rarely(source_ != nullptr); }
 
   std::uint64_t next() {
-    if (rarely(source_ != nullptr)) return source_->next();
+    if (has_source()) return source_->next();
     auto& [a, b, c, d] = state_;
     const std::uint64_t result = std::rotl(b * 5, 7) * 9;
     const std::uint64_t shifted = b << 17U;
@@ -66,13 +66,13 @@ class Dice {
   /// From 0 to `count` - 1. Draws one word, or none when there is no choice.
   std::int64_t below(std::int64_t count) {
     if (count <= 1) return 0;
-    if (rarely(source_ != nullptr)) return seek().below(count);
+    if (has_source()) return seek().below(count);
     return scale_word(next(), count);
   }
 
   /// The same, where `total` is the sum of so many weights.
   std::int64_t below_weights(std::int64_t total, std::size_t count, const auto& weight_at) {
-    if (rarely(source_ != nullptr)) {
+    if (has_source()) {
       for (std::size_t i = 0; i < count; ++i) {
         if (weight_at(i) > kZero) source_->weigh(weight_at(i).micros);
       }
@@ -83,13 +83,13 @@ class Dice {
   /// The same, for a roll of the `count` whole numbers from `least`.
   std::int64_t offset_from(std::int64_t least, std::int64_t count) {
     if (count <= 1) return 0;
-    if (rarely(source_ != nullptr)) return seek().offset_from(least, count);
+    if (has_source()) return seek().offset_from(least, count);
     return scale_word(next(), count);
   }
 
   bool chance(Fixed probability) {
     if (probability <= kZero || probability >= kOne) return probability >= kOne;
-    if (rarely(source_ != nullptr)) return seek().chance(probability);
+    if (has_source()) return seek().chance(probability);
     return scale_word(next(), Fixed::kScale) < probability.micros;
   }
 

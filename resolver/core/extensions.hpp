@@ -38,7 +38,7 @@ using Int128 = SoftInt128;
 namespace riposte {
 
 /// Each gives its condition, and has the compiler lay out the other case apart, so that the usual way takes fewer lines
-/// of the code cache. Wrap each part of an `&&` or `||` by itself. A function that returns one must be `always_inline`.
+/// of the code cache. Wrap each part of an `&&` or `||` by itself. Only an `always_inline` function can return one.
 [[gnu::always_inline]] constexpr bool rarely(const auto& condition) {
 #ifdef RIPOSTE_GNU_EXTENSIONS
   return __builtin_expect_with_probability(long{static_cast<bool>(condition)}, 0, 0.99) != 0;

@@ -12,7 +12,7 @@ Instruction cheaper(const Instruction& one);
 /// One instruction that does what these two do, if the machine has any.
 std::optional<Instruction> fused(const Instruction& first, const Instruction& second);
 
-/// Whether it leaves a whole number on top, where it has found one there or not.
+/// Whether it leaves a whole number on top. `of_whole` says whether it found one there.
 bool gives_whole(Op op, bool of_whole);
 
 }  // namespace riposte

@@ -62,7 +62,7 @@ enum class Op : std::uint8_t { RIPOSTE_OPS(RIPOSTE_ENUMERATOR) };
 /// It is an operator with a `WithConstant` form, which comes next.
 constexpr bool pops_right_operand(Op op) { return op <= Op::kRandom && static_cast<int>(op) % 2 == 1; }
 
-/// It may have troubles to warn of. Among a damage type's stages, its `index` is then where its formula stands.
+/// It may have troubles to warn of. Among a damage type's stages, its `index` is then its formula's `pointer`.
 constexpr bool may_warn(Op op) {
   return (op >= Op::kAdd && op <= Op::kDivideWithConstant) || (op >= Op::kPower && op <= Op::kModuloWithConstant) ||
          op == Op::kSquareRoot || (op >= Op::kMultiplyByWhole && op <= Op::kSubtractFromConstant);

@@ -214,6 +214,7 @@ class Optimiser {
     // A record takes the amount from the machine.
     if (!unfolds_ || knowledge_.wants_breakdown) hand_over(1);
     const Known amount = pop();
+    // The amount that the machine started with may stay beneath: its stack has room for that one.
     const bool leaves_more = !result_.empty() && std::ranges::count(path_.stack, Known{}) > 0;
     path_.stack.assign(1, amount);
     if (leaves_more || path_.may_have_troubles) write(one);
@@ -232,7 +233,8 @@ class Optimiser {
     Path& other = branches_.emplace_back(result_.size() - 1, path_).second;
     other.place += one.index;
     if (is_logical) other.stack.emplace_back();
-    if (unfolds_ && code_[path_.place - 2].op == Op::kWarn) skip_first(other);
+    const bool guards_a_stage = code_[path_.place - 2].op == Op::kWarn;
+    if (unfolds_ && guards_a_stage) skip_first(other);
   }
 
   /// Most stages with a condition seldom apply, and the path that is followed first has no jumps to take.

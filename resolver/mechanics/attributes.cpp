@@ -131,8 +131,8 @@ class Computation {
   std::int64_t uncounted_ = work::kSmall;
 };
 
-/// Forgets a unit's quantities, and works its plain attributes out again in one pass, which is quicker than finding
-/// each missing in turn. They take no work that `work_of_quantities` has not counted.
+/// Forgets a unit's quantities. If it has never had a modifier, works its plain attributes out again in one pass, which
+/// is quicker than finding each missing in turn. They take no work that `work_of_quantities` has not counted.
 [[gnu::flatten]] void renew_quantities(Battle& battle, UnitId unit) {
   const Ruleset& rules = *battle.rules;
   Fixed* const cached = &battle.cache.quantities[battle.cache.place_of(unit, Quantity{})];

@@ -17,6 +17,7 @@ void find_footing(Battle& battle, UnitId id);
 /// Gives a unit that is about to enter or return the free cell nearest to `wanted`, a passable one if there is any.
 /// False if there is no room.
 bool claim_cell_of_grid(Battle& battle, const Context& context, UnitId id, GridCell wanted);
+/// The same in any battle: without a grid there is always room.
 inline bool claim_cell(Battle& battle, const Context& context, UnitId id, GridCell wanted) {
   return usually(battle.field.grid == nullptr) || claim_cell_of_grid(battle, context, id, wanted);
 }

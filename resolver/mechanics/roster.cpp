@@ -46,7 +46,7 @@ void take_off_list(PodVector<UnitId>& list, UnitId id) {
     buried.push_back(id);
   }
   dying.clear();
-  battle.cache.objectives_work = {};
+  battle.cache.objectives_work.reset();
   for (const UnitId id : buried) {
     const Unit& unit = battle.units[id];
     if (has_passing_buffs(unit) || rarely(unit.form != unit.spec)) lose_to_death(battle, id, {});
@@ -115,7 +115,7 @@ bool keeps_side_alive(const BattleRules& rules, const Unit& unit) {
   side.fighters += int{unit.is_fighter};
   side.may_have_gaps = true;
   battle.stack.note_roster_change();
-  battle.cache.objectives_work = {};
+  battle.cache.objectives_work.reset();
   battle.cache.knows_order = false;
   battle.cache.has_bench |= place == Place::kBench;
   ++battle.cache.unlogged_changes;

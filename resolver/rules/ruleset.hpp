@@ -80,7 +80,7 @@ struct Ruleset {
   bool caps_move_unseen = false;
   /// That of the formulas of all of a unit's quantities, without its modifiers.
   std::int64_t quantities_work = 0;
-  /// Those that, modifiers aside, follow from a unit's level and what it is given. Each follows those that it reads.
+  /// Those that, modifiers aside, depend only on a unit's level and what it is given, each after those that it reads.
   std::vector<AttributeId> plain_attributes;
   /// In bytes, of those that a list in the log can hold.
   std::size_t longest_id = 0;
