@@ -22,14 +22,14 @@ test("attacks are settled exactly once by three nodes that are killed, frozen an
   const silence = (node, begin, end) => async () => {
     for (const each of nodes) await persist(() => each.get("/readyz"));
     frozen = node;
-    begin();
+    await begin();
     const last = psql(database, "SELECT max(seq) FROM arena_attacks");
     await untilSql(database, "SELECT count(*) FROM nodes WHERE leased_until > now()", "2");
     await untilSql(database, `SELECT count(*) FROM arena_attacks WHERE status = 'queued' AND seq <= ${last}`, "0");
     end();
     frozen = null;
   };
-  const freeze = (node) => silence(node, () => node.process.kill("SIGSTOP"), () => node.process.kill("SIGCONT"));
+  const freeze = (node) => silence(node, () => node.freeze(), () => node.thaw());
   const restart = (mode) => () => {
     server.stop(mode);
     server.start();

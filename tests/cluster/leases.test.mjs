@@ -16,8 +16,8 @@ test("a frozen node keeps its attack until its lease runs out, and does not sett
   // It claims the attack, and then waits here to read the teams.
   const release = await holdLock(t, database, "LOCK TABLE arena_defenses");
   const { id } = await send("ann", "bob");
-  await untilSql(database, "SELECT count(holder) FROM jobs", "1");
-  service.process.kill("SIGSTOP");
+  await untilSql(database, "SELECT count(holder) FROM jobs WHERE kind = 'attack'", "1");
+  await service.freeze();
   await release();
 
   const [other] = await startNodes(t, 1, { database });
@@ -29,7 +29,7 @@ test("a frozen node keeps its attack until its lease runs out, and does not sett
   assert.equal((await other.get(`${path}/attacks/${id}?wait=60`)).body.settlement, 2);
 
   await other.stop();
-  service.process.kill("SIGCONT");
+  service.thaw();
   await persist(() => service.get("/readyz"));
   assert.equal((await fight("ann", "bob")).settlement, 3);
   // Stopping waits for the work that it had in hand.
@@ -52,13 +52,13 @@ test("a delivery stays with a live node past its lease's length, and passes on w
   await untilSql(database, `SELECT now() > '${sql(service, "SELECT now() + interval '5s'")}'`, "t");
   assert.equal(held.length, 1);
 
-  service.process.kill("SIGSTOP");
+  await service.freeze();
   await eventually(() => held.length === 2);
   assert.equal(receiver.got[1].headers["webhook-id"], receiver.got[0].headers["webhook-id"]);
 
   // What the first node learns late must not count against the attempt that is under way.
   held[0].writeHead(410).end();
-  service.process.kill("SIGCONT");
+  service.thaw();
   await fight("ann", "bob");
   await eventually(() => held.length === 3);
   await service.stop();

@@ -36,9 +36,9 @@ for (const signal of ["SIGTERM", "SIGKILL"]) {
 test("nor is the time in which the service was frozen", async (t) => {
   const service = await startService(t);
   const battle = await begin(service, match("commands", "auto", { timeout_seconds: 6 }));
-  service.process.kill("SIGSTOP");
+  await service.freeze();
   await new Promise((resolve) => setTimeout(resolve, Date.parse(battle.expires_at) - Date.now() + 500));
-  service.process.kill("SIGCONT");
+  service.thaw();
   assert.equal((await send(service, battle, choose(battle.waiting[0]))).status, "waiting");
 });
 

@@ -18,9 +18,9 @@ test("one connection carries many requests", async (t) => {
 
 test("the backlog holds a burst of connections while the service is paused", { timeout: 60_000 }, async (t) => {
   const service = await startService(t);
-  service.process.kill("SIGSTOP");
+  await service.freeze();
   const sockets = await Promise.all(Array.from({ length: 100 }, () => connect(service)));
-  service.process.kill("SIGCONT");
+  service.thaw();
   for (const socket of sockets) socket.write(rawRequest("GET", "/healthz", [CLOSE]));
   const answers = await Promise.all(sockets.map((socket) => readAnswers(socket, "GET", "/healthz")));
   assert.deepEqual(statuses(answers.flat()), Array(100).fill(200));

@@ -2,10 +2,11 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { renameSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import http from "node:http";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { asBody, binary, environment, scratch } from "./command.mjs";
 import { checkAnswer } from "./contract.mjs";
 import { databaseFor, onPostgres } from "./database.mjs";
@@ -65,6 +66,27 @@ class Service {
   async restart(signal) {
     await this.stop(signal);
     await this.start();
+  }
+
+  /** Ends once every thread has stopped: on a busy machine, some work on for a while after the signal. */
+  async freeze() {
+    this.process.kill("SIGSTOP");
+    const threads = `/proc/${this.process.pid}/task`;
+    const isStopped = (id) => {
+      try {
+        return /^State:\s+T/m.test(readFileSync(`${threads}/${id}/status`, "utf8"));
+      } catch {
+        // It has just ended, and the next list will lack it.
+        return false;
+      }
+    };
+    for (const deadline = Date.now() + 60_000; !readdirSync(threads).every(isStopped); await sleep(5)) {
+      assert.ok(Date.now() < deadline, "the service did not stop");
+    }
+  }
+
+  thaw() {
+    this.process.kill("SIGCONT");
   }
 
   setTime(time) {
