@@ -5,10 +5,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { battleRequest, CLOSE, stall, storeLargeBattle } from "../service/support/load.mjs";
 import { untilMetric } from "../service/support/monitoring.mjs";
+import { begin, match, send } from "../service/support/played.mjs";
 import { rawRequest } from "../service/support/socket.mjs";
 import { beside, withSkirmishService } from "./skirmish.mjs";
 
 const MOST_MB = 300;
+const MIXED = "all of these at once";
+const FEED = "/v1/battles/finished";
 const skirmish = readFileSync(beside("skirmish-battle.json"));
 const post = (body) => rawRequest("POST", "/v1/battles", [CLOSE, `Content-Length: ${body.length}`], body);
 const listOf = (item, count) => `[${Array(count).fill(item)}]`;
@@ -22,10 +25,10 @@ const ask = (socket, request) =>
   });
 
 /** `answered` clients send a whole request and take its answer. `inTurn` ones come once the last has its first byte. */
-const kinds = (largeBattle) => ({
+const kinds = (largeBattle, endOfFeed) => ({
   silent: { count: 1000, bytes: "" },
   "kept alive": { count: 1000, bytes: rawRequest("GET", "/healthz"), answered: true },
-  "waiting for a feed": { count: 1000, bytes: rawRequest("GET", "/v1/battles/finished?wait=60") },
+  "waiting for a feed": { count: 1000, bytes: rawRequest("GET", `${FEED}?wait=60&cursor=${endOfFeed}`) },
   "stalled in 32 KB of headers": { count: 5000, bytes: `GET / HTTP/1.1\r\n${"A: b\r\n".repeat(5300)}` },
   "stalled in a small body": { count: 1000, bytes: battleRequest().subarray(0, -1) },
   "stalled in a 200 KB body": { count: 1000, bytes: battleRequest(200_000).subarray(0, -1) },
@@ -41,6 +44,12 @@ const kinds = (largeBattle) => ({
   "not reading a large answer": { count: 100, bytes: rawRequest("GET", largeBattle), inTurn: true },
 });
 
+function crowdOf(name, each) {
+  if (name !== MIXED) return Array(each[name].count).fill(each[name]);
+  const all = Object.values(each);
+  return Array.from({ length: 1000 }, (_, i) => all[i % all.length]);
+}
+
 // So that none is timed out before the last has come, even on a slow machine.
 const patient = ["--transfer-seconds", "600", "--idle-seconds", "600"];
 
@@ -48,11 +57,9 @@ await withSkirmishService(patient, async (service) => {
   const proc = `/proc/${service.process.pid}`;
   const peakMb = () => Math.round((/VmHWM:\s+(\d+)/.exec(readFileSync(`${proc}/status`, "utf8"))[1] * 1024) / 1e6);
   const rows = {};
-  const each = kinds(await storeLargeBattle(service));
-  const crowds = Object.entries(each).map(([name, kind]) => [name, Array(kind.count).fill(kind)]);
-  const all = Object.values(each);
-  crowds.push(["all of these at once", Array.from({ length: 1000 }, (_, i) => all[i % all.length])]);
-  for (const [name, crowd] of crowds) {
+  const largeBattle = await storeLargeBattle(service);
+  for (const name of [...Object.keys(kinds(largeBattle, "")), MIXED]) {
+    const crowd = crowdOf(name, kinds(largeBattle, (await service.get(FEED)).body.resume));
     writeFileSync(`${proc}/clear_refs`, "5");
     const sockets = [];
     for (const { bytes, answered, inTurn } of crowd) {
@@ -80,7 +87,7 @@ await withSkirmishService(patient, async (service) => {
     };
     console.error(`${name}: ${rows[name]["peak MB"]} MB`);
     // This ends the wait of those that follow the feed.
-    await service.post("/v1/battles", { ...JSON.parse(skirmish), commands: [] });
+    await send(service, await begin(service, match("commands")), { side: "party", surrender: true });
     for (const socket of sockets) socket.destroy();
     await untilMetric(service, "riposte_http_connections", (open) => open < 5);
   }
