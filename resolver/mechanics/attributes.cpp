@@ -204,15 +204,17 @@ void count_change(Battle& battle, InstanceId id) {
 }
 
 [[gnu::noinline]] void invalidate_dependents(Battle& battle, InstanceId id) {
+  Specialisations* const specialisations = battle.specialisations;
   for (const Modifier& modifier : battle.instances[id].buff->modifiers) {
     const Attribute& rule = battle.rules->attributes[modifier.attribute];
     battle.caps_may_have_moved |= rule.moves_caps;
     for_each_bearer(battle, id, [&](UnitId unit) {
+      const std::size_t first = battle.cache.place_of(unit, Quantity{});
+      Fixed* const cached = &battle.cache.quantities[first];
       for (const Quantity dependent : rule.dependents) {
-        const std::size_t place = battle.cache.place_of(unit, dependent);
-        battle.cache.quantities[place] = Caches::kUnknown;
+        cached[index_of(dependent)] = Caches::kUnknown;
         if (dependent == Vocabulary::final_of(AttributeId::kSpeed)) battle.cache.knows_order = false;
-        if (battle.specialisations != nullptr) battle.specialisations->note_change_of_quantity(place);
+        if (specialisations != nullptr) specialisations->note_change_of_quantity(first + index_of(dependent));
       }
     });
   }

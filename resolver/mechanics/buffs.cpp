@@ -251,7 +251,7 @@ struct Prospect {
 }  // namespace
 
 Symbol covers_word(const Buff& buff) {
-  constexpr std::array kCoversWords{Symbol::kNone, word("team"), word("enemies"), word("all")};
+  static constexpr std::array kCoversWords{Symbol::kNone, word("team"), word("enemies"), word("all")};
   return kCoversWords[index_of(buff.covers)];
 }
 
@@ -284,7 +284,7 @@ Fixed total_stacks(const Battle& battle, const Unit& unit, Symbol buff) {
   return id;
 }
 
-void add_buff(Battle& battle, const Context& context, const Buff& buff, Application application) {
+void add_buff(Battle& battle, const Context& context, const Buff& buff, Application&& application) {
   UnitId target = context.target();
   battle.spend_work(work::kAction + work::of_scan(battle.units[target].size + battle.wide_buffs.size() + buff.size));
   Prospect prospect = prospect_of(battle, context.source, target, buff, application.stacks);

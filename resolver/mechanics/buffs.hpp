@@ -69,7 +69,7 @@ InstanceId place_buff(Battle& battle, const Context* context, const Buff& buff, 
                       const Application& application);
 
 /// Applies a buff to the context's target.
-void add_buff(Battle& battle, const Context& context, const Buff& buff, Application application);
+void add_buff(Battle& battle, const Context& context, const Buff& buff, Application&& application);
 
 /// Logs an instance that was placed with no context, and has its states interrupt.
 void log_buff_added(Battle& battle, const Context& context, InstanceId id);

@@ -47,7 +47,18 @@ void add_side(Battle& battle, Side side) {
   }
 }
 
-void reserve_room(Battle& battle, std::size_t units) {
+/// About how many a unit starts with.
+std::size_t count_first_buffs(const Battle& battle, const UnitSpec& spec) {
+  return std::min<std::size_t>(battle.rules->battle.passives.size() + spec.passives.size() + spec.buffs.size(),
+                               limits::kBuffsPerUnit);
+}
+
+void reserve_room(Battle& battle) {
+  const std::size_t units = battle.setup->entrants.size();
+  std::size_t buffs = 0;
+  for (const Entrant& entrant : battle.setup->entrants) buffs += count_first_buffs(battle, entrant.spec);
+  // With room for a few that come later, or the first of those would move them all.
+  battle.instances.reserve(buffs + 4 * units);
   battle.units.reserve(units);
   battle.given_attributes.reserve(units * battle.rules->attributes.size());
   battle.queue.paces.reserve(units);
@@ -197,6 +208,7 @@ void outfit_unit(Battle& battle, UnitId id) {
   };
   if (!spec.cards.empty()) deal_cards(battle, id);
   battle.units[id].skills.reserve(spec.skills.size());
+  battle.units[id].buffs.reserve(count_first_buffs(battle, spec));
   give(spec.passives, {.form = true});
   for (const Equipped& worn : spec.equipment) give(worn.item->passives, {});
   give(battle.rules->battle.passives, {});
@@ -280,7 +292,7 @@ void add_sides(Battle& battle) {
   battle.holdings = add_holdings(battle, {});
   add_side(battle, Side::kParty);
   add_side(battle, Side::kEnemy);
-  reserve_room(battle, battle.setup->entrants.size());
+  reserve_room(battle);
   for (const Entrant& entrant : battle.setup->entrants)
     add_unit(battle, entrant.spec, entrant.side, entrant.spec.level, {}, entrant.owner);
   for (const SideState& side : battle.sides) take_positions(battle, side.members);

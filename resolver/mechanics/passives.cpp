@@ -32,11 +32,7 @@ InstanceId take_former(Battle& battle, UnitId unit, const Buff& buff, Grantor gr
   return used_up;
 }
 
-/// A unit's passives are its own doing, whoever gave them.
-InstanceId place_passive(Battle& battle, const Context* context, UnitId unit, const Buff& buff, Grantor grantor) {
-  Context own = context != nullptr ? *context : Context{};
-  own.source = unit;
-  const Context* const logged = context != nullptr ? &own : nullptr;
+InstanceId place_or_resume(Battle& battle, const Context* logged, UnitId unit, const Buff& buff, Grantor grantor) {
   const InstanceId former = take_former(battle, unit, buff, grantor);
   if (former == InstanceId::kNone) return place_buff(battle, logged, buff, unit, {.passive = true, .grantor = grantor});
 
@@ -49,6 +45,14 @@ InstanceId place_passive(Battle& battle, const Context* context, UnitId unit, co
   for (std::size_t i = buff.values.formulas.size(); i < buff.cell_count; ++i)
     battle.cells[battle.instances[id].cells + i] = battle.cells[old.cells + i];
   return id;
+}
+
+/// A unit's passives are its own doing, whoever gave them.
+InstanceId place_passive(Battle& battle, const Context* context, UnitId unit, const Buff& buff, Grantor grantor) {
+  if (context == nullptr) return place_or_resume(battle, nullptr, unit, buff, grantor);
+  Context own = *context;
+  own.source = unit;
+  return place_or_resume(battle, &own, unit, buff, grantor);
 }
 
 void end_if_sourceless(Battle& battle, InstanceId id, UnitId source) {

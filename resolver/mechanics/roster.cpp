@@ -95,7 +95,8 @@ void take_off_list(PodVector<UnitId>& list, UnitId id) {
 }  // namespace
 
 bool keeps_side_alive(const BattleRules& rules, const Unit& unit) {
-  if (unit.is_pet()) return rules.pets_keep_side_alive && (unit.active() || unit.will_respawn());
+  if (unit.is_pet())
+    return rules.pets_keep_side_alive && unit.place == Place::kField && (unit.alive() || unit.respawns > 0);
   if (unit.will_respawn()) return true;
   const bool can_enter = unit.place == Place::kBench && rules.replace != BattleRules::Replace::kNever;
   return unit.alive() && (unit.place == Place::kField || can_enter) &&
@@ -105,9 +106,10 @@ bool keeps_side_alive(const BattleRules& rules, const Unit& unit) {
 [[gnu::noinline]] void set_standing(Battle& battle, Unit& unit, Life life, Place place) {
   const auto id = static_cast<UnitId>(&unit - battle.units.data());
   SideState& side = battle.side(unit.side);
-  const auto is_present = [&] { return unit.place == Place::kField && unit.life != Life::kDead; };
   const bool was_active = unit.active();
-  const bool was_present = is_present();
+  const bool was_present = unit.place == Place::kField && unit.life != Life::kDead;
+  const bool is_active = place == Place::kField && life == Life::kAlive;
+  const bool is_present = place == Place::kField && life != Life::kDead;
   unit.life = life;
   unit.place = place;
   side.fighters -= int{unit.is_fighter};
@@ -123,11 +125,11 @@ bool keeps_side_alive(const BattleRules& rules, const Unit& unit) {
   const auto follow = [&](PodVector<UnitId>& list, bool belonged, bool belongs) {
     if (belongs != belonged) belongs ? add_to_list(list, id) : take_off_list(list, id);
   };
-  follow(side.active, was_active, unit.active());
-  follow(battle.cache.present, was_present, is_present());
-  if (is_present()) battle.cache.listens_to_others.add(unit.listens.to_others);
+  follow(side.active, was_active, is_active);
+  follow(battle.cache.present, was_present, is_present);
+  if (is_present) battle.cache.listens_to_others.add(unit.listens.to_others);
   if (life == Life::kDying) battle.dying.push_back(id);
-  if (unit.active()) return battle.queue.paces[id].catch_up(battle.round);
+  if (is_active) return battle.queue.paces[id].catch_up(battle.round);
   battle.vacate(id);
   if (rarely(battle.field.extras.holds(id))) drop_plans(battle.field.extras[id]);
 }

@@ -1,7 +1,6 @@
 #include "resolver/mechanics/triggers.hpp"
 
 #include <cassert>
-#include <tuple>
 
 #include "resolver/mechanics/attributes.hpp"
 #include "resolver/mechanics/buffs.hpp"
@@ -134,11 +133,13 @@ void sort_reactions(Battle& battle, std::span<Reaction> batch, const auto& turn)
   if (batch.size() < 2) return;
   battle.spend_work(2 * work::of_sort(batch.size(), batch.size()));
   for (Reaction& reaction : batch) reaction.speed = attribute(battle, reaction.bearer, AttributeId::kSpeed);
-  const auto key = [&](const Reaction& r) {
-    return std::tuple{-r.trigger->priority, turn(r),  -r.speed, battle.units[r.bearer].side, r.bearer,
-                      r.instance,           r.trigger};
+  const auto runs_before = [&](const Reaction& a, const Reaction& b) {
+    if (a.trigger->priority != b.trigger->priority) return a.trigger->priority > b.trigger->priority;
+    if (turn(a) != turn(b)) return turn(a) < turn(b);
+    if (a.bearer != b.bearer) return ranks_before(battle, {-a.speed, a.bearer}, {-b.speed, b.bearer});
+    return a.instance != b.instance ? a.instance < b.instance : a.trigger < b.trigger;
   };
-  if (!std::ranges::is_sorted(batch, {}, key)) std::ranges::sort(batch, {}, key);
+  if (!std::ranges::is_sorted(batch, runs_before)) std::ranges::sort(batch, runs_before);
 }
 
 /// The source's triggers, then the bystanders', and last the target's. One who is both is what its trigger listens as.

@@ -54,54 +54,55 @@ struct Buff : Definition {
   /// Fired in the battle, fired in the round, which round that was, and heard toward `every`.
   static constexpr std::uint32_t kCountersPerTrigger = 4;
 
-  DurationRule duration;
-  Reapply reapply = Reapply::kRefresh;
-  WholeFormula max_stacks{Count::kAll};
-  Symbol exclusive = Symbol::kNone;
-  Fixed rank;
-  Values values;
-  std::vector<Modifier> modifiers;
-  std::optional<Formula> shield;
-  States states = States::kNone;
-  Tags gives_tags;
-  std::vector<Trigger> triggers;
-  std::vector<SkillEntry> skills;
-  Covers covers = Covers::kBearer;
-  bool bound = false;
-  bool dispellable = true;
-  bool survives_death = false;
-  bool ends_on_leave = false;
-  bool carries_over = false;
-
-  Symbol pointer = Symbol::kNone;
+  // A unit may bear many. What a search through them reads comes first, and then what applying one does, to share
+  // cache lines.
   ListenerMask listens;
-  Listeners listeners;
+  std::vector<Trigger> triggers;
+  /// The `attribute_bit` of all that it modifies.
+  std::uint64_t modifies = 0;
+  std::vector<Modifier> modifiers;
+  Symbol exclusive = Symbol::kNone;
+  States states = States::kNone;
+  Covers covers = Covers::kBearer;
+  Reapply reapply = Reapply::kRefresh;
+  bool bound = false;
   bool hears_itself = false;
   /// A maximum of HP or of a resource depends on what it modifies.
   bool moves_caps = false;
-  bool adds_max_hp = false;
-  /// It lies on the whole field, or the rules start every battle with it.
-  bool is_weather = false;
-  /// For each of its values, the place of that name in `Vocabulary::buff_values`.
-  std::vector<std::uint32_t> value_names;
-  /// An instance's values, then its triggers' counters.
-  std::uint32_t cell_count = 0;
-  /// What it adds to those of its bearer.
-  std::uint32_t size = 0;
-  std::int64_t modifier_work = 0;
-  /// The `attribute_bit` of all that it modifies.
-  std::uint64_t modifies = 0;
-  /// The sums of those of the attributes that it modifies.
-  std::size_t dependents = 0;
-  std::int64_t dependents_work = 0;
-
-  std::int32_t stack_limit = limits::kStacks;
   /// It has a shield or a duration.
   bool can_run_out = false;
   /// Applying it works out a shield, a value or a duration.
   bool takes_snapshot = false;
   /// The parts of its duration that are constants.
   Duration fixed_duration;
+  /// An instance's values, then its triggers' counters.
+  std::uint32_t cell_count = 0;
+  /// What it adds to those of its bearer.
+  std::uint32_t size = 0;
+  std::int64_t modifier_work = 0;
+  /// The sums of those of the attributes that it modifies.
+  std::size_t dependents = 0;
+  std::int64_t dependents_work = 0;
+  Listeners listeners;
+  std::vector<SkillEntry> skills;
+
+  std::optional<Formula> shield;
+  DurationRule duration;
+  WholeFormula max_stacks{Count::kAll};
+  std::int32_t stack_limit = limits::kStacks;
+  Fixed rank;
+  Values values;
+  /// For each of its values, the place of that name in `Vocabulary::buff_values`.
+  std::vector<std::uint32_t> value_names;
+  Tags gives_tags;
+  bool dispellable = true;
+  bool survives_death = false;
+  bool ends_on_leave = false;
+  bool carries_over = false;
+  bool adds_max_hp = false;
+  /// It lies on the whole field, or the rules start every battle with it.
+  bool is_weather = false;
+  Symbol pointer = Symbol::kNone;
 
   bool can_be_spent() const { return cell_count > values.formulas.size() || can_run_out; }
   bool is_wide() const { return covers != Covers::kBearer; }

@@ -48,10 +48,10 @@ class Specialisations {
 
   /// `stages` may be null.
   Key key_of(const Formula& formula, const Formula* stages, const Context& context) const {
-    const auto units =
-        static_cast<std::uint32_t>(index_of(context.self()) | index_of(context.target()) << 16U) & units_told_apart_;
-    if (stages == nullptr) return {address_of(&formula), context.skill, units & formula.units_read};
-    return {address_of(&formula) + 1, context.skill, units & (formula.units_read | stages->units_read)};
+    const std::uint32_t mask = units_told_apart_ & (formula.units_read | (stages != nullptr ? stages->units_read : 0));
+    // Each id is masked by itself. One load of both would stall, since the target has mostly just been stored.
+    const std::size_t units = (index_of(context.self()) & mask) | (index_of(context.target()) & mask >> 16U) << 16U;
+    return {address_of(&formula) + (stages != nullptr ? 1 : 0), context.skill, static_cast<std::uint32_t>(units)};
   }
 
   /// Where its entry most likely is.
