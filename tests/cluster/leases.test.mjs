@@ -5,7 +5,7 @@ import { sql } from "../service/support/database.mjs";
 import { duel } from "../service/support/game.mjs";
 import { persist } from "../service/support/exactly_once.mjs";
 import { startReceiver } from "../service/support/receiver.mjs";
-import { SYNC, startRelay } from "./relay.mjs";
+import { SYNC, startRelay, takesWriteLock } from "./relay.mjs";
 import { holdLock, newDatabase, startNodes, untilSql } from "./support.mjs";
 
 const players = { ann: "giant", bob: "fighter" };
@@ -74,9 +74,9 @@ for (const [when, cut] of [
     const database = newDatabase();
     const relay = await startRelay(t, database);
     const [[silent], [other]] = [await startNodes(t, 1, relay), await startNodes(t, 1, { database })];
-    relay.onRequest = (chunk, link) => {
+    relay.onRequest = (chunk, link, statements) => {
       if (link.isCut) return;
-      link.isCut = chunk.includes("pg_advisory_xact_lock");
+      link.isCut = statements.some(takesWriteLock);
       link.server.write(link.isCut ? cut(chunk) : chunk);
     };
     silent.post("/v1/battles", duel()).catch(() => {});

@@ -7,7 +7,7 @@ import { persist } from "../service/support/exactly_once.mjs";
 import { duel } from "../service/support/game.mjs";
 import { begin } from "../service/support/played.mjs";
 import { psql } from "../service/support/postgres.mjs";
-import { startRelay } from "./relay.mjs";
+import { startRelay, takesWriteLock } from "./relay.mjs";
 import { newDatabase, server, startNodes } from "./support.mjs";
 
 const { password } = new URL(server.url);
@@ -60,10 +60,12 @@ for (const [lost, replayed] of [
     const database = newDatabase();
     const relay = await startRelay(t, database);
     const [[node], [other]] = [await startNodes(t, 1, relay), await startNodes(t, 1, { database })];
+    // So that its connection has prepared a COMMIT, as one that has been in use would have.
+    await node.get("/v1/battles", { expect: 200 });
     const hangUp = (link) => [link.node, link.server].forEach((socket) => socket.destroy());
-    relay.onRequest = (chunk, link) => {
-      link.writes ||= chunk.includes("pg_advisory_xact_lock");
-      if (lost === "request" && link.writes && chunk.includes("COMMIT")) return hangUp(link);
+    relay.onRequest = (chunk, link, statements) => {
+      link.writes ||= statements.some(takesWriteLock);
+      if (lost === "request" && link.writes && statements.includes("COMMIT")) return hangUp(link);
       link.server.write(chunk);
     };
     relay.onReply = (chunk, link) => (link.writes && chunk.includes("COMMIT") ? hangUp(link) : link.node.write(chunk));

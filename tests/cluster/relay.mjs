@@ -2,9 +2,32 @@
 import { once } from "node:events";
 import net from "node:net";
 
+/** For one connection: gives the SQL that each chunk runs. That is sent only once, and afterwards named. */
+function statementReader() {
+  const prepared = new Map();
+  let unread = Buffer.alloc(0);
+  return (chunk) => {
+    const statements = [];
+    unread = Buffer.concat([unread, chunk]);
+    while (unread.length >= 5) {
+      // The messages that open a connection have no letter before their length.
+      const start = unread[0] === 0 ? 0 : 1;
+      const end = start + unread.readInt32BE(start);
+      if (end > unread.length) break;
+      const type = unread.toString("latin1", 0, start);
+      const [first, second] = unread.toString("latin1", start + 4, end).split("\0", 2);
+      if (type === "P") prepared.set(first, second);
+      if (type === "B") statements.push(prepared.get(second));
+      unread = unread.subarray(end);
+    }
+    return statements;
+  };
+}
+
 /**
  * Gives `database`, a URL that leads through the relay. Each chunk goes to `onRequest` or `onReply`, with its `link`:
- * the two sockets, and whatever a test notes on it. They pass it on unless they are replaced.
+ * the two sockets, and whatever a test notes on it. They pass it on unless they are replaced. `onRequest` is also given
+ * the statements that the chunk runs.
  */
 export async function startRelay(t, database) {
   const url = new URL(database);
@@ -25,7 +48,8 @@ export async function startRelay(t, database) {
   };
   const listener = net.createServer({ noDelay: true }, (node) => {
     const link = { node, server: net.connect({ port, host: "127.0.0.1", noDelay: true }) };
-    node.on("data", (chunk) => relay.onRequest(chunk, link));
+    const statementsIn = statementReader();
+    node.on("data", (chunk) => relay.onRequest(chunk, link, statementsIn(chunk)));
     link.server.on("data", (chunk) => relay.onReply(chunk, link));
     for (const [socket, other] of [
       [node, link.server],
@@ -46,6 +70,8 @@ export async function startRelay(t, database) {
   relay.database = url.href;
   return relay;
 }
+
+export const takesWriteLock = (statement) => statement.includes("pg_advisory_xact_lock");
 
 /** The message that ends each round trip of a pipeline. */
 export const SYNC = Buffer.from("S\0\0\0\x04");
