@@ -128,14 +128,14 @@ template <Phase kPhase>
   if (has_left) ask_own_listeners<kPhase>(battle, call);
 }
 
-/// Into running order. `turn` ranks reactions of equal priority.
-void sort_reactions(Battle& battle, std::span<Reaction> batch, const auto& turn) {
+/// Into running order.
+void sort_reactions(Battle& battle, std::span<Reaction> batch) {
   if (batch.size() < 2) return;
   battle.spend_work(2 * work::of_sort(batch.size(), batch.size()));
   for (Reaction& reaction : batch) reaction.speed = attribute(battle, reaction.bearer, AttributeId::kSpeed);
   const auto runs_before = [&](const Reaction& a, const Reaction& b) {
     if (a.trigger->priority != b.trigger->priority) return a.trigger->priority > b.trigger->priority;
-    if (turn(a) != turn(b)) return turn(a) < turn(b);
+    if (a.turn != b.turn) return a.turn < b.turn;
     if (a.bearer != b.bearer) return ranks_before(battle, {-a.speed, a.bearer}, {-b.speed, b.bearer});
     return a.instance != b.instance ? a.instance < b.instance : a.trigger < b.trigger;
   };
@@ -143,7 +143,7 @@ void sort_reactions(Battle& battle, std::span<Reaction> batch, const auto& turn)
 }
 
 /// The source's triggers, then the bystanders', and last the target's. One who is both is what its trigger listens as.
-int role_in(const Event& event, const Reaction& reaction) {
+std::uint32_t role_in(const Event& event, const Reaction& reaction) {
   const bool as_source = reaction.trigger->source == Pool::kSelf && reaction.trigger->target != Pool::kSelf;
   if (reaction.bearer == event.target && !as_source) return 2;
   return reaction.bearer == event.source ? 0 : 1;
@@ -220,8 +220,9 @@ void line_up_interceptors(Battle& battle, std::size_t done) {
       });
     });
   }
-  sort_reactions(battle, std::span{interceptors}.subspan(done),
-                 [&](const Reaction& reaction) { return role_in(draft_of(battle), reaction); });
+  const std::span batch = std::span{interceptors}.subspan(done);
+  for (Reaction& reaction : batch) reaction.turn = role_in(draft_of(battle), reaction);
+  sort_reactions(battle, batch);
 }
 
 /// Whether a reaction runs though its bearer is not alive on the field.
@@ -379,7 +380,8 @@ void repeat_trigger(Battle& battle, const Context& context) {
 [[gnu::noinline]] void release_batch(Battle& battle, PodVector<Reaction>& raised, std::size_t floor) {
   assert(floor < raised.size());
   const std::span batch = std::span{raised}.subspan(floor);
-  sort_reactions(battle, batch, [](const Reaction& reaction) { return reaction.cause; });
+  for (Reaction& reaction : batch) reaction.turn = reaction.cause;
+  sort_reactions(battle, batch);
   for (std::size_t i = batch.size(); i-- > 0;) battle.stack.waiting.emplace_back(batch[i]);
   raised.cut_back(floor);
 }

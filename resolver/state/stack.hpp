@@ -24,6 +24,8 @@ struct Reaction {
   EventRef event;
   /// The event heard; for the actions of a `before` trigger, its `trigger` event.
   Seq cause = 0;
+  /// What ranks those of equal priority in its batch, before their bearers' speed.
+  std::uint32_t turn = 0;
   /// The bearer's, when its batch was sorted.
   Fixed speed;
 };
