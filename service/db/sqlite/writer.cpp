@@ -60,9 +60,10 @@ void SqliteWriter::set_up() {
   if (connection_.text("PRAGMA journal_mode = WAL") != "wal") {
     throw std::runtime_error("it must be a file on a local disk");
   }
+  // A larger cache fills with logs that are never read again, and settles attacks no faster.
   connection_.script(
       "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON;"
-      "PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 33554432");
+      "PRAGMA cache_size = -8192; PRAGMA journal_size_limit = 33554432");
   migrate(connection_);
 }
 
