@@ -8,6 +8,7 @@
 #include "service/battles/battle_index.hpp"
 #include "service/battles/battles.hpp"
 #include "service/db/sqlite/connection.hpp"
+#include "service/rulesets/ruleset_store.hpp"
 #include "service/search/search_store.hpp"
 
 namespace riposte {
@@ -45,6 +46,7 @@ std::string rules_text() {
 
 std::vector<NewBattle> make_pool(App& app, Dice& dice) {
   const RulesetChoice rules{.compiled = read_ruleset(Json::parse(rules_text())), .name = "live"};
+  app.db.write([&](Connection& db) { store::put_ruleset_text(db, rules.compiled->hash, rules.compiled->text); });
   std::vector<NewBattle> pool;
   for (int i = 0; i < kPool; ++i) {
     const std::string party = team_text(dice, "p", i % 2);
