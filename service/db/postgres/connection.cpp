@@ -7,6 +7,9 @@ namespace {
 
 /// A write that waits holds its own locks and a connection, so it soon lets go and tries again.
 constexpr std::chrono::milliseconds kLockPatience{100};
+/// A plan made while a table was nearly empty may walk all of it, and PostgreSQL keeps it until the table is next
+/// analysed. So plans are made again this often.
+constexpr int kUsesOfOnePlan = 256;
 
 std::string sequence_of(std::string_view table) { return fmt::format("{}_seq_seq", table); }
 
@@ -59,6 +62,7 @@ void PipelinedConnection::run_bare(const Database::Work& work) {
 void PipelinedConnection::guarded(const std::function<void()>& work, std::string_view undo) {
   std::exception_ptr failure;
   try {
+    if (++uses_ % kUsesOfOnePlan == 0) session_.run({Statement{"DISCARD PLANS"}}, false);
     work();
   } catch (const StoreBusy&) {
     failure = std::current_exception();

@@ -64,6 +64,7 @@ class PipelinedConnection final : public Connection {
   void guarded(const std::function<void()>& work, std::string_view undo);
 
   Session session_;
+  std::int64_t uses_ = 0;
   bool is_lost_ = false;
   bool has_sent_ = false;
   bool is_writing_ = false;

@@ -18,8 +18,8 @@ constexpr int kWatcherSilenceSeconds = 5;
 /// Past the statement timeout, so that it is met only when the server itself is stuck.
 constexpr int kSilenceSeconds = 40;
 
-/// Every query is written for an index, as SQLite runs it, and a plan made while a table was small must still suit it
-/// once it is large. A long transaction would keep the queue's dead rows from being cleared.
+/// Every query is written for an index, as SQLite runs it, and keeps to one even while its table is small. A long
+/// transaction would keep the queue's dead rows from being cleared.
 constexpr std::string_view kCommonSettings =
     "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET enable_bitmapscan = off; "
     "SET enable_sort = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off; "
