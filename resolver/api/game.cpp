@@ -173,20 +173,23 @@ const Result& Game::view(Side side) {
 
 std::size_t Game::footprint() const {
   // A unit's lists, its two views and its entry in the request.
-  constexpr std::size_t kPerUnit = 2'000;
+  constexpr std::size_t kPerUnit = 2'300;
+  // Its place in its bearer's list, and in each of that unit's views.
+  constexpr std::size_t kPerBuff = 130;
   // Its place in a pile, and in each of its unit's views.
   constexpr std::size_t kPerCard = 200;
   const auto bytes = [](const auto& items) { return items.capacity() * sizeof(*items.begin()); };
   const Battle& battle = *battle_;
-  const std::size_t of_units = battle.units.size() * kPerUnit + battle.cards.all.size() * kPerCard;
+  const std::size_t of_units =
+      battle.units.size() * kPerUnit + battle.instances.size() * kPerBuff + battle.cards.all.size() * kPerCard;
   std::size_t of_views = 0;
   for (const SideView& view : views_) {
     const Log& log = view.result().log;
     if (!log.events.empty()) of_views += bytes(log.events) + bytes(log.details) + of_units;
   }
-  return sizeof(Battle) + bytes(battle.sink.events) + bytes(battle.sink.details) + bytes(battle.instances) +
-         bytes(battle.cells) + bytes(battle.cache.quantities) + bytes(battle.cache.live_quantities) +
-         bytes(battle.stack.frames) + bytes(commands_) + of_units + of_views;
+  return sizeof(Game) + sizeof(Battle) + bytes(battle.sink.events) + bytes(battle.sink.details) +
+         bytes(battle.instances) + bytes(battle.cells) + bytes(battle.cache.quantities) +
+         bytes(battle.cache.live_quantities) + bytes(battle.stack.frames) + bytes(commands_) + of_units + of_views;
 }
 
 void Game::adjust(const Adjustment& adjustment) {
